@@ -1,0 +1,17 @@
+//go:build unix
+
+package postgres
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+type shutdownMode = syscall.Signal
+
+const (
+	fastShutdown      = syscall.SIGINT
+	immediateShutdown = syscall.SIGQUIT
+)
+
+func signal(cmd *exec.Cmd, mode shutdownMode) error { return cmd.Process.Signal(mode) }
