@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"syscall"
 )
@@ -24,6 +25,9 @@ func accountFor(cluster string) (account, error) {
 	if os.Geteuid() != 0 {
 		return account{}, nil
 	}
+	if _, err := os.Stat("/proc/self/fd"); err != nil || runtime.GOOS != "linux" { // handOver relies on it
+		return account{}, errors.New("postgres cannot run as root on this system; run waystone as an ordinary user")
+	}
 	if owner := ownerOf(cluster); owner != nil && owner.Uid != 0 {
 		return account{owner}, nil
 	}
@@ -32,8 +36,8 @@ func accountFor(cluster string) (account, error) {
 		if err != nil {
 			continue
 		}
-		uid, uidErr := strconv.ParseInt(u.Uid, 10, 64) // nobody is -2 on macOS
-		gid, gidErr := strconv.ParseInt(u.Gid, 10, 64)
+		uid, uidErr := strconv.ParseUint(u.Uid, 10, 32)
+		gid, gidErr := strconv.ParseUint(u.Gid, 10, 32)
 		if uidErr == nil && gidErr == nil {
 			return account{&syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}, nil
 		}

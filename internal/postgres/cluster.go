@@ -34,7 +34,7 @@ type Options struct {
 	// NoFetch forbids downloading a build when no programs are found.
 	// A test binary never downloads one, whatever this says.
 	NoFetch bool
-	// Volatile turns fsync off, so that a power cut can corrupt the cluster. It is for tests.
+	// Volatile turns fsync off, for tests. Commits still survive a killed process, but not a power cut.
 	Volatile bool
 	// Logger is told of steps that may take a while. It may be nil.
 	Logger *slog.Logger

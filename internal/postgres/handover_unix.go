@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"time"
 )
 
@@ -46,17 +45,12 @@ func (l launcher) handOver(ctx context.Context, cmd *exec.Cmd, cluster string) (
 	}
 
 	path := cluster
-	if l.user.borrowed != nil && hasProcFD() {
-		path = "/proc/self/fd/3"
+	if l.user.borrowed != nil {
+		path = inheritedCluster
 	}
 	cmd.ExtraFiles = []*os.File{dir}
 	cmd.Args = append(cmd.Args, "-D", path)
 	return release, nil
-}
-
-func hasProcFD() bool {
-	_, err := os.Stat("/proc/self/fd")
-	return runtime.GOOS == "linux" && err == nil
 }
 
 // removeStalePIDFiles clears up after a server of ours that is known to be gone. Postgres would

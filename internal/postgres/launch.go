@@ -28,6 +28,9 @@ log_checkpoints = off
 // stagingPrefix starts the name of a cluster that initdb has not finished.
 const stagingPrefix = "postgres.new-"
 
+// inheritedCluster is the path by which a child on Linux reaches the first of its extra files.
+const inheritedCluster = "/proc/self/fd/3"
+
 // launcher runs the Postgres programs on a locked data folder.
 type launcher struct {
 	folder   folder
@@ -48,7 +51,7 @@ func (l launcher) initdb(ctx context.Context) error {
 		return l.folder.unusable(err)
 	}
 
-	args := append([]string{"--username=" + superuser, "--encoding=UTF8", "--locale=C", "--data-checksums"}, l.endpoint.initdbArgs()...)
+	args := append(l.endpoint.initdbArgs(), "--username="+superuser, "--encoding=UTF8", "--locale=C", "--data-checksums")
 	if l.volatile {
 		args = append(args, "--no-sync")
 	}
@@ -107,7 +110,7 @@ func (l launcher) install(staging string) error {
 // postgres starts the server and waits until it accepts connections.
 func (l launcher) postgres(ctx context.Context) (*process, error) {
 	durable := strconv.FormatBool(!l.volatile)
-	settings := append(l.endpoint.settings(), "fsync="+durable, "synchronous_commit="+durable, "full_page_writes="+durable)
+	settings := append(l.endpoint.settings(), "fsync="+durable, "full_page_writes="+durable, "synchronous_commit=on")
 	var args []string
 	for _, s := range settings {
 		args = append(args, "-c", s)

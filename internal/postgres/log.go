@@ -35,7 +35,7 @@ func (l *logFile) close() { _ = l.file.Close() }
 // explain words the failure of a program by what it logged, or else by how it exited.
 func (l *logFile) explain(what string, exit error) error {
 	text, _ := io.ReadAll(io.NewSectionReader(l.file, l.start, maxLogSize))
-	why := decisiveLine(string(text))
+	why := strings.ReplaceAll(decisiveLine(string(text)), inheritedCluster, "postgres")
 	if why == "" && exit != nil {
 		why = exit.Error()
 	}

@@ -63,7 +63,7 @@ func (p *process) abort() {
 
 // ask requests a shutdown and reports whether the process exited in time.
 func (p *process) ask(mode shutdownMode, patience time.Duration) bool {
-	if err := signal(p.cmd, mode); err != nil {
+	if err := requestShutdown(p.cmd, mode); err != nil {
 		patience = time.Second // it has exited already, or it did not hear
 	}
 	select {

@@ -14,4 +14,4 @@ const (
 	immediateShutdown = syscall.SIGQUIT
 )
 
-func signal(cmd *exec.Cmd, mode shutdownMode) error { return cmd.Process.Signal(mode) }
+func requestShutdown(cmd *exec.Cmd, mode shutdownMode) error { return cmd.Process.Signal(mode) }

@@ -14,8 +14,8 @@ const (
 	immediateShutdown shutdownMode = "QUIT"
 )
 
-// signal goes through pg_ctl, which knows how Postgres emulates signals on Windows.
-func signal(cmd *exec.Cmd, mode shutdownMode) error {
+// requestShutdown goes through pg_ctl, which knows how Postgres emulates signals on Windows.
+func requestShutdown(cmd *exec.Cmd, mode shutdownMode) error {
 	ctx, cancel := context.WithTimeout(context.Background(), abortPatience)
 	defer cancel()
 	pgCtl := programs{dir: filepath.Dir(cmd.Path)}.path("pg_ctl")

@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 )
 
 // packagedPlaces is where packages put the programs when they keep them off the PATH.
@@ -79,9 +78,6 @@ func installCommand(major int) string {
 // Root's own will not do, because the user it borrows cannot enter it.
 func cacheDir() string {
 	if os.Geteuid() == 0 {
-		if runtime.GOOS == "darwin" {
-			return "/Library/Caches/waystone"
-		}
 		return "/var/cache/waystone"
 	}
 	dir, err := os.UserCacheDir()

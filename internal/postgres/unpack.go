@@ -79,7 +79,11 @@ func extract(root *os.Root, h *tar.Header, content io.Reader) error {
 			return err
 		}
 		_, err = io.Copy(file, content)
-		return cmp.Or(err, file.Chmod(0o644|fs.FileMode(h.Mode)&0o111), file.Close())
+		mode := fs.FileMode(0o644)
+		if h.Mode&0o111 != 0 {
+			mode = 0o755
+		}
+		return cmp.Or(err, file.Chmod(mode), file.Close())
 	default:
 		return nil
 	}
