@@ -1,0 +1,73 @@
+package realm
+
+import (
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	"github.com/waystone-games/waystone/internal/rules/ratio"
+)
+
+type stats struct{ maxHP, attack, weaponDamage, armor int64 }
+
+func statsOf(s interface {
+	GetMaxHp() int32
+	GetAttack() int32
+	GetWeaponDamage() int32
+	GetArmor() int32
+},
+) stats {
+	return stats{int64(s.GetMaxHp()), int64(s.GetAttack()), int64(s.GetWeaponDamage()), int64(s.GetArmor())}
+}
+
+func (s stats) plus(o stats) stats {
+	return stats{s.maxHP + o.maxHP, s.attack + o.attack, s.weaponDamage + o.weaponDamage, s.armor + o.armor}
+}
+
+func (s stats) minus(o stats) stats {
+	return s.plus(stats{-o.maxHP, -o.attack, -o.weaponDamage, -o.armor})
+}
+
+// bounded makes a sum of changes into stats that a fighter can have.
+func (s stats) bounded() stats {
+	bound := func(n, floor int64) int64 { return min(max(n, floor), ratio.Ceiling) }
+	return stats{bound(s.maxHP, 1), bound(s.attack, 0), bound(s.weaponDamage, 0), bound(s.armor, 0)}
+}
+
+func (s stats) scale(by ratio.Ratio) stats {
+	s = s.bounded()
+	scale := func(n int64) int64 { return int64(ratio.Scale(n, 1, by)) }
+	return stats{scale(s.maxHP), scale(s.attack), scale(s.weaponDamage), scale(s.armor)}.bounded()
+}
+
+func (s stats) view() *contentv1.Stats {
+	return &contentv1.Stats{MaxHp: int32(s.maxHP), Attack: int32(s.attack), WeaponDamage: int32(s.weaponDamage), Armor: int32(s.armor)}
+}
+
+// total is the one formula for anyone's stats: base, plus equipment, plus statuses.
+func (g *game) total(base stats, worn []string, statuses []*statev1.Tally) stats {
+	for _, id := range worn {
+		if it := g.items[id]; it != nil {
+			base = base.plus(it.stats)
+		}
+	}
+	for _, held := range statuses {
+		base = base.plus(g.statuses[held.GetId()].stats)
+	}
+	return base.bounded()
+}
+
+func (h hero) stats() stats {
+	var statuses []*statev1.Tally
+	if fight := h.GetFight(); fight != nil {
+		statuses = fight.GetFighters()[heroSlot].GetStatuses()
+	}
+	return h.total(h.settings.base, h.GetWorn(), statuses)
+}
+
+func (h hero) maxHP() int32 { return int32(h.stats().maxHP) }
+
+// damage is what one blow deals: raw x constant / (constant + armor) x the multipliers, rounded
+// once, half up, and at least 1.
+func (g *game) damage(attacker, defender stats, multipliers ...ratio.Ratio) int32 {
+	constant := int64(g.settings.GetArmorConstant())
+	return max(1, ratio.Scale((attacker.weaponDamage+attacker.attack)*constant, constant+defender.armor, multipliers...))
+}
