@@ -1,0 +1,42 @@
+// Package web is what the player's screens and the staff pages share: clients of the API, the
+// guard around every page, and the small tools of a server-rendered site.
+package web
+
+import (
+	"log/slog"
+	"net/http"
+
+	"github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+)
+
+// A Site reaches the services in process, through the same checks as any other client. A call
+// speaks for the visitor whose request its context came from, with the token given to [WithToken].
+type Site struct {
+	Account   waystonev1connect.AccountServiceClient
+	Authoring waystonev1connect.AuthoringServiceClient
+	Character waystonev1connect.CharacterServiceClient
+	Combat    waystonev1connect.CombatServiceClient
+	Hunt      waystonev1connect.HuntServiceClient
+	Pack      waystonev1connect.PackServiceClient
+	Travel    waystonev1connect.TravelServiceClient
+
+	static *Static
+	log    *slog.Logger
+}
+
+// NewSite returns a site whose clients call api.
+func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
+	const base = "http://console.invalid" // never resolved
+	client := &http.Client{Transport: transport{api}}
+	return &Site{
+		Account:   waystonev1connect.NewAccountServiceClient(client, base),
+		Authoring: waystonev1connect.NewAuthoringServiceClient(client, base),
+		Character: waystonev1connect.NewCharacterServiceClient(client, base),
+		Combat:    waystonev1connect.NewCombatServiceClient(client, base),
+		Hunt:      waystonev1connect.NewHuntServiceClient(client, base),
+		Pack:      waystonev1connect.NewPackServiceClient(client, base),
+		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
+		static:    static,
+		log:       log,
+	}
+}
