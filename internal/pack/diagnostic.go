@@ -1,0 +1,95 @@
+package pack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/waystone-games/waystone/internal/pack/jsontree"
+)
+
+// Severity says whether a diagnostic blocks publishing.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Diagnostic is one fault: where it is, what it is and how to fix it.
+type Diagnostic struct {
+	Severity Severity `json:"severity"`
+	// Code is stable; the wording is not.
+	Code string `json:"code"`
+	// File is relative to the pack. A stored document counts as a file of its own.
+	File string `json:"file"`
+	// Line and Column count from 1, and the column counts characters.
+	Line   int `json:"line"`
+	Column int `json:"column"`
+	// Pointer is from the top of the file. For a missing key it ends in that key.
+	Pointer string `json:"pointer"`
+	Message string `json:"message"`
+	Help    string `json:"help"`
+
+	// Document is the zero value if no one document is at fault.
+	Document Address `json:"-"`
+}
+
+// String gives the diagnostic as a compiler would, without its help.
+func (d Diagnostic) String() string {
+	return fmt.Sprintf("%s:%d:%d: %s[%s]: %s", d.File, d.Line, d.Column, d.Severity, d.Code, d.Message)
+}
+
+// file is a parsed JSON file. Only its name is set if it could not be read.
+type file struct {
+	name string
+	text []byte
+	root *jsontree.Node
+}
+
+// A fault is a diagnostic whose offset has not yet been turned into a line and column.
+type fault struct {
+	Diagnostic
+	file   *file
+	offset int
+}
+
+func fileFault(f *file, offset int, severity Severity, code, message, help string) fault {
+	return fault{Diagnostic{Severity: severity, Code: code, File: f.name, Message: message, Help: help}, f, offset}
+}
+
+// position puts faults in reading order and gives each its line and column, in one pass over
+// each file however many there are.
+func position(faults []fault) []Diagnostic {
+	slices.SortStableFunc(faults, func(a, b fault) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.offset, b.offset))
+	})
+	diagnostics := make([]Diagnostic, len(faults))
+	var offset, line, column int
+	for i, f := range faults {
+		if i == 0 || f.file != faults[i-1].file {
+			offset, line, column = 0, 1, 1
+		}
+		for text := f.file.text; offset < min(f.offset, len(text)); offset++ {
+			switch c := text[offset]; {
+			case c == '\n', c == '\r' && offset+1 < len(text) && text[offset+1] != '\n':
+				line, column = line+1, 1
+			case utf8.RuneStart(c):
+				column++
+			}
+		}
+		diagnostics[i] = f.Diagnostic
+		diagnostics[i].Line, diagnostics[i].Column = line, column
+	}
+	return diagnostics
+}
+
+// quote shows an author's value in a message, cut short if it is long.
+func quote(s string) string {
+	if utf8.RuneCountInString(s) > 60 {
+		return fmt.Sprintf("%.57q...", s)
+	}
+	return fmt.Sprintf("%q", s)
+}

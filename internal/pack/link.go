@@ -1,0 +1,122 @@
+package pack
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/schema"
+)
+
+// A use is a reference to a document or an asset.
+type use struct {
+	// target is a collection's path, or the asset folder.
+	target, id string
+	node       *jsontree.Node
+	inKey      bool
+	// optional means that an empty string refers to nothing.
+	optional bool
+}
+
+// A namespace is the ids of one collection, or the paths of the assets.
+type namespace struct {
+	ids    []string
+	owners map[string]*decoder
+	// nameless counts the documents whose id is missing or faulty.
+	nameless int
+	// dangling holds the ids that were used and not found.
+	dangling map[string]bool
+}
+
+func (ns *namespace) add(id string, owner *decoder) {
+	ns.ids, ns.owners[id] = append(ns.ids, id), owner
+}
+
+func (ns *namespace) has(id string) bool {
+	_, ok := ns.owners[id]
+	return ok
+}
+
+// link reports repeated ids, and references to nothing.
+func (l *loader) link() {
+	spaces := map[string]*namespace{assetFolder: {owners: map[string]*decoder{}, dangling: map[string]bool{}}}
+	for _, c := range l.schema.Collections {
+		spaces[c.GetPath()] = &namespace{owners: map[string]*decoder{}, dangling: map[string]bool{}}
+	}
+	for _, asset := range l.source.Assets {
+		spaces[assetFolder].add(asset.Path, nil)
+	}
+	for _, d := range l.documents {
+		d.declare(spaces[d.collection.GetPath()])
+	}
+	eachDangling := func(visit func(*decoder, use, *namespace)) {
+		for _, d := range l.documents {
+			for _, u := range d.uses {
+				if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] {
+					visit(d, u, ns)
+				}
+			}
+		}
+	}
+	eachDangling(func(_ *decoder, u use, ns *namespace) { ns.dangling[u.id] = true })
+	eachDangling(func(d *decoder, u use, ns *namespace) {
+		// A document with a broken id accounts for one id that cannot be found.
+		if len(ns.dangling) > ns.nameless && (u.inKey || !l.flawed[u.node]) {
+			d.reportDangling(u, spaces)
+		}
+	})
+}
+
+func (d *decoder) declare(ns *namespace) {
+	f := d.collection.Message.Field("id")
+	if f == nil || d.collection.Single {
+		return
+	}
+	id, node := d.message.Get(f.Desc).String(), f.In(d.node)
+	if f.GetRequired() && (id == "" || d.flawed[node]) {
+		ns.nameless++
+	}
+	if id == "" {
+		return
+	}
+	first := ns.owners[id]
+	if first == nil {
+		ns.add(id, d)
+		return
+	}
+	severity := Error
+	if d.collection.GetCoerce() {
+		severity = Warning
+	}
+	d.report(node, severity, "duplicate-id", fmt.Sprintf("another %s has the id %s", d.collection.GetNoun(), quote(id)),
+		fmt.Sprintf("give one of them another id; the first is in %s", first.file.name))
+}
+
+func (d *decoder) reportDangling(u use, spaces map[string]*namespace) {
+	ids := spaces[u.target].ids
+	if u.target == assetFolder {
+		d.report(u.node, Error, "unknown-asset", fmt.Sprintf("there is no picture %s under %s/", quote(u.id), assetFolder),
+			d.names.help(strings.TrimPrefix(u.id, assetFolder+"/"), ids, "add it as a PNG, JPEG, WebP or SVG file"))
+		return
+	}
+	noun := d.schema.Collection(u.target).GetNoun()
+	help := d.names.help(u.id, ids, "")
+	if help == "" {
+		help = fmt.Sprintf("add it to %s, or name another %s", u.target, noun)
+		if other := d.collectionWith(u.id, spaces); other != nil {
+			help = fmt.Sprintf("%s is in %s, but this must name something in %s", quote(u.id), other.GetPath(), u.target)
+		}
+	}
+	if f := d.report(u.node, Error, "unknown-reference", fmt.Sprintf("no %s has the id %s", noun, quote(u.id)), help); u.inKey {
+		f.offset = u.node.KeyOffset
+	}
+}
+
+func (l *loader) collectionWith(id string, spaces map[string]*namespace) *schema.Collection {
+	for _, c := range l.schema.Collections {
+		if spaces[c.GetPath()].has(id) {
+			return c
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+// Package pack reads a studio's content, decodes it against the schema, and says what is wrong
+// with it.
+//
+// Documents are kept as JSON text, and Protobuf is only their decoded form. So a draft can hold
+// a wrong value, an unknown key survives, and absent differs from empty.
+package pack
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+
+	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/schema"
+)
+
+// Source is a pack's documents and assets, sound or not. It is never changed once made.
+type Source struct {
+	// Documents keep their order within each collection.
+	Documents []*Document
+	// Assets are sorted by path.
+	Assets []Asset
+
+	// faults were met in reading files, and unread holds the collections that they left incomplete.
+	faults []fault
+	unread map[string]bool
+}
+
+// Address says where a document is stored. The key is apart from the document's id, which may
+// change or be missing.
+type Address struct {
+	Collection string `json:"collection"`
+	Key        string `json:"key"`
+}
+
+func (a Address) String() string { return a.Collection + "/" + a.Key }
+
+// Document is one thing in a collection, such as a monster.
+type Document struct {
+	Address
+	// JSON is well formed and compact.
+	JSON []byte
+	Hash string
+
+	// node is the document within its file, if it was read from one.
+	file *file
+	node *jsontree.Node
+}
+
+// NewDocument wraps JSON that is known to be well formed and compact.
+func NewDocument(at Address, json []byte) *Document {
+	return &Document{Address: at, JSON: json, Hash: hash(json)}
+}
+
+// Asset is a file under assets/.
+type Asset struct {
+	Path      string `json:"path"`
+	Hash      string `json:"hash"`
+	MediaType string `json:"-"`
+	// Data is set only on an asset that was read from a file.
+	Data []byte `json:"-"`
+}
+
+// Hash identifies the whole content, order included.
+func (s *Source) Hash() string {
+	sum := sha256.New()
+	for _, doc := range s.Documents {
+		_, _ = fmt.Fprintf(sum, "%q %q %s\n", doc.Collection, doc.Key, doc.Hash)
+	}
+	for _, asset := range s.Assets {
+		_, _ = fmt.Fprintf(sum, "%q %s\n", asset.Path, asset.Hash)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:hashBytes])
+}
+
+// Find returns the document at an address, or nil.
+func (s *Source) Find(at Address) *Document {
+	for _, doc := range s.Documents {
+		if doc.Address == at {
+			return doc
+		}
+	}
+	return nil
+}
+
+// hashBytes keeps hashes short enough to travel in every view, and far too long to collide.
+const hashBytes = 20
+
+func hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:hashBytes])
+}
+
+var plainKey = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+
+// Keys hands out storage keys that no other document has.
+type Keys struct {
+	taken map[Address]bool
+	// repeats counts the documents that have asked for each key.
+	repeats map[Address]int
+}
+
+// NewKeys returns keys that avoid those of the documents given.
+func NewKeys(documents ...*Document) *Keys {
+	k := &Keys{taken: map[Address]bool{}, repeats: map[Address]int{}}
+	for _, doc := range documents {
+		k.taken[doc.Address] = true
+	}
+	return k
+}
+
+// Next returns an address for a new document: its id where that will do, so that reading the
+// same files again gives the same keys.
+func (k *Keys) Next(c *schema.Collection, document *jsontree.Node) Address {
+	wanted := Address{c.GetPath(), c.Name()}
+	if id := document.Get("id"); !c.Single && id != nil && plainKey.MatchString(id.Text) {
+		wanted.Key = id.Text
+	}
+	at := wanted
+	for k.taken[at] {
+		k.repeats[wanted]++
+		at.Key = fmt.Sprintf("%s~%d", wanted.Key, k.repeats[wanted]+1)
+	}
+	k.taken[at] = true
+	return at
+}
