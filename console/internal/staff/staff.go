@@ -1,11 +1,98 @@
-// Package staff serves the pages under /console.
+// Package staff serves the pages under /console. Its lists and forms come from the content
+// schema, so a new field or collection needs no change here.
 package staff
 
 import (
 	"net/http"
 
+	"github.com/a-h/templ"
+
 	"github.com/waystone-games/waystone/console/internal/web"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
+type pages struct{ *web.Site }
+
 // Mount adds the staff pages to mux.
-func Mount(*http.ServeMux, *web.Site) {}
+func Mount(mux *http.ServeMux, site *web.Site) {
+	p := pages{site}
+	mux.HandleFunc("GET "+setupPath, p.showSetup)
+	mux.HandleFunc("POST "+setupPath, p.acceptInvitation)
+	mux.HandleFunc("GET "+signInPath, p.showSignIn)
+	mux.HandleFunc("POST "+signInPath, p.signIn)
+	mux.HandleFunc("POST "+signOutPath, p.signOut)
+
+	const (
+		pack     = "/console/packs/{pack}"
+		document = pack + "/content/{collection}/{key}"
+	)
+	for pattern, h := range map[string]handler{
+		"GET /console":                          p.home,
+		"GET /console/{$}":                      p.home,
+		"GET " + pack:                           p.overview,
+		"GET " + pack + "/content/{collection}": p.list,
+		"GET " + pack + "/new/{collection}":     p.edit,
+		"POST " + pack + "/new/{collection}":    p.submit,
+		"GET " + document:                       p.edit,
+		"POST " + document:                      p.submit,
+		"POST " + document + "/delete":          p.delete,
+		"POST " + document + "/revert":          p.revert,
+		"GET " + pack + "/publish":              p.review,
+		"POST " + pack + "/publish":             p.publish,
+		"GET " + pack + "/releases":             p.releases,
+	} {
+		mux.Handle(pattern, p.signedIn(h))
+	}
+}
+
+// A handler answers a member of staff. If it returns an error, it has written nothing.
+type handler func(http.ResponseWriter, *http.Request, *workspace) error
+
+func (p pages) signedIn(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		r = withSession(r)
+		ws, err := p.openWorkspace(r)
+		if err == nil {
+			err = h(w, r, ws)
+		}
+		switch {
+		case err == nil:
+		case isNoSuchPage(err):
+			p.NotFound(w, r)
+		case isSignedOut(err):
+			p.askToSignIn(w, r)
+		default:
+			p.Fail(w, r, err)
+		}
+	}
+}
+
+// show sends a page of a workspace, with the line that the form before it left.
+func (p pages) show(w http.ResponseWriter, r *http.Request, ws *workspace, status int, page templ.Component) error {
+	ws.flash = web.TakeFlash(w, r)
+	p.Render(w, r, status, page)
+	return nil
+}
+
+// done answers a form by going to a page that says what happened.
+func done(w http.ResponseWriter, r *http.Request, path string, flash web.Flash) error {
+	web.SetFlash(w, r, flash)
+	web.Redirect(w, r, path)
+	return nil
+}
+
+func (p pages) home(w http.ResponseWriter, r *http.Request, ws *workspace) error {
+	if len(ws.packs) == 0 {
+		return p.show(w, r, ws, http.StatusOK, noPacksPage())
+	}
+	web.Redirect(w, r, packPath(ws.packs[0].GetId()))
+	return nil
+}
+
+func (p pages) overview(w http.ResponseWriter, r *http.Request, ws *workspace) error {
+	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID()})
+	if err != nil {
+		return err
+	}
+	return p.show(w, r, ws, http.StatusOK, overviewPage(ws, checked.GetDiagnostics()))
+}

@@ -1,0 +1,36 @@
+package diff
+
+import "github.com/waystone-games/waystone/internal/pack/jsontree"
+
+// Merge returns ours with what changed from base to theirs. Where both changed a value
+// differently it keeps ours, and returns a clash whose From is theirs. A list is one value.
+func Merge(base, ours, theirs *jsontree.Node) (merged *jsontree.Node, clashes []Change) {
+	merged = Change{}.merge(&clashes, base, ours, theirs)
+	return merged, clashes
+}
+
+func (c Change) merge(clashes *[]Change, base, ours, theirs *jsontree.Node) *jsontree.Node {
+	switch {
+	case same(base, theirs), same(ours, theirs):
+		return ours
+	case same(base, ours):
+		return theirs
+	case !hasDistinctKeys(ours) || !hasDistinctKeys(theirs):
+		c.From, c.To = Show(theirs), Show(ours)
+		*clashes = append(*clashes, c)
+		return ours
+	}
+	merged := &jsontree.Node{Kind: jsontree.Object}
+	for _, key := range keys(theirs, ours) {
+		if n := c.into(key, " › ", words(key)).merge(clashes, base.Get(key), ours.Get(key), theirs.Get(key)); n != nil {
+			member := *n
+			member.Key = key
+			merged.Children = append(merged.Children, &member)
+		}
+	}
+	return merged
+}
+
+func hasDistinctKeys(n *jsontree.Node) bool {
+	return n != nil && n.Kind == jsontree.Object && len(keys(n, n)) == len(n.Children)
+}

@@ -1,0 +1,78 @@
+package staff
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/waystone-games/waystone/console/internal/staff/form"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/schema"
+)
+
+func capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// counted gives a number of things whose plural ends in s.
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// enumWord turns "ROLE_ADMIN" into "admin".
+func enumWord(name string) string {
+	_, word, _ := strings.Cut(name, "_")
+	return strings.ToLower(word)
+}
+
+func collectionLabel(c *schema.Collection) string {
+	if c.Single {
+		return capital(c.GetNoun())
+	}
+	return form.Label(c.Name())
+}
+
+// A system is a heading over some collections.
+type system struct {
+	label       string
+	collections []*schema.Collection
+}
+
+func systems() (all []system) {
+	for _, c := range schema.Content().Collections {
+		if label := form.Label(cmp.Or(c.System, "pack")); len(all) == 0 || all[len(all)-1].label != label {
+			all = append(all, system{label: label})
+		}
+		last := &all[len(all)-1]
+		last.collections = append(last.collections, c)
+	}
+	return all
+}
+
+// A tally counts diagnostics.
+type tally struct{ errors, warnings int }
+
+// tallyOf counts the diagnostics of a collection and a key. An empty one matches all.
+func tallyOf(diagnostics []*pb.Diagnostic, collection, key string) (t tally) {
+	for _, d := range diagnostics {
+		switch {
+		case collection != "" && d.GetCollection() != collection, key != "" && d.GetKey() != key:
+		case isWarning(d):
+			t.warnings++
+		default:
+			t.errors++
+		}
+	}
+	return t
+}
+
+func isWarning(d *pb.Diagnostic) bool { return d.GetSeverity() == pb.Severity_SEVERITY_WARNING }

@@ -1,0 +1,128 @@
+package staff
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/waystone-games/waystone/console/internal/staff/form"
+	"github.com/waystone-games/waystone/console/internal/web"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/schema"
+)
+
+// largestPage is the most that the API lists at once.
+const largestPage = 500
+
+var errNoSuchPage = errors.New("the address names nothing")
+
+// isNoSuchPage also counts a malformed id, which can only have come from the address.
+func isNoSuchPage(err error) bool {
+	violations := web.RefusalOf(err).Violations
+	return errors.Is(err, errNoSuchPage) || violations["pack_id"] != "" || violations["key"] != ""
+}
+
+// A workspace is what every page knows: who is asking, and what the address names.
+type workspace struct {
+	staff *pb.Staff
+	packs []*pb.Pack
+	// draft and collection are nil if the address has none.
+	draft      *pb.Draft
+	collection *schema.Collection
+	flash      web.Flash
+}
+
+func (p pages) openWorkspace(r *http.Request) (*workspace, error) {
+	ctx := r.Context()
+	session, err := p.Account.GetSession(ctx, &pb.GetSessionRequest{})
+	if err != nil {
+		return nil, err
+	}
+	ws := &workspace{staff: session.GetSession().GetStaff()}
+	if ws.staff == nil {
+		return nil, errNotStaff
+	}
+	packs, err := p.Pack.ListPacks(ctx, &pb.ListPacksRequest{PageSize: largestPage})
+	if err != nil {
+		return nil, err
+	}
+	ws.packs = packs.GetPacks()
+	if id := r.PathValue("pack"); id != "" {
+		draft, err := p.Authoring.GetDraft(ctx, &pb.GetDraftRequest{PackId: id})
+		if err != nil {
+			return nil, err
+		}
+		ws.draft = draft.GetDraft()
+	}
+	if name := r.PathValue("collection"); name != "" {
+		if ws.collection = schema.Content().Collection(strings.ReplaceAll(name, ".", "/")); ws.collection == nil {
+			return nil, errNoSuchPage
+		}
+	}
+	return ws, nil
+}
+
+func (ws *workspace) packID() string { return ws.draft.GetPackId() }
+
+func (ws *workspace) pack() *pb.Pack {
+	if i := slices.IndexFunc(ws.packs, func(p *pb.Pack) bool { return p.GetId() == ws.packID() }); i >= 0 {
+		return ws.packs[i]
+	}
+	return &pb.Pack{Id: ws.packID(), Name: ws.packID()}
+}
+
+// canEdit and canPublish only decide which buttons to draw. The API has the last word.
+func (ws *workspace) canEdit() bool {
+	return ws.canPublish() || ws.staff.GetRole() == pb.Role_ROLE_EDITOR
+}
+
+func (ws *workspace) canPublish() bool {
+	return ws.staff.GetRole() == pb.Role_ROLE_PUBLISHER || ws.staff.GetRole() == pb.Role_ROLE_ADMIN
+}
+
+func (ws *workspace) count(c *schema.Collection) int {
+	return int(ws.draft.GetDocumentCounts()[c.GetPath()])
+}
+
+// edits returns a collection's unpublished edits.
+func (ws *workspace) edits(c *schema.Collection) []*pb.Document {
+	return slices.DeleteFunc(slices.Clone(ws.draft.GetEdits()), func(d *pb.Document) bool { return d.GetCollection() != c.GetPath() })
+}
+
+// removed returns the live documents of a collection that the draft removes.
+func (ws *workspace) removed(c *schema.Collection) []*pb.Document {
+	return slices.DeleteFunc(ws.edits(c), func(d *pb.Document) bool { return d.GetEdit() != pb.Edit_EDIT_REMOVED })
+}
+
+func packPath(id string) string { return "/console/packs/" + id }
+
+func (ws *workspace) publishPath() string  { return packPath(ws.packID()) + "/publish" }
+func (ws *workspace) releasesPath() string { return packPath(ws.packID()) + "/releases" }
+
+// segment fits a collection's path into one part of an address.
+func segment(collection string) string { return strings.ReplaceAll(collection, "/", ".") }
+
+func (ws *workspace) listPath(collection string) string {
+	return packPath(ws.packID()) + "/content/" + segment(collection)
+}
+
+func (ws *workspace) newPath(collection string) string {
+	return packPath(ws.packID()) + "/new/" + segment(collection)
+}
+
+// addressed is a document, or a diagnostic of one.
+type addressed interface {
+	GetCollection() string
+	GetKey() string
+}
+
+func (ws *workspace) documentPath(at addressed) string {
+	return ws.listPath(at.GetCollection()) + "/" + url.PathEscape(at.GetKey())
+}
+
+// fieldPath opens a document with the focus on the value at a JSON pointer.
+func (ws *workspace) fieldPath(at addressed, pointer string) string {
+	return ws.documentPath(at) + "?" + url.Values{"focus": {form.ID(pointer)}}.Encode()
+}
