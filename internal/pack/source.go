@@ -34,6 +34,9 @@ type Address struct {
 	Key        string `json:"key"`
 }
 
+// Manifest is the address of pack.json.
+var Manifest = Address{Collection: "pack", Key: "pack"}
+
 func (a Address) String() string { return a.Collection + "/" + a.Key }
 
 // Document is one thing in a collection, such as a monster.

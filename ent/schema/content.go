@@ -1,0 +1,107 @@
+package schema
+
+import (
+	"entgo.io/ent"
+	"entgo.io/ent/schema/edge"
+	"entgo.io/ent/schema/field"
+	"entgo.io/ent/schema/index"
+)
+
+// Pack is a game. Its row is the lock for editing and publishing.
+type Pack struct{ ent.Schema }
+
+// Fields of a Pack.
+func (Pack) Fields() []ent.Field {
+	return []ent.Field{
+		field.String("id"),
+		field.Bytes("imported").Comment("The contents list of the files last published, to tell what they change next time."),
+	}
+}
+
+// Document is a version of a document, shared by every release that has it.
+type Document struct{ ent.Schema }
+
+// Fields of a Document.
+func (Document) Fields() []ent.Field {
+	return []ent.Field{field.String("id").Comment("The hash of its JSON."), field.Bytes("json").Immutable()}
+}
+
+// Asset is a file, shared by every release that has it.
+type Asset struct{ ent.Schema }
+
+// Fields of an Asset.
+func (Asset) Fields() []ent.Field {
+	return []ent.Field{
+		field.String("id").Comment("The hash of its data."),
+		field.String("media_type").Immutable(),
+		field.Bytes("data").Immutable(),
+	}
+}
+
+// Release is an immutable snapshot of a pack.
+type Release struct{ ent.Schema }
+
+// Fields of a Release.
+func (Release) Fields() []ent.Field {
+	return []ent.Field{
+		randomID(),
+		field.String("pack_id"),
+		field.Int32("number"),
+		field.String("hash"),
+		field.Bytes("contents").Comment("Its documents and assets in order, by hash, as JSON."),
+		field.String("note"),
+		field.String("publisher"),
+		field.Time("create_time"),
+	}
+}
+
+// Edges of a Release.
+func (Release) Edges() []ent.Edge { return []ent.Edge{belongsTo("pack", Pack.Type)} }
+
+// Indexes of a Release.
+func (Release) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("pack_id", "number").Unique(), index.Fields("pack_id", "hash")}
+}
+
+// Edit is an unpublished change to one document. A pack's edits over its live release are its draft.
+type Edit struct{ ent.Schema }
+
+// Fields of an Edit. Its serial id orders added documents; edits are made under the pack's lock.
+func (Edit) Fields() []ent.Field {
+	return []ent.Field{
+		field.String("pack_id"),
+		field.String("collection"),
+		field.String("key"),
+		field.String("base").Comment("The hash of the live version that was edited. Empty if there was none."),
+		field.Bytes("json").Comment("Empty if the document is removed."),
+	}
+}
+
+// Edges of an Edit.
+func (Edit) Edges() []ent.Edge { return []ent.Edge{belongsTo("pack", Pack.Type)} }
+
+// Indexes of an Edit.
+func (Edit) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("pack_id", "collection", "key").Unique()}
+}
+
+// World is where characters live, and points at the release that is live there.
+type World struct{ ent.Schema }
+
+// Fields of a World.
+func (World) Fields() []ent.Field {
+	return []ent.Field{
+		randomID(),
+		field.String("pack_id"),
+		reference("release_id"),
+		field.Int64("epoch").Comment("Rises with every move of release_id."),
+	}
+}
+
+// Edges of a World.
+func (World) Edges() []ent.Edge {
+	return []ent.Edge{belongsTo("pack", Pack.Type), edge.To("release", Release.Type).Field("release_id").Unique().Required()}
+}
+
+// Indexes of a World.
+func (World) Indexes() []ent.Index { return []ent.Index{index.Fields("pack_id").Unique()} }

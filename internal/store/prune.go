@@ -1,0 +1,53 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/character"
+	"github.com/waystone-games/waystone/ent/invitation"
+	"github.com/waystone-games/waystone/ent/receipt"
+	"github.com/waystone-games/waystone/ent/session"
+)
+
+// pruneSQL cuts each journal at the last checkpoint that is no newer than its oldest row to keep,
+// so that what remains can still be replayed.
+const pruneSQL = `
+DELETE FROM journal j
+USING characters c, LATERAL (
+	SELECT version FROM journal
+	WHERE character_id = c.id AND checkpoint IS NOT NULL AND version <= COALESCE(
+		(SELECT version FROM journal WHERE character_id = c.id AND time >= $2 ORDER BY version LIMIT 1), c.version)
+	ORDER BY version DESC LIMIT 1
+) AS cut
+WHERE c.id = ANY($1) AND j.character_id = c.id AND j.version < cut.version`
+
+// pruneBatch keeps each statement short, so that it holds no lock for long.
+const pruneBatch = 200
+
+// Prune removes what has expired: tokens, invitations, receipts, and journal rows older than
+// both retention and [RetryWindow]. Several servers may run it at once.
+func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
+	now := s.now()
+	_, sessions := s.db.Session.Delete().Where(session.ExpireTimeLT(now)).Exec(ctx)
+	_, invitations := s.db.Invitation.Delete().Where(invitation.ExpireTimeLT(now)).Exec(ctx)
+	_, receipts := s.db.Receipt.Delete().Where(receipt.CreateTimeLT(now.Add(-RetryWindow))).Exec(ctx)
+	return errors.Join(sessions, invitations, receipts, s.pruneJournals(ctx, now.Add(-max(retention, RetryWindow))))
+}
+
+func (s *Store) pruneJournals(ctx context.Context, before time.Time) error {
+	for after := uuid.Nil; ; {
+		ids, err := s.db.Character.Query().Where(character.IDGT(after)).Order(ent.Asc(character.FieldID)).Limit(pruneBatch).IDs(ctx)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		if _, err := s.pool.Exec(ctx, pruneSQL, ids, before); err != nil {
+			return err
+		}
+		after = ids[len(ids)-1]
+	}
+}

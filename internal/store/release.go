@@ -1,0 +1,154 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/world"
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+// ReleaseInfo describes a release without its content.
+type ReleaseInfo struct {
+	ID     uuid.UUID
+	PackID string
+	Number int32
+	Hash   string
+	Note   string
+	// Publisher is empty if the server published it from files.
+	Publisher  string
+	CreateTime time.Time
+}
+
+func infoOf(row *ent.Release) ReleaseInfo {
+	return ReleaseInfo{row.ID, row.PackID, row.Number, row.Hash, row.Note, row.Publisher, row.CreateTime}
+}
+
+// A Release is a snapshot of a pack, ready to play. It is shared, and must not be changed.
+type Release struct {
+	ReleaseInfo
+	Source  *pack.Source
+	Pack    *contentv1.Pack
+	Content *engine.Content
+}
+
+// release reads through db, so that a transaction never waits for a second connection.
+func (s *Store) release(ctx context.Context, db *ent.Client, id uuid.UUID) (*Release, error) {
+	if cached, ok := s.releases.GetIfPresent(id); ok {
+		return cached, nil
+	}
+	row, err := db.Release.Get(ctx, id)
+	if err != nil {
+		return nil, fmt.Errorf("loading release %s: %w", id, err)
+	}
+	source, err := loadContents(ctx, db, row.Contents)
+	if err != nil {
+		return nil, fmt.Errorf("loading release %s: %w", id, err)
+	}
+	decoded := pack.Decode(source)
+	loaded, _ := s.releases.SetIfAbsent(id, &Release{infoOf(row), source, decoded, rules.Compile(decoded)})
+	return loaded, nil
+}
+
+func errNoPack(packID string) error {
+	return fault.New(pb.Reason_REASON_PACK_NOT_FOUND, `no pack has the id "{pack}"`, "pack", packID)
+}
+
+func liveWorld(ctx context.Context, db *ent.Client, packID string) (*ent.World, error) {
+	row, err := db.World.Query().Where(world.PackID(packID)).Only(ctx)
+	return row, missing(err, errNoPack(packID))
+}
+
+func (s *Store) live(ctx context.Context, db *ent.Client, packID string) (*Release, error) {
+	w, err := liveWorld(ctx, db, packID)
+	if err != nil {
+		return nil, err
+	}
+	return s.release(ctx, db, w.ReleaseID)
+}
+
+// Release returns a pack's release by its hash, or the live one if that is empty.
+func (s *Store) Release(ctx context.Context, packID, hash string) (*Release, error) {
+	if hash == "" {
+		return s.live(ctx, s.db, packID)
+	}
+	id, err := s.db.Release.Query().Where(release.PackID(packID), release.Hash(hash)).FirstID(ctx)
+	if err != nil {
+		return nil, missing(err, fault.New(pb.Reason_REASON_RELEASE_NOT_FOUND, `pack "{pack}" has no release {hash}`, "pack", packID, "hash", hash))
+	}
+	return s.release(ctx, s.db, id)
+}
+
+// LiveReleases returns the live release of each pack whose id comes after the one given.
+func (s *Store) LiveReleases(ctx context.Context, after string, limit int) ([]*Release, error) {
+	worlds, err := s.db.World.Query().Where(world.PackIDGT(after)).Order(ent.Asc(world.FieldPackID)).Limit(limit).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	releases := make([]*Release, len(worlds))
+	for i, w := range worlds {
+		if releases[i], err = s.release(ctx, s.db, w.ReleaseID); err != nil {
+			return nil, err
+		}
+	}
+	return releases, nil
+}
+
+// History returns a pack's releases, newest first, from the one before a number or, if that is
+// zero, from the last.
+func (s *Store) History(ctx context.Context, packID string, before int32, limit int) ([]ReleaseInfo, error) {
+	if _, err := liveWorld(ctx, s.db, packID); err != nil {
+		return nil, err
+	}
+	query := s.db.Release.Query().Where(release.PackID(packID))
+	if before > 0 {
+		query.Where(release.NumberLT(before))
+	}
+	rows, err := query.
+		Select(release.FieldPackID, release.FieldNumber, release.FieldHash, release.FieldNote, release.FieldPublisher, release.FieldCreateTime).
+		Order(ent.Desc(release.FieldNumber)).Limit(limit).All(ctx)
+	history := make([]ReleaseInfo, len(rows))
+	for i, row := range rows {
+		history[i] = infoOf(row)
+	}
+	return history, err
+}
+
+// goLive stores a sound source as the next release of a pack that the transaction has locked,
+// and points the pack's world at it.
+func (tx *Tx) goLive(ctx context.Context, packID string, source *pack.Source, note string) (ReleaseInfo, error) {
+	contents, err := saveContents(ctx, tx.db, source)
+	if err != nil {
+		return ReleaseInfo{}, err
+	}
+	earlier, err := tx.db.Release.Query().Where(release.PackID(packID)).Count(ctx)
+	if err != nil {
+		return ReleaseInfo{}, err
+	}
+	row, err := tx.db.Release.Create().
+		SetPackID(packID).SetNumber(int32(earlier) + 1).SetHash(source.Hash()).SetContents(contents).
+		SetNote(note).SetPublisher(tx.who.email()).SetCreateTime(tx.store.now()).
+		Save(ctx)
+	if err != nil {
+		return ReleaseInfo{}, err
+	}
+	if earlier == 0 {
+		err = tx.db.World.Create().SetPackID(packID).SetReleaseID(row.ID).SetEpoch(1).Exec(ctx)
+	} else {
+		err = tx.db.World.Update().Where(world.PackID(packID)).SetReleaseID(row.ID).AddEpoch(1).Exec(ctx)
+	}
+	if err != nil {
+		return ReleaseInfo{}, err
+	}
+	return infoOf(row), tx.audit(ctx, "publish", fmt.Sprintf("%s release %d", packID, row.Number))
+}

@@ -1,0 +1,149 @@
+// Package store keeps Waystone's state in Postgres: accounts, drafts, releases and characters.
+//
+// It holds nothing that matters in memory, so any number of servers can share one database.
+// A character changes only through [Act] and [Look], and anything else that a caller may retry
+// only through [Once].
+package store
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"log/slog"
+	"strings"
+	"time"
+
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/maypok86/otter/v2"
+
+	"github.com/waystone-games/waystone/ent"
+)
+
+// RetryWindow is how long a request id is remembered, at the least.
+const RetryWindow = 24 * time.Hour
+
+// DefaultMaxCharacters is the cap on an account's characters if [Options] names none.
+const DefaultMaxCharacters = 10
+
+const (
+	defaultConnections    = 16
+	defaultConnectTimeout = 10 * time.Second
+	cachedCharacterBytes  = 32 << 20
+	cachedReleases        = 64
+	cachedSessions        = 50_000
+)
+
+// Options configures a Store. Only URL is required.
+type Options struct {
+	// URL names the database, in any form that pgx reads.
+	URL           string
+	MaxCharacters int
+	// Now and Seed are the rules' time and chance. They must be safe for concurrent use.
+	Now  func() time.Time
+	Seed func() uint64
+	Log  *slog.Logger
+}
+
+// Store is a migrated database. It is safe for concurrent use.
+type Store struct {
+	options Options
+	pool    *pgxpool.Pool
+	db      *ent.Client
+	writer  *writer
+	turns   keyedLock[characterKey]
+
+	// characters holds guesses. Nothing may rest on one until the database has confirmed it.
+	characters *otter.Cache[characterKey, *ent.Character]
+	releases   *otter.Cache[uuid.UUID, *Release]
+	sessions   *otter.Cache[string, *Session]
+}
+
+// Open connects to a database and brings its tables up to date.
+func Open(ctx context.Context, o Options) (*Store, error) {
+	o.MaxCharacters = cmp.Or(o.MaxCharacters, DefaultMaxCharacters)
+	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Seed == nil {
+		o.Seed = secretSeed
+	}
+	pool, err := connect(ctx, o.URL)
+	if err != nil {
+		return nil, err
+	}
+	db := stdlib.OpenDBFromPool(pool)
+	if err := migrate(ctx, db); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return &Store{
+		options: o,
+		pool:    pool,
+		db:      ent.NewClient(ent.Driver(entsql.OpenDB(dialect.Postgres, db))),
+		writer:  &writer{pool: pool, log: o.Log},
+		characters: otter.Must(&otter.Options[characterKey, *ent.Character]{
+			MaximumWeight: cachedCharacterBytes,
+			Weigher:       func(_ characterKey, row *ent.Character) uint32 { return uint32(len(row.State)) + 512 },
+		}),
+		releases: otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
+		sessions: otter.Must(&otter.Options[string, *Session]{
+			MaximumSize:      cachedSessions,
+			ExpiryCalculator: otter.ExpiryWriting[string, *Session](revocationDelay),
+		}),
+	}, nil
+}
+
+func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser quotes the URL, and cannot always find the password in a malformed one.
+		return nil, errMalformedURL
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultConnections
+	}
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, defaultConnectTimeout)
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := pool.Ping(ctx); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("cannot reach database %q at %s: %w", config.ConnConfig.Database, config.ConnConfig.Host, rootCause(err))
+	}
+	return pool, nil
+}
+
+// Close waits for the queries in progress, and disconnects.
+func (s *Store) Close() {
+	_ = s.db.Close() // Its connections are the pool's.
+	s.pool.Close()
+	s.sessions.StopAllGoroutines()
+}
+
+// Ping reports whether the database answers.
+func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
+
+// now is as fine as the rules count time, so that a journal row holds exactly what they saw.
+func (s *Store) now() time.Time { return s.options.Now().Truncate(time.Millisecond) }
+
+func secretSeed() uint64 {
+	var seed [8]byte
+	_, _ = rand.Read(seed[:]) // It never fails.
+	return binary.LittleEndian.Uint64(seed[:])
+}
+
+// digest stands in for a value that must be recognised but not kept.
+func digest(value string) string {
+	sum := sha256.Sum256([]byte(value))
+	return hex.EncodeToString(sum[:])
+}

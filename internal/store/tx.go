@@ -1,0 +1,118 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"time"
+
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/waystone-games/waystone/ent"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+// commitTimeout bounds a write, which its caller cannot cancel.
+const commitTimeout = time.Minute
+
+// A Request can be sent again without acting again.
+type Request interface {
+	proto.Message
+	GetRequestId() string
+}
+
+// Tx is a transaction on behalf of a caller.
+type Tx struct {
+	store *Store
+	db    *ent.Client
+	who   Caller
+}
+
+// transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
+func (s *Store) transact(ctx context.Context, who Caller, do func(context.Context, *Tx) error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
+	defer cancel()
+	tx, err := s.db.Tx(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // After a commit it does nothing.
+	if err := do(ctx, &Tx{store: s, db: tx.Client(), who: who}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// lock waits for any other transaction that has locked the same id.
+func (tx *Tx) lock(ctx context.Context, id uuid.UUID) error {
+	_, err := tx.db.ExecContext(ctx, "SELECT pg_advisory_xact_lock($1)", int64(binary.BigEndian.Uint64(id[8:])))
+	return err
+}
+
+// audit records a change by staff, or by the server if the caller is nobody.
+func (tx *Tx) audit(ctx context.Context, action, subject string) error {
+	return tx.db.AuditEntry.Create().SetTime(tx.store.now()).SetActor(tx.who.email()).SetAction(action).SetSubject(subject).Exec(ctx)
+}
+
+// Once runs a call that has no character's journal to remember it. Within [RetryWindow], the
+// same caller's same request gets the first reply and do is not run. An error undoes everything.
+func Once[R proto.Message](ctx context.Context, s *Store, who Caller, req Request, do func(context.Context, *Tx) (R, error)) (reply R, err error) {
+	err = s.transact(ctx, who, func(ctx context.Context, tx *Tx) (err error) {
+		if req.GetRequestId() == "" {
+			reply, err = do(ctx, tx)
+			return err
+		}
+		id := requestKey(who.id(), req.GetRequestId())
+		if err := tx.lock(ctx, id); err != nil {
+			return err
+		}
+		request, err := encode(req)
+		if err != nil {
+			return err
+		}
+		hash := digest(nameOf(req) + " " + string(request))
+		switch first, err := tx.db.Receipt.Get(ctx, id); {
+		case ent.IsNotFound(err):
+		case err != nil:
+			return err
+		case first.RequestHash != hash:
+			return errReused(req.GetRequestId())
+		default:
+			reply = blank[R]()
+			return proto.Unmarshal(first.Reply, reply)
+		}
+		if reply, err = do(ctx, tx); err != nil {
+			return err
+		}
+		encoded, err := encode(reply)
+		if err != nil {
+			return err
+		}
+		return tx.db.Receipt.Create().SetID(id).SetRequestHash(hash).SetReply(encoded).SetCreateTime(s.now()).Exec(ctx)
+	})
+	return reply, err
+}
+
+// requestKey is the primary key under which a character's or a caller's request is remembered.
+func requestKey(owner uuid.UUID, requestID string) uuid.UUID {
+	return uuid.NewSHA1(owner, []byte(requestID))
+}
+
+func errReused(requestID string) error {
+	return fault.New(pb.Reason_REASON_REQUEST_ID_REUSED, `{field}: "{request_id}" was already used for a different request`,
+		"field", "request_id", "request_id", requestID)
+}
+
+func encode(m proto.Message) ([]byte, error) {
+	return proto.MarshalOptions{Deterministic: true}.Marshal(m)
+}
+
+func nameOf(m proto.Message) string { return string(m.ProtoReflect().Descriptor().FullName()) }
+
+// blank returns an empty message of a generated type.
+func blank[M proto.Message]() M {
+	var none M
+	m, _ := none.ProtoReflect().New().Interface().(M)
+	return m
+}
