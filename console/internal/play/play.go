@@ -1,11 +1,71 @@
-// Package play serves the player's screens.
+// Package play serves the player's screens, which are the reference client. They know a pack only
+// through the API and its catalogue, and they work without script: each action is a form that
+// redirects to a screen.
 package play
 
 import (
 	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/waystone-games/waystone/console/internal/web"
 )
 
+const home = "/play"
+
+// A screen is the end of the path to one of a character's pages.
+type screen string
+
+const (
+	// worldScreen shows what the hero is doing: standing somewhere, travelling or fighting.
+	worldScreen     screen = ""
+	mapScreen       screen = "/map"
+	inventoryScreen screen = "/inventory"
+	resultScreen    screen = "/result"
+	deleteScreen    screen = "/delete"
+)
+
+func (s screen) of(characterID string) string {
+	return home + "/" + url.PathEscape(characterID) + string(s)
+}
+
+type client struct {
+	site     *web.Site
+	catalogs catalogCache
+}
+
+// A handler returns an error only if it has sent nothing.
+type handler func(http.ResponseWriter, *http.Request) error
+
 // Mount adds the screens to mux.
-func Mount(*http.ServeMux, *web.Site) {}
+func Mount(mux *http.ServeMux, site *web.Site) {
+	c := &client{site: site}
+	mux.Handle("GET /play", c.open(c.showTitle))
+	mux.Handle("GET /play/{$}", http.RedirectHandler(home, http.StatusMovedPermanently))
+	mux.Handle("POST /play", c.open(c.createCharacter))
+
+	for pattern, h := range map[string]handler{
+		"GET /play/{character}":           c.showWorld,
+		"GET /play/{character}/map":       c.showMap,
+		"GET /play/{character}/inventory": c.showInventory,
+		"GET /play/{character}/result":    c.showResult,
+		"GET /play/{character}/delete":    c.confirmDelete,
+		"POST /play/{character}/delete":   c.deleteCharacter,
+		"POST /play/{character}/travel":   c.act(c.travel),
+		"POST /play/{character}/hunt":     c.act(c.hunt),
+		"POST /play/{character}/fight":    c.act(c.startFight),
+		"POST /play/{character}/round":    c.act(c.playRound),
+		"POST /play/{character}/equip":    c.actAndTell(c.equip),
+		"POST /play/{character}/unequip":  c.actAndTell(c.unequip),
+		"POST /play/{character}/use":      c.actAndTell(c.use),
+		"POST /play/{character}/discard":  c.actAndTell(c.discard),
+		"POST /play/{character}/claim":    c.actAndTell(c.claim),
+	} {
+		mux.Handle(pattern, c.signedIn(h))
+	}
+}
+
+// valid makes text from a request fit for Protobuf, which cannot carry broken UTF-8.
+func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+
+func characterID(r *http.Request) string { return valid(r.PathValue("character")) }

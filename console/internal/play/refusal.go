@@ -1,0 +1,63 @@
+package play
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/waystone-games/waystone/console/internal/web"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+)
+
+// explanations words the refusals that a player can meet. The API's messages speak in ids.
+var explanations = map[pb.Reason]string{
+	pb.Reason_REASON_REQUEST_ID_REUSED:   "You had already acted from that page, so nothing more was done.",
+	pb.Reason_REASON_PACK_NOT_FOUND:      "That world is no longer on this server.",
+	pb.Reason_REASON_NAME_TAKEN:          "Someone in this world already has that name. Try another.",
+	pb.Reason_REASON_TOO_MANY_CHARACTERS: "You have as many characters as you may. Delete one to make another.",
+	pb.Reason_REASON_TRAVELING:           "You are on the road. Wait until you arrive.",
+	pb.Reason_REASON_IN_FIGHT:            "Finish the fight first.",
+	pb.Reason_REASON_ROUTE_NOT_FOUND:     "That road does not start here.",
+	pb.Reason_REASON_NOTHING_TO_HUNT:     "There is nothing to hunt here.",
+	pb.Reason_REASON_HUNT_COOLDOWN:       "It is too soon to hunt again.",
+	pb.Reason_REASON_OFFER_NOT_FOUND:     "That trail has gone cold. Hunt again.",
+	pb.Reason_REASON_NOT_IN_FIGHT:        "That fight is already over.",
+	pb.Reason_REASON_WRONG_ROUND:         "That round was already played, so your move was not made. This is the fight as it stands.",
+	pb.Reason_REASON_INVALID_TARGET:      "That foe has fallen. Choose another.",
+	pb.Reason_REASON_ABILITY_NOT_FOUND:   "You do not have that ability.",
+	pb.Reason_REASON_ABILITY_COOLDOWN:    "That ability is not ready yet.",
+	pb.Reason_REASON_CANNOT_FLEE:         "There is no running from this fight.",
+	pb.Reason_REASON_ITEM_NOT_FOUND:      "You do not have that, or not that many.",
+	pb.Reason_REASON_NOT_EQUIPMENT:       "That cannot be worn.",
+	pb.Reason_REASON_NOT_USABLE:          "That would do nothing now.",
+	pb.Reason_REASON_NO_ROOM:             "You have no room for that. Discard something first.",
+	pb.Reason_REASON_NO_LOOT_WAITING:     "No loot is waiting here.",
+}
+
+func explain(refusal web.Refusal) string {
+	if line, ok := explanations[refusal.Reason]; ok {
+		return line
+	}
+	switch {
+	case faults(refusal, "name"):
+		return "Choose a name of 1 to 24 ordinary characters."
+	case faults(refusal, "quantity"):
+		return "Give the quantity as a whole number."
+	}
+	return capital(strings.TrimSuffix(refusal.Message, ".")) + "."
+}
+
+// playersDoing reports whether a refusal is one to explain on the screen, where the player can
+// choose again.
+func playersDoing(refusal web.Refusal) bool {
+	return refusal.Reason != pb.Reason_REASON_UNSPECIFIED && refusal.Reason != pb.Reason_REASON_NOT_SIGNED_IN &&
+		refusal.Status < http.StatusInternalServerError && !noSuchCharacter(refusal)
+}
+
+func noSuchCharacter(refusal web.Refusal) bool {
+	return refusal.Reason == pb.Reason_REASON_CHARACTER_NOT_FOUND || faults(refusal, "character_id")
+}
+
+func faults(refusal web.Refusal, field string) bool {
+	_, violated := refusal.Violations[field]
+	return violated || refusal.Metadata["field"] == field
+}

@@ -1,0 +1,73 @@
+package play
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/waystone-games/waystone/console/internal/web"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+)
+
+// A result is the screen that follows a fight.
+type result struct {
+	inventory
+	ended *pb.FightEnded
+	log   combatLog
+	// won and lost are what the fight's end gave and took.
+	won, lost []*pb.ItemChanged
+}
+
+// An ending words an outcome.
+type ending struct {
+	heading string
+	tone    tone
+}
+
+func endingOf(outcome pb.Outcome) ending {
+	switch outcome {
+	case pb.Outcome_OUTCOME_VICTORY:
+		return ending{"Victory", good}
+	case pb.Outcome_OUTCOME_DEFEAT:
+		return ending{"Defeat", bad}
+	default:
+		return ending{"Escaped", plain}
+	}
+}
+
+// showResult shows how the last fight ended, until the hero moves on.
+func (c *client) showResult(w http.ResponseWriter, r *http.Request) error {
+	res, err := c.site.Character.GetInventory(r.Context(), &pb.GetInventoryRequest{CharacterId: characterID(r)})
+	if err != nil {
+		return err
+	}
+	events, err := c.history(r.Context(), res.GetCharacter(), logEvents)
+	if err != nil {
+		return err
+	}
+	end := lastIndex(events, endsFight)
+	if end < 0 || slices.ContainsFunc(events[end:], func(e *pb.Event) bool { return startsFight(e) || e.GetTravelStarted() != nil }) {
+		web.Redirect(w, r, worldScreen.of(characterID(r)))
+		return nil
+	}
+	v, err := c.viewOf(w, r, res.GetCharacter())
+	if err != nil {
+		return err
+	}
+
+	page := result{
+		inventory: inventory{view: v, held: res.GetInventory()},
+		ended:     events[end].GetFightEnded(),
+		log:       v.narrate(events[lastIndex(events, startsFight)+1:end], nil),
+	}
+	for _, e := range events[end:] {
+		switch changed := e.GetItemChanged(); changed.GetCause() {
+		case pb.ItemCause_ITEM_CAUSE_LOOT:
+			page.won = append(page.won, changed)
+		case pb.ItemCause_ITEM_CAUSE_DEFEAT:
+			page.lost = append(page.lost, changed)
+		default:
+		}
+	}
+	c.site.Render(w, r, http.StatusOK, resultPage(page))
+	return nil
+}

@@ -1,0 +1,81 @@
+package play
+
+import (
+	"crypto/rand"
+	"net/http"
+	"time"
+
+	"github.com/waystone-games/waystone/console/internal/web"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+)
+
+// cookieLifetime is the longest that browsers allow. The title screen starts it afresh.
+const cookieLifetime = 400 * 24 * time.Hour
+
+var (
+	// deviceCookie is given out before the first form, so that sending that form twice reaches
+	// one account.
+	deviceCookie = web.Cookie{Name: "waystone_device", Path: home, Lifetime: cookieLifetime}
+	// tokenCookie outlives its token: having one at all says that the device has an account.
+	tokenCookie = web.Cookie{Name: "waystone_player", Path: home, Lifetime: cookieLifetime}
+)
+
+func newcomer(r *http.Request) bool { return tokenCookie.Get(r) == "" || deviceCookie.Get(r) == "" }
+
+// keepDevice gives the browser a device id, or extends the life of the one that it has.
+func keepDevice(w http.ResponseWriter, r *http.Request) {
+	id := deviceCookie.Get(r)
+	if id == "" {
+		id = rand.Text()
+		tokenCookie.Clear(w, r)
+	}
+	deviceCookie.Set(w, r, id)
+}
+
+// open serves anyone. If the API asks for a sign-in, as it does for a newcomer's first form and
+// for an expired token, open signs the device in and runs the handler again.
+func (c *client) open(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		err := h(w, withToken(r, tokenCookie.Get(r)))
+		if web.ReasonOf(err) == pb.Reason_REASON_NOT_SIGNED_IN {
+			var token string
+			if token, err = c.signIn(w, r); err == nil {
+				err = h(w, withToken(r, token))
+			}
+		}
+		switch {
+		case err == nil:
+		case noSuchCharacter(web.RefusalOf(err)):
+			c.site.NotFound(w, r)
+		default:
+			c.site.Fail(w, r, err)
+		}
+	}
+}
+
+// signedIn serves a page that only an account can have, and makes no account for it.
+func (c *client) signedIn(h handler) http.HandlerFunc {
+	serve := c.open(h)
+	return func(w http.ResponseWriter, r *http.Request) {
+		if newcomer(r) {
+			web.Redirect(w, r, home)
+			return
+		}
+		serve(w, r)
+	}
+}
+
+func (c *client) signIn(w http.ResponseWriter, r *http.Request) (token string, err error) {
+	device := deviceCookie.Get(r)
+	session, err := c.site.Account.SignIn(r.Context(), &pb.SignInRequest{DeviceId: device})
+	if err != nil {
+		return "", err
+	}
+	deviceCookie.Set(w, r, device)
+	tokenCookie.Set(w, r, session.GetToken())
+	return session.GetToken(), nil
+}
+
+func withToken(r *http.Request, token string) *http.Request {
+	return r.WithContext(web.WithToken(r.Context(), token))
+}

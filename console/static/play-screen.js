@@ -1,0 +1,111 @@
+// Replaces the screen in place, and keeps the player's focus and scroll position.
+
+const RETRY_MS = 3000;
+
+const root = document.documentElement;
+/** Counts requests, so that the answer to a refresh cannot overwrite that of a later form. */
+let latest = 0;
+
+/**
+ * Sends a form. If the answer is not a screen, the browser sends it again and shows what comes;
+ * the form's request id makes that safe.
+ * @param {SubmitEvent} event
+ */
+export async function submit(event) {
+  const { target: form, submitter } = event;
+  if (!(form instanceof HTMLFormElement) || form.dataset.native) return;
+  event.preventDefault();
+  if (root.ariaBusy === "true" || submitter?.ariaDisabled === "true") return;
+
+  const body = new URLSearchParams();
+  for (const [name, value] of new FormData(form, submitter)) body.append(name, String(value));
+  latest++;
+  root.ariaBusy = "true";
+  try {
+    const { page, url } = await load(form.action, { method: "POST", body });
+    if (page.querySelector(".game")) {
+      show(page, url, submitter?.dataset.thenFocus);
+    } else {
+      form.dataset.native = "true";
+      form.requestSubmit(submitter);
+    }
+  } catch {
+    warn("The server is out of reach. Try that again in a moment.");
+  } finally {
+    root.ariaBusy = null;
+  }
+}
+
+/** Loads the screen again, and keeps trying while the server is away. */
+export async function refresh() {
+  const mine = ++latest;
+  const answer = root.ariaBusy === "true" ? undefined : await load(location.href).catch(() => undefined);
+  if (mine !== latest) return;
+  if (!answer || answer.status >= 500) setTimeout(() => mine === latest && refresh(), RETRY_MS);
+  else if (answer.page.querySelector(".game")) show(answer.page, answer.url);
+  else location.reload();
+}
+
+/**
+ * @param {string} address
+ * @param {RequestInit} [options]
+ */
+async function load(address, options) {
+  const response = await fetch(address, options);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  return { page, url: response.url, status: response.status };
+}
+
+/**
+ * @param {Document} page
+ * @param {string} url
+ * @param {string} [focusID] the element to go to, in place of the one that had the focus
+ */
+function show(page, url, focusID) {
+  const [old, game] = [part(document, ".game"), part(page, ".game")];
+  const sameScene = old.dataset.scene === game.dataset.scene;
+  const focused = document.activeElement?.id ?? "";
+  const scrolled = part(old, ".stage").scrollTop;
+
+  old.replaceWith(game);
+  document.title = page.title;
+  history.replaceState(null, "", url);
+
+  const main = part(game, "main");
+  main.focus({ preventScroll: true });
+  if (sameScene) {
+    part(game, ".stage").scrollTop = scrolled;
+    document.getElementById(focused)?.focus({ preventScroll: true });
+    document.getElementById(focusID ?? "")?.focus();
+  } else {
+    scrollTo(0, 0);
+  }
+
+  const news = [...main.querySelectorAll(sameScene ? "[data-announce]" : "h1, [data-announce]")];
+  announce(news.map((element) => /** @type {HTMLElement} */ (element).innerText).join("\n"));
+  document.dispatchEvent(new Event("screenchange"));
+}
+
+/** @param {string} text */
+function warn(text) {
+  const notice = document.createElement("p");
+  notice.className = "notice problem";
+  notice.textContent = text;
+  document.querySelector(".notice")?.remove();
+  part(document, "main").prepend(notice);
+  announce(text);
+}
+
+/** @param {string} text */
+function announce(text) {
+  part(document, "#announcer").textContent = text;
+}
+
+/**
+ * Finds an element that every screen has.
+ * @param {ParentNode} parent
+ * @param {string} selector
+ */
+function part(parent, selector) {
+  return /** @type {HTMLElement} */ (parent.querySelector(selector));
+}
