@@ -66,7 +66,9 @@ func newDraft(live *Release, edits []pack.Edit) *Draft {
 }
 
 // Draft returns a pack's draft.
-func (s *Store) Draft(ctx context.Context, packID string) (*Draft, error) { return s.draft(ctx, s.db, packID) }
+func (s *Store) Draft(ctx context.Context, packID string) (*Draft, error) {
+	return s.draft(ctx, s.db, packID)
+}
 
 func (s *Store) draft(ctx context.Context, db *ent.Client, packID string) (*Draft, error) {
 	// Edits first: if they are published meanwhile, they change nothing in the release read next.

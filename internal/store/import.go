@@ -29,11 +29,14 @@ type FlawedError struct{ Errors []pack.Diagnostic }
 
 func (e *FlawedError) Error() string { return fmt.Sprintf("the pack is flawed: %s", e.Errors[0]) }
 
-// ConflictError names the documents that both the files and staff have changed.
-type ConflictError struct{ Documents []pack.Address }
+// ConflictError says where changed files clash with what staff have published.
+type ConflictError struct {
+	Documents []pack.Address
+	Why       string
+}
 
 func (e *ConflictError) Error() string {
-	return fmt.Sprintf("both the files and the console have changed %v", e.Documents)
+	return fmt.Sprintf("the files clash with what was published from the console, in %v: %s", e.Documents, e.Why)
 }
 
 // Import publishes a pack's files, and returns the new release, or nil if nothing changed.
@@ -95,10 +98,10 @@ func (tx *Tx) reconcile(ctx context.Context, row *ent.Pack, files *pack.Source, 
 		}
 		var conflicts []pack.Address
 		if next, conflicts = pack.Merge(base, files, d.Live.Source); len(conflicts) > 0 {
-			return nil, &ConflictError{conflicts}
+			return nil, &ConflictError{conflicts, "both changed the same document"}
 		}
 		if errs := pack.Check(next).Errors(); len(errs) > 0 {
-			return nil, fmt.Errorf("with what was published from the console, %w", &FlawedError{errs})
+			return nil, &ConflictError{[]pack.Address{errs[0].Document}, errs[0].Message}
 		}
 	}
 	if next.Hash() == d.Live.Hash {

@@ -24,7 +24,9 @@ type Staff struct {
 	Role  pb.Role
 }
 
-func staffOf(row *ent.Staff) *Staff { return &Staff{ID: row.ID, Email: row.Email, Role: pb.Role(row.Role)} }
+func staffOf(row *ent.Staff) *Staff {
+	return &Staff{ID: row.ID, Email: row.Email, Role: pb.Role(row.Role)}
+}
 
 func (s *Store) staff(ctx context.Context, id uuid.UUID) (*Staff, error) {
 	row, err := s.db.Staff.Get(ctx, id)

@@ -50,7 +50,9 @@ func (f *fighter) intend(a *ability) {
 	f.Intent, f.Wound = cmp.Or(a, plainAttack).GetId(), 0
 }
 
-func (f *fighter) windupLeft() int32 { return cmp.Or(f.intent(), plainAttack).GetWindup() - f.GetWound() }
+func (f *fighter) windupLeft() int32 {
+	return cmp.Or(f.intent(), plainAttack).GetWindup() - f.GetWound()
+}
 
 // interruptible holds from the round in which a wind-up is shown to the one in which it lands.
 func (f *fighter) interruptible() bool {
@@ -183,7 +185,9 @@ func (f *fighter) afflict(s *status) {
 
 func (f *fighter) capHP() { f.Hp = min(f.GetHp(), int32(f.stats().maxHP)) }
 
-func (f *fighter) ref() *pb.Fighter { return &pb.Fighter{Slot: int32(f.slot), MonsterId: f.GetMonster()} }
+func (f *fighter) ref() *pb.Fighter {
+	return &pb.Fighter{Slot: int32(f.slot), MonsterId: f.GetMonster()}
+}
 
 func (f *fighter) emit(event *pb.Event) { f.battle.h.turn.Emit(event) }
 

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/waystone-games/waystone/internal/postgres"
+	"github.com/waystone-games/waystone/internal/store"
+)
+
+type databaseFlags struct {
+	Data               string `default:".waystone" placeholder:"DIR" help:"The folder of the private Postgres (default: ${default})."`
+	DatabaseURL        string `placeholder:"URL" help:"Use your own Postgres instead of a private one."`
+	PostgresBin        string `placeholder:"DIR" help:"The folder of the Postgres programs, if they are not found."`
+	NoPostgresDownload bool   `help:"Never download Postgres."`
+}
+
+// A database is a store, and the private cluster that holds it if there is one.
+type database struct {
+	*store.Store
+	cluster *postgres.Cluster
+}
+
+func (f databaseFlags) open(ctx context.Context, options store.Options) (db database, err error) {
+	if options.URL = f.DatabaseURL; options.URL != "" {
+		if db.Store, err = store.Open(ctx, options); err != nil {
+			return db, fmt.Errorf("%w; check --database-url, or leave it out to use a private Postgres", err)
+		}
+		return db, nil
+	}
+	db.cluster, err = postgres.Start(ctx, postgres.Options{Dir: f.Data, BinDir: f.PostgresBin, NoFetch: f.NoPostgresDownload, Logger: options.Log})
+	if err != nil {
+		return db, err
+	}
+	options.URL = db.cluster.URL()
+	if db.Store, err = store.Open(ctx, options); err != nil {
+		return db, errors.Join(err, db.cluster.Stop())
+	}
+	return db, nil
+}
+
+// gone is closed if the private cluster exits.
+func (db database) gone() <-chan struct{} {
+	if db.cluster == nil {
+		return nil
+	}
+	return db.cluster.Done()
+}
+
+func (db database) close() error {
+	db.Close()
+	if db.cluster == nil {
+		return nil
+	}
+	return db.cluster.Stop()
+}

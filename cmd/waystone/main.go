@@ -1,0 +1,68 @@
+// Waystone is a game-services backend. It checks a studio's world pack, publishes it and runs it
+// for every player. Run it with --help for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Serve    serveCommand    `cmd:"" help:"Run the server."`
+	Validate validateCommand `cmd:"" help:"Check a pack. Exits 0 if it is sound, and 2 if it is flawed."`
+}
+
+// terminal is where a command writes: its result to out, and everything else to err.
+type terminal struct{ out, err io.Writer }
+
+// An exitCode ends a command that has already said what went wrong.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+const exitFlawed exitCode = 2
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	os.Exit(run(ctx, os.Args[1:], terminal{os.Stdout, os.Stderr}))
+}
+
+func run(ctx context.Context, args []string, term terminal) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(new(commands),
+		kong.Name("waystone"),
+		kong.Description("Checks a game's world pack, publishes it and runs it for every player."),
+		kong.DefaultEnvars("WAYSTONE"),
+		kong.Writers(term.out, term.err),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(term),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		err = fmt.Errorf("%w; see waystone --help", err)
+	} else {
+		err = command.Run()
+	}
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exitCode](err); ok {
+		return int(code)
+	}
+	printf(term.err, "waystone: %s\n", strings.Join(strings.Fields(err.Error()), " "))
+	return 1
+}
+
+// printf writes to a terminal, where a failure has nowhere to be reported.
+func printf(w io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }

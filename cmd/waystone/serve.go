@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/waystone-games/waystone/console"
+	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services"
+)
+
+const (
+	shutdownGrace = 10 * time.Second
+	pruneEvery    = time.Hour
+)
+
+type serveCommand struct {
+	Listen   string        `default:"127.0.0.1:7420" placeholder:"HOST:PORT" help:"The address to serve on (default: ${default})."`
+	Database databaseFlags `embed:""`
+	Packs    packFlags     `embed:""`
+
+	MaxCharacters    int           `default:"10" help:"The most characters that one account may have."`
+	JournalRetention time.Duration `default:"720h" help:"How long a character's history is kept: at least 24h."`
+	LogLevel         slog.Level    `default:"info" help:"debug, info, warn or error. At debug, every call is logged."`
+	LogFormat        string        `default:"text" enum:"text,json" help:"text or json."`
+}
+
+func (c *serveCommand) Validate() error {
+	switch {
+	case c.MaxCharacters < 1:
+		return errors.New("--max-characters must be at least 1")
+	case c.JournalRetention < store.RetryWindow:
+		return errors.New("--journal-retention must be at least 24h, for retries to be recognised")
+	}
+	return nil
+}
+
+func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
+	log := c.logger(term.err)
+	// The port comes first: it is the quickest thing to be wrong.
+	listener, err := listen(ctx, c.Listen)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }() // Serving closes it too.
+
+	db, err := c.Database.open(ctx, store.Options{MaxCharacters: c.MaxCharacters, Log: log})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.close()) }()
+	if err := c.Packs.publish(ctx, db.Store, term, log); err != nil {
+		return err
+	}
+	code, err := db.InviteFounder(ctx)
+	if err != nil {
+		return err
+	}
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	background.Go(func() { c.prune(ctx, db.Store, log) })
+
+	server := services.NewServer(console.New(services.New(db.Store, log), log), log)
+	failed := make(chan error, 1)
+	background.Go(func() { failed <- server.Serve(listener) })
+	welcome(term.out, listener.Addr(), code)
+
+	select {
+	case err = <-failed:
+	case <-db.gone(): // Closing the database says why.
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		_ = server.Close() // Whoever is left has had their time.
+	}
+	return err
+}
+
+func (c *serveCommand) logger(w io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(w, options))
+	}
+	return slog.New(slog.NewTextHandler(w, options))
+}
+
+func (c *serveCommand) prune(ctx context.Context, s *store.Store, log *slog.Logger) {
+	for {
+		if err := s.Prune(ctx, c.JournalRetention); err != nil && ctx.Err() == nil {
+			log.Error("cannot prune expired rows", "error", err)
+		}
+		select {
+		case <-time.After(pruneEvery):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	switch {
+	case err == nil:
+		return listener, nil
+	case errors.Is(err, syscall.EADDRINUSE):
+		return nil, fmt.Errorf("%s is in use: stop what is serving there, or choose another address with --listen", address)
+	case errors.Is(err, os.ErrPermission):
+		return nil, fmt.Errorf("you may not listen on %s: choose a port above 1023 with --listen", address)
+	}
+	return nil, fmt.Errorf("%w; give --listen as HOST:PORT, such as 127.0.0.1:7420", err)
+}
+
+func welcome(w io.Writer, address net.Addr, code string) {
+	url := "http://" + address.String()
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		url = "http://localhost:" + strconv.Itoa(tcp.Port)
+	}
+	text := fmt.Sprintf("Waystone is serving on %[1]s\n\n  Play      %[1]s/play\n  Console   %[1]s/console\n\n", url)
+	if code != "" {
+		text += fmt.Sprintf("This link makes the first admin. It works once, for a day:\n\n  %s/console/setup?code=%s\n\n", url, code)
+	}
+	printf(w, "%s", text)
+}

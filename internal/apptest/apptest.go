@@ -1,0 +1,136 @@
+// Package apptest lends each test a real server on a database of its own, with seeded dice, a
+// clock that is moved by hand, and generated clients.
+//
+// A package that uses it must run its tests through [Main].
+package apptest
+
+import (
+	"context"
+	"log/slog"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/waystone-games/waystone/content"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/postgres/pgtest"
+	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services"
+)
+
+// Main runs a package's tests on one Postgres cluster, and exits.
+func Main(m *testing.M) { pgtest.Main(m) }
+
+var published = pgtest.NewTemplate(func(ctx context.Context, url string) error {
+	s, err := store.Open(ctx, store.Options{URL: url, Now: new(Clock).Now})
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	for _, files := range content.Packs() {
+		if _, err := s.Import(ctx, pack.Read(files), store.ImportOnce); err != nil {
+			return err
+		}
+	}
+	return nil
+})
+
+// App is a running server, with the bundled packs published.
+type App struct {
+	URL         string
+	DatabaseURL string
+	Store       *store.Store
+	Clock       *Clock
+	// InvitationCode makes the first admin.
+	InvitationCode string
+
+	front   func(http.Handler, *slog.Logger) http.Handler
+	log     *slog.Logger
+	seed    func() uint64
+	callers *atomic.Int64
+}
+
+// An Option changes a server before it starts.
+type Option func(*App)
+
+// Front puts a handler, such as the console, in front of the API.
+func Front(front func(api http.Handler, log *slog.Logger) http.Handler) Option {
+	return func(a *App) { a.front = front }
+}
+
+// Log sends the server's log somewhere other than the test's.
+func Log(log *slog.Logger) Option { return func(a *App) { a.log = log } }
+
+// New starts a server, and stops it when the test ends.
+func New(t testing.TB, options ...Option) *App {
+	t.Helper()
+	var mu sync.Mutex
+	rng := rand.New(rand.NewPCG(1, 2))
+	a := &App{
+		DatabaseURL: published.Database(t),
+		Clock:       new(Clock),
+		log:         slog.New(slog.NewTextHandler(t.Output(), nil)),
+		callers:     new(atomic.Int64),
+		seed: func() uint64 {
+			mu.Lock()
+			defer mu.Unlock()
+			return rng.Uint64()
+		},
+	}
+	for _, option := range options {
+		option(a)
+	}
+	a.start(t)
+	a.InvitationCode = Must(a.Store.InviteFounder(t.Context()))(t)
+	return a
+}
+
+// Replica starts another server on the same database and clock.
+func (a *App) Replica(t testing.TB) *App {
+	t.Helper()
+	replica := *a
+	replica.start(t)
+	return &replica
+}
+
+func (a *App) start(t testing.TB) {
+	t.Helper()
+	// Tests run side by side on one cluster, whose connections are limited.
+	a.Store = Must(store.Open(t.Context(), store.Options{URL: a.DatabaseURL + "&pool_max_conns=6", Now: a.Clock.Now, Seed: a.seed, Log: a.log}))(t)
+	t.Cleanup(a.Store.Close)
+	handler := services.New(a.Store, a.log)
+	if a.front != nil {
+		handler = a.front(handler, a.log)
+	}
+	server := httptest.NewUnstartedServer(nil)
+	server.Config = services.NewServer(handler, a.log)
+	server.Start()
+	t.Cleanup(server.Close)
+	a.URL = server.URL
+}
+
+// A Clock stands still until it is moved.
+type Clock struct{ elapsed atomic.Int64 }
+
+// Now returns the time.
+func (c *Clock) Now() time.Time {
+	return time.Date(2030, time.March, 1, 12, 0, 0, 0, time.UTC).Add(time.Duration(c.elapsed.Load()))
+}
+
+// Advance moves the clock, backwards if d is negative.
+func (c *Clock) Advance(d time.Duration) { c.elapsed.Add(int64(d)) }
+
+// Must ends the test if a call failed: Must(client.Call(ctx, req))(t).
+func Must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}

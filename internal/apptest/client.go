@@ -1,0 +1,110 @@
+package apptest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"testing"
+
+	"connectrpc.com/connect"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+)
+
+// Password is that of all the staff that an [App] makes.
+const Password = "ember and ash 1"
+
+// A Client is the generated clients, signed in with one token.
+type Client struct {
+	Token string
+
+	Account   rpc.AccountServiceClient
+	Authoring rpc.AuthoringServiceClient
+	Character rpc.CharacterServiceClient
+	Combat    rpc.CombatServiceClient
+	Hunt      rpc.HuntServiceClient
+	Pack      rpc.PackServiceClient
+	Travel    rpc.TravelServiceClient
+}
+
+// Dial returns clients of the server at a URL. The token may be empty. Header alternates the
+// names and values of more headers to send.
+func Dial(url, token string, header ...string) *Client {
+	send := connect.WithInterceptors(connect.UnaryInterceptorFunc(func(next connect.UnaryFunc) connect.UnaryFunc {
+		return func(ctx context.Context, req connect.AnyRequest) (connect.AnyResponse, error) {
+			if token != "" {
+				req.Header().Set("Authorization", "Bearer "+token)
+			}
+			for i := 0; i < len(header); i += 2 {
+				req.Header().Set(header[i], header[i+1])
+			}
+			return next(ctx, req)
+		}
+	}))
+	web := http.DefaultClient
+	return &Client{
+		Token:     token,
+		Account:   rpc.NewAccountServiceClient(web, url, send),
+		Authoring: rpc.NewAuthoringServiceClient(web, url, send),
+		Character: rpc.NewCharacterServiceClient(web, url, send),
+		Combat:    rpc.NewCombatServiceClient(web, url, send),
+		Hunt:      rpc.NewHuntServiceClient(web, url, send),
+		Pack:      rpc.NewPackServiceClient(web, url, send),
+		Travel:    rpc.NewTravelServiceClient(web, url, send),
+	}
+}
+
+// SignIn signs a device in to the server at a URL.
+func SignIn(t testing.TB, url, deviceID string) *Client {
+	t.Helper()
+	return Dial(url, Must(Dial(url, "").Account.SignIn(t.Context(), &pb.SignInRequest{DeviceId: deviceID}))(t).GetToken())
+}
+
+// Player signs a new player in.
+func (a *App) Player(t testing.TB) *Client {
+	t.Helper()
+	return SignIn(t, a.URL, fmt.Sprint("device-", a.callers.Add(1)))
+}
+
+// Admin signs a new admin in. That voids InvitationCode.
+func (a *App) Admin(t testing.TB) *Client {
+	t.Helper()
+	return a.Staff(t, pb.Role_ROLE_ADMIN)
+}
+
+// Staff signs a new member of staff in. That voids InvitationCode.
+func (a *App) Staff(t testing.TB, role pb.Role) *Client {
+	t.Helper()
+	joined := Must(Dial(a.URL, "").Account.AcceptInvitation(t.Context(), &pb.AcceptInvitationRequest{
+		Code:     Must(a.Store.Invite(t.Context(), role))(t),
+		Email:    fmt.Sprintf("staff-%d@example.com", a.callers.Add(1)),
+		Password: Password,
+	}))(t)
+	return Dial(a.URL, joined.GetToken())
+}
+
+// Info returns the ErrorInfo of a failed call, or nil.
+func Info(err error) *errdetails.ErrorInfo {
+	if failed, ok := errors.AsType[*connect.Error](err); ok {
+		for _, detail := range failed.Details() {
+			value, _ := detail.Value()
+			if info, ok := value.(*errdetails.ErrorInfo); ok {
+				return info
+			}
+		}
+	}
+	return nil
+}
+
+// Refused checks the reason that a call failed for: Refused(client.Call(ctx, req))(t, "NAME_TAKEN").
+func Refused[T any](_ T, err error) func(t testing.TB, reason string) {
+	return func(t testing.TB, reason string) {
+		t.Helper()
+		if got := Info(err).GetReason(); got != reason {
+			t.Errorf("got reason %q (error: %v), want %s", got, err, reason)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+// Package catalog serves PackService: what anyone may know of published content.
+package catalog
+
+import (
+	"context"
+
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services/internal/assets"
+	"github.com/waystone-games/waystone/services/internal/gate"
+	"github.com/waystone-games/waystone/services/internal/page"
+)
+
+type service struct{ store *store.Store }
+
+// New returns the service.
+func New(s *store.Store) rpc.PackServiceHandler { return service{s} }
+
+func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.ListPacksResponse, error) {
+	releases, next, err := page.Of(req,
+		func(after string, limit int) ([]*store.Release, error) {
+			return s.store.LiveReleases(ctx, after, limit)
+		},
+		func(r *store.Release) string { return r.PackID })
+	reply := &pb.ListPacksResponse{NextPageToken: next}
+	for _, r := range releases {
+		manifest, say := r.Pack.GetManifest(), speaker(ctx, r)
+		reply.Packs = append(reply.Packs, &pb.Pack{
+			Id:            r.PackID,
+			Name:          say(manifest.GetName()),
+			Description:   say(manifest.GetDescription()),
+			ArtUrl:        assets.URLs(r.Source.Assets)[manifest.GetArt()],
+			ReleaseHash:   r.Hash,
+			ReleaseNumber: r.Number,
+		})
+	}
+	return reply, err
+}
+
+func (s service) GetCatalog(ctx context.Context, req *pb.GetCatalogRequest) (*pb.GetCatalogResponse, error) {
+	r, err := s.store.Release(ctx, req.GetPackId(), req.GetReleaseHash())
+	if err != nil {
+		return nil, err
+	}
+	content, files := pack.Catalog(r.Pack, r.Source.Assets, speaker(ctx, r))
+	return &pb.GetCatalogResponse{ReleaseHash: r.Hash, Content: content, AssetUrls: assets.URLs(files)}, nil
+}
+
+// speaker resolves a release's texts in the caller's language.
+func speaker(ctx context.Context, r *store.Release) func(*contentv1.Text) string {
+	languages := gate.Caller(ctx).Languages
+	return func(text *contentv1.Text) string { return r.Content.Say(text, languages) }
+}

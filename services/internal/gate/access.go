@@ -1,0 +1,61 @@
+package gate
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"connectrpc.com/connect"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/role"
+	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+	"github.com/waystone-games/waystone/internal/store"
+)
+
+// accessOf returns an RPC's rule, or nil, which lets nobody in.
+func accessOf(spec connect.Spec) *pb.Access {
+	method, ok := spec.Schema.(protoreflect.MethodDescriptor)
+	if !ok {
+		return nil
+	}
+	rule, _ := proto.GetExtension(method.Options(), pb.E_Access).(*pb.Access)
+	return rule
+}
+
+// identify ignores the token of a call that is open to anyone, so that a stale one cannot keep
+// a client from signing in again.
+func (g gate) identify(ctx context.Context, rule *pb.Access, header http.Header) (who store.Caller, err error) {
+	who.Languages = engine.ParseLanguages(header.Get("Accept-Language"))
+	if rule.GetAnyone() {
+		return who, nil
+	}
+	if who.Session, err = g.store.Authenticate(ctx, bearer(header)); err != nil {
+		return who, err
+	}
+	return who, permit(rule, who.Session.Staff)
+}
+
+func bearer(header http.Header) string {
+	scheme, token, _ := strings.Cut(header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// permit takes nil staff for a player.
+func permit(rule *pb.Access, staff *store.Staff) error {
+	switch needed := rule.GetStaff(); {
+	case staff == nil && rule.GetPlayer(), staff != nil && role.Includes(staff.Role, needed):
+		return nil
+	case needed != pb.Role_ROLE_UNSPECIFIED:
+		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is for staff with the {role} role", "role", role.Name(needed))
+	case rule.GetPlayer():
+		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is for players")
+	}
+	return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is open to nobody")
+}

@@ -1,0 +1,95 @@
+// Package gate is what every call passes through: sign-in and access, validation, the mapping
+// of errors, and the log.
+package gate
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"time"
+
+	"connectrpc.com/connect"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/waystone-games/waystone/internal/store"
+)
+
+type gate struct {
+	store *store.Store
+	log   *slog.Logger
+}
+
+// New returns the options that guard a service. A caller is checked before the request is read.
+func New(s *store.Store, log *slog.Logger) connect.HandlerOption {
+	g := gate{s, log}
+	return connect.WithHandlerOptions(connect.WithRequestGate(g.admit), connect.WithInterceptors(connect.UnaryInterceptorFunc(g.wrap)))
+}
+
+type callerKey struct{}
+
+// Caller returns who is making a call. They have passed the RPC's access rule.
+func Caller(ctx context.Context) store.Caller {
+	who, _ := ctx.Value(callerKey{}).(store.Caller)
+	return who
+}
+
+func (g gate) admit(ctx context.Context, spec connect.Spec, _ connect.Peer, header http.Header) (context.Context, error) {
+	start := time.Now()
+	who, err := g.identify(ctx, accessOf(spec), header)
+	if err != nil {
+		return nil, g.finish(ctx, spec, start, err)
+	}
+	return context.WithValue(ctx, callerKey{}, who), nil
+}
+
+func (g gate) wrap(next connect.UnaryFunc) connect.UnaryFunc {
+	return func(ctx context.Context, req connect.AnyRequest) (reply connect.AnyResponse, err error) {
+		start := time.Now()
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+			err = g.finish(ctx, req.Spec(), start, err)
+		}()
+		message, _ := req.Any().(proto.Message)
+		if err := validate(message); err != nil {
+			return nil, err
+		}
+		return next(ctx, req)
+	}
+}
+
+// finish logs a call, and returns its error as the client may see it.
+func (g gate) finish(ctx context.Context, spec connect.Spec, start time.Time, err error) error {
+	level := slog.LevelDebug
+	var sent *connect.Error
+	var outcome []slog.Attr
+	if err != nil {
+		refusal := refusalOf(ctx, err)
+		sent = onTheWire(refusal, err)
+		outcome = []slog.Attr{slog.String("reason", nameOf(refusal.Reason)), slog.Any("error", err)}
+		if code := sent.Code(); code == connect.CodeInternal || code == connect.CodeUnavailable {
+			level = slog.LevelError
+		}
+	}
+	if g.log.Enabled(ctx, level) {
+		attrs := []slog.Attr{slog.String("procedure", spec.Procedure), slog.Duration("duration", time.Since(start)), callerAttr(Caller(ctx).Session)}
+		g.log.LogAttrs(ctx, level, "call", append(attrs, outcome...)...)
+	}
+	if sent == nil {
+		return nil
+	}
+	return sent
+}
+
+func callerAttr(session *store.Session) slog.Attr {
+	switch {
+	case session == nil:
+		return slog.Attr{}
+	case session.Staff != nil:
+		return slog.String("staff", session.Staff.ID.String())
+	}
+	return slog.String("account", session.Account.String())
+}

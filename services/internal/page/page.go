@@ -1,0 +1,45 @@
+// Package page serves lists a page at a time.
+package page
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+const (
+	defaultSize = 50
+	maxSize     = 500
+)
+
+// A Request asks for a page.
+type Request interface {
+	GetPageSize() int32
+	GetPageToken() string
+}
+
+// ErrToken refuses a token that does not continue this list.
+var ErrToken = fault.Invalid("page_token", "must be the next_page_token of the page before")
+
+// Of returns a page and the token of the next. Fetch returns up to limit items that follow a
+// cursor, which is zero for the first page; cursorOf returns the cursor that follows an item.
+func Of[Item, Cursor any](req Request, fetch func(after Cursor, limit int) ([]Item, error), cursorOf func(Item) Cursor) ([]Item, string, error) {
+	var after Cursor
+	if token := req.GetPageToken(); token != "" {
+		decoded, err := base64.RawURLEncoding.DecodeString(token)
+		// Postgres would refuse a NUL in a cursor as a fault of the query.
+		if err != nil || strings.Contains(string(decoded), `\u0000`) || json.Unmarshal(decoded, &after) != nil {
+			return nil, "", ErrToken
+		}
+	}
+	size := int(min(cmp.Or(req.GetPageSize(), defaultSize), maxSize))
+	items, err := fetch(after, size+1)
+	if err != nil || len(items) <= size {
+		return items, "", err
+	}
+	next, err := json.Marshal(cursorOf(items[size-1]))
+	return items[:size], base64.RawURLEncoding.EncodeToString(next), err
+}

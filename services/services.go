@@ -1,0 +1,61 @@
+// Package services serves Waystone's API over Connect, gRPC and gRPC-Web.
+package services
+
+import (
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"connectrpc.com/connect"
+	"connectrpc.com/grpchealth"
+	"connectrpc.com/grpcreflect"
+
+	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services/internal/account"
+	"github.com/waystone-games/waystone/services/internal/assets"
+	"github.com/waystone-games/waystone/services/internal/authoring"
+	"github.com/waystone-games/waystone/services/internal/catalog"
+	"github.com/waystone-games/waystone/services/internal/character"
+	"github.com/waystone-games/waystone/services/internal/combat"
+	"github.com/waystone-games/waystone/services/internal/gate"
+	"github.com/waystone-games/waystone/services/internal/hunt"
+	"github.com/waystone-games/waystone/services/internal/travel"
+)
+
+const (
+	maxRequestBytes = 16 << 10
+	// A document may hold 1 MiB, and JSON may spend six bytes on each of them.
+	maxAuthoringBytes = 8 << 20
+	// Below this, compressing a reply costs more time than it saves.
+	compressMinBytes = 4 << 10
+)
+
+// New returns a handler for every RPC, gRPC reflection and health, GET /healthz and GET /assets/.
+// gRPC clients need it to be served over HTTP/2, as [NewServer] does.
+func New(s *store.Store, log *slog.Logger) http.Handler {
+	mux := http.NewServeMux()
+	var names []string
+	mount := func(path string, handler http.Handler) {
+		mux.Handle(path, handler)
+		names = append(names, strings.Trim(path, "/"))
+	}
+	limits := connect.WithHandlerOptions(connect.WithReadMaxBytes(maxRequestBytes), connect.WithCompressMinBytes(compressMinBytes))
+	guarded := connect.WithHandlerOptions(limits, gate.New(s, log))
+
+	mount(rpc.NewAccountServiceHandler(account.New(s), guarded))
+	mount(rpc.NewAuthoringServiceHandler(authoring.New(s), guarded, connect.WithReadMaxBytes(maxAuthoringBytes)))
+	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
+	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
+	mount(rpc.NewHuntServiceHandler(hunt.New(s), guarded))
+	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
+	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
+
+	reflector := grpcreflect.NewStaticReflector(names...)
+	mux.Handle(grpcreflect.NewHandlerV1(reflector, limits))
+	mux.Handle(grpcreflect.NewHandlerV1Alpha(reflector, limits))
+	mux.Handle(grpchealth.NewHandler(health{s, names}, limits))
+	mux.Handle("GET /healthz", health{s, names})
+	mux.Handle(assets.NewHandler(s, log))
+	return mux
+}
