@@ -115,9 +115,10 @@ func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, sta
 	e.setting.Focus = e.form.Focus(e.setting.Focus)
 
 	// Diagnostics speak of the stored version, so one about a value that has since changed is moot.
+	// A conflict has a notice of its own.
 	unsaved := diff.Of(e.stored.tree, e.form.Document())
 	e.diagnostics = slices.DeleteFunc(e.diagnostics, func(d *pb.Diagnostic) bool {
-		return slices.ContainsFunc(unsaved, func(c diff.Change) bool { return c.Touches(d.GetPointer()) })
+		return d.GetCode() == "edit-conflict" || slices.ContainsFunc(unsaved, func(c diff.Change) bool { return c.Touches(d.GetPointer()) })
 	})
 	for _, d := range e.diagnostics {
 		e.form.Report(d.GetPointer(), form.Problem{Message: d.GetMessage(), Help: d.GetHelp(), Warning: isWarning(d)})

@@ -1,0 +1,71 @@
+package staff_test
+
+import (
+	"bytes"
+	"io/fs"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/waystone-games/waystone/content"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/store"
+)
+
+func TestTwoEditorsLoseNothing(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
+	mine := v.get(ratPath)
+	v.get(ratPath).save("at/hp", "20", "at/attack", "9")
+
+	mine.submit("/delete").want(http.StatusOK, "Nothing was done")
+	merged := mine.save("at/hp", "30", "at/armor", "4").want(http.StatusConflict, "Not saved", "attack 2 → 9", "you both changed hp, and theirs is 20")
+	v.wantStored("ash-rat", "hp", "20", "armor", "null")
+	merged.save().want(http.StatusOK, "Saved")
+	v.wantStored("ash-rat", "hp", "30", "attack", "9", "armor", "4")
+}
+
+func TestEditOfARemovedDocumentCanBeKept(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
+	mine := v.get(ratPath)
+	v.get(ratPath).submit("/delete")
+	refused := mine.save("at/hp", "30")
+	saved := refused.want(refused.status, "Someone removed this monster").submit("/new/realm.monsters").want(http.StatusOK, "Saved")
+	v.wantStored(filepath.Base(saved.url.Path), "id", `"ash-rat"`, "hp", "30")
+}
+
+func TestPublishTakesOnlyWhatWasReviewed(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), pb.Role_ROLE_PUBLISHER)
+	v.get(ratPath).save("at/hp", "20")
+	reviewed := v.get(publishPath)
+	v.get(ratPath).save("at/attack", "9")
+	reviewed.submit("/publish", "note", "Tougher rats").want(http.StatusConflict, "Not published", "attack 2 → 9", "Tougher rats").
+		submit("/publish").want(http.StatusOK, "Release 2 is live")
+}
+
+func TestConflictWithLiveIsSettledByChoice(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), pb.Role_ROLE_PUBLISHER)
+	v.get(ratPath).save("at/hp", "20")
+
+	const monsters = "realm/monsters.json"
+	files, dir := content.Packs()["emberfall"], t.TempDir()
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	changed := bytes.Replace(apptest.Must(fs.ReadFile(files, monsters))(t), []byte(`"hp": 12,`), []byte(`"hp": 14,`), 1)
+	if err := os.WriteFile(filepath.Join(dir, monsters), changed, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	apptest.Must(v.app.Store.Import(t.Context(), pack.ReadDir(dir), store.ImportMerge))(t)
+
+	v.get(publishPath).want(http.StatusOK, "Settle each conflict")
+	v.get(ratPath).save().want(http.StatusOK, "The live version changed", "hp 14 → 20").save("do", "overwrite")
+	v.get(publishPath).submit("/publish").want(http.StatusOK, "Release 3 is live")
+	v.wantStored("ash-rat", "hp", "20")
+}

@@ -1,0 +1,85 @@
+package staff_test
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/apptest"
+)
+
+func TestSetupSignOutAndSignIn(t *testing.T) {
+	t.Parallel()
+	app := newApp(t)
+	v := stranger(t, app)
+	const email = "author@example.com"
+	setup := v.get("/console/setup?code=" + app.InvitationCode)
+	home := setup.submit("/setup", "email", email, "password", "short").want(http.StatusUnprocessableEntity, "10 characters").
+		submit("/setup", "email", email, "password", apptest.Password).want(http.StatusOK, "Overview", email)
+	setup.submit("/setup", "email", "other@example.com", "password", apptest.Password).want(http.StatusNotFound, "used or expired")
+	home.submit("/sign-out").want(http.StatusOK, "Sign in")
+
+	v.get(ratPath+"?view=json").want(http.StatusOK, "Sign in").
+		submit("/sign-in", "email", email, "password", "not the password").want(http.StatusForbidden, "do not match").
+		submit("/sign-in", "email", email, "password", apptest.Password).want(http.StatusOK, `"id": "ash-rat"`)
+}
+
+func TestSignInLeadsOnlyToStaffPages(t *testing.T) {
+	t.Parallel()
+	app := newApp(t)
+	v := stranger(t, app)
+	v.get("/console/setup?code="+app.InvitationCode).submit("/setup", "email", "a@example.com", "password", apptest.Password)
+	for _, next := range []string{"https://elsewhere.invalid", "//elsewhere.invalid", `/\elsewhere.invalid`, `/console/../\elsewhere.invalid`, "/console/%2e%2e/play", "/play"} {
+		landed := v.send(http.MethodPost, "/console/sign-in", url.Values{"email": {"a@example.com"}, "password": {apptest.Password}, "next": {next}})
+		if landed.url.Path != packPath {
+			t.Errorf("next=%s led to %s", next, landed.url)
+		}
+	}
+}
+
+func TestOnlyStaffSeePages(t *testing.T) {
+	t.Parallel()
+	app := newApp(t)
+	player := stranger(t, app)
+	player.client.Jar.SetCookies(apptest.Must(url.Parse(app.URL))(t), []*http.Cookie{{Name: "waystone_staff", Value: app.Player(t).Token}})
+	for _, v := range []*visitor{stranger(t, app), player} {
+		for _, path := range []string{"/console", packPath, monstersPath, ratPath, publishPath, packPath + "/releases"} {
+			if landed := v.get(path); landed.url.Path != "/console/sign-in" {
+				t.Errorf("%s led to %s", path, landed.url)
+			}
+		}
+	}
+}
+
+func TestExpiredSessionLosesNoWork(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
+	form := v.get(ratPath)
+	v.app.Clock.Advance(365 * 24 * time.Hour)
+	handedBack := form.save("at/hp", "31").want(http.StatusForbidden, "You are signed out")
+	v.join(pb.Role_ROLE_EDITOR)
+	handedBack.save().want(http.StatusOK, "Saved")
+	v.wantStored("ash-rat", "hp", "31")
+}
+
+func TestRolesSeeOnlyButtonsThatWork(t *testing.T) {
+	t.Parallel()
+	app := newApp(t)
+	editor, viewer := member(t, app, pb.Role_ROLE_EDITOR), member(t, app, pb.Role_ROLE_VIEWER)
+	editor.get(ratPath).save("at/hp", "13")
+	wantOnlySignOut := func(p *page) {
+		if n := strings.Count(p.want(http.StatusOK).source, "<button"); n != 1 || strings.Contains(p.source, "/new/") {
+			t.Errorf("%s has %d buttons, or links to a new document", p.url, n)
+		}
+	}
+	for _, path := range []string{monstersPath, ratPath, ratPath + "?view=json", publishPath, packPath + "/new/realm.monsters"} {
+		wantOnlySignOut(viewer.get(path))
+	}
+	wantOnlySignOut(editor.get(publishPath))
+
+	viewer.get(ratPath).save("at/hp", "99").want(http.StatusForbidden, "Not saved")
+	editor.wantStored("ash-rat", "hp", "13")
+}
