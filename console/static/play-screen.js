@@ -82,8 +82,17 @@ function show(page, url, focusID) {
   }
 
   const news = [...main.querySelectorAll(sameScene ? "[data-announce]" : "h1, [data-announce]")];
-  announce(news.map((element) => /** @type {HTMLElement} */ (element).innerText).join("\n"));
+  announce(news.map(words).join(" "));
   document.dispatchEvent(new Event("screenchange"));
+}
+
+/**
+ * Unlike textContent, this keeps the words of neighbouring elements apart.
+ * @param {Node} node
+ * @returns {string}
+ */
+function words(node) {
+  return node instanceof Text ? node.data : [...node.childNodes].map(words).join(" ");
 }
 
 /** @param {string} text */

@@ -1,0 +1,9 @@
+package console_test
+
+import (
+	"testing"
+
+	"github.com/waystone-games/waystone/internal/apptest"
+)
+
+func TestMain(m *testing.M) { apptest.Main(m) }
