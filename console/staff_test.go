@@ -105,8 +105,14 @@ func TestBrowserChangesOnlyWhatWasEdited(t *testing.T) {
 	page.WaitText("textarea#at", "tearing-bite")
 	page.Click("#view-form")
 	page.Click(`[id="up/pattern/1"]`)
+	page.Wait(`[id="down/pattern/0"]:focus`)
+
+	app.Clock.Advance(365 * 24 * time.Hour)
 	page.Click("#save")
-	page.WaitText(".flash", "Saved")
+	page.WaitText(".flash", "Sign in in a new tab")
+	app.Clock.Advance(-365 * 24 * time.Hour)
+	page.Click("#save")
+	page.WaitText(".flash", "Saved to the draft")
 
 	stored := apptest.Must(authoring.GetDocument(ctx, &pb.GetDocumentRequest{PackId: "emberfall", Collection: "realm/monsters", Key: "odd"}))(t)
 	var got bytes.Buffer

@@ -29,20 +29,27 @@ func (p pages) targets(ctx context.Context, ws *workspace, f *form.Form) (map[st
 		if err != nil {
 			return nil, err
 		}
-		var options []controls.Option
-		for _, doc := range page.GetDocuments() {
-			if d := ws.digest(doc); d.id != "" && d.GetJson() != "" {
-				label := d.title
-				if label != d.id {
-					label += " · " + d.id
-				}
-				options = append(options, controls.Option{Value: d.id, Label: label, Link: ws.documentPath(d), Picture: d.picture})
-			}
-		}
-		slices.SortFunc(options, func(a, b controls.Option) int { return cmp.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label)) })
-		all[collection] = controls.Targets{Options: options, Partial: page.GetNextPageToken() != ""}
+		all[collection] = controls.Targets{Options: ws.options(page.GetDocuments()), Partial: page.GetNextPageToken() != ""}
 	}
 	return all, nil
+}
+
+// options offers documents by title, and adds the id where two share one.
+func (ws *workspace) options(documents []*pb.Document) (options []controls.Option) {
+	uses := map[string]int{}
+	for _, doc := range documents {
+		if d := ws.digest(doc); d.id != "" && d.GetJson() != "" {
+			options = append(options, controls.Option{Value: d.id, Label: d.title, Link: ws.documentPath(d), Picture: d.picture})
+			uses[d.title]++
+		}
+	}
+	for i, o := range options {
+		if uses[o.Label] > 1 {
+			options[i].Label += " · " + o.Value
+		}
+	}
+	slices.SortFunc(options, func(a, b controls.Option) int { return cmp.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label)) })
+	return options
 }
 
 var customKinds = map[contentv1.CustomType]jsontree.Kind{

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/a-h/templ"
 
@@ -82,10 +83,20 @@ func (s Setting) attributes(c *form.Control, bare bool) templ.OrderedAttributes 
 		}
 	}
 	add(bare, "aria-label", cmp.Or(c.Label, "Value"))
-	add(len(c.Problems) > 0 || (c.Help != "" && !bare), "aria-describedby", notesID(c))
+	add(len(c.Problems) > 0 || (hasHelp(c) && !bare), "aria-describedby", notesID(c))
 	add(c.Invalid(), "aria-invalid", "true")
 	add(c.Required, "aria-required", "true")
 	return attributes
+}
+
+func hasHelp(c *form.Control) bool { return c.Help != "" || c.Band != nil }
+
+// tooltip is the help of a control that has no room for it.
+func tooltip(c *form.Control) string {
+	if c.Band == nil {
+		return c.Help
+	}
+	return c.Help + " " + c.Band.String()
 }
 
 func notesID(c *form.Control) string { return "notes-" + c.ID }
@@ -93,12 +104,20 @@ func notesID(c *form.Control) string { return "notes-" + c.ID }
 // isInput reports whether a control is one input, and not a set of other controls.
 func isInput(c *form.Control) bool { return c.Kind < form.Group }
 
+// halfRow is about how many characters fit in half of a row.
+const halfRow = 44
+
 // width is the class for how much of a row a control takes.
 func width(c *form.Control) string {
 	switch c.Kind {
 	case form.Number, form.Toggle, form.Choice:
 		return "narrow"
-	case form.Line, form.Reference, form.Asset, form.Tuple:
+	case form.Line:
+		if utf8.RuneCountInString(c.Value) > halfRow {
+			return "wide"
+		}
+		return "half"
+	case form.Reference, form.Asset, form.Tuple:
 		return "half"
 	default:
 		return "wide"

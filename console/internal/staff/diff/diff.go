@@ -110,7 +110,7 @@ func Show(n *jsontree.Node) string {
 	parts := make([]string, len(n.Children))
 	for i, child := range n.Children {
 		if parts[i] = Show(child); n.Kind == jsontree.Object {
-			parts[i] = words(child.Key) + " " + parts[i]
+			parts[i] = words(child.Key) + ": " + parts[i]
 		}
 	}
 	if n.Kind == jsontree.Object {

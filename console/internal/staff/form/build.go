@@ -230,7 +230,7 @@ func (b builder) customFields(c *Control) {
 			continue
 		}
 		member := c.child(f.Name, c.node.Get(f.Name))
-		member.Help, declared[f.Name] = f.Help, true
+		member.Help, member.Removable, declared[f.Name] = f.Help, true, true
 		member.asInput(f.Kind)
 		c.Children = append(c.Children, member)
 	}

@@ -162,6 +162,13 @@ func (r *reader) list(c *Control) *jsontree.Node {
 			to = max(moved-1, 0)
 		}
 		items[moved], items[to] = items[to], items[moved]
+		// The focus follows the item, to a button that it still has.
+		switch to {
+		case 0:
+			verb = Down
+		case len(items) - 1:
+			verb = Up
+		}
 		r.focus = verb.On(c.ID + step(strconv.Itoa(to)))
 	}
 	if r.pressed == Add.On(c.ID) {
