@@ -33,10 +33,10 @@ type Page struct {
 
 // New starts a browser with a 1440x900 window, and closes it when the test ends. With no
 // Chromium on PATH it skips the test, or fails it if CI is "true".
-func New(t testing.TB) *Page {
-	t.Helper()
+func New(tb testing.TB) *Page {
+	tb.Helper()
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(findChromium(t)),
+		chromedp.ExecPath(findChromium(tb)),
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-background-networking", true),
@@ -44,27 +44,27 @@ func New(t testing.TB) *Page {
 		chromedp.Flag("disable-sync", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root, it will not start otherwise
 	)
-	browser, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	browser, stop := chromedp.NewExecAllocator(context.WithoutCancel(tb.Context()), options...)
 	tab, closeTab := chromedp.NewContext(browser)
-	p := &Page{t: t, tab: tab}
-	t.Cleanup(func() {
+	p := &Page{t: tb, tab: tab}
+	tb.Cleanup(func() {
 		closeTab()
 		stop()
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		for _, fault := range p.faults {
-			t.Errorf("in the browser: %s", fault)
+			tb.Errorf("in the browser: %s", fault)
 		}
 	})
 	if err := chromedp.Listen(tab, p.watch); err != nil {
-		t.Fatalf("start Chromium: %v", err)
+		tb.Fatalf("start Chromium: %v", err)
 	}
 	p.Resize(1440, 900)
 	return p
 }
 
-func findChromium(t testing.TB) string {
-	t.Helper()
+func findChromium(tb testing.TB) string {
+	tb.Helper()
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
@@ -72,9 +72,9 @@ func findChromium(t testing.TB) string {
 	}
 	const missing = "this test needs chromium on PATH"
 	if os.Getenv("CI") == "true" {
-		t.Fatal(missing)
+		tb.Fatal(missing)
 	}
-	t.Skip(missing)
+	tb.Skip(missing)
 	return ""
 }
 
