@@ -57,9 +57,8 @@ func (g *gamer) create(name string) string {
 }
 
 // fight takes a new character to the first hunting ground and starts an encounter there.
-func (g *gamer) fight(encounterID string) gameScreen {
+func (g *gamer) fight(hero, encounterID string) gameScreen {
 	g.t.Helper()
-	hero := g.create("Wren")
 	g.open(hero).press("/travel", "route", "harvest-lane").says(`http-equiv="refresh"`)
 	g.app.Clock.Advance(time.Minute)
 	offers := g.open(hero).press("/hunt")
@@ -88,6 +87,15 @@ func (s gameScreen) press(ending string, fields ...string) gameScreen {
 		values.Set(fields[i], fields[i+1])
 	}
 	return s.send(http.MethodPost, form[1], values)
+}
+
+// playOut repeats a move until the fight ends.
+func (s gameScreen) playOut(move string) gameScreen {
+	s.t.Helper()
+	for !strings.HasSuffix(s.path, "/result") {
+		s = s.press("/round", "move", move).omits("notice problem")
+	}
+	return s
 }
 
 func (s gameScreen) find(pattern string) []string {

@@ -1,16 +1,22 @@
 package console_test
 
 import (
+	"io/fs"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/waystone-games/waystone/console"
+	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/store"
 )
 
 func TestPlayFromNewcomerToFirstLoot(t *testing.T) {
@@ -129,7 +135,7 @@ func TestPlayHidesOtherAccountsCharacters(t *testing.T) {
 func TestPlayExplainsAStaleRound(t *testing.T) {
 	t.Parallel()
 	g := newGamer(t, apptest.New(t, apptest.Front(console.New)))
-	fight := g.fight("stray-rat")
+	fight := g.fight(g.create("Wren"), "stray-rat")
 	otherTab := g.open(fight.path)
 
 	fight.press("/round", "move", "defend").says("Round 2", "You defend.")
@@ -141,11 +147,33 @@ func TestPlayExplainsAStaleRound(t *testing.T) {
 func TestPlayShowsDefeat(t *testing.T) {
 	t.Parallel()
 	g := newGamer(t, apptest.New(t, apptest.Front(console.New)))
-	screen := g.fight("hound-and-quarry")
-	for !strings.HasSuffix(screen.path, "/result") {
-		screen = screen.press("/round", "move", "defend").omits("notice problem")
+	g.fight(g.create("Wren"), "hound-and-quarry").playOut("defend").says("Defeat", "You fall.", "You wake at Lantern Rest")
+}
+
+// publishCramped publishes a second world: Emberfall with no pictures and one inventory slot.
+func publishCramped(t *testing.T, app *apptest.App) {
+	source, files := content.Packs()["emberfall"], fstest.MapFS{}
+	edit := strings.NewReplacer(`"emberfall"`, `"cramped"`, `"Emberfall"`, `"Cramped"`, `"inventorySlots": 16`, `"inventorySlots": 1`)
+	art := regexp.MustCompile(`"(art|heroArt)": "[^"]*",`)
+	for _, name := range append(apptest.Must(fs.Glob(source, "realm/*.json"))(t), "pack.json") {
+		text := edit.Replace(string(apptest.Must(fs.ReadFile(source, name))(t)))
+		files[name] = &fstest.MapFile{Data: []byte(art.ReplaceAllString(text, ""))}
 	}
-	screen.says("Defeat", "You fall.", "You wake at Lantern Rest")
+	apptest.Must(app.Store.Import(t.Context(), pack.Read(files), store.ImportOnce))(t)
+}
+
+func TestPlayKeepsLootWaitingInASecondWorld(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t, apptest.Front(console.New))
+	publishCramped(t, app)
+	g := newGamer(t, app)
+	g.open("/play?pack=emberfall").says("<h1>Emberfall</h1>", "?pack=cramped")
+	hero := g.open("/play?pack=cramped").press("/play", "name", "Wren").path
+
+	result := g.fight(hero, "stray-rat").omits("<img").playOut("attack").says("Victory", "Waiting loot")
+	result.press("/claim").says("no room")
+	g.open(hero+"/inventory").press("/discard", "item", "hearth-tonic", "quantity", "2").
+		press("/claim").says("You take Ember Charm.", `data-item="ember-charm"`)
 }
 
 func TestPlaySignsInOnlyWhenItMust(t *testing.T) {

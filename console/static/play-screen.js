@@ -5,6 +5,19 @@ const RETRY_MS = 3000;
 const root = document.documentElement;
 /** Counts requests, so that the answer to a refresh cannot overwrite that of a later form. */
 let latest = 0;
+/** @type {string | undefined} The scene in which the current run of clicks began. */
+let clickedScene;
+
+/**
+ * Drops the rest of a double click once the scene has changed under it. Otherwise, choosing a
+ * fight could also press whichever move appears in that spot.
+ * @param {MouseEvent} event
+ */
+export function ignoreStrayClick(event) {
+  const { scene } = part(document, ".game").dataset;
+  if (event.detail <= 1) clickedScene = scene;
+  else if (scene !== clickedScene) event.preventDefault();
+}
 
 /**
  * Sends a form. If the answer is not a screen, the browser sends it again and shows what comes;

@@ -3,7 +3,7 @@
 
 import { startClocks } from "./play-clock.js";
 import { pressShortcut } from "./play-keys.js";
-import { refresh, submit } from "./play-screen.js";
+import { ignoreStrayClick, refresh, submit } from "./play-screen.js";
 
 let stopClocks = startClocks(refresh);
 
@@ -12,6 +12,7 @@ document.addEventListener("screenchange", () => {
   stopClocks = startClocks(refresh);
   dropBrokenPictures();
 });
+document.addEventListener("click", ignoreStrayClick);
 document.addEventListener("submit", submit);
 document.addEventListener("keydown", pressShortcut);
 
@@ -23,8 +24,8 @@ document.addEventListener("visibilitychange", () => {
 /** Removes each picture that fails to load, which uncovers its stand-in. */
 function dropBrokenPictures() {
   for (const image of document.images) {
-    if (image.complete) image.decode().catch(() => image.remove());
-    else image.addEventListener("error", () => image.remove());
+    // A sound SVG may have no width of its own, so only decoding tells it from a failure.
+    if (image.naturalWidth === 0) image.decode().catch(() => image.remove());
   }
 }
 

@@ -39,8 +39,8 @@ func joinLines(lines []line) string {
 // A combatLog tells one fight.
 type combatLog struct {
 	*catalog
-	// monsters holds the id in each slot.
-	monsters map[int32]string
+	// slots holds the id of the monster in each.
+	slots map[int32]string
 	// rounds has the latest first.
 	rounds []round
 }
@@ -55,14 +55,14 @@ type round struct {
 // narrate tells the events that follow a fight's start. Without foes, it knows only the monsters
 // that those events name.
 func (c *catalog) narrate(events []*pb.Event, foes []*pb.Foe) combatLog {
-	l := combatLog{catalog: c, monsters: map[int32]string{}}
+	l := combatLog{catalog: c, slots: map[int32]string{}}
 	for _, foe := range foes {
-		l.monsters[foe.GetSlot()] = foe.GetMonster().GetId()
+		l.slots[foe.GetSlot()] = foe.GetMonster().GetId()
 	}
 	for _, e := range events {
 		for _, f := range []*pb.Fighter{e.GetActed().GetActor(), e.GetDamaged().GetTarget()} {
 			if f.GetSlot() != heroSlot {
-				l.monsters[f.GetSlot()] = f.GetMonsterId()
+				l.slots[f.GetSlot()] = f.GetMonsterId()
 			}
 		}
 	}
@@ -92,9 +92,9 @@ func (l combatLog) latest() round {
 
 // name tells twins apart by their slot, which is also the key that targets them.
 func (l combatLog) name(slot int32) string {
-	name := l.catalog.monsters.get(l.monsters[slot]).name
-	for other, id := range l.monsters {
-		if other != slot && id == l.monsters[slot] {
+	name := l.monsters.get(l.slots[slot]).name
+	for other, id := range l.slots {
+		if other != slot && id == l.slots[slot] {
 			return fmt.Sprintf("%s %d", name, slot)
 		}
 	}
@@ -107,6 +107,13 @@ func (l combatLog) does(f *pb.Fighter, verb string) string {
 		return "You " + verb
 	}
 	return l.name(f.GetSlot()) + " " + verb + "s"
+}
+
+func (l combatLog) whom(f *pb.Fighter) string {
+	if f.GetSlot() == heroSlot {
+		return "you"
+	}
+	return l.name(f.GetSlot())
 }
 
 func harm(target *pb.Fighter) tone {
@@ -134,9 +141,9 @@ func (l combatLog) tell(e *pb.Event) []line {
 		s := kind.StatusChanged
 		status := l.statuses.get(s.GetStatusId()).name
 		if s.GetRoundsLeft() == 0 {
-			return []line{say(plain, "%s %s.", l.does(s.GetTarget(), "lose"), status)}
+			return []line{say(plain, "%s on %s ends.", status, l.whom(s.GetTarget()))}
 		}
-		return []line{say(notable, "%s %s.", l.does(s.GetTarget(), "gain"), status)}
+		return []line{say(notable, "%s on %s for %s.", status, l.whom(s.GetTarget()), count(s.GetRoundsLeft(), "round"))}
 	case *pb.Event_Interrupted:
 		return []line{say(notable, "%s is interrupted.", l.abilities.get(kind.Interrupted.GetAbilityId()).name)}
 	case *pb.Event_PhaseEntered:
