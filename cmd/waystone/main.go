@@ -50,7 +50,7 @@ func run(ctx context.Context, args []string, term terminal) int {
 	)
 	command, err := parser.Parse(args)
 	if err != nil {
-		err = fmt.Errorf("%w; see waystone --help", err)
+		err = fmt.Errorf("%w (see waystone --help)", err)
 	} else {
 		err = command.Run()
 	}

@@ -46,6 +46,7 @@ func (c *serveCommand) Validate() error {
 
 func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	log := c.logger(term.err)
+	tuneGC()
 	// The port comes first: it is the quickest thing to be wrong.
 	listener, err := listen(ctx, c.Listen)
 	if err != nil {
@@ -82,11 +83,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	case <-db.gone(): // Closing the database says why.
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		_ = server.Close() // Whoever is left has had their time.
-	}
+	server.Stop(shutdownGrace)
 	return err
 }
 

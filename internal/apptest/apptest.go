@@ -8,8 +8,8 @@ import (
 	"context"
 	"log/slog"
 	"math/rand/v2"
+	"net"
 	"net/http"
-	"net/http/httptest"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -106,11 +106,11 @@ func (a *App) start(t testing.TB) {
 	if a.front != nil {
 		handler = a.front(handler, a.log)
 	}
-	server := httptest.NewUnstartedServer(nil)
-	server.Config = services.NewServer(handler, a.log)
-	server.Start()
-	t.Cleanup(server.Close)
-	a.URL = server.URL
+	listener := Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
+	server := services.NewServer(handler, a.log)
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(func() { server.Stop(100 * time.Millisecond) })
+	a.URL = "http://" + listener.Addr().String()
 }
 
 // A Clock stands still until it is moved.

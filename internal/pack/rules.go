@@ -55,7 +55,7 @@ func explain(v *validate.Violation, at place) (code, message, help string) {
 	}
 	key, rule := quote(at.field.Key()), v.GetRuleId()
 	if band, ok := at.field.Band(); ok && at.node.Kind != jsontree.Array && at.node.Kind != jsontree.Object {
-		return "out-of-band", fmt.Sprintf("%s is %s, outside its band of %s", key, describe(at.node), band), "choose a value within the band"
+		return "out-of-band", fmt.Sprintf("%s is %s, outside its band of %s", key, describe(at.node), band), intoBand(at.node, band)
 	}
 	value := at.node.Text
 	if at.inKey || v.GetForKey() {
@@ -70,6 +70,13 @@ func explain(v *validate.Violation, at place) (code, message, help string) {
 		return "wrong-length", key + " " + strings.TrimPrefix(v.GetMessage(), "value "), "change its length"
 	}
 	return "broken-rule", key + ": " + v.GetMessage(), sentence(at.field.Help())
+}
+
+func intoBand(n *jsontree.Node, band schema.Band) string {
+	if number, _ := strconv.ParseFloat(strings.TrimSpace(n.Text), 64); number > band.Max {
+		return "make it at most " + strconv.FormatFloat(band.Max, 'f', -1, 64)
+	}
+	return "make it at least " + strconv.FormatFloat(band.Min, 'f', -1, 64)
 }
 
 // A place is where a decoded value came from.

@@ -1,0 +1,49 @@
+# Paths are relative, so that a folder with spaces in its name works.
+BUF      := go tool -modfile=tools/buf/go.mod buf
+GOLANGCI := go tool -modfile=tools/lint/go.mod golangci-lint
+TEMPL    := go tool -modfile=tools/gen/go.mod templ
+
+.PHONY: run build test bench generate lint protodeps
+
+## run: start a private Postgres and the server. Pass flags as ARGS="--listen :8080".
+run: build
+	@[ -n "$$WAYSTONE_DATABASE_URL" ] || scripts/need.sh --optional postgres
+	@exec bin/waystone serve $(ARGS)
+
+build:
+	go build -o bin/waystone ./cmd/waystone
+
+## test: run every test, on real Postgres and in Chromium.
+test:
+	@scripts/need.sh postgres
+	@scripts/need.sh --optional chromium
+	go test $(TESTFLAGS) ./...
+
+## bench: measure durable actions a second against pgbench. The last line is JSON.
+bench: build
+	@scripts/need.sh postgres
+	@go run ./internal/bench $(ARGS)
+
+## generate: rebuild all that follows from proto/, ent/schema and the .templ files.
+generate: protodeps
+	$(BUF) format -w proto
+	$(BUF) generate
+	$(BUF) build proto --path proto/waystone/content --exclude-imports --as-file-descriptor-set -o internal/pack/schema/content.binpb
+	go build -C tools/gen -o ../../.build/bin/ entgo.io/ent/cmd/ent
+	.build/bin/ent generate --feature sql/lock,sql/upsert,sql/execquery ./ent/schema
+	$(TEMPL) fmt console
+	$(TEMPL) generate
+
+## lint: check the protos, the Go and the console's scripts.
+lint: protodeps node_modules
+	$(BUF) lint proto
+	$(GOLANGCI) run
+	npm run --silent lint
+
+# protovalidate's own proto, printed from its Go package, so that buf needs no registry.
+protodeps:
+	cd tools/gen && go run ./protodeps ../../.build/protodeps
+
+node_modules: package-lock.json
+	npm ci
+	@touch node_modules

@@ -1,0 +1,98 @@
+package rules_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/waystone-games/waystone/content"
+	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/rules/dice"
+	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+func newcomer(packID string) *engine.Turn {
+	turn := &engine.Turn{State: new(statev1.Character), Now: time.Unix(1e9, 0)}
+	turn.Adopt(rules.Compile(pack.Decode(pack.Read(content.Packs()[packID]))))
+	return turn
+}
+
+// reloaded is the same turn with its state saved and loaded, as the server would have it.
+func reloaded(t *testing.T, turn *engine.Turn) *engine.Turn {
+	state := new(statev1.Character)
+	if saved, err := proto.Marshal(turn.State); err != nil || proto.Unmarshal(saved, state) != nil {
+		t.Fatal("the state does not survive saving:", err)
+	}
+	return &engine.Turn{State: state, Content: turn.Content, Now: turn.Now, Seed: turn.Seed}
+}
+
+func listed(actions []engine.Action, action engine.Action) bool {
+	return slices.ContainsFunc(actions, func(a engine.Action) bool { return proto.Equal(a, action) })
+}
+
+// Every system is played at random. Actions that were legal at some time stand in for all others.
+func TestExactlyTheLegalActionsSucceed(t *testing.T) {
+	for packID := range content.Packs() {
+		for seed := range uint64(6) {
+			rng, turn := dice.New(seed, "harness"), newcomer(packID)
+			var met []engine.Action
+			for range 600 {
+				turn = &engine.Turn{State: turn.State, Content: turn.Content, Now: turn.Now.Add(time.Duration(rng.Between(-500, 6000)) * time.Millisecond), Seed: rng.Next()}
+				turn.Settle()
+				legal := turn.Legal()
+				met = append(met, legal...)
+				for range 8 {
+					tryOne(t, turn, met[rng.Pick(int64(len(met)))], legal)
+				}
+				if len(legal) == 0 {
+					continue
+				}
+				action, twin := legal[rng.Pick(int64(len(legal)))], reloaded(t, turn)
+				turn = &engine.Turn{State: turn.State, Content: turn.Content, Now: turn.Now, Seed: turn.Seed}
+				if err, twinErr := turn.Step(action), twin.Step(action); err != nil || twinErr != nil {
+					t.Fatalf("%s: the legal %T %v was refused: %v, %v", packID, action, action, err, twinErr)
+				}
+				if !proto.Equal(turn.State, twin.State) || !proto.Equal(&statev1.Events{Events: turn.Events}, &statev1.Events{Events: twin.Events}) {
+					t.Fatalf("%s: saving and loading changed what %v does", packID, action)
+				}
+			}
+		}
+	}
+}
+
+func tryOne(t *testing.T, turn *engine.Turn, action engine.Action, legal []engine.Action) {
+	t.Helper()
+	trial := reloaded(t, turn)
+	err := trial.Step(action)
+	if (err == nil) != listed(legal, action) {
+		t.Fatalf("%T %v gave %v, but the legal actions are %v", action, action, err, legal)
+	}
+	if err != nil && (fault.ReasonOf(err) == 0 || trial.Touched() || !proto.Equal(trial.State, turn.State)) {
+		t.Fatalf("the refusal of %v has no reason, or left a trace: %v", action, err)
+	}
+}
+
+func TestTheBotBeatsEmberfallsBoss(t *testing.T) {
+	for seed := range uint64(10) {
+		rng, turn := dice.New(seed, "bot"), newcomer("emberfall")
+		bot, start := turn.Content.Games[0].NewBot(rng), turn.Now
+		for len(turn.State.GetRealm().GetCleared()) == 0 {
+			action, wait := bot.Next(turn)
+			if action == nil && wait <= 0 || turn.Now.Sub(start) > 4*time.Hour {
+				t.Fatalf("seed %d: the bot got no further than %v", seed, turn.State)
+			}
+			turn = &engine.Turn{State: turn.State, Content: turn.Content, Now: turn.Now.Add(max(wait, time.Second)), Seed: rng.Next()}
+			if turn.Settle(); action != nil {
+				if err := turn.Step(action); err != nil {
+					t.Fatalf("seed %d: %v: %v", seed, action, err)
+				}
+			}
+		}
+		t.Log(turn.Now.Sub(start))
+	}
+}
