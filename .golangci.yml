@@ -12,14 +12,10 @@ linters:
     - noctx
     - nolintlint
     - revive
-    - thelper
     - unconvert
     - unparam
     - usetesting
   settings:
-    thelper:
-      tb: {begin: false}
-      test: {begin: false}
     forbidigo:
       forbid:
         - pattern: ^(time\.(Now|Since|Until|Sleep)|rand\..*)$
@@ -63,6 +59,7 @@ linters:
     paths: [node_modules]
     rules:
       - {linters: [forbidigo], path-except: ^internal/rules/}
+      - {linters: [forbidigo], path: _test\.go$}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -129,7 +129,9 @@ func TestALockedOrBadRowDoesNotHoldUpItsNeighbours(t *testing.T) {
 		time.Sleep(5 * time.Millisecond)
 	}
 	hangUp()
-	<-waited
+	if err := <-waited; err == nil {
+		t.Fatal("the action did not wait for the row")
+	}
 
 	_, errs := together(len(others), func(i int) (*pb.PlayRoundResponse, error) {
 		return others[i].Combat.PlayRound(t.Context(), others[i].Attack(1, fmt.Sprint("move-", i)))

@@ -83,7 +83,7 @@ func needRoot(t *testing.T) {
 // publicDir is like t.TempDir, but the user that root borrows can enter it.
 func publicDir(t *testing.T) string {
 	t.Helper()
-	dir, err := os.MkdirTemp("/tmp", "waystone test ")
+	dir, err := os.MkdirTemp("/tmp", "waystone test ") //nolint:usetesting // Only its owner can enter t.TempDir().
 	must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	must(t, os.Chmod(dir, 0o755))

@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/role"
 )
 
 // largestPage is the most that the API lists at once.
@@ -75,11 +76,11 @@ func (ws *workspace) pack() *pb.Pack {
 
 // canEdit and canPublish only decide which buttons to draw. The API has the last word.
 func (ws *workspace) canEdit() bool {
-	return ws.canPublish() || ws.staff.GetRole() == pb.Role_ROLE_EDITOR
+	return role.Includes(ws.staff.GetRole(), pb.Role_ROLE_EDITOR)
 }
 
 func (ws *workspace) canPublish() bool {
-	return ws.staff.GetRole() == pb.Role_ROLE_PUBLISHER || ws.staff.GetRole() == pb.Role_ROLE_ADMIN
+	return role.Includes(ws.staff.GetRole(), pb.Role_ROLE_PUBLISHER)
 }
 
 func (ws *workspace) count(c *schema.Collection) int {
