@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	// With two writers, one batch is sent while the other waits for the disk.
-	maxWriters = 2
 	maxBatch   = 256
+	maxWriters = 2
+	// A second writer overlaps the wait for the disk, but halves the batches, so it starts only
+	// once this many changes are waiting.
+	secondWriterAt = 24
 )
 
 // planSQL fixes the plan of writeSQL for one transaction. Left alone, Postgres plans every batch
@@ -43,7 +45,7 @@ func (w *writer) commit(c *change) bool {
 	written := make(chan bool, 1)
 	w.mu.Lock()
 	w.waiting = append(w.waiting, queued{c, written})
-	if w.running < maxWriters {
+	if w.running == 0 || (w.running < maxWriters && len(w.waiting) >= secondWriterAt) {
 		w.running++
 		go w.drain()
 	}
@@ -52,7 +54,7 @@ func (w *writer) commit(c *change) bool {
 }
 
 func (w *writer) drain() {
-	for batch := w.take(); len(batch) > 0; batch = w.take() {
+	for batch := w.take(); batch != nil; batch = w.take() {
 		changes := make([]*change, len(batch))
 		for i, q := range batch {
 			changes[i] = q.change
@@ -67,13 +69,14 @@ func (w *writer) drain() {
 	}
 }
 
-// take returns the next batch. If there is none, its caller must stop.
+// take returns the next batch. If it is nil, the caller must stop.
 func (w *writer) take() []queued {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	n := min(len(w.waiting), maxBatch)
-	if n == 0 {
+	if n == 0 || (w.running > 1 && n < secondWriterAt) {
 		w.running--
+		return nil
 	}
 	batch := w.waiting[:n:n]
 	w.waiting = w.waiting[n:]
