@@ -41,6 +41,12 @@ type Character struct {
 	ReleaseID uuid.UUID `json:"release_id,omitempty"`
 	// The world's epoch when the character moved to its release.
 	Epoch int64 `json:"epoch,omitempty"`
+	// Its level in the overworld, copied from the state for ranking. 0 if it has none.
+	Level int32 `json:"level,omitempty"`
+	// Likewise.
+	Xp int32 `json:"xp,omitempty"`
+	// The number of the last Herald entry that it has read.
+	HeraldRead int64 `json:"herald_read,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the CharacterQuery when eager-loading is set.
 	Edges        CharacterEdges `json:"edges"`
@@ -100,7 +106,7 @@ func (*Character) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case character.FieldState:
 			values[i] = new([]byte)
-		case character.FieldVersion, character.FieldStamp, character.FieldEpoch:
+		case character.FieldVersion, character.FieldStamp, character.FieldEpoch, character.FieldLevel, character.FieldXp, character.FieldHeraldRead:
 			values[i] = new(sql.NullInt64)
 		case character.FieldName, character.FieldNameKey:
 			values[i] = new(sql.NullString)
@@ -189,6 +195,24 @@ func (_m *Character) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Epoch = value.Int64
 			}
+		case character.FieldLevel:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field level", values[i])
+			} else if value.Valid {
+				_m.Level = int32(value.Int64)
+			}
+		case character.FieldXp:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field xp", values[i])
+			} else if value.Valid {
+				_m.Xp = int32(value.Int64)
+			}
+		case character.FieldHeraldRead:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field herald_read", values[i])
+			} else if value.Valid {
+				_m.HeraldRead = value.Int64
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -269,6 +293,15 @@ func (_m *Character) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("epoch=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Epoch))
+	builder.WriteString(", ")
+	builder.WriteString("level=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Level))
+	builder.WriteString(", ")
+	builder.WriteString("xp=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Xp))
+	builder.WriteString(", ")
+	builder.WriteString("herald_read=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HeraldRead))
 	builder.WriteByte(')')
 	return builder.String()
 }

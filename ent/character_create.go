@@ -87,6 +87,32 @@ func (_c *CharacterCreate) SetEpoch(v int64) *CharacterCreate {
 	return _c
 }
 
+// SetLevel sets the "level" field.
+func (_c *CharacterCreate) SetLevel(v int32) *CharacterCreate {
+	_c.mutation.SetLevel(v)
+	return _c
+}
+
+// SetXp sets the "xp" field.
+func (_c *CharacterCreate) SetXp(v int32) *CharacterCreate {
+	_c.mutation.SetXp(v)
+	return _c
+}
+
+// SetHeraldRead sets the "herald_read" field.
+func (_c *CharacterCreate) SetHeraldRead(v int64) *CharacterCreate {
+	_c.mutation.SetHeraldRead(v)
+	return _c
+}
+
+// SetNillableHeraldRead sets the "herald_read" field if the given value is not nil.
+func (_c *CharacterCreate) SetNillableHeraldRead(v *int64) *CharacterCreate {
+	if v != nil {
+		_c.SetHeraldRead(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *CharacterCreate) SetID(v uuid.UUID) *CharacterCreate {
 	_c.mutation.SetID(v)
@@ -151,6 +177,10 @@ func (_c *CharacterCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *CharacterCreate) defaults() {
+	if _, ok := _c.mutation.HeraldRead(); !ok {
+		v := character.DefaultHeraldRead
+		_c.mutation.SetHeraldRead(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := character.DefaultID()
 		_c.mutation.SetID(v)
@@ -188,6 +218,15 @@ func (_c *CharacterCreate) check() error {
 	}
 	if _, ok := _c.mutation.Epoch(); !ok {
 		return &ValidationError{Name: "epoch", err: errors.New(`ent: missing required field "Character.epoch"`)}
+	}
+	if _, ok := _c.mutation.Level(); !ok {
+		return &ValidationError{Name: "level", err: errors.New(`ent: missing required field "Character.level"`)}
+	}
+	if _, ok := _c.mutation.Xp(); !ok {
+		return &ValidationError{Name: "xp", err: errors.New(`ent: missing required field "Character.xp"`)}
+	}
+	if _, ok := _c.mutation.HeraldRead(); !ok {
+		return &ValidationError{Name: "herald_read", err: errors.New(`ent: missing required field "Character.herald_read"`)}
 	}
 	if len(_c.mutation.AccountIDs()) == 0 {
 		return &ValidationError{Name: "account", err: errors.New(`ent: missing required edge "Character.account"`)}
@@ -261,6 +300,18 @@ func (_c *CharacterCreate) createSpec() (*Character, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Epoch(); ok {
 		_spec.SetField(character.FieldEpoch, field.TypeInt64, value)
 		_node.Epoch = value
+	}
+	if value, ok := _c.mutation.Level(); ok {
+		_spec.SetField(character.FieldLevel, field.TypeInt32, value)
+		_node.Level = value
+	}
+	if value, ok := _c.mutation.Xp(); ok {
+		_spec.SetField(character.FieldXp, field.TypeInt32, value)
+		_node.Xp = value
+	}
+	if value, ok := _c.mutation.HeraldRead(); ok {
+		_spec.SetField(character.FieldHeraldRead, field.TypeInt64, value)
+		_node.HeraldRead = value
 	}
 	if nodes := _c.mutation.AccountIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -491,6 +542,60 @@ func (u *CharacterUpsert) AddEpoch(v int64) *CharacterUpsert {
 	return u
 }
 
+// SetLevel sets the "level" field.
+func (u *CharacterUpsert) SetLevel(v int32) *CharacterUpsert {
+	u.Set(character.FieldLevel, v)
+	return u
+}
+
+// UpdateLevel sets the "level" field to the value that was provided on create.
+func (u *CharacterUpsert) UpdateLevel() *CharacterUpsert {
+	u.SetExcluded(character.FieldLevel)
+	return u
+}
+
+// AddLevel adds v to the "level" field.
+func (u *CharacterUpsert) AddLevel(v int32) *CharacterUpsert {
+	u.Add(character.FieldLevel, v)
+	return u
+}
+
+// SetXp sets the "xp" field.
+func (u *CharacterUpsert) SetXp(v int32) *CharacterUpsert {
+	u.Set(character.FieldXp, v)
+	return u
+}
+
+// UpdateXp sets the "xp" field to the value that was provided on create.
+func (u *CharacterUpsert) UpdateXp() *CharacterUpsert {
+	u.SetExcluded(character.FieldXp)
+	return u
+}
+
+// AddXp adds v to the "xp" field.
+func (u *CharacterUpsert) AddXp(v int32) *CharacterUpsert {
+	u.Add(character.FieldXp, v)
+	return u
+}
+
+// SetHeraldRead sets the "herald_read" field.
+func (u *CharacterUpsert) SetHeraldRead(v int64) *CharacterUpsert {
+	u.Set(character.FieldHeraldRead, v)
+	return u
+}
+
+// UpdateHeraldRead sets the "herald_read" field to the value that was provided on create.
+func (u *CharacterUpsert) UpdateHeraldRead() *CharacterUpsert {
+	u.SetExcluded(character.FieldHeraldRead)
+	return u
+}
+
+// AddHeraldRead adds v to the "herald_read" field.
+func (u *CharacterUpsert) AddHeraldRead(v int64) *CharacterUpsert {
+	u.Add(character.FieldHeraldRead, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -686,6 +791,69 @@ func (u *CharacterUpsertOne) AddEpoch(v int64) *CharacterUpsertOne {
 func (u *CharacterUpsertOne) UpdateEpoch() *CharacterUpsertOne {
 	return u.Update(func(s *CharacterUpsert) {
 		s.UpdateEpoch()
+	})
+}
+
+// SetLevel sets the "level" field.
+func (u *CharacterUpsertOne) SetLevel(v int32) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetLevel(v)
+	})
+}
+
+// AddLevel adds v to the "level" field.
+func (u *CharacterUpsertOne) AddLevel(v int32) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddLevel(v)
+	})
+}
+
+// UpdateLevel sets the "level" field to the value that was provided on create.
+func (u *CharacterUpsertOne) UpdateLevel() *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateLevel()
+	})
+}
+
+// SetXp sets the "xp" field.
+func (u *CharacterUpsertOne) SetXp(v int32) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetXp(v)
+	})
+}
+
+// AddXp adds v to the "xp" field.
+func (u *CharacterUpsertOne) AddXp(v int32) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddXp(v)
+	})
+}
+
+// UpdateXp sets the "xp" field to the value that was provided on create.
+func (u *CharacterUpsertOne) UpdateXp() *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateXp()
+	})
+}
+
+// SetHeraldRead sets the "herald_read" field.
+func (u *CharacterUpsertOne) SetHeraldRead(v int64) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetHeraldRead(v)
+	})
+}
+
+// AddHeraldRead adds v to the "herald_read" field.
+func (u *CharacterUpsertOne) AddHeraldRead(v int64) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddHeraldRead(v)
+	})
+}
+
+// UpdateHeraldRead sets the "herald_read" field to the value that was provided on create.
+func (u *CharacterUpsertOne) UpdateHeraldRead() *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateHeraldRead()
 	})
 }
 
@@ -1051,6 +1219,69 @@ func (u *CharacterUpsertBulk) AddEpoch(v int64) *CharacterUpsertBulk {
 func (u *CharacterUpsertBulk) UpdateEpoch() *CharacterUpsertBulk {
 	return u.Update(func(s *CharacterUpsert) {
 		s.UpdateEpoch()
+	})
+}
+
+// SetLevel sets the "level" field.
+func (u *CharacterUpsertBulk) SetLevel(v int32) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetLevel(v)
+	})
+}
+
+// AddLevel adds v to the "level" field.
+func (u *CharacterUpsertBulk) AddLevel(v int32) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddLevel(v)
+	})
+}
+
+// UpdateLevel sets the "level" field to the value that was provided on create.
+func (u *CharacterUpsertBulk) UpdateLevel() *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateLevel()
+	})
+}
+
+// SetXp sets the "xp" field.
+func (u *CharacterUpsertBulk) SetXp(v int32) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetXp(v)
+	})
+}
+
+// AddXp adds v to the "xp" field.
+func (u *CharacterUpsertBulk) AddXp(v int32) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddXp(v)
+	})
+}
+
+// UpdateXp sets the "xp" field to the value that was provided on create.
+func (u *CharacterUpsertBulk) UpdateXp() *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateXp()
+	})
+}
+
+// SetHeraldRead sets the "herald_read" field.
+func (u *CharacterUpsertBulk) SetHeraldRead(v int64) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetHeraldRead(v)
+	})
+}
+
+// AddHeraldRead adds v to the "herald_read" field.
+func (u *CharacterUpsertBulk) AddHeraldRead(v int64) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddHeraldRead(v)
+	})
+}
+
+// UpdateHeraldRead sets the "herald_read" field to the value that was provided on create.
+func (u *CharacterUpsertBulk) UpdateHeraldRead() *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateHeraldRead()
 	})
 }
 

@@ -170,6 +170,69 @@ func (_u *CharacterUpdate) AddEpoch(v int64) *CharacterUpdate {
 	return _u
 }
 
+// SetLevel sets the "level" field.
+func (_u *CharacterUpdate) SetLevel(v int32) *CharacterUpdate {
+	_u.mutation.ResetLevel()
+	_u.mutation.SetLevel(v)
+	return _u
+}
+
+// SetNillableLevel sets the "level" field if the given value is not nil.
+func (_u *CharacterUpdate) SetNillableLevel(v *int32) *CharacterUpdate {
+	if v != nil {
+		_u.SetLevel(*v)
+	}
+	return _u
+}
+
+// AddLevel adds value to the "level" field.
+func (_u *CharacterUpdate) AddLevel(v int32) *CharacterUpdate {
+	_u.mutation.AddLevel(v)
+	return _u
+}
+
+// SetXp sets the "xp" field.
+func (_u *CharacterUpdate) SetXp(v int32) *CharacterUpdate {
+	_u.mutation.ResetXp()
+	_u.mutation.SetXp(v)
+	return _u
+}
+
+// SetNillableXp sets the "xp" field if the given value is not nil.
+func (_u *CharacterUpdate) SetNillableXp(v *int32) *CharacterUpdate {
+	if v != nil {
+		_u.SetXp(*v)
+	}
+	return _u
+}
+
+// AddXp adds value to the "xp" field.
+func (_u *CharacterUpdate) AddXp(v int32) *CharacterUpdate {
+	_u.mutation.AddXp(v)
+	return _u
+}
+
+// SetHeraldRead sets the "herald_read" field.
+func (_u *CharacterUpdate) SetHeraldRead(v int64) *CharacterUpdate {
+	_u.mutation.ResetHeraldRead()
+	_u.mutation.SetHeraldRead(v)
+	return _u
+}
+
+// SetNillableHeraldRead sets the "herald_read" field if the given value is not nil.
+func (_u *CharacterUpdate) SetNillableHeraldRead(v *int64) *CharacterUpdate {
+	if v != nil {
+		_u.SetHeraldRead(*v)
+	}
+	return _u
+}
+
+// AddHeraldRead adds value to the "herald_read" field.
+func (_u *CharacterUpdate) AddHeraldRead(v int64) *CharacterUpdate {
+	_u.mutation.AddHeraldRead(v)
+	return _u
+}
+
 // SetAccount sets the "account" edge to the Account entity.
 func (_u *CharacterUpdate) SetAccount(v *Account) *CharacterUpdate {
 	return _u.SetAccountID(v.ID)
@@ -287,6 +350,24 @@ func (_u *CharacterUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(character.FieldEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Level(); ok {
+		_spec.SetField(character.FieldLevel, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedLevel(); ok {
+		_spec.AddField(character.FieldLevel, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.Xp(); ok {
+		_spec.SetField(character.FieldXp, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedXp(); ok {
+		_spec.AddField(character.FieldXp, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.HeraldRead(); ok {
+		_spec.SetField(character.FieldHeraldRead, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeraldRead(); ok {
+		_spec.AddField(character.FieldHeraldRead, field.TypeInt64, value)
 	}
 	if _u.mutation.AccountCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -534,6 +615,69 @@ func (_u *CharacterUpdateOne) AddEpoch(v int64) *CharacterUpdateOne {
 	return _u
 }
 
+// SetLevel sets the "level" field.
+func (_u *CharacterUpdateOne) SetLevel(v int32) *CharacterUpdateOne {
+	_u.mutation.ResetLevel()
+	_u.mutation.SetLevel(v)
+	return _u
+}
+
+// SetNillableLevel sets the "level" field if the given value is not nil.
+func (_u *CharacterUpdateOne) SetNillableLevel(v *int32) *CharacterUpdateOne {
+	if v != nil {
+		_u.SetLevel(*v)
+	}
+	return _u
+}
+
+// AddLevel adds value to the "level" field.
+func (_u *CharacterUpdateOne) AddLevel(v int32) *CharacterUpdateOne {
+	_u.mutation.AddLevel(v)
+	return _u
+}
+
+// SetXp sets the "xp" field.
+func (_u *CharacterUpdateOne) SetXp(v int32) *CharacterUpdateOne {
+	_u.mutation.ResetXp()
+	_u.mutation.SetXp(v)
+	return _u
+}
+
+// SetNillableXp sets the "xp" field if the given value is not nil.
+func (_u *CharacterUpdateOne) SetNillableXp(v *int32) *CharacterUpdateOne {
+	if v != nil {
+		_u.SetXp(*v)
+	}
+	return _u
+}
+
+// AddXp adds value to the "xp" field.
+func (_u *CharacterUpdateOne) AddXp(v int32) *CharacterUpdateOne {
+	_u.mutation.AddXp(v)
+	return _u
+}
+
+// SetHeraldRead sets the "herald_read" field.
+func (_u *CharacterUpdateOne) SetHeraldRead(v int64) *CharacterUpdateOne {
+	_u.mutation.ResetHeraldRead()
+	_u.mutation.SetHeraldRead(v)
+	return _u
+}
+
+// SetNillableHeraldRead sets the "herald_read" field if the given value is not nil.
+func (_u *CharacterUpdateOne) SetNillableHeraldRead(v *int64) *CharacterUpdateOne {
+	if v != nil {
+		_u.SetHeraldRead(*v)
+	}
+	return _u
+}
+
+// AddHeraldRead adds value to the "herald_read" field.
+func (_u *CharacterUpdateOne) AddHeraldRead(v int64) *CharacterUpdateOne {
+	_u.mutation.AddHeraldRead(v)
+	return _u
+}
+
 // SetAccount sets the "account" edge to the Account entity.
 func (_u *CharacterUpdateOne) SetAccount(v *Account) *CharacterUpdateOne {
 	return _u.SetAccountID(v.ID)
@@ -681,6 +825,24 @@ func (_u *CharacterUpdateOne) sqlSave(ctx context.Context) (_node *Character, er
 	}
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(character.FieldEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Level(); ok {
+		_spec.SetField(character.FieldLevel, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedLevel(); ok {
+		_spec.AddField(character.FieldLevel, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.Xp(); ok {
+		_spec.SetField(character.FieldXp, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedXp(); ok {
+		_spec.AddField(character.FieldXp, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.HeraldRead(); ok {
+		_spec.SetField(character.FieldHeraldRead, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeraldRead(); ok {
+		_spec.AddField(character.FieldHeraldRead, field.TypeInt64, value)
 	}
 	if _u.mutation.AccountCleared() {
 		edge := &sqlgraph.EdgeSpec{

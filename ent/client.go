@@ -17,11 +17,13 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/document"
 	"github.com/waystone-games/waystone/ent/edit"
+	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
 	"github.com/waystone-games/waystone/ent/journalentry"
@@ -40,6 +42,8 @@ type Client struct {
 	config
 	// Schema is the client for creating, migrating and dropping schema.
 	Schema *migrate.Schema
+	// APIKey is the client for interacting with the APIKey builders.
+	APIKey *APIKeyClient
 	// Account is the client for interacting with the Account builders.
 	Account *AccountClient
 	// Asset is the client for interacting with the Asset builders.
@@ -52,6 +56,8 @@ type Client struct {
 	Document *DocumentClient
 	// Edit is the client for interacting with the Edit builders.
 	Edit *EditClient
+	// HeraldEntry is the client for interacting with the HeraldEntry builders.
+	HeraldEntry *HeraldEntryClient
 	// Identity is the client for interacting with the Identity builders.
 	Identity *IdentityClient
 	// Invitation is the client for interacting with the Invitation builders.
@@ -81,12 +87,14 @@ func NewClient(opts ...Option) *Client {
 
 func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
+	c.APIKey = NewAPIKeyClient(c.config)
 	c.Account = NewAccountClient(c.config)
 	c.Asset = NewAssetClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Character = NewCharacterClient(c.config)
 	c.Document = NewDocumentClient(c.config)
 	c.Edit = NewEditClient(c.config)
+	c.HeraldEntry = NewHeraldEntryClient(c.config)
 	c.Identity = NewIdentityClient(c.config)
 	c.Invitation = NewInvitationClient(c.config)
 	c.JournalEntry = NewJournalEntryClient(c.config)
@@ -188,12 +196,14 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	return &Tx{
 		ctx:          ctx,
 		config:       cfg,
+		APIKey:       NewAPIKeyClient(cfg),
 		Account:      NewAccountClient(cfg),
 		Asset:        NewAssetClient(cfg),
 		AuditEntry:   NewAuditEntryClient(cfg),
 		Character:    NewCharacterClient(cfg),
 		Document:     NewDocumentClient(cfg),
 		Edit:         NewEditClient(cfg),
+		HeraldEntry:  NewHeraldEntryClient(cfg),
 		Identity:     NewIdentityClient(cfg),
 		Invitation:   NewInvitationClient(cfg),
 		JournalEntry: NewJournalEntryClient(cfg),
@@ -222,12 +232,14 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	return &Tx{
 		ctx:          ctx,
 		config:       cfg,
+		APIKey:       NewAPIKeyClient(cfg),
 		Account:      NewAccountClient(cfg),
 		Asset:        NewAssetClient(cfg),
 		AuditEntry:   NewAuditEntryClient(cfg),
 		Character:    NewCharacterClient(cfg),
 		Document:     NewDocumentClient(cfg),
 		Edit:         NewEditClient(cfg),
+		HeraldEntry:  NewHeraldEntryClient(cfg),
 		Identity:     NewIdentityClient(cfg),
 		Invitation:   NewInvitationClient(cfg),
 		JournalEntry: NewJournalEntryClient(cfg),
@@ -243,7 +255,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 // Debug returns a new debug-client. It's used to get verbose logging on specific operations.
 //
 //	client.Debug().
-//		Account.
+//		APIKey.
 //		Query().
 //		Count(ctx)
 func (c *Client) Debug() *Client {
@@ -266,9 +278,9 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit, c.Identity,
-		c.Invitation, c.JournalEntry, c.Pack, c.Receipt, c.Release, c.Session, c.Staff,
-		c.World,
+		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
+		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Pack, c.Receipt,
+		c.Release, c.Session, c.Staff, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -278,9 +290,9 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit, c.Identity,
-		c.Invitation, c.JournalEntry, c.Pack, c.Receipt, c.Release, c.Session, c.Staff,
-		c.World,
+		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
+		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Pack, c.Receipt,
+		c.Release, c.Session, c.Staff, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -289,6 +301,8 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 // Mutate implements the ent.Mutator interface.
 func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 	switch m := m.(type) {
+	case *APIKeyMutation:
+		return c.APIKey.mutate(ctx, m)
 	case *AccountMutation:
 		return c.Account.mutate(ctx, m)
 	case *AssetMutation:
@@ -301,6 +315,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Document.mutate(ctx, m)
 	case *EditMutation:
 		return c.Edit.mutate(ctx, m)
+	case *HeraldEntryMutation:
+		return c.HeraldEntry.mutate(ctx, m)
 	case *IdentityMutation:
 		return c.Identity.mutate(ctx, m)
 	case *InvitationMutation:
@@ -321,6 +337,139 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.World.mutate(ctx, m)
 	default:
 		return nil, fmt.Errorf("ent: unknown mutation type %T", m)
+	}
+}
+
+// APIKeyClient is a client for the APIKey schema.
+type APIKeyClient struct {
+	config
+}
+
+// NewAPIKeyClient returns a client for the APIKey from the given config.
+func NewAPIKeyClient(c config) *APIKeyClient {
+	return &APIKeyClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `apikey.Hooks(f(g(h())))`.
+func (c *APIKeyClient) Use(hooks ...Hook) {
+	c.hooks.APIKey = append(c.hooks.APIKey, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `apikey.Intercept(f(g(h())))`.
+func (c *APIKeyClient) Intercept(interceptors ...Interceptor) {
+	c.inters.APIKey = append(c.inters.APIKey, interceptors...)
+}
+
+// Create returns a builder for creating a APIKey entity.
+func (c *APIKeyClient) Create() *APIKeyCreate {
+	mutation := newAPIKeyMutation(c.config, OpCreate)
+	return &APIKeyCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of APIKey entities.
+func (c *APIKeyClient) CreateBulk(builders ...*APIKeyCreate) *APIKeyCreateBulk {
+	return &APIKeyCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *APIKeyClient) MapCreateBulk(slice any, setFunc func(*APIKeyCreate, int)) *APIKeyCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &APIKeyCreateBulk{err: fmt.Errorf("calling to APIKeyClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*APIKeyCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &APIKeyCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for APIKey.
+func (c *APIKeyClient) Update() *APIKeyUpdate {
+	mutation := newAPIKeyMutation(c.config, OpUpdate)
+	return &APIKeyUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *APIKeyClient) UpdateOne(_m *APIKey) *APIKeyUpdateOne {
+	mutation := newAPIKeyMutation(c.config, OpUpdateOne, withAPIKey(_m))
+	return &APIKeyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *APIKeyClient) UpdateOneID(id uuid.UUID) *APIKeyUpdateOne {
+	mutation := newAPIKeyMutation(c.config, OpUpdateOne, withAPIKeyID(id))
+	return &APIKeyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for APIKey.
+func (c *APIKeyClient) Delete() *APIKeyDelete {
+	mutation := newAPIKeyMutation(c.config, OpDelete)
+	return &APIKeyDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *APIKeyClient) DeleteOne(_m *APIKey) *APIKeyDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *APIKeyClient) DeleteOneID(id uuid.UUID) *APIKeyDeleteOne {
+	builder := c.Delete().Where(apikey.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &APIKeyDeleteOne{builder}
+}
+
+// Query returns a query builder for APIKey.
+func (c *APIKeyClient) Query() *APIKeyQuery {
+	return &APIKeyQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAPIKey},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a APIKey entity by its id.
+func (c *APIKeyClient) Get(ctx context.Context, id uuid.UUID) (*APIKey, error) {
+	return c.Query().Where(apikey.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *APIKeyClient) GetX(ctx context.Context, id uuid.UUID) *APIKey {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *APIKeyClient) Hooks() []Hook {
+	return c.hooks.APIKey
+}
+
+// Interceptors returns the client interceptors.
+func (c *APIKeyClient) Interceptors() []Interceptor {
+	return c.inters.APIKey
+}
+
+func (c *APIKeyClient) mutate(ctx context.Context, m *APIKeyMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&APIKeyCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&APIKeyUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&APIKeyUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&APIKeyDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown APIKey mutation op: %q", m.Op())
 	}
 }
 
@@ -1183,6 +1332,187 @@ func (c *EditClient) mutate(ctx context.Context, m *EditMutation) (Value, error)
 		return (&EditDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Edit mutation op: %q", m.Op())
+	}
+}
+
+// HeraldEntryClient is a client for the HeraldEntry schema.
+type HeraldEntryClient struct {
+	config
+}
+
+// NewHeraldEntryClient returns a client for the HeraldEntry from the given config.
+func NewHeraldEntryClient(c config) *HeraldEntryClient {
+	return &HeraldEntryClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `heraldentry.Hooks(f(g(h())))`.
+func (c *HeraldEntryClient) Use(hooks ...Hook) {
+	c.hooks.HeraldEntry = append(c.hooks.HeraldEntry, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `heraldentry.Intercept(f(g(h())))`.
+func (c *HeraldEntryClient) Intercept(interceptors ...Interceptor) {
+	c.inters.HeraldEntry = append(c.inters.HeraldEntry, interceptors...)
+}
+
+// Create returns a builder for creating a HeraldEntry entity.
+func (c *HeraldEntryClient) Create() *HeraldEntryCreate {
+	mutation := newHeraldEntryMutation(c.config, OpCreate)
+	return &HeraldEntryCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of HeraldEntry entities.
+func (c *HeraldEntryClient) CreateBulk(builders ...*HeraldEntryCreate) *HeraldEntryCreateBulk {
+	return &HeraldEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *HeraldEntryClient) MapCreateBulk(slice any, setFunc func(*HeraldEntryCreate, int)) *HeraldEntryCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &HeraldEntryCreateBulk{err: fmt.Errorf("calling to HeraldEntryClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*HeraldEntryCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &HeraldEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for HeraldEntry.
+func (c *HeraldEntryClient) Update() *HeraldEntryUpdate {
+	mutation := newHeraldEntryMutation(c.config, OpUpdate)
+	return &HeraldEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *HeraldEntryClient) UpdateOne(_m *HeraldEntry) *HeraldEntryUpdateOne {
+	mutation := newHeraldEntryMutation(c.config, OpUpdateOne, withHeraldEntry(_m))
+	return &HeraldEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *HeraldEntryClient) UpdateOneID(id uuid.UUID) *HeraldEntryUpdateOne {
+	mutation := newHeraldEntryMutation(c.config, OpUpdateOne, withHeraldEntryID(id))
+	return &HeraldEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for HeraldEntry.
+func (c *HeraldEntryClient) Delete() *HeraldEntryDelete {
+	mutation := newHeraldEntryMutation(c.config, OpDelete)
+	return &HeraldEntryDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *HeraldEntryClient) DeleteOne(_m *HeraldEntry) *HeraldEntryDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *HeraldEntryClient) DeleteOneID(id uuid.UUID) *HeraldEntryDeleteOne {
+	builder := c.Delete().Where(heraldentry.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &HeraldEntryDeleteOne{builder}
+}
+
+// Query returns a query builder for HeraldEntry.
+func (c *HeraldEntryClient) Query() *HeraldEntryQuery {
+	return &HeraldEntryQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeHeraldEntry},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a HeraldEntry entity by its id.
+func (c *HeraldEntryClient) Get(ctx context.Context, id uuid.UUID) (*HeraldEntry, error) {
+	return c.Query().Where(heraldentry.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *HeraldEntryClient) GetX(ctx context.Context, id uuid.UUID) *HeraldEntry {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryWorld queries the world edge of a HeraldEntry.
+func (c *HeraldEntryClient) QueryWorld(_m *HeraldEntry) *WorldQuery {
+	query := (&WorldClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(heraldentry.Table, heraldentry.FieldID, id),
+			sqlgraph.To(world.Table, world.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, heraldentry.WorldTable, heraldentry.WorldColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryActor queries the actor edge of a HeraldEntry.
+func (c *HeraldEntryClient) QueryActor(_m *HeraldEntry) *CharacterQuery {
+	query := (&CharacterClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(heraldentry.Table, heraldentry.FieldID, id),
+			sqlgraph.To(character.Table, character.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, heraldentry.ActorTable, heraldentry.ActorColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryOther queries the other edge of a HeraldEntry.
+func (c *HeraldEntryClient) QueryOther(_m *HeraldEntry) *CharacterQuery {
+	query := (&CharacterClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(heraldentry.Table, heraldentry.FieldID, id),
+			sqlgraph.To(character.Table, character.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, heraldentry.OtherTable, heraldentry.OtherColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *HeraldEntryClient) Hooks() []Hook {
+	return c.hooks.HeraldEntry
+}
+
+// Interceptors returns the client interceptors.
+func (c *HeraldEntryClient) Interceptors() []Interceptor {
+	return c.inters.HeraldEntry
+}
+
+func (c *HeraldEntryClient) mutate(ctx context.Context, m *HeraldEntryMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&HeraldEntryCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&HeraldEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&HeraldEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&HeraldEntryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown HeraldEntry mutation op: %q", m.Op())
 	}
 }
 
@@ -2498,12 +2828,14 @@ func (c *WorldClient) mutate(ctx context.Context, m *WorldMutation) (Value, erro
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Account, Asset, AuditEntry, Character, Document, Edit, Identity, Invitation,
-		JournalEntry, Pack, Receipt, Release, Session, Staff, World []ent.Hook
+		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
+		Identity, Invitation, JournalEntry, Pack, Receipt, Release, Session, Staff,
+		World []ent.Hook
 	}
 	inters struct {
-		Account, Asset, AuditEntry, Character, Document, Edit, Identity, Invitation,
-		JournalEntry, Pack, Receipt, Release, Session, Staff, World []ent.Interceptor
+		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
+		Identity, Invitation, JournalEntry, Pack, Receipt, Release, Session, Staff,
+		World []ent.Interceptor
 	}
 )
 

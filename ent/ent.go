@@ -13,11 +13,13 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/document"
 	"github.com/waystone-games/waystone/ent/edit"
+	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
 	"github.com/waystone-games/waystone/ent/journalentry"
@@ -87,12 +89,14 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			apikey.Table:       apikey.ValidColumn,
 			account.Table:      account.ValidColumn,
 			asset.Table:        asset.ValidColumn,
 			auditentry.Table:   auditentry.ValidColumn,
 			character.Table:    character.ValidColumn,
 			document.Table:     document.ValidColumn,
 			edit.Table:         edit.ValidColumn,
+			heraldentry.Table:  heraldentry.ValidColumn,
 			identity.Table:     identity.ValidColumn,
 			invitation.Table:   invitation.ValidColumn,
 			journalentry.Table: journalentry.ValidColumn,

@@ -25,12 +25,14 @@ type JournalEntry struct {
 	Version int64 `json:"version,omitempty"`
 	// RequestID holds the value of the "request_id" field.
 	RequestID string `json:"request_id,omitempty"`
-	// The request's message name. Empty if time or a new release made the change.
+	// The request's message name. Empty if time, a new release or another character made the change.
 	Action string `json:"action,omitempty"`
 	// Request holds the value of the "request" field.
 	Request []byte `json:"request,omitempty"`
-	// Reply holds the value of the "reply" field.
+	// Null if the request was refused, but had settled something first.
 	Reply []byte `json:"reply,omitempty"`
+	// A waystone.state.v1.Counterpart, if the action took another character.
+	Counterpart []byte `json:"counterpart,omitempty"`
 	// A waystone.state.v1.Events, or null if there are none.
 	Events []byte `json:"events,omitempty"`
 	// Time holds the value of the "time" field.
@@ -76,7 +78,7 @@ func (*JournalEntry) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case journalentry.FieldRequest, journalentry.FieldReply, journalentry.FieldEvents, journalentry.FieldCheckpoint:
+		case journalentry.FieldRequest, journalentry.FieldReply, journalentry.FieldCounterpart, journalentry.FieldEvents, journalentry.FieldCheckpoint:
 			values[i] = new([]byte)
 		case journalentry.FieldVersion, journalentry.FieldEpoch, journalentry.FieldRulesVersion, journalentry.FieldSeed:
 			values[i] = new(sql.NullInt64)
@@ -142,6 +144,12 @@ func (_m *JournalEntry) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field reply", values[i])
 			} else if value != nil {
 				_m.Reply = *value
+			}
+		case journalentry.FieldCounterpart:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field counterpart", values[i])
+			} else if value != nil {
+				_m.Counterpart = *value
 			}
 		case journalentry.FieldEvents:
 			if value, ok := values[i].(*[]byte); !ok {
@@ -243,6 +251,9 @@ func (_m *JournalEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("reply=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Reply))
+	builder.WriteString(", ")
+	builder.WriteString("counterpart=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Counterpart))
 	builder.WriteString(", ")
 	builder.WriteString("events=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Events))

@@ -61,6 +61,12 @@ func (_c *JournalEntryCreate) SetReply(v []byte) *JournalEntryCreate {
 	return _c
 }
 
+// SetCounterpart sets the "counterpart" field.
+func (_c *JournalEntryCreate) SetCounterpart(v []byte) *JournalEntryCreate {
+	_c.mutation.SetCounterpart(v)
+	return _c
+}
+
 // SetEvents sets the "events" field.
 func (_c *JournalEntryCreate) SetEvents(v []byte) *JournalEntryCreate {
 	_c.mutation.SetEvents(v)
@@ -233,6 +239,10 @@ func (_c *JournalEntryCreate) createSpec() (*JournalEntry, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Reply(); ok {
 		_spec.SetField(journalentry.FieldReply, field.TypeBytes, value)
 		_node.Reply = value
+	}
+	if value, ok := _c.mutation.Counterpart(); ok {
+		_spec.SetField(journalentry.FieldCounterpart, field.TypeBytes, value)
+		_node.Counterpart = value
 	}
 	if value, ok := _c.mutation.Events(); ok {
 		_spec.SetField(journalentry.FieldEvents, field.TypeBytes, value)
@@ -418,6 +428,24 @@ func (u *JournalEntryUpsert) UpdateReply() *JournalEntryUpsert {
 // ClearReply clears the value of the "reply" field.
 func (u *JournalEntryUpsert) ClearReply() *JournalEntryUpsert {
 	u.SetNull(journalentry.FieldReply)
+	return u
+}
+
+// SetCounterpart sets the "counterpart" field.
+func (u *JournalEntryUpsert) SetCounterpart(v []byte) *JournalEntryUpsert {
+	u.Set(journalentry.FieldCounterpart, v)
+	return u
+}
+
+// UpdateCounterpart sets the "counterpart" field to the value that was provided on create.
+func (u *JournalEntryUpsert) UpdateCounterpart() *JournalEntryUpsert {
+	u.SetExcluded(journalentry.FieldCounterpart)
+	return u
+}
+
+// ClearCounterpart clears the value of the "counterpart" field.
+func (u *JournalEntryUpsert) ClearCounterpart() *JournalEntryUpsert {
+	u.SetNull(journalentry.FieldCounterpart)
 	return u
 }
 
@@ -685,6 +713,27 @@ func (u *JournalEntryUpsertOne) UpdateReply() *JournalEntryUpsertOne {
 func (u *JournalEntryUpsertOne) ClearReply() *JournalEntryUpsertOne {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.ClearReply()
+	})
+}
+
+// SetCounterpart sets the "counterpart" field.
+func (u *JournalEntryUpsertOne) SetCounterpart(v []byte) *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetCounterpart(v)
+	})
+}
+
+// UpdateCounterpart sets the "counterpart" field to the value that was provided on create.
+func (u *JournalEntryUpsertOne) UpdateCounterpart() *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateCounterpart()
+	})
+}
+
+// ClearCounterpart clears the value of the "counterpart" field.
+func (u *JournalEntryUpsertOne) ClearCounterpart() *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.ClearCounterpart()
 	})
 }
 
@@ -1137,6 +1186,27 @@ func (u *JournalEntryUpsertBulk) UpdateReply() *JournalEntryUpsertBulk {
 func (u *JournalEntryUpsertBulk) ClearReply() *JournalEntryUpsertBulk {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.ClearReply()
+	})
+}
+
+// SetCounterpart sets the "counterpart" field.
+func (u *JournalEntryUpsertBulk) SetCounterpart(v []byte) *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetCounterpart(v)
+	})
+}
+
+// UpdateCounterpart sets the "counterpart" field to the value that was provided on create.
+func (u *JournalEntryUpsertBulk) UpdateCounterpart() *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateCounterpart()
+	})
+}
+
+// ClearCounterpart clears the value of the "counterpart" field.
+func (u *JournalEntryUpsertBulk) ClearCounterpart() *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.ClearCounterpart()
 	})
 }
 

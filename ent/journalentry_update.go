@@ -117,6 +117,18 @@ func (_u *JournalEntryUpdate) ClearReply() *JournalEntryUpdate {
 	return _u
 }
 
+// SetCounterpart sets the "counterpart" field.
+func (_u *JournalEntryUpdate) SetCounterpart(v []byte) *JournalEntryUpdate {
+	_u.mutation.SetCounterpart(v)
+	return _u
+}
+
+// ClearCounterpart clears the value of the "counterpart" field.
+func (_u *JournalEntryUpdate) ClearCounterpart() *JournalEntryUpdate {
+	_u.mutation.ClearCounterpart()
+	return _u
+}
+
 // SetEvents sets the "events" field.
 func (_u *JournalEntryUpdate) SetEvents(v []byte) *JournalEntryUpdate {
 	_u.mutation.SetEvents(v)
@@ -319,6 +331,12 @@ func (_u *JournalEntryUpdate) sqlSave(ctx context.Context) (_node int, err error
 	if _u.mutation.ReplyCleared() {
 		_spec.ClearField(journalentry.FieldReply, field.TypeBytes)
 	}
+	if value, ok := _u.mutation.Counterpart(); ok {
+		_spec.SetField(journalentry.FieldCounterpart, field.TypeBytes, value)
+	}
+	if _u.mutation.CounterpartCleared() {
+		_spec.ClearField(journalentry.FieldCounterpart, field.TypeBytes)
+	}
 	if value, ok := _u.mutation.Events(); ok {
 		_spec.SetField(journalentry.FieldEvents, field.TypeBytes, value)
 	}
@@ -488,6 +506,18 @@ func (_u *JournalEntryUpdateOne) SetReply(v []byte) *JournalEntryUpdateOne {
 // ClearReply clears the value of the "reply" field.
 func (_u *JournalEntryUpdateOne) ClearReply() *JournalEntryUpdateOne {
 	_u.mutation.ClearReply()
+	return _u
+}
+
+// SetCounterpart sets the "counterpart" field.
+func (_u *JournalEntryUpdateOne) SetCounterpart(v []byte) *JournalEntryUpdateOne {
+	_u.mutation.SetCounterpart(v)
+	return _u
+}
+
+// ClearCounterpart clears the value of the "counterpart" field.
+func (_u *JournalEntryUpdateOne) ClearCounterpart() *JournalEntryUpdateOne {
+	_u.mutation.ClearCounterpart()
 	return _u
 }
 
@@ -722,6 +752,12 @@ func (_u *JournalEntryUpdateOne) sqlSave(ctx context.Context) (_node *JournalEnt
 	}
 	if _u.mutation.ReplyCleared() {
 		_spec.ClearField(journalentry.FieldReply, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.Counterpart(); ok {
+		_spec.SetField(journalentry.FieldCounterpart, field.TypeBytes, value)
+	}
+	if _u.mutation.CounterpartCleared() {
+		_spec.ClearField(journalentry.FieldCounterpart, field.TypeBytes)
 	}
 	if value, ok := _u.mutation.Events(); ok {
 		_spec.SetField(journalentry.FieldEvents, field.TypeBytes, value)

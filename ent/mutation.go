@@ -13,11 +13,13 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/document"
 	"github.com/waystone-games/waystone/ent/edit"
+	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
 	"github.com/waystone-games/waystone/ent/journalentry"
@@ -39,12 +41,14 @@ const (
 	OpUpdateOne = ent.OpUpdateOne
 
 	// Node types.
+	TypeAPIKey       = "APIKey"
 	TypeAccount      = "Account"
 	TypeAsset        = "Asset"
 	TypeAuditEntry   = "AuditEntry"
 	TypeCharacter    = "Character"
 	TypeDocument     = "Document"
 	TypeEdit         = "Edit"
+	TypeHeraldEntry  = "HeraldEntry"
 	TypeIdentity     = "Identity"
 	TypeInvitation   = "Invitation"
 	TypeJournalEntry = "JournalEntry"
@@ -55,6 +59,536 @@ const (
 	TypeStaff        = "Staff"
 	TypeWorld        = "World"
 )
+
+// APIKeyMutation represents an operation that mutates the APIKey nodes in the graph.
+type APIKeyMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	hash          *string
+	name          *string
+	role          *int32
+	addrole       *int32
+	create_time   *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*APIKey, error)
+	predicates    []predicate.APIKey
+}
+
+var _ ent.Mutation = (*APIKeyMutation)(nil)
+
+// apikeyOption allows management of the mutation configuration using functional options.
+type apikeyOption func(*APIKeyMutation)
+
+// newAPIKeyMutation creates new mutation for the APIKey entity.
+func newAPIKeyMutation(c config, op Op, opts ...apikeyOption) *APIKeyMutation {
+	m := &APIKeyMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeAPIKey,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withAPIKeyID sets the ID field of the mutation.
+func withAPIKeyID(id uuid.UUID) apikeyOption {
+	return func(m *APIKeyMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *APIKey
+		)
+		m.oldValue = func(ctx context.Context) (*APIKey, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().APIKey.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withAPIKey sets the old APIKey of the mutation.
+func withAPIKey(node *APIKey) apikeyOption {
+	return func(m *APIKeyMutation) {
+		m.oldValue = func(context.Context) (*APIKey, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m APIKeyMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m APIKeyMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of APIKey entities.
+func (m *APIKeyMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *APIKeyMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *APIKeyMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().APIKey.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetHash sets the "hash" field.
+func (m *APIKeyMutation) SetHash(s string) {
+	m.hash = &s
+}
+
+// Hash returns the value of the "hash" field in the mutation.
+func (m *APIKeyMutation) Hash() (r string, exists bool) {
+	v := m.hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHash returns the old "hash" field's value of the APIKey entity.
+// If the APIKey object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *APIKeyMutation) OldHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHash: %w", err)
+	}
+	return oldValue.Hash, nil
+}
+
+// ResetHash resets all changes to the "hash" field.
+func (m *APIKeyMutation) ResetHash() {
+	m.hash = nil
+}
+
+// SetName sets the "name" field.
+func (m *APIKeyMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *APIKeyMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the APIKey entity.
+// If the APIKey object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *APIKeyMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *APIKeyMutation) ResetName() {
+	m.name = nil
+}
+
+// SetRole sets the "role" field.
+func (m *APIKeyMutation) SetRole(i int32) {
+	m.role = &i
+	m.addrole = nil
+}
+
+// Role returns the value of the "role" field in the mutation.
+func (m *APIKeyMutation) Role() (r int32, exists bool) {
+	v := m.role
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRole returns the old "role" field's value of the APIKey entity.
+// If the APIKey object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *APIKeyMutation) OldRole(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRole is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRole requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRole: %w", err)
+	}
+	return oldValue.Role, nil
+}
+
+// AddRole adds i to the "role" field.
+func (m *APIKeyMutation) AddRole(i int32) {
+	if m.addrole != nil {
+		*m.addrole += i
+	} else {
+		m.addrole = &i
+	}
+}
+
+// AddedRole returns the value that was added to the "role" field in this mutation.
+func (m *APIKeyMutation) AddedRole() (r int32, exists bool) {
+	v := m.addrole
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRole resets all changes to the "role" field.
+func (m *APIKeyMutation) ResetRole() {
+	m.role = nil
+	m.addrole = nil
+}
+
+// SetCreateTime sets the "create_time" field.
+func (m *APIKeyMutation) SetCreateTime(t time.Time) {
+	m.create_time = &t
+}
+
+// CreateTime returns the value of the "create_time" field in the mutation.
+func (m *APIKeyMutation) CreateTime() (r time.Time, exists bool) {
+	v := m.create_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreateTime returns the old "create_time" field's value of the APIKey entity.
+// If the APIKey object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *APIKeyMutation) OldCreateTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreateTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreateTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreateTime: %w", err)
+	}
+	return oldValue.CreateTime, nil
+}
+
+// ResetCreateTime resets all changes to the "create_time" field.
+func (m *APIKeyMutation) ResetCreateTime() {
+	m.create_time = nil
+}
+
+// Where appends a list predicates to the APIKeyMutation builder.
+func (m *APIKeyMutation) Where(ps ...predicate.APIKey) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the APIKeyMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *APIKeyMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.APIKey, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *APIKeyMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *APIKeyMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (APIKey).
+func (m *APIKeyMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *APIKeyMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.hash != nil {
+		fields = append(fields, apikey.FieldHash)
+	}
+	if m.name != nil {
+		fields = append(fields, apikey.FieldName)
+	}
+	if m.role != nil {
+		fields = append(fields, apikey.FieldRole)
+	}
+	if m.create_time != nil {
+		fields = append(fields, apikey.FieldCreateTime)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *APIKeyMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case apikey.FieldHash:
+		return m.Hash()
+	case apikey.FieldName:
+		return m.Name()
+	case apikey.FieldRole:
+		return m.Role()
+	case apikey.FieldCreateTime:
+		return m.CreateTime()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *APIKeyMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case apikey.FieldHash:
+		return m.OldHash(ctx)
+	case apikey.FieldName:
+		return m.OldName(ctx)
+	case apikey.FieldRole:
+		return m.OldRole(ctx)
+	case apikey.FieldCreateTime:
+		return m.OldCreateTime(ctx)
+	}
+	return nil, fmt.Errorf("unknown APIKey field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *APIKeyMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case apikey.FieldHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHash(v)
+		return nil
+	case apikey.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	case apikey.FieldRole:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRole(v)
+		return nil
+	case apikey.FieldCreateTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreateTime(v)
+		return nil
+	}
+	return fmt.Errorf("unknown APIKey field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *APIKeyMutation) AddedFields() []string {
+	var fields []string
+	if m.addrole != nil {
+		fields = append(fields, apikey.FieldRole)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *APIKeyMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case apikey.FieldRole:
+		return m.AddedRole()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *APIKeyMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case apikey.FieldRole:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRole(v)
+		return nil
+	}
+	return fmt.Errorf("unknown APIKey numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *APIKeyMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *APIKeyMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *APIKeyMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown APIKey nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *APIKeyMutation) ResetField(name string) error {
+	switch name {
+	case apikey.FieldHash:
+		m.ResetHash()
+		return nil
+	case apikey.FieldName:
+		m.ResetName()
+		return nil
+	case apikey.FieldRole:
+		m.ResetRole()
+		return nil
+	case apikey.FieldCreateTime:
+		m.ResetCreateTime()
+		return nil
+	}
+	return fmt.Errorf("unknown APIKey field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *APIKeyMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *APIKeyMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *APIKeyMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *APIKeyMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *APIKeyMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *APIKeyMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *APIKeyMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown APIKey unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *APIKeyMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown APIKey edge %s", name)
+}
 
 // AccountMutation represents an operation that mutates the Account nodes in the graph.
 type AccountMutation struct {
@@ -1284,6 +1818,12 @@ type CharacterMutation struct {
 	addstamp       *int64
 	epoch          *int64
 	addepoch       *int64
+	level          *int32
+	addlevel       *int32
+	xp             *int32
+	addxp          *int32
+	herald_read    *int64
+	addherald_read *int64
 	clearedFields  map[string]struct{}
 	account        *uuid.UUID
 	clearedaccount bool
@@ -1820,6 +2360,174 @@ func (m *CharacterMutation) ResetEpoch() {
 	m.addepoch = nil
 }
 
+// SetLevel sets the "level" field.
+func (m *CharacterMutation) SetLevel(i int32) {
+	m.level = &i
+	m.addlevel = nil
+}
+
+// Level returns the value of the "level" field in the mutation.
+func (m *CharacterMutation) Level() (r int32, exists bool) {
+	v := m.level
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLevel returns the old "level" field's value of the Character entity.
+// If the Character object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CharacterMutation) OldLevel(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLevel is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLevel requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLevel: %w", err)
+	}
+	return oldValue.Level, nil
+}
+
+// AddLevel adds i to the "level" field.
+func (m *CharacterMutation) AddLevel(i int32) {
+	if m.addlevel != nil {
+		*m.addlevel += i
+	} else {
+		m.addlevel = &i
+	}
+}
+
+// AddedLevel returns the value that was added to the "level" field in this mutation.
+func (m *CharacterMutation) AddedLevel() (r int32, exists bool) {
+	v := m.addlevel
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetLevel resets all changes to the "level" field.
+func (m *CharacterMutation) ResetLevel() {
+	m.level = nil
+	m.addlevel = nil
+}
+
+// SetXp sets the "xp" field.
+func (m *CharacterMutation) SetXp(i int32) {
+	m.xp = &i
+	m.addxp = nil
+}
+
+// Xp returns the value of the "xp" field in the mutation.
+func (m *CharacterMutation) Xp() (r int32, exists bool) {
+	v := m.xp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldXp returns the old "xp" field's value of the Character entity.
+// If the Character object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CharacterMutation) OldXp(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldXp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldXp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldXp: %w", err)
+	}
+	return oldValue.Xp, nil
+}
+
+// AddXp adds i to the "xp" field.
+func (m *CharacterMutation) AddXp(i int32) {
+	if m.addxp != nil {
+		*m.addxp += i
+	} else {
+		m.addxp = &i
+	}
+}
+
+// AddedXp returns the value that was added to the "xp" field in this mutation.
+func (m *CharacterMutation) AddedXp() (r int32, exists bool) {
+	v := m.addxp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetXp resets all changes to the "xp" field.
+func (m *CharacterMutation) ResetXp() {
+	m.xp = nil
+	m.addxp = nil
+}
+
+// SetHeraldRead sets the "herald_read" field.
+func (m *CharacterMutation) SetHeraldRead(i int64) {
+	m.herald_read = &i
+	m.addherald_read = nil
+}
+
+// HeraldRead returns the value of the "herald_read" field in the mutation.
+func (m *CharacterMutation) HeraldRead() (r int64, exists bool) {
+	v := m.herald_read
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeraldRead returns the old "herald_read" field's value of the Character entity.
+// If the Character object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CharacterMutation) OldHeraldRead(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeraldRead is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeraldRead requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeraldRead: %w", err)
+	}
+	return oldValue.HeraldRead, nil
+}
+
+// AddHeraldRead adds i to the "herald_read" field.
+func (m *CharacterMutation) AddHeraldRead(i int64) {
+	if m.addherald_read != nil {
+		*m.addherald_read += i
+	} else {
+		m.addherald_read = &i
+	}
+}
+
+// AddedHeraldRead returns the value that was added to the "herald_read" field in this mutation.
+func (m *CharacterMutation) AddedHeraldRead() (r int64, exists bool) {
+	v := m.addherald_read
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeraldRead resets all changes to the "herald_read" field.
+func (m *CharacterMutation) ResetHeraldRead() {
+	m.herald_read = nil
+	m.addherald_read = nil
+}
+
 // ClearAccount clears the "account" edge to the Account entity.
 func (m *CharacterMutation) ClearAccount() {
 	m.clearedaccount = true
@@ -1935,7 +2643,7 @@ func (m *CharacterMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CharacterMutation) Fields() []string {
-	fields := make([]string, 0, 10)
+	fields := make([]string, 0, 13)
 	if m.account != nil {
 		fields = append(fields, character.FieldAccountID)
 	}
@@ -1966,6 +2674,15 @@ func (m *CharacterMutation) Fields() []string {
 	if m.epoch != nil {
 		fields = append(fields, character.FieldEpoch)
 	}
+	if m.level != nil {
+		fields = append(fields, character.FieldLevel)
+	}
+	if m.xp != nil {
+		fields = append(fields, character.FieldXp)
+	}
+	if m.herald_read != nil {
+		fields = append(fields, character.FieldHeraldRead)
+	}
 	return fields
 }
 
@@ -1994,6 +2711,12 @@ func (m *CharacterMutation) Field(name string) (ent.Value, bool) {
 		return m.ReleaseID()
 	case character.FieldEpoch:
 		return m.Epoch()
+	case character.FieldLevel:
+		return m.Level()
+	case character.FieldXp:
+		return m.Xp()
+	case character.FieldHeraldRead:
+		return m.HeraldRead()
 	}
 	return nil, false
 }
@@ -2023,6 +2746,12 @@ func (m *CharacterMutation) OldField(ctx context.Context, name string) (ent.Valu
 		return m.OldReleaseID(ctx)
 	case character.FieldEpoch:
 		return m.OldEpoch(ctx)
+	case character.FieldLevel:
+		return m.OldLevel(ctx)
+	case character.FieldXp:
+		return m.OldXp(ctx)
+	case character.FieldHeraldRead:
+		return m.OldHeraldRead(ctx)
 	}
 	return nil, fmt.Errorf("unknown Character field %s", name)
 }
@@ -2102,6 +2831,27 @@ func (m *CharacterMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetEpoch(v)
 		return nil
+	case character.FieldLevel:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLevel(v)
+		return nil
+	case character.FieldXp:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetXp(v)
+		return nil
+	case character.FieldHeraldRead:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeraldRead(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Character field %s", name)
 }
@@ -2119,6 +2869,15 @@ func (m *CharacterMutation) AddedFields() []string {
 	if m.addepoch != nil {
 		fields = append(fields, character.FieldEpoch)
 	}
+	if m.addlevel != nil {
+		fields = append(fields, character.FieldLevel)
+	}
+	if m.addxp != nil {
+		fields = append(fields, character.FieldXp)
+	}
+	if m.addherald_read != nil {
+		fields = append(fields, character.FieldHeraldRead)
+	}
 	return fields
 }
 
@@ -2133,6 +2892,12 @@ func (m *CharacterMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedStamp()
 	case character.FieldEpoch:
 		return m.AddedEpoch()
+	case character.FieldLevel:
+		return m.AddedLevel()
+	case character.FieldXp:
+		return m.AddedXp()
+	case character.FieldHeraldRead:
+		return m.AddedHeraldRead()
 	}
 	return nil, false
 }
@@ -2162,6 +2927,27 @@ func (m *CharacterMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddEpoch(v)
+		return nil
+	case character.FieldLevel:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddLevel(v)
+		return nil
+	case character.FieldXp:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddXp(v)
+		return nil
+	case character.FieldHeraldRead:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeraldRead(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Character numeric field %s", name)
@@ -2219,6 +3005,15 @@ func (m *CharacterMutation) ResetField(name string) error {
 		return nil
 	case character.FieldEpoch:
 		m.ResetEpoch()
+		return nil
+	case character.FieldLevel:
+		m.ResetLevel()
+		return nil
+	case character.FieldXp:
+		m.ResetXp()
+		return nil
+	case character.FieldHeraldRead:
+		m.ResetHeraldRead()
 		return nil
 	}
 	return fmt.Errorf("unknown Character field %s", name)
@@ -3262,6 +4057,1147 @@ func (m *EditMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Edit edge %s", name)
 }
 
+// HeraldEntryMutation represents an operation that mutates the HeraldEntry nodes in the graph.
+type HeraldEntryMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	number        *int64
+	addnumber     *int64
+	time          *time.Time
+	kind          *int32
+	addkind       *int32
+	private       *bool
+	amount        *int32
+	addamount     *int32
+	detail        *string
+	days          *int32
+	adddays       *int32
+	clearedFields map[string]struct{}
+	world         *uuid.UUID
+	clearedworld  bool
+	actor         *uuid.UUID
+	clearedactor  bool
+	other         *uuid.UUID
+	clearedother  bool
+	done          bool
+	oldValue      func(context.Context) (*HeraldEntry, error)
+	predicates    []predicate.HeraldEntry
+}
+
+var _ ent.Mutation = (*HeraldEntryMutation)(nil)
+
+// heraldentryOption allows management of the mutation configuration using functional options.
+type heraldentryOption func(*HeraldEntryMutation)
+
+// newHeraldEntryMutation creates new mutation for the HeraldEntry entity.
+func newHeraldEntryMutation(c config, op Op, opts ...heraldentryOption) *HeraldEntryMutation {
+	m := &HeraldEntryMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeHeraldEntry,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withHeraldEntryID sets the ID field of the mutation.
+func withHeraldEntryID(id uuid.UUID) heraldentryOption {
+	return func(m *HeraldEntryMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *HeraldEntry
+		)
+		m.oldValue = func(ctx context.Context) (*HeraldEntry, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().HeraldEntry.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withHeraldEntry sets the old HeraldEntry of the mutation.
+func withHeraldEntry(node *HeraldEntry) heraldentryOption {
+	return func(m *HeraldEntryMutation) {
+		m.oldValue = func(context.Context) (*HeraldEntry, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m HeraldEntryMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m HeraldEntryMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of HeraldEntry entities.
+func (m *HeraldEntryMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *HeraldEntryMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *HeraldEntryMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().HeraldEntry.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetWorldID sets the "world_id" field.
+func (m *HeraldEntryMutation) SetWorldID(u uuid.UUID) {
+	m.world = &u
+}
+
+// WorldID returns the value of the "world_id" field in the mutation.
+func (m *HeraldEntryMutation) WorldID() (r uuid.UUID, exists bool) {
+	v := m.world
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWorldID returns the old "world_id" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldWorldID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWorldID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWorldID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWorldID: %w", err)
+	}
+	return oldValue.WorldID, nil
+}
+
+// ResetWorldID resets all changes to the "world_id" field.
+func (m *HeraldEntryMutation) ResetWorldID() {
+	m.world = nil
+}
+
+// SetNumber sets the "number" field.
+func (m *HeraldEntryMutation) SetNumber(i int64) {
+	m.number = &i
+	m.addnumber = nil
+}
+
+// Number returns the value of the "number" field in the mutation.
+func (m *HeraldEntryMutation) Number() (r int64, exists bool) {
+	v := m.number
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNumber returns the old "number" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldNumber(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNumber is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNumber requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNumber: %w", err)
+	}
+	return oldValue.Number, nil
+}
+
+// AddNumber adds i to the "number" field.
+func (m *HeraldEntryMutation) AddNumber(i int64) {
+	if m.addnumber != nil {
+		*m.addnumber += i
+	} else {
+		m.addnumber = &i
+	}
+}
+
+// AddedNumber returns the value that was added to the "number" field in this mutation.
+func (m *HeraldEntryMutation) AddedNumber() (r int64, exists bool) {
+	v := m.addnumber
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetNumber resets all changes to the "number" field.
+func (m *HeraldEntryMutation) ResetNumber() {
+	m.number = nil
+	m.addnumber = nil
+}
+
+// SetTime sets the "time" field.
+func (m *HeraldEntryMutation) SetTime(t time.Time) {
+	m.time = &t
+}
+
+// Time returns the value of the "time" field in the mutation.
+func (m *HeraldEntryMutation) Time() (r time.Time, exists bool) {
+	v := m.time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTime returns the old "time" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTime: %w", err)
+	}
+	return oldValue.Time, nil
+}
+
+// ResetTime resets all changes to the "time" field.
+func (m *HeraldEntryMutation) ResetTime() {
+	m.time = nil
+}
+
+// SetKind sets the "kind" field.
+func (m *HeraldEntryMutation) SetKind(i int32) {
+	m.kind = &i
+	m.addkind = nil
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *HeraldEntryMutation) Kind() (r int32, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldKind(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// AddKind adds i to the "kind" field.
+func (m *HeraldEntryMutation) AddKind(i int32) {
+	if m.addkind != nil {
+		*m.addkind += i
+	} else {
+		m.addkind = &i
+	}
+}
+
+// AddedKind returns the value that was added to the "kind" field in this mutation.
+func (m *HeraldEntryMutation) AddedKind() (r int32, exists bool) {
+	v := m.addkind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *HeraldEntryMutation) ResetKind() {
+	m.kind = nil
+	m.addkind = nil
+}
+
+// SetActorID sets the "actor_id" field.
+func (m *HeraldEntryMutation) SetActorID(u uuid.UUID) {
+	m.actor = &u
+}
+
+// ActorID returns the value of the "actor_id" field in the mutation.
+func (m *HeraldEntryMutation) ActorID() (r uuid.UUID, exists bool) {
+	v := m.actor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldActorID returns the old "actor_id" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldActorID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldActorID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldActorID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldActorID: %w", err)
+	}
+	return oldValue.ActorID, nil
+}
+
+// ResetActorID resets all changes to the "actor_id" field.
+func (m *HeraldEntryMutation) ResetActorID() {
+	m.actor = nil
+}
+
+// SetOtherID sets the "other_id" field.
+func (m *HeraldEntryMutation) SetOtherID(u uuid.UUID) {
+	m.other = &u
+}
+
+// OtherID returns the value of the "other_id" field in the mutation.
+func (m *HeraldEntryMutation) OtherID() (r uuid.UUID, exists bool) {
+	v := m.other
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOtherID returns the old "other_id" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldOtherID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOtherID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOtherID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOtherID: %w", err)
+	}
+	return oldValue.OtherID, nil
+}
+
+// ClearOtherID clears the value of the "other_id" field.
+func (m *HeraldEntryMutation) ClearOtherID() {
+	m.other = nil
+	m.clearedFields[heraldentry.FieldOtherID] = struct{}{}
+}
+
+// OtherIDCleared returns if the "other_id" field was cleared in this mutation.
+func (m *HeraldEntryMutation) OtherIDCleared() bool {
+	_, ok := m.clearedFields[heraldentry.FieldOtherID]
+	return ok
+}
+
+// ResetOtherID resets all changes to the "other_id" field.
+func (m *HeraldEntryMutation) ResetOtherID() {
+	m.other = nil
+	delete(m.clearedFields, heraldentry.FieldOtherID)
+}
+
+// SetPrivate sets the "private" field.
+func (m *HeraldEntryMutation) SetPrivate(b bool) {
+	m.private = &b
+}
+
+// Private returns the value of the "private" field in the mutation.
+func (m *HeraldEntryMutation) Private() (r bool, exists bool) {
+	v := m.private
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPrivate returns the old "private" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldPrivate(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPrivate is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPrivate requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPrivate: %w", err)
+	}
+	return oldValue.Private, nil
+}
+
+// ResetPrivate resets all changes to the "private" field.
+func (m *HeraldEntryMutation) ResetPrivate() {
+	m.private = nil
+}
+
+// SetAmount sets the "amount" field.
+func (m *HeraldEntryMutation) SetAmount(i int32) {
+	m.amount = &i
+	m.addamount = nil
+}
+
+// Amount returns the value of the "amount" field in the mutation.
+func (m *HeraldEntryMutation) Amount() (r int32, exists bool) {
+	v := m.amount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAmount returns the old "amount" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldAmount(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAmount is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAmount requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAmount: %w", err)
+	}
+	return oldValue.Amount, nil
+}
+
+// AddAmount adds i to the "amount" field.
+func (m *HeraldEntryMutation) AddAmount(i int32) {
+	if m.addamount != nil {
+		*m.addamount += i
+	} else {
+		m.addamount = &i
+	}
+}
+
+// AddedAmount returns the value that was added to the "amount" field in this mutation.
+func (m *HeraldEntryMutation) AddedAmount() (r int32, exists bool) {
+	v := m.addamount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAmount resets all changes to the "amount" field.
+func (m *HeraldEntryMutation) ResetAmount() {
+	m.amount = nil
+	m.addamount = nil
+}
+
+// SetDetail sets the "detail" field.
+func (m *HeraldEntryMutation) SetDetail(s string) {
+	m.detail = &s
+}
+
+// Detail returns the value of the "detail" field in the mutation.
+func (m *HeraldEntryMutation) Detail() (r string, exists bool) {
+	v := m.detail
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDetail returns the old "detail" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldDetail(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDetail is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDetail requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDetail: %w", err)
+	}
+	return oldValue.Detail, nil
+}
+
+// ResetDetail resets all changes to the "detail" field.
+func (m *HeraldEntryMutation) ResetDetail() {
+	m.detail = nil
+}
+
+// SetDays sets the "days" field.
+func (m *HeraldEntryMutation) SetDays(i int32) {
+	m.days = &i
+	m.adddays = nil
+}
+
+// Days returns the value of the "days" field in the mutation.
+func (m *HeraldEntryMutation) Days() (r int32, exists bool) {
+	v := m.days
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDays returns the old "days" field's value of the HeraldEntry entity.
+// If the HeraldEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *HeraldEntryMutation) OldDays(ctx context.Context) (v *int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDays is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDays requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDays: %w", err)
+	}
+	return oldValue.Days, nil
+}
+
+// AddDays adds i to the "days" field.
+func (m *HeraldEntryMutation) AddDays(i int32) {
+	if m.adddays != nil {
+		*m.adddays += i
+	} else {
+		m.adddays = &i
+	}
+}
+
+// AddedDays returns the value that was added to the "days" field in this mutation.
+func (m *HeraldEntryMutation) AddedDays() (r int32, exists bool) {
+	v := m.adddays
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearDays clears the value of the "days" field.
+func (m *HeraldEntryMutation) ClearDays() {
+	m.days = nil
+	m.adddays = nil
+	m.clearedFields[heraldentry.FieldDays] = struct{}{}
+}
+
+// DaysCleared returns if the "days" field was cleared in this mutation.
+func (m *HeraldEntryMutation) DaysCleared() bool {
+	_, ok := m.clearedFields[heraldentry.FieldDays]
+	return ok
+}
+
+// ResetDays resets all changes to the "days" field.
+func (m *HeraldEntryMutation) ResetDays() {
+	m.days = nil
+	m.adddays = nil
+	delete(m.clearedFields, heraldentry.FieldDays)
+}
+
+// ClearWorld clears the "world" edge to the World entity.
+func (m *HeraldEntryMutation) ClearWorld() {
+	m.clearedworld = true
+	m.clearedFields[heraldentry.FieldWorldID] = struct{}{}
+}
+
+// WorldCleared reports if the "world" edge to the World entity was cleared.
+func (m *HeraldEntryMutation) WorldCleared() bool {
+	return m.clearedworld
+}
+
+// WorldIDs returns the "world" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// WorldID instead. It exists only for internal usage by the builders.
+func (m *HeraldEntryMutation) WorldIDs() (ids []uuid.UUID) {
+	if id := m.world; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetWorld resets all changes to the "world" edge.
+func (m *HeraldEntryMutation) ResetWorld() {
+	m.world = nil
+	m.clearedworld = false
+}
+
+// ClearActor clears the "actor" edge to the Character entity.
+func (m *HeraldEntryMutation) ClearActor() {
+	m.clearedactor = true
+	m.clearedFields[heraldentry.FieldActorID] = struct{}{}
+}
+
+// ActorCleared reports if the "actor" edge to the Character entity was cleared.
+func (m *HeraldEntryMutation) ActorCleared() bool {
+	return m.clearedactor
+}
+
+// ActorIDs returns the "actor" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ActorID instead. It exists only for internal usage by the builders.
+func (m *HeraldEntryMutation) ActorIDs() (ids []uuid.UUID) {
+	if id := m.actor; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetActor resets all changes to the "actor" edge.
+func (m *HeraldEntryMutation) ResetActor() {
+	m.actor = nil
+	m.clearedactor = false
+}
+
+// ClearOther clears the "other" edge to the Character entity.
+func (m *HeraldEntryMutation) ClearOther() {
+	m.clearedother = true
+	m.clearedFields[heraldentry.FieldOtherID] = struct{}{}
+}
+
+// OtherCleared reports if the "other" edge to the Character entity was cleared.
+func (m *HeraldEntryMutation) OtherCleared() bool {
+	return m.OtherIDCleared() || m.clearedother
+}
+
+// OtherIDs returns the "other" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// OtherID instead. It exists only for internal usage by the builders.
+func (m *HeraldEntryMutation) OtherIDs() (ids []uuid.UUID) {
+	if id := m.other; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetOther resets all changes to the "other" edge.
+func (m *HeraldEntryMutation) ResetOther() {
+	m.other = nil
+	m.clearedother = false
+}
+
+// Where appends a list predicates to the HeraldEntryMutation builder.
+func (m *HeraldEntryMutation) Where(ps ...predicate.HeraldEntry) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the HeraldEntryMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *HeraldEntryMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.HeraldEntry, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *HeraldEntryMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *HeraldEntryMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (HeraldEntry).
+func (m *HeraldEntryMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *HeraldEntryMutation) Fields() []string {
+	fields := make([]string, 0, 10)
+	if m.world != nil {
+		fields = append(fields, heraldentry.FieldWorldID)
+	}
+	if m.number != nil {
+		fields = append(fields, heraldentry.FieldNumber)
+	}
+	if m.time != nil {
+		fields = append(fields, heraldentry.FieldTime)
+	}
+	if m.kind != nil {
+		fields = append(fields, heraldentry.FieldKind)
+	}
+	if m.actor != nil {
+		fields = append(fields, heraldentry.FieldActorID)
+	}
+	if m.other != nil {
+		fields = append(fields, heraldentry.FieldOtherID)
+	}
+	if m.private != nil {
+		fields = append(fields, heraldentry.FieldPrivate)
+	}
+	if m.amount != nil {
+		fields = append(fields, heraldentry.FieldAmount)
+	}
+	if m.detail != nil {
+		fields = append(fields, heraldentry.FieldDetail)
+	}
+	if m.days != nil {
+		fields = append(fields, heraldentry.FieldDays)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *HeraldEntryMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case heraldentry.FieldWorldID:
+		return m.WorldID()
+	case heraldentry.FieldNumber:
+		return m.Number()
+	case heraldentry.FieldTime:
+		return m.Time()
+	case heraldentry.FieldKind:
+		return m.Kind()
+	case heraldentry.FieldActorID:
+		return m.ActorID()
+	case heraldentry.FieldOtherID:
+		return m.OtherID()
+	case heraldentry.FieldPrivate:
+		return m.Private()
+	case heraldentry.FieldAmount:
+		return m.Amount()
+	case heraldentry.FieldDetail:
+		return m.Detail()
+	case heraldentry.FieldDays:
+		return m.Days()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *HeraldEntryMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case heraldentry.FieldWorldID:
+		return m.OldWorldID(ctx)
+	case heraldentry.FieldNumber:
+		return m.OldNumber(ctx)
+	case heraldentry.FieldTime:
+		return m.OldTime(ctx)
+	case heraldentry.FieldKind:
+		return m.OldKind(ctx)
+	case heraldentry.FieldActorID:
+		return m.OldActorID(ctx)
+	case heraldentry.FieldOtherID:
+		return m.OldOtherID(ctx)
+	case heraldentry.FieldPrivate:
+		return m.OldPrivate(ctx)
+	case heraldentry.FieldAmount:
+		return m.OldAmount(ctx)
+	case heraldentry.FieldDetail:
+		return m.OldDetail(ctx)
+	case heraldentry.FieldDays:
+		return m.OldDays(ctx)
+	}
+	return nil, fmt.Errorf("unknown HeraldEntry field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *HeraldEntryMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case heraldentry.FieldWorldID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWorldID(v)
+		return nil
+	case heraldentry.FieldNumber:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNumber(v)
+		return nil
+	case heraldentry.FieldTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTime(v)
+		return nil
+	case heraldentry.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case heraldentry.FieldActorID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetActorID(v)
+		return nil
+	case heraldentry.FieldOtherID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOtherID(v)
+		return nil
+	case heraldentry.FieldPrivate:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPrivate(v)
+		return nil
+	case heraldentry.FieldAmount:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAmount(v)
+		return nil
+	case heraldentry.FieldDetail:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDetail(v)
+		return nil
+	case heraldentry.FieldDays:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDays(v)
+		return nil
+	}
+	return fmt.Errorf("unknown HeraldEntry field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *HeraldEntryMutation) AddedFields() []string {
+	var fields []string
+	if m.addnumber != nil {
+		fields = append(fields, heraldentry.FieldNumber)
+	}
+	if m.addkind != nil {
+		fields = append(fields, heraldentry.FieldKind)
+	}
+	if m.addamount != nil {
+		fields = append(fields, heraldentry.FieldAmount)
+	}
+	if m.adddays != nil {
+		fields = append(fields, heraldentry.FieldDays)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *HeraldEntryMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case heraldentry.FieldNumber:
+		return m.AddedNumber()
+	case heraldentry.FieldKind:
+		return m.AddedKind()
+	case heraldentry.FieldAmount:
+		return m.AddedAmount()
+	case heraldentry.FieldDays:
+		return m.AddedDays()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *HeraldEntryMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case heraldentry.FieldNumber:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddNumber(v)
+		return nil
+	case heraldentry.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddKind(v)
+		return nil
+	case heraldentry.FieldAmount:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAmount(v)
+		return nil
+	case heraldentry.FieldDays:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddDays(v)
+		return nil
+	}
+	return fmt.Errorf("unknown HeraldEntry numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *HeraldEntryMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(heraldentry.FieldOtherID) {
+		fields = append(fields, heraldentry.FieldOtherID)
+	}
+	if m.FieldCleared(heraldentry.FieldDays) {
+		fields = append(fields, heraldentry.FieldDays)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *HeraldEntryMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *HeraldEntryMutation) ClearField(name string) error {
+	switch name {
+	case heraldentry.FieldOtherID:
+		m.ClearOtherID()
+		return nil
+	case heraldentry.FieldDays:
+		m.ClearDays()
+		return nil
+	}
+	return fmt.Errorf("unknown HeraldEntry nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *HeraldEntryMutation) ResetField(name string) error {
+	switch name {
+	case heraldentry.FieldWorldID:
+		m.ResetWorldID()
+		return nil
+	case heraldentry.FieldNumber:
+		m.ResetNumber()
+		return nil
+	case heraldentry.FieldTime:
+		m.ResetTime()
+		return nil
+	case heraldentry.FieldKind:
+		m.ResetKind()
+		return nil
+	case heraldentry.FieldActorID:
+		m.ResetActorID()
+		return nil
+	case heraldentry.FieldOtherID:
+		m.ResetOtherID()
+		return nil
+	case heraldentry.FieldPrivate:
+		m.ResetPrivate()
+		return nil
+	case heraldentry.FieldAmount:
+		m.ResetAmount()
+		return nil
+	case heraldentry.FieldDetail:
+		m.ResetDetail()
+		return nil
+	case heraldentry.FieldDays:
+		m.ResetDays()
+		return nil
+	}
+	return fmt.Errorf("unknown HeraldEntry field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *HeraldEntryMutation) AddedEdges() []string {
+	edges := make([]string, 0, 3)
+	if m.world != nil {
+		edges = append(edges, heraldentry.EdgeWorld)
+	}
+	if m.actor != nil {
+		edges = append(edges, heraldentry.EdgeActor)
+	}
+	if m.other != nil {
+		edges = append(edges, heraldentry.EdgeOther)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *HeraldEntryMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case heraldentry.EdgeWorld:
+		if id := m.world; id != nil {
+			return []ent.Value{*id}
+		}
+	case heraldentry.EdgeActor:
+		if id := m.actor; id != nil {
+			return []ent.Value{*id}
+		}
+	case heraldentry.EdgeOther:
+		if id := m.other; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *HeraldEntryMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 3)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *HeraldEntryMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *HeraldEntryMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 3)
+	if m.clearedworld {
+		edges = append(edges, heraldentry.EdgeWorld)
+	}
+	if m.clearedactor {
+		edges = append(edges, heraldentry.EdgeActor)
+	}
+	if m.clearedother {
+		edges = append(edges, heraldentry.EdgeOther)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *HeraldEntryMutation) EdgeCleared(name string) bool {
+	switch name {
+	case heraldentry.EdgeWorld:
+		return m.clearedworld
+	case heraldentry.EdgeActor:
+		return m.clearedactor
+	case heraldentry.EdgeOther:
+		return m.clearedother
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *HeraldEntryMutation) ClearEdge(name string) error {
+	switch name {
+	case heraldentry.EdgeWorld:
+		m.ClearWorld()
+		return nil
+	case heraldentry.EdgeActor:
+		m.ClearActor()
+		return nil
+	case heraldentry.EdgeOther:
+		m.ClearOther()
+		return nil
+	}
+	return fmt.Errorf("unknown HeraldEntry unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *HeraldEntryMutation) ResetEdge(name string) error {
+	switch name {
+	case heraldentry.EdgeWorld:
+		m.ResetWorld()
+		return nil
+	case heraldentry.EdgeActor:
+		m.ResetActor()
+		return nil
+	case heraldentry.EdgeOther:
+		m.ResetOther()
+		return nil
+	}
+	return fmt.Errorf("unknown HeraldEntry edge %s", name)
+}
+
 // IdentityMutation represents an operation that mutates the Identity nodes in the graph.
 type IdentityMutation struct {
 	config
@@ -4244,6 +6180,7 @@ type JournalEntryMutation struct {
 	action           *string
 	request          *[]byte
 	reply            *[]byte
+	counterpart      *[]byte
 	events           *[]byte
 	time             *time.Time
 	release_id       *uuid.UUID
@@ -4626,6 +6563,55 @@ func (m *JournalEntryMutation) ReplyCleared() bool {
 func (m *JournalEntryMutation) ResetReply() {
 	m.reply = nil
 	delete(m.clearedFields, journalentry.FieldReply)
+}
+
+// SetCounterpart sets the "counterpart" field.
+func (m *JournalEntryMutation) SetCounterpart(b []byte) {
+	m.counterpart = &b
+}
+
+// Counterpart returns the value of the "counterpart" field in the mutation.
+func (m *JournalEntryMutation) Counterpart() (r []byte, exists bool) {
+	v := m.counterpart
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCounterpart returns the old "counterpart" field's value of the JournalEntry entity.
+// If the JournalEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *JournalEntryMutation) OldCounterpart(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCounterpart is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCounterpart requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCounterpart: %w", err)
+	}
+	return oldValue.Counterpart, nil
+}
+
+// ClearCounterpart clears the value of the "counterpart" field.
+func (m *JournalEntryMutation) ClearCounterpart() {
+	m.counterpart = nil
+	m.clearedFields[journalentry.FieldCounterpart] = struct{}{}
+}
+
+// CounterpartCleared returns if the "counterpart" field was cleared in this mutation.
+func (m *JournalEntryMutation) CounterpartCleared() bool {
+	_, ok := m.clearedFields[journalentry.FieldCounterpart]
+	return ok
+}
+
+// ResetCounterpart resets all changes to the "counterpart" field.
+func (m *JournalEntryMutation) ResetCounterpart() {
+	m.counterpart = nil
+	delete(m.clearedFields, journalentry.FieldCounterpart)
 }
 
 // SetEvents sets the "events" field.
@@ -5027,7 +7013,7 @@ func (m *JournalEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *JournalEntryMutation) Fields() []string {
-	fields := make([]string, 0, 13)
+	fields := make([]string, 0, 14)
 	if m.character != nil {
 		fields = append(fields, journalentry.FieldCharacterID)
 	}
@@ -5045,6 +7031,9 @@ func (m *JournalEntryMutation) Fields() []string {
 	}
 	if m.reply != nil {
 		fields = append(fields, journalentry.FieldReply)
+	}
+	if m.counterpart != nil {
+		fields = append(fields, journalentry.FieldCounterpart)
 	}
 	if m.events != nil {
 		fields = append(fields, journalentry.FieldEvents)
@@ -5087,6 +7076,8 @@ func (m *JournalEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.Request()
 	case journalentry.FieldReply:
 		return m.Reply()
+	case journalentry.FieldCounterpart:
+		return m.Counterpart()
 	case journalentry.FieldEvents:
 		return m.Events()
 	case journalentry.FieldTime:
@@ -5122,6 +7113,8 @@ func (m *JournalEntryMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldRequest(ctx)
 	case journalentry.FieldReply:
 		return m.OldReply(ctx)
+	case journalentry.FieldCounterpart:
+		return m.OldCounterpart(ctx)
 	case journalentry.FieldEvents:
 		return m.OldEvents(ctx)
 	case journalentry.FieldTime:
@@ -5186,6 +7179,13 @@ func (m *JournalEntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetReply(v)
+		return nil
+	case journalentry.FieldCounterpart:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCounterpart(v)
 		return nil
 	case journalentry.FieldEvents:
 		v, ok := value.([]byte)
@@ -5323,6 +7323,9 @@ func (m *JournalEntryMutation) ClearedFields() []string {
 	if m.FieldCleared(journalentry.FieldReply) {
 		fields = append(fields, journalentry.FieldReply)
 	}
+	if m.FieldCleared(journalentry.FieldCounterpart) {
+		fields = append(fields, journalentry.FieldCounterpart)
+	}
 	if m.FieldCleared(journalentry.FieldEvents) {
 		fields = append(fields, journalentry.FieldEvents)
 	}
@@ -5348,6 +7351,9 @@ func (m *JournalEntryMutation) ClearField(name string) error {
 		return nil
 	case journalentry.FieldReply:
 		m.ClearReply()
+		return nil
+	case journalentry.FieldCounterpart:
+		m.ClearCounterpart()
 		return nil
 	case journalentry.FieldEvents:
 		m.ClearEvents()
@@ -5380,6 +7386,9 @@ func (m *JournalEntryMutation) ResetField(name string) error {
 		return nil
 	case journalentry.FieldReply:
 		m.ResetReply()
+		return nil
+	case journalentry.FieldCounterpart:
+		m.ResetCounterpart()
 		return nil
 	case journalentry.FieldEvents:
 		m.ResetEvents()
@@ -8134,19 +10143,21 @@ func (m *StaffMutation) ResetEdge(name string) error {
 // WorldMutation represents an operation that mutates the World nodes in the graph.
 type WorldMutation struct {
 	config
-	op             Op
-	typ            string
-	id             *uuid.UUID
-	epoch          *int64
-	addepoch       *int64
-	clearedFields  map[string]struct{}
-	pack           *string
-	clearedpack    bool
-	release        *uuid.UUID
-	clearedrelease bool
-	done           bool
-	oldValue       func(context.Context) (*World, error)
-	predicates     []predicate.World
+	op               Op
+	typ              string
+	id               *uuid.UUID
+	epoch            *int64
+	addepoch         *int64
+	herald_length    *int64
+	addherald_length *int64
+	clearedFields    map[string]struct{}
+	pack             *string
+	clearedpack      bool
+	release          *uuid.UUID
+	clearedrelease   bool
+	done             bool
+	oldValue         func(context.Context) (*World, error)
+	predicates       []predicate.World
 }
 
 var _ ent.Mutation = (*WorldMutation)(nil)
@@ -8381,6 +10392,62 @@ func (m *WorldMutation) ResetEpoch() {
 	m.addepoch = nil
 }
 
+// SetHeraldLength sets the "herald_length" field.
+func (m *WorldMutation) SetHeraldLength(i int64) {
+	m.herald_length = &i
+	m.addherald_length = nil
+}
+
+// HeraldLength returns the value of the "herald_length" field in the mutation.
+func (m *WorldMutation) HeraldLength() (r int64, exists bool) {
+	v := m.herald_length
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeraldLength returns the old "herald_length" field's value of the World entity.
+// If the World object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WorldMutation) OldHeraldLength(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeraldLength is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeraldLength requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeraldLength: %w", err)
+	}
+	return oldValue.HeraldLength, nil
+}
+
+// AddHeraldLength adds i to the "herald_length" field.
+func (m *WorldMutation) AddHeraldLength(i int64) {
+	if m.addherald_length != nil {
+		*m.addherald_length += i
+	} else {
+		m.addherald_length = &i
+	}
+}
+
+// AddedHeraldLength returns the value that was added to the "herald_length" field in this mutation.
+func (m *WorldMutation) AddedHeraldLength() (r int64, exists bool) {
+	v := m.addherald_length
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetHeraldLength resets all changes to the "herald_length" field.
+func (m *WorldMutation) ResetHeraldLength() {
+	m.herald_length = nil
+	m.addherald_length = nil
+}
+
 // ClearPack clears the "pack" edge to the Pack entity.
 func (m *WorldMutation) ClearPack() {
 	m.clearedpack = true
@@ -8469,7 +10536,7 @@ func (m *WorldMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *WorldMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 4)
 	if m.pack != nil {
 		fields = append(fields, world.FieldPackID)
 	}
@@ -8478,6 +10545,9 @@ func (m *WorldMutation) Fields() []string {
 	}
 	if m.epoch != nil {
 		fields = append(fields, world.FieldEpoch)
+	}
+	if m.herald_length != nil {
+		fields = append(fields, world.FieldHeraldLength)
 	}
 	return fields
 }
@@ -8493,6 +10563,8 @@ func (m *WorldMutation) Field(name string) (ent.Value, bool) {
 		return m.ReleaseID()
 	case world.FieldEpoch:
 		return m.Epoch()
+	case world.FieldHeraldLength:
+		return m.HeraldLength()
 	}
 	return nil, false
 }
@@ -8508,6 +10580,8 @@ func (m *WorldMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldReleaseID(ctx)
 	case world.FieldEpoch:
 		return m.OldEpoch(ctx)
+	case world.FieldHeraldLength:
+		return m.OldHeraldLength(ctx)
 	}
 	return nil, fmt.Errorf("unknown World field %s", name)
 }
@@ -8538,6 +10612,13 @@ func (m *WorldMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetEpoch(v)
 		return nil
+	case world.FieldHeraldLength:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeraldLength(v)
+		return nil
 	}
 	return fmt.Errorf("unknown World field %s", name)
 }
@@ -8549,6 +10630,9 @@ func (m *WorldMutation) AddedFields() []string {
 	if m.addepoch != nil {
 		fields = append(fields, world.FieldEpoch)
 	}
+	if m.addherald_length != nil {
+		fields = append(fields, world.FieldHeraldLength)
+	}
 	return fields
 }
 
@@ -8559,6 +10643,8 @@ func (m *WorldMutation) AddedField(name string) (ent.Value, bool) {
 	switch name {
 	case world.FieldEpoch:
 		return m.AddedEpoch()
+	case world.FieldHeraldLength:
+		return m.AddedHeraldLength()
 	}
 	return nil, false
 }
@@ -8574,6 +10660,13 @@ func (m *WorldMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddEpoch(v)
+		return nil
+	case world.FieldHeraldLength:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddHeraldLength(v)
 		return nil
 	}
 	return fmt.Errorf("unknown World numeric field %s", name)
@@ -8610,6 +10703,9 @@ func (m *WorldMutation) ResetField(name string) error {
 		return nil
 	case world.FieldEpoch:
 		m.ResetEpoch()
+		return nil
+	case world.FieldHeraldLength:
+		m.ResetHeraldLength()
 		return nil
 	}
 	return fmt.Errorf("unknown World field %s", name)

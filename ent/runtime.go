@@ -5,8 +5,10 @@ package ent
 import (
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
+	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/schema"
@@ -18,6 +20,12 @@ import (
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	apikeyFields := schema.APIKey{}.Fields()
+	_ = apikeyFields
+	// apikeyDescID is the schema descriptor for id field.
+	apikeyDescID := apikeyFields[0].Descriptor()
+	// apikey.DefaultID holds the default value on creation for the id field.
+	apikey.DefaultID = apikeyDescID.Default.(func() uuid.UUID)
 	accountFields := schema.Account{}.Fields()
 	_ = accountFields
 	// accountDescID is the schema descriptor for id field.
@@ -32,10 +40,20 @@ func init() {
 	auditentry.DefaultID = auditentryDescID.Default.(func() uuid.UUID)
 	characterFields := schema.Character{}.Fields()
 	_ = characterFields
+	// characterDescHeraldRead is the schema descriptor for herald_read field.
+	characterDescHeraldRead := characterFields[13].Descriptor()
+	// character.DefaultHeraldRead holds the default value on creation for the herald_read field.
+	character.DefaultHeraldRead = characterDescHeraldRead.Default.(int64)
 	// characterDescID is the schema descriptor for id field.
 	characterDescID := characterFields[0].Descriptor()
 	// character.DefaultID holds the default value on creation for the id field.
 	character.DefaultID = characterDescID.Default.(func() uuid.UUID)
+	heraldentryFields := schema.HeraldEntry{}.Fields()
+	_ = heraldentryFields
+	// heraldentryDescID is the schema descriptor for id field.
+	heraldentryDescID := heraldentryFields[0].Descriptor()
+	// heraldentry.DefaultID holds the default value on creation for the id field.
+	heraldentry.DefaultID = heraldentryDescID.Default.(func() uuid.UUID)
 	identityFields := schema.Identity{}.Fields()
 	_ = identityFields
 	// identityDescID is the schema descriptor for id field.
@@ -56,6 +74,10 @@ func init() {
 	staff.DefaultID = staffDescID.Default.(func() uuid.UUID)
 	worldFields := schema.World{}.Fields()
 	_ = worldFields
+	// worldDescHeraldLength is the schema descriptor for herald_length field.
+	worldDescHeraldLength := worldFields[4].Descriptor()
+	// world.DefaultHeraldLength holds the default value on creation for the herald_length field.
+	world.DefaultHeraldLength = worldDescHeraldLength.Default.(int64)
 	// worldDescID is the schema descriptor for id field.
 	worldDescID := worldFields[0].Descriptor()
 	// world.DefaultID holds the default value on creation for the id field.

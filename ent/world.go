@@ -25,6 +25,8 @@ type World struct {
 	ReleaseID uuid.UUID `json:"release_id,omitempty"`
 	// Rises with every move of release_id.
 	Epoch int64 `json:"epoch,omitempty"`
+	// The number of its newest Herald entry.
+	HeraldLength int64 `json:"herald_length,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the WorldQuery when eager-loading is set.
 	Edges        WorldEdges `json:"edges"`
@@ -69,7 +71,7 @@ func (*World) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case world.FieldEpoch:
+		case world.FieldEpoch, world.FieldHeraldLength:
 			values[i] = new(sql.NullInt64)
 		case world.FieldPackID:
 			values[i] = new(sql.NullString)
@@ -113,6 +115,12 @@ func (_m *World) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field epoch", values[i])
 			} else if value.Valid {
 				_m.Epoch = value.Int64
+			}
+		case world.FieldHeraldLength:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field herald_length", values[i])
+			} else if value.Valid {
+				_m.HeraldLength = value.Int64
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -168,6 +176,9 @@ func (_m *World) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("epoch=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Epoch))
+	builder.WriteString(", ")
+	builder.WriteString("herald_length=")
+	builder.WriteString(fmt.Sprintf("%v", _m.HeraldLength))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -43,6 +43,20 @@ func (_c *WorldCreate) SetEpoch(v int64) *WorldCreate {
 	return _c
 }
 
+// SetHeraldLength sets the "herald_length" field.
+func (_c *WorldCreate) SetHeraldLength(v int64) *WorldCreate {
+	_c.mutation.SetHeraldLength(v)
+	return _c
+}
+
+// SetNillableHeraldLength sets the "herald_length" field if the given value is not nil.
+func (_c *WorldCreate) SetNillableHeraldLength(v *int64) *WorldCreate {
+	if v != nil {
+		_c.SetHeraldLength(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *WorldCreate) SetID(v uuid.UUID) *WorldCreate {
 	_c.mutation.SetID(v)
@@ -102,6 +116,10 @@ func (_c *WorldCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *WorldCreate) defaults() {
+	if _, ok := _c.mutation.HeraldLength(); !ok {
+		v := world.DefaultHeraldLength
+		_c.mutation.SetHeraldLength(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := world.DefaultID()
 		_c.mutation.SetID(v)
@@ -118,6 +136,9 @@ func (_c *WorldCreate) check() error {
 	}
 	if _, ok := _c.mutation.Epoch(); !ok {
 		return &ValidationError{Name: "epoch", err: errors.New(`ent: missing required field "World.epoch"`)}
+	}
+	if _, ok := _c.mutation.HeraldLength(); !ok {
+		return &ValidationError{Name: "herald_length", err: errors.New(`ent: missing required field "World.herald_length"`)}
 	}
 	if len(_c.mutation.PackIDs()) == 0 {
 		return &ValidationError{Name: "pack", err: errors.New(`ent: missing required edge "World.pack"`)}
@@ -164,6 +185,10 @@ func (_c *WorldCreate) createSpec() (*World, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Epoch(); ok {
 		_spec.SetField(world.FieldEpoch, field.TypeInt64, value)
 		_node.Epoch = value
+	}
+	if value, ok := _c.mutation.HeraldLength(); ok {
+		_spec.SetField(world.FieldHeraldLength, field.TypeInt64, value)
+		_node.HeraldLength = value
 	}
 	if nodes := _c.mutation.PackIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -293,6 +318,24 @@ func (u *WorldUpsert) AddEpoch(v int64) *WorldUpsert {
 	return u
 }
 
+// SetHeraldLength sets the "herald_length" field.
+func (u *WorldUpsert) SetHeraldLength(v int64) *WorldUpsert {
+	u.Set(world.FieldHeraldLength, v)
+	return u
+}
+
+// UpdateHeraldLength sets the "herald_length" field to the value that was provided on create.
+func (u *WorldUpsert) UpdateHeraldLength() *WorldUpsert {
+	u.SetExcluded(world.FieldHeraldLength)
+	return u
+}
+
+// AddHeraldLength adds v to the "herald_length" field.
+func (u *WorldUpsert) AddHeraldLength(v int64) *WorldUpsert {
+	u.Add(world.FieldHeraldLength, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -387,6 +430,27 @@ func (u *WorldUpsertOne) AddEpoch(v int64) *WorldUpsertOne {
 func (u *WorldUpsertOne) UpdateEpoch() *WorldUpsertOne {
 	return u.Update(func(s *WorldUpsert) {
 		s.UpdateEpoch()
+	})
+}
+
+// SetHeraldLength sets the "herald_length" field.
+func (u *WorldUpsertOne) SetHeraldLength(v int64) *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.SetHeraldLength(v)
+	})
+}
+
+// AddHeraldLength adds v to the "herald_length" field.
+func (u *WorldUpsertOne) AddHeraldLength(v int64) *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.AddHeraldLength(v)
+	})
+}
+
+// UpdateHeraldLength sets the "herald_length" field to the value that was provided on create.
+func (u *WorldUpsertOne) UpdateHeraldLength() *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.UpdateHeraldLength()
 	})
 }
 
@@ -651,6 +715,27 @@ func (u *WorldUpsertBulk) AddEpoch(v int64) *WorldUpsertBulk {
 func (u *WorldUpsertBulk) UpdateEpoch() *WorldUpsertBulk {
 	return u.Update(func(s *WorldUpsert) {
 		s.UpdateEpoch()
+	})
+}
+
+// SetHeraldLength sets the "herald_length" field.
+func (u *WorldUpsertBulk) SetHeraldLength(v int64) *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.SetHeraldLength(v)
+	})
+}
+
+// AddHeraldLength adds v to the "herald_length" field.
+func (u *WorldUpsertBulk) AddHeraldLength(v int64) *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.AddHeraldLength(v)
+	})
+}
+
+// UpdateHeraldLength sets the "herald_length" field to the value that was provided on create.
+func (u *WorldUpsertBulk) UpdateHeraldLength() *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.UpdateHeraldLength()
 	})
 }
 

@@ -79,6 +79,27 @@ func (_u *WorldUpdate) AddEpoch(v int64) *WorldUpdate {
 	return _u
 }
 
+// SetHeraldLength sets the "herald_length" field.
+func (_u *WorldUpdate) SetHeraldLength(v int64) *WorldUpdate {
+	_u.mutation.ResetHeraldLength()
+	_u.mutation.SetHeraldLength(v)
+	return _u
+}
+
+// SetNillableHeraldLength sets the "herald_length" field if the given value is not nil.
+func (_u *WorldUpdate) SetNillableHeraldLength(v *int64) *WorldUpdate {
+	if v != nil {
+		_u.SetHeraldLength(*v)
+	}
+	return _u
+}
+
+// AddHeraldLength adds value to the "herald_length" field.
+func (_u *WorldUpdate) AddHeraldLength(v int64) *WorldUpdate {
+	_u.mutation.AddHeraldLength(v)
+	return _u
+}
+
 // SetPack sets the "pack" edge to the Pack entity.
 func (_u *WorldUpdate) SetPack(v *Pack) *WorldUpdate {
 	return _u.SetPackID(v.ID)
@@ -161,6 +182,12 @@ func (_u *WorldUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(world.FieldEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HeraldLength(); ok {
+		_spec.SetField(world.FieldHeraldLength, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeraldLength(); ok {
+		_spec.AddField(world.FieldHeraldLength, field.TypeInt64, value)
 	}
 	if _u.mutation.PackCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -289,6 +316,27 @@ func (_u *WorldUpdateOne) AddEpoch(v int64) *WorldUpdateOne {
 	return _u
 }
 
+// SetHeraldLength sets the "herald_length" field.
+func (_u *WorldUpdateOne) SetHeraldLength(v int64) *WorldUpdateOne {
+	_u.mutation.ResetHeraldLength()
+	_u.mutation.SetHeraldLength(v)
+	return _u
+}
+
+// SetNillableHeraldLength sets the "herald_length" field if the given value is not nil.
+func (_u *WorldUpdateOne) SetNillableHeraldLength(v *int64) *WorldUpdateOne {
+	if v != nil {
+		_u.SetHeraldLength(*v)
+	}
+	return _u
+}
+
+// AddHeraldLength adds value to the "herald_length" field.
+func (_u *WorldUpdateOne) AddHeraldLength(v int64) *WorldUpdateOne {
+	_u.mutation.AddHeraldLength(v)
+	return _u
+}
+
 // SetPack sets the "pack" edge to the Pack entity.
 func (_u *WorldUpdateOne) SetPack(v *Pack) *WorldUpdateOne {
 	return _u.SetPackID(v.ID)
@@ -401,6 +449,12 @@ func (_u *WorldUpdateOne) sqlSave(ctx context.Context) (_node *World, err error)
 	}
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(world.FieldEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.HeraldLength(); ok {
+		_spec.SetField(world.FieldHeraldLength, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedHeraldLength(); ok {
+		_spec.AddField(world.FieldHeraldLength, field.TypeInt64, value)
 	}
 	if _u.mutation.PackCleared() {
 		edge := &sqlgraph.EdgeSpec{

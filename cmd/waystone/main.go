@@ -16,8 +16,16 @@ import (
 )
 
 type commands struct {
-	Serve    serveCommand    `cmd:"" help:"Run the server."`
-	Validate validateCommand `cmd:"" help:"Check a pack. Exits 0 if it is sound, and 2 if it is flawed."`
+	Serve serveCommand `cmd:"" help:"Run the server."`
+	Keys  keysCommand  `cmd:"" help:"Manage the API keys of scripts and other services."`
+
+	Newpack  newpackCommand  `cmd:"" group:"Packs" help:"Start a pack from a bundled one, with a manual and JSON Schemas."`
+	Worlds   worldsCommand   `cmd:"" group:"Packs" help:"List the bundled packs."`
+	Validate validateCommand `cmd:"" group:"Packs" help:"Check a pack. Exits 0 if it is sound, and 2 if it is flawed."`
+	Simulate simulateCommand `cmd:"" group:"Packs" help:"Have a bot play a pack over many seeds."`
+	Diff     diffCommand     `cmd:"" group:"Packs" help:"Compare two packs by document and field."`
+	Pull     pullCommand     `cmd:"" group:"Packs" help:"Copy a server's draft into a folder."`
+	Push     pushCommand     `cmd:"" group:"Packs" help:"Copy a folder into a server's draft, and publish it if asked."`
 }
 
 // terminal is where a command writes: its result to out, and everything else to err.

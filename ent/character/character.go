@@ -33,6 +33,12 @@ const (
 	FieldReleaseID = "release_id"
 	// FieldEpoch holds the string denoting the epoch field in the database.
 	FieldEpoch = "epoch"
+	// FieldLevel holds the string denoting the level field in the database.
+	FieldLevel = "level"
+	// FieldXp holds the string denoting the xp field in the database.
+	FieldXp = "xp"
+	// FieldHeraldRead holds the string denoting the herald_read field in the database.
+	FieldHeraldRead = "herald_read"
 	// EdgeAccount holds the string denoting the account edge name in mutations.
 	EdgeAccount = "account"
 	// EdgeWorld holds the string denoting the world edge name in mutations.
@@ -77,6 +83,9 @@ var Columns = []string{
 	FieldStamp,
 	FieldReleaseID,
 	FieldEpoch,
+	FieldLevel,
+	FieldXp,
+	FieldHeraldRead,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -90,6 +99,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultHeraldRead holds the default value on creation for the "herald_read" field.
+	DefaultHeraldRead int64
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -145,6 +156,21 @@ func ByReleaseID(opts ...sql.OrderTermOption) OrderOption {
 // ByEpoch orders the results by the epoch field.
 func ByEpoch(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldEpoch, opts...).ToFunc()
+}
+
+// ByLevel orders the results by the level field.
+func ByLevel(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLevel, opts...).ToFunc()
+}
+
+// ByXp orders the results by the xp field.
+func ByXp(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldXp, opts...).ToFunc()
+}
+
+// ByHeraldRead orders the results by the herald_read field.
+func ByHeraldRead(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeraldRead, opts...).ToFunc()
 }
 
 // ByAccountField orders the results by account field.

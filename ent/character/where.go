@@ -106,6 +106,21 @@ func Epoch(v int64) predicate.Character {
 	return predicate.Character(sql.FieldEQ(FieldEpoch, v))
 }
 
+// Level applies equality check predicate on the "level" field. It's identical to LevelEQ.
+func Level(v int32) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldLevel, v))
+}
+
+// Xp applies equality check predicate on the "xp" field. It's identical to XpEQ.
+func Xp(v int32) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldXp, v))
+}
+
+// HeraldRead applies equality check predicate on the "herald_read" field. It's identical to HeraldReadEQ.
+func HeraldRead(v int64) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldHeraldRead, v))
+}
+
 // AccountIDEQ applies the EQ predicate on the "account_id" field.
 func AccountIDEQ(v uuid.UUID) predicate.Character {
 	return predicate.Character(sql.FieldEQ(FieldAccountID, v))
@@ -494,6 +509,126 @@ func EpochLT(v int64) predicate.Character {
 // EpochLTE applies the LTE predicate on the "epoch" field.
 func EpochLTE(v int64) predicate.Character {
 	return predicate.Character(sql.FieldLTE(FieldEpoch, v))
+}
+
+// LevelEQ applies the EQ predicate on the "level" field.
+func LevelEQ(v int32) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldLevel, v))
+}
+
+// LevelNEQ applies the NEQ predicate on the "level" field.
+func LevelNEQ(v int32) predicate.Character {
+	return predicate.Character(sql.FieldNEQ(FieldLevel, v))
+}
+
+// LevelIn applies the In predicate on the "level" field.
+func LevelIn(vs ...int32) predicate.Character {
+	return predicate.Character(sql.FieldIn(FieldLevel, vs...))
+}
+
+// LevelNotIn applies the NotIn predicate on the "level" field.
+func LevelNotIn(vs ...int32) predicate.Character {
+	return predicate.Character(sql.FieldNotIn(FieldLevel, vs...))
+}
+
+// LevelGT applies the GT predicate on the "level" field.
+func LevelGT(v int32) predicate.Character {
+	return predicate.Character(sql.FieldGT(FieldLevel, v))
+}
+
+// LevelGTE applies the GTE predicate on the "level" field.
+func LevelGTE(v int32) predicate.Character {
+	return predicate.Character(sql.FieldGTE(FieldLevel, v))
+}
+
+// LevelLT applies the LT predicate on the "level" field.
+func LevelLT(v int32) predicate.Character {
+	return predicate.Character(sql.FieldLT(FieldLevel, v))
+}
+
+// LevelLTE applies the LTE predicate on the "level" field.
+func LevelLTE(v int32) predicate.Character {
+	return predicate.Character(sql.FieldLTE(FieldLevel, v))
+}
+
+// XpEQ applies the EQ predicate on the "xp" field.
+func XpEQ(v int32) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldXp, v))
+}
+
+// XpNEQ applies the NEQ predicate on the "xp" field.
+func XpNEQ(v int32) predicate.Character {
+	return predicate.Character(sql.FieldNEQ(FieldXp, v))
+}
+
+// XpIn applies the In predicate on the "xp" field.
+func XpIn(vs ...int32) predicate.Character {
+	return predicate.Character(sql.FieldIn(FieldXp, vs...))
+}
+
+// XpNotIn applies the NotIn predicate on the "xp" field.
+func XpNotIn(vs ...int32) predicate.Character {
+	return predicate.Character(sql.FieldNotIn(FieldXp, vs...))
+}
+
+// XpGT applies the GT predicate on the "xp" field.
+func XpGT(v int32) predicate.Character {
+	return predicate.Character(sql.FieldGT(FieldXp, v))
+}
+
+// XpGTE applies the GTE predicate on the "xp" field.
+func XpGTE(v int32) predicate.Character {
+	return predicate.Character(sql.FieldGTE(FieldXp, v))
+}
+
+// XpLT applies the LT predicate on the "xp" field.
+func XpLT(v int32) predicate.Character {
+	return predicate.Character(sql.FieldLT(FieldXp, v))
+}
+
+// XpLTE applies the LTE predicate on the "xp" field.
+func XpLTE(v int32) predicate.Character {
+	return predicate.Character(sql.FieldLTE(FieldXp, v))
+}
+
+// HeraldReadEQ applies the EQ predicate on the "herald_read" field.
+func HeraldReadEQ(v int64) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldHeraldRead, v))
+}
+
+// HeraldReadNEQ applies the NEQ predicate on the "herald_read" field.
+func HeraldReadNEQ(v int64) predicate.Character {
+	return predicate.Character(sql.FieldNEQ(FieldHeraldRead, v))
+}
+
+// HeraldReadIn applies the In predicate on the "herald_read" field.
+func HeraldReadIn(vs ...int64) predicate.Character {
+	return predicate.Character(sql.FieldIn(FieldHeraldRead, vs...))
+}
+
+// HeraldReadNotIn applies the NotIn predicate on the "herald_read" field.
+func HeraldReadNotIn(vs ...int64) predicate.Character {
+	return predicate.Character(sql.FieldNotIn(FieldHeraldRead, vs...))
+}
+
+// HeraldReadGT applies the GT predicate on the "herald_read" field.
+func HeraldReadGT(v int64) predicate.Character {
+	return predicate.Character(sql.FieldGT(FieldHeraldRead, v))
+}
+
+// HeraldReadGTE applies the GTE predicate on the "herald_read" field.
+func HeraldReadGTE(v int64) predicate.Character {
+	return predicate.Character(sql.FieldGTE(FieldHeraldRead, v))
+}
+
+// HeraldReadLT applies the LT predicate on the "herald_read" field.
+func HeraldReadLT(v int64) predicate.Character {
+	return predicate.Character(sql.FieldLT(FieldHeraldRead, v))
+}
+
+// HeraldReadLTE applies the LTE predicate on the "herald_read" field.
+func HeraldReadLTE(v int64) predicate.Character {
+	return predicate.Character(sql.FieldLTE(FieldHeraldRead, v))
 }
 
 // HasAccount applies the HasEdge predicate on the "account" edge.

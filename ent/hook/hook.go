@@ -9,6 +9,18 @@ import (
 	"github.com/waystone-games/waystone/ent"
 )
 
+// The APIKeyFunc type is an adapter to allow the use of ordinary
+// function as APIKey mutator.
+type APIKeyFunc func(context.Context, *ent.APIKeyMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f APIKeyFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.APIKeyMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.APIKeyMutation", m)
+}
+
 // The AccountFunc type is an adapter to allow the use of ordinary
 // function as Account mutator.
 type AccountFunc func(context.Context, *ent.AccountMutation) (ent.Value, error)
@@ -79,6 +91,18 @@ func (f EditFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error)
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.EditMutation", m)
+}
+
+// The HeraldEntryFunc type is an adapter to allow the use of ordinary
+// function as HeraldEntry mutator.
+type HeraldEntryFunc func(context.Context, *ent.HeraldEntryMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f HeraldEntryFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.HeraldEntryMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.HeraldEntryMutation", m)
 }
 
 // The IdentityFunc type is an adapter to allow the use of ordinary

@@ -24,6 +24,8 @@ const (
 	FieldRequest = "request"
 	// FieldReply holds the string denoting the reply field in the database.
 	FieldReply = "reply"
+	// FieldCounterpart holds the string denoting the counterpart field in the database.
+	FieldCounterpart = "counterpart"
 	// FieldEvents holds the string denoting the events field in the database.
 	FieldEvents = "events"
 	// FieldTime holds the string denoting the time field in the database.
@@ -60,6 +62,7 @@ var Columns = []string{
 	FieldAction,
 	FieldRequest,
 	FieldReply,
+	FieldCounterpart,
 	FieldEvents,
 	FieldTime,
 	FieldReleaseID,

@@ -86,6 +86,11 @@ func Reply(v []byte) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldReply, v))
 }
 
+// Counterpart applies equality check predicate on the "counterpart" field. It's identical to CounterpartEQ.
+func Counterpart(v []byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldCounterpart, v))
+}
+
 // Events applies equality check predicate on the "events" field. It's identical to EventsEQ.
 func Events(v []byte) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldEvents, v))
@@ -409,6 +414,56 @@ func ReplyIsNil() predicate.JournalEntry {
 // ReplyNotNil applies the NotNil predicate on the "reply" field.
 func ReplyNotNil() predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldNotNull(FieldReply))
+}
+
+// CounterpartEQ applies the EQ predicate on the "counterpart" field.
+func CounterpartEQ(v []byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldCounterpart, v))
+}
+
+// CounterpartNEQ applies the NEQ predicate on the "counterpart" field.
+func CounterpartNEQ(v []byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNEQ(FieldCounterpart, v))
+}
+
+// CounterpartIn applies the In predicate on the "counterpart" field.
+func CounterpartIn(vs ...[]byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldIn(FieldCounterpart, vs...))
+}
+
+// CounterpartNotIn applies the NotIn predicate on the "counterpart" field.
+func CounterpartNotIn(vs ...[]byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNotIn(FieldCounterpart, vs...))
+}
+
+// CounterpartGT applies the GT predicate on the "counterpart" field.
+func CounterpartGT(v []byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGT(FieldCounterpart, v))
+}
+
+// CounterpartGTE applies the GTE predicate on the "counterpart" field.
+func CounterpartGTE(v []byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGTE(FieldCounterpart, v))
+}
+
+// CounterpartLT applies the LT predicate on the "counterpart" field.
+func CounterpartLT(v []byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLT(FieldCounterpart, v))
+}
+
+// CounterpartLTE applies the LTE predicate on the "counterpart" field.
+func CounterpartLTE(v []byte) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLTE(FieldCounterpart, v))
+}
+
+// CounterpartIsNil applies the IsNil predicate on the "counterpart" field.
+func CounterpartIsNil() predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldIsNull(FieldCounterpart))
+}
+
+// CounterpartNotNil applies the NotNil predicate on the "counterpart" field.
+func CounterpartNotNil() predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNotNull(FieldCounterpart))
 }
 
 // EventsEQ applies the EQ predicate on the "events" field.

@@ -9,6 +9,20 @@ import (
 )
 
 var (
+	// APIKeysColumns holds the columns for the "api_keys" table.
+	APIKeysColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "hash", Type: field.TypeString, Unique: true},
+		{Name: "name", Type: field.TypeString},
+		{Name: "role", Type: field.TypeInt32},
+		{Name: "create_time", Type: field.TypeTime},
+	}
+	// APIKeysTable holds the schema information for the "api_keys" table.
+	APIKeysTable = &schema.Table{
+		Name:       "api_keys",
+		Columns:    APIKeysColumns,
+		PrimaryKey: []*schema.Column{APIKeysColumns[0]},
+	}
 	// AccountsColumns holds the columns for the "accounts" table.
 	AccountsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -56,6 +70,9 @@ var (
 		{Name: "version", Type: field.TypeInt64},
 		{Name: "stamp", Type: field.TypeInt64},
 		{Name: "epoch", Type: field.TypeInt64},
+		{Name: "level", Type: field.TypeInt32},
+		{Name: "xp", Type: field.TypeInt32},
+		{Name: "herald_read", Type: field.TypeInt64, Default: 0},
 		{Name: "account_id", Type: field.TypeUUID},
 		{Name: "world_id", Type: field.TypeUUID},
 		{Name: "release_id", Type: field.TypeUUID},
@@ -68,19 +85,19 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "characters_accounts_account",
-				Columns:    []*schema.Column{CharactersColumns[8]},
+				Columns:    []*schema.Column{CharactersColumns[11]},
 				RefColumns: []*schema.Column{AccountsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "characters_worlds_world",
-				Columns:    []*schema.Column{CharactersColumns[9]},
+				Columns:    []*schema.Column{CharactersColumns[12]},
 				RefColumns: []*schema.Column{WorldsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "characters_releases_release",
-				Columns:    []*schema.Column{CharactersColumns[10]},
+				Columns:    []*schema.Column{CharactersColumns[13]},
 				RefColumns: []*schema.Column{ReleasesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -89,12 +106,20 @@ var (
 			{
 				Name:    "character_world_id_name_key",
 				Unique:  true,
-				Columns: []*schema.Column{CharactersColumns[9], CharactersColumns[2]},
+				Columns: []*schema.Column{CharactersColumns[12], CharactersColumns[2]},
 			},
 			{
 				Name:    "character_account_id",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[8]},
+				Columns: []*schema.Column{CharactersColumns[11]},
+			},
+			{
+				Name:    "character_world_id_level_xp",
+				Unique:  false,
+				Columns: []*schema.Column{CharactersColumns[12], CharactersColumns[8], CharactersColumns[9]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "level > 0",
+				},
 			},
 		},
 	}
@@ -136,6 +161,71 @@ var (
 				Name:    "edit_pack_id_collection_key",
 				Unique:  true,
 				Columns: []*schema.Column{EditsColumns[5], EditsColumns[1], EditsColumns[2]},
+			},
+		},
+	}
+	// HeraldColumns holds the columns for the "herald" table.
+	HeraldColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "number", Type: field.TypeInt64},
+		{Name: "time", Type: field.TypeTime},
+		{Name: "kind", Type: field.TypeInt32},
+		{Name: "private", Type: field.TypeBool},
+		{Name: "amount", Type: field.TypeInt32},
+		{Name: "detail", Type: field.TypeString},
+		{Name: "days", Type: field.TypeInt32, Nullable: true},
+		{Name: "world_id", Type: field.TypeUUID},
+		{Name: "actor_id", Type: field.TypeUUID},
+		{Name: "other_id", Type: field.TypeUUID, Nullable: true},
+	}
+	// HeraldTable holds the schema information for the "herald" table.
+	HeraldTable = &schema.Table{
+		Name:       "herald",
+		Columns:    HeraldColumns,
+		PrimaryKey: []*schema.Column{HeraldColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "herald_worlds_world",
+				Columns:    []*schema.Column{HeraldColumns[8]},
+				RefColumns: []*schema.Column{WorldsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "herald_characters_actor",
+				Columns:    []*schema.Column{HeraldColumns[9]},
+				RefColumns: []*schema.Column{CharactersColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "herald_characters_other",
+				Columns:    []*schema.Column{HeraldColumns[10]},
+				RefColumns: []*schema.Column{CharactersColumns[0]},
+				OnDelete:   schema.SetNull,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "heraldentry_world_id_private_number",
+				Unique:  true,
+				Columns: []*schema.Column{HeraldColumns[8], HeraldColumns[4], HeraldColumns[1]},
+			},
+			{
+				Name:    "herald_legends",
+				Unique:  false,
+				Columns: []*schema.Column{HeraldColumns[8], HeraldColumns[1]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "days IS NOT NULL",
+				},
+			},
+			{
+				Name:    "heraldentry_actor_id",
+				Unique:  false,
+				Columns: []*schema.Column{HeraldColumns[9]},
+			},
+			{
+				Name:    "heraldentry_other_id_number",
+				Unique:  false,
+				Columns: []*schema.Column{HeraldColumns[10], HeraldColumns[1]},
 			},
 		},
 	}
@@ -193,6 +283,7 @@ var (
 		{Name: "action", Type: field.TypeString},
 		{Name: "request", Type: field.TypeBytes, Nullable: true},
 		{Name: "reply", Type: field.TypeBytes, Nullable: true},
+		{Name: "counterpart", Type: field.TypeBytes, Nullable: true},
 		{Name: "events", Type: field.TypeBytes, Nullable: true},
 		{Name: "time", Type: field.TypeTime},
 		{Name: "release_id", Type: field.TypeUUID},
@@ -210,7 +301,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "journal_characters_character",
-				Columns:    []*schema.Column{JournalColumns[13]},
+				Columns:    []*schema.Column{JournalColumns[14]},
 				RefColumns: []*schema.Column{CharactersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -219,7 +310,7 @@ var (
 			{
 				Name:    "journalentry_character_id_version",
 				Unique:  true,
-				Columns: []*schema.Column{JournalColumns[13], JournalColumns[1]},
+				Columns: []*schema.Column{JournalColumns[14], JournalColumns[1]},
 			},
 		},
 	}
@@ -348,6 +439,7 @@ var (
 	WorldsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
 		{Name: "epoch", Type: field.TypeInt64},
+		{Name: "herald_length", Type: field.TypeInt64, Default: 0},
 		{Name: "pack_id", Type: field.TypeString},
 		{Name: "release_id", Type: field.TypeUUID},
 	}
@@ -359,13 +451,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "worlds_packs_pack",
-				Columns:    []*schema.Column{WorldsColumns[2]},
+				Columns:    []*schema.Column{WorldsColumns[3]},
 				RefColumns: []*schema.Column{PacksColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "worlds_releases_release",
-				Columns:    []*schema.Column{WorldsColumns[3]},
+				Columns:    []*schema.Column{WorldsColumns[4]},
 				RefColumns: []*schema.Column{ReleasesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -374,18 +466,20 @@ var (
 			{
 				Name:    "world_pack_id",
 				Unique:  true,
-				Columns: []*schema.Column{WorldsColumns[2]},
+				Columns: []*schema.Column{WorldsColumns[3]},
 			},
 		},
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		APIKeysTable,
 		AccountsTable,
 		AssetsTable,
 		AuditEntriesTable,
 		CharactersTable,
 		DocumentsTable,
 		EditsTable,
+		HeraldTable,
 		IdentitiesTable,
 		InvitationsTable,
 		JournalTable,
@@ -403,6 +497,12 @@ func init() {
 	CharactersTable.ForeignKeys[1].RefTable = WorldsTable
 	CharactersTable.ForeignKeys[2].RefTable = ReleasesTable
 	EditsTable.ForeignKeys[0].RefTable = PacksTable
+	HeraldTable.ForeignKeys[0].RefTable = WorldsTable
+	HeraldTable.ForeignKeys[1].RefTable = CharactersTable
+	HeraldTable.ForeignKeys[2].RefTable = CharactersTable
+	HeraldTable.Annotation = &entsql.Annotation{
+		Table: "herald",
+	}
 	IdentitiesTable.ForeignKeys[0].RefTable = AccountsTable
 	JournalTable.ForeignKeys[0].RefTable = CharactersTable
 	JournalTable.Annotation = &entsql.Annotation{

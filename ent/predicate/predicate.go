@@ -6,6 +6,9 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// APIKey is the predicate function for apikey builders.
+type APIKey func(*sql.Selector)
+
 // Account is the predicate function for account builders.
 type Account func(*sql.Selector)
 
@@ -23,6 +26,9 @@ type Document func(*sql.Selector)
 
 // Edit is the predicate function for edit builders.
 type Edit func(*sql.Selector)
+
+// HeraldEntry is the predicate function for heraldentry builders.
+type HeraldEntry func(*sql.Selector)
 
 // Identity is the predicate function for identity builders.
 type Identity func(*sql.Selector)

@@ -70,6 +70,20 @@ func (Staff) Fields() []ent.Field {
 	}
 }
 
+// APIKey lets a script or another service act with a staff role.
+type APIKey struct{ ent.Schema }
+
+// Fields of an APIKey.
+func (APIKey) Fields() []ent.Field {
+	return []ent.Field{
+		randomID(),
+		field.String("hash").Unique().Sensitive(),
+		field.String("name"),
+		field.Int32("role").Comment("A waystone.v1.Role."),
+		field.Time("create_time").Immutable(),
+	}
+}
+
 // Invitation lets its holder become staff, once.
 type Invitation struct{ ent.Schema }
 

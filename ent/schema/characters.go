@@ -9,8 +9,8 @@ import (
 	"entgo.io/ent/schema/index"
 )
 
-// Character is the truth about one character. No column that an action changes is indexed, so
-// that Postgres can update the row in its page.
+// Character is the truth about one character. Most actions change no indexed column, so that
+// Postgres can update the row in its page.
 type Character struct{ ent.Schema }
 
 // Fields of a Character.
@@ -27,6 +27,9 @@ func (Character) Fields() []ent.Field {
 		field.Int64("stamp").Comment("Random with each version, which a restored database could reach a second time."),
 		reference("release_id"),
 		field.Int64("epoch").Comment("The world's epoch when the character moved to its release."),
+		field.Int32("level").Comment("Its level in the overworld, copied from the state for ranking. 0 if it has none."),
+		field.Int32("xp").Comment("Likewise."),
+		field.Int64("herald_read").Default(0).Comment("The number of the last Herald entry that it has read."),
 	}
 }
 
@@ -41,7 +44,11 @@ func (Character) Edges() []ent.Edge {
 
 // Indexes of a Character.
 func (Character) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("world_id", "name_key").Unique(), index.Fields("account_id")}
+	return []ent.Index{
+		index.Fields("world_id", "name_key").Unique(),
+		index.Fields("account_id"),
+		index.Fields("world_id", "level", "xp").Annotations(entsql.IndexWhere("level > 0")),
+	}
 }
 
 // JournalEntry is one change to a character, with every input that led to it.
@@ -60,9 +67,10 @@ func (JournalEntry) Fields() []ent.Field {
 		reference("character_id"),
 		field.Int64("version"),
 		field.String("request_id"),
-		field.String("action").Comment("The request's message name. Empty if time or a new release made the change."),
+		field.String("action").Comment("The request's message name. Empty if time, a new release or another character made the change."),
 		field.Bytes("request").Optional(),
-		field.Bytes("reply").Optional(),
+		field.Bytes("reply").Optional().Comment("Null if the request was refused, but had settled something first."),
+		field.Bytes("counterpart").Optional().Comment("A waystone.state.v1.Counterpart, if the action took another character."),
 		field.Bytes("events").Optional().Comment("A waystone.state.v1.Events, or null if there are none."),
 		field.Time("time"),
 		// Not a foreign key: every action would lock the one live release's row.

@@ -95,6 +95,7 @@ func (World) Fields() []ent.Field {
 		field.String("pack_id"),
 		reference("release_id"),
 		field.Int64("epoch").Comment("Rises with every move of release_id."),
+		field.Int64("herald_length").Default(0).Comment("The number of its newest Herald entry."),
 	}
 }
 

@@ -69,6 +69,11 @@ func Epoch(v int64) predicate.World {
 	return predicate.World(sql.FieldEQ(FieldEpoch, v))
 }
 
+// HeraldLength applies equality check predicate on the "herald_length" field. It's identical to HeraldLengthEQ.
+func HeraldLength(v int64) predicate.World {
+	return predicate.World(sql.FieldEQ(FieldHeraldLength, v))
+}
+
 // PackIDEQ applies the EQ predicate on the "pack_id" field.
 func PackIDEQ(v string) predicate.World {
 	return predicate.World(sql.FieldEQ(FieldPackID, v))
@@ -192,6 +197,46 @@ func EpochLT(v int64) predicate.World {
 // EpochLTE applies the LTE predicate on the "epoch" field.
 func EpochLTE(v int64) predicate.World {
 	return predicate.World(sql.FieldLTE(FieldEpoch, v))
+}
+
+// HeraldLengthEQ applies the EQ predicate on the "herald_length" field.
+func HeraldLengthEQ(v int64) predicate.World {
+	return predicate.World(sql.FieldEQ(FieldHeraldLength, v))
+}
+
+// HeraldLengthNEQ applies the NEQ predicate on the "herald_length" field.
+func HeraldLengthNEQ(v int64) predicate.World {
+	return predicate.World(sql.FieldNEQ(FieldHeraldLength, v))
+}
+
+// HeraldLengthIn applies the In predicate on the "herald_length" field.
+func HeraldLengthIn(vs ...int64) predicate.World {
+	return predicate.World(sql.FieldIn(FieldHeraldLength, vs...))
+}
+
+// HeraldLengthNotIn applies the NotIn predicate on the "herald_length" field.
+func HeraldLengthNotIn(vs ...int64) predicate.World {
+	return predicate.World(sql.FieldNotIn(FieldHeraldLength, vs...))
+}
+
+// HeraldLengthGT applies the GT predicate on the "herald_length" field.
+func HeraldLengthGT(v int64) predicate.World {
+	return predicate.World(sql.FieldGT(FieldHeraldLength, v))
+}
+
+// HeraldLengthGTE applies the GTE predicate on the "herald_length" field.
+func HeraldLengthGTE(v int64) predicate.World {
+	return predicate.World(sql.FieldGTE(FieldHeraldLength, v))
+}
+
+// HeraldLengthLT applies the LT predicate on the "herald_length" field.
+func HeraldLengthLT(v int64) predicate.World {
+	return predicate.World(sql.FieldLT(FieldHeraldLength, v))
+}
+
+// HeraldLengthLTE applies the LTE predicate on the "herald_length" field.
+func HeraldLengthLTE(v int64) predicate.World {
+	return predicate.World(sql.FieldLTE(FieldHeraldLength, v))
 }
 
 // HasPack applies the HasEdge predicate on the "pack" edge.

@@ -19,6 +19,8 @@ const (
 	FieldReleaseID = "release_id"
 	// FieldEpoch holds the string denoting the epoch field in the database.
 	FieldEpoch = "epoch"
+	// FieldHeraldLength holds the string denoting the herald_length field in the database.
+	FieldHeraldLength = "herald_length"
 	// EdgePack holds the string denoting the pack edge name in mutations.
 	EdgePack = "pack"
 	// EdgeRelease holds the string denoting the release edge name in mutations.
@@ -47,6 +49,7 @@ var Columns = []string{
 	FieldPackID,
 	FieldReleaseID,
 	FieldEpoch,
+	FieldHeraldLength,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -60,6 +63,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultHeraldLength holds the default value on creation for the "herald_length" field.
+	DefaultHeraldLength int64
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -85,6 +90,11 @@ func ByReleaseID(opts ...sql.OrderTermOption) OrderOption {
 // ByEpoch orders the results by the epoch field.
 func ByEpoch(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldEpoch, opts...).ToFunc()
+}
+
+// ByHeraldLength orders the results by the herald_length field.
+func ByHeraldLength(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeraldLength, opts...).ToFunc()
 }
 
 // ByPackField orders the results by pack field.

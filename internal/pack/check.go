@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules"
-	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
 // Report is the verdict on a pack.
@@ -33,10 +31,9 @@ func (r *Report) Errors() []Diagnostic {
 func Check(source *Source) *Report {
 	l := check(schema.Content(), source)
 	content := l.content()
-	if !slices.ContainsFunc(l.schema.Collections, func(c *schema.Collection) bool { return source.unread[c.GetPath()] }) {
-		for _, game := range rules.Compile(content).Games {
-			l.addFindings(game.Check())
-		}
+	in := newInspector(l)
+	for _, game := range rules.Compile(content).Games {
+		game.Check(in)
 	}
 	return &Report{Content: content, Diagnostics: position(l.faults)}
 }
@@ -55,7 +52,9 @@ type loader struct {
 	// flawed marks each value that has an error, or holds one that has, so that later stages
 	// do not report its consequences.
 	flawed map[*jsontree.Node]bool
-	names  suggester
+	// lacking holds the required collections that have no document.
+	lacking map[string]bool
+	names   suggester
 }
 
 func (l *loader) content() *contentv1.Pack {
@@ -64,7 +63,7 @@ func (l *loader) content() *contentv1.Pack {
 }
 
 func decode(s *schema.Schema, source *Source) *loader {
-	l := &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}}
+	l := &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}, lacking: map[string]bool{}}
 	for _, doc := range source.Documents {
 		if c := s.Collection(doc.Collection); c != nil {
 			l.documents = append(l.documents, l.decodeDocument(c, doc))
@@ -79,26 +78,40 @@ func check(s *schema.Schema, source *Source) *loader {
 	for _, d := range l.documents {
 		d.checkRules()
 	}
-	l.checkRequired()
+	l.checkCounts()
 	l.link()
 	l.checkCustom()
 	return l
 }
 
-func (l *loader) checkRequired() {
-	present, systems := map[*schema.Collection]bool{}, map[string]bool{"": true}
+// checkCounts reports the collections that have too few documents, or too many.
+func (l *loader) checkCounts() {
+	counts, systems := map[*schema.Collection]int32{}, map[string]bool{"": true}
 	for _, d := range l.documents {
-		present[d.collection], systems[d.collection.System] = true, true
+		c := d.collection
+		counts[c]++
+		if systems[c.System] = true; counts[c] == c.GetMaxDocuments()+1 && c.GetMaxDocuments() > 0 {
+			message := fmt.Sprintf("there are more than %d of these, which is the most that a pack may have", c.GetMaxDocuments())
+			l.faults = append(l.faults, fileFault(d.file, d.file.root.Offset, Error, "wrong-length", message, "remove some"))
+			l.faults[len(l.faults)-1].Document = d.address
+		}
 	}
 	for _, c := range l.schema.Collections {
-		if !c.GetRequired() || !systems[c.System] || present[c] || l.source.unread[c.GetPath()] {
+		systems[c.System] = systems[c.System] || l.source.found[c.GetPath()]
+	}
+	for _, c := range l.schema.Collections {
+		if !c.GetRequired() || !systems[c.System] || counts[c] > 0 || l.source.unread[c.GetPath()] {
 			continue
 		}
-		help := "add this file"
-		if keys := requiredKeys(c.Message); len(keys) > 0 {
-			help += ", with " + strings.Join(keys, " and ")
+		l.lacking[c.GetPath()] = true
+		code, help := "missing-file", "add this file"
+		if l.source.found[c.GetPath()] {
+			code, help = "wrong-length", "add one to the list"
 		}
-		l.faults = append(l.faults, fileFault(&file{name: c.GetPath() + ".json"}, 0, Error, "missing-file", fmt.Sprintf("the pack has no %s", c.GetNoun()), help))
+		if keys := requiredKeys(c.Message); len(keys) > 0 && c.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED {
+			help += ", with " + strings.Join(keys, ", ")
+		}
+		l.faults = append(l.faults, fileFault(&file{name: l.source.fileOf(c) + ".json"}, 0, Error, code, "the pack has no "+c.GetNoun(), help))
 	}
 }
 
@@ -109,23 +122,4 @@ func requiredKeys(m *schema.Message) (keys []string) {
 		}
 	}
 	return keys
-}
-
-func (l *loader) addFindings(findings []engine.Finding) {
-	byMessage := make(map[proto.Message]*decoder, len(l.documents))
-	for _, d := range l.documents {
-		byMessage[d.message.Interface()] = d
-	}
-	for _, finding := range findings {
-		d := byMessage[finding.Document]
-		at := d.locate(strings.FieldsFunc(finding.Path, func(r rune) bool { return r == '/' }))
-		if l.flawed[at.node] {
-			continue
-		}
-		severity := Error
-		if finding.Warning {
-			severity = Warning
-		}
-		d.report(at.node, severity, finding.Code, finding.Message, finding.Help)
-	}
 }

@@ -28,7 +28,9 @@ func (d *decoder) decodeScalar(f *schema.Field, n *jsontree.Node) (value protore
 	}
 	text, ok := d.coerce(f, n, want)
 	if !ok {
-		d.expect(n, want, help)
+		if !f.GetLenient() {
+			d.expect(n, want, help)
+		}
 		return value, false
 	}
 

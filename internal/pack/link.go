@@ -52,7 +52,7 @@ func (l *loader) link() {
 	eachDangling := func(visit func(*decoder, use, *namespace)) {
 		for _, d := range l.documents {
 			for _, u := range d.uses {
-				if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] {
+				if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] && !l.lacking[u.target] {
 					visit(d, u, ns)
 				}
 			}
@@ -73,10 +73,11 @@ func (d *decoder) declare(ns *namespace) {
 		return
 	}
 	id, node := d.message.Get(f.Desc).String(), f.In(d.node)
-	if f.GetRequired() && (id == "" || d.flawed[node]) {
+	broken := f.GetRequired() && (node == nil || d.flawed[node] || (node.Kind == jsontree.Null && id == ""))
+	if broken || d.node.Kind != jsontree.Object {
 		ns.nameless++
 	}
-	if id == "" {
+	if id == "" && (broken || !f.GetRequired()) {
 		return
 	}
 	first := ns.owners[id]

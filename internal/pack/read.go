@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,7 +44,11 @@ func ReadDir(dir string) *Source {
 		return r.source
 	}
 	defer func() { _ = root.Close() }()
-	return Read(root.FS())
+	r := newReader(schema.Content(), root.FS())
+	if abs, err := filepath.Abs(dir); err == nil {
+		r.name = filepath.Base(abs)
+	}
+	return r.read()
 }
 
 // Read is like [ReadDir], for a pack at the top of a file system.
@@ -52,6 +57,8 @@ func Read(fsys fs.FS) *Source { return newReader(schema.Content(), fsys).read() 
 type reader struct {
 	schema *schema.Schema
 	fsys   fs.FS
+	// name is the folder's, if it is known.
+	name   string
 	source *Source
 	keys   *Keys
 	bytes  int64
@@ -60,10 +67,22 @@ type reader struct {
 }
 
 func newReader(s *schema.Schema, fsys fs.FS) *reader {
-	return &reader{schema: s, fsys: fsys, source: &Source{unread: map[string]bool{}}, keys: NewKeys()}
+	return &reader{schema: s, fsys: fsys, source: &Source{unread: map[string]bool{}, found: map[string]bool{}}, keys: NewKeys()}
 }
 
 func (r *reader) read() *Source {
+	if r.isBare() {
+		r.readBare()
+	} else {
+		r.readFolders()
+	}
+	if r.full {
+		r.giveUp()
+	}
+	return r.source
+}
+
+func (r *reader) readFolders() {
 	for _, c := range r.schema.Collections {
 		whole := r.readDocuments(c, c.GetPath()+".json", !c.Single)
 		if !c.Single {
@@ -76,10 +95,6 @@ func (r *reader) read() *Source {
 	r.source.unread[assetFolder] = !r.walk(assetFolder, r.readAsset)
 	slices.SortFunc(r.source.Assets, func(a, b Asset) int { return strings.Compare(a.Path, b.Path) })
 	r.reportStrays()
-	if r.full {
-		r.giveUp()
-	}
-	return r.source
 }
 
 // giveUp leaves only the faults, so that nothing is said about a pack that was not read.
@@ -118,6 +133,7 @@ func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool)
 	if _, err := fs.Lstat(r.fsys, name); errors.Is(err, fs.ErrNotExist) {
 		return true
 	}
+	r.source.found[c.GetPath()] = true
 	f := r.readJSON(name)
 	if f == nil {
 		return false

@@ -25,6 +25,10 @@ type Source struct {
 	// faults were met in reading files, and unread holds the collections that they left incomplete.
 	faults []fault
 	unread map[string]bool
+	// found holds the collections that have a file, even an empty one.
+	found map[string]bool
+	// bare means that the files are laid out as Understone's are.
+	bare bool
 }
 
 // Address says where a document is stored. The key is apart from the document's id, which may

@@ -36,7 +36,9 @@ type Character struct {
 	// The server's time when this view was made. Count down from it, not from the device's clock.
 	ServerTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
 	// Set if the pack has a realm.
-	Realm         *Hero `protobuf:"bytes,7,opt,name=realm,proto3" json:"realm,omitempty"`
+	Realm *Hero `protobuf:"bytes,7,opt,name=realm,proto3" json:"realm,omitempty"`
+	// Set if the pack has an overworld.
+	Overworld     *Wanderer `protobuf:"bytes,8,opt,name=overworld,proto3" json:"overworld,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -120,11 +122,18 @@ func (x *Character) GetRealm() *Hero {
 	return nil
 }
 
+func (x *Character) GetOverworld() *Wanderer {
+	if x != nil {
+		return x.Overworld
+	}
+	return nil
+}
+
 var File_waystone_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17waystone/v1/realm.proto\"\xeb\x01\n" +
+	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\"\xa0\x02\n" +
 	"\tCharacter\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
@@ -133,7 +142,8 @@ const file_waystone_v1_character_proto_rawDesc = "" +
 	"\aversion\x18\x05 \x01(\x03R\aversion\x12;\n" +
 	"\vserver_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"serverTime\x12'\n" +
-	"\x05realm\x18\a \x01(\v2\x11.waystone.v1.HeroR\x05realmB\xad\x01\n" +
+	"\x05realm\x18\a \x01(\v2\x11.waystone.v1.HeroR\x05realm\x123\n" +
+	"\toverworld\x18\b \x01(\v2\x15.waystone.v1.WandererR\toverworldB\xad\x01\n" +
 	"\x0fcom.waystone.v1B\x0eCharacterProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -153,15 +163,17 @@ var file_waystone_v1_character_proto_goTypes = []any{
 	(*Character)(nil),             // 0: waystone.v1.Character
 	(*timestamppb.Timestamp)(nil), // 1: google.protobuf.Timestamp
 	(*Hero)(nil),                  // 2: waystone.v1.Hero
+	(*Wanderer)(nil),              // 3: waystone.v1.Wanderer
 }
 var file_waystone_v1_character_proto_depIdxs = []int32{
 	1, // 0: waystone.v1.Character.server_time:type_name -> google.protobuf.Timestamp
 	2, // 1: waystone.v1.Character.realm:type_name -> waystone.v1.Hero
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	3, // 2: waystone.v1.Character.overworld:type_name -> waystone.v1.Wanderer
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_character_proto_init() }
@@ -169,6 +181,7 @@ func file_waystone_v1_character_proto_init() {
 	if File_waystone_v1_character_proto != nil {
 		return
 	}
+	file_waystone_v1_overworld_proto_init()
 	file_waystone_v1_realm_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -135,8 +135,9 @@ func (ItemCause) EnumDescriptor() ([]byte, []int) {
 	return file_waystone_v1_event_proto_rawDescGZIP(), []int{1}
 }
 
-// Something that happened to a character. Events hold ids and numbers and no words, so they
-// read the same in every language; the catalogue has the names.
+// Something that happened to a character. The realm's events hold ids and numbers and no words,
+// so they read the same in every language; the catalogue has the names. The overworld has one
+// language, and its monsters have no ids, so its events hold names.
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The character's version after the change that this event was part of.
@@ -161,6 +162,15 @@ type Event struct {
 	//	*Event_ItemChanged
 	//	*Event_LootLeft
 	//	*Event_EquipmentChanged
+	//	*Event_Walked
+	//	*Event_Chanced
+	//	*Event_BoutFought
+	//	*Event_Fled
+	//	*Event_LevelReached
+	//	*Event_SatchelChanged
+	//	*Event_Dealt
+	//	*Event_Reborn
+	//	*Event_Robbed
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -359,6 +369,87 @@ func (x *Event) GetEquipmentChanged() *EquipmentChanged {
 	return nil
 }
 
+func (x *Event) GetWalked() *Walked {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Walked); ok {
+			return x.Walked
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetChanced() *Chanced {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Chanced); ok {
+			return x.Chanced
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetBoutFought() *BoutFought {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_BoutFought); ok {
+			return x.BoutFought
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetFled() *Fled {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Fled); ok {
+			return x.Fled
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetLevelReached() *LevelReached {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_LevelReached); ok {
+			return x.LevelReached
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetSatchelChanged() *SatchelChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_SatchelChanged); ok {
+			return x.SatchelChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetDealt() *Dealt {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Dealt); ok {
+			return x.Dealt
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetReborn() *Reborn {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Reborn); ok {
+			return x.Reborn
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRobbed() *Robbed {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Robbed); ok {
+			return x.Robbed
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -423,6 +514,42 @@ type Event_EquipmentChanged struct {
 	EquipmentChanged *EquipmentChanged `protobuf:"bytes,30,opt,name=equipment_changed,json=equipmentChanged,proto3,oneof"`
 }
 
+type Event_Walked struct {
+	Walked *Walked `protobuf:"bytes,64,opt,name=walked,proto3,oneof"`
+}
+
+type Event_Chanced struct {
+	Chanced *Chanced `protobuf:"bytes,65,opt,name=chanced,proto3,oneof"`
+}
+
+type Event_BoutFought struct {
+	BoutFought *BoutFought `protobuf:"bytes,66,opt,name=bout_fought,json=boutFought,proto3,oneof"`
+}
+
+type Event_Fled struct {
+	Fled *Fled `protobuf:"bytes,67,opt,name=fled,proto3,oneof"`
+}
+
+type Event_LevelReached struct {
+	LevelReached *LevelReached `protobuf:"bytes,68,opt,name=level_reached,json=levelReached,proto3,oneof"`
+}
+
+type Event_SatchelChanged struct {
+	SatchelChanged *SatchelChanged `protobuf:"bytes,69,opt,name=satchel_changed,json=satchelChanged,proto3,oneof"`
+}
+
+type Event_Dealt struct {
+	Dealt *Dealt `protobuf:"bytes,70,opt,name=dealt,proto3,oneof"`
+}
+
+type Event_Reborn struct {
+	Reborn *Reborn `protobuf:"bytes,71,opt,name=reborn,proto3,oneof"`
+}
+
+type Event_Robbed struct {
+	Robbed *Robbed `protobuf:"bytes,72,opt,name=robbed,proto3,oneof"`
+}
+
 func (*Event_TravelStarted) isEvent_Kind() {}
 
 func (*Event_Arrived) isEvent_Kind() {}
@@ -452,6 +579,24 @@ func (*Event_ItemChanged) isEvent_Kind() {}
 func (*Event_LootLeft) isEvent_Kind() {}
 
 func (*Event_EquipmentChanged) isEvent_Kind() {}
+
+func (*Event_Walked) isEvent_Kind() {}
+
+func (*Event_Chanced) isEvent_Kind() {}
+
+func (*Event_BoutFought) isEvent_Kind() {}
+
+func (*Event_Fled) isEvent_Kind() {}
+
+func (*Event_LevelReached) isEvent_Kind() {}
+
+func (*Event_SatchelChanged) isEvent_Kind() {}
+
+func (*Event_Dealt) isEvent_Kind() {}
+
+func (*Event_Reborn) isEvent_Kind() {}
+
+func (*Event_Robbed) isEvent_Kind() {}
 
 type TravelStarted struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1418,7 +1563,7 @@ var File_waystone_v1_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1fwaystone/content/v1/realm.proto\x1a\x17waystone/v1/realm.proto\"\xe0\a\n" +
+	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1fwaystone/content/v1/realm.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\"\xba\v\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -1438,7 +1583,17 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"fightEnded\x12=\n" +
 	"\fitem_changed\x18\x1c \x01(\v2\x18.waystone.v1.ItemChangedH\x00R\vitemChanged\x124\n" +
 	"\tloot_left\x18\x1d \x01(\v2\x15.waystone.v1.LootLeftH\x00R\blootLeft\x12L\n" +
-	"\x11equipment_changed\x18\x1e \x01(\v2\x1d.waystone.v1.EquipmentChangedH\x00R\x10equipmentChangedB\x06\n" +
+	"\x11equipment_changed\x18\x1e \x01(\v2\x1d.waystone.v1.EquipmentChangedH\x00R\x10equipmentChanged\x12-\n" +
+	"\x06walked\x18@ \x01(\v2\x13.waystone.v1.WalkedH\x00R\x06walked\x120\n" +
+	"\achanced\x18A \x01(\v2\x14.waystone.v1.ChancedH\x00R\achanced\x12:\n" +
+	"\vbout_fought\x18B \x01(\v2\x17.waystone.v1.BoutFoughtH\x00R\n" +
+	"boutFought\x12'\n" +
+	"\x04fled\x18C \x01(\v2\x11.waystone.v1.FledH\x00R\x04fled\x12@\n" +
+	"\rlevel_reached\x18D \x01(\v2\x19.waystone.v1.LevelReachedH\x00R\flevelReached\x12F\n" +
+	"\x0fsatchel_changed\x18E \x01(\v2\x1b.waystone.v1.SatchelChangedH\x00R\x0esatchelChanged\x12*\n" +
+	"\x05dealt\x18F \x01(\v2\x12.waystone.v1.DealtH\x00R\x05dealt\x12-\n" +
+	"\x06reborn\x18G \x01(\v2\x13.waystone.v1.RebornH\x00R\x06reborn\x12-\n" +
+	"\x06robbed\x18H \x01(\v2\x13.waystone.v1.RobbedH\x00R\x06robbedB\x06\n" +
 	"\x04kind\"P\n" +
 	"\rTravelStarted\x12\x19\n" +
 	"\broute_id\x18\x01 \x01(\tR\arouteId\x12$\n" +
@@ -1561,8 +1716,17 @@ var file_waystone_v1_event_proto_goTypes = []any{
 	(*LootLeft)(nil),              // 17: waystone.v1.LootLeft
 	(*EquipmentChanged)(nil),      // 18: waystone.v1.EquipmentChanged
 	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
-	(Move)(0),                     // 20: waystone.v1.Move
-	(v1.Slot)(0),                  // 21: waystone.content.v1.Slot
+	(*Walked)(nil),                // 20: waystone.v1.Walked
+	(*Chanced)(nil),               // 21: waystone.v1.Chanced
+	(*BoutFought)(nil),            // 22: waystone.v1.BoutFought
+	(*Fled)(nil),                  // 23: waystone.v1.Fled
+	(*LevelReached)(nil),          // 24: waystone.v1.LevelReached
+	(*SatchelChanged)(nil),        // 25: waystone.v1.SatchelChanged
+	(*Dealt)(nil),                 // 26: waystone.v1.Dealt
+	(*Reborn)(nil),                // 27: waystone.v1.Reborn
+	(*Robbed)(nil),                // 28: waystone.v1.Robbed
+	(Move)(0),                     // 29: waystone.v1.Move
+	(v1.Slot)(0),                  // 30: waystone.content.v1.Slot
 }
 var file_waystone_v1_event_proto_depIdxs = []int32{
 	19, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
@@ -1581,21 +1745,30 @@ var file_waystone_v1_event_proto_depIdxs = []int32{
 	16, // 13: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
 	17, // 14: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
 	18, // 15: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
-	8,  // 16: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
-	20, // 17: waystone.v1.Acted.move:type_name -> waystone.v1.Move
-	8,  // 18: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
-	8,  // 19: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
-	8,  // 20: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
-	8,  // 21: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
-	8,  // 22: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
-	0,  // 23: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
-	1,  // 24: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.ItemCause
-	21, // 25: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
-	26, // [26:26] is the sub-list for method output_type
-	26, // [26:26] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	20, // 16: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
+	21, // 17: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
+	22, // 18: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
+	23, // 19: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
+	24, // 20: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
+	25, // 21: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
+	26, // 22: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
+	27, // 23: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
+	28, // 24: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
+	8,  // 25: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
+	29, // 26: waystone.v1.Acted.move:type_name -> waystone.v1.Move
+	8,  // 27: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
+	8,  // 28: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
+	8,  // 29: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
+	8,  // 30: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
+	8,  // 31: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
+	0,  // 32: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
+	1,  // 33: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.ItemCause
+	30, // 34: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
+	35, // [35:35] is the sub-list for method output_type
+	35, // [35:35] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_event_proto_init() }
@@ -1603,6 +1776,7 @@ func file_waystone_v1_event_proto_init() {
 	if File_waystone_v1_event_proto != nil {
 		return
 	}
+	file_waystone_v1_overworld_event_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_TravelStarted)(nil),
@@ -1620,6 +1794,15 @@ func file_waystone_v1_event_proto_init() {
 		(*Event_ItemChanged)(nil),
 		(*Event_LootLeft)(nil),
 		(*Event_EquipmentChanged)(nil),
+		(*Event_Walked)(nil),
+		(*Event_Chanced)(nil),
+		(*Event_BoutFought)(nil),
+		(*Event_Fled)(nil),
+		(*Event_LevelReached)(nil),
+		(*Event_SatchelChanged)(nil),
+		(*Event_Dealt)(nil),
+		(*Event_Reborn)(nil),
+		(*Event_Robbed)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -33,6 +33,8 @@ type Pack struct {
 	ArtUrl        string `protobuf:"bytes,4,opt,name=art_url,json=artUrl,proto3" json:"art_url,omitempty"`
 	ReleaseHash   string `protobuf:"bytes,5,opt,name=release_hash,json=releaseHash,proto3" json:"release_hash,omitempty"`
 	ReleaseNumber int32  `protobuf:"varint,6,opt,name=release_number,json=releaseNumber,proto3" json:"release_number,omitempty"`
+	// The game systems that it uses, such as "realm".
+	Systems       []string `protobuf:"bytes,7,rep,name=systems,proto3" json:"systems,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -107,6 +109,13 @@ func (x *Pack) GetReleaseNumber() int32 {
 		return x.ReleaseNumber
 	}
 	return 0
+}
+
+func (x *Pack) GetSystems() []string {
+	if x != nil {
+		return x.Systems
+	}
+	return nil
 }
 
 type ListPacksRequest struct {
@@ -334,14 +343,15 @@ var File_waystone_v1_pack_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_pack_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\"\xaf\x01\n" +
+	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\"\xc9\x01\n" +
 	"\x04Pack\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x03 \x01(\tR\vdescription\x12\x17\n" +
 	"\aart_url\x18\x04 \x01(\tR\x06artUrl\x12!\n" +
 	"\frelease_hash\x18\x05 \x01(\tR\vreleaseHash\x12%\n" +
-	"\x0erelease_number\x18\x06 \x01(\x05R\rreleaseNumber\"a\n" +
+	"\x0erelease_number\x18\x06 \x01(\x05R\rreleaseNumber\x12\x18\n" +
+	"\asystems\x18\a \x03(\tR\asystems\"a\n" +
 	"\x10ListPacksRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
 	"\n" +

@@ -108,6 +108,48 @@ const (
 	Reason_REASON_NO_ROOM Reason = 115
 	// No loot waits to be claimed.
 	Reason_REASON_NO_LOOT_WAITING Reason = 116
+	// The hero must be outdoors for this.
+	Reason_REASON_INDOORS Reason = 200
+	// The hero is not in a building whose menu lists the verb.
+	Reason_REASON_NOT_ON_MENU Reason = 201
+	// The hero has no turns left today.
+	Reason_REASON_NO_TURNS Reason = 202
+	// No zone with foes covers the hero's cell.
+	Reason_REASON_NO_FOE Reason = 203
+	// The hero, or the vault, has too little gold.
+	Reason_REASON_NOT_ENOUGH_GOLD Reason = 204
+	// The satchel has too little ore.
+	Reason_REASON_NOT_ENOUGH_ORE Reason = 205
+	// The hero is not hurt.
+	Reason_REASON_FULL_HEALTH Reason = 206
+	// The item is unknown or has no price, or the weapon cannot be sold.
+	Reason_REASON_NOT_FOR_SALE Reason = 207
+	// The bet is above the house's limit.
+	Reason_REASON_BET_TOO_HIGH Reason = 208
+	// Today's notes, games of dice or gift budget would be exceeded.
+	Reason_REASON_DAILY_LIMIT Reason = 209
+	// The piece can take no more pluses.
+	Reason_REASON_FULLY_FORGED Reason = 210
+	// Every rung of the dungeon is cleared.
+	Reason_REASON_NO_RUNG_LEFT Reason = 211
+	// The hero, or the target of an ambush, is below the level for this.
+	Reason_REASON_LEVEL_TOO_LOW Reason = 212
+	// The boss waits below rungs that are not yet cleared.
+	Reason_REASON_RUNGS_REMAIN Reason = 213
+	// No hero in this world has the name.
+	Reason_REASON_PLAYER_NOT_FOUND Reason = 214
+	// The hero named themselves.
+	Reason_REASON_TARGET_IS_SELF Reason = 215
+	// The target's level is too far from the hero's.
+	Reason_REASON_LEVEL_GAP Reason = 216
+	// The target has woken today.
+	Reason_REASON_TARGET_AWAKE Reason = 217
+	// The target has only 1 HP.
+	Reason_REASON_TARGET_DOWN Reason = 218
+	// The hero has tried this target today.
+	Reason_REASON_ALREADY_AMBUSHED Reason = 219
+	// The gift would give nothing.
+	Reason_REASON_EMPTY_GIFT Reason = 220
 )
 
 // Enum value maps for Reason.
@@ -154,6 +196,27 @@ var (
 		114: "REASON_NOT_USABLE",
 		115: "REASON_NO_ROOM",
 		116: "REASON_NO_LOOT_WAITING",
+		200: "REASON_INDOORS",
+		201: "REASON_NOT_ON_MENU",
+		202: "REASON_NO_TURNS",
+		203: "REASON_NO_FOE",
+		204: "REASON_NOT_ENOUGH_GOLD",
+		205: "REASON_NOT_ENOUGH_ORE",
+		206: "REASON_FULL_HEALTH",
+		207: "REASON_NOT_FOR_SALE",
+		208: "REASON_BET_TOO_HIGH",
+		209: "REASON_DAILY_LIMIT",
+		210: "REASON_FULLY_FORGED",
+		211: "REASON_NO_RUNG_LEFT",
+		212: "REASON_LEVEL_TOO_LOW",
+		213: "REASON_RUNGS_REMAIN",
+		214: "REASON_PLAYER_NOT_FOUND",
+		215: "REASON_TARGET_IS_SELF",
+		216: "REASON_LEVEL_GAP",
+		217: "REASON_TARGET_AWAKE",
+		218: "REASON_TARGET_DOWN",
+		219: "REASON_ALREADY_AMBUSHED",
+		220: "REASON_EMPTY_GIFT",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":          0,
@@ -197,6 +260,27 @@ var (
 		"REASON_NOT_USABLE":           114,
 		"REASON_NO_ROOM":              115,
 		"REASON_NO_LOOT_WAITING":      116,
+		"REASON_INDOORS":              200,
+		"REASON_NOT_ON_MENU":          201,
+		"REASON_NO_TURNS":             202,
+		"REASON_NO_FOE":               203,
+		"REASON_NOT_ENOUGH_GOLD":      204,
+		"REASON_NOT_ENOUGH_ORE":       205,
+		"REASON_FULL_HEALTH":          206,
+		"REASON_NOT_FOR_SALE":         207,
+		"REASON_BET_TOO_HIGH":         208,
+		"REASON_DAILY_LIMIT":          209,
+		"REASON_FULLY_FORGED":         210,
+		"REASON_NO_RUNG_LEFT":         211,
+		"REASON_LEVEL_TOO_LOW":        212,
+		"REASON_RUNGS_REMAIN":         213,
+		"REASON_PLAYER_NOT_FOUND":     214,
+		"REASON_TARGET_IS_SELF":       215,
+		"REASON_LEVEL_GAP":            216,
+		"REASON_TARGET_AWAKE":         217,
+		"REASON_TARGET_DOWN":          218,
+		"REASON_ALREADY_AMBUSHED":     219,
+		"REASON_EMPTY_GIFT":           220,
 	}
 )
 
@@ -250,7 +334,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\x84\x0f\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xa1\x17\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -292,7 +376,28 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x14REASON_NOT_EQUIPMENT\x10q\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
 	"\x11REASON_NOT_USABLE\x10r\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
 	"\x0eREASON_NO_ROOM\x10s\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
-	"\x16REASON_NO_LOOT_WAITING\x10t\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
+	"\x16REASON_NO_LOOT_WAITING\x10t\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
+	"\x0eREASON_INDOORS\x10\xc8\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x120\n" +
+	"\x12REASON_NOT_ON_MENU\x10\xc9\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
+	"\x0fREASON_NO_TURNS\x10\xca\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
+	"\rREASON_NO_FOE\x10\xcb\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x124\n" +
+	"\x16REASON_NOT_ENOUGH_GOLD\x10\xcc\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
+	"\x15REASON_NOT_ENOUGH_ORE\x10\xcd\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x120\n" +
+	"\x12REASON_FULL_HEALTH\x10\xce\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_NOT_FOR_SALE\x10\xcf\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_BET_TOO_HIGH\x10\xd0\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x120\n" +
+	"\x12REASON_DAILY_LIMIT\x10\xd1\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_FULLY_FORGED\x10\xd2\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_NO_RUNG_LEFT\x10\xd3\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x122\n" +
+	"\x14REASON_LEVEL_TOO_LOW\x10\xd4\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_RUNGS_REMAIN\x10\xd5\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
+	"\x17REASON_PLAYER_NOT_FOUND\x10\xd6\x01\x1a\r\x82\x80\x19\tnot_found\x123\n" +
+	"\x15REASON_TARGET_IS_SELF\x10\xd7\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
+	"\x10REASON_LEVEL_GAP\x10\xd8\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_TARGET_AWAKE\x10\xd9\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x120\n" +
+	"\x12REASON_TARGET_DOWN\x10\xda\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
+	"\x17REASON_ALREADY_AMBUSHED\x10\xdb\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
+	"\x11REASON_EMPTY_GIFT\x10\xdc\x01\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
 	"\x04code\x12!.google.protobuf.EnumValueOptions\x18\x80\x90\x03 \x01(\tR\x04codeB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vReasonProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

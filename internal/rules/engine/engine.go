@@ -24,14 +24,23 @@ type Action = proto.Message
 // ErrForeign is a game's answer to an action of some other system.
 var ErrForeign = errors.New("the action belongs to another system")
 
-// A System compiles its part of a pack, or returns nil if the pack does not use it. It must not
-// panic on a flawed pack, whose references may dangle: such a game is only ever checked.
-type System func(*contentv1.Pack) Game
+// A System is one kind of game.
+type System struct {
+	// Name is also that of its folder in a pack.
+	Name string
+	// Compile returns nil if the pack does not use the system. It must not panic on a flawed pack,
+	// whose documents may be missing and whose references may dangle: such a game is only ever checked.
+	Compile func(*contentv1.Pack) Game
+	Checks  *Checks
+}
 
 // A Game is one system compiled for one release. It is immutable, and shared by every character.
 type Game interface {
 	// Check finds the faults that the schema cannot express. It runs before publishing only.
-	Check() []Finding
+	Check(Inspector)
+	// Summary and Figures describe a sound game to its author, briefly and with worked numbers.
+	Summary() []Fact
+	Figures() []Table
 
 	// Adopt fits a character to this game: one that is new, or that comes from another release.
 	// What the character holds of unknown content must lie dormant, not be dropped.
@@ -56,24 +65,41 @@ type Game interface {
 // A Bot plays as a sensible player would.
 type Bot interface {
 	// Next returns an action for a settled turn, or nil and how long to wait first. Nil and no
-	// wait mean that nothing is left to do.
+	// wait mean that nothing is left to do. The turn's events are those since the last call.
 	Next(*Turn) (Action, time.Duration)
+	// Outcome says how the run has gone, up to the last call of Next.
+	Outcome(*Turn) Outcome
 }
 
-// A Finding is a fault that a game found in its content.
-type Finding struct {
-	// Document is the message at fault, as the system was given it.
-	Document proto.Message
-	// Path leads to the value, by Protobuf field names and list indexes: "phases/1/hp_share".
-	Path    string
-	Warning bool
-	// Code is stable, Message says what is wrong, and Help how to fix it.
-	Code, Message, Help string
+// An Outcome is how one run of a bot went.
+type Outcome struct {
+	// Metrics are in the same order for every run of a system, and the first is "win": 0 or 1.
+	Metrics []Metric
+	// Obstacle says why the bot did not win. It is the same for runs that met the same thing.
+	Obstacle string
+}
+
+// A Metric is one figure of a run.
+type Metric struct {
+	Name  string
+	Value int64
+	// Missing means that the run has no such figure, like the day of a win that never came.
+	Missing bool
+}
+
+// Win returns the metric that every system has.
+func Win(won bool) Metric {
+	if won {
+		return Metric{Name: "win", Value: 1}
+	}
+	return Metric{Name: "win"}
 }
 
 // Content is a release as the rules see it: a game for each system that its pack uses.
 type Content struct {
 	Games []Game
+	// Systems names each of the games.
+	Systems []string
 	// language is what the pack's plain strings are written in.
 	language string
 }
@@ -82,8 +108,8 @@ type Content struct {
 func Compile(pack *contentv1.Pack, systems []System) *Content {
 	content := &Content{language: normalTag(pack.GetManifest().GetLanguage())}
 	for _, system := range systems {
-		if game := system(pack); game != nil {
-			content.Games = append(content.Games, game)
+		if game := system.Compile(pack); game != nil {
+			content.Games, content.Systems = append(content.Games, game), append(content.Systems, system.Name)
 		}
 	}
 	return content

@@ -14,6 +14,8 @@ import (
 
 // A Turn is one character at one moment: every input of the rules, and what they made of it.
 type Turn struct {
+	// ID and Name are the character's.
+	ID, Name string
 	// State is changed in place, so it must be the turn's own copy.
 	State   *statev1.Character
 	Content *Content
@@ -23,8 +25,13 @@ type Turn struct {
 	// Languages only affects views.
 	Languages Languages
 
-	// Events is what has happened so far, in order.
-	Events []*pb.Event
+	// Other is the settled character that [SharedGame.Counterpart] named, or nil if there is none
+	// of that name. It is the turn itself if the character named itself.
+	Other *Turn
+
+	// Events and Notices are what has happened so far, in order.
+	Events  []*pb.Event
+	Notices []Notice
 
 	touched bool
 	streams map[string]*dice.Stream

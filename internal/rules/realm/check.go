@@ -7,60 +7,59 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
-func (g *game) Check() []engine.Finding {
-	var findings []engine.Finding
+var (
+	checks engine.Checks
+
+	phaseOrder  = checks.Error("phase-order", "A monster's phases do not run from the highest share of HP to the lowest.")
+	routeLoop   = checks.Error("route-loop", "A route ends where it starts.")
+	unreachable = checks.Error("unreachable-location", "No chain of routes leads from the start to a location.")
+	emptyAmbush = checks.Warning("empty-ambush", "A route has an ambush chance, but no encounters to ambush with.")
+)
+
+// System is the realm.
+var System = engine.System{Name: "realm", Compile: compile, Checks: &checks}
+
+func (g *game) Check(in engine.Inspector) {
 	for _, m := range g.source.GetMonsters() {
-		findings = append(findings, checkPhases(m)...)
+		checkPhases(in, m)
 	}
 	for _, route := range g.source.GetRoutes() {
-		findings = append(findings, checkRoute(route)...)
+		checkRoute(in, route)
 	}
-	return append(findings, g.checkReachable()...)
+	g.checkReachable(in)
 }
 
-func checkPhases(m *contentv1.Monster) (findings []engine.Finding) {
+func checkPhases(in engine.Inspector, m *contentv1.Monster) {
 	phases := m.GetPhases()
 	for i := 1; i < len(phases); i++ {
-		// A share of 0 was missing or unreadable, which the loader has reported.
-		if share, before := phases[i].GetHpShare(), phases[i-1].GetHpShare(); share >= before && before > 0 {
-			findings = append(findings, engine.Finding{
-				Document: m, Path: fmt.Sprintf("phases/%d/hp_share", i), Code: "phase-order",
-				Message: fmt.Sprintf("this phase begins at %v of max HP, which is not below the %v of the one before", share, before),
-				Help:    "list phases from the highest hpShare to the lowest",
-			})
+		if share, before := phases[i].GetHpShare(), phases[i-1].GetHpShare(); share >= before && in.Sound(engine.At(m, "phases", i-1, "hp_share")) {
+			in.Report(phaseOrder, engine.At(m, "phases", i, "hp_share"),
+				fmt.Sprintf("this phase begins at %v of max HP, which is not below the %v of the one before", share, before),
+				"list phases from the highest hpShare to the lowest")
 		}
 	}
-	return findings
 }
 
-func checkRoute(route *contentv1.Route) (findings []engine.Finding) {
+func checkRoute(in engine.Inspector, route *contentv1.Route) {
 	if route.GetFrom() != "" && route.GetFrom() == route.GetTo() {
-		findings = append(findings, engine.Finding{
-			Document: route, Path: "to", Code: "route-loop",
-			Message: "the route ends where it starts",
-			Help:    `give "from" and "to" different locations`,
-		})
+		in.Report(routeLoop, engine.At(route, "to"), "the route ends where it starts", `give "from" and "to" different locations`)
 	}
-	if route.GetAmbushChance() > 0 && len(route.GetAmbushes()) == 0 {
-		findings = append(findings, engine.Finding{
-			Document: route, Path: "ambush_chance", Code: "empty-ambush", Warning: true,
-			Message: "the route has an ambush chance, but nobody lies in wait",
-			Help:    `list encounters under "ambushes", or remove the chance`,
-		})
+	if route.GetAmbushChance() > 0 && len(route.GetAmbushes()) == 0 && in.Sound(engine.At(route, "ambushes")) {
+		in.Report(emptyAmbush, engine.At(route, "ambush_chance"), "the route has an ambush chance, but nobody lies in wait",
+			`list encounters under "ambushes", or remove the chance`)
 	}
-	return findings
 }
 
 // checkReachable says nothing while the start or a route is broken, as that is the likely cause.
-func (g *game) checkReachable() (findings []engine.Finding) {
+func (g *game) checkReachable(in engine.Inspector) {
 	for _, route := range g.source.GetRoutes() {
 		if from, to := g.locations[route.GetFrom()], g.locations[route.GetTo()]; from == nil || to == nil || from == to {
-			return nil
+			return
 		}
 	}
 	start := g.settings.start
-	if start == nil {
-		return nil
+	if start == nil || !in.Whole("realm/routes") {
+		return
 	}
 	reached := map[string]bool{start.GetId(): true}
 	for queue := []*location{start}; len(queue) > 0; queue = queue[1:] {
@@ -73,12 +72,8 @@ func (g *game) checkReachable() (findings []engine.Finding) {
 	}
 	for _, l := range g.source.GetLocations() {
 		if !reached[l.GetId()] {
-			findings = append(findings, engine.Finding{
-				Document: l, Path: "id", Code: "unreachable-location",
-				Message: fmt.Sprintf("no route leads from the start, %q, to %q", start.GetId(), l.GetId()),
-				Help:    "add a route to it, or see whether a one-way route points the wrong way",
-			})
+			in.Report(unreachable, engine.At(l, "id"), fmt.Sprintf("no route leads from the start, %q, to %q", start.GetId(), l.GetId()),
+				"add a route to it, or see whether a one-way route points the wrong way")
 		}
 	}
-	return findings
 }

@@ -100,8 +100,7 @@ type item struct {
 	category *contentv1.MaterialCategory
 }
 
-// Compile is the realm's [engine.System].
-func Compile(pack *contentv1.Pack) engine.Game {
+func compile(pack *contentv1.Pack) engine.Game {
 	src := pack.GetRealm()
 	if src.GetSettings() == nil {
 		return nil

@@ -142,7 +142,9 @@ type CollectionTraits struct {
 	// A pack that has any document of the same system must have one of these.
 	Required bool `protobuf:"varint,3,opt,name=required,proto3" json:"required,omitempty"`
 	// Convert wrongly typed values the way Understone does, with a warning, instead of refusing them.
-	Coerce        bool `protobuf:"varint,4,opt,name=coerce,proto3" json:"coerce,omitempty"`
+	Coerce bool `protobuf:"varint,4,opt,name=coerce,proto3" json:"coerce,omitempty"`
+	// The most documents that it may hold, if there is a limit.
+	MaxDocuments  int32 `protobuf:"varint,5,opt,name=max_documents,json=maxDocuments,proto3" json:"max_documents,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -205,6 +207,13 @@ func (x *CollectionTraits) GetCoerce() bool {
 	return false
 }
 
+func (x *CollectionTraits) GetMaxDocuments() int32 {
+	if x != nil {
+		return x.MaxDocuments
+	}
+	return 0
+}
+
 type FieldTraits struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The key must be present. Unlike protovalidate's rule of that name, a zero is fine.
@@ -230,7 +239,10 @@ type FieldTraits struct {
 	// Unlike a map, it keeps the file's order.
 	KeyedBy string `protobuf:"bytes,10,opt,name=keyed_by,json=keyedBy,proto3" json:"keyed_by,omitempty"`
 	// On a list of strings or of inline lists: rows that must all have the same length.
-	Grid          bool `protobuf:"varint,11,opt,name=grid,proto3" json:"grid,omitempty"`
+	Grid bool `protobuf:"varint,11,opt,name=grid,proto3" json:"grid,omitempty"`
+	// On an optional number that only some documents use: a value of the wrong type counts as
+	// absent, and the system reports it where it matters.
+	Lenient       bool `protobuf:"varint,12,opt,name=lenient,proto3" json:"lenient,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -342,6 +354,13 @@ func (x *FieldTraits) GetGrid() bool {
 	return false
 }
 
+func (x *FieldTraits) GetLenient() bool {
+	if x != nil {
+		return x.Lenient
+	}
+	return false
+}
+
 var file_waystone_content_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -393,12 +412,13 @@ var File_waystone_content_v1_options_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/content/v1/options.proto\x12\x13waystone.content.v1\x1a google/protobuf/descriptor.proto\"n\n" +
+	"!waystone/content/v1/options.proto\x12\x13waystone.content.v1\x1a google/protobuf/descriptor.proto\"\x93\x01\n" +
 	"\x10CollectionTraits\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04noun\x18\x02 \x01(\tR\x04noun\x12\x1a\n" +
 	"\brequired\x18\x03 \x01(\bR\brequired\x12\x16\n" +
-	"\x06coerce\x18\x04 \x01(\bR\x06coerce\"\xb6\x02\n" +
+	"\x06coerce\x18\x04 \x01(\bR\x06coerce\x12#\n" +
+	"\rmax_documents\x18\x05 \x01(\x05R\fmaxDocuments\"\xd0\x02\n" +
 	"\vFieldTraits\x12\x1a\n" +
 	"\brequired\x18\x01 \x01(\bR\brequired\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x10\n" +
@@ -411,7 +431,8 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\bdecimals\x18\t \x01(\x05R\bdecimals\x12\x19\n" +
 	"\bkeyed_by\x18\n" +
 	" \x01(\tR\akeyedBy\x12\x12\n" +
-	"\x04grid\x18\v \x01(\bR\x04grid*Q\n" +
+	"\x04grid\x18\v \x01(\bR\x04grid\x12\x18\n" +
+	"\alenient\x18\f \x01(\bR\alenient*Q\n" +
 	"\x05Shape\x12\x15\n" +
 	"\x11SHAPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSHAPE_TUPLE\x10\x01\x12\x10\n" +

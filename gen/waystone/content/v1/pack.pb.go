@@ -84,7 +84,9 @@ type Pack struct {
 	// The pack's identity.
 	Manifest *Manifest `protobuf:"bytes,1,opt,name=manifest,proto3" json:"manifest,omitempty"`
 	// A persistent RPG: travel, hunt, fight and loot.
-	Realm         *Realm `protobuf:"bytes,2,opt,name=realm,proto3" json:"realm,omitempty"`
+	Realm *Realm `protobuf:"bytes,2,opt,name=realm,proto3" json:"realm,omitempty"`
+	// A shared tile world with daily turns, in the format of Understone.
+	Overworld     *Overworld `protobuf:"bytes,3,opt,name=overworld,proto3" json:"overworld,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -129,6 +131,13 @@ func (x *Pack) GetManifest() *Manifest {
 func (x *Pack) GetRealm() *Realm {
 	if x != nil {
 		return x.Realm
+	}
+	return nil
+}
+
+func (x *Pack) GetOverworld() *Overworld {
+	if x != nil {
+		return x.Overworld
 	}
 	return nil
 }
@@ -319,11 +328,12 @@ var File_waystone_content_v1_pack_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_pack_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a\x1fwaystone/content/v1/realm.proto\"\x8b\x01\n" +
+	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a#waystone/content/v1/overworld.proto\x1a\x1fwaystone/content/v1/realm.proto\"\xc9\x01\n" +
 	"\x04Pack\x12Q\n" +
 	"\bmanifest\x18\x01 \x01(\v2\x1d.waystone.content.v1.ManifestB\x16\x8a\x80\x19\x12\n" +
 	"\x04pack\x12\bmanifest\x18\x01R\bmanifest\x120\n" +
-	"\x05realm\x18\x02 \x01(\v2\x1a.waystone.content.v1.RealmR\x05realm\"\xc2\x03\n" +
+	"\x05realm\x18\x02 \x01(\v2\x1a.waystone.content.v1.RealmR\x05realm\x12<\n" +
+	"\toverworld\x18\x03 \x01(\v2\x1e.waystone.content.v1.OverworldR\toverworld\"\xc2\x03\n" +
 	"\bManifest\x125\n" +
 	"\x0eformat_version\x18\x01 \x01(\x05B\x0e\xbaH\x04\x1a\x02\b\x01\x82\x80\x19\x03\x12\x011R\rformatVersion\x129\n" +
 	"\x02id\x18\x02 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
@@ -369,20 +379,22 @@ var file_waystone_content_v1_pack_proto_goTypes = []any{
 	(*Manifest)(nil),    // 2: waystone.content.v1.Manifest
 	(*CustomField)(nil), // 3: waystone.content.v1.CustomField
 	(*Realm)(nil),       // 4: waystone.content.v1.Realm
-	(*Text)(nil),        // 5: waystone.content.v1.Text
+	(*Overworld)(nil),   // 5: waystone.content.v1.Overworld
+	(*Text)(nil),        // 6: waystone.content.v1.Text
 }
 var file_waystone_content_v1_pack_proto_depIdxs = []int32{
 	2, // 0: waystone.content.v1.Pack.manifest:type_name -> waystone.content.v1.Manifest
 	4, // 1: waystone.content.v1.Pack.realm:type_name -> waystone.content.v1.Realm
-	5, // 2: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
-	5, // 3: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
-	3, // 4: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
-	0, // 5: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	5, // 2: waystone.content.v1.Pack.overworld:type_name -> waystone.content.v1.Overworld
+	6, // 3: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
+	6, // 4: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
+	3, // 5: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
+	0, // 6: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_pack_proto_init() }
@@ -392,6 +404,7 @@ func file_waystone_content_v1_pack_proto_init() {
 	}
 	file_waystone_content_v1_common_proto_init()
 	file_waystone_content_v1_options_proto_init()
+	file_waystone_content_v1_overworld_proto_init()
 	file_waystone_content_v1_realm_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -28,6 +28,7 @@ const (
 type Character struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Realm         *Hero                  `protobuf:"bytes,1,opt,name=realm,proto3" json:"realm,omitempty"`
+	Overworld     *Wanderer              `protobuf:"bytes,2,opt,name=overworld,proto3" json:"overworld,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -69,13 +70,21 @@ func (x *Character) GetRealm() *Hero {
 	return nil
 }
 
+func (x *Character) GetOverworld() *Wanderer {
+	if x != nil {
+		return x.Overworld
+	}
+	return nil
+}
+
 var File_waystone_state_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a\x1dwaystone/state/v1/realm.proto\":\n" +
+	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\"u\n" +
 	"\tCharacter\x12-\n" +
-	"\x05realm\x18\x01 \x01(\v2\x17.waystone.state.v1.HeroR\x05realmB\xcf\x01\n" +
+	"\x05realm\x18\x01 \x01(\v2\x17.waystone.state.v1.HeroR\x05realm\x129\n" +
+	"\toverworld\x18\x02 \x01(\v2\x1b.waystone.state.v1.WandererR\toverworldB\xcf\x01\n" +
 	"\x15com.waystone.state.v1B\x0eCharacterProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
 
 var (
@@ -94,14 +103,16 @@ var file_waystone_state_v1_character_proto_msgTypes = make([]protoimpl.MessageIn
 var file_waystone_state_v1_character_proto_goTypes = []any{
 	(*Character)(nil), // 0: waystone.state.v1.Character
 	(*Hero)(nil),      // 1: waystone.state.v1.Hero
+	(*Wanderer)(nil),  // 2: waystone.state.v1.Wanderer
 }
 var file_waystone_state_v1_character_proto_depIdxs = []int32{
 	1, // 0: waystone.state.v1.Character.realm:type_name -> waystone.state.v1.Hero
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	2, // 1: waystone.state.v1.Character.overworld:type_name -> waystone.state.v1.Wanderer
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_character_proto_init() }
@@ -109,6 +120,7 @@ func file_waystone_state_v1_character_proto_init() {
 	if File_waystone_state_v1_character_proto != nil {
 		return
 	}
+	file_waystone_state_v1_overworld_proto_init()
 	file_waystone_state_v1_realm_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

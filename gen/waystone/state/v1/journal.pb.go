@@ -22,6 +22,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// The other character of an action, as the rules were given it.
+type Counterpart struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	State         *Character             `protobuf:"bytes,3,opt,name=state,proto3" json:"state,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Counterpart) Reset() {
+	*x = Counterpart{}
+	mi := &file_waystone_state_v1_journal_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Counterpart) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Counterpart) ProtoMessage() {}
+
+func (x *Counterpart) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_state_v1_journal_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Counterpart.ProtoReflect.Descriptor instead.
+func (*Counterpart) Descriptor() ([]byte, []int) {
+	return file_waystone_state_v1_journal_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Counterpart) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Counterpart) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Counterpart) GetState() *Character {
+	if x != nil {
+		return x.State
+	}
+	return nil
+}
+
 // The events of one journal row.
 type Events struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -32,7 +93,7 @@ type Events struct {
 
 func (x *Events) Reset() {
 	*x = Events{}
-	mi := &file_waystone_state_v1_journal_proto_msgTypes[0]
+	mi := &file_waystone_state_v1_journal_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -44,7 +105,7 @@ func (x *Events) String() string {
 func (*Events) ProtoMessage() {}
 
 func (x *Events) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_state_v1_journal_proto_msgTypes[0]
+	mi := &file_waystone_state_v1_journal_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -57,7 +118,7 @@ func (x *Events) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Events.ProtoReflect.Descriptor instead.
 func (*Events) Descriptor() ([]byte, []int) {
-	return file_waystone_state_v1_journal_proto_rawDescGZIP(), []int{0}
+	return file_waystone_state_v1_journal_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *Events) GetEvents() []*v1.Event {
@@ -71,7 +132,11 @@ var File_waystone_state_v1_journal_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_journal_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/state/v1/journal.proto\x12\x11waystone.state.v1\x1a\x17waystone/v1/event.proto\"4\n" +
+	"\x1fwaystone/state/v1/journal.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/character.proto\x1a\x17waystone/v1/event.proto\"e\n" +
+	"\vCounterpart\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x122\n" +
+	"\x05state\x18\x03 \x01(\v2\x1c.waystone.state.v1.CharacterR\x05state\"4\n" +
 	"\x06Events\x12*\n" +
 	"\x06events\x18\x01 \x03(\v2\x12.waystone.v1.EventR\x06eventsB\xcd\x01\n" +
 	"\x15com.waystone.state.v1B\fJournalProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
@@ -88,18 +153,21 @@ func file_waystone_state_v1_journal_proto_rawDescGZIP() []byte {
 	return file_waystone_state_v1_journal_proto_rawDescData
 }
 
-var file_waystone_state_v1_journal_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_waystone_state_v1_journal_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_waystone_state_v1_journal_proto_goTypes = []any{
-	(*Events)(nil),   // 0: waystone.state.v1.Events
-	(*v1.Event)(nil), // 1: waystone.v1.Event
+	(*Counterpart)(nil), // 0: waystone.state.v1.Counterpart
+	(*Events)(nil),      // 1: waystone.state.v1.Events
+	(*Character)(nil),   // 2: waystone.state.v1.Character
+	(*v1.Event)(nil),    // 3: waystone.v1.Event
 }
 var file_waystone_state_v1_journal_proto_depIdxs = []int32{
-	1, // 0: waystone.state.v1.Events.events:type_name -> waystone.v1.Event
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	2, // 0: waystone.state.v1.Counterpart.state:type_name -> waystone.state.v1.Character
+	3, // 1: waystone.state.v1.Events.events:type_name -> waystone.v1.Event
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_journal_proto_init() }
@@ -107,13 +175,14 @@ func file_waystone_state_v1_journal_proto_init() {
 	if File_waystone_state_v1_journal_proto != nil {
 		return
 	}
+	file_waystone_state_v1_character_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_state_v1_journal_proto_rawDesc), len(file_waystone_state_v1_journal_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,0 +1,87 @@
+package pack
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/schema"
+)
+
+// An Understone world keeps its files at the top of its folder, and has no pack.json. Those are
+// the collections that coerce.
+
+// fileOf returns a collection's file, without its extension, as the author sees it.
+func (s *Source) fileOf(c *schema.Collection) string {
+	if s.bare && c.GetCoerce() {
+		return c.Name()
+	}
+	return c.GetPath()
+}
+
+func (r *reader) exists(name string) bool {
+	_, err := fs.Lstat(r.fsys, name)
+	return err == nil
+}
+
+// isBare reports whether the top of the folder holds Understone's files, and no system has a
+// folder of its own.
+func (r *reader) isBare() (bare bool) {
+	for _, c := range r.schema.Collections {
+		if c.System != "" && r.exists(path.Dir(c.GetPath())) {
+			return false
+		}
+		bare = bare || (c.System != "" && c.GetCoerce() && r.exists(c.Name()+".json"))
+	}
+	return bare
+}
+
+// readBare reads Understone's files and, as it does, ignores all others but a pack.json.
+func (r *reader) readBare() {
+	r.source.bare = true
+	for _, c := range r.schema.Collections {
+		if c.GetCoerce() || c.System == "" {
+			r.source.unread[c.GetPath()] = !r.readDocuments(c, r.source.fileOf(c)+".json", !c.Single)
+		}
+	}
+	if !r.exists(Manifest.Collection + ".json") {
+		r.source.Documents = append([]*Document{r.impliedManifest()}, r.source.Documents...)
+	}
+}
+
+const maxImpliedTitle = 100
+
+// impliedManifest takes the id from the folder, and the title from the world.
+func (r *reader) impliedManifest() *Document {
+	id, title := IDFor(r.name), ""
+	for _, doc := range r.source.Documents {
+		if name := doc.node.Get("name"); r.schema.Collection(doc.Collection).Single && name != nil && name.Kind == jsontree.String {
+			title = strings.Join(strings.Fields(name.Text), " ")
+		}
+	}
+	if title == "" || utf8.RuneCountInString(title) > maxImpliedTitle {
+		title = id
+	}
+	manifest := jsontree.Node{Kind: jsontree.Object, Children: []*jsontree.Node{
+		{Kind: jsontree.String, Key: "id", Text: id}, {Kind: jsontree.String, Key: "name", Text: title},
+	}}
+	return NewDocument(Manifest, manifest.Compact())
+}
+
+var (
+	accents = regexp.MustCompile(`\pM`)
+	notID   = regexp.MustCompile(`[^a-z0-9_]+`)
+)
+
+// IDFor returns the pack id that a folder's name suggests, such as "my-vale" for "My Vale".
+func IDFor(folder string) string {
+	id := notID.ReplaceAllString(strings.ToLower(accents.ReplaceAllString(norm.NFKD.String(folder), "")), "-")
+	id = strings.TrimLeft(id, "-_")
+	return cmp.Or(strings.TrimRight(id[:min(len(id), 64)], "-"), "world")
+}

@@ -1,0 +1,55 @@
+package realm
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	"github.com/waystone-games/waystone/internal/rules/engine"
+)
+
+func (g *game) Summary() []engine.Fact {
+	src := g.source
+	return []engine.Fact{
+		{Label: "Places", Value: fmt.Sprintf("%d, joined by %d routes", len(src.GetLocations()), len(src.GetRoutes()))},
+		{Label: "Start", Value: g.settings.start.GetId()},
+		{Label: "Monsters", Value: fmt.Sprintf("%d, in %d encounters", len(src.GetMonsters()), len(src.GetEncounters()))},
+		{Label: "Bosses", Value: fmt.Sprint(len(g.bosses()))},
+		{Label: "Items", Value: fmt.Sprint(len(src.GetItems()))},
+		{Label: "Abilities", Value: fmt.Sprintf("%d, with %d statuses", len(src.GetAbilities()), len(src.GetStatuses()))},
+	}
+}
+
+// bosses returns the ids of the monsters whose defeat is a win.
+func (g *game) bosses() (ids []string) {
+	for _, m := range g.source.GetMonsters() {
+		if m.GetBoss() {
+			ids = append(ids, m.GetId())
+		}
+	}
+	return ids
+}
+
+func (g *game) Figures() []engine.Table {
+	damage := engine.Table{
+		Title:  "Damage",
+		Note:   "A blow is (weapon damage + attack) × the ability's multiplier × armorConstant / (armorConstant + armor), rounded half up and at least 1.",
+		Header: []string{"Armor", "Raw 10", "Raw 30", "Raw 100", "Raw 100, defending"},
+	}
+	for _, armor := range []int64{0, 10, 30, 60, 120} {
+		blow := func(raw int64) int32 { return g.damage(stats{attack: raw}, stats{armor: armor}) }
+		damage.Add(armor, blow(10), blow(30), blow(100), g.damage(stats{attack: 100}, stats{armor: armor}, g.settings.defendShare))
+	}
+	danger := engine.Table{
+		Title:  "Encounters against a new hero",
+		Note:   "Each fight is played out with the starting gear and no consumables.",
+		Header: []string{"Encounter", "Danger"},
+	}
+	turn := &engine.Turn{State: new(statev1.Character), Now: time.UnixMilli(0)}
+	g.Adopt(turn)
+	for _, e := range g.source.GetEncounters() {
+		danger.Add(e.GetId(), strings.ToLower(strings.TrimPrefix(g.hero(turn).danger(g.encounters[e.GetId()]).String(), "DANGER_")))
+	}
+	return []engine.Table{damage, danger}
+}
