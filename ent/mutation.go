@@ -7496,6 +7496,8 @@ type PackMutation struct {
 	typ           string
 	id            *string
 	imported      *[]byte
+	pushed        *[]byte
+	arrangement   *[]byte
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*Pack, error)
@@ -7642,6 +7644,78 @@ func (m *PackMutation) ResetImported() {
 	m.imported = nil
 }
 
+// SetPushed sets the "pushed" field.
+func (m *PackMutation) SetPushed(b []byte) {
+	m.pushed = &b
+}
+
+// Pushed returns the value of the "pushed" field in the mutation.
+func (m *PackMutation) Pushed() (r []byte, exists bool) {
+	v := m.pushed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPushed returns the old "pushed" field's value of the Pack entity.
+// If the Pack object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PackMutation) OldPushed(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPushed is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPushed requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPushed: %w", err)
+	}
+	return oldValue.Pushed, nil
+}
+
+// ResetPushed resets all changes to the "pushed" field.
+func (m *PackMutation) ResetPushed() {
+	m.pushed = nil
+}
+
+// SetArrangement sets the "arrangement" field.
+func (m *PackMutation) SetArrangement(b []byte) {
+	m.arrangement = &b
+}
+
+// Arrangement returns the value of the "arrangement" field in the mutation.
+func (m *PackMutation) Arrangement() (r []byte, exists bool) {
+	v := m.arrangement
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArrangement returns the old "arrangement" field's value of the Pack entity.
+// If the Pack object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PackMutation) OldArrangement(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArrangement is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArrangement requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArrangement: %w", err)
+	}
+	return oldValue.Arrangement, nil
+}
+
+// ResetArrangement resets all changes to the "arrangement" field.
+func (m *PackMutation) ResetArrangement() {
+	m.arrangement = nil
+}
+
 // Where appends a list predicates to the PackMutation builder.
 func (m *PackMutation) Where(ps ...predicate.Pack) {
 	m.predicates = append(m.predicates, ps...)
@@ -7676,9 +7750,15 @@ func (m *PackMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *PackMutation) Fields() []string {
-	fields := make([]string, 0, 1)
+	fields := make([]string, 0, 3)
 	if m.imported != nil {
 		fields = append(fields, pack.FieldImported)
+	}
+	if m.pushed != nil {
+		fields = append(fields, pack.FieldPushed)
+	}
+	if m.arrangement != nil {
+		fields = append(fields, pack.FieldArrangement)
 	}
 	return fields
 }
@@ -7690,6 +7770,10 @@ func (m *PackMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case pack.FieldImported:
 		return m.Imported()
+	case pack.FieldPushed:
+		return m.Pushed()
+	case pack.FieldArrangement:
+		return m.Arrangement()
 	}
 	return nil, false
 }
@@ -7701,6 +7785,10 @@ func (m *PackMutation) OldField(ctx context.Context, name string) (ent.Value, er
 	switch name {
 	case pack.FieldImported:
 		return m.OldImported(ctx)
+	case pack.FieldPushed:
+		return m.OldPushed(ctx)
+	case pack.FieldArrangement:
+		return m.OldArrangement(ctx)
 	}
 	return nil, fmt.Errorf("unknown Pack field %s", name)
 }
@@ -7716,6 +7804,20 @@ func (m *PackMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetImported(v)
+		return nil
+	case pack.FieldPushed:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPushed(v)
+		return nil
+	case pack.FieldArrangement:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArrangement(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Pack field %s", name)
@@ -7768,6 +7870,12 @@ func (m *PackMutation) ResetField(name string) error {
 	switch name {
 	case pack.FieldImported:
 		m.ResetImported()
+		return nil
+	case pack.FieldPushed:
+		m.ResetPushed()
+		return nil
+	case pack.FieldArrangement:
+		m.ResetArrangement()
 		return nil
 	}
 	return fmt.Errorf("unknown Pack field %s", name)

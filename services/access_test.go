@@ -112,7 +112,8 @@ func TestWhatIsAnothersLooksAsIfItDidNotExist(t *testing.T) {
 	before := snapshot(t, db)
 
 	body := func(id string) string {
-		return `{"characterId": "` + id + `", "routeId": "harvest-lane", "offerId": "` + offer.GetId() + `", "itemId": "ember-charm", "round": 1, "attack": {}}`
+		return `{"characterId": "` + id + `", "routeId": "harvest-lane", "offerId": "` + offer.GetId() + `", "itemId": "ember-charm", "round": 1, "attack": {},
+			"amount": 1, "target": "Ada", "recipient": "Ada"}`
 	}
 	for _, method := range everyRPC() {
 		if method.Input().Fields().ByName("character_id") == nil {

@@ -19,6 +19,7 @@ import (
 type journalRow struct {
 	Action              string
 	Request, Checkpoint []byte
+	Refused             bool
 	Time                time.Time
 	Seed                int64
 	Hash                string
@@ -28,7 +29,7 @@ type journalRow struct {
 func replay(t *testing.T, app *apptest.App, db *pgx.Conn) (rows int) {
 	t.Helper()
 	journal := apptest.Must(pgx.CollectRows(apptest.Must(db.Query(t.Context(),
-		`SELECT action, request, checkpoint, time, seed, hash FROM journal JOIN releases r ON r.id = release_id ORDER BY version`))(t),
+		`SELECT action, request, checkpoint, reply IS NULL, time, seed, hash FROM journal JOIN releases r ON r.id = release_id ORDER BY version`))(t),
 		pgx.RowToStructByPos[journalRow]))(t)
 	decode := func(encoded []byte, into proto.Message) {
 		if err := proto.Unmarshal(encoded, into); err != nil {
@@ -48,7 +49,7 @@ func replay(t *testing.T, app *apptest.App, db *pgx.Conn) (rows int) {
 		if row.Action != "" {
 			action := apptest.Must(protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(row.Action)))(t).New().Interface()
 			decode(row.Request, action)
-			if err := turn.Step(action); err != nil {
+			if err := turn.Step(action); (err != nil) != row.Refused {
 				t.Fatalf("row %d: %v", i+1, err)
 			}
 		}

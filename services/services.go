@@ -20,6 +20,7 @@ import (
 	"github.com/waystone-games/waystone/services/internal/combat"
 	"github.com/waystone-games/waystone/services/internal/gate"
 	"github.com/waystone-games/waystone/services/internal/hunt"
+	"github.com/waystone-games/waystone/services/internal/overworld"
 	"github.com/waystone-games/waystone/services/internal/travel"
 )
 
@@ -48,6 +49,7 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
 	mount(rpc.NewHuntServiceHandler(hunt.New(s), guarded))
+	mount(rpc.NewOverworldServiceHandler(overworld.New(s), guarded))
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
 	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
 

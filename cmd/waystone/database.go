@@ -40,6 +40,20 @@ func (f databaseFlags) open(ctx context.Context, options store.Options) (db data
 	return db, nil
 }
 
+// visit opens the database for one task, whether or not a server is running on it.
+func (f databaseFlags) visit(ctx context.Context, task func(*store.Store) error) (err error) {
+	if f.DatabaseURL == "" {
+		if f.DatabaseURL, err = postgres.Attach(ctx, f.Data); err != nil {
+			return err
+		}
+	}
+	db, err := f.open(ctx, store.Options{})
+	if err != nil {
+		return err
+	}
+	return errors.Join(task(db.Store), db.close())
+}
+
 // gone is closed if the private cluster exits.
 func (db database) gone() <-chan struct{} {
 	if db.cluster == nil {

@@ -1,3 +1,106 @@
 package main
 
-type keysCommand struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/google/uuid"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/role"
+	"github.com/waystone-games/waystone/internal/store"
+)
+
+type keysCommand struct {
+	Database databaseFlags `embed:""`
+
+	Create createKeyCommand `cmd:"" help:"Make an API key, and print it. It is never shown again."`
+	List   listKeysCommand  `cmd:"" help:"List the API keys."`
+	Revoke revokeKeyCommand `cmd:"" help:"End an API key at once."`
+}
+
+// keyView is a key as --json prints it.
+type keyView struct {
+	Key        string    `json:"key,omitempty"`
+	ID         uuid.UUID `json:"id"`
+	Name       string    `json:"name"`
+	Scope      string    `json:"scope"`
+	CreateTime time.Time `json:"createTime"`
+}
+
+func viewKey(key store.APIKey, secret string) keyView {
+	return keyView{secret, key.ID, key.Name, role.Name(key.Role), key.CreateTime.UTC()}
+}
+
+type createKeyCommand struct {
+	Scope string `required:"" enum:"viewer,editor,publisher,support,admin" placeholder:"ROLE" help:"The staff role that it has: ${enum}."`
+	Name  string `default:"unnamed" help:"What it is for, as releases and the audit trail will show it."`
+	JSON  bool   `help:"Print one JSON object instead of text."`
+}
+
+func (c *createKeyCommand) Validate() error {
+	if len(c.Name) > 64 || strings.ContainsFunc(c.Name, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
+		return errors.New("--name must be one line of at most 64 bytes")
+	}
+	return nil
+}
+
+func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand, term terminal) error {
+	return keys.Database.visit(ctx, func(s *store.Store) error {
+		key, secret, err := s.CreateKey(ctx, c.Name, pb.Role(pb.Role_value["ROLE_"+strings.ToUpper(c.Scope)]))
+		switch {
+		case err != nil:
+			return err
+		case c.JSON:
+			return printJSON(term.out, viewKey(key, secret))
+		}
+		printf(term.out, "%s\n", secret)
+		printf(term.err, "Keep this %s key now: it is not shown again. Send it as \"Authorization: Bearer KEY\".\n", c.Scope)
+		return nil
+	})
+}
+
+type listKeysCommand struct {
+	JSON bool `help:"Print one JSON object instead of text."`
+}
+
+func (c *listKeysCommand) Run(ctx context.Context, keys *keysCommand, term terminal) error {
+	return keys.Database.visit(ctx, func(s *store.Store) error {
+		all, err := s.Keys(ctx)
+		if err != nil {
+			return err
+		}
+		views := make([]keyView, len(all))
+		for i, key := range all {
+			views[i] = viewKey(key, "")
+		}
+		if c.JSON {
+			return printJSON(term.out, map[string]any{"keys": views})
+		}
+		table := tabwriter.NewWriter(term.out, 0, 0, 2, ' ', 0)
+		printf(table, "ID\tSCOPE\tCREATED\tNAME\n")
+		for _, v := range views {
+			printf(table, "%s\t%s\t%s\t%s\n", v.ID, v.Scope, v.CreateTime.Format(time.DateOnly), v.Name)
+		}
+		return table.Flush()
+	})
+}
+
+type revokeKeyCommand struct {
+	ID uuid.UUID `arg:"" help:"The key's id, from keys list."`
+}
+
+func (c *revokeKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
+	return keys.Database.visit(ctx, func(s *store.Store) error {
+		found, err := s.RevokeKey(ctx, c.ID)
+		if err == nil && !found {
+			return fmt.Errorf("no key has the id %s; see waystone keys list", c.ID)
+		}
+		return err
+	})
+}

@@ -318,6 +318,8 @@ var (
 	PacksColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString},
 		{Name: "imported", Type: field.TypeBytes},
+		{Name: "pushed", Type: field.TypeBytes},
+		{Name: "arrangement", Type: field.TypeBytes},
 	}
 	// PacksTable holds the schema information for the "packs" table.
 	PacksTable = &schema.Table{

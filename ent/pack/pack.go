@@ -13,6 +13,10 @@ const (
 	FieldID = "id"
 	// FieldImported holds the string denoting the imported field in the database.
 	FieldImported = "imported"
+	// FieldPushed holds the string denoting the pushed field in the database.
+	FieldPushed = "pushed"
+	// FieldArrangement holds the string denoting the arrangement field in the database.
+	FieldArrangement = "arrangement"
 	// Table holds the table name of the pack in the database.
 	Table = "packs"
 )
@@ -21,6 +25,8 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldImported,
+	FieldPushed,
+	FieldArrangement,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).

@@ -15,6 +15,8 @@ func (Pack) Fields() []ent.Field {
 	return []ent.Field{
 		field.String("id"),
 		field.Bytes("imported").Comment("The contents list of the files last published, to tell what they change next time."),
+		field.Bytes("pushed").Comment("The fingerprint of the files last pushed or published, and whose they were, as JSON."),
+		field.Bytes("arrangement").Comment("The draft's changes to the order of documents and to assets, as JSON."),
 	}
 }
 

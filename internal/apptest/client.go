@@ -26,6 +26,7 @@ type Client struct {
 	Character rpc.CharacterServiceClient
 	Combat    rpc.CombatServiceClient
 	Hunt      rpc.HuntServiceClient
+	Overworld rpc.OverworldServiceClient
 	Pack      rpc.PackServiceClient
 	Travel    rpc.TravelServiceClient
 }
@@ -52,6 +53,7 @@ func Dial(url, token string, header ...string) *Client {
 		Character: rpc.NewCharacterServiceClient(web, url, send),
 		Combat:    rpc.NewCombatServiceClient(web, url, send),
 		Hunt:      rpc.NewHuntServiceClient(web, url, send),
+		Overworld: rpc.NewOverworldServiceClient(web, url, send),
 		Pack:      rpc.NewPackServiceClient(web, url, send),
 		Travel:    rpc.NewTravelServiceClient(web, url, send),
 	}

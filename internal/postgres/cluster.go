@@ -3,7 +3,7 @@
 // The data folder holds:
 //
 //	postgres/      the cluster and, on Unix, its socket
-//	postgres.lock  locked while a Cluster is running; names the process that runs it
+//	postgres.lock  locked while a Cluster is running; names its process and its URL
 //	postgres.log   what Postgres has logged
 //
 // Every error is one line that can be shown to the user as it is.
@@ -118,6 +118,10 @@ func (c *Cluster) start(ctx context.Context, o Options) error {
 	if err := c.ensureDatabase(ctx); err != nil {
 		c.server.abort()
 		return fmt.Errorf("cannot open the %s database: %s; see %s", database, oneLine(err.Error()), c.folder.log())
+	}
+	if err := c.lock.announce(c.URL()); err != nil {
+		c.server.abort()
+		return c.folder.unusable(err)
 	}
 	o.Logger.DebugContext(ctx, "postgres is ready", "pid", c.server.pid(), "programs", c.programs.dir)
 	return nil

@@ -38,6 +38,12 @@ func lockFolder(ctx context.Context, f folder) (*lock, error) {
 	return &lock{file}, nil
 }
 
+// announce adds the line that [Attach] waits for.
+func (l *lock) announce(url string) error {
+	_, err := fmt.Fprintln(l.file, url)
+	return err
+}
+
 // release unlocks before it closes, because a child between fork and exec shares the file.
 func (l *lock) release() {
 	_ = unlock(l.file)
@@ -46,7 +52,8 @@ func (l *lock) release() {
 
 func holder(f folder) string {
 	text, _ := os.ReadFile(f.lock())
-	if pid, err := strconv.Atoi(strings.TrimSpace(string(text))); err == nil {
+	first, _, _ := strings.Cut(string(text), "\n")
+	if pid, err := strconv.Atoi(first); err == nil {
 		return fmt.Sprintf("another waystone (pid %d)", pid)
 	}
 	return "another waystone"

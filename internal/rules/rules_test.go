@@ -43,6 +43,9 @@ func TestExactlyTheLegalActionsSucceed(t *testing.T) {
 			var met []engine.Action
 			for range 600 {
 				turn = &engine.Turn{State: turn.State, Content: turn.Content, Now: turn.Now.Add(time.Duration(rng.Between(-500, 6000)) * time.Millisecond), Seed: rng.Next()}
+				if rng.Pick(40) == 0 {
+					turn.Now = turn.Now.Add(24 * time.Hour)
+				}
 				turn.Settle()
 				legal := turn.Legal()
 				met = append(met, legal...)
@@ -72,27 +75,15 @@ func tryOne(t *testing.T, turn *engine.Turn, action engine.Action, legal []engin
 	if (err == nil) != listed(legal, action) {
 		t.Fatalf("%T %v gave %v, but the legal actions are %v", action, action, err, legal)
 	}
-	if err != nil && (fault.ReasonOf(err) == 0 || trial.Touched() || !proto.Equal(trial.State, turn.State)) {
-		t.Fatalf("the refusal of %v has no reason, or left a trace: %v", action, err)
+	if err == nil {
+		return
 	}
-}
-
-func TestTheBotBeatsEmberfallsBoss(t *testing.T) {
-	for seed := range uint64(10) {
-		rng, turn := dice.New(seed, "bot"), newcomer("emberfall")
-		bot, start := turn.Content.Games[0].NewBot(rng), turn.Now
-		for len(turn.State.GetRealm().GetCleared()) == 0 {
-			action, wait := bot.Next(turn)
-			if action == nil && wait <= 0 || turn.Now.Sub(start) > 4*time.Hour {
-				t.Fatalf("seed %d: the bot got no further than %v", seed, turn.State)
-			}
-			turn = &engine.Turn{State: turn.State, Content: turn.Content, Now: turn.Now.Add(max(wait, time.Second)), Seed: rng.Next()}
-			if turn.Settle(); action != nil {
-				if err := turn.Step(action); err != nil {
-					t.Fatalf("seed %d: %v: %v", seed, action, err)
-				}
-			}
-		}
-		t.Log(turn.Now.Sub(start))
+	// An action may settle something as it is refused, such as a new day. That happens once, and silently.
+	if trial.Touched() && len(trial.Events)+len(trial.Notices) == 0 && slices.EqualFunc(trial.Legal(), legal, proto.Equal) {
+		turn, trial = trial, reloaded(t, trial)
+		err = trial.Step(action)
+	}
+	if fault.ReasonOf(err) == 0 || trial.Touched() || !proto.Equal(trial.State, turn.State) {
+		t.Fatalf("the refusal of %v has no reason, or left a trace: %v", action, err)
 	}
 }

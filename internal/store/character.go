@@ -3,13 +3,8 @@ package store
 import (
 	"context"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/google/uuid"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/account"
@@ -18,15 +13,17 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
-const maxNameLength = 24
-
 // CreateCharacter starts a character in a pack's live world.
 func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, error) {
-	name, err := cleanName(name)
+	world, err := liveWorld(ctx, tx.db, packID)
 	if err != nil {
 		return nil, err
 	}
-	world, err := liveWorld(ctx, tx.db, packID)
+	live, err := tx.store.release(ctx, tx.db, world.ReleaseID)
+	if err != nil {
+		return nil, err
+	}
+	name, key, err := nameFor(live.Content, name)
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +32,10 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	}
 	row, err := tx.db.Character.Create().
 		SetAccountID(tx.who.account()).SetWorldID(world.ID).SetReleaseID(world.ReleaseID).SetEpoch(world.Epoch).
-		SetName(name).SetNameKey(nameKey(name)).SetCreateTime(tx.store.now()).
-		SetState([]byte{}).SetVersion(0).SetStamp(0).
+		SetName(name).SetNameKey(key).SetCreateTime(tx.store.now()).
+		SetState([]byte{}).SetVersion(0).SetStamp(0).SetLevel(0).SetXp(0).
 		Save(ctx)
-	if isDuplicate(err) {
+	if hasCode(err, duplicate) {
 		return nil, fault.New(pb.Reason_REASON_NAME_TAKEN, `someone in this world is already called "{name}"`, "name", name)
 	}
 	if err != nil {
@@ -49,11 +46,7 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 		return nil, err
 	}
 	t.Adopt(t.Content)
-	first, err := t.settled()
-	if err != nil {
-		return nil, err
-	}
-	return t, tx.write(ctx, first)
+	return t, tx.writeSettled(ctx, t)
 }
 
 // checkRoom enforces the cap on characters, and locks the account so that it stays enforced.
@@ -68,37 +61,10 @@ func (tx *Tx) checkRoom(ctx context.Context) error {
 	return err
 }
 
-// cleanName returns a name as it is shown: composed, trimmed, and with single spaces.
-func cleanName(name string) (string, error) {
-	name = strings.Join(strings.Fields(norm.NFC.String(name)), " ")
-	if nameKey(name) == "" || utf8.RuneCountInString(name) > maxNameLength {
-		return "", fault.Invalid("name", "must have 1 to "+strconv.Itoa(maxNameLength)+" characters")
-	}
-	// Joiners are part of the spelling of Persian, of Indic scripts and of some emoji.
-	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) }) {
-		return "", fault.Invalid("name", "must not hold control or invisible characters")
-	}
-	return name, nil
-}
-
-// nameKey is the same for names that differ only in case, width or characters that do not show.
-func nameKey(name string) string {
-	visible := strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Join_Control, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
-			return -1
-		}
-		return r
-	}, name)
-	return strings.TrimSpace(norm.NFKC.String(cases.Fold().String(norm.NFKC.String(visible))))
-}
-
 // DeleteCharacter removes one of the caller's characters, with its journal.
 func (tx *Tx) DeleteCharacter(ctx context.Context, characterID string) error {
-	key, err := keyOf(tx.who, characterID)
-	if err != nil {
-		return err
-	}
-	return missing(tx.db.Character.DeleteOneID(key.id).Where(character.AccountID(key.account)).Exec(ctx), errNoCharacter)
+	key := keyOf(tx.who, characterID)
+	return missing(tx.db.Character.DeleteOneID(key.ID).Where(character.AccountID(key.Account)).Exec(ctx), errNoCharacter)
 }
 
 // Characters returns the id, name and pack of the caller's characters that were made after the

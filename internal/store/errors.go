@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -14,9 +15,16 @@ import (
 
 var errMalformedURL = errors.New("the database URL is malformed: write postgres://USER:PASSWORD@HOST:PORT/NAME, with any special characters percent-encoded")
 
-// transientClasses are the SQLSTATE classes for a lost connection, a deadlock, a lack of
-// resources and a server that is shutting down.
-var transientClasses = []string{"08", "40", "53", "57"}
+// SQLSTATE codes.
+const (
+	duplicate    = "23505"
+	readOnly     = "25006"
+	lockTimedOut = "55P03"
+)
+
+// transientCodes also has the classes for a lost connection, a deadlock, a lack of resources and
+// a server that is shutting down.
+var transientCodes = []string{readOnly, lockTimedOut, "08", "40", "53", "57"}
 
 // Transient reports whether the same call may succeed if it is made again.
 func Transient(err error) bool {
@@ -24,7 +32,7 @@ func Transient(err error) bool {
 		return true
 	}
 	if refused, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return len(refused.Code) == 5 && slices.Contains(transientClasses, refused.Code[:2])
+		return slices.ContainsFunc(transientCodes, func(prefix string) bool { return strings.HasPrefix(refused.Code, prefix) })
 	}
 	_, network := errors.AsType[net.Error](err)
 	return network || pgconn.SafeToRetry(err) || errors.Is(err, driver.ErrBadConn) ||
@@ -50,7 +58,7 @@ func missing(err, refusal error) error {
 	return err
 }
 
-func isDuplicate(err error) bool {
+func hasCode(err error, code string) bool {
 	refused, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && refused.Code == "23505"
+	return ok && refused.Code == code
 }

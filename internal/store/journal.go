@@ -21,15 +21,11 @@ type Cursor struct {
 // Events returns what has happened to one of the caller's characters, newest first, starting
 // just before a cursor or, if that is zero, with what time has made due just now.
 func (s *Store) Events(ctx context.Context, who Caller, characterID string, before Cursor, limit int) ([]*pb.Event, error) {
-	var row *ent.Character
-	_, err := Look(ctx, s, who, characterID, func(t *Turn) (*pb.Character, error) {
-		row = t.row
-		return nil, nil
-	})
+	t, err := s.See(ctx, who, characterID)
 	if err != nil {
 		return nil, err
 	}
-	query := s.db.JournalEntry.Query().Where(journalentry.CharacterID(row.ID), journalentry.EventsNotNil())
+	query := s.db.JournalEntry.Query().Where(journalentry.CharacterID(t.row.ID), journalentry.EventsNotNil())
 	if before.Version > 0 {
 		query.Where(journalentry.VersionLTE(before.Version))
 	}

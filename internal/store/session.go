@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -26,8 +27,9 @@ const (
 // A Session is what a token stands for.
 type Session struct {
 	// Account is zero for staff, and Staff is nil for a player.
-	Account    uuid.UUID
-	Staff      *Staff
+	Account uuid.UUID
+	Staff   *Staff
+	// ExpireTime is zero for an API key.
 	ExpireTime time.Time
 
 	tokenHash string
@@ -68,6 +70,9 @@ func (s *Store) Authenticate(ctx context.Context, token string) (*Session, error
 	if token == "" {
 		return nil, errNotSignedIn
 	}
+	if strings.HasPrefix(token, keyPrefix) {
+		return s.authenticateKey(ctx, token)
+	}
 	hash := digest(token)
 	found, cached := s.sessions.GetIfPresent(hash)
 	if !cached {
@@ -90,6 +95,9 @@ func (s *Store) Authenticate(ctx context.Context, token string) (*Session, error
 
 // SignOut revokes a session's token.
 func (s *Store) SignOut(ctx context.Context, revoked *Session) error {
+	if revoked.tokenHash == "" {
+		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "an API key does not sign out; revoke it with waystone keys revoke")
+	}
 	defer s.sessions.Invalidate(revoked.tokenHash)
 	return ent.MaskNotFound(s.db.Session.DeleteOneID(revoked.tokenHash).Exec(ctx))
 }

@@ -73,7 +73,7 @@ func (s *Store) AcceptInvitation(ctx context.Context, code, email, password stri
 			return err
 		}
 		row, err := tx.db.Staff.Create().SetEmail(strings.ToLower(email)).SetPasswordHash(hash).SetRole(invited.Role).SetCreateTime(s.now()).Save(ctx)
-		if isDuplicate(err) {
+		if hasCode(err, duplicate) {
 			return fault.Invalid("email", "belongs to someone on the staff already")
 		}
 		if err != nil {

@@ -1,7 +1,7 @@
 // Package store keeps Waystone's state in Postgres: accounts, drafts, releases and characters.
 //
 // It holds nothing that matters in memory, so any number of servers can share one database.
-// A character changes only through [Act] and [Look], and anything else that a caller may retry
+// A character changes only through [Act], its kin and [Store.See], and anything else that a caller may retry
 // only through [Once].
 package store
 
@@ -23,6 +23,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/maypok86/otter/v2"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/waystone-games/waystone/ent"
 )
@@ -58,10 +59,12 @@ type Store struct {
 	pool    *pgxpool.Pool
 	db      *ent.Client
 	writer  *writer
-	turns   keyedLock[characterKey]
+	turns   keyedLock[Owned]
+	// transactions leaves some connections for reads and shared commits, whatever is waiting for a lock.
+	transactions *semaphore.Weighted
 
 	// characters holds guesses. Nothing may rest on one until the database has confirmed it.
-	characters *otter.Cache[characterKey, *ent.Character]
+	characters *otter.Cache[Owned, *ent.Character]
 	releases   *otter.Cache[uuid.UUID, *Release]
 	sessions   *otter.Cache[string, *Session]
 }
@@ -86,13 +89,14 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		return nil, err
 	}
 	return &Store{
-		options: o,
-		pool:    pool,
-		db:      ent.NewClient(ent.Driver(entsql.OpenDB(dialect.Postgres, db))),
-		writer:  &writer{pool: pool, log: o.Log},
-		characters: otter.Must(&otter.Options[characterKey, *ent.Character]{
+		options:      o,
+		pool:         pool,
+		db:           ent.NewClient(ent.Driver(entsql.OpenDB(dialect.Postgres, db))),
+		transactions: semaphore.NewWeighted(max(1, int64(pool.Config().MaxConns)*3/4)),
+		writer:       &writer{pool: pool, log: o.Log},
+		characters: otter.Must(&otter.Options[Owned, *ent.Character]{
 			MaximumWeight: cachedCharacterBytes,
-			Weigher:       func(_ characterKey, row *ent.Character) uint32 { return uint32(len(row.State)) + 512 },
+			Weigher:       func(_ Owned, row *ent.Character) uint32 { return uint32(len(row.State)) + 512 },
 		}),
 		releases: otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
 		sessions: otter.Must(&otter.Options[string, *Session]{

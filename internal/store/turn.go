@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"time"
 
+	"github.com/google/uuid"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -27,8 +29,8 @@ type Turn struct {
 // View returns the character as its player may see it.
 func (t *Turn) View() *pb.Character {
 	view := &pb.Character{
-		Id:          t.row.ID.String(),
-		Name:        t.row.Name,
+		Id:          t.ID,
+		Name:        t.Name,
 		PackId:      t.release.PackID,
 		ReleaseHash: t.release.Hash,
 		Version:     t.version(),
@@ -51,12 +53,20 @@ func (s *Store) begin(ctx context.Context, db *ent.Client, who Caller, row *ent.
 	if err != nil {
 		return nil, err
 	}
+	turn, err := turnOf(row, release, s.now())
+	if err != nil {
+		return nil, err
+	}
+	turn.Seed, turn.Languages = s.options.Seed(), who.Languages
+	return &Turn{Turn: turn, row: row, release: release, epoch: row.Epoch}, nil
+}
+
+func turnOf(row *ent.Character, release *Release, now time.Time) (*engine.Turn, error) {
 	state := new(statev1.Character)
 	if err := proto.Unmarshal(row.State, state); err != nil {
 		return nil, fmt.Errorf("decoding character %s: %w", row.ID, err)
 	}
-	turn := &engine.Turn{State: state, Content: release.Content, Now: s.now(), Seed: s.options.Seed(), Languages: who.Languages}
-	return &Turn{Turn: turn, row: row, release: release, epoch: row.Epoch}, nil
+	return &engine.Turn{ID: row.ID.String(), Name: row.Name, State: state, Content: release.Content, Now: now}, nil
 }
 
 // catchUp decodes a row that was read with its world, settles it, and moves it to the live
@@ -88,11 +98,10 @@ func (t *Turn) numberEvents() {
 	}
 }
 
-// change encodes the turn for writing. The request and reply are nil if time or a new release
-// alone made it.
+// change encodes the turn for writing. The request and the reply may be nil.
 func (t *Turn) change(requestID string, request, reply proto.Message) (c *change, err error) {
 	marshal := func(m proto.Message) (encoded []byte) {
-		if err == nil {
+		if err == nil && m != nil {
 			encoded, err = encode(m)
 		}
 		return encoded
@@ -101,8 +110,9 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	next.Edges = ent.CharacterEdges{}
 	next.State = append([]byte{}, marshal(t.State)...) // An empty state is not a null one.
 	next.Version, next.Stamp, next.ReleaseID, next.Epoch = t.version(), rand.Int64(), t.release.ID, t.epoch
+	next.Level, next.Xp = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp()
 
-	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed}
+	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed, checkpoint: next.Version%checkpointEvery == 1}
 	if request != nil {
 		c.action, c.request, c.reply = nameOf(request), marshal(request), marshal(reply)
 	}
@@ -110,4 +120,14 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 		c.events = marshal(&statev1.Events{Events: t.Events})
 	}
 	return c, err
+}
+
+// settled returns what must be kept of a turn that has no reply to remember, or nil. The refused
+// action, if there is one, is recorded because it may itself have made something due.
+func (t *Turn) settled(refused proto.Message) (*change, error) {
+	if !t.Touched() {
+		return nil, nil
+	}
+	t.numberEvents()
+	return t.change(uuid.NewString(), refused, nil)
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"time"
 
 	"github.com/google/uuid"
@@ -31,6 +32,23 @@ type Tx struct {
 
 // transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
 func (s *Store) transact(ctx context.Context, who Caller, do func(context.Context, *Tx) error) error {
+	return s.transactWithin(ctx, who, commitTimeout, do)
+}
+
+// limitSQL also has Postgres end a transaction whose server has frozen, and so free its locks.
+const limitSQL = `SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true)`
+
+// transactWithin is like transact, but gives up on any lock that it has waited so long for.
+func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Duration, do func(context.Context, *Tx) error) (err error) {
+	if err := s.transactions.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.transactions.Release(1)
+	defer func() {
+		if hasCode(err, readOnly) {
+			s.pool.Reset() // After a failover, its connections lead to what is now a standby.
+		}
+	}()
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
 	defer cancel()
 	tx, err := s.db.Tx(ctx)
@@ -38,6 +56,9 @@ func (s *Store) transact(ctx context.Context, who Caller, do func(context.Contex
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // After a commit it does nothing.
+	if _, err := tx.ExecContext(ctx, limitSQL, fmt.Sprint(patience.Milliseconds()), fmt.Sprint(commitTimeout.Milliseconds())); err != nil {
+		return err
+	}
 	if err := do(ctx, &Tx{store: s, db: tx.Client(), who: who}); err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ type change struct {
 	request, reply, events []byte
 	time                   time.Time
 	seed                   uint64
+	counterpart            []byte
+	checkpoint             bool
 }
 
 // writeSQL is the only statement that changes a character. It writes the changes whose guards
@@ -34,10 +36,12 @@ WITH batch AS (
 	SELECT b.*
 	FROM unnest(
 		$1::uuid[], $2::bigint[], $3::bool[], $4::bytea[], $5::bigint[], $6::bigint[], $7::uuid[], $8::bigint[],
-		$9::uuid[], $10::text[], $11::text[], $12::bytea[], $13::bytea[], $14::bytea[], $15::timestamptz[], $16::bigint[]
+		$9::uuid[], $10::text[], $11::text[], $12::bytea[], $13::bytea[], $14::bytea[], $15::timestamptz[], $16::bigint[],
+		$17::bytea[], $18::bool[], $19::int[], $20::int[]
 	) WITH ORDINALITY AS b (
 		character_id, old_stamp, needs_live, state, version, stamp, release_id, epoch,
-		id, request_id, action, request, reply, events, time, seed, place
+		id, request_id, action, request, reply, events, time, seed,
+		counterpart, checkpoint, level, xp, place
 	), LATERAL (
 		SELECT FROM characters c
 		WHERE c.id = b.character_id AND c.stamp = b.old_stamp
@@ -47,13 +51,13 @@ WITH batch AS (
 	) AS guard
 ), updated AS (
 	UPDATE characters c
-	SET state = b.state, version = b.version, stamp = b.stamp, release_id = b.release_id, epoch = b.epoch
+	SET state = b.state, version = b.version, stamp = b.stamp, release_id = b.release_id, epoch = b.epoch, level = b.level, xp = b.xp
 	FROM batch b
 	WHERE c.id = b.character_id
 ), journaled AS (
-	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, seed, rules_version, checkpoint)
-	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, seed, $17::int,
-		CASE WHEN version % $18::bigint = 1 THEN state END
+	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, seed, counterpart, rules_version, checkpoint)
+	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, seed, counterpart, $21::int,
+		CASE WHEN checkpoint THEN state END
 	FROM batch
 )
 SELECT place FROM batch`
@@ -76,8 +80,11 @@ func writeArgs(batch []*change) []any {
 		column(batch, func(c *change) []byte { return c.events }),
 		column(batch, func(c *change) time.Time { return c.time }),
 		column(batch, func(c *change) int64 { return int64(c.seed) }),
+		column(batch, func(c *change) []byte { return c.counterpart }),
+		column(batch, func(c *change) bool { return c.checkpoint }),
+		column(batch, func(c *change) int32 { return c.next.Level }),
+		column(batch, func(c *change) int32 { return c.next.Xp }),
 		rules.Version,
-		checkpointEvery,
 	}
 }
 
@@ -89,14 +96,26 @@ func column[T any](batch []*change, value func(*change) T) []T {
 	return values
 }
 
-// write makes a change to a character that the transaction has locked.
-func (tx *Tx) write(ctx context.Context, c *change) error {
+// write saves the turn of a character that the transaction has locked, with its notices. The
+// other turn may be nil.
+func (tx *Tx) write(ctx context.Context, t *Turn, c *change, other *Turn) error {
 	result, err := tx.db.ExecContext(ctx, writeSQL, writeArgs([]*change{c})...)
 	if err != nil {
 		return err
 	}
-	if written, err := result.RowsAffected(); err != nil || written == 1 {
+	if written, err := result.RowsAffected(); written != 1 {
+		return errors.Join(errors.New("a locked character failed its guard"), err)
+	}
+	return tx.announce(ctx, t, other)
+}
+
+// writeSettled saves a turn that made no request of its own, if it has changed. Replay could not
+// work out how, so its row is a checkpoint.
+func (tx *Tx) writeSettled(ctx context.Context, t *Turn) error {
+	c, err := t.settled(nil)
+	if err != nil || c == nil {
 		return err
 	}
-	return errors.New("a locked character failed its guard")
+	c.checkpoint = true
+	return tx.write(ctx, t, c, nil)
 }

@@ -8,8 +8,6 @@ type SharedGame interface {
 	// CheckName refuses a name that a new character may not have. Names in such a world are
 	// taken as they are written, case included.
 	CheckName(name string) error
-	// Counterpart returns the name of the other character that an action needs in [Turn.Other], or "".
-	Counterpart(Action) string
 }
 
 // Shared returns the content's shared game, or nil.

@@ -25,7 +25,7 @@ type Turn struct {
 	// Languages only affects views.
 	Languages Languages
 
-	// Other is the settled character that [SharedGame.Counterpart] named, or nil if there is none
+	// Other is the settled character that the action names, or nil if there is none
 	// of that name. It is the turn itself if the character named itself.
 	Other *Turn
 

@@ -76,7 +76,9 @@ func (b *bot) pursue(h hero) engine.Action {
 	arrived := h.position() == e.spot.point
 	switch {
 	case h.GetIndoors() && b.entering:
-		b.entering = false
+		if b.entering = false; e.action == heal && h.missingHP() == 0 {
+			return finish(nil) // The road has done it.
+		}
 		return finish(e.action)
 	case h.GetIndoors():
 		return leave

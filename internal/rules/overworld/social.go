@@ -18,16 +18,6 @@ func (*game) CheckName(name string) error {
 	return err
 }
 
-func (*game) Counterpart(action engine.Action) string {
-	switch a := action.(type) {
-	case *pb.AmbushPlayerRequest:
-		return a.GetTarget()
-	case *pb.PostNoteRequest:
-		return a.GetRecipient()
-	}
-	return ""
-}
-
 // other returns the hero that the action names.
 func (h hero) other(name string) (hero, error) {
 	switch t := h.turn.Other; {

@@ -50,7 +50,10 @@ func (s service) SignOut(ctx context.Context, _ *pb.SignOutRequest) (*pb.SignOut
 }
 
 func view(session *store.Session) *pb.Session {
-	view := &pb.Session{ExpireTime: timestamppb.New(session.ExpireTime)}
+	view := new(pb.Session)
+	if !session.ExpireTime.IsZero() {
+		view.ExpireTime = timestamppb.New(session.ExpireTime)
+	}
 	if staff := session.Staff; staff != nil {
 		view.Staff = &pb.Staff{Id: staff.ID.String(), Email: staff.Email, Role: staff.Role}
 	} else {

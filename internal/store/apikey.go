@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/apikey"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+)
+
+// keyPrefix tells a key from a token, for the server and for scanners of leaked secrets.
+const keyPrefix = "wsk_"
+
+// An APIKey lets a script act with a staff role, until it is revoked.
+type APIKey struct {
+	ID         uuid.UUID
+	Name       string
+	Role       pb.Role
+	CreateTime time.Time
+}
+
+func apiKeyOf(row *ent.APIKey) APIKey {
+	return APIKey{row.ID, row.Name, pb.Role(row.Role), row.CreateTime}
+}
+
+// CreateKey returns a new key and its secret, which is stored only as a hash.
+func (s *Store) CreateKey(ctx context.Context, name string, role pb.Role) (key APIKey, secret string, err error) {
+	secret = keyPrefix + rand.Text()
+	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
+		row, err := tx.db.APIKey.Create().SetHash(digest(secret)).SetName(name).SetRole(int32(role)).SetCreateTime(s.now()).Save(ctx)
+		if err != nil {
+			return err
+		}
+		key = apiKeyOf(row)
+		return tx.audit(ctx, "create key", name+" "+row.ID.String())
+	})
+	return key, secret, err
+}
+
+// Keys returns every key, oldest first.
+func (s *Store) Keys(ctx context.Context) ([]APIKey, error) {
+	rows, err := s.db.APIKey.Query().Order(ent.Asc(apikey.FieldID)).All(ctx)
+	keys := make([]APIKey, len(rows))
+	for i, row := range rows {
+		keys[i] = apiKeyOf(row)
+	}
+	return keys, err
+}
+
+// RevokeKey ends a key at once, and reports whether there was one.
+func (s *Store) RevokeKey(ctx context.Context, id uuid.UUID) (found bool, err error) {
+	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
+		n, err := tx.db.APIKey.Delete().Where(apikey.ID(id)).Exec(ctx)
+		if found = n > 0; !found {
+			return err
+		}
+		return tx.audit(ctx, "revoke key", id.String())
+	})
+	return found, err
+}
+
+func (s *Store) authenticateKey(ctx context.Context, secret string) (*Session, error) {
+	row, err := s.db.APIKey.Query().Where(apikey.Hash(digest(secret))).Only(ctx)
+	if err != nil {
+		return nil, missing(err, errNotSignedIn)
+	}
+	return &Session{Staff: &Staff{ID: row.ID, Email: "key:" + row.Name, Role: pb.Role(row.Role)}}, nil
+}

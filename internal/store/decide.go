@@ -1,0 +1,147 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/character"
+	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+)
+
+// lockPatience bounds the wait for a character that another server holds, so that one which has
+// frozen cannot tie up this one's connections.
+const lockPatience = 3 * time.Second
+
+// A verdict is what a locked transaction made of a call.
+type verdict[R proto.Message] struct {
+	reply   R
+	refusal error
+	// row is the character as the transaction leaves it.
+	row *ent.Character
+}
+
+// decide plays a call on the true row, under its lock.
+func (c *call[R]) decide(ctx context.Context) (R, error) {
+	var v verdict[R]
+	err := c.store.transactWithin(ctx, c.who, lockPatience, func(ctx context.Context, tx *Tx) error {
+		row, other, err := c.lock(ctx, tx)
+		if err != nil {
+			return err
+		}
+		v.row = row
+		if repeated, err := c.recall(ctx, tx, &v); err != nil || repeated {
+			return err
+		}
+		return c.play(ctx, tx, other, &v)
+	})
+	if err != nil {
+		c.store.characters.Invalidate(c.key)
+		return v.reply, err
+	}
+	c.store.characters.Set(c.key, v.row)
+	return v.reply, v.refusal
+}
+
+// lock returns the call's character and the one that it names, if there is such. It locks two in
+// the order of their ids, so that two who name each other cannot deadlock.
+func (c *call[R]) lock(ctx context.Context, tx *Tx) (row, other *ent.Character, err error) {
+	if c.other == "" {
+		row, err = c.key.query(tx.db).ForUpdate().Only(ctx)
+		return row, nil, missing(err, errNoCharacter)
+	}
+	unlocked, err := c.key.query(tx.db).Only(ctx)
+	if err != nil {
+		return nil, nil, missing(err, errNoCharacter)
+	}
+	named, err := findByName(ctx, tx.db, unlocked.WorldID, c.other)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, err := tx.db.Character.Query().Where(character.IDIn(c.key.ID, named.ID)).Order(ent.Asc(character.FieldID)).ForUpdate().WithWorld().All(ctx)
+	for _, locked := range rows {
+		if locked.ID == c.key.ID {
+			row = locked
+		}
+		if locked.ID == named.ID {
+			other = locked
+		}
+	}
+	if err == nil && row == nil {
+		err = errNoCharacter
+	}
+	return row, other, err
+}
+
+// recall finds the first reply to this request, if the journal has it.
+func (c *call[R]) recall(ctx context.Context, tx *Tx, v *verdict[R]) (repeated bool, err error) {
+	if c.action == nil {
+		return false, nil
+	}
+	first, err := tx.db.JournalEntry.Get(ctx, requestKey(c.key.ID, c.requestID))
+	if err != nil {
+		return false, ent.MaskNotFound(err)
+	}
+	request := c.action.ProtoReflect().New().Interface()
+	if first.Action != nameOf(request) || proto.Unmarshal(first.Request, request) != nil || !proto.Equal(request, c.action) {
+		return false, errReused(c.action.GetRequestId())
+	}
+	v.reply = blank[R]()
+	return true, proto.Unmarshal(first.Reply, v.reply)
+}
+
+func (c *call[R]) play(ctx context.Context, tx *Tx, otherRow *ent.Character, v *verdict[R]) error {
+	t, err := c.store.catchUp(ctx, tx.db, c.who, v.row)
+	if err != nil {
+		return err
+	}
+	other, counterpart, err := c.meet(ctx, tx, t, otherRow)
+	if err != nil {
+		return err
+	}
+	if c.action != nil {
+		v.refusal = t.Step(c.action)
+	}
+	var change *change
+	if v.refusal == nil {
+		v.reply, change, err = c.answer(t)
+	} else {
+		change, err = t.settled(c.action)
+	}
+	if err != nil || change == nil {
+		return err
+	}
+	change.counterpart, v.row = counterpart, change.next
+	if err := tx.write(ctx, t, change, other); err != nil {
+		return err
+	}
+	if other != nil {
+		if err := tx.writeSettled(ctx, other); err != nil {
+			return err
+		}
+	}
+	if c.audited && v.refusal == nil {
+		return tx.audit(ctx, change.action, "character "+t.ID)
+	}
+	return nil
+}
+
+// meet gives a turn its other character. It returns that one's turn, unless it is the same, and
+// what the journal needs to know of it.
+func (c *call[R]) meet(ctx context.Context, tx *Tx, t *Turn, row *ent.Character) (other *Turn, counterpart []byte, err error) {
+	met := t
+	switch {
+	case row == nil:
+		return nil, nil, nil
+	case row.ID != t.row.ID:
+		if other, err = c.store.catchUp(ctx, tx.db, Caller{}, row); err != nil {
+			return nil, nil, err
+		}
+		met = other
+	}
+	t.Other = met.Turn
+	counterpart, err = encode(&statev1.Counterpart{Id: met.ID, Name: met.Name, State: met.State})
+	return other, counterpart, err
+}
