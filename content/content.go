@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed emberfall
+//go:embed emberfall hollowmere
 var files embed.FS
 
 // Packs returns each bundled pack's folder, by the pack's id.
