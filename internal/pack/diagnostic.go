@@ -35,6 +35,39 @@ type Diagnostic struct {
 
 	// Document is the zero value if no one document is at fault.
 	Document Address `json:"-"`
+	// Excerpt is the zero value if the file could not be read.
+	Excerpt Excerpt `json:"-"`
+}
+
+// An Excerpt is the line that a diagnostic points into, split at its column. It is as the author
+// wrote it, control characters included, but a long side is cut short with an ellipsis.
+type Excerpt struct{ Before, After string }
+
+// excerptReach is the most characters that an excerpt has on each side.
+const excerptReach = 72
+
+// excerptAt reads no further than it keeps, so a file that is all one line costs no more.
+func excerptAt(text []byte, offset int) Excerpt {
+	inLine := func(i int) bool { return i >= 0 && i < len(text) && text[i] != '\n' && text[i] != '\r' }
+	start, end := offset, offset
+	for range excerptReach {
+		if inLine(start - 1) {
+			_, size := utf8.DecodeLastRune(text[:start])
+			start -= size
+		}
+		if inLine(end) {
+			_, size := utf8.DecodeRune(text[end:])
+			end += size
+		}
+	}
+	e := Excerpt{string(text[start:offset]), string(text[offset:end])}
+	if inLine(start - 1) {
+		e.Before = "…" + e.Before
+	}
+	if inLine(end) {
+		e.After += "…"
+	}
+	return e
 }
 
 // String gives the diagnostic as a compiler would, without its help.
@@ -82,6 +115,7 @@ func position(faults []fault) []Diagnostic {
 		}
 		diagnostics[i] = f.Diagnostic
 		diagnostics[i].Line, diagnostics[i].Column = line, column
+		diagnostics[i].Excerpt = excerptAt(f.file.text, min(offset, len(f.file.text)))
 	}
 	return diagnostics
 }
