@@ -161,3 +161,11 @@ func TestPlayGoesOnAfterConnectionsAreCut(t *testing.T) {
 		return
 	}
 }
+
+func TestACharacterThatIsHeldForLongIsUnavailable(t *testing.T) {
+	t.Parallel()
+	app, hero := fighting(t)
+	tx := apptest.Must(database(t, app).Begin(t.Context()))(t)
+	apptest.Must(tx.Exec(t.Context(), "SELECT FROM characters FOR UPDATE"))(t)
+	apptest.Refused(hero[0].Combat.PlayRound(t.Context(), hero[0].Attack(1, "")))(t, "UNAVAILABLE")
+}
