@@ -41,7 +41,7 @@ realm/encounters.json:6:18: error[unknown-reference]: no monster has the id "ash
 
 func TestValidateASoundPack(t *testing.T) {
 	t.Parallel()
-	dir := packFolder(t, "pack.json", `"language"`, `"langauge"`, `"Emberfall"`, `"Ember\u001b[2Jfall"`)
+	dir := packFolder(t, "pack.json", `"language"`, `"tongue"`, `"Emberfall"`, `"Ember\u001b[2Jfall"`)
 	got := waystone(t, "validate", dir)
 	if got.code != 0 || !strings.HasPrefix(got.out, "Ember�[2Jfall (emberfall)\n\nrealm\n  Places ") || !strings.HasSuffix(got.out, soundVerdict) ||
 		!strings.HasPrefix(got.err, "pack.json:7:3: warning[unknown-key]") || !strings.HasSuffix(got.err, "\n1 warning.\n") {

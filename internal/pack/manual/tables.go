@@ -18,11 +18,11 @@ func markdown(t engine.Table) string {
 		lines = append(lines, t.Note, "")
 	}
 	row := func(cells []string) string {
-		line := "|"
-		for _, cell := range cells {
-			line += " " + cellEscaper.Replace(cell) + " |"
+		escaped := make([]string, len(cells))
+		for i, cell := range cells {
+			escaped[i] = cellEscaper.Replace(cell)
 		}
-		return line
+		return "| " + strings.Join(escaped, " | ") + " |"
 	}
 	lines = append(lines, row(t.Header), strings.Repeat("|---", len(t.Header))+"|")
 	for _, cells := range t.Rows {
