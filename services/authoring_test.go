@@ -218,3 +218,46 @@ func TestTheCatalogueIsPublicTranslatedAndPinned(t *testing.T) {
 		t.Errorf("the art came as %v", art.Header)
 	}
 }
+
+func TestFilesThatMatchTheConsoleEndAConflict(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	ada := author{app.Admin(t), t}
+	load := func(from, to string) error {
+		_, err := app.Store.Import(t.Context(), emberfall(t, monsters+".json", from, to), store.ImportMerge)
+		return err
+	}
+	const moth = `[{"id": "moth", "name": "Moth", "hp": 1},`
+	if err := load("[", moth); err != nil {
+		t.Fatal(err)
+	}
+	ada.edit(monsters, "moth", `"id":"moth","name":"Moth","hp":1`, `"id":"miller","name":"Moth","hp":2`)
+	apptest.Must(ada.publish())(t)
+
+	conflict, _ := errors.AsType[*store.ConflictError](load("[", `[{"id": "miller", "name": "Moth", "hp": 3},`))
+	if conflict == nil || len(conflict.Clashes) != 1 || len(conflict.Clashes[0].Fields) != 1 || conflict.Clashes[0].Fields[0].Pointer != "/hp" {
+		t.Fatalf("got %#v, want a clash in the moth's hp", conflict)
+	}
+	if err := load("[", `[{"hp": 2, "name": "Moth", "id": "miller"},`); err != nil {
+		t.Errorf("the same document in another order gave %v", err)
+	}
+}
+
+func TestImportDraftRefusesWhatNoFilesCouldHold(t *testing.T) {
+	t.Parallel()
+	ada, unknown := apptest.New(t).Admin(t), strings.Repeat("0", 40)
+	apptest.Refused(ada.Authoring.UploadContent(t.Context(), &pb.UploadContentRequest{Assets: map[string][]byte{"../a.png": {1}}}))(t, "INVALID_REQUEST")
+	manifest := apptest.Must(ada.Authoring.UploadContent(t.Context(), &pb.UploadContentRequest{Documents: []string{`{"id": "new"}`}}))(t).GetDocumentHashes()
+	only := func(hashes ...string) map[string]*pb.DocumentHashes {
+		return map[string]*pb.DocumentHashes{"pack": {Hashes: hashes}}
+	}
+	for _, req := range []*pb.ImportDraftRequest{
+		{PackId: "other", Collections: only(manifest...)},
+		{PackId: "new", Collections: only(unknown)},
+		{PackId: "new", Collections: only(manifest[0], manifest[0])},
+		{PackId: "new", Collections: only(manifest...), AssetHashes: map[string]string{"a.png": unknown}},
+	} {
+		apptest.Refused(ada.Authoring.ImportDraft(t.Context(), req))(t, "INVALID_REQUEST")
+		apptest.Refused(ada.Authoring.GetDraft(t.Context(), &pb.GetDraftRequest{PackId: req.GetPackId()}))(t, "PACK_NOT_FOUND")
+	}
+}

@@ -38,6 +38,8 @@ func (c *serveCommand) Validate() error {
 	switch {
 	case c.MaxCharacters < 1:
 		return errors.New("--max-characters must be at least 1")
+	case c.Packs.Watch && len(c.Packs.Pack) == 0:
+		return errors.New("--watch needs a folder to watch: give --pack DIR")
 	case c.JournalRetention < store.RetryWindow:
 		return errors.New("--journal-retention must be at least 24h, for retries to be recognised")
 	}
@@ -59,7 +61,8 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.close()) }()
-	if err := c.Packs.publish(ctx, db.Store, term, log); err != nil {
+	packs := &publisher{packFlags: c.Packs, store: db.Store, term: term, log: log}
+	if err := packs.start(ctx); err != nil {
 		return err
 	}
 	code, err := db.InviteFounder(ctx)
@@ -72,6 +75,9 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { c.prune(ctx, db.Store, log) })
+	if c.Packs.Watch {
+		background.Go(func() { packs.watch(ctx) })
+	}
 
 	server := services.NewServer(console.New(services.New(db.Store, log), log), log)
 	failed := make(chan error, 1)

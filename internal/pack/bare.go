@@ -25,6 +25,9 @@ func (s *Source) fileOf(c *schema.Collection) string {
 	return c.GetPath()
 }
 
+// Unnamed reports whether the pack has no pack.json, and takes its id from its folder.
+func (s *Source) Unnamed() bool { return s.bare && len(s.files[Manifest.Collection]) == 0 }
+
 func (r *reader) exists(name string) bool {
 	_, err := fs.Lstat(r.fsys, name)
 	return err == nil
@@ -42,7 +45,8 @@ func (r *reader) isBare() (bare bool) {
 	return bare
 }
 
-// readBare reads Understone's files and, as it does, ignores all others but a pack.json.
+// readBare reads Understone's files and, as it does, ignores all others, unless there is a
+// pack.json, which may name pictures.
 func (r *reader) readBare() {
 	r.source.bare = true
 	for _, c := range r.schema.Collections {
@@ -50,18 +54,20 @@ func (r *reader) readBare() {
 			r.source.unread[c.GetPath()] = !r.readDocuments(c, r.source.fileOf(c)+".json", !c.Single)
 		}
 	}
-	if !r.exists(Manifest.Collection + ".json") {
-		r.source.Documents = append([]*Document{r.impliedManifest()}, r.source.Documents...)
+	if r.exists(Manifest.Collection + ".json") {
+		r.readAssets()
+	} else {
+		r.source.Documents = append([]*Document{impliedManifest(r.source.name, r.source.Documents)}, r.source.Documents...)
 	}
 }
 
 const maxImpliedTitle = 100
 
 // impliedManifest takes the id from the folder, and the title from the world.
-func (r *reader) impliedManifest() *Document {
-	id, title := IDFor(r.name), ""
-	for _, doc := range r.source.Documents {
-		if name := doc.node.Get("name"); r.schema.Collection(doc.Collection).Single && name != nil && name.Kind == jsontree.String {
+func impliedManifest(folder string, documents []*Document) *Document {
+	id, title := IDFor(folder), ""
+	for _, doc := range documents {
+		if name := doc.tree().Get("name"); doc.Address != Manifest && schema.Content().Collection(doc.Collection).Single && name != nil && name.Kind == jsontree.String {
 			title = strings.Join(strings.Fields(name.Text), " ")
 		}
 	}

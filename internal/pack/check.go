@@ -79,6 +79,7 @@ func check(s *schema.Schema, source *Source) *loader {
 		d.checkRules()
 	}
 	l.checkCounts()
+	l.checkSystems()
 	l.link()
 	l.checkCustom()
 	return l
@@ -97,15 +98,15 @@ func (l *loader) checkCounts() {
 		}
 	}
 	for _, c := range l.schema.Collections {
-		systems[c.System] = systems[c.System] || l.source.found[c.GetPath()]
+		systems[c.System] = systems[c.System] || len(l.source.files[c.GetPath()]) > 0
 	}
 	for _, c := range l.schema.Collections {
-		if !c.GetRequired() || !systems[c.System] || counts[c] > 0 || l.source.unread[c.GetPath()] {
+		if !c.GetRequired() || !systems[c.System] || counts[c] > 0 || l.source.unread[c.GetPath()] || l.blameStray(c.GetPath()) {
 			continue
 		}
 		l.lacking[c.GetPath()] = true
 		code, help := "missing-file", "add this file"
-		if l.source.found[c.GetPath()] {
+		if len(l.source.files[c.GetPath()]) > 0 {
 			code, help = "wrong-length", "add one to the list"
 		}
 		if keys := requiredKeys(c.Message); len(keys) > 0 && c.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED {
@@ -113,6 +114,19 @@ func (l *loader) checkCounts() {
 		}
 		l.faults = append(l.faults, fileFault(&file{name: l.source.fileOf(c) + ".json"}, 0, Error, code, "the pack has no "+c.GetNoun(), help))
 	}
+}
+
+// checkSystems reports a pack that has nothing to play, unless some other fault explains that.
+func (l *loader) checkSystems() {
+	folders := systemFolders(l.schema)
+	if len(folders) == 0 || len(l.lacking) > 0 || slices.ContainsFunc(l.documents, func(d *decoder) bool { return d.collection.System != "" }) {
+		return
+	}
+	if slices.ContainsFunc(l.schema.Collections, func(c *schema.Collection) bool { return l.source.unread[c.GetPath()] }) || slices.ContainsFunc(folders, l.blameStray) {
+		return
+	}
+	l.faults = append(l.faults, fileFault(&file{name: Manifest.Collection + ".json"}, 0, Error, "no-system",
+		"the pack has no game system, so there is nothing to play", "add the files of one under "+strings.Join(folders, "/ or ")+"/"))
 }
 
 func requiredKeys(m *schema.Message) (keys []string) {

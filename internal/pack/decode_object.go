@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -112,8 +114,9 @@ func keysOf(fields []*schema.Field) []string {
 // sentence fits a field's comment into a diagnostic's help, which is lower case with no full stop.
 func sentence(comment string) string {
 	first, _, _ := strings.Cut(comment+" ", ". ")
-	if first == "" {
+	initial, size := utf8.DecodeRuneInString(first)
+	if size == 0 {
 		return ""
 	}
-	return strings.ToLower(first[:1]) + strings.TrimSpace(first[1:])
+	return strings.TrimSpace(string(unicode.ToLower(initial)) + first[size:])
 }

@@ -52,7 +52,7 @@ func (l *loader) link() {
 	eachDangling := func(visit func(*decoder, use, *namespace)) {
 		for _, d := range l.documents {
 			for _, u := range d.uses {
-				if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] && !l.lacking[u.target] {
+				if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] && !l.lacking[u.target] && !l.blameStray(u.target) {
 					visit(d, u, ns)
 				}
 			}

@@ -2,14 +2,13 @@ package pack
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -22,33 +21,58 @@ import (
 
 // The most that a pack may hold. Sizes are checked before a file is read.
 const (
-	maxFileBytes = 64 << 20
-	maxPackBytes = 1 << 30
+	MaxFileBytes = 64 << 20
+	MaxPackBytes = 1 << 30
 	maxDocuments = 250_000
 )
 
-const assetFolder = "assets"
-
-var mediaTypes = map[string]string{
-	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp", ".svg": "image/svg+xml",
+// ReadDir reads the pack in a folder or a zip, and follows no link out of it. It cannot fail:
+// whatever goes wrong is for [Check] to report.
+func ReadDir(dir string) *Source {
+	r := newReader(schema.Content(), nil)
+	if abs, err := filepath.Abs(dir); err == nil {
+		r.source.name = filepath.Base(abs)
+	}
+	if err := r.readPath(dir); err != nil {
+		r.unreadable(".", err, "name the folder that holds pack.json, or a zip of it")
+		r.giveUp()
+	}
+	return r.source
 }
 
-// ReadDir reads the pack in a folder, and follows no link out of it. It cannot fail: whatever
-// goes wrong is for [Check] to report.
-func ReadDir(dir string) *Source {
-	root, err := os.OpenRoot(dir)
+func (r *reader) readPath(name string) error {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		root, err := os.OpenRoot(name)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = root.Close() }()
+		r.fsys = root.FS()
+		r.read()
+		return nil
+	case !info.Mode().IsRegular():
+		return errNotOrdinary
+	}
+	archive, err := os.Open(name)
 	if err != nil {
-		r := newReader(schema.Content(), nil)
-		r.unreadable(".", err, "name the folder that holds pack.json")
-		r.giveUp()
-		return r.source
+		return err
 	}
-	defer func() { _ = root.Close() }()
-	r := newReader(schema.Content(), root.FS())
-	if abs, err := filepath.Abs(dir); err == nil {
-		r.name = filepath.Base(abs)
+	defer func() { _ = archive.Close() }()
+	r.source.name = strings.TrimSuffix(r.source.name, filepath.Ext(name))
+	r.readZip(archive, info.Size())
+	return nil
+}
+
+func (r *reader) readZip(data io.ReaderAt, size int64) *Source {
+	if r.openZip(data, size) {
+		return r.read()
 	}
-	return r.read()
+	r.giveUp()
+	return r.source
 }
 
 // Read is like [ReadDir], for a pack at the top of a file system.
@@ -57,17 +81,21 @@ func Read(fsys fs.FS) *Source { return newReader(schema.Content(), fsys).read() 
 type reader struct {
 	schema *schema.Schema
 	fsys   fs.FS
-	// name is the folder's, if it is known.
-	name   string
-	source *Source
-	keys   *Keys
-	bytes  int64
+	// unreadableHelp is the advice for a file that cannot be read.
+	unreadableHelp string
+	source         *Source
+	keys           *Keys
+	bytes          int64
 	// full is set once the pack has passed a limit, after which nothing more is read.
 	full bool
 }
 
 func newReader(s *schema.Schema, fsys fs.FS) *reader {
-	return &reader{schema: s, fsys: fsys, source: &Source{unread: map[string]bool{}, found: map[string]bool{}}, keys: NewKeys()}
+	return &reader{
+		schema: s, fsys: fsys, keys: NewKeys(),
+		source:         &Source{unread: map[string]bool{}, files: map[string][]*file{}, misnamed: map[string]int{}},
+		unreadableHelp: "make it an ordinary file or folder that you can read, not a link that leaves the pack",
+	}
 }
 
 func (r *reader) read() *Source {
@@ -87,13 +115,12 @@ func (r *reader) readFolders() {
 		whole := r.readDocuments(c, c.GetPath()+".json", !c.Single)
 		if !c.Single {
 			whole = r.walk(c.GetPath(), func(name string) bool {
-				return !strings.EqualFold(path.Ext(name), ".json") || r.readDocuments(c, name, false)
+				return !isJSON(name) || r.readDocuments(c, name, false)
 			}) && whole
 		}
 		r.source.unread[c.GetPath()] = !whole
 	}
-	r.source.unread[assetFolder] = !r.walk(assetFolder, r.readAsset)
-	slices.SortFunc(r.source.Assets, func(a, b Asset) int { return strings.Compare(a.Path, b.Path) })
+	r.readAssets()
 	r.reportStrays()
 }
 
@@ -114,7 +141,7 @@ func (r *reader) walk(dir string, visit func(name string) bool) (whole bool) {
 			return fs.SkipAll
 		case name == dir && errors.Is(err, fs.ErrNotExist):
 		case err != nil:
-			r.unreadable(name, err, linkHelp)
+			r.unreadable(name, err, r.unreadableHelp)
 			whole = false
 		case hidden(entry) && entry.IsDir():
 			return fs.SkipDir
@@ -128,14 +155,17 @@ func (r *reader) walk(dir string, visit func(name string) bool) (whole bool) {
 
 func hidden(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") }
 
+func isJSON(name string) bool { return strings.EqualFold(path.Ext(name), ".json") }
+
+func isPicture(name string) bool { return mediaTypes[strings.ToLower(path.Ext(name))] != "" }
+
 // readDocuments reads a file of one document or a list of them, and reports whether it could.
 func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool) bool {
 	if _, err := fs.Lstat(r.fsys, name); errors.Is(err, fs.ErrNotExist) {
 		return true
 	}
-	r.source.found[c.GetPath()] = true
 	f := r.readJSON(name)
-	if f == nil {
+	if r.source.files[c.GetPath()] = append(r.source.files[c.GetPath()], f); f.root == nil {
 		return false
 	}
 	nodes := []*jsontree.Node{f.root}
@@ -143,6 +173,7 @@ func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool)
 		nodes = f.root.Children
 	} else if wantList {
 		r.report(f, f.root.Offset, "wrong-type", "expected a list, but found "+f.root.Kind.String(), "put each "+c.GetNoun()+" between one pair of [ and ]")
+		f.root = nil
 		return false
 	}
 	if len(r.source.Documents)+len(nodes) > maxDocuments {
@@ -157,29 +188,33 @@ func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool)
 	return true
 }
 
+// readJSON leaves the file's root nil if it cannot be read.
 func (r *reader) readJSON(name string) *file {
+	f := &file{name: name}
 	raw, ok := r.readFile(name)
 	if !ok {
-		return nil
+		return f
 	}
-	f := &file{name: name}
 	f.text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if bytes.IndexByte(f.text, 0) >= 0 {
 		r.report(f, 0, "syntax", "the file is binary, or UTF-16 with no byte-order mark", "save it as UTF-8 text")
-		return nil
+		return f
 	}
 	var err error
 	f.root, err = jsontree.Parse(f.text)
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
 		r.report(f, syntax.Offset, "syntax", syntax.Message, `the file must be JSON, saved as UTF-8, with straight "double quotes" and a comma between values`)
-		return nil
 	}
 	return f
 }
 
+func (r *reader) readAssets() {
+	r.source.unread[assetFolder] = !r.walk(assetFolder, r.readAsset)
+	sortAssets(r.source.Assets)
+}
+
 func (r *reader) readAsset(name string) bool {
-	mediaType := mediaTypes[strings.ToLower(path.Ext(name))]
-	if mediaType == "" {
+	if !isPicture(name) {
 		return true // Artists keep their working files here too.
 	}
 	data, ok := r.readFile(name)
@@ -190,12 +225,17 @@ func (r *reader) readAsset(name string) bool {
 		r.report(&file{name: name}, 0, "unreadable", "the picture is empty", "export it again")
 	}
 	// macOS may hand out a name with its accents decomposed, unlike the document that names it.
-	name = norm.NFC.String(strings.TrimPrefix(name, assetFolder+"/"))
-	r.source.Assets = append(r.source.Assets, Asset{Path: name, Hash: hash(data), MediaType: mediaType, Data: data})
+	asset, err := NewAsset(norm.NFC.String(strings.TrimPrefix(name, assetFolder+"/")), data)
+	if err != nil {
+		r.report(&file{name: name}, 0, "unreadable", err.Error(), "rename it, with no colon or backslash, so that every system can hold it")
+		return false
+	}
+	asset.file = name
+	r.source.Assets = append(r.source.Assets, asset)
 	return true
 }
 
-const linkHelp = "make it an ordinary file or folder that you can read, not a link that leaves the pack"
+var errNotOrdinary = errors.New("not an ordinary file")
 
 func (r *reader) readFile(name string) (data []byte, ok bool) {
 	if r.full {
@@ -205,48 +245,21 @@ func (r *reader) readFile(name string) (data []byte, ok bool) {
 	switch {
 	case err != nil:
 	case !info.Mode().IsRegular():
-		err = errors.New("not an ordinary file")
-	case info.Size() > maxFileBytes:
-		r.report(&file{name: name}, 0, "too-large", fmt.Sprintf("the file is larger than %d MiB", maxFileBytes>>20), "split a collection into a folder of files, or make a picture smaller")
+		err = errNotOrdinary
+	case info.Size() > MaxFileBytes:
+		r.report(&file{name: name}, 0, "too-large", fmt.Sprintf("the file is larger than %d MiB", MaxFileBytes>>20), "split a collection into a folder of files, or make a picture smaller")
 		return nil, false
-	case r.bytes+info.Size() > maxPackBytes:
-		r.overflow(&file{name: name}, fmt.Sprintf("the pack is larger than %d MiB", maxPackBytes>>20))
+	case r.bytes+info.Size() > MaxPackBytes:
+		r.overflow(&file{name: name}, fmt.Sprintf("the pack is larger than %d MiB", MaxPackBytes>>20))
 		return nil, false
 	default:
 		r.bytes += info.Size()
 		data, err = fs.ReadFile(r.fsys, name)
 	}
 	if err != nil {
-		r.unreadable(name, err, linkHelp)
+		r.unreadable(name, err, r.unreadableHelp)
 	}
 	return data, err == nil
-}
-
-// reportStrays warns of files that look like content but are not read, such as realm/monster.json.
-func (r *reader) reportStrays() {
-	var known, folders []string
-	for _, c := range r.schema.Collections {
-		known = append(known, c.GetPath()+".json", c.GetPath())
-		if dir := path.Dir(c.GetPath()); !slices.Contains(folders, dir) {
-			folders = append(folders, dir)
-		}
-	}
-	known = append(append(known, assetFolder), folders...)
-	var names suggester
-	for _, dir := range folders {
-		entries, _ := fs.ReadDir(r.fsys, dir) // Reading its collections has reported any failure.
-		for _, entry := range entries {
-			name := path.Join(dir, entry.Name())
-			if hidden(entry) || slices.Contains(known, name) || (!entry.IsDir() && !strings.Contains(strings.ToLower(name), ".json")) {
-				continue
-			}
-			// The top of a pack is also the top of a project, where other files are at home.
-			if help := names.help(name, known, ""); help != "" || dir != "." {
-				r.source.faults = append(r.source.faults, fileFault(&file{name: name}, 0, Warning, "unknown-file",
-					"this is not a collection, so it is not read", cmp.Or(help, "rename it, or move it out of "+dir+"/")))
-			}
-		}
-	}
 }
 
 func (r *reader) report(f *file, offset int, code, message, help string) {

@@ -67,7 +67,7 @@ func TestFoldersThatCannotBeRead(t *testing.T) {
 			}
 			return os.Symlink(outside, monsters)
 		},
-		"too-large": func(monsters string) error { return os.Truncate(monsters, maxFileBytes+1) },
+		"too-large": func(monsters string) error { return os.Truncate(monsters, MaxFileBytes+1) },
 	} {
 		dir := t.TempDir()
 		if err := os.CopyFS(dir, bundled(t, "emberfall")); err != nil {

@@ -10,6 +10,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
@@ -25,8 +26,12 @@ type Source struct {
 	// faults were met in reading files, and unread holds the collections that they left incomplete.
 	faults []fault
 	unread map[string]bool
-	// found holds the collections that have a file, even an empty one.
-	found map[string]bool
+	// files holds each collection's, even those that are empty or could not be read.
+	files map[string][]*file
+	// misnamed gives the fault of the stray file that was probably meant to be a collection or folder.
+	misnamed map[string]int
+	// name is the folder's, if it is known.
+	name string
 	// bare means that the files are laid out as Understone's are.
 	bare bool
 }
@@ -60,15 +65,6 @@ func NewDocument(at Address, json []byte) *Document {
 	return &Document{Address: at, JSON: json, Hash: hash(json)}
 }
 
-// Asset is a file under assets/.
-type Asset struct {
-	Path      string `json:"path"`
-	Hash      string `json:"hash"`
-	MediaType string `json:"-"`
-	// Data is set only on an asset that was read from a file.
-	Data []byte `json:"-"`
-}
-
 // Hash identifies the whole content, order included.
 func (s *Source) Hash() string {
 	sum := sha256.New()
@@ -79,6 +75,29 @@ func (s *Source) Hash() string {
 		_, _ = fmt.Fprintf(sum, "%q %s\n", asset.Path, asset.Hash)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:hashBytes])
+}
+
+// ID returns the id in the manifest, or "".
+func (s *Source) ID() string {
+	if manifest := s.Find(Manifest); manifest != nil {
+		return (&candidate{Document: manifest}).text("id")
+	}
+	return ""
+}
+
+// ReadErrors returns what kept files from being read. With none, the source has all that they hold.
+func (s *Source) ReadErrors() []Diagnostic {
+	return position(slices.DeleteFunc(slices.Clone(s.faults), func(f fault) bool { return f.Severity != Error }))
+}
+
+// In returns the documents of one collection.
+func (s *Source) In(collection string) (documents []*Document) {
+	for _, doc := range s.Documents {
+		if doc.Collection == collection {
+			documents = append(documents, doc)
+		}
+	}
+	return documents
 }
 
 // Find returns the document at an address, or nil.

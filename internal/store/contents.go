@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/document"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
 // contents lists a pack's documents and assets by hash, so that releases share what they have in common.
@@ -53,8 +54,23 @@ func loadContents(ctx context.Context, db *ent.Client, encoded []byte) (*pack.So
 	if err != nil {
 		return nil, err
 	}
-	texts := textsOf(source)
-	for hashes := range slices.Chunk(slices.Collect(maps.Keys(texts)), rowsPerStatement) {
+	lacking, err := loadTexts(ctx, db, source, nil)
+	if lacking != nil {
+		err = fmt.Errorf("document %s is missing from the database", lacking.Address)
+	}
+	return source, err
+}
+
+// loadTexts gives an outline's documents their JSON, from the texts at hand or else the database.
+// It returns the first document that is in neither.
+func loadTexts(ctx context.Context, db *ent.Client, source *pack.Source, atHand map[string][]byte) (lacking *pack.Document, err error) {
+	texts, wanted := map[string][]byte{}, []string{}
+	for hash := range textsOf(source) {
+		if texts[hash] = atHand[hash]; texts[hash] == nil {
+			wanted = append(wanted, hash)
+		}
+	}
+	for hashes := range slices.Chunk(wanted, rowsPerStatement) {
 		rows, err := db.Document.Query().Where(document.IDIn(hashes...)).All(ctx)
 		if err != nil {
 			return nil, err
@@ -65,10 +81,35 @@ func loadContents(ctx context.Context, db *ent.Client, encoded []byte) (*pack.So
 	}
 	for _, doc := range source.Documents {
 		if doc.JSON = texts[doc.Hash]; doc.JSON == nil {
-			return nil, fmt.Errorf("document %s is missing from the database", doc.Address)
+			return doc, nil
 		}
 	}
-	return source, nil
+	return nil, nil
+}
+
+// loadPushed is like loadTexts for an outline that a caller gave, and also looks for its assets.
+func loadPushed(ctx context.Context, db *ent.Client, files *pack.Source, d *Draft) error {
+	switch lacking, err := loadTexts(ctx, db, files, textsOf(d.Source)); {
+	case err != nil:
+		return err
+	case lacking != nil:
+		return fault.Invalid("collections", "no document with the hash "+lacking.Hash+" has been uploaded")
+	}
+	for hashes := range slices.Chunk(slices.Compact(slices.Sorted(maps.Values(files.AssetHashes()))), rowsPerStatement) {
+		switch stored, err := db.Asset.Query().Where(asset.IDIn(hashes...)).Count(ctx); {
+		case err != nil:
+			return err
+		case stored < len(hashes):
+			return fault.Invalid("asset_hashes", "not every asset has been uploaded")
+		}
+	}
+	return nil
+}
+
+// Keep stores documents and assets by their hashes, for a [Push] to name.
+func (s *Store) Keep(ctx context.Context, content *pack.Source) error {
+	_, err := saveContents(ctx, s.db, content)
+	return err
 }
 
 func textsOf(source *pack.Source) map[string][]byte {

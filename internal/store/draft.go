@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -16,10 +17,13 @@ import (
 // A Draft is a pack's live release with its unpublished edits laid over it. So it always takes in
 // what has gone live since, and can undo none of that without a conflict.
 type Draft struct {
+	// Live is empty, and numbered 0, if the pack has never been published.
 	Live   *Release
 	Source *pack.Source
 
-	edits []pack.Edit
+	edits       []pack.Edit
+	arrangement arrangement
+	pushed      lastPush
 	// entries has every document of the live release and of the draft.
 	entries map[pack.Address]Entry
 }
@@ -48,9 +52,9 @@ func (e Entry) ETag() string {
 
 func etag(parts ...string) string { return digest(fmt.Sprint(parts))[:32] }
 
-func newDraft(live *Release, edits []pack.Edit) *Draft {
-	d := &Draft{Live: live, edits: edits, entries: make(map[pack.Address]Entry, len(live.Source.Documents))}
-	d.Source, _ = live.Source.Apply(edits)
+func newDraft(live *Release, edits []pack.Edit, a arrangement) *Draft {
+	d := &Draft{Live: live, edits: edits, arrangement: a, entries: make(map[pack.Address]Entry, len(live.Source.Documents))}
+	d.Source = live.Source.Apply(edits).Reorder(a.Order).ChangeAssets(a.Assets)
 	for _, doc := range live.Source.Documents {
 		d.entries[doc.Address] = Entry{Address: doc.Address, Draft: doc, Live: doc, base: doc.Hash}
 	}
@@ -76,8 +80,18 @@ func (s *Store) draft(ctx context.Context, db *ent.Client, packID string) (*Draf
 	if err != nil {
 		return nil, err
 	}
-	live, err := s.live(ctx, db, packID)
+	row, err := db.Pack.Query().Where(entpack.ID(packID)).Select(entpack.FieldArrangement, entpack.FieldPushed).Only(ctx)
 	if err != nil {
+		return nil, missing(err, errNoPack(packID))
+	}
+	var arranged arrangement
+	if err := json.Unmarshal(row.Arrangement, &arranged); err != nil {
+		return nil, err
+	}
+	live, err := s.live(ctx, db, packID)
+	if fault.ReasonOf(err) == pb.Reason_REASON_PACK_NOT_FOUND {
+		live = &Release{ReleaseInfo: ReleaseInfo{PackID: packID}, Source: new(pack.Source)}
+	} else if err != nil {
 		return nil, err
 	}
 	edits := make([]pack.Edit, len(rows))
@@ -87,7 +101,8 @@ func (s *Store) draft(ctx context.Context, db *ent.Client, packID string) (*Draf
 			edits[i].Next = pack.NewDocument(edits[i].Address, row.JSON)
 		}
 	}
-	return newDraft(live, edits), nil
+	d := newDraft(live, edits, arranged)
+	return d, json.Unmarshal(row.Pushed, &d.pushed)
 }
 
 // Draft returns a pack's draft, and keeps others from editing or publishing it.
@@ -99,7 +114,7 @@ func (tx *Tx) Draft(ctx context.Context, packID string) (*Draft, error) {
 }
 
 // ETag changes with any edit or publish.
-func (d *Draft) ETag() string { return etag(d.Live.ID.String(), d.Source.Hash()) }
+func (d *Draft) ETag() string { return etag(d.Live.PackID, d.Live.ID.String(), d.Source.Hash()) }
 
 // Entry returns the document at an address. Both its versions are nil if there is none.
 func (d *Draft) Entry(at pack.Address) Entry {
@@ -118,24 +133,41 @@ func (d *Draft) Edits() (entries []Entry) {
 	return entries
 }
 
-// Check runs every check that publishing does.
-func (d *Draft) Check() *pack.Report {
+// Unpublished reports whether the draft differs from the live release.
+func (d *Draft) Unpublished() bool {
+	collections, assets := d.Rearranged()
+	return len(d.Edits())+len(collections)+len(assets) > 0
+}
+
+// Check returns the faults in the draft's content. It is slow, and its answer is the same for
+// every draft with the same ETag.
+func (d *Draft) Check() []pack.Diagnostic {
 	report := pack.Check(d.Source)
-	fail := func(at pack.Address, pointer, code, message, help string) {
-		report.Diagnostics = append(report.Diagnostics, pack.Diagnostic{
-			Severity: pack.Error, Code: code, Document: at, File: at.String(), Pointer: pointer, Message: message, Help: help,
-		})
-	}
 	flawed := slices.ContainsFunc(report.Errors(), func(f pack.Diagnostic) bool { return f.Document == pack.Manifest && f.Pointer == "/id" })
 	if id := report.Content.GetManifest().GetId(); id != "" && id != d.Live.PackID && !flawed {
-		fail(pack.Manifest, "/id", "pack-id-changed", "a pack's id cannot change, because clients name it", fmt.Sprintf("set it back to %q", d.Live.PackID))
+		return append(report.Diagnostics,
+			draftError(pack.Manifest, "/id", "pack-id-changed", "a pack's id cannot change, because clients name it", fmt.Sprintf("set it back to %q", d.Live.PackID)))
 	}
+	return report.Diagnostics
+}
+
+// Conflicts returns an error for each edit that would undo a change to the live release.
+func (d *Draft) Conflicts() (conflicts []pack.Diagnostic) {
 	for _, entry := range d.Edits() {
 		if entry.Conflict {
-			fail(entry.Address, "", "edit-conflict", "the live version changed after this edit began", "revert the edit, or save it again over the live version")
+			conflicts = append(conflicts,
+				draftError(entry.Address, "", "edit-conflict", "the live version changed after this edit began", "revert the edit, or save it again over the live version"))
 		}
 	}
-	return report
+	return conflicts
+}
+
+func draftError(at pack.Address, pointer, code, message, help string) pack.Diagnostic {
+	return pack.Diagnostic{Severity: pack.Error, Code: code, Document: at, File: at.String(), Pointer: pointer, Message: message, Help: help}
+}
+
+func errEditConflict(e Entry) error {
+	return fault.New(pb.Reason_REASON_EDIT_CONFLICT, "{document} changed in the live release after the draft began to edit it", "document", e.String())
 }
 
 // Save makes next the draft's version of a document, or removes the document if next is nil.
@@ -172,20 +204,23 @@ func (tx *Tx) dropEdit(ctx context.Context, packID string, at pack.Address) erro
 	return err
 }
 
-// Publish makes a draft the live release.
-func (tx *Tx) Publish(ctx context.Context, d *Draft, note string) (ReleaseInfo, error) {
+// Publish makes a draft the live release, given what [Draft.Check] found in it.
+func (tx *Tx) Publish(ctx context.Context, d *Draft, found []pack.Diagnostic, note string) (ReleaseInfo, error) {
 	edits := d.Edits()
-	if len(edits) == 0 {
+	if !d.Unpublished() {
 		return ReleaseInfo{}, fault.New(pb.Reason_REASON_NOTHING_TO_PUBLISH, "the draft is the same as the live release")
 	}
 	if i := slices.IndexFunc(edits, func(e Entry) bool { return e.Conflict }); i >= 0 {
-		return ReleaseInfo{}, fault.New(pb.Reason_REASON_EDIT_CONFLICT, "{document} changed in the live release after the draft began to edit it", "document", edits[i].String())
+		return ReleaseInfo{}, errEditConflict(edits[i])
 	}
-	if errs := d.Check().Errors(); len(errs) > 0 {
+	if errs := (&pack.Report{Diagnostics: found}).Errors(); len(errs) > 0 {
 		return ReleaseInfo{}, fault.New(pb.Reason_REASON_PACK_FLAWED, "the draft has errors ({errors}), starting in {document}: {message}",
 			"errors", fmt.Sprint(len(errs)), "document", errs[0].File, "message", errs[0].Message)
 	}
-	if _, err := tx.db.Edit.Delete().Where(edit.PackID(d.Live.PackID)).Exec(ctx); err != nil {
+	if err := tx.replaceEdits(ctx, d.Live.PackID, nil); err != nil {
+		return ReleaseInfo{}, err
+	}
+	if err := tx.db.Pack.UpdateOneID(d.Live.PackID).SetArrangement([]byte("{}")).Exec(ctx); err != nil {
 		return ReleaseInfo{}, err
 	}
 	return tx.goLive(ctx, d.Live.PackID, d.Source, note)

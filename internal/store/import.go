@@ -1,14 +1,12 @@
 package store
 
 import (
-	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 
-	"github.com/google/uuid"
-
-	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/diff"
 )
 
 // ImportMode says what [Store.Import] does about a pack that the database has already.
@@ -31,12 +29,14 @@ func (e *FlawedError) Error() string { return fmt.Sprintf("the pack is flawed: %
 
 // ConflictError says where changed files clash with what staff have published.
 type ConflictError struct {
-	Documents []pack.Address
-	Why       string
+	// Clashes leads from the live version to the files', for each document that both changed.
+	Clashes []diff.Difference
+	// Errors are those of the two sets of changes taken together, if no document clashes.
+	Errors []pack.Diagnostic
 }
 
 func (e *ConflictError) Error() string {
-	return fmt.Sprintf("the files clash with what was published from the console, in %v: %s", e.Documents, e.Why)
+	return "the files clash with what was published from the console"
 }
 
 // Import publishes a pack's files, and returns the new release, or nil if nothing changed.
@@ -47,32 +47,20 @@ func (s *Store) Import(ctx context.Context, files *pack.Source, mode ImportMode)
 		return nil, &FlawedError{errs}
 	}
 	packID := report.Content.GetManifest().GetId()
-	list, err := listContents(files)
-	if err != nil {
-		return nil, err
-	}
 	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
-		// A new pack has no row to lock.
-		if err := tx.lock(ctx, requestKey(uuid.Nil, "pack "+packID)); err != nil {
+		if created, err := tx.lockOrCreatePack(ctx, packID); err != nil || (!created && mode == ImportOnce) {
 			return err
 		}
-		next := files
-		switch row, err := tx.db.Pack.Get(ctx, packID); {
-		case ent.IsNotFound(err):
-			if err := tx.db.Pack.Create().SetID(packID).SetImported(list).Exec(ctx); err != nil {
-				return err
-			}
-		case err != nil:
+		d, err := tx.Draft(ctx, packID)
+		if err != nil {
 			return err
-		case mode == ImportOnce, mode == ImportMerge && bytes.Equal(row.Imported, list):
-			return nil
-		default:
-			if err := row.Update().SetImported(list).Exec(ctx); err != nil {
-				return err
-			}
-			if next, err = tx.reconcile(ctx, row, files, mode); err != nil || next == nil {
-				return err
-			}
+		}
+		next, err := tx.reconcile(ctx, d, files, mode)
+		if err != nil || next.Hash() == d.Live.Hash {
+			return err
+		}
+		if err := tx.dropOvertaken(ctx, d, next); err != nil {
+			return err
 		}
 		release, err := tx.goLive(ctx, packID, next, "Published from files.")
 		published = &release
@@ -84,36 +72,62 @@ func (s *Store) Import(ctx context.Context, files *pack.Source, mode ImportMode)
 	return published, nil
 }
 
-// reconcile returns what should be live now that a pack's files have changed, or nil if it is.
-func (tx *Tx) reconcile(ctx context.Context, row *ent.Pack, files *pack.Source, mode ImportMode) (*pack.Source, error) {
-	d, err := tx.Draft(ctx, row.ID)
+// reconcile records a pack's files as imported, and returns what should now be live.
+func (tx *Tx) reconcile(ctx context.Context, d *Draft, files *pack.Source, mode ImportMode) (*pack.Source, error) {
+	row, err := tx.db.Pack.Get(ctx, d.Live.PackID)
 	if err != nil {
 		return nil, err
 	}
-	next := files
-	if mode == ImportMerge {
-		base, err := outline(row.Imported)
-		if err != nil {
-			return nil, err
-		}
-		var conflicts []pack.Address
-		if next, conflicts = pack.Merge(base, files, d.Live.Source); len(conflicts) > 0 {
-			return nil, &ConflictError{conflicts, "both changed the same document"}
-		}
-		if errs := pack.Check(next).Errors(); len(errs) > 0 {
-			return nil, &ConflictError{[]pack.Address{errs[0].Document}, errs[0].Message}
-		}
+	base, err := loadContents(ctx, tx.db, row.Imported)
+	if err != nil {
+		return nil, err
 	}
-	if next.Hash() == d.Live.Hash {
-		return nil, nil
+	live := d.Live.Source
+	if files = files.Rekey(base, live); mode == ImportMerge && files.Hash() == base.Hash() {
+		return live, nil
 	}
-	// An edit that the files have caught up with must not come back when they change again.
-	for at, entry := range newDraft(&Release{Source: next}, d.edits).entries {
-		if d.Entry(at).Edited() && !entry.Edited() {
-			if err := tx.dropEdit(ctx, row.ID, at); err != nil {
-				return nil, err
+	imported, err := saveContents(ctx, tx.db, files)
+	if err != nil {
+		return nil, err
+	}
+	pushed, err := tx.lastPush(files)
+	if err != nil {
+		return nil, err
+	}
+	if err := row.Update().SetImported(imported).SetPushed(pushed).Exec(ctx); err != nil {
+		return nil, err
+	}
+	if mode != ImportMerge || len(live.Documents) == 0 || live.Hash() == base.Hash() {
+		return files, nil
+	}
+	next, conflicts := pack.Merge(base, files, live)
+	var clash ConflictError
+	for _, at := range conflicts {
+		clash.Clashes = append(clash.Clashes, diff.Documents(live.Find(at), files.Find(at)))
+	}
+	if len(conflicts) == 0 {
+		clash.Errors = pack.Check(next).Errors()
+	}
+	if len(clash.Clashes)+len(clash.Errors) > 0 {
+		return nil, &clash
+	}
+	return next, nil
+}
+
+// dropOvertaken ends the changes in a draft that the next release makes too, so that they do not
+// come back when the files change again.
+func (tx *Tx) dropOvertaken(ctx context.Context, d *Draft, next *pack.Source) error {
+	after := newDraft(&Release{Source: next}, d.edits, d.arrangement)
+	for _, e := range d.edits {
+		if entry := after.Entry(e.Address); pack.Same(entry.Draft, entry.Live) {
+			if err := tx.dropEdit(ctx, d.Live.PackID, e.Address); err != nil {
+				return err
 			}
 		}
 	}
-	return next, nil
+	left, err := json.Marshal(arrangementOf(next.Apply(d.edits), after.Source))
+	if err != nil {
+		return err
+	}
+	return tx.db.Pack.UpdateOneID(d.Live.PackID).SetArrangement(left).Exec(ctx)
 }

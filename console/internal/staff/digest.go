@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/waystone-games/waystone/console/internal/staff/diff"
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/diff"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )

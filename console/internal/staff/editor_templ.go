@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 	"github.com/waystone-games/waystone/console/internal/staff/controls"
-	"github.com/waystone-games/waystone/console/internal/staff/diff"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/diff"
 )
 
 func editorPage(e *editor) templ.Component {

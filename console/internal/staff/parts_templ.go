@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
-	"github.com/waystone-games/waystone/console/internal/staff/diff"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/diff"
 )
 
 func thumb(url string) templ.Component {

@@ -5,10 +5,10 @@ import (
 	"net/http"
 
 	"github.com/waystone-games/waystone/console/internal/staff/controls"
-	"github.com/waystone-games/waystone/console/internal/staff/diff"
 	"github.com/waystone-games/waystone/console/internal/staff/form"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/diff"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 )
 

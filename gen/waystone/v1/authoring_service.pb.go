@@ -132,14 +132,19 @@ type Draft struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
 	// Changes with any edit or publish.
-	Etag string   `protobuf:"bytes,2,opt,name=etag,proto3" json:"etag,omitempty"`
+	Etag string `protobuf:"bytes,2,opt,name=etag,proto3" json:"etag,omitempty"`
+	// Its number is 0 if the pack has never been published.
 	Live *Release `protobuf:"bytes,3,opt,name=live,proto3" json:"live,omitempty"`
 	// The number of documents in each collection that has any.
 	DocumentCounts map[string]int32 `protobuf:"bytes,4,rep,name=document_counts,json=documentCounts,proto3" json:"document_counts,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
 	// The documents that differ from the live release.
 	Edits []*Document `protobuf:"bytes,5,rep,name=edits,proto3" json:"edits,omitempty"`
 	// The path on this server of each file under assets/.
-	AssetUrls     map[string]string `protobuf:"bytes,6,rep,name=asset_urls,json=assetUrls,proto3" json:"asset_urls,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	AssetUrls map[string]string `protobuf:"bytes,6,rep,name=asset_urls,json=assetUrls,proto3" json:"asset_urls,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The collections whose documents are in another order than in the live release.
+	ReorderedCollections []string `protobuf:"bytes,7,rep,name=reordered_collections,json=reorderedCollections,proto3" json:"reordered_collections,omitempty"`
+	// The paths of the assets that the draft adds, changes or removes.
+	ChangedAssets []string `protobuf:"bytes,8,rep,name=changed_assets,json=changedAssets,proto3" json:"changed_assets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -212,6 +217,20 @@ func (x *Draft) GetEdits() []*Document {
 func (x *Draft) GetAssetUrls() map[string]string {
 	if x != nil {
 		return x.AssetUrls
+	}
+	return nil
+}
+
+func (x *Draft) GetReorderedCollections() []string {
+	if x != nil {
+		return x.ReorderedCollections
+	}
+	return nil
+}
+
+func (x *Draft) GetChangedAssets() []string {
+	if x != nil {
+		return x.ChangedAssets
 	}
 	return nil
 }
@@ -903,6 +922,420 @@ func (x *ListReleasesResponse) GetNextPageToken() string {
 	return ""
 }
 
+type ExportDraftRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	PackId        string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportDraftRequest) Reset() {
+	*x = ExportDraftRequest{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportDraftRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportDraftRequest) ProtoMessage() {}
+
+func (x *ExportDraftRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportDraftRequest.ProtoReflect.Descriptor instead.
+func (*ExportDraftRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ExportDraftRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+type ExportDraftResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Etag  string                 `protobuf:"bytes,1,opt,name=etag,proto3" json:"etag,omitempty"`
+	// Every document in order, with only its collection, key and JSON.
+	Documents []*Document `protobuf:"bytes,2,rep,name=documents,proto3" json:"documents,omitempty"`
+	// The hash of each file under assets/. GET /assets/{hash} returns the file.
+	AssetHashes map[string]string `protobuf:"bytes,3,rep,name=asset_hashes,json=assetHashes,proto3" json:"asset_hashes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The fingerprint of the files that last reached the pack: see ImportDraftRequest.seen.
+	Pushed        map[string]string `protobuf:"bytes,4,rep,name=pushed,proto3" json:"pushed,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportDraftResponse) Reset() {
+	*x = ExportDraftResponse{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportDraftResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportDraftResponse) ProtoMessage() {}
+
+func (x *ExportDraftResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportDraftResponse.ProtoReflect.Descriptor instead.
+func (*ExportDraftResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ExportDraftResponse) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
+func (x *ExportDraftResponse) GetDocuments() []*Document {
+	if x != nil {
+		return x.Documents
+	}
+	return nil
+}
+
+func (x *ExportDraftResponse) GetAssetHashes() map[string]string {
+	if x != nil {
+		return x.AssetHashes
+	}
+	return nil
+}
+
+func (x *ExportDraftResponse) GetPushed() map[string]string {
+	if x != nil {
+		return x.Pushed
+	}
+	return nil
+}
+
+type UploadContentRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Well-formed JSON. Comments and trailing commas are dropped.
+	Documents []string `protobuf:"bytes,1,rep,name=documents,proto3" json:"documents,omitempty"`
+	// Pictures, by their path under assets/.
+	Assets        map[string][]byte `protobuf:"bytes,2,rep,name=assets,proto3" json:"assets,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UploadContentRequest) Reset() {
+	*x = UploadContentRequest{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UploadContentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UploadContentRequest) ProtoMessage() {}
+
+func (x *UploadContentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UploadContentRequest.ProtoReflect.Descriptor instead.
+func (*UploadContentRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *UploadContentRequest) GetDocuments() []string {
+	if x != nil {
+		return x.Documents
+	}
+	return nil
+}
+
+func (x *UploadContentRequest) GetAssets() map[string][]byte {
+	if x != nil {
+		return x.Assets
+	}
+	return nil
+}
+
+type UploadContentResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the order sent.
+	DocumentHashes []string          `protobuf:"bytes,1,rep,name=document_hashes,json=documentHashes,proto3" json:"document_hashes,omitempty"`
+	AssetHashes    map[string]string `protobuf:"bytes,2,rep,name=asset_hashes,json=assetHashes,proto3" json:"asset_hashes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *UploadContentResponse) Reset() {
+	*x = UploadContentResponse{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UploadContentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UploadContentResponse) ProtoMessage() {}
+
+func (x *UploadContentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UploadContentResponse.ProtoReflect.Descriptor instead.
+func (*UploadContentResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *UploadContentResponse) GetDocumentHashes() []string {
+	if x != nil {
+		return x.DocumentHashes
+	}
+	return nil
+}
+
+func (x *UploadContentResponse) GetAssetHashes() map[string]string {
+	if x != nil {
+		return x.AssetHashes
+	}
+	return nil
+}
+
+type ImportDraftRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// It must be the id in the manifest.
+	PackId string `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	// Every collection that is not empty, by a path such as "realm/monsters".
+	Collections map[string]*DocumentHashes `protobuf:"bytes,2,rep,name=collections,proto3" json:"collections,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The hash of every file under assets/, by its path there.
+	AssetHashes map[string]string `protobuf:"bytes,3,rep,name=asset_hashes,json=assetHashes,proto3" json:"asset_hashes,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// The draft's fingerprint when the caller last saw it: a hash for each collection and for
+	// "assets", as `waystone pull` records it. A part may be replaced if it matches this, or is as
+	// the caller's own last import left it. With no fingerprint, anyone's last import counts.
+	Seen map[string]string `protobuf:"bytes,4,rep,name=seen,proto3" json:"seen,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Replace the draft whatever it holds.
+	Force bool `protobuf:"varint,5,opt,name=force,proto3" json:"force,omitempty"`
+	// Any unique text, such as a UUID. Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportDraftRequest) Reset() {
+	*x = ImportDraftRequest{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportDraftRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportDraftRequest) ProtoMessage() {}
+
+func (x *ImportDraftRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportDraftRequest.ProtoReflect.Descriptor instead.
+func (*ImportDraftRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ImportDraftRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *ImportDraftRequest) GetCollections() map[string]*DocumentHashes {
+	if x != nil {
+		return x.Collections
+	}
+	return nil
+}
+
+func (x *ImportDraftRequest) GetAssetHashes() map[string]string {
+	if x != nil {
+		return x.AssetHashes
+	}
+	return nil
+}
+
+func (x *ImportDraftRequest) GetSeen() map[string]string {
+	if x != nil {
+		return x.Seen
+	}
+	return nil
+}
+
+func (x *ImportDraftRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
+}
+
+func (x *ImportDraftRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+// The documents of one collection.
+type DocumentHashes struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From UploadContent, in the collection's order.
+	Hashes        []string `protobuf:"bytes,1,rep,name=hashes,proto3" json:"hashes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DocumentHashes) Reset() {
+	*x = DocumentHashes{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DocumentHashes) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DocumentHashes) ProtoMessage() {}
+
+func (x *DocumentHashes) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DocumentHashes.ProtoReflect.Descriptor instead.
+func (*DocumentHashes) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *DocumentHashes) GetHashes() []string {
+	if x != nil {
+		return x.Hashes
+	}
+	return nil
+}
+
+type ImportDraftResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For PublishDraft, so that it publishes exactly what was imported.
+	Etag string `protobuf:"bytes,1,opt,name=etag,proto3" json:"etag,omitempty"`
+	// The draft differs from the live release.
+	Unpublished   bool `protobuf:"varint,2,opt,name=unpublished,proto3" json:"unpublished,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ImportDraftResponse) Reset() {
+	*x = ImportDraftResponse{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ImportDraftResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ImportDraftResponse) ProtoMessage() {}
+
+func (x *ImportDraftResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ImportDraftResponse.ProtoReflect.Descriptor instead.
+func (*ImportDraftResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *ImportDraftResponse) GetEtag() string {
+	if x != nil {
+		return x.Etag
+	}
+	return ""
+}
+
+func (x *ImportDraftResponse) GetUnpublished() bool {
+	if x != nil {
+		return x.Unpublished
+	}
+	return false
+}
+
 type ListDocumentsRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
@@ -918,7 +1351,7 @@ type ListDocumentsRequest struct {
 
 func (x *ListDocumentsRequest) Reset() {
 	*x = ListDocumentsRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -930,7 +1363,7 @@ func (x *ListDocumentsRequest) String() string {
 func (*ListDocumentsRequest) ProtoMessage() {}
 
 func (x *ListDocumentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -943,7 +1376,7 @@ func (x *ListDocumentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDocumentsRequest.ProtoReflect.Descriptor instead.
 func (*ListDocumentsRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListDocumentsRequest) GetPackId() string {
@@ -985,7 +1418,7 @@ type ListDocumentsResponse struct {
 
 func (x *ListDocumentsResponse) Reset() {
 	*x = ListDocumentsResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -997,7 +1430,7 @@ func (x *ListDocumentsResponse) String() string {
 func (*ListDocumentsResponse) ProtoMessage() {}
 
 func (x *ListDocumentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1010,7 +1443,7 @@ func (x *ListDocumentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDocumentsResponse.ProtoReflect.Descriptor instead.
 func (*ListDocumentsResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ListDocumentsResponse) GetDocuments() []*Document {
@@ -1039,7 +1472,7 @@ type GetDocumentRequest struct {
 
 func (x *GetDocumentRequest) Reset() {
 	*x = GetDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1051,7 +1484,7 @@ func (x *GetDocumentRequest) String() string {
 func (*GetDocumentRequest) ProtoMessage() {}
 
 func (x *GetDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1064,7 +1497,7 @@ func (x *GetDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDocumentRequest.ProtoReflect.Descriptor instead.
 func (*GetDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetDocumentRequest) GetPackId() string {
@@ -1098,7 +1531,7 @@ type GetDocumentResponse struct {
 
 func (x *GetDocumentResponse) Reset() {
 	*x = GetDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1110,7 +1543,7 @@ func (x *GetDocumentResponse) String() string {
 func (*GetDocumentResponse) ProtoMessage() {}
 
 func (x *GetDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1123,7 +1556,7 @@ func (x *GetDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDocumentResponse.ProtoReflect.Descriptor instead.
 func (*GetDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetDocumentResponse) GetDocument() *Document {
@@ -1155,7 +1588,7 @@ type CreateDocumentRequest struct {
 
 func (x *CreateDocumentRequest) Reset() {
 	*x = CreateDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1167,7 +1600,7 @@ func (x *CreateDocumentRequest) String() string {
 func (*CreateDocumentRequest) ProtoMessage() {}
 
 func (x *CreateDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1180,7 +1613,7 @@ func (x *CreateDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateDocumentRequest.ProtoReflect.Descriptor instead.
 func (*CreateDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *CreateDocumentRequest) GetPackId() string {
@@ -1221,7 +1654,7 @@ type CreateDocumentResponse struct {
 
 func (x *CreateDocumentResponse) Reset() {
 	*x = CreateDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1233,7 +1666,7 @@ func (x *CreateDocumentResponse) String() string {
 func (*CreateDocumentResponse) ProtoMessage() {}
 
 func (x *CreateDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1246,7 +1679,7 @@ func (x *CreateDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateDocumentResponse.ProtoReflect.Descriptor instead.
 func (*CreateDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *CreateDocumentResponse) GetDocument() *Document {
@@ -1283,7 +1716,7 @@ type UpdateDocumentRequest struct {
 
 func (x *UpdateDocumentRequest) Reset() {
 	*x = UpdateDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1295,7 +1728,7 @@ func (x *UpdateDocumentRequest) String() string {
 func (*UpdateDocumentRequest) ProtoMessage() {}
 
 func (x *UpdateDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1308,7 +1741,7 @@ func (x *UpdateDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateDocumentRequest.ProtoReflect.Descriptor instead.
 func (*UpdateDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *UpdateDocumentRequest) GetPackId() string {
@@ -1370,7 +1803,7 @@ type UpdateDocumentResponse struct {
 
 func (x *UpdateDocumentResponse) Reset() {
 	*x = UpdateDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1382,7 +1815,7 @@ func (x *UpdateDocumentResponse) String() string {
 func (*UpdateDocumentResponse) ProtoMessage() {}
 
 func (x *UpdateDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1395,7 +1828,7 @@ func (x *UpdateDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateDocumentResponse.ProtoReflect.Descriptor instead.
 func (*UpdateDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *UpdateDocumentResponse) GetDocument() *Document {
@@ -1428,7 +1861,7 @@ type DeleteDocumentRequest struct {
 
 func (x *DeleteDocumentRequest) Reset() {
 	*x = DeleteDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1440,7 +1873,7 @@ func (x *DeleteDocumentRequest) String() string {
 func (*DeleteDocumentRequest) ProtoMessage() {}
 
 func (x *DeleteDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1453,7 +1886,7 @@ func (x *DeleteDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteDocumentRequest.ProtoReflect.Descriptor instead.
 func (*DeleteDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{20}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *DeleteDocumentRequest) GetPackId() string {
@@ -1499,7 +1932,7 @@ type DeleteDocumentResponse struct {
 
 func (x *DeleteDocumentResponse) Reset() {
 	*x = DeleteDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1511,7 +1944,7 @@ func (x *DeleteDocumentResponse) String() string {
 func (*DeleteDocumentResponse) ProtoMessage() {}
 
 func (x *DeleteDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1524,7 +1957,7 @@ func (x *DeleteDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteDocumentResponse.ProtoReflect.Descriptor instead.
 func (*DeleteDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{21}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{28}
 }
 
 type RevertDocumentRequest struct {
@@ -1543,7 +1976,7 @@ type RevertDocumentRequest struct {
 
 func (x *RevertDocumentRequest) Reset() {
 	*x = RevertDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1555,7 +1988,7 @@ func (x *RevertDocumentRequest) String() string {
 func (*RevertDocumentRequest) ProtoMessage() {}
 
 func (x *RevertDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1568,7 +2001,7 @@ func (x *RevertDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevertDocumentRequest.ProtoReflect.Descriptor instead.
 func (*RevertDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{22}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *RevertDocumentRequest) GetPackId() string {
@@ -1614,7 +2047,7 @@ type RevertDocumentResponse struct {
 
 func (x *RevertDocumentResponse) Reset() {
 	*x = RevertDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1626,7 +2059,7 @@ func (x *RevertDocumentResponse) String() string {
 func (*RevertDocumentResponse) ProtoMessage() {}
 
 func (x *RevertDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1639,14 +2072,14 @@ func (x *RevertDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevertDocumentResponse.ProtoReflect.Descriptor instead.
 func (*RevertDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{23}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{30}
 }
 
 var File_waystone_v1_authoring_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\"\x9f\x03\n" +
+	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\"\xfb\x03\n" +
 	"\x05Draft\x12\x17\n" +
 	"\apack_id\x18\x01 \x01(\tR\x06packId\x12\x12\n" +
 	"\x04etag\x18\x02 \x01(\tR\x04etag\x12(\n" +
@@ -1654,7 +2087,9 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\x0fdocument_counts\x18\x04 \x03(\v2&.waystone.v1.Draft.DocumentCountsEntryR\x0edocumentCounts\x12+\n" +
 	"\x05edits\x18\x05 \x03(\v2\x15.waystone.v1.DocumentR\x05edits\x12@\n" +
 	"\n" +
-	"asset_urls\x18\x06 \x03(\v2!.waystone.v1.Draft.AssetUrlsEntryR\tassetUrls\x1aA\n" +
+	"asset_urls\x18\x06 \x03(\v2!.waystone.v1.Draft.AssetUrlsEntryR\tassetUrls\x123\n" +
+	"\x15reordered_collections\x18\a \x03(\tR\x14reorderedCollections\x12%\n" +
+	"\x0echanged_assets\x18\b \x03(\tR\rchangedAssets\x1aA\n" +
 	"\x13DocumentCountsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\x1a<\n" +
@@ -1713,7 +2148,54 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"page_token\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"p\n" +
 	"\x14ListReleasesResponse\x120\n" +
 	"\breleases\x18\x01 \x03(\v2\x14.waystone.v1.ReleaseR\breleases\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xd9\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"P\n" +
+	"\x12ExportDraftRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\"\xf5\x02\n" +
+	"\x13ExportDraftResponse\x12\x12\n" +
+	"\x04etag\x18\x01 \x01(\tR\x04etag\x123\n" +
+	"\tdocuments\x18\x02 \x03(\v2\x15.waystone.v1.DocumentR\tdocuments\x12T\n" +
+	"\fasset_hashes\x18\x03 \x03(\v21.waystone.v1.ExportDraftResponse.AssetHashesEntryR\vassetHashes\x12D\n" +
+	"\x06pushed\x18\x04 \x03(\v2,.waystone.v1.ExportDraftResponse.PushedEntryR\x06pushed\x1a>\n" +
+	"\x10AssetHashesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a9\n" +
+	"\vPushedEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc4\x01\n" +
+	"\x14UploadContentRequest\x12\x1c\n" +
+	"\tdocuments\x18\x01 \x03(\tR\tdocuments\x12S\n" +
+	"\x06assets\x18\x02 \x03(\v2-.waystone.v1.UploadContentRequest.AssetsEntryB\f\xbaH\t\x9a\x01\x06*\x04z\x02\x10\x01R\x06assets\x1a9\n" +
+	"\vAssetsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value:\x028\x01\"\xd8\x01\n" +
+	"\x15UploadContentResponse\x12'\n" +
+	"\x0fdocument_hashes\x18\x01 \x03(\tR\x0edocumentHashes\x12V\n" +
+	"\fasset_hashes\x18\x02 \x03(\v23.waystone.v1.UploadContentResponse.AssetHashesEntryR\vassetHashes\x1a>\n" +
+	"\x10AssetHashesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf6\x04\n" +
+	"\x12ImportDraftRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12R\n" +
+	"\vcollections\x18\x02 \x03(\v20.waystone.v1.ImportDraftRequest.CollectionsEntryR\vcollections\x12o\n" +
+	"\fasset_hashes\x18\x03 \x03(\v20.waystone.v1.ImportDraftRequest.AssetHashesEntryB\x1a\xbaH\x17\x9a\x01\x14*\x12r\x102\x0e^[0-9a-f]{40}$R\vassetHashes\x12=\n" +
+	"\x04seen\x18\x04 \x03(\v2).waystone.v1.ImportDraftRequest.SeenEntryR\x04seen\x12\x14\n" +
+	"\x05force\x18\x05 \x01(\bR\x05force\x124\n" +
+	"\n" +
+	"request_id\x18\x06 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\x1a[\n" +
+	"\x10CollectionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x121\n" +
+	"\x05value\x18\x02 \x01(\v2\x1b.waystone.v1.DocumentHashesR\x05value:\x028\x01\x1a>\n" +
+	"\x10AssetHashesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a7\n" +
+	"\tSeenEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"D\n" +
+	"\x0eDocumentHashes\x122\n" +
+	"\x06hashes\x18\x01 \x03(\tB\x1a\xbaH\x17\x92\x01\x14\"\x12r\x102\x0e^[0-9a-f]{40}$R\x06hashes\"K\n" +
+	"\x13ImportDraftResponse\x12\x12\n" +
+	"\x04etag\x18\x01 \x01(\tR\x04etag\x12 \n" +
+	"\vunpublished\x18\x02 \x01(\bR\vunpublished\"\xd9\x01\n" +
 	"\x14ListDocumentsRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x126\n" +
 	"\n" +
@@ -1791,12 +2273,15 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eSEVERITY_ERROR\x10\x01\x12\x14\n" +
-	"\x10SEVERITY_WARNING\x10\x022\xd2\a\n" +
+	"\x10SEVERITY_WARNING\x10\x022\xec\t\n" +
 	"\x10AuthoringService\x12R\n" +
 	"\bGetDraft\x12\x1c.waystone.v1.GetDraftRequest\x1a\x1d.waystone.v1.GetDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
 	"\rValidateDraft\x12!.waystone.v1.ValidateDraftRequest\x1a\".waystone.v1.ValidateDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12[\n" +
 	"\fPublishDraft\x12 .waystone.v1.PublishDraftRequest\x1a!.waystone.v1.PublishDraftResponse\"\x06\x82\x80\x19\x02\x18\x03\x12^\n" +
-	"\fListReleases\x12 .waystone.v1.ListReleasesRequest\x1a!.waystone.v1.ListReleasesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
+	"\fListReleases\x12 .waystone.v1.ListReleasesRequest\x1a!.waystone.v1.ListReleasesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12[\n" +
+	"\vExportDraft\x12\x1f.waystone.v1.ExportDraftRequest\x1a .waystone.v1.ExportDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
+	"\rUploadContent\x12!.waystone.v1.UploadContentRequest\x1a\".waystone.v1.UploadContentResponse\"\t\x82\x80\x19\x02\x18\x02\x90\x02\x02\x12X\n" +
+	"\vImportDraft\x12\x1f.waystone.v1.ImportDraftRequest\x1a .waystone.v1.ImportDraftResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
 	"\rListDocuments\x12!.waystone.v1.ListDocumentsRequest\x1a\".waystone.v1.ListDocumentsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12[\n" +
 	"\vGetDocument\x12\x1f.waystone.v1.GetDocumentRequest\x1a .waystone.v1.GetDocumentResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
 	"\x0eCreateDocument\x12\".waystone.v1.CreateDocumentRequest\x1a#.waystone.v1.CreateDocumentResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
@@ -1818,7 +2303,7 @@ func file_waystone_v1_authoring_service_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_authoring_service_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_waystone_v1_authoring_service_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_waystone_v1_authoring_service_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_waystone_v1_authoring_service_proto_goTypes = []any{
 	(Edit)(0),                      // 0: waystone.v1.Edit
 	(Severity)(0),                  // 1: waystone.v1.Severity
@@ -1834,66 +2319,95 @@ var file_waystone_v1_authoring_service_proto_goTypes = []any{
 	(*PublishDraftResponse)(nil),   // 11: waystone.v1.PublishDraftResponse
 	(*ListReleasesRequest)(nil),    // 12: waystone.v1.ListReleasesRequest
 	(*ListReleasesResponse)(nil),   // 13: waystone.v1.ListReleasesResponse
-	(*ListDocumentsRequest)(nil),   // 14: waystone.v1.ListDocumentsRequest
-	(*ListDocumentsResponse)(nil),  // 15: waystone.v1.ListDocumentsResponse
-	(*GetDocumentRequest)(nil),     // 16: waystone.v1.GetDocumentRequest
-	(*GetDocumentResponse)(nil),    // 17: waystone.v1.GetDocumentResponse
-	(*CreateDocumentRequest)(nil),  // 18: waystone.v1.CreateDocumentRequest
-	(*CreateDocumentResponse)(nil), // 19: waystone.v1.CreateDocumentResponse
-	(*UpdateDocumentRequest)(nil),  // 20: waystone.v1.UpdateDocumentRequest
-	(*UpdateDocumentResponse)(nil), // 21: waystone.v1.UpdateDocumentResponse
-	(*DeleteDocumentRequest)(nil),  // 22: waystone.v1.DeleteDocumentRequest
-	(*DeleteDocumentResponse)(nil), // 23: waystone.v1.DeleteDocumentResponse
-	(*RevertDocumentRequest)(nil),  // 24: waystone.v1.RevertDocumentRequest
-	(*RevertDocumentResponse)(nil), // 25: waystone.v1.RevertDocumentResponse
-	nil,                            // 26: waystone.v1.Draft.DocumentCountsEntry
-	nil,                            // 27: waystone.v1.Draft.AssetUrlsEntry
-	(*timestamppb.Timestamp)(nil),  // 28: google.protobuf.Timestamp
+	(*ExportDraftRequest)(nil),     // 14: waystone.v1.ExportDraftRequest
+	(*ExportDraftResponse)(nil),    // 15: waystone.v1.ExportDraftResponse
+	(*UploadContentRequest)(nil),   // 16: waystone.v1.UploadContentRequest
+	(*UploadContentResponse)(nil),  // 17: waystone.v1.UploadContentResponse
+	(*ImportDraftRequest)(nil),     // 18: waystone.v1.ImportDraftRequest
+	(*DocumentHashes)(nil),         // 19: waystone.v1.DocumentHashes
+	(*ImportDraftResponse)(nil),    // 20: waystone.v1.ImportDraftResponse
+	(*ListDocumentsRequest)(nil),   // 21: waystone.v1.ListDocumentsRequest
+	(*ListDocumentsResponse)(nil),  // 22: waystone.v1.ListDocumentsResponse
+	(*GetDocumentRequest)(nil),     // 23: waystone.v1.GetDocumentRequest
+	(*GetDocumentResponse)(nil),    // 24: waystone.v1.GetDocumentResponse
+	(*CreateDocumentRequest)(nil),  // 25: waystone.v1.CreateDocumentRequest
+	(*CreateDocumentResponse)(nil), // 26: waystone.v1.CreateDocumentResponse
+	(*UpdateDocumentRequest)(nil),  // 27: waystone.v1.UpdateDocumentRequest
+	(*UpdateDocumentResponse)(nil), // 28: waystone.v1.UpdateDocumentResponse
+	(*DeleteDocumentRequest)(nil),  // 29: waystone.v1.DeleteDocumentRequest
+	(*DeleteDocumentResponse)(nil), // 30: waystone.v1.DeleteDocumentResponse
+	(*RevertDocumentRequest)(nil),  // 31: waystone.v1.RevertDocumentRequest
+	(*RevertDocumentResponse)(nil), // 32: waystone.v1.RevertDocumentResponse
+	nil,                            // 33: waystone.v1.Draft.DocumentCountsEntry
+	nil,                            // 34: waystone.v1.Draft.AssetUrlsEntry
+	nil,                            // 35: waystone.v1.ExportDraftResponse.AssetHashesEntry
+	nil,                            // 36: waystone.v1.ExportDraftResponse.PushedEntry
+	nil,                            // 37: waystone.v1.UploadContentRequest.AssetsEntry
+	nil,                            // 38: waystone.v1.UploadContentResponse.AssetHashesEntry
+	nil,                            // 39: waystone.v1.ImportDraftRequest.CollectionsEntry
+	nil,                            // 40: waystone.v1.ImportDraftRequest.AssetHashesEntry
+	nil,                            // 41: waystone.v1.ImportDraftRequest.SeenEntry
+	(*timestamppb.Timestamp)(nil),  // 42: google.protobuf.Timestamp
 }
 var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	5,  // 0: waystone.v1.Draft.live:type_name -> waystone.v1.Release
-	26, // 1: waystone.v1.Draft.document_counts:type_name -> waystone.v1.Draft.DocumentCountsEntry
+	33, // 1: waystone.v1.Draft.document_counts:type_name -> waystone.v1.Draft.DocumentCountsEntry
 	3,  // 2: waystone.v1.Draft.edits:type_name -> waystone.v1.Document
-	27, // 3: waystone.v1.Draft.asset_urls:type_name -> waystone.v1.Draft.AssetUrlsEntry
+	34, // 3: waystone.v1.Draft.asset_urls:type_name -> waystone.v1.Draft.AssetUrlsEntry
 	0,  // 4: waystone.v1.Document.edit:type_name -> waystone.v1.Edit
 	1,  // 5: waystone.v1.Diagnostic.severity:type_name -> waystone.v1.Severity
-	28, // 6: waystone.v1.Release.create_time:type_name -> google.protobuf.Timestamp
+	42, // 6: waystone.v1.Release.create_time:type_name -> google.protobuf.Timestamp
 	2,  // 7: waystone.v1.GetDraftResponse.draft:type_name -> waystone.v1.Draft
 	4,  // 8: waystone.v1.ValidateDraftResponse.diagnostics:type_name -> waystone.v1.Diagnostic
 	5,  // 9: waystone.v1.PublishDraftResponse.release:type_name -> waystone.v1.Release
 	5,  // 10: waystone.v1.ListReleasesResponse.releases:type_name -> waystone.v1.Release
-	3,  // 11: waystone.v1.ListDocumentsResponse.documents:type_name -> waystone.v1.Document
-	3,  // 12: waystone.v1.GetDocumentResponse.document:type_name -> waystone.v1.Document
-	4,  // 13: waystone.v1.GetDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	3,  // 14: waystone.v1.CreateDocumentResponse.document:type_name -> waystone.v1.Document
-	4,  // 15: waystone.v1.CreateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	3,  // 16: waystone.v1.UpdateDocumentResponse.document:type_name -> waystone.v1.Document
-	4,  // 17: waystone.v1.UpdateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	6,  // 18: waystone.v1.AuthoringService.GetDraft:input_type -> waystone.v1.GetDraftRequest
-	8,  // 19: waystone.v1.AuthoringService.ValidateDraft:input_type -> waystone.v1.ValidateDraftRequest
-	10, // 20: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
-	12, // 21: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
-	14, // 22: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
-	16, // 23: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
-	18, // 24: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
-	20, // 25: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
-	22, // 26: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
-	24, // 27: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
-	7,  // 28: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
-	9,  // 29: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
-	11, // 30: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
-	13, // 31: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
-	15, // 32: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
-	17, // 33: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
-	19, // 34: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
-	21, // 35: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
-	23, // 36: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
-	25, // 37: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
-	28, // [28:38] is the sub-list for method output_type
-	18, // [18:28] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	3,  // 11: waystone.v1.ExportDraftResponse.documents:type_name -> waystone.v1.Document
+	35, // 12: waystone.v1.ExportDraftResponse.asset_hashes:type_name -> waystone.v1.ExportDraftResponse.AssetHashesEntry
+	36, // 13: waystone.v1.ExportDraftResponse.pushed:type_name -> waystone.v1.ExportDraftResponse.PushedEntry
+	37, // 14: waystone.v1.UploadContentRequest.assets:type_name -> waystone.v1.UploadContentRequest.AssetsEntry
+	38, // 15: waystone.v1.UploadContentResponse.asset_hashes:type_name -> waystone.v1.UploadContentResponse.AssetHashesEntry
+	39, // 16: waystone.v1.ImportDraftRequest.collections:type_name -> waystone.v1.ImportDraftRequest.CollectionsEntry
+	40, // 17: waystone.v1.ImportDraftRequest.asset_hashes:type_name -> waystone.v1.ImportDraftRequest.AssetHashesEntry
+	41, // 18: waystone.v1.ImportDraftRequest.seen:type_name -> waystone.v1.ImportDraftRequest.SeenEntry
+	3,  // 19: waystone.v1.ListDocumentsResponse.documents:type_name -> waystone.v1.Document
+	3,  // 20: waystone.v1.GetDocumentResponse.document:type_name -> waystone.v1.Document
+	4,  // 21: waystone.v1.GetDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	3,  // 22: waystone.v1.CreateDocumentResponse.document:type_name -> waystone.v1.Document
+	4,  // 23: waystone.v1.CreateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	3,  // 24: waystone.v1.UpdateDocumentResponse.document:type_name -> waystone.v1.Document
+	4,  // 25: waystone.v1.UpdateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	19, // 26: waystone.v1.ImportDraftRequest.CollectionsEntry.value:type_name -> waystone.v1.DocumentHashes
+	6,  // 27: waystone.v1.AuthoringService.GetDraft:input_type -> waystone.v1.GetDraftRequest
+	8,  // 28: waystone.v1.AuthoringService.ValidateDraft:input_type -> waystone.v1.ValidateDraftRequest
+	10, // 29: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
+	12, // 30: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
+	14, // 31: waystone.v1.AuthoringService.ExportDraft:input_type -> waystone.v1.ExportDraftRequest
+	16, // 32: waystone.v1.AuthoringService.UploadContent:input_type -> waystone.v1.UploadContentRequest
+	18, // 33: waystone.v1.AuthoringService.ImportDraft:input_type -> waystone.v1.ImportDraftRequest
+	21, // 34: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
+	23, // 35: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
+	25, // 36: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
+	27, // 37: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
+	29, // 38: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
+	31, // 39: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
+	7,  // 40: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
+	9,  // 41: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
+	11, // 42: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
+	13, // 43: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
+	15, // 44: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
+	17, // 45: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
+	20, // 46: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
+	22, // 47: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
+	24, // 48: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
+	26, // 49: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
+	28, // 50: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
+	30, // 51: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
+	32, // 52: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
+	40, // [40:53] is the sub-list for method output_type
+	27, // [27:40] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_authoring_service_proto_init() }
@@ -1908,7 +2422,7 @@ func file_waystone_v1_authoring_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_authoring_service_proto_rawDesc), len(file_waystone_v1_authoring_service_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   26,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -23,6 +23,9 @@ const (
 	AuthoringService_ValidateDraft_FullMethodName  = "/waystone.v1.AuthoringService/ValidateDraft"
 	AuthoringService_PublishDraft_FullMethodName   = "/waystone.v1.AuthoringService/PublishDraft"
 	AuthoringService_ListReleases_FullMethodName   = "/waystone.v1.AuthoringService/ListReleases"
+	AuthoringService_ExportDraft_FullMethodName    = "/waystone.v1.AuthoringService/ExportDraft"
+	AuthoringService_UploadContent_FullMethodName  = "/waystone.v1.AuthoringService/UploadContent"
+	AuthoringService_ImportDraft_FullMethodName    = "/waystone.v1.AuthoringService/ImportDraft"
 	AuthoringService_ListDocuments_FullMethodName  = "/waystone.v1.AuthoringService/ListDocuments"
 	AuthoringService_GetDocument_FullMethodName    = "/waystone.v1.AuthoringService/GetDocument"
 	AuthoringService_CreateDocument_FullMethodName = "/waystone.v1.AuthoringService/CreateDocument"
@@ -47,6 +50,14 @@ type AuthoringServiceClient interface {
 	PublishDraft(ctx context.Context, in *PublishDraftRequest, opts ...grpc.CallOption) (*PublishDraftResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(ctx context.Context, in *ListReleasesRequest, opts ...grpc.CallOption) (*ListReleasesResponse, error)
+	// ExportDraft returns a whole draft, to be written to files.
+	ExportDraft(ctx context.Context, in *ExportDraftRequest, opts ...grpc.CallOption) (*ExportDraftResponse, error)
+	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
+	// pack. Send a large pack in several calls.
+	UploadContent(ctx context.Context, in *UploadContentRequest, opts ...grpc.CallOption) (*UploadContentResponse, error)
+	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
+	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
+	ImportDraft(ctx context.Context, in *ImportDraftRequest, opts ...grpc.CallOption) (*ImportDraftResponse, error)
 	// ListDocuments returns a collection of the draft, in its order.
 	ListDocuments(ctx context.Context, in *ListDocumentsRequest, opts ...grpc.CallOption) (*ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
@@ -103,6 +114,36 @@ func (c *authoringServiceClient) ListReleases(ctx context.Context, in *ListRelea
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListReleasesResponse)
 	err := c.cc.Invoke(ctx, AuthoringService_ListReleases_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ExportDraft(ctx context.Context, in *ExportDraftRequest, opts ...grpc.CallOption) (*ExportDraftResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExportDraftResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ExportDraft_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) UploadContent(ctx context.Context, in *UploadContentRequest, opts ...grpc.CallOption) (*UploadContentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UploadContentResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_UploadContent_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ImportDraft(ctx context.Context, in *ImportDraftRequest, opts ...grpc.CallOption) (*ImportDraftResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportDraftResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ImportDraft_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -185,6 +226,14 @@ type AuthoringServiceServer interface {
 	PublishDraft(context.Context, *PublishDraftRequest) (*PublishDraftResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error)
+	// ExportDraft returns a whole draft, to be written to files.
+	ExportDraft(context.Context, *ExportDraftRequest) (*ExportDraftResponse, error)
+	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
+	// pack. Send a large pack in several calls.
+	UploadContent(context.Context, *UploadContentRequest) (*UploadContentResponse, error)
+	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
+	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
+	ImportDraft(context.Context, *ImportDraftRequest) (*ImportDraftResponse, error)
 	// ListDocuments returns a collection of the draft, in its order.
 	ListDocuments(context.Context, *ListDocumentsRequest) (*ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
@@ -218,6 +267,15 @@ func (UnimplementedAuthoringServiceServer) PublishDraft(context.Context, *Publis
 }
 func (UnimplementedAuthoringServiceServer) ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListReleases not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ExportDraft(context.Context, *ExportDraftRequest) (*ExportDraftResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ExportDraft not implemented")
+}
+func (UnimplementedAuthoringServiceServer) UploadContent(context.Context, *UploadContentRequest) (*UploadContentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UploadContent not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ImportDraft(context.Context, *ImportDraftRequest) (*ImportDraftResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportDraft not implemented")
 }
 func (UnimplementedAuthoringServiceServer) ListDocuments(context.Context, *ListDocumentsRequest) (*ListDocumentsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListDocuments not implemented")
@@ -326,6 +384,60 @@ func _AuthoringService_ListReleases_Handler(srv interface{}, ctx context.Context
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AuthoringServiceServer).ListReleases(ctx, req.(*ListReleasesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ExportDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExportDraftRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ExportDraft(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ExportDraft_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ExportDraft(ctx, req.(*ExportDraftRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_UploadContent_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UploadContentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).UploadContent(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_UploadContent_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).UploadContent(ctx, req.(*UploadContentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ImportDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportDraftRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ImportDraft(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ImportDraft_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ImportDraft(ctx, req.(*ImportDraftRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -460,6 +572,18 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListReleases",
 			Handler:    _AuthoringService_ListReleases_Handler,
+		},
+		{
+			MethodName: "ExportDraft",
+			Handler:    _AuthoringService_ExportDraft_Handler,
+		},
+		{
+			MethodName: "UploadContent",
+			Handler:    _AuthoringService_UploadContent_Handler,
+		},
+		{
+			MethodName: "ImportDraft",
+			Handler:    _AuthoringService_ImportDraft_Handler,
 		},
 		{
 			MethodName: "ListDocuments",

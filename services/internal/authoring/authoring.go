@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/assets"
@@ -13,10 +14,13 @@ import (
 	"github.com/waystone-games/waystone/services/internal/page"
 )
 
-type service struct{ store *store.Store }
+type service struct {
+	store   *store.Store
+	checker checker
+}
 
 // New returns the service.
-func New(s *store.Store) rpc.AuthoringServiceHandler { return service{s} }
+func New(s *store.Store) rpc.AuthoringServiceHandler { return service{s, newChecker()} }
 
 func (s service) GetDraft(ctx context.Context, req *pb.GetDraftRequest) (*pb.GetDraftResponse, error) {
 	d, err := s.store.Draft(ctx, req.GetPackId())
@@ -30,6 +34,7 @@ func (s service) GetDraft(ctx context.Context, req *pb.GetDraftRequest) (*pb.Get
 		DocumentCounts: map[string]int32{},
 		AssetUrls:      assets.URLs(d.Source.Assets),
 	}
+	view.ReorderedCollections, view.ChangedAssets = d.Rearranged()
 	for _, doc := range d.Source.Documents {
 		view.DocumentCounts[doc.Collection]++
 	}
@@ -44,15 +49,20 @@ func (s service) ValidateDraft(ctx context.Context, req *pb.ValidateDraftRequest
 	if err != nil {
 		return nil, err
 	}
-	report := d.Check()
-	reply := &pb.ValidateDraftResponse{Sound: len(report.Errors()) == 0}
-	for _, diagnostic := range report.Diagnostics {
+	found, err := s.checker.check(ctx, d)
+	reply := &pb.ValidateDraftResponse{Sound: true}
+	for _, diagnostic := range found {
+		reply.Sound = reply.Sound && diagnostic.Severity != pack.Error
 		reply.Diagnostics = append(reply.Diagnostics, diagnosticView(diagnostic))
 	}
-	return reply, nil
+	return reply, err
 }
 
 func (s service) PublishDraft(ctx context.Context, req *pb.PublishDraftRequest) (*pb.PublishDraftResponse, error) {
+	// Checked before the pack is locked, and again under the lock only if it has changed meanwhile.
+	if _, err := s.ValidateDraft(ctx, &pb.ValidateDraftRequest{PackId: req.GetPackId()}); err != nil {
+		return nil, err
+	}
 	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.PublishDraftResponse, error) {
 		d, err := tx.Draft(ctx, req.GetPackId())
 		if err != nil {
@@ -61,7 +71,11 @@ func (s service) PublishDraft(ctx context.Context, req *pb.PublishDraftRequest) 
 		if req.GetEtag() != "" && req.GetEtag() != d.ETag() {
 			return nil, fault.New(pb.Reason_REASON_STALE_ETAG, "the draft has changed since it was read; review it again")
 		}
-		release, err := tx.Publish(ctx, d, req.GetNote())
+		found, err := s.checker.check(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		release, err := tx.Publish(ctx, d, found, req.GetNote())
 		return &pb.PublishDraftResponse{Release: releaseView(release)}, err
 	})
 }

@@ -48,8 +48,8 @@ func (s service) GetDocument(ctx context.Context, req *pb.GetDocumentRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	document, diagnostics := checked(d, entry.Address)
-	return &pb.GetDocumentResponse{Document: document, Diagnostics: diagnostics}, nil
+	diagnostics, err := s.checker.document(ctx, d, entry.Address)
+	return &pb.GetDocumentResponse{Document: documentView(entry), Diagnostics: diagnostics}, err
 }
 
 func (s service) CreateDocument(ctx context.Context, req *pb.CreateDocumentRequest) (*pb.CreateDocumentResponse, error) {
@@ -57,11 +57,12 @@ func (s service) CreateDocument(ctx context.Context, req *pb.CreateDocumentReque
 	if err != nil {
 		return nil, err
 	}
-	node, err := parse(req.GetJson())
+	node, err := parse("json", req.GetJson())
 	if err != nil {
 		return nil, err
 	}
-	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.CreateDocumentResponse, error) {
+	var saved *store.Draft
+	reply, err := store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.CreateDocumentResponse, error) {
 		d, err := tx.Draft(ctx, req.GetPackId())
 		if err != nil {
 			return nil, err
@@ -70,30 +71,48 @@ func (s service) CreateDocument(ctx context.Context, req *pb.CreateDocumentReque
 		if c.Single && at.Key != c.Name() {
 			return nil, fault.New(pb.Reason_REASON_DOCUMENT_EXISTS, "{collection} holds one document, and has it; update that", "collection", c.GetPath())
 		}
-		if d, err = tx.Save(ctx, d, at, pack.NewDocument(at, node.Compact()), false); err != nil {
+		if saved, err = tx.Save(ctx, d, at, pack.NewDocument(at, node.Compact()), false); err != nil {
 			return nil, err
 		}
-		document, diagnostics := checked(d, at)
-		return &pb.CreateDocumentResponse{Document: document, Diagnostics: diagnostics}, nil
+		return &pb.CreateDocumentResponse{Document: documentView(saved.Entry(at))}, nil
 	})
+	if err == nil {
+		reply.Diagnostics, err = s.checkSaved(ctx, req.GetPackId(), saved, reply.GetDocument())
+	}
+	return reply, err
 }
 
 func (s service) UpdateDocument(ctx context.Context, req *pb.UpdateDocumentRequest) (*pb.UpdateDocumentResponse, error) {
-	node, err := parse(req.GetJson())
+	node, err := parse("json", req.GetJson())
 	if err != nil {
 		return nil, err
 	}
-	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.UpdateDocumentResponse, error) {
+	var saved *store.Draft
+	reply, err := store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.UpdateDocumentResponse, error) {
 		d, entry, err := open(ctx, tx, req)
 		if err != nil {
 			return nil, err
 		}
-		if d, err = tx.Save(ctx, d, entry.Address, pack.NewDocument(entry.Address, node.Compact()), req.GetOverwriteLive()); err != nil {
+		if saved, err = tx.Save(ctx, d, entry.Address, pack.NewDocument(entry.Address, node.Compact()), req.GetOverwriteLive()); err != nil {
 			return nil, err
 		}
-		document, diagnostics := checked(d, entry.Address)
-		return &pb.UpdateDocumentResponse{Document: document, Diagnostics: diagnostics}, nil
+		return &pb.UpdateDocumentResponse{Document: documentView(saved.Entry(entry.Address))}, nil
 	})
+	if err == nil {
+		reply.Diagnostics, err = s.checkSaved(ctx, req.GetPackId(), saved, reply.GetDocument())
+	}
+	return reply, err
+}
+
+// checkSaved runs after the commit, so that no lock is held meanwhile. A repeated request has saved
+// nothing, and is told of the draft as it now is.
+func (s service) checkSaved(ctx context.Context, packID string, saved *store.Draft, doc *pb.Document) (_ []*pb.Diagnostic, err error) {
+	if saved == nil {
+		if saved, err = s.store.Draft(ctx, packID); err != nil {
+			return nil, err
+		}
+	}
+	return s.checker.document(ctx, saved, pack.Address{Collection: doc.GetCollection(), Key: doc.GetKey()})
 }
 
 func (s service) DeleteDocument(ctx context.Context, req *pb.DeleteDocumentRequest) (*pb.DeleteDocumentResponse, error) {
@@ -157,11 +176,11 @@ func open(ctx context.Context, tx *store.Tx, req editRequest) (*store.Draft, sto
 	return d, entry, err
 }
 
-func parse(text string) (*jsontree.Node, error) {
+func parse(field, text string) (*jsontree.Node, error) {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	node, err := jsontree.Parse([]byte(text))
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
-		return nil, fault.Invalid("json", fmt.Sprintf("line %d: %s", 1+strings.Count(text[:syntax.Offset], "\n"), strings.ToValidUTF8(syntax.Message, "")))
+		return nil, fault.Invalid(field, fmt.Sprintf("line %d: %s", 1+strings.Count(text[:syntax.Offset], "\n"), strings.ToValidUTF8(syntax.Message, "")))
 	}
 	return node, err
 }

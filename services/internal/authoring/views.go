@@ -39,13 +39,3 @@ func diagnosticView(d pack.Diagnostic) *pb.Diagnostic {
 		Collection: d.Document.Collection, Key: d.Document.Key, Pointer: d.Pointer,
 	}
 }
-
-// checked returns a document of a draft, and what is wrong with it.
-func checked(d *store.Draft, at pack.Address) (document *pb.Document, diagnostics []*pb.Diagnostic) {
-	for _, diagnostic := range d.Check().Diagnostics {
-		if diagnostic.Document == at {
-			diagnostics = append(diagnostics, diagnosticView(diagnostic))
-		}
-	}
-	return documentView(d.Entry(at)), diagnostics
-}

@@ -7,17 +7,19 @@ import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
-	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/assets"
 	"github.com/waystone-games/waystone/services/internal/gate"
 	"github.com/waystone-games/waystone/services/internal/page"
 )
 
-type service struct{ store *store.Store }
+type service struct {
+	store    *store.Store
+	editions editions
+}
 
 // New returns the service.
-func New(s *store.Store) rpc.PackServiceHandler { return service{s} }
+func New(s *store.Store) rpc.PackServiceHandler { return service{s, newEditions()} }
 
 func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.ListPacksResponse, error) {
 	releases, next, err := page.Of(req,
@@ -35,6 +37,7 @@ func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.L
 			ArtUrl:        assets.URLs(r.Source.Assets)[manifest.GetArt()],
 			ReleaseHash:   r.Hash,
 			ReleaseNumber: r.Number,
+			Systems:       r.Content.Systems,
 		})
 	}
 	return reply, err
@@ -45,8 +48,7 @@ func (s service) GetCatalog(ctx context.Context, req *pb.GetCatalogRequest) (*pb
 	if err != nil {
 		return nil, err
 	}
-	content, files := pack.Catalog(r.Pack, r.Source.Assets, speaker(ctx, r))
-	return &pb.GetCatalogResponse{ReleaseHash: r.Hash, Content: content, AssetUrls: assets.URLs(files)}, nil
+	return s.editions.resolve(ctx, r, gate.Caller(ctx).Languages)
 }
 
 // speaker resolves a release's texts in the caller's language.

@@ -45,6 +45,15 @@ const (
 	// AuthoringServiceListReleasesProcedure is the fully-qualified name of the AuthoringService's
 	// ListReleases RPC.
 	AuthoringServiceListReleasesProcedure = "/waystone.v1.AuthoringService/ListReleases"
+	// AuthoringServiceExportDraftProcedure is the fully-qualified name of the AuthoringService's
+	// ExportDraft RPC.
+	AuthoringServiceExportDraftProcedure = "/waystone.v1.AuthoringService/ExportDraft"
+	// AuthoringServiceUploadContentProcedure is the fully-qualified name of the AuthoringService's
+	// UploadContent RPC.
+	AuthoringServiceUploadContentProcedure = "/waystone.v1.AuthoringService/UploadContent"
+	// AuthoringServiceImportDraftProcedure is the fully-qualified name of the AuthoringService's
+	// ImportDraft RPC.
+	AuthoringServiceImportDraftProcedure = "/waystone.v1.AuthoringService/ImportDraft"
 	// AuthoringServiceListDocumentsProcedure is the fully-qualified name of the AuthoringService's
 	// ListDocuments RPC.
 	AuthoringServiceListDocumentsProcedure = "/waystone.v1.AuthoringService/ListDocuments"
@@ -76,6 +85,14 @@ type AuthoringServiceClient interface {
 	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
+	// ExportDraft returns a whole draft, to be written to files.
+	ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error)
+	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
+	// pack. Send a large pack in several calls.
+	UploadContent(context.Context, *v1.UploadContentRequest) (*v1.UploadContentResponse, error)
+	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
+	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
+	ImportDraft(context.Context, *v1.ImportDraftRequest) (*v1.ImportDraftResponse, error)
 	// ListDocuments returns a collection of the draft, in its order.
 	ListDocuments(context.Context, *v1.ListDocumentsRequest) (*v1.ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
@@ -128,6 +145,26 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		exportDraft: connect.NewClient[v1.ExportDraftRequest, v1.ExportDraftResponse](
+			httpClient,
+			baseURL+AuthoringServiceExportDraftProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ExportDraft")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		uploadContent: connect.NewClient[v1.UploadContentRequest, v1.UploadContentResponse](
+			httpClient,
+			baseURL+AuthoringServiceUploadContentProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("UploadContent")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		importDraft: connect.NewClient[v1.ImportDraftRequest, v1.ImportDraftResponse](
+			httpClient,
+			baseURL+AuthoringServiceImportDraftProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ImportDraft")),
+			connect.WithClientOptions(opts...),
+		),
 		listDocuments: connect.NewClient[v1.ListDocumentsRequest, v1.ListDocumentsResponse](
 			httpClient,
 			baseURL+AuthoringServiceListDocumentsProcedure,
@@ -175,6 +212,9 @@ type authoringServiceClient struct {
 	validateDraft  *connect.Client[v1.ValidateDraftRequest, v1.ValidateDraftResponse]
 	publishDraft   *connect.Client[v1.PublishDraftRequest, v1.PublishDraftResponse]
 	listReleases   *connect.Client[v1.ListReleasesRequest, v1.ListReleasesResponse]
+	exportDraft    *connect.Client[v1.ExportDraftRequest, v1.ExportDraftResponse]
+	uploadContent  *connect.Client[v1.UploadContentRequest, v1.UploadContentResponse]
+	importDraft    *connect.Client[v1.ImportDraftRequest, v1.ImportDraftResponse]
 	listDocuments  *connect.Client[v1.ListDocumentsRequest, v1.ListDocumentsResponse]
 	getDocument    *connect.Client[v1.GetDocumentRequest, v1.GetDocumentResponse]
 	createDocument *connect.Client[v1.CreateDocumentRequest, v1.CreateDocumentResponse]
@@ -213,6 +253,33 @@ func (c *authoringServiceClient) PublishDraft(ctx context.Context, req *v1.Publi
 // ListReleases calls waystone.v1.AuthoringService.ListReleases.
 func (c *authoringServiceClient) ListReleases(ctx context.Context, req *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error) {
 	response, err := c.listReleases.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ExportDraft calls waystone.v1.AuthoringService.ExportDraft.
+func (c *authoringServiceClient) ExportDraft(ctx context.Context, req *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error) {
+	response, err := c.exportDraft.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// UploadContent calls waystone.v1.AuthoringService.UploadContent.
+func (c *authoringServiceClient) UploadContent(ctx context.Context, req *v1.UploadContentRequest) (*v1.UploadContentResponse, error) {
+	response, err := c.uploadContent.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ImportDraft calls waystone.v1.AuthoringService.ImportDraft.
+func (c *authoringServiceClient) ImportDraft(ctx context.Context, req *v1.ImportDraftRequest) (*v1.ImportDraftResponse, error) {
+	response, err := c.importDraft.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -284,6 +351,14 @@ type AuthoringServiceHandler interface {
 	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
+	// ExportDraft returns a whole draft, to be written to files.
+	ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error)
+	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
+	// pack. Send a large pack in several calls.
+	UploadContent(context.Context, *v1.UploadContentRequest) (*v1.UploadContentResponse, error)
+	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
+	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
+	ImportDraft(context.Context, *v1.ImportDraftRequest) (*v1.ImportDraftResponse, error)
 	// ListDocuments returns a collection of the draft, in its order.
 	ListDocuments(context.Context, *v1.ListDocumentsRequest) (*v1.ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
@@ -330,6 +405,26 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		svc.ListReleases,
 		connect.WithSchema(authoringServiceMethods.ByName("ListReleases")),
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceExportDraftHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceExportDraftProcedure,
+		svc.ExportDraft,
+		connect.WithSchema(authoringServiceMethods.ByName("ExportDraft")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceUploadContentHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceUploadContentProcedure,
+		svc.UploadContent,
+		connect.WithSchema(authoringServiceMethods.ByName("UploadContent")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceImportDraftHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceImportDraftProcedure,
+		svc.ImportDraft,
+		connect.WithSchema(authoringServiceMethods.ByName("ImportDraft")),
 		connect.WithHandlerOptions(opts...),
 	)
 	authoringServiceListDocumentsHandler := connect.NewUnaryHandlerSimple(
@@ -380,6 +475,12 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 			authoringServicePublishDraftHandler.ServeHTTP(w, r)
 		case AuthoringServiceListReleasesProcedure:
 			authoringServiceListReleasesHandler.ServeHTTP(w, r)
+		case AuthoringServiceExportDraftProcedure:
+			authoringServiceExportDraftHandler.ServeHTTP(w, r)
+		case AuthoringServiceUploadContentProcedure:
+			authoringServiceUploadContentHandler.ServeHTTP(w, r)
+		case AuthoringServiceImportDraftProcedure:
+			authoringServiceImportDraftHandler.ServeHTTP(w, r)
 		case AuthoringServiceListDocumentsProcedure:
 			authoringServiceListDocumentsHandler.ServeHTTP(w, r)
 		case AuthoringServiceGetDocumentProcedure:
@@ -415,6 +516,18 @@ func (UnimplementedAuthoringServiceHandler) PublishDraft(context.Context, *v1.Pu
 
 func (UnimplementedAuthoringServiceHandler) ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListReleases is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ExportDraft is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) UploadContent(context.Context, *v1.UploadContentRequest) (*v1.UploadContentResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.UploadContent is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ImportDraft(context.Context, *v1.ImportDraftRequest) (*v1.ImportDraftResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ImportDraft is not implemented"))
 }
 
 func (UnimplementedAuthoringServiceHandler) ListDocuments(context.Context, *v1.ListDocumentsRequest) (*v1.ListDocumentsResponse, error) {

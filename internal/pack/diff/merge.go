@@ -16,7 +16,7 @@ func (c Change) merge(clashes *[]Change, base, ours, theirs *jsontree.Node) *jso
 	case same(base, ours):
 		return theirs
 	case !hasDistinctKeys(ours) || !hasDistinctKeys(theirs):
-		c.From, c.To = Show(theirs), Show(ours)
+		c.From, c.To, c.Before, c.After = Show(theirs), Show(ours), theirs, ours
 		*clashes = append(*clashes, c)
 		return ours
 	}

@@ -1,5 +1,5 @@
-// Package diff says how two versions of a document differ, a short line for each value, and
-// merges two that began as one.
+// Package diff says how two packs or two versions of a document differ, a short line for each
+// value, and merges two versions that began as one.
 package diff
 
 import (
@@ -20,6 +20,8 @@ type Change struct {
 	Field string
 	// From and To are empty where there is no value.
 	From, To string
+	// Before and After are the whole values at Pointer, or nil.
+	Before, After *jsontree.Node
 }
 
 // Of returns the changes from one version to another. The order of keys is not one.
@@ -29,6 +31,9 @@ func Of(from, to *jsontree.Node) []Change { return Change{}.compare(nil, from, t
 func (c Change) Touches(pointer string) bool {
 	return strings.HasPrefix(pointer+"/", c.Pointer+"/") || strings.HasPrefix(c.Pointer, pointer+"/")
 }
+
+// longList is the length in bytes past which a list of plain values is compared item by item.
+const longList = 120
 
 // compare appends the changes at and below the place that c names.
 func (c Change) compare(changes []Change, from, to *jsontree.Node) []Change {
@@ -41,10 +46,12 @@ func (c Change) compare(changes []Change, from, to *jsontree.Node) []Change {
 			changes = c.into(key, " › ", words(key)).compare(changes, from.Get(key), to.Get(key))
 		}
 		return changes
-	case slices.ContainsFunc(slices.Concat(from.Children, to.Children), isContainer):
+	case sameSizedGrids(from.Children, to.Children):
+		return c.compareGrids(changes, from.Children, to.Children)
+	case from.Kind == jsontree.Array && len(from.Compact()) > longList, slices.ContainsFunc(slices.Concat(from.Children, to.Children), isContainer):
 		return c.compareItems(changes, from.Children, to.Children)
 	}
-	c.From, c.To = Show(from), Show(to)
+	c.From, c.To, c.Before, c.After = Show(from), Show(to), from, to
 	return append(changes, c)
 }
 

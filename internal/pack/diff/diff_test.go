@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-games/waystone/console/internal/staff/diff"
+	"github.com/waystone-games/waystone/internal/pack/diff"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 )
 

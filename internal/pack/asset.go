@@ -1,0 +1,89 @@
+package pack
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const assetFolder = "assets"
+
+var mediaTypes = map[string]string{
+	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp", ".svg": "image/svg+xml",
+}
+
+// Asset is a file under assets/.
+type Asset struct {
+	Path      string `json:"path"`
+	Hash      string `json:"hash"`
+	MediaType string `json:"-"`
+	// Data is not set on an asset of a stored release.
+	Data []byte `json:"-"`
+
+	// file is the name that it was read under.
+	file string
+}
+
+// NewAsset returns the asset at a path under assets/, if one can be there.
+func NewAsset(name string, data []byte) (Asset, error) {
+	mediaType, err := MediaType(name)
+	return Asset{Path: name, Hash: hash(data), MediaType: mediaType, Data: data}, err
+}
+
+// MediaType returns that of an asset. It fails unless the path is a picture's, and stays under
+// assets/ on every system.
+func MediaType(name string) (string, error) {
+	mediaType := mediaTypes[strings.ToLower(path.Ext(name))]
+	if mediaType == "" || !fs.ValidPath(name) || strings.Contains("/"+name, "/.") || strings.ContainsAny(name, `\:`) || strings.ContainsFunc(name, unicode.IsControl) {
+		return "", fmt.Errorf("%s cannot be the name of a picture", quote(name))
+	}
+	return mediaType, nil
+}
+
+// AssetsOf returns assets with no data, in order, from their hashes by path.
+func AssetsOf(hashes map[string]string) (assets []Asset) {
+	for name, hash := range hashes {
+		assets = append(assets, Asset{Path: name, Hash: hash})
+	}
+	sortAssets(assets)
+	return assets
+}
+
+// AssetHashes returns the hash of each asset, by its path.
+func (s *Source) AssetHashes() map[string]string {
+	hashes := make(map[string]string, len(s.Assets))
+	for _, asset := range s.Assets {
+		hashes[asset.Path] = asset.Hash
+	}
+	return hashes
+}
+
+// AssetChanges returns the new hash of each asset that differs in next, or "" if it is gone.
+func (s *Source) AssetChanges(next *Source) map[string]string {
+	changes := next.AssetHashes()
+	for _, asset := range s.Assets {
+		if hash := changes[asset.Path]; hash == asset.Hash {
+			delete(changes, asset.Path)
+		} else {
+			changes[asset.Path] = hash
+		}
+	}
+	return changes
+}
+
+// ChangeAssets returns the pack with changes from [Source.AssetChanges] made to it.
+func (s *Source) ChangeAssets(changes map[string]string) *Source {
+	assets := append(slices.DeleteFunc(slices.Clone(s.Assets), func(a Asset) bool {
+		_, changed := changes[a.Path]
+		return changed
+	}), AssetsOf(changes)...)
+	sortAssets(assets)
+	return &Source{Documents: s.Documents, Assets: slices.DeleteFunc(assets, func(a Asset) bool { return a.Hash == "" })}
+}
+
+func sortAssets(assets []Asset) {
+	slices.SortFunc(assets, func(a, b Asset) int { return strings.Compare(a.Path, b.Path) })
+}

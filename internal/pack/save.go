@@ -1,0 +1,54 @@
+package pack
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+)
+
+// WriteDir writes and removes files in a folder, which it makes if need be. No name or link can
+// lead out of it, and no file is ever seen half written.
+func WriteDir(dir string, files Files) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	names := slices.Sorted(maps.Keys(files))
+	// Removals come first, for file systems on which a new name is an old one in another case.
+	for _, name := range names {
+		if files[name] != nil {
+			continue
+		}
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	for _, name := range names {
+		if files[name] == nil {
+			continue
+		}
+		if err := replaceFile(root, name, files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func replaceFile(root *os.Root, name string, data []byte) error {
+	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return err
+	}
+	temporary := path.Join(path.Dir(name), ".waystone-writing")
+	defer func() { _ = root.Remove(temporary) }() // It is gone if all went well.
+	if err := root.WriteFile(temporary, data, 0o666); err != nil {
+		return err
+	}
+	return root.Rename(temporary, name)
+}
