@@ -1,5 +1,5 @@
-// Package console is Waystone in a browser: the player's screens under /play and the staff pages
-// under /console. It is a client of the API like any other, so a script can do whatever it does.
+// Package console is Waystone in a browser: the player's screens under /play, the public Watch
+// under /watch and the staff pages under /console. It is a client of the API like any other, so a script can do whatever it does.
 package console
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/waystone-games/waystone/console/internal/play"
 	"github.com/waystone-games/waystone/console/internal/staff"
+	"github.com/waystone-games/waystone/console/internal/watch"
 	"github.com/waystone-games/waystone/console/internal/web"
 )
 
@@ -27,11 +28,12 @@ func New(api http.Handler, log *slog.Logger) http.Handler {
 	mux.HandleFunc("GET /", site.NotFound)
 	play.Mount(mux, site)
 	staff.Mount(mux, site)
+	watch.Mount(mux, site)
 	pages := site.Guard(mux)
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch section, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); section {
-		case "", "play", "console":
+		case "", "play", "console", "watch":
 			pages.ServeHTTP(w, r)
 		case "static":
 			static.ServeHTTP(w, r)

@@ -40,7 +40,7 @@ func landingPage() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>Game services in one program: a world to play, and the tools to write it.</p><nav class=\"ways\" aria-label=\"Ways in\"><a href=\"/play\"><strong>Play</strong> Make a character and take to the road.</a> <a href=\"/console\"><strong>Console</strong> Edit the world and publish it. For staff.</a></nav>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p>Game services in one program: a world to play, and the tools to write it.</p><nav class=\"ways\" aria-label=\"Ways in\"><a href=\"/play\"><strong>Play</strong> Make a character and take to the road.</a> <a href=\"/watch\"><strong>Watch</strong> Follow the heroes of an overworld as they play.</a> <a href=\"/console\"><strong>Console</strong> Edit the world and publish it. For staff.</a></nav>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

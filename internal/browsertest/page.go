@@ -94,6 +94,12 @@ func (p *Page) Value(selector string) string {
 	return await[string](p, selector, "to appear", `return el.value;`)
 }
 
+// Style waits for a visible match and returns the computed value of a CSS property.
+func (p *Page) Style(selector, property string) string {
+	p.t.Helper()
+	return await[string](p, selector, "to appear", `return getComputedStyle(el).getPropertyValue(`+quote(property)+`);`)
+}
+
 // Has reports whether something visible matches once the page is at rest. It waits for no match.
 func (p *Page) Has(selector string) bool {
 	p.t.Helper()

@@ -38,7 +38,7 @@ func (f form) number(name string) int32 {
 
 // next returns the address to go on to. A fight's target stays chosen from round to round.
 func (f form) next() string {
-	if then := screen(f.text("then")); then == inventoryScreen || then == resultScreen {
+	if then := screen(f.text("then")); then == inventoryScreen || then == resultScreen || then == wanderScreen {
 		return then.of(f.characterID)
 	}
 	if target := f.number("target"); target > 1 {

@@ -18,6 +18,8 @@ const (
 	good    tone = "good"
 	bad     tone = "bad"
 	notable tone = "notable"
+	quiet   tone = "quiet"
+	flavour tone = "flavour"
 )
 
 // A line is an event in words.

@@ -23,6 +23,9 @@ const (
 	inventoryScreen screen = "/inventory"
 	resultScreen    screen = "/result"
 	deleteScreen    screen = "/delete"
+	// wanderScreen is the overworld's map or the building that the hero is in, and squareScreen its other heroes.
+	wanderScreen screen = "/overworld"
+	squareScreen screen = "/overworld/heroes"
 )
 
 func (s screen) of(characterID string) string {
@@ -60,6 +63,11 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"POST /play/{character}/use":      c.actAndTell(c.use),
 		"POST /play/{character}/discard":  c.actAndTell(c.discard),
 		"POST /play/{character}/claim":    c.actAndTell(c.claim),
+
+		"GET /play/{character}/overworld":         c.showWander,
+		"POST /play/{character}/overworld":        c.act(c.wanderAction),
+		"GET /play/{character}/overworld/heroes":  c.showSquare,
+		"POST /play/{character}/overworld/heroes": c.showSquare,
 	} {
 		mux.Handle(pattern, c.signedIn(h))
 	}

@@ -29,8 +29,13 @@ var explanations = map[pb.Reason]string{
 	pb.Reason_REASON_ITEM_NOT_FOUND:      "You do not have that, or not that many.",
 	pb.Reason_REASON_NOT_EQUIPMENT:       "That cannot be worn.",
 	pb.Reason_REASON_NOT_USABLE:          "That would do nothing now.",
-	pb.Reason_REASON_NO_ROOM:             "You have no room for that. Discard something first.",
+	pb.Reason_REASON_NO_ROOM:             "You have no room for that.",
 	pb.Reason_REASON_NO_LOOT_WAITING:     "No loot is waiting here.",
+	pb.Reason_REASON_INDOORS:             "Step outside first.",
+	pb.Reason_REASON_NOT_ON_MENU:         "You cannot do that here.",
+	pb.Reason_REASON_NO_TURNS:            "You have no turns left. Rest at an inn, or come back tomorrow.",
+	pb.Reason_REASON_FULL_HEALTH:         "You are not hurt.",
+	pb.Reason_REASON_ALREADY_AMBUSHED:    "You have tried that hero once today.",
 }
 
 func explain(refusal web.Refusal) string {
@@ -40,7 +45,9 @@ func explain(refusal web.Refusal) string {
 	switch {
 	case faults(refusal, "name"):
 		return "Choose a name of 1 to 24 ordinary characters."
-	case faults(refusal, "quantity"):
+	case faults(refusal, "text"):
+		return "Write 1 to 120 ordinary characters, with no emoji."
+	case faults(refusal, "quantity"), faults(refusal, "amount"):
 		return "Give the quantity as a whole number."
 	}
 	return capital(strings.TrimSuffix(refusal.Message, ".")) + "."

@@ -42,7 +42,7 @@ func (c *client) showTitle(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c *client) loadTitle(r *http.Request) (t title, err error) {
-	if t.packs, err = c.listPacks(r.Context()); err != nil {
+	if t.packs, err = c.site.Packs(r.Context()); err != nil {
 		return t, err
 	}
 	if len(t.packs) > 0 {
@@ -52,19 +52,6 @@ func (c *client) loadTitle(r *http.Request) (t title, err error) {
 		t.characters, err = c.listCharacters(r.Context())
 	}
 	return t, err
-}
-
-func (c *client) listPacks(ctx context.Context) (packs []*pb.Pack, err error) {
-	for req := new(pb.ListPacksRequest); ; {
-		page, err := c.site.Pack.ListPacks(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		packs = append(packs, page.GetPacks()...)
-		if req.PageToken = page.GetNextPageToken(); req.GetPageToken() == "" {
-			return packs, nil
-		}
-	}
 }
 
 func (c *client) listCharacters(ctx context.Context) (characters []*pb.Character, err error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
@@ -36,13 +37,14 @@ func (c *client) showWorld(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if res.GetCharacter().GetRealm() == nil {
+		web.Redirect(w, r, wanderScreen.of(characterID(r)))
+		return nil
+	}
 	v, err := c.viewOf(w, r, res.GetCharacter())
 	switch {
 	case err != nil:
 		return err
-	case v.hero == nil:
-		c.site.Render(w, r, http.StatusOK, realmlessPage(v))
-		return nil
 	case v.fighting():
 		return c.showFight(w, r, v)
 	}

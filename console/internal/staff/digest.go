@@ -14,6 +14,9 @@ import (
 // idKey is the key that references point at, in every collection.
 const idKey = "id"
 
+// nameKey gives the title of a document whose words are plain strings, as the overworld's are.
+const nameKey = "name"
+
 // A digest is what stands for a document in a list, a picker or a heading.
 type digest struct {
 	*pb.Document
@@ -35,6 +38,8 @@ func (ws *workspace) digest(doc *pb.Document) digest {
 			d.title = collectionLabel(c)
 		} else if f != nil {
 			d.title = wording(f.In(d.tree))
+		} else {
+			d.title = stringOf(d.tree.Get(nameKey))
 		}
 	}
 	d.title = cmp.Or(d.title, d.id, doc.GetKey())

@@ -65,7 +65,7 @@ func columnsOf(m *schema.Message, rows []digest) (columns []column) {
 		if oneof := f.Oneof(); oneof != nil {
 			c.label = form.Label(string(oneof.Name()))
 			c.fields = slices.DeleteFunc(slices.Clone(m.Fields), func(o *schema.Field) bool { return o.Oneof() != oneof })
-		} else if f.Key() == idKey || isText(f) || isAsset(f) || f.GetGrid() || f.GetWidget() != 0 {
+		} else if f.Key() == idKey || f.Key() == nameKey || isText(f) || isAsset(f) || f.GetGrid() || f.GetWidget() != 0 {
 			continue
 		}
 		if c.fields[0] == f && slices.ContainsFunc(rows, func(row digest) bool { return c.cell(row.tree).set }) {

@@ -87,6 +87,19 @@ func (ws *workspace) count(c *schema.Collection) int {
 	return int(ws.draft.GetDocumentCounts()[c.GetPath()])
 }
 
+func (ws *workspace) uses(s system) bool {
+	return slices.ContainsFunc(s.collections, func(c *schema.Collection) bool { return ws.count(c) > 0 || len(ws.edits(c)) > 0 })
+}
+
+func (ws *workspace) systemsInUse() []system {
+	return slices.DeleteFunc(systems(), func(s system) bool { return !ws.uses(s) })
+}
+
+// systemsInUseFirst also has the others, so that an author can start on one.
+func (ws *workspace) systemsInUseFirst() []system {
+	return append(ws.systemsInUse(), slices.DeleteFunc(systems(), ws.uses)...)
+}
+
 // edits returns a collection's unpublished edits.
 func (ws *workspace) edits(c *schema.Collection) []*pb.Document {
 	return slices.DeleteFunc(slices.Clone(ws.draft.GetEdits()), func(d *pb.Document) bool { return d.GetCollection() != c.GetPath() })

@@ -6,6 +6,9 @@ import (
 	"log/slog"
 	"net/http"
 
+	"github.com/maypok86/otter/v2"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 )
 
@@ -17,11 +20,14 @@ type Site struct {
 	Character waystonev1connect.CharacterServiceClient
 	Combat    waystonev1connect.CombatServiceClient
 	Hunt      waystonev1connect.HuntServiceClient
+	Overworld waystonev1connect.OverworldServiceClient
 	Pack      waystonev1connect.PackServiceClient
 	Travel    waystonev1connect.TravelServiceClient
 
-	static *Static
-	log    *slog.Logger
+	// atlases are by release hash.
+	atlases *otter.Cache[string, *pb.Atlas]
+	static  *Static
+	log     *slog.Logger
 }
 
 // NewSite returns a site whose clients call api.
@@ -34,8 +40,10 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Character: waystonev1connect.NewCharacterServiceClient(client, base),
 		Combat:    waystonev1connect.NewCombatServiceClient(client, base),
 		Hunt:      waystonev1connect.NewHuntServiceClient(client, base),
+		Overworld: waystonev1connect.NewOverworldServiceClient(client, base),
 		Pack:      waystonev1connect.NewPackServiceClient(client, base),
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
+		atlases:   otter.Must(&otter.Options[string, *pb.Atlas]{MaximumSize: cachedAtlases}),
 		static:    static,
 		log:       log,
 	}

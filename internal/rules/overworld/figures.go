@@ -40,19 +40,36 @@ func (g *game) Figures() []engine.Table {
 		levels.Add(h.GetLevel(), g.xpFor(h.GetLevel()), h.maxHP(), h.atk(), h.def())
 	}
 	blows := engine.Table{
-		Title: "Monsters against a new hero",
-		Note: fmt.Sprintf("A blow is atk less def, plus %d to %d, and at least 1. The hero strikes first, and %d rounds are a stalemate.",
+		Title: "Monsters",
+		Note: fmt.Sprintf("A blow is atk less def, with a roll from %+d to %+d, and at least 1. The hero strikes first, and %d rounds are a stalemate. "+
+			"The last column is the level at which a hero in the starting gear wins even with the worst luck.",
 			leastLuck, mostLuck, boutRounds),
-		Header: []string{"Monster", "Tier", "HP", "The hero's blow", "Its blow"},
-	}
-	h.Level = 1
-	span := func(atk, def int32) string {
-		return fmt.Sprintf("%d to %d", max(1, atk-def+leastLuck), max(1, atk-def+mostLuck))
+		Header: []string{"Monster", "Tier", "HP", "A new hero's blow", "Its blow", "Safe from level"},
 	}
 	for _, m := range g.source.GetMonsters() {
-		blows.Add(m.GetName(), m.GetTier(), m.GetHp(), span(h.atk(), m.GetDef()), span(m.GetAtk(), h.def()))
+		h.Level = 1
+		blows.Add(m.GetName(), m.GetTier(), m.GetHp(), blowRange(h.atk(), m.GetDef()), blowRange(m.GetAtk(), h.def()), g.safeLevel(m))
 	}
 	return []engine.Table{levels, blows, glyphTable(), roleTable()}
+}
+
+func blowRange(atk, def int32) string {
+	least, most := max(1, atk-def+leastLuck), max(1, atk-def+mostLuck)
+	if least == most {
+		return itoa(least)
+	}
+	return itoa(least) + " to " + itoa(most)
+}
+
+func (g *game) safeLevel(m *monster) string {
+	const highest = 99
+	h := hero{Wanderer: new(statev1.Wanderer), game: g}
+	for h.Level = 1; h.GetLevel() <= highest; h.Level++ {
+		if h.safe(m, 0) {
+			return itoa(h.GetLevel())
+		}
+	}
+	return "above " + itoa(highest)
 }
 
 func spaced(glyphs string) string { return strings.Join(strings.Split(glyphs, ""), " ") }
