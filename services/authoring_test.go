@@ -261,3 +261,13 @@ func TestImportDraftRefusesWhatNoFilesCouldHold(t *testing.T) {
 		apptest.Refused(ada.Authoring.GetDraft(t.Context(), &pb.GetDraftRequest{PackId: req.GetPackId()}))(t, "PACK_NOT_FOUND")
 	}
 }
+
+func TestListPacksFollowsTheLiveRelease(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	apptest.Must(app.Store.Import(t.Context(), emberfall(t, "pack.json", `"Emberfall"`, `"Ashfall"`), store.ImportMerge))(t)
+	live := apptest.Must(apptest.Dial(app.URL, "").Pack.ListPacks(t.Context(), &pb.ListPacksRequest{}))(t).GetPacks()[0]
+	if live.GetName() != "Ashfall" || strings.Join(live.GetSystems(), " ") != "realm" {
+		t.Errorf("the first pack is %v", live)
+	}
+}

@@ -80,6 +80,7 @@ func TestOneMistakeGivesOneMessage(t *testing.T) {
 		{slip{monstersFile, `ash-rat.svg`, `ash-rat.png`}, "unknown-asset /0/art", "ash-rat.svg"},
 		{slip{monstersFile, `"hp": 12`, `"hp": 12, "custom": {"prefab": 1}`}, "unknown-key? /0/custom/prefab", "customFields"},
 		{slip{monstersFile, "", `{}`}, "wrong-type", "between one pair"},
+		{slip{monstersFile, "", "[" + strings.Repeat("0,", maxValues) + "]"}, "too-large", "split"},
 		{slip{monstersFile, "", ``}, "syntax", "JSON"},
 		{slip{monstersFile, "", "\x00\x01"}, "syntax", "UTF-8"},
 		{slip{monstersFile, "", strings.Repeat("[", 1<<20)}, "syntax", "JSON"},

@@ -36,11 +36,18 @@ func (d *decoder) coerce(f *schema.Field, n *jsontree.Node, want jsontree.Kind) 
 	default:
 		text, ok = numberOf(n, f.Value.Kind() != protoreflect.DoubleKind)
 	}
-	if ok && (n.Kind != want || text != n.Text) {
+	if ok && (n.Kind != want || (text != n.Text && !sameNumber(text, n.Text))) {
 		taken := describe(&jsontree.Node{Kind: want, Text: text})
 		d.report(n, Warning, "coerced", fmt.Sprintf("%s is taken as %s", describe(n), taken), "write what is meant")
 	}
 	return text, ok
+}
+
+// sameNumber tells 12.0, which a script may well write for 12, from 12.5.
+func sameNumber(a, b string) bool {
+	x, _ := strconv.ParseFloat(a, 64)
+	y, _ := strconv.ParseFloat(b, 64)
+	return x == y
 }
 
 func truthy(n *jsontree.Node) bool {

@@ -24,6 +24,8 @@ const (
 	MaxFileBytes = 64 << 20
 	MaxPackBytes = 1 << 30
 	maxDocuments = 250_000
+	// A parsed value takes a hundred times the two bytes that it can be written in.
+	maxValues = 5_000_000
 )
 
 // ReadDir reads the pack in a folder or a zip, and follows no link out of it. It cannot fail:
@@ -85,6 +87,7 @@ type reader struct {
 	unreadableHelp string
 	source         *Source
 	keys           *Keys
+	values         int
 	bytes          int64
 	// full is set once the pack has passed a limit, after which nothing more is read.
 	full bool
@@ -198,6 +201,13 @@ func (r *reader) readJSON(name string) *file {
 	f.text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if bytes.IndexByte(f.text, 0) >= 0 {
 		r.report(f, 0, "syntax", "the file is binary, or UTF-16 with no byte-order mark", "save it as UTF-8 text")
+		return f
+	}
+	for _, mark := range []byte(",[{") {
+		r.values += bytes.Count(f.text, []byte{mark})
+	}
+	if r.values > maxValues {
+		r.overflow(f, fmt.Sprintf("the pack has more than %d million values", maxValues/1_000_000))
 		return f
 	}
 	var err error

@@ -101,6 +101,8 @@ func syntaxError(text []byte, err error) error {
 	switch {
 	case len(bytes.TrimSpace(text)) == 0:
 		offset, message = 0, "the text is empty"
+	case bytes.HasPrefix(text[offset:], []byte("```")):
+		message = "this is a Markdown fence, which is not part of the JSON: delete its line"
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		offset, message = len(bytes.TrimRight(text, " \t\r\n")), "the text ends too soon: a bracket, quote or comment is not closed"
 	case badLiteral && strings.HasPrefix(literal, `"`):
