@@ -3,6 +3,7 @@ package staff_test
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,4 +110,18 @@ func TestMarkupStaysText(t *testing.T) {
 			t.Errorf("%s has the markup as markup", p.url)
 		}
 	}
+}
+
+func TestAPushThatOnlyReordersCanBePublished(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), pb.Role_ROLE_PUBLISHER)
+	draft := apptest.Must(v.api.Authoring.ExportDraft(t.Context(), &pb.ExportDraftRequest{PackId: "emberfall"}))(t)
+	push := &pb.ImportDraftRequest{PackId: "emberfall", AssetHashes: draft.GetAssetHashes(), Collections: map[string]*pb.DocumentHashes{}}
+	for _, doc := range draft.GetDocuments() {
+		hashes := append(push.Collections[doc.GetCollection()].GetHashes(), pack.NewDocument(pack.Address{}, []byte(doc.GetJson())).Hash)
+		push.Collections[doc.GetCollection()] = &pb.DocumentHashes{Hashes: hashes}
+	}
+	slices.Reverse(push.Collections["realm/monsters"].GetHashes())
+	apptest.Must(v.api.Authoring.ImportDraft(t.Context(), push))(t)
+	v.get(publishPath).want(http.StatusOK, "Reordered realm/monsters", "Publish 1 edit")
 }

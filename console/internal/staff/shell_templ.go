@@ -81,7 +81,7 @@ func shell(ws *workspace, title, current string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if n := len(ws.draft.GetEdits()); n > 0 {
+				if n := ws.pending(); n > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<span class=\"pending\" title=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -100,6 +100,11 @@ func (ws *workspace) systemsInUseFirst() []system {
 	return append(ws.systemsInUse(), slices.DeleteFunc(systems(), ws.uses)...)
 }
 
+// pending counts what publishing would change: documents, and the order and pictures of a push.
+func (ws *workspace) pending() int {
+	return len(ws.draft.GetEdits()) + len(ws.draft.GetReorderedCollections()) + len(ws.draft.GetChangedAssets())
+}
+
 // edits returns a collection's unpublished edits.
 func (ws *workspace) edits(c *schema.Collection) []*pb.Document {
 	return slices.DeleteFunc(slices.Clone(ws.draft.GetEdits()), func(d *pb.Document) bool { return d.GetCollection() != c.GetPath() })
