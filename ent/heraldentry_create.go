@@ -56,6 +56,14 @@ func (_c *HeraldEntryCreate) SetActorID(v uuid.UUID) *HeraldEntryCreate {
 	return _c
 }
 
+// SetNillableActorID sets the "actor_id" field if the given value is not nil.
+func (_c *HeraldEntryCreate) SetNillableActorID(v *uuid.UUID) *HeraldEntryCreate {
+	if v != nil {
+		_c.SetActorID(*v)
+	}
+	return _c
+}
+
 // SetOtherID sets the "other_id" field.
 func (_c *HeraldEntryCreate) SetOtherID(v uuid.UUID) *HeraldEntryCreate {
 	_c.mutation.SetOtherID(v)
@@ -186,9 +194,6 @@ func (_c *HeraldEntryCreate) check() error {
 	if _, ok := _c.mutation.Kind(); !ok {
 		return &ValidationError{Name: "kind", err: errors.New(`ent: missing required field "HeraldEntry.kind"`)}
 	}
-	if _, ok := _c.mutation.ActorID(); !ok {
-		return &ValidationError{Name: "actor_id", err: errors.New(`ent: missing required field "HeraldEntry.actor_id"`)}
-	}
 	if _, ok := _c.mutation.Private(); !ok {
 		return &ValidationError{Name: "private", err: errors.New(`ent: missing required field "HeraldEntry.private"`)}
 	}
@@ -200,9 +205,6 @@ func (_c *HeraldEntryCreate) check() error {
 	}
 	if len(_c.mutation.WorldIDs()) == 0 {
 		return &ValidationError{Name: "world", err: errors.New(`ent: missing required edge "HeraldEntry.world"`)}
-	}
-	if len(_c.mutation.ActorIDs()) == 0 {
-		return &ValidationError{Name: "actor", err: errors.New(`ent: missing required edge "HeraldEntry.actor"`)}
 	}
 	return nil
 }
@@ -443,6 +445,12 @@ func (u *HeraldEntryUpsert) UpdateActorID() *HeraldEntryUpsert {
 	return u
 }
 
+// ClearActorID clears the value of the "actor_id" field.
+func (u *HeraldEntryUpsert) ClearActorID() *HeraldEntryUpsert {
+	u.SetNull(heraldentry.FieldActorID)
+	return u
+}
+
 // SetOtherID sets the "other_id" field.
 func (u *HeraldEntryUpsert) SetOtherID(v uuid.UUID) *HeraldEntryUpsert {
 	u.Set(heraldentry.FieldOtherID, v)
@@ -656,6 +664,13 @@ func (u *HeraldEntryUpsertOne) SetActorID(v uuid.UUID) *HeraldEntryUpsertOne {
 func (u *HeraldEntryUpsertOne) UpdateActorID() *HeraldEntryUpsertOne {
 	return u.Update(func(s *HeraldEntryUpsert) {
 		s.UpdateActorID()
+	})
+}
+
+// ClearActorID clears the value of the "actor_id" field.
+func (u *HeraldEntryUpsertOne) ClearActorID() *HeraldEntryUpsertOne {
+	return u.Update(func(s *HeraldEntryUpsert) {
+		s.ClearActorID()
 	})
 }
 
@@ -1053,6 +1068,13 @@ func (u *HeraldEntryUpsertBulk) SetActorID(v uuid.UUID) *HeraldEntryUpsertBulk {
 func (u *HeraldEntryUpsertBulk) UpdateActorID() *HeraldEntryUpsertBulk {
 	return u.Update(func(s *HeraldEntryUpsert) {
 		s.UpdateActorID()
+	})
+}
+
+// ClearActorID clears the value of the "actor_id" field.
+func (u *HeraldEntryUpsertBulk) ClearActorID() *HeraldEntryUpsertBulk {
+	return u.Update(func(s *HeraldEntryUpsert) {
+		s.ClearActorID()
 	})
 }
 

@@ -115,6 +115,12 @@ func (_u *HeraldEntryUpdate) SetNillableActorID(v *uuid.UUID) *HeraldEntryUpdate
 	return _u
 }
 
+// ClearActorID clears the value of the "actor_id" field.
+func (_u *HeraldEntryUpdate) ClearActorID() *HeraldEntryUpdate {
+	_u.mutation.ClearActorID()
+	return _u
+}
+
 // SetOtherID sets the "other_id" field.
 func (_u *HeraldEntryUpdate) SetOtherID(v uuid.UUID) *HeraldEntryUpdate {
 	_u.mutation.SetOtherID(v)
@@ -280,9 +286,6 @@ func (_u *HeraldEntryUpdate) ExecX(ctx context.Context) {
 func (_u *HeraldEntryUpdate) check() error {
 	if _u.mutation.WorldCleared() && len(_u.mutation.WorldIDs()) > 0 {
 		return errors.New(`ent: clearing a required unique edge "HeraldEntry.world"`)
-	}
-	if _u.mutation.ActorCleared() && len(_u.mutation.ActorIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "HeraldEntry.actor"`)
 	}
 	return nil
 }
@@ -526,6 +529,12 @@ func (_u *HeraldEntryUpdateOne) SetNillableActorID(v *uuid.UUID) *HeraldEntryUpd
 	return _u
 }
 
+// ClearActorID clears the value of the "actor_id" field.
+func (_u *HeraldEntryUpdateOne) ClearActorID() *HeraldEntryUpdateOne {
+	_u.mutation.ClearActorID()
+	return _u
+}
+
 // SetOtherID sets the "other_id" field.
 func (_u *HeraldEntryUpdateOne) SetOtherID(v uuid.UUID) *HeraldEntryUpdateOne {
 	_u.mutation.SetOtherID(v)
@@ -704,9 +713,6 @@ func (_u *HeraldEntryUpdateOne) ExecX(ctx context.Context) {
 func (_u *HeraldEntryUpdateOne) check() error {
 	if _u.mutation.WorldCleared() && len(_u.mutation.WorldIDs()) > 0 {
 		return errors.New(`ent: clearing a required unique edge "HeraldEntry.world"`)
-	}
-	if _u.mutation.ActorCleared() && len(_u.mutation.ActorIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "HeraldEntry.actor"`)
 	}
 	return nil
 }

@@ -4405,9 +4405,22 @@ func (m *HeraldEntryMutation) OldActorID(ctx context.Context) (v uuid.UUID, err 
 	return oldValue.ActorID, nil
 }
 
+// ClearActorID clears the value of the "actor_id" field.
+func (m *HeraldEntryMutation) ClearActorID() {
+	m.actor = nil
+	m.clearedFields[heraldentry.FieldActorID] = struct{}{}
+}
+
+// ActorIDCleared returns if the "actor_id" field was cleared in this mutation.
+func (m *HeraldEntryMutation) ActorIDCleared() bool {
+	_, ok := m.clearedFields[heraldentry.FieldActorID]
+	return ok
+}
+
 // ResetActorID resets all changes to the "actor_id" field.
 func (m *HeraldEntryMutation) ResetActorID() {
 	m.actor = nil
+	delete(m.clearedFields, heraldentry.FieldActorID)
 }
 
 // SetOtherID sets the "other_id" field.
@@ -4692,7 +4705,7 @@ func (m *HeraldEntryMutation) ClearActor() {
 
 // ActorCleared reports if the "actor" edge to the Character entity was cleared.
 func (m *HeraldEntryMutation) ActorCleared() bool {
-	return m.clearedactor
+	return m.ActorIDCleared() || m.clearedactor
 }
 
 // ActorIDs returns the "actor" edge IDs in the mutation.
@@ -5020,6 +5033,9 @@ func (m *HeraldEntryMutation) AddField(name string, value ent.Value) error {
 // mutation.
 func (m *HeraldEntryMutation) ClearedFields() []string {
 	var fields []string
+	if m.FieldCleared(heraldentry.FieldActorID) {
+		fields = append(fields, heraldentry.FieldActorID)
+	}
 	if m.FieldCleared(heraldentry.FieldOtherID) {
 		fields = append(fields, heraldentry.FieldOtherID)
 	}
@@ -5040,6 +5056,9 @@ func (m *HeraldEntryMutation) FieldCleared(name string) bool {
 // error if the field is not defined in the schema.
 func (m *HeraldEntryMutation) ClearField(name string) error {
 	switch name {
+	case heraldentry.FieldActorID:
+		m.ClearActorID()
+		return nil
 	case heraldentry.FieldOtherID:
 		m.ClearOtherID()
 		return nil

@@ -112,8 +112,27 @@ func TestAWinIsInTheHeraldTheHallAndTheWatch(t *testing.T) {
 		t.Errorf("Ada sees %s, and the atlas is %v", row, atlas)
 	}
 
-	apptest.Must(ada.Character.DeleteCharacter(t.Context(), &pb.DeleteCharacterRequest{CharacterId: ada.id}))(t)
-	wantNews(t, bo.read(), "bo has come to these lands.")
+}
+
+func TestDeletedHeroesLeaveTheirNotesButNotTheirNames(t *testing.T) {
+	t.Parallel()
+	app := newDell(t)
+	heroes := make([]wanderer, 30)
+	for i := range heroes {
+		heroes[i] = join(t, app, fmt.Sprint("Hero ", i))
+	}
+	reader := join(t, app, "Reader")
+	for i, hero := range heroes {
+		apptest.Must(hero.post(heroes[i^1].name, "farewell"))(t)
+	}
+	apptest.Must(heroes[0].post("Reader", "remember me"))(t)
+	_, errs := together(len(heroes), func(i int) (*pb.DeleteCharacterResponse, error) {
+		return heroes[i].Character.DeleteCharacter(t.Context(), &pb.DeleteCharacterRequest{CharacterId: heroes[i].id})
+	})
+	if got := reasons(errs); got[""] != len(heroes) {
+		t.Errorf("outcomes are %v", got)
+	}
+	wantNews(t, reader.read(), "Reader has come to these lands.", "A stranger writes: remember me")
 }
 
 func TestHeroesWhoAmbushEachOtherAtOnceNeitherDeadlockNorMakeGold(t *testing.T) {

@@ -84,6 +84,9 @@ func (c *pullCommand) read(term terminal) (*pack.Source, base, error) {
 	if _, err := os.Stat(c.Dir); errors.Is(err, fs.ErrNotExist) {
 		return new(pack.Source), base{}, nil
 	}
+	if pack.IsZip(c.Dir) && !c.Force {
+		return nil, base{}, fmt.Errorf("%s exists, and a zip is only written whole: name a new one, or replace everything in it with --force", c.Dir)
+	}
 	files := pack.ReadDir(c.Dir)
 	seen, err := readBase(c.Dir)
 	if c.Force {

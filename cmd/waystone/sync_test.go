@@ -145,6 +145,7 @@ func TestPushCreatesAPackAndCarriesOrderAndPictures(t *testing.T) {
 	}
 	s.run(0, "Release 2", "push", dir, "--publish")
 	s.run(0, "Pulled", "pull", archive)
+	s.run(1, "only written whole", "pull", archive)
 	s.run(0, `{"same":true,"changes":[]}`, "diff", dir, archive, "--json")
 	s.run(0, "same as the live release", "push", archive)
 }

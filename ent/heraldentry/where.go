@@ -266,6 +266,16 @@ func ActorIDNotIn(vs ...uuid.UUID) predicate.HeraldEntry {
 	return predicate.HeraldEntry(sql.FieldNotIn(FieldActorID, vs...))
 }
 
+// ActorIDIsNil applies the IsNil predicate on the "actor_id" field.
+func ActorIDIsNil() predicate.HeraldEntry {
+	return predicate.HeraldEntry(sql.FieldIsNull(FieldActorID))
+}
+
+// ActorIDNotNil applies the NotNil predicate on the "actor_id" field.
+func ActorIDNotNil() predicate.HeraldEntry {
+	return predicate.HeraldEntry(sql.FieldNotNull(FieldActorID))
+}
+
 // OtherIDEQ applies the EQ predicate on the "other_id" field.
 func OtherIDEQ(v uuid.UUID) predicate.HeraldEntry {
 	return predicate.HeraldEntry(sql.FieldEQ(FieldOtherID, v))

@@ -175,7 +175,7 @@ var (
 		{Name: "detail", Type: field.TypeString},
 		{Name: "days", Type: field.TypeInt32, Nullable: true},
 		{Name: "world_id", Type: field.TypeUUID},
-		{Name: "actor_id", Type: field.TypeUUID},
+		{Name: "actor_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "other_id", Type: field.TypeUUID, Nullable: true},
 	}
 	// HeraldTable holds the schema information for the "herald" table.
@@ -194,7 +194,7 @@ var (
 				Symbol:     "herald_characters_actor",
 				Columns:    []*schema.Column{HeraldColumns[9]},
 				RefColumns: []*schema.Column{CharactersColumns[0]},
-				OnDelete:   schema.Cascade,
+				OnDelete:   schema.SetNull,
 			},
 			{
 				Symbol:     "herald_characters_other",

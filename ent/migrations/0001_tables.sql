@@ -192,10 +192,10 @@ CREATE TABLE herald (
   detail varchar NOT NULL,
   days integer NULL,
   world_id uuid NOT NULL,
-  actor_id uuid NOT NULL,
+  actor_id uuid NULL,
   other_id uuid NULL,
   PRIMARY KEY (id),
-  CONSTRAINT herald_characters_actor FOREIGN KEY (actor_id) REFERENCES characters (id) ON DELETE CASCADE,
+  CONSTRAINT herald_characters_actor FOREIGN KEY (actor_id) REFERENCES characters (id) ON DELETE SET NULL,
   CONSTRAINT herald_characters_other FOREIGN KEY (other_id) REFERENCES characters (id) ON DELETE SET NULL,
   CONSTRAINT herald_worlds_world FOREIGN KEY (world_id) REFERENCES worlds (id) ON DELETE CASCADE
 );

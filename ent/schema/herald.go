@@ -27,7 +27,7 @@ func (HeraldEntry) Fields() []ent.Field {
 		field.Int64("number").Comment("Taken under the world's lock, so entries commit in this order."),
 		field.Time("time"),
 		field.Int32("kind").Comment("A waystone.v1.HeraldKind."),
-		reference("actor_id"),
+		field.UUID("actor_id", uuid.UUID{}).Optional(),
 		field.UUID("other_id", uuid.UUID{}).Optional(),
 		field.Bool("private").Comment("Only the other character may read it."),
 		field.Int32("amount"),
@@ -40,7 +40,7 @@ func (HeraldEntry) Fields() []ent.Field {
 func (HeraldEntry) Edges() []ent.Edge {
 	return []ent.Edge{
 		belongsTo("world", World.Type),
-		belongsTo("actor", Character.Type),
+		edge.To("actor", Character.Type).Field("actor_id").Unique().Annotations(entsql.OnDelete(entsql.SetNull)),
 		edge.To("other", Character.Type).Field("other_id").Unique().Annotations(entsql.OnDelete(entsql.SetNull)),
 	}
 }

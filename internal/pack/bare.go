@@ -3,7 +3,6 @@ package pack
 import (
 	"cmp"
 	"io/fs"
-	"path"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -33,11 +32,11 @@ func (r *reader) exists(name string) bool {
 	return err == nil
 }
 
-// isBare reports whether the top of the folder holds Understone's files, and no system has a
-// folder of its own.
+// isBare reports whether the top of the folder holds Understone's files, and no collection is in a
+// system's folder.
 func (r *reader) isBare() (bare bool) {
 	for _, c := range r.schema.Collections {
-		if c.System != "" && r.exists(path.Dir(c.GetPath())) {
+		if c.System != "" && (r.exists(c.GetPath()+".json") || r.exists(c.GetPath())) {
 			return false
 		}
 		bare = bare || (c.System != "" && c.GetCoerce() && r.exists(c.Name()+".json"))

@@ -52,9 +52,17 @@ type loader struct {
 	// flawed marks each value that has an error, or holds one that has, so that later stages
 	// do not report its consequences.
 	flawed map[*jsontree.Node]bool
+	// entries finds the members of the objects that decode to maps and lists, which may be large.
+	entries map[entry]*jsontree.Node
 	// lacking holds the required collections that have no document.
 	lacking map[string]bool
 	names   suggester
+}
+
+// An entry is an object, and the key or the index that one of its members has once it is decoded.
+type entry struct {
+	object *jsontree.Node
+	step   string
 }
 
 func (l *loader) content() *contentv1.Pack {
@@ -63,7 +71,7 @@ func (l *loader) content() *contentv1.Pack {
 }
 
 func decode(s *schema.Schema, source *Source) *loader {
-	l := &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}, lacking: map[string]bool{}}
+	l := &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}, entries: map[entry]*jsontree.Node{}, lacking: map[string]bool{}}
 	for _, doc := range source.Documents {
 		if c := s.Collection(doc.Collection); c != nil {
 			l.documents = append(l.documents, l.decodeDocument(c, doc))

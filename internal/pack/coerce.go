@@ -92,6 +92,9 @@ func numberOf(n *jsontree.Node, whole bool) (text string, ok bool) {
 	}
 	if whole {
 		number, _ := strconv.ParseFloat(text, 64)
+		if math.IsInf(number, 0) && strings.ContainsAny(text, ".eE") {
+			return "", false // Only an integer may be of any size. This is a float, and infinite.
+		}
 		text = strconv.Itoa(int(clamp(math.Trunc(number), coercedCeiling)))
 	}
 	return text, true

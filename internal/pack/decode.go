@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -130,6 +131,7 @@ func (d *decoder) decodeText(m *schema.Message, n *jsontree.Node, into protorefl
 	byLanguage := into.Mutable(translations.Desc).Map()
 	for _, child := range d.distinct(n, normalLanguage) {
 		tag := normalLanguage(child.Key)
+		d.entries[entry{n, tag}] = child
 		if !languageTag.MatchString(tag) {
 			d.reportKey(child, Error, "bad-language", quote(child.Key)+" is not a language tag", `use a tag such as "en" or "pt-BR"`)
 		} else if value, ok := d.decodeScalar(plain, child); ok {
@@ -193,6 +195,7 @@ func (d *decoder) decodeMap(f *schema.Field, n *jsontree.Node, into protoreflect
 		return
 	}
 	for _, child := range d.distinct(n, asWritten) {
+		d.entries[entry{n, child.Key}] = child
 		if f.GetKeyRef() != "" {
 			d.uses = append(d.uses, use{target: f.GetKeyRef(), id: child.Key, node: child, inKey: true})
 		}
@@ -207,7 +210,8 @@ func (d *decoder) decodeKeyed(f *schema.Field, n *jsontree.Node, into protorefle
 		return
 	}
 	keyField := f.Message.Field(f.GetKeyedBy())
-	for _, child := range d.distinct(n, asWritten) {
+	for i, child := range d.distinct(n, asWritten) {
+		d.entries[entry{n, strconv.Itoa(i)}] = child
 		element, before := into.AppendMutable().Message(), d.errors
 		element.Set(keyField.Desc, protoreflect.ValueOfString(child.Key))
 		d.decodeObject(f.Message, child, element, keyField)

@@ -28,8 +28,8 @@ func (d *decoder) decodeScalar(f *schema.Field, n *jsontree.Node) (value protore
 	}
 	text, ok := d.coerce(f, n, want)
 	if !ok {
-		if !f.GetLenient() {
-			d.expect(n, want, help)
+		if !f.GetLenient() && d.expect(n, want, help) {
+			d.report(n, Error, "wrong-type", describe(n)+" is infinite", "write a whole number")
 		}
 		return value, false
 	}

@@ -167,7 +167,11 @@ func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool)
 	if _, err := fs.Lstat(r.fsys, name); errors.Is(err, fs.ErrNotExist) {
 		return true
 	}
-	f := r.readJSON(name)
+	parse := jsontree.Parse
+	if c.GetCoerce() {
+		parse = jsontree.ParsePython // Understone is written in Python.
+	}
+	f := r.readJSON(name, parse)
 	if r.source.files[c.GetPath()] = append(r.source.files[c.GetPath()], f); f.root == nil {
 		return false
 	}
@@ -192,7 +196,7 @@ func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool)
 }
 
 // readJSON leaves the file's root nil if it cannot be read.
-func (r *reader) readJSON(name string) *file {
+func (r *reader) readJSON(name string, parse func([]byte) (*jsontree.Node, error)) *file {
 	f := &file{name: name}
 	raw, ok := r.readFile(name)
 	if !ok {
@@ -211,7 +215,7 @@ func (r *reader) readJSON(name string) *file {
 		return f
 	}
 	var err error
-	f.root, err = jsontree.Parse(f.text)
+	f.root, err = parse(f.text)
 	if syntax, ok := errors.AsType[*jsontree.SyntaxError](err); ok {
 		r.report(f, syntax.Offset, "syntax", syntax.Message, `the file must be JSON, saved as UTF-8, with straight "double quotes" and a comma between values`)
 	}

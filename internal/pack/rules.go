@@ -3,7 +3,6 @@ package pack
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -112,7 +111,7 @@ func (d *decoder) locate(path []string) place {
 		}
 		if next != nil && len(path) > 0 && (f.Desc.IsMap() || f.Desc.IsList()) {
 			at.node = next
-			next, path = element(f, next, path[0]), path[1:]
+			next, path = d.element(f, next, path[0]), path[1:]
 		}
 		if next == nil || (next.Kind == jsontree.Null && !d.collection.GetCoerce()) {
 			return at
@@ -127,25 +126,10 @@ func (d *decoder) locate(path []string) place {
 }
 
 // element returns the node of a map's or a list's entry, or nil.
-func element(f *schema.Field, n *jsontree.Node, step string) *jsontree.Node {
-	if f.Desc.IsMap() {
-		if exact := n.Get(step); exact != nil {
-			return exact
-		}
-		if i := slices.IndexFunc(n.Children, func(c *jsontree.Node) bool { return normalLanguage(c.Key) == step }); i >= 0 {
-			return n.Children[i]
-		}
-		return nil
+func (d *decoder) element(f *schema.Field, n *jsontree.Node, step string) *jsontree.Node {
+	if f.Desc.IsMap() || f.GetKeyedBy() != "" {
+		return d.entries[entry{n, step}]
 	}
 	i, _ := strconv.Atoi(step)
-	if f.GetKeyedBy() == "" {
-		return n.At(i)
-	}
-	seen := map[string]bool{}
-	for _, child := range n.Children {
-		if seen[child.Key] = true; len(seen) > i {
-			return n.Get(child.Key)
-		}
-	}
-	return nil
+	return n.At(i)
 }

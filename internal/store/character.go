@@ -63,8 +63,15 @@ func (tx *Tx) checkRoom(ctx context.Context) error {
 
 // DeleteCharacter removes one of the caller's characters, with its journal.
 func (tx *Tx) DeleteCharacter(ctx context.Context, characterID string) error {
-	key := keyOf(tx.who, characterID)
-	return missing(tx.db.Character.DeleteOneID(key.ID).Where(character.AccountID(key.Account)).Exec(ctx), errNoCharacter)
+	row, err := keyOf(tx.who, characterID).query(tx.db).Only(ctx)
+	if err != nil {
+		return missing(err, errNoCharacter)
+	}
+	// One at a time in a world: two who share lines of its log would take those rows in opposite orders.
+	if err := tx.lock(ctx, requestKey(row.WorldID, "delete")); err != nil {
+		return err
+	}
+	return missing(tx.db.Character.DeleteOneID(row.ID).Exec(ctx), errNoCharacter)
 }
 
 // Characters returns the id, name and pack of the caller's characters that were made after the

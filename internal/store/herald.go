@@ -55,12 +55,12 @@ func heraldOf(db *ent.Client, worldID uuid.UUID) *ent.HeraldEntryQuery {
 // entriesOf leaves each entry's text to the rules.
 func entriesOf(rows []*ent.HeraldEntry) (entries []*pb.HeraldEntry) {
 	for _, row := range rows {
-		if row.Edges.Actor == nil {
-			continue // It was deleted between the two queries.
-		}
 		entry := &pb.HeraldEntry{
-			Id: row.Number, Time: timestamppb.New(row.Time), Kind: pb.HeraldKind(row.Kind), Actor: row.Edges.Actor.Name,
+			Id: row.Number, Time: timestamppb.New(row.Time), Kind: pb.HeraldKind(row.Kind),
 			Private: row.Private, Amount: row.Amount, Detail: row.Detail,
+		}
+		if row.Edges.Actor != nil {
+			entry.Actor = row.Edges.Actor.Name
 		}
 		if row.Edges.Other != nil {
 			entry.Other = row.Edges.Other.Name
@@ -100,7 +100,7 @@ func (s *Store) News(ctx context.Context, w World, limit int) ([]*pb.HeraldEntry
 
 // Legends returns a world's newest wins, newest first.
 func (s *Store) Legends(ctx context.Context, w World, limit int) (legends []*pb.Legend, err error) {
-	rows, err := heraldOf(s.db, w.id).Where(heraldentry.DaysNotNil()).Order(ent.Desc(heraldentry.FieldNumber)).Limit(limit).All(ctx)
+	rows, err := heraldOf(s.db, w.id).Where(heraldentry.DaysNotNil(), heraldentry.ActorIDNotNil()).Order(ent.Desc(heraldentry.FieldNumber)).Limit(limit).All(ctx)
 	for _, row := range rows {
 		if row.Edges.Actor != nil {
 			legends = append(legends, &pb.Legend{Name: row.Edges.Actor.Name, Time: timestamppb.New(row.Time), Level: row.Amount, Days: *row.Days})

@@ -1132,7 +1132,7 @@ type HeraldEntry struct {
 	Id   int64                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
 	Time *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
 	Kind HeraldKind             `protobuf:"varint,3,opt,name=kind,proto3,enum=waystone.v1.HeraldKind" json:"kind,omitempty"`
-	// The name of the hero who did it.
+	// The name of the hero who did it, if they still exist.
 	Actor string `protobuf:"bytes,4,opt,name=actor,proto3" json:"actor,omitempty"`
 	// The whole line, in English. Clients in other languages can build theirs from the other fields.
 	Text string `protobuf:"bytes,5,opt,name=text,proto3" json:"text,omitempty"`

@@ -42,8 +42,9 @@ func (c Change) compare(changes []Change, from, to *jsontree.Node) []Change {
 		return changes
 	case from == nil || to == nil || from.Kind != to.Kind:
 	case from.Kind == jsontree.Object:
+		before, after := members(from), members(to)
 		for _, key := range keys(from, to) {
-			changes = c.into(key, " › ", words(key)).compare(changes, from.Get(key), to.Get(key))
+			changes = c.into(key, " › ", words(key)).compare(changes, before[key], after[key])
 		}
 		return changes
 	case sameSizedGrids(from.Children, to.Children):
@@ -79,6 +80,15 @@ func same(a, b *jsontree.Node) bool {
 }
 
 func isContainer(n *jsontree.Node) bool { return n.Kind == jsontree.Object || n.Kind == jsontree.Array }
+
+// members indexes an object, which may have too many keys to search for each.
+func members(object *jsontree.Node) map[string]*jsontree.Node {
+	byKey := make(map[string]*jsontree.Node, len(object.Children))
+	for _, member := range object.Children {
+		byKey[member.Key] = member
+	}
+	return byKey
+}
 
 func keys(from, to *jsontree.Node) (distinct []string) {
 	seen := map[string]bool{}

@@ -152,7 +152,7 @@ func (c checker) checkEvents() {
 			mayFight = true
 			continue
 		}
-		if strings.TrimSpace(e.GetText()) == "" {
+		if strings.TrimFunc(e.GetText(), blank) == "" {
 			c.Report(badEvent, at.To("text"), "the event has no text", "say what the player finds")
 		}
 		if ceiling := eventCeilings[e.GetKind()]; ceiling > 0 {

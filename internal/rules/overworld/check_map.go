@@ -51,16 +51,21 @@ func (m mapChecker) checkLegend() {
 	for i, t := range set.GetTerrain() {
 		keys[t.GetKey()], keysKnown = true, keysKnown && m.Sound(engine.At(set, "terrain", i, "key"))
 	}
+	choices := oneOf(keys)
 	for _, symbol := range slices.Sorted(maps.Keys(m.world.GetLegend())) {
 		switch at, key := m.at.To("legend", symbol), m.world.GetLegend()[symbol]; {
 		case utf8.RuneCountInString(symbol) != 1:
 			m.Report(badLegend, at, fmt.Sprintf("%.8q is not one character", symbol), "use the character that the rows have")
 		case keysKnown && !keys[key]:
-			m.Report(badLegend, at, fmt.Sprintf("no terrain has the key %.40q", key), fmt.Sprintf("use one of %.200s", strings.Join(slices.Sorted(maps.Keys(keys)), ", ")))
+			m.Report(badLegend, at, fmt.Sprintf("no terrain has the key %.40q", key), choices)
 		case glyphProblem(symbol) != "":
 			m.Report(oddLegend, at, fmt.Sprintf("%q is an unwise legend key: %s", symbol, glyphProblem(symbol)), "use a plain character, so that the rows line up")
 		}
 	}
+}
+
+func oneOf[V any](byKey map[string]V) string {
+	return fmt.Sprintf("use one of %.200s", strings.Join(slices.Sorted(maps.Keys(byKey)), ", "))
 }
 
 // checkSymbols reports each character that the legend lacks once, where it is first used.
@@ -123,11 +128,11 @@ func (m mapChecker) extent() string {
 func (m mapChecker) checkPlacements() (sound []int) {
 	set := m.source.GetLocations()
 	keysKnown := m.Whole("overworld/locations") && (len(set.GetBuildings()) > 0 || m.Sound(engine.At(set, "buildings")))
-	taken, used := map[point]string{}, map[string]bool{}
+	taken, used, choices := map[point]string{}, map[string]bool{}, oneOf(m.buildings)
 	for i, placed := range m.world.GetLocations() {
 		at, p, key := m.at.To("locations", i), doorOf(placed), placed.GetKey()
 		if used[key] = true; keysKnown && m.buildings[key] == nil {
-			m.Report(noBuilding, at.To("key"), fmt.Sprintf("no building has the key %.40q", key), fmt.Sprintf("use one of %.200s", strings.Join(slices.Sorted(maps.Keys(m.buildings)), ", ")))
+			m.Report(noBuilding, at.To("key"), fmt.Sprintf("no building has the key %.40q", key), choices)
 		}
 		if !m.Sound(at.To("x"), at.To("y")) {
 			continue

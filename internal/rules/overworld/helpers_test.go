@@ -24,7 +24,8 @@ import (
 // dell returns the test world, with pairs of replacements made in its files.
 func dell(t *testing.T, replacements ...string) *pack.Report {
 	t.Helper()
-	files, used := fstest.MapFS{}, map[string]bool{}
+	// Other files are ignored, whatever they are called.
+	files, used := fstest.MapFS{"overworld": {}, "realm/notes.txt": {}}, map[string]bool{}
 	for _, name := range []string{"terrain", "monsters", "items", "locations", "events", "world"} {
 		text, err := os.ReadFile("testdata/dell/" + name + ".json")
 		if err != nil {

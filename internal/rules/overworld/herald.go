@@ -27,6 +27,6 @@ var proclamations = map[pb.HeraldKind]string{
 // Proclaim returns the line that the Herald has for an entry.
 func Proclaim(e *pb.HeraldEntry) string {
 	return strings.NewReplacer(
-		"{actor}", e.GetActor(), "{other}", cmp.Or(e.GetOther(), "a stranger"), "{amount}", itoa(e.GetAmount()), "{detail}", e.GetDetail(),
+		"{actor}", cmp.Or(e.GetActor(), "A stranger"), "{other}", cmp.Or(e.GetOther(), "a stranger"), "{amount}", itoa(e.GetAmount()), "{detail}", e.GetDetail(),
 	).Replace(proclamations[e.GetKind()])
 }

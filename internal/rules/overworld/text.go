@@ -53,3 +53,6 @@ func line(field, text string, most int) (string, error) {
 	}
 	return text, nil
 }
+
+// blank is white space as Understone counts it, which includes the four separator characters.
+func blank(r rune) bool { return unicode.IsSpace(r) || (r >= 0x1c && r <= 0x1f) }
