@@ -1,10 +1,12 @@
-// Package coalesce joins the small writes of an HTTP/2 connection.
+// Package coalesce joins the small reads and writes of an HTTP/2 connection.
 //
 // net/http sends the headers, the message and the trailers of a gRPC reply with a system call
-// each, and every one wakes the client. Sent together, they cost both sides far less.
+// each, and every one wakes the client. Sent together, they cost both sides far less. It also
+// reads each frame with two.
 package coalesce
 
 import (
+	"bufio"
 	"bytes"
 	"net"
 	"runtime"
@@ -19,7 +21,7 @@ const (
 	closeGrace = time.Second
 )
 
-// Listener returns a listener whose HTTP/2 connections join their writes.
+// Listener returns a listener whose HTTP/2 connections join their reads and writes.
 func Listener(l net.Listener) net.Listener { return listener{l} }
 
 type listener struct{ net.Listener }
@@ -36,7 +38,8 @@ type conn struct {
 	net.Conn
 	closeWrite func() error
 	sniffed    sync.Once
-	http2      atomic.Bool
+	// reader is set once the first bytes have shown the connection to be HTTP/2.
+	reader atomic.Pointer[bufio.Reader]
 
 	mu      sync.Mutex
 	pending []byte
@@ -45,13 +48,20 @@ type conn struct {
 }
 
 func (c *conn) Read(p []byte) (int, error) {
+	if reader := c.reader.Load(); reader != nil {
+		return reader.Read(p)
+	}
 	n, err := c.Conn.Read(p)
-	c.sniffed.Do(func() { c.http2.Store(bytes.HasPrefix(p[:n], []byte("PRI "))) })
+	c.sniffed.Do(func() {
+		if bytes.HasPrefix(p[:n], []byte("PRI ")) {
+			c.reader.Store(bufio.NewReader(c.Conn))
+		}
+	})
 	return n, err
 }
 
 func (c *conn) Write(p []byte) (int, error) {
-	if !c.http2.Load() {
+	if c.reader.Load() == nil {
 		return c.Conn.Write(p)
 	}
 	c.mu.Lock()
