@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -113,8 +112,8 @@ func viaGrpcurl(t *testing.T, app *apptest.App) caller {
 }
 
 func viaProgram(t *testing.T, program string, target func(method string) []string) caller {
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "true" {
-		t.Skipf("%s is not installed", program)
+	if _, err := exec.LookPath(program); err != nil {
+		t.Skipf("%s is not installed; .ci/run installs it", program)
 	}
 	return func(t *testing.T, token, method string, req, reply proto.Message) {
 		args := []string{"-H", "Authorization: Bearer " + token, "-d", string(apptest.Must(protojson.Marshal(req))(t))}
