@@ -12,7 +12,9 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // The ANSI styles of a diagnostic's parts.
@@ -28,8 +30,12 @@ const (
 type painter bool
 
 func painterFor(w io.Writer) painter {
+	return painter(isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
+}
+
+func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return painter(ok && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())))
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func (p painter) in(style, text string) string {
@@ -37,6 +43,17 @@ func (p painter) in(style, text string) string {
 		return text
 	}
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// loadSound returns a pack's content or, having printed its errors, exitFlawed.
+func loadSound(w io.Writer, dir string) (*contentv1.Pack, error) {
+	checked := pack.Check(pack.ReadDir(dir))
+	if errs := checked.Errors(); len(errs) > 0 {
+		printf(w, "The pack is flawed:\n")
+		printDiagnostics(w, errs)
+		return nil, exitFlawed
+	}
+	return checked.Content, nil
 }
 
 // printDiagnostics prints each with its source line and a caret, and then counts them.
@@ -86,10 +103,8 @@ func tally(diagnostics []pack.Diagnostic) string {
 	}
 	var parts []string
 	for _, severity := range []pack.Severity{pack.Error, pack.Warning} {
-		if n := counts[severity]; n == 1 {
-			parts = append(parts, "1 "+string(severity))
-		} else if n > 1 {
-			parts = append(parts, fmt.Sprintf("%d %ss", n, severity))
+		if n := counts[severity]; n > 0 {
+			parts = append(parts, words.Count(n, string(severity)))
 		}
 	}
 	return strings.Join(parts, " and ")

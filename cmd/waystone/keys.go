@@ -12,7 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/role"
+	"github.com/waystone-games/waystone/internal/rules/words"
 	"github.com/waystone-games/waystone/internal/store"
 )
 
@@ -34,7 +34,7 @@ type keyView struct {
 }
 
 func viewKey(key store.APIKey, secret string) keyView {
-	return keyView{secret, key.ID, key.Name, role.Name(key.Role), key.CreateTime.UTC()}
+	return keyView{secret, key.ID, key.Name, words.Enum(key.Role), key.CreateTime.UTC()}
 }
 
 type createKeyCommand struct {

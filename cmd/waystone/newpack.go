@@ -104,15 +104,13 @@ func copyTemplate(dir string, template fs.FS, id string) error {
 
 // document writes the manual and the schemas. The pack must be sound, as the figures come from it.
 func (c *newpackCommand) document(term terminal) error {
-	checked := pack.Check(pack.ReadDir(c.Dir))
-	if errs := checked.Errors(); len(errs) > 0 {
-		printf(term.err, "The pack is flawed:\n")
-		printDiagnostics(term.err, errs)
-		return exitFlawed
+	sound, err := loadSound(term.err, c.Dir)
+	if err != nil {
+		return err
 	}
 	dir, err := os.OpenRoot(c.Dir)
 	if err != nil {
 		return err
 	}
-	return errors.Join(manual.Write(dir, checked.Content), dir.Close())
+	return errors.Join(manual.Write(dir, sound), dir.Close())
 }

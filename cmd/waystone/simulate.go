@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,9 +12,7 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
-	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/sim"
 )
@@ -44,14 +41,12 @@ func (c *simulateCommand) Validate() error {
 	return nil
 }
 
-func (c *simulateCommand) Run(ctx context.Context, tty terminal) error {
-	checked := pack.Check(pack.ReadDir(c.Dir))
-	if errs := checked.Errors(); len(errs) > 0 {
-		printf(tty.err, "The pack is flawed:\n")
-		printDiagnostics(tty.err, errs)
-		return exitFlawed
+func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
+	sound, err := loadSound(term.err, c.Dir)
+	if err != nil {
+		return err
 	}
-	content := rules.Compile(checked.Content)
+	content := rules.Compile(sound)
 	if c.System == "" && len(content.Systems) > 0 {
 		c.System = content.Systems[0]
 	}
@@ -61,7 +56,7 @@ func (c *simulateCommand) Run(ctx context.Context, tty terminal) error {
 	}
 
 	tuneGC()
-	bar := progress(tty.err, c.Seeds)
+	bar := progress(term.err, c.Seeds)
 	report, err := sim.Run(ctx, content.Games[i], sim.Plan{
 		Days: c.Days, Seed: c.Seed, Seeds: c.Seeds, Workers: runtime.GOMAXPROCS(0),
 		Played: func() { _ = bar.Add(1) },
@@ -73,16 +68,15 @@ func (c *simulateCommand) Run(ctx context.Context, tty terminal) error {
 	case err != nil:
 		return err
 	case c.JSON:
-		return printJSON(tty.out, c.object(report))
+		return printJSON(term.out, c.object(report))
 	}
-	return c.print(tty.out, checked.Content.GetManifest().GetId(), report)
+	return c.print(term.out, sound.GetManifest().GetId(), report)
 }
 
 // progress returns a bar that shows only on a terminal, and leaves nothing behind.
 func progress(w io.Writer, total int) *progressbar.ProgressBar {
-	file, ok := w.(*os.File)
 	return progressbar.NewOptions(total,
-		progressbar.OptionSetWriter(w), progressbar.OptionSetVisibility(ok && term.IsTerminal(int(file.Fd()))),
+		progressbar.OptionSetWriter(w), progressbar.OptionSetVisibility(isTerminal(w)),
 		progressbar.OptionSetDescription("Playing"), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 }

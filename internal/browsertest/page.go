@@ -24,12 +24,6 @@ func (p *Page) Go(url string) {
 	must(p, "open "+url, chromedp.Navigate(url))
 }
 
-// Reload loads the page again.
-func (p *Page) Reload() {
-	p.t.Helper()
-	must(p, "reload", chromedp.Reload())
-}
-
 // Resize sets the size of the viewport.
 func (p *Page) Resize(width, height int64) {
 	p.t.Helper()
@@ -86,12 +80,6 @@ func (p *Page) WaitText(selector, text string) {
 func (p *Page) Text(selector string) string {
 	p.t.Helper()
 	return await[string](p, selector, "to appear", `return text;`)
-}
-
-// Value waits for a visible field and returns its value.
-func (p *Page) Value(selector string) string {
-	p.t.Helper()
-	return await[string](p, selector, "to appear", `return el.value;`)
 }
 
 // Style waits for a visible match and returns the computed value of a CSS property.

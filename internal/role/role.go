@@ -2,11 +2,7 @@
 // that hides what would be refused.
 package role
 
-import (
-	"strings"
-
-	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-)
+import pb "github.com/waystone-games/waystone/gen/waystone/v1"
 
 // Includes reports whether someone who holds one role may do what another may. Nobody has an
 // unspecified role.
@@ -19,6 +15,3 @@ func Includes(held, needed pb.Role) bool {
 	}
 	return held == pb.Role_ROLE_PUBLISHER && needed == pb.Role_ROLE_EDITOR
 }
-
-// Name returns a role as a word, such as "editor".
-func Name(r pb.Role) string { return strings.ToLower(strings.TrimPrefix(r.String(), "ROLE_")) }

@@ -31,7 +31,7 @@ func apiKeyOf(row *ent.APIKey) APIKey {
 func (s *Store) CreateKey(ctx context.Context, name string, role pb.Role) (key APIKey, secret string, err error) {
 	secret = keyPrefix + rand.Text()
 	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
-		row, err := tx.db.APIKey.Create().SetHash(digest(secret)).SetName(name).SetRole(int32(role)).SetCreateTime(s.now()).Save(ctx)
+		row, err := tx.db.APIKey.Create().SetHash(digest(secret)).SetName(name).SetRole(int32(role)).SetCreateTime(s.Now()).Save(ctx)
 		if err != nil {
 			return err
 		}

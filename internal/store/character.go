@@ -32,7 +32,7 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	}
 	row, err := tx.db.Character.Create().
 		SetAccountID(tx.who.account()).SetWorldID(world.ID).SetReleaseID(world.ReleaseID).SetEpoch(world.Epoch).
-		SetName(name).SetNameKey(key).SetCreateTime(tx.store.now()).
+		SetName(name).SetNameKey(key).SetCreateTime(tx.store.Now()).
 		SetState([]byte{}).SetVersion(0).SetStamp(0).SetLevel(0).SetXp(0).
 		Save(ctx)
 	if hasCode(err, duplicate) {

@@ -32,7 +32,7 @@ const pruneBatch = 200
 // Prune removes what has expired: tokens, invitations, receipts, and journal rows older than
 // both retention and [RetryWindow]. Several servers may run it at once.
 func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
-	now := s.now()
+	now := s.Now()
 	_, sessions := s.db.Session.Delete().Where(session.ExpireTimeLT(now)).Exec(ctx)
 	_, invitations := s.db.Invitation.Delete().Where(invitation.ExpireTimeLT(now)).Exec(ctx)
 	_, receipts := s.db.Receipt.Delete().Where(receipt.CreateTimeLT(now.Add(-RetryWindow))).Exec(ctx)

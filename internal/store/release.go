@@ -137,7 +137,7 @@ func (tx *Tx) goLive(ctx context.Context, packID string, source *pack.Source, no
 	}
 	row, err := tx.db.Release.Create().
 		SetPackID(packID).SetNumber(int32(earlier) + 1).SetHash(source.Hash()).SetContents(contents).
-		SetNote(note).SetPublisher(tx.who.email()).SetCreateTime(tx.store.now()).
+		SetNote(note).SetPublisher(tx.who.email()).SetCreateTime(tx.store.Now()).
 		Save(ctx)
 	if err != nil {
 		return ReleaseInfo{}, err

@@ -87,7 +87,7 @@ func (s *Store) Authenticate(ctx context.Context, token string) (*Session, error
 			return nil, err
 		}
 	}
-	if !s.now().Before(found.ExpireTime) {
+	if !s.Now().Before(found.ExpireTime) {
 		return nil, errNotSignedIn
 	}
 	return found, nil
@@ -117,7 +117,7 @@ func (s *Store) SignInDevice(ctx context.Context, deviceID string) (token string
 		if err != nil {
 			return err
 		}
-		started = &Session{Account: known.AccountID, ExpireTime: s.now().Add(playerSessionLife)}
+		started = &Session{Account: known.AccountID, ExpireTime: s.Now().Add(playerSessionLife)}
 		token, err = tx.issueToken(ctx, started)
 		return err
 	})
@@ -125,7 +125,7 @@ func (s *Store) SignInDevice(ctx context.Context, deviceID string) (token string
 }
 
 func (tx *Tx) createAccount(ctx context.Context, provider, subject string) (*ent.Identity, error) {
-	account, err := tx.db.Account.Create().SetCreateTime(tx.store.now()).Save(ctx)
+	account, err := tx.db.Account.Create().SetCreateTime(tx.store.Now()).Save(ctx)
 	if err != nil {
 		return nil, err
 	}

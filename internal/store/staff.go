@@ -52,7 +52,7 @@ func (s *Store) Invite(ctx context.Context, role pb.Role) (code string, err erro
 func (s *Store) invite(ctx context.Context, role pb.Role, founding bool) (string, error) {
 	code := rand.Text()
 	return code, s.db.Invitation.Create().
-		SetID(digest(code)).SetRole(int32(role)).SetFounding(founding).SetExpireTime(s.now().Add(invitationLife)).
+		SetID(digest(code)).SetRole(int32(role)).SetFounding(founding).SetExpireTime(s.Now().Add(invitationLife)).
 		Exec(ctx)
 }
 
@@ -60,7 +60,7 @@ var errNoInvitation = fault.New(pb.Reason_REASON_INVITATION_NOT_FOUND, "this inv
 
 // AcceptInvitation spends a code on a new member of staff, and returns their token.
 func (s *Store) AcceptInvitation(ctx context.Context, code, email, password string) (token string, started *Session, err error) {
-	invited, err := s.db.Invitation.Query().Where(invitation.ID(digest(code)), invitation.ExpireTimeGT(s.now())).Only(ctx)
+	invited, err := s.db.Invitation.Query().Where(invitation.ID(digest(code)), invitation.ExpireTimeGT(s.Now())).Only(ctx)
 	if err != nil {
 		return "", nil, missing(err, errNoInvitation)
 	}
@@ -72,7 +72,7 @@ func (s *Store) AcceptInvitation(ctx context.Context, code, email, password stri
 		if err := tx.spend(ctx, invited); err != nil {
 			return err
 		}
-		row, err := tx.db.Staff.Create().SetEmail(strings.ToLower(email)).SetPasswordHash(hash).SetRole(invited.Role).SetCreateTime(s.now()).Save(ctx)
+		row, err := tx.db.Staff.Create().SetEmail(strings.ToLower(email)).SetPasswordHash(hash).SetRole(invited.Role).SetCreateTime(s.Now()).Save(ctx)
 		if hasCode(err, duplicate) {
 			return fault.Invalid("email", "belongs to someone on the staff already")
 		}
@@ -125,7 +125,7 @@ func (s *Store) SignInStaff(ctx context.Context, email, password string) (token 
 }
 
 func (tx *Tx) startStaffSession(ctx context.Context, row *ent.Staff, action string) (string, *Session, error) {
-	tx.who.Session = &Session{Staff: staffOf(row), ExpireTime: tx.store.now().Add(staffSessionLife)}
+	tx.who.Session = &Session{Staff: staffOf(row), ExpireTime: tx.store.Now().Add(staffSessionLife)}
 	token, err := tx.issueToken(ctx, tx.who.Session)
 	if err != nil {
 		return "", nil, err

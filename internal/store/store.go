@@ -137,8 +137,8 @@ func (s *Store) Close() {
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error { return s.pool.Ping(ctx) }
 
-// now is as fine as the rules count time, so that a journal row holds exactly what they saw.
-func (s *Store) now() time.Time { return s.options.Now().Truncate(time.Millisecond) }
+// Now is as fine as the rules count time, so that a journal row holds exactly what they saw.
+func (s *Store) Now() time.Time { return s.options.Now().Truncate(time.Millisecond) }
 
 func secretSeed() uint64 {
 	var seed [8]byte

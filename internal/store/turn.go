@@ -53,7 +53,7 @@ func (s *Store) begin(ctx context.Context, db *ent.Client, who Caller, row *ent.
 	if err != nil {
 		return nil, err
 	}
-	turn, err := turnOf(row, release, s.now())
+	turn, err := turnOf(row, release, s.Now())
 	if err != nil {
 		return nil, err
 	}

@@ -73,7 +73,7 @@ func (tx *Tx) lock(ctx context.Context, id uuid.UUID) error {
 
 // audit records a change by staff, or by the server if the caller is nobody.
 func (tx *Tx) audit(ctx context.Context, action, subject string) error {
-	return tx.db.AuditEntry.Create().SetTime(tx.store.now()).SetActor(tx.who.email()).SetAction(action).SetSubject(subject).Exec(ctx)
+	return tx.db.AuditEntry.Create().SetTime(tx.store.Now()).SetActor(tx.who.email()).SetAction(action).SetSubject(subject).Exec(ctx)
 }
 
 // Once runs a call that has no character's journal to remember it. Within [RetryWindow], the
@@ -110,7 +110,7 @@ func Once[R proto.Message](ctx context.Context, s *Store, who Caller, req Reques
 		if err != nil {
 			return err
 		}
-		return tx.db.Receipt.Create().SetID(id).SetRequestHash(hash).SetReply(encoded).SetCreateTime(s.now()).Exec(ctx)
+		return tx.db.Receipt.Create().SetID(id).SetRequestHash(hash).SetReply(encoded).SetCreateTime(s.Now()).Exec(ctx)
 	})
 	return reply, err
 }

@@ -29,11 +29,8 @@ func (s *Store) World(ctx context.Context, packID string) (World, error) {
 		return World{}, err
 	}
 	live, err := s.release(ctx, s.db, row.ReleaseID)
-	return World{live, s.now(), row.ID, row.HeraldLength}, err
+	return World{live, s.Now(), row.ID, row.HeraldLength}, err
 }
-
-// Now returns the time by the store's clock.
-func (s *Store) Now() time.Time { return s.now() }
 
 // Find returns the character with exactly that name, or the zero Owned.
 func (s *Store) Find(ctx context.Context, w World, name string) (Owned, error) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // logEvents is enough for some forty rounds. A longer fight's log loses its beginning.
@@ -79,9 +80,9 @@ func (b battle) choices() []choice {
 		}
 		switch {
 		case held.GetCooldownLeft() > 0:
-			c.disabled, c.note = true, "Ready in "+count(held.GetCooldownLeft(), "round")
+			c.disabled, c.note = true, "Ready in "+words.Count(held.GetCooldownLeft(), "round")
 		case held.GetWindupLeft() > 0:
-			c.note = "Wind-up: " + count(held.GetWindupLeft(), "round")
+			c.note = "Wind-up: " + words.Count(held.GetWindupLeft(), "round")
 		case ability.doc.GetWindup() > 0:
 			c.note = "Lands now"
 		case ability.doc.GetInterrupts():
@@ -141,7 +142,7 @@ func (b battle) omenOf(intent *pb.Intent) omen {
 		return omen{kind: "stunned", glyph: glyphStun, name: "Stunned", detail: "Loses this round"}
 	case intent.GetWindupLeft() > 0:
 		o.kind, o.glyph = "windup", glyphHourglass
-		o.detail = "In " + count(intent.GetWindupLeft(), "round") + ": " + cmp.Or(o.detail, "lands")
+		o.detail = "In " + words.Count(intent.GetWindupLeft(), "round") + ": " + cmp.Or(o.detail, "lands")
 	case ability.doc.GetWindup() > 0:
 		o.kind, o.detail = "heavy", "Now: "+cmp.Or(o.detail, "lands")
 	}

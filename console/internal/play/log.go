@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 const heroSlot = 0
@@ -145,7 +146,7 @@ func (l combatLog) tell(e *pb.Event) []line {
 		if s.GetRoundsLeft() == 0 {
 			return []line{say(plain, "%s on %s ends.", status, l.whom(s.GetTarget()))}
 		}
-		return []line{say(notable, "%s on %s for %s.", status, l.whom(s.GetTarget()), count(s.GetRoundsLeft(), "round"))}
+		return []line{say(notable, "%s on %s for %s.", status, l.whom(s.GetTarget()), words.Count(s.GetRoundsLeft(), "round"))}
 	case *pb.Event_Interrupted:
 		return []line{say(notable, "%s is interrupted.", l.abilities.get(kind.Interrupted.GetAbilityId()).name)}
 	case *pb.Event_PhaseEntered:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // explanations words the refusals that a player can meet. The API's messages speak in ids.
@@ -50,7 +51,7 @@ func explain(refusal web.Refusal) string {
 	case faults(refusal, "quantity"), faults(refusal, "amount"):
 		return "Give the quantity as a whole number."
 	}
-	return capital(strings.TrimSuffix(refusal.Message, ".")) + "."
+	return words.Capital(strings.TrimSuffix(refusal.Message, ".")) + "."
 }
 
 // playersDoing reports whether a refusal is one to explain on the screen, where the player can

@@ -6,6 +6,7 @@ import (
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // tell puts the last of an overworld's events into words, newest first.
@@ -52,7 +53,7 @@ func tellOne(e *pb.Event) line {
 }
 
 func tellChance(c *pb.Chanced) line {
-	switch text := capital(c.GetText()); c.GetKind() {
+	switch text := words.Capital(c.GetText()); c.GetKind() {
 	case contentv1.RoadEventKind_ROAD_EVENT_KIND_GOLD:
 		return say(good, "%s (+%d gold)", text, c.GetAmount())
 	case contentv1.RoadEventKind_ROAD_EVENT_KIND_HEAL:
@@ -69,7 +70,7 @@ func tellBout(b *pb.BoutFought) line {
 	for i := 1; i < len(b.GetBlows()); i += 2 {
 		taken += int64(b.GetBlows()[i])
 	}
-	foe, rounds := b.GetFoe(), count(int32(len(b.GetBlows())+1)/2, "round")
+	foe, rounds := b.GetFoe(), words.Count(int32(len(b.GetBlows())+1)/2, "round")
 	switch b.GetResult() {
 	case pb.BoutResult_BOUT_RESULT_WIN:
 		gains := []string{fmt.Sprintf("−%d HP", taken), fmt.Sprintf("+%d gold", b.GetGold()), fmt.Sprintf("+%d XP", b.GetXp())}
@@ -101,7 +102,7 @@ func tellDeal(d *pb.Dealt) line {
 	switch gold, dice := d.GetGold(), d.GetDice(); d.GetVerb() {
 	case "rest":
 		if d.GetTurns() > 0 {
-			return say(good, "You sleep for %d gold, and wake whole with %s.", -gold, count(d.GetTurns(), "turn"))
+			return say(good, "You sleep for %d gold, and wake whole with %s.", -gold, words.Count(d.GetTurns(), "turn"))
 		}
 		return say(good, "You sleep for %d gold, and wake whole.", -gold)
 	case "deposit":

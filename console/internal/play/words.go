@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // A stat is one of a fighter's numbers, or a change to it.
@@ -69,10 +68,10 @@ func (c *catalog) abilityFacts(a *contentv1.Ability) (facts []string) {
 		facts = append(facts, "Interrupts a wind-up")
 	}
 	if a.GetWindup() > 0 {
-		facts = append(facts, "Choose it "+count(a.GetWindup()+1, "round")+" running to land it")
+		facts = append(facts, "Choose it "+words.Count(a.GetWindup()+1, "round")+" running to land it")
 	}
 	if a.GetCooldown() > 0 {
-		facts = append(facts, "Cooldown: "+count(a.GetCooldown(), "round"))
+		facts = append(facts, "Cooldown: "+words.Count(a.GetCooldown(), "round"))
 	}
 	return facts
 }
@@ -99,37 +98,16 @@ func itemKind(item *contentv1.Item) string {
 	kind := "item"
 	switch {
 	case item.GetEquipment() != nil:
-		kind = word(item.GetEquipment().GetSlot())
+		kind = words.Enum(item.GetEquipment().GetSlot())
 	case item.GetConsumable() != nil:
 		kind = "consumable"
 	case item.GetMaterial() != nil:
 		kind = "material"
 	}
 	if item.GetRarity() > contentv1.Rarity_RARITY_COMMON {
-		kind = word(item.GetRarity()) + " " + kind
+		kind = words.Enum(item.GetRarity()) + " " + kind
 	}
-	return capital(kind)
-}
-
-// word returns an enum value without its prefix: "rare" for RARITY_RARE.
-func word(value fmt.Stringer) string {
-	_, name, _ := strings.Cut(value.String(), "_")
-	return strings.ToLower(name)
-}
-
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-func count(n int32, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return words.Capital(kind)
 }
 
 func times(name string, n int32) string {

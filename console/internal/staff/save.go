@@ -10,6 +10,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack/diff"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // The buttons that store the document.
@@ -93,7 +94,7 @@ func (p pages) save(w http.ResponseWriter, r *http.Request, e *editor, document 
 		path += "?view=" + jsonView
 	}
 	if errors := tallyOf(reply.GetDiagnostics(), "", "").errors; errors > 0 {
-		said = "Saved to the draft, with " + counted(errors, "error") + "."
+		said = "Saved to the draft, with " + words.Count(errors, "error") + "."
 	}
 	return done(w, r, path, web.Flash{Text: said})
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 const (
@@ -73,7 +74,7 @@ func (c credentials) problem() string {
 
 // explain returns a refusal as a sentence.
 func explain(refusal web.Refusal) string {
-	return capital(cmp.Or(refusal.Message, "the server could not do that; try again")) + "."
+	return words.Capital(cmp.Or(refusal.Message, "the server could not do that; try again")) + "."
 }
 
 func (p pages) showSignIn(w http.ResponseWriter, r *http.Request) {

@@ -2,41 +2,16 @@ package staff
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/waystone-games/waystone/console/internal/staff/form"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
-
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-// counted gives a number of things whose plural ends in s.
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-// enumWord turns "ROLE_ADMIN" into "admin".
-func enumWord(name string) string {
-	_, word, _ := strings.Cut(name, "_")
-	return strings.ToLower(word)
-}
 
 func collectionLabel(c *schema.Collection) string {
 	if c.Single {
-		return capital(c.GetNoun())
+		return words.Capital(c.GetNoun())
 	}
 	return form.Label(c.Name())
 }

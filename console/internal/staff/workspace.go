@@ -45,11 +45,9 @@ func (p pages) openWorkspace(r *http.Request) (*workspace, error) {
 	if ws.staff == nil {
 		return nil, errNotStaff
 	}
-	packs, err := p.Pack.ListPacks(ctx, &pb.ListPacksRequest{PageSize: largestPage})
-	if err != nil {
+	if ws.packs, err = p.Packs(ctx); err != nil {
 		return nil, err
 	}
-	ws.packs = packs.GetPacks()
 	if id := r.PathValue("pack"); id != "" {
 		draft, err := p.Authoring.GetDraft(ctx, &pb.GetDraftRequest{PackId: id})
 		if err != nil {

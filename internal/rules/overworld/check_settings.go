@@ -9,6 +9,7 @@ import (
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 func (c checker) checkSettings(at engine.Place) {
@@ -28,13 +29,9 @@ func (c checker) checkSettings(at engine.Place) {
 	}
 }
 
-func slotName(slot contentv1.OverworldSlot) string {
-	return strings.ToLower(strings.TrimPrefix(slot.String(), "OVERWORLD_SLOT_"))
-}
-
 func (c checker) checkSlot(check *engine.Check, at engine.Place, id string, slot contentv1.OverworldSlot) {
 	if it := c.items[id]; it != nil && it.GetSlot() != slot && c.Sound(engine.At(it, "slot")) {
-		c.Report(check, at, fmt.Sprintf("the slot of %.40q is %s, and not %s", id, slotName(it.GetSlot()), slotName(slot)), "name an item whose slot is "+slotName(slot))
+		c.Report(check, at, fmt.Sprintf("the slot of %.40q is %s, and not %s", id, words.Enum(it.GetSlot()), words.Enum(slot)), "name an item whose slot is "+words.Enum(slot))
 	}
 }
 

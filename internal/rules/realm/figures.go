@@ -2,11 +2,11 @@ package realm
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 func (g *game) Summary() []engine.Fact {
@@ -49,7 +49,7 @@ func (g *game) Figures() []engine.Table {
 	turn := &engine.Turn{State: new(statev1.Character), Now: time.UnixMilli(0)}
 	g.Adopt(turn)
 	for _, e := range g.source.GetEncounters() {
-		danger.Add(e.GetId(), strings.ToLower(strings.TrimPrefix(g.hero(turn).danger(g.encounters[e.GetId()]).String(), "DANGER_")))
+		danger.Add(e.GetId(), words.Enum(g.hero(turn).danger(g.encounters[e.GetId()])))
 	}
 	return []engine.Table{damage, danger}
 }

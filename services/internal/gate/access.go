@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-games/waystone/internal/role"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
+	"github.com/waystone-games/waystone/internal/rules/words"
 	"github.com/waystone-games/waystone/internal/store"
 )
 
@@ -53,7 +54,7 @@ func permit(rule *pb.Access, staff *store.Staff) error {
 	case staff == nil && rule.GetPlayer(), staff != nil && role.Includes(staff.Role, needed):
 		return nil
 	case needed != pb.Role_ROLE_UNSPECIFIED:
-		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is for staff with the {role} role", "role", role.Name(needed))
+		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is for staff with the {role} role", "role", words.Enum(needed))
 	case rule.GetPlayer():
 		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is for players")
 	}

@@ -1,0 +1,40 @@
+// Package words has the bits of English that the rules, the commands and the console all write.
+package words
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// Enum returns a value in lower case without its prefix: "rare" for RARITY_RARE. It returns "" for
+// a number that the enum lacks.
+func Enum(value protoreflect.Enum) string {
+	values := value.Descriptor().Values()
+	named := values.ByNumber(value.Number())
+	if named == nil {
+		return ""
+	}
+	prefix := strings.TrimSuffix(string(values.Get(0).Name()), "UNSPECIFIED")
+	return strings.ToLower(strings.TrimPrefix(string(named.Name()), prefix))
+}
+
+// Capital returns text with its first letter in upper case.
+func Capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Count gives a number of things whose plural ends in s, such as "1 round" or "2 rounds".
+func Count[N int | int32](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
