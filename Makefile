@@ -3,7 +3,7 @@ BUF      := go tool -modfile=tools/buf/go.mod buf
 GOLANGCI := go tool -modfile=tools/lint/go.mod golangci-lint
 TEMPL    := go tool -modfile=tools/gen/go.mod templ
 
-.PHONY: run build test bench generate lint protodeps
+.PHONY: run build test seeds bench generate lint protodeps
 
 ## run: start a private Postgres and the server. Pass flags as ARGS="--listen :8080".
 run: build
@@ -18,6 +18,10 @@ test:
 	@scripts/need.sh postgres
 	@scripts/need.sh --optional chromium
 	go test $(TESTFLAGS) ./...
+
+## seeds: play 10,000 seeds of each run at random, where make test plays a sample.
+seeds:
+	go test ./internal/rules/run -run 'TestEveryRandomRun|TestEveryMap' -timeout 30m -seeds 10000
 
 ## bench: measure durable actions a second against pgbench. The last line is JSON.
 bench: build

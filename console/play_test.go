@@ -80,7 +80,7 @@ func TestPlayKeepsHostileNamesAsText(t *testing.T) {
 	t.Parallel()
 	g := newGamer(t, apptest.New(t, apptest.Front(console.New)))
 	hero := g.create(`"><script>x()</script>`)
-	for _, path := range []string{"/play", hero, hero + "/map", hero + "/inventory", hero + "/delete"} {
+	for _, path := range []string{"/play", hero, hero + "/map", hero + "/inventory", hero + "/quests", hero + "/delete"} {
 		g.open(path).says("&lt;script&gt;x()").omits("<script>x()")
 	}
 }
@@ -123,7 +123,7 @@ func TestPlayHidesOtherAccountsCharacters(t *testing.T) {
 	g.create("Rook")
 
 	for _, hero := range []string{theirs, "/play/not-an-id", "/play/%ff"} {
-		for _, screen := range []string{"", "/map", "/inventory", "/result", "/delete"} {
+		for _, screen := range []string{"", "/map", "/inventory", "/result", "/quests", "/ending", "/leaders", "/npc/anyone", "/delete"} {
 			g.open(hero + screen).has(http.StatusNotFound).omits("Wren")
 		}
 		for _, verb := range []string{"/travel", "/delete"} {
@@ -154,8 +154,8 @@ func TestPlayShowsDefeat(t *testing.T) {
 func publishCramped(t *testing.T, app *apptest.App) {
 	source, files := content.Packs()["emberfall"], fstest.MapFS{}
 	edit := strings.NewReplacer(`"emberfall"`, `"cramped"`, `"Emberfall"`, `"Cramped"`, `"inventorySlots": 16`, `"inventorySlots": 1`)
-	art := regexp.MustCompile(`"(art|heroArt)": "[^"]*",`)
-	for _, name := range append(apptest.Must(fs.Glob(source, "realm/*.json"))(t), "pack.json") {
+	art := regexp.MustCompile(`"(art|heroArt|icon)": "[^"]*",|,\s*"art": "[^"]*"`)
+	for _, name := range append(apptest.Must(fs.Glob(source, "*/*.json"))(t), "pack.json") {
 		text := edit.Replace(string(apptest.Must(fs.ReadFile(source, name))(t)))
 		files[name] = &fstest.MapFile{Data: []byte(art.ReplaceAllString(text, ""))}
 	}

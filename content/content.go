@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed emberfall hollowmere
+//go:embed emberfall hollowmere nightlarder
 var files embed.FS
 
 // Packs returns each bundled pack's folder, by the pack's id.

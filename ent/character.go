@@ -41,10 +41,14 @@ type Character struct {
 	ReleaseID uuid.UUID `json:"release_id,omitempty"`
 	// The world's epoch when the character moved to its release.
 	Epoch int64 `json:"epoch,omitempty"`
+	// The ids of the release's mods that it plays with, in order, between commas.
+	Mods string `json:"mods,omitempty"`
 	// Its level in the overworld, copied from the state for ranking. 0 if it has none.
 	Level int32 `json:"level,omitempty"`
 	// Likewise.
 	Xp int32 `json:"xp,omitempty"`
+	// Its renown in the realm, copied likewise.
+	Renown int32 `json:"renown,omitempty"`
 	// The number of the last Herald entry that it has read.
 	HeraldRead int64 `json:"herald_read,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -106,9 +110,9 @@ func (*Character) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case character.FieldState:
 			values[i] = new([]byte)
-		case character.FieldVersion, character.FieldStamp, character.FieldEpoch, character.FieldLevel, character.FieldXp, character.FieldHeraldRead:
+		case character.FieldVersion, character.FieldStamp, character.FieldEpoch, character.FieldLevel, character.FieldXp, character.FieldRenown, character.FieldHeraldRead:
 			values[i] = new(sql.NullInt64)
-		case character.FieldName, character.FieldNameKey:
+		case character.FieldName, character.FieldNameKey, character.FieldMods:
 			values[i] = new(sql.NullString)
 		case character.FieldCreateTime:
 			values[i] = new(sql.NullTime)
@@ -195,6 +199,12 @@ func (_m *Character) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Epoch = value.Int64
 			}
+		case character.FieldMods:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field mods", values[i])
+			} else if value.Valid {
+				_m.Mods = value.String
+			}
 		case character.FieldLevel:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field level", values[i])
@@ -206,6 +216,12 @@ func (_m *Character) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field xp", values[i])
 			} else if value.Valid {
 				_m.Xp = int32(value.Int64)
+			}
+		case character.FieldRenown:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field renown", values[i])
+			} else if value.Valid {
+				_m.Renown = int32(value.Int64)
 			}
 		case character.FieldHeraldRead:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
@@ -294,11 +310,17 @@ func (_m *Character) String() string {
 	builder.WriteString("epoch=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Epoch))
 	builder.WriteString(", ")
+	builder.WriteString("mods=")
+	builder.WriteString(_m.Mods)
+	builder.WriteString(", ")
 	builder.WriteString("level=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Level))
 	builder.WriteString(", ")
 	builder.WriteString("xp=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Xp))
+	builder.WriteString(", ")
+	builder.WriteString("renown=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Renown))
 	builder.WriteString(", ")
 	builder.WriteString("herald_read=")
 	builder.WriteString(fmt.Sprintf("%v", _m.HeraldRead))

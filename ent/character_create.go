@@ -87,6 +87,20 @@ func (_c *CharacterCreate) SetEpoch(v int64) *CharacterCreate {
 	return _c
 }
 
+// SetMods sets the "mods" field.
+func (_c *CharacterCreate) SetMods(v string) *CharacterCreate {
+	_c.mutation.SetMods(v)
+	return _c
+}
+
+// SetNillableMods sets the "mods" field if the given value is not nil.
+func (_c *CharacterCreate) SetNillableMods(v *string) *CharacterCreate {
+	if v != nil {
+		_c.SetMods(*v)
+	}
+	return _c
+}
+
 // SetLevel sets the "level" field.
 func (_c *CharacterCreate) SetLevel(v int32) *CharacterCreate {
 	_c.mutation.SetLevel(v)
@@ -96,6 +110,12 @@ func (_c *CharacterCreate) SetLevel(v int32) *CharacterCreate {
 // SetXp sets the "xp" field.
 func (_c *CharacterCreate) SetXp(v int32) *CharacterCreate {
 	_c.mutation.SetXp(v)
+	return _c
+}
+
+// SetRenown sets the "renown" field.
+func (_c *CharacterCreate) SetRenown(v int32) *CharacterCreate {
+	_c.mutation.SetRenown(v)
 	return _c
 }
 
@@ -177,6 +197,10 @@ func (_c *CharacterCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *CharacterCreate) defaults() {
+	if _, ok := _c.mutation.Mods(); !ok {
+		v := character.DefaultMods
+		_c.mutation.SetMods(v)
+	}
 	if _, ok := _c.mutation.HeraldRead(); !ok {
 		v := character.DefaultHeraldRead
 		_c.mutation.SetHeraldRead(v)
@@ -219,11 +243,17 @@ func (_c *CharacterCreate) check() error {
 	if _, ok := _c.mutation.Epoch(); !ok {
 		return &ValidationError{Name: "epoch", err: errors.New(`ent: missing required field "Character.epoch"`)}
 	}
+	if _, ok := _c.mutation.Mods(); !ok {
+		return &ValidationError{Name: "mods", err: errors.New(`ent: missing required field "Character.mods"`)}
+	}
 	if _, ok := _c.mutation.Level(); !ok {
 		return &ValidationError{Name: "level", err: errors.New(`ent: missing required field "Character.level"`)}
 	}
 	if _, ok := _c.mutation.Xp(); !ok {
 		return &ValidationError{Name: "xp", err: errors.New(`ent: missing required field "Character.xp"`)}
+	}
+	if _, ok := _c.mutation.Renown(); !ok {
+		return &ValidationError{Name: "renown", err: errors.New(`ent: missing required field "Character.renown"`)}
 	}
 	if _, ok := _c.mutation.HeraldRead(); !ok {
 		return &ValidationError{Name: "herald_read", err: errors.New(`ent: missing required field "Character.herald_read"`)}
@@ -301,6 +331,10 @@ func (_c *CharacterCreate) createSpec() (*Character, *sqlgraph.CreateSpec) {
 		_spec.SetField(character.FieldEpoch, field.TypeInt64, value)
 		_node.Epoch = value
 	}
+	if value, ok := _c.mutation.Mods(); ok {
+		_spec.SetField(character.FieldMods, field.TypeString, value)
+		_node.Mods = value
+	}
 	if value, ok := _c.mutation.Level(); ok {
 		_spec.SetField(character.FieldLevel, field.TypeInt32, value)
 		_node.Level = value
@@ -308,6 +342,10 @@ func (_c *CharacterCreate) createSpec() (*Character, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Xp(); ok {
 		_spec.SetField(character.FieldXp, field.TypeInt32, value)
 		_node.Xp = value
+	}
+	if value, ok := _c.mutation.Renown(); ok {
+		_spec.SetField(character.FieldRenown, field.TypeInt32, value)
+		_node.Renown = value
 	}
 	if value, ok := _c.mutation.HeraldRead(); ok {
 		_spec.SetField(character.FieldHeraldRead, field.TypeInt64, value)
@@ -542,6 +580,18 @@ func (u *CharacterUpsert) AddEpoch(v int64) *CharacterUpsert {
 	return u
 }
 
+// SetMods sets the "mods" field.
+func (u *CharacterUpsert) SetMods(v string) *CharacterUpsert {
+	u.Set(character.FieldMods, v)
+	return u
+}
+
+// UpdateMods sets the "mods" field to the value that was provided on create.
+func (u *CharacterUpsert) UpdateMods() *CharacterUpsert {
+	u.SetExcluded(character.FieldMods)
+	return u
+}
+
 // SetLevel sets the "level" field.
 func (u *CharacterUpsert) SetLevel(v int32) *CharacterUpsert {
 	u.Set(character.FieldLevel, v)
@@ -575,6 +625,24 @@ func (u *CharacterUpsert) UpdateXp() *CharacterUpsert {
 // AddXp adds v to the "xp" field.
 func (u *CharacterUpsert) AddXp(v int32) *CharacterUpsert {
 	u.Add(character.FieldXp, v)
+	return u
+}
+
+// SetRenown sets the "renown" field.
+func (u *CharacterUpsert) SetRenown(v int32) *CharacterUpsert {
+	u.Set(character.FieldRenown, v)
+	return u
+}
+
+// UpdateRenown sets the "renown" field to the value that was provided on create.
+func (u *CharacterUpsert) UpdateRenown() *CharacterUpsert {
+	u.SetExcluded(character.FieldRenown)
+	return u
+}
+
+// AddRenown adds v to the "renown" field.
+func (u *CharacterUpsert) AddRenown(v int32) *CharacterUpsert {
+	u.Add(character.FieldRenown, v)
 	return u
 }
 
@@ -794,6 +862,20 @@ func (u *CharacterUpsertOne) UpdateEpoch() *CharacterUpsertOne {
 	})
 }
 
+// SetMods sets the "mods" field.
+func (u *CharacterUpsertOne) SetMods(v string) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetMods(v)
+	})
+}
+
+// UpdateMods sets the "mods" field to the value that was provided on create.
+func (u *CharacterUpsertOne) UpdateMods() *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateMods()
+	})
+}
+
 // SetLevel sets the "level" field.
 func (u *CharacterUpsertOne) SetLevel(v int32) *CharacterUpsertOne {
 	return u.Update(func(s *CharacterUpsert) {
@@ -833,6 +915,27 @@ func (u *CharacterUpsertOne) AddXp(v int32) *CharacterUpsertOne {
 func (u *CharacterUpsertOne) UpdateXp() *CharacterUpsertOne {
 	return u.Update(func(s *CharacterUpsert) {
 		s.UpdateXp()
+	})
+}
+
+// SetRenown sets the "renown" field.
+func (u *CharacterUpsertOne) SetRenown(v int32) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetRenown(v)
+	})
+}
+
+// AddRenown adds v to the "renown" field.
+func (u *CharacterUpsertOne) AddRenown(v int32) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddRenown(v)
+	})
+}
+
+// UpdateRenown sets the "renown" field to the value that was provided on create.
+func (u *CharacterUpsertOne) UpdateRenown() *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateRenown()
 	})
 }
 
@@ -1222,6 +1325,20 @@ func (u *CharacterUpsertBulk) UpdateEpoch() *CharacterUpsertBulk {
 	})
 }
 
+// SetMods sets the "mods" field.
+func (u *CharacterUpsertBulk) SetMods(v string) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetMods(v)
+	})
+}
+
+// UpdateMods sets the "mods" field to the value that was provided on create.
+func (u *CharacterUpsertBulk) UpdateMods() *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateMods()
+	})
+}
+
 // SetLevel sets the "level" field.
 func (u *CharacterUpsertBulk) SetLevel(v int32) *CharacterUpsertBulk {
 	return u.Update(func(s *CharacterUpsert) {
@@ -1261,6 +1378,27 @@ func (u *CharacterUpsertBulk) AddXp(v int32) *CharacterUpsertBulk {
 func (u *CharacterUpsertBulk) UpdateXp() *CharacterUpsertBulk {
 	return u.Update(func(s *CharacterUpsert) {
 		s.UpdateXp()
+	})
+}
+
+// SetRenown sets the "renown" field.
+func (u *CharacterUpsertBulk) SetRenown(v int32) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetRenown(v)
+	})
+}
+
+// AddRenown adds v to the "renown" field.
+func (u *CharacterUpsertBulk) AddRenown(v int32) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.AddRenown(v)
+	})
+}
+
+// UpdateRenown sets the "renown" field to the value that was provided on create.
+func (u *CharacterUpsertBulk) UpdateRenown() *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateRenown()
 	})
 }
 

@@ -170,6 +170,20 @@ func (_u *CharacterUpdate) AddEpoch(v int64) *CharacterUpdate {
 	return _u
 }
 
+// SetMods sets the "mods" field.
+func (_u *CharacterUpdate) SetMods(v string) *CharacterUpdate {
+	_u.mutation.SetMods(v)
+	return _u
+}
+
+// SetNillableMods sets the "mods" field if the given value is not nil.
+func (_u *CharacterUpdate) SetNillableMods(v *string) *CharacterUpdate {
+	if v != nil {
+		_u.SetMods(*v)
+	}
+	return _u
+}
+
 // SetLevel sets the "level" field.
 func (_u *CharacterUpdate) SetLevel(v int32) *CharacterUpdate {
 	_u.mutation.ResetLevel()
@@ -209,6 +223,27 @@ func (_u *CharacterUpdate) SetNillableXp(v *int32) *CharacterUpdate {
 // AddXp adds value to the "xp" field.
 func (_u *CharacterUpdate) AddXp(v int32) *CharacterUpdate {
 	_u.mutation.AddXp(v)
+	return _u
+}
+
+// SetRenown sets the "renown" field.
+func (_u *CharacterUpdate) SetRenown(v int32) *CharacterUpdate {
+	_u.mutation.ResetRenown()
+	_u.mutation.SetRenown(v)
+	return _u
+}
+
+// SetNillableRenown sets the "renown" field if the given value is not nil.
+func (_u *CharacterUpdate) SetNillableRenown(v *int32) *CharacterUpdate {
+	if v != nil {
+		_u.SetRenown(*v)
+	}
+	return _u
+}
+
+// AddRenown adds value to the "renown" field.
+func (_u *CharacterUpdate) AddRenown(v int32) *CharacterUpdate {
+	_u.mutation.AddRenown(v)
 	return _u
 }
 
@@ -351,6 +386,9 @@ func (_u *CharacterUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(character.FieldEpoch, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.Mods(); ok {
+		_spec.SetField(character.FieldMods, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.Level(); ok {
 		_spec.SetField(character.FieldLevel, field.TypeInt32, value)
 	}
@@ -362,6 +400,12 @@ func (_u *CharacterUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedXp(); ok {
 		_spec.AddField(character.FieldXp, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.Renown(); ok {
+		_spec.SetField(character.FieldRenown, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedRenown(); ok {
+		_spec.AddField(character.FieldRenown, field.TypeInt32, value)
 	}
 	if value, ok := _u.mutation.HeraldRead(); ok {
 		_spec.SetField(character.FieldHeraldRead, field.TypeInt64, value)
@@ -615,6 +659,20 @@ func (_u *CharacterUpdateOne) AddEpoch(v int64) *CharacterUpdateOne {
 	return _u
 }
 
+// SetMods sets the "mods" field.
+func (_u *CharacterUpdateOne) SetMods(v string) *CharacterUpdateOne {
+	_u.mutation.SetMods(v)
+	return _u
+}
+
+// SetNillableMods sets the "mods" field if the given value is not nil.
+func (_u *CharacterUpdateOne) SetNillableMods(v *string) *CharacterUpdateOne {
+	if v != nil {
+		_u.SetMods(*v)
+	}
+	return _u
+}
+
 // SetLevel sets the "level" field.
 func (_u *CharacterUpdateOne) SetLevel(v int32) *CharacterUpdateOne {
 	_u.mutation.ResetLevel()
@@ -654,6 +712,27 @@ func (_u *CharacterUpdateOne) SetNillableXp(v *int32) *CharacterUpdateOne {
 // AddXp adds value to the "xp" field.
 func (_u *CharacterUpdateOne) AddXp(v int32) *CharacterUpdateOne {
 	_u.mutation.AddXp(v)
+	return _u
+}
+
+// SetRenown sets the "renown" field.
+func (_u *CharacterUpdateOne) SetRenown(v int32) *CharacterUpdateOne {
+	_u.mutation.ResetRenown()
+	_u.mutation.SetRenown(v)
+	return _u
+}
+
+// SetNillableRenown sets the "renown" field if the given value is not nil.
+func (_u *CharacterUpdateOne) SetNillableRenown(v *int32) *CharacterUpdateOne {
+	if v != nil {
+		_u.SetRenown(*v)
+	}
+	return _u
+}
+
+// AddRenown adds value to the "renown" field.
+func (_u *CharacterUpdateOne) AddRenown(v int32) *CharacterUpdateOne {
+	_u.mutation.AddRenown(v)
 	return _u
 }
 
@@ -826,6 +905,9 @@ func (_u *CharacterUpdateOne) sqlSave(ctx context.Context) (_node *Character, er
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(character.FieldEpoch, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.Mods(); ok {
+		_spec.SetField(character.FieldMods, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.Level(); ok {
 		_spec.SetField(character.FieldLevel, field.TypeInt32, value)
 	}
@@ -837,6 +919,12 @@ func (_u *CharacterUpdateOne) sqlSave(ctx context.Context) (_node *Character, er
 	}
 	if value, ok := _u.mutation.AddedXp(); ok {
 		_spec.AddField(character.FieldXp, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.Renown(); ok {
+		_spec.SetField(character.FieldRenown, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedRenown(); ok {
+		_spec.AddField(character.FieldRenown, field.TypeInt32, value)
 	}
 	if value, ok := _u.mutation.HeraldRead(); ok {
 		_spec.SetField(character.FieldHeraldRead, field.TypeInt64, value)

@@ -27,6 +27,7 @@ import (
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
 	"github.com/waystone-games/waystone/ent/journalentry"
+	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
@@ -64,6 +65,8 @@ type Client struct {
 	Invitation *InvitationClient
 	// JournalEntry is the client for interacting with the JournalEntry builders.
 	JournalEntry *JournalEntryClient
+	// Move is the client for interacting with the Move builders.
+	Move *MoveClient
 	// Pack is the client for interacting with the Pack builders.
 	Pack *PackClient
 	// Receipt is the client for interacting with the Receipt builders.
@@ -98,6 +101,7 @@ func (c *Client) init() {
 	c.Identity = NewIdentityClient(c.config)
 	c.Invitation = NewInvitationClient(c.config)
 	c.JournalEntry = NewJournalEntryClient(c.config)
+	c.Move = NewMoveClient(c.config)
 	c.Pack = NewPackClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
 	c.Release = NewReleaseClient(c.config)
@@ -207,6 +211,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Identity:     NewIdentityClient(cfg),
 		Invitation:   NewInvitationClient(cfg),
 		JournalEntry: NewJournalEntryClient(cfg),
+		Move:         NewMoveClient(cfg),
 		Pack:         NewPackClient(cfg),
 		Receipt:      NewReceiptClient(cfg),
 		Release:      NewReleaseClient(cfg),
@@ -243,6 +248,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Identity:     NewIdentityClient(cfg),
 		Invitation:   NewInvitationClient(cfg),
 		JournalEntry: NewJournalEntryClient(cfg),
+		Move:         NewMoveClient(cfg),
 		Pack:         NewPackClient(cfg),
 		Receipt:      NewReceiptClient(cfg),
 		Release:      NewReleaseClient(cfg),
@@ -279,8 +285,8 @@ func (c *Client) Close() error {
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
-		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Pack, c.Receipt,
-		c.Release, c.Session, c.Staff, c.World,
+		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack,
+		c.Receipt, c.Release, c.Session, c.Staff, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -291,8 +297,8 @@ func (c *Client) Use(hooks ...Hook) {
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
-		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Pack, c.Receipt,
-		c.Release, c.Session, c.Staff, c.World,
+		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack,
+		c.Receipt, c.Release, c.Session, c.Staff, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -323,6 +329,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Invitation.mutate(ctx, m)
 	case *JournalEntryMutation:
 		return c.JournalEntry.mutate(ctx, m)
+	case *MoveMutation:
+		return c.Move.mutate(ctx, m)
 	case *PackMutation:
 		return c.Pack.mutate(ctx, m)
 	case *ReceiptMutation:
@@ -1947,6 +1955,171 @@ func (c *JournalEntryClient) mutate(ctx context.Context, m *JournalEntryMutation
 	}
 }
 
+// MoveClient is a client for the Move schema.
+type MoveClient struct {
+	config
+}
+
+// NewMoveClient returns a client for the Move from the given config.
+func NewMoveClient(c config) *MoveClient {
+	return &MoveClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `move.Hooks(f(g(h())))`.
+func (c *MoveClient) Use(hooks ...Hook) {
+	c.hooks.Move = append(c.hooks.Move, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `move.Intercept(f(g(h())))`.
+func (c *MoveClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Move = append(c.inters.Move, interceptors...)
+}
+
+// Create returns a builder for creating a Move entity.
+func (c *MoveClient) Create() *MoveCreate {
+	mutation := newMoveMutation(c.config, OpCreate)
+	return &MoveCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Move entities.
+func (c *MoveClient) CreateBulk(builders ...*MoveCreate) *MoveCreateBulk {
+	return &MoveCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *MoveClient) MapCreateBulk(slice any, setFunc func(*MoveCreate, int)) *MoveCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &MoveCreateBulk{err: fmt.Errorf("calling to MoveClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*MoveCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &MoveCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Move.
+func (c *MoveClient) Update() *MoveUpdate {
+	mutation := newMoveMutation(c.config, OpUpdate)
+	return &MoveUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *MoveClient) UpdateOne(_m *Move) *MoveUpdateOne {
+	mutation := newMoveMutation(c.config, OpUpdateOne, withMove(_m))
+	return &MoveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *MoveClient) UpdateOneID(id uuid.UUID) *MoveUpdateOne {
+	mutation := newMoveMutation(c.config, OpUpdateOne, withMoveID(id))
+	return &MoveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Move.
+func (c *MoveClient) Delete() *MoveDelete {
+	mutation := newMoveMutation(c.config, OpDelete)
+	return &MoveDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *MoveClient) DeleteOne(_m *Move) *MoveDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *MoveClient) DeleteOneID(id uuid.UUID) *MoveDeleteOne {
+	builder := c.Delete().Where(move.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &MoveDeleteOne{builder}
+}
+
+// Query returns a query builder for Move.
+func (c *MoveClient) Query() *MoveQuery {
+	return &MoveQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeMove},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Move entity by its id.
+func (c *MoveClient) Get(ctx context.Context, id uuid.UUID) (*Move, error) {
+	return c.Query().Where(move.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *MoveClient) GetX(ctx context.Context, id uuid.UUID) *Move {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryWorld queries the world edge of a Move.
+func (c *MoveClient) QueryWorld(_m *Move) *WorldQuery {
+	query := (&WorldClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(move.Table, move.FieldID, id),
+			sqlgraph.To(world.Table, world.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, move.WorldTable, move.WorldColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryRelease queries the release edge of a Move.
+func (c *MoveClient) QueryRelease(_m *Move) *ReleaseQuery {
+	query := (&ReleaseClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(move.Table, move.FieldID, id),
+			sqlgraph.To(release.Table, release.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, move.ReleaseTable, move.ReleaseColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *MoveClient) Hooks() []Hook {
+	return c.hooks.Move
+}
+
+// Interceptors returns the client interceptors.
+func (c *MoveClient) Interceptors() []Interceptor {
+	return c.inters.Move
+}
+
+func (c *MoveClient) mutate(ctx context.Context, m *MoveMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&MoveCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&MoveUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&MoveUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&MoveDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Move mutation op: %q", m.Op())
+	}
+}
+
 // PackClient is a client for the Pack schema.
 type PackClient struct {
 	config
@@ -2829,13 +3002,13 @@ func (c *WorldClient) mutate(ctx context.Context, m *WorldMutation) (Value, erro
 type (
 	hooks struct {
 		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
-		Identity, Invitation, JournalEntry, Pack, Receipt, Release, Session, Staff,
-		World []ent.Hook
+		Identity, Invitation, JournalEntry, Move, Pack, Receipt, Release, Session,
+		Staff, World []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
-		Identity, Invitation, JournalEntry, Pack, Receipt, Release, Session, Staff,
-		World []ent.Interceptor
+		Identity, Invitation, JournalEntry, Move, Pack, Receipt, Release, Session,
+		Staff, World []ent.Interceptor
 	}
 )
 

@@ -23,6 +23,7 @@ import (
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
 	"github.com/waystone-games/waystone/ent/journalentry"
+	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
@@ -100,6 +101,7 @@ func checkColumn(t, c string) error {
 			identity.Table:     identity.ValidColumn,
 			invitation.Table:   invitation.ValidColumn,
 			journalentry.Table: journalentry.ValidColumn,
+			move.Table:         move.ValidColumn,
 			pack.Table:         pack.ValidColumn,
 			receipt.Table:      receipt.ValidColumn,
 			release.Table:      release.ValidColumn,

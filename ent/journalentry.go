@@ -41,6 +41,8 @@ type JournalEntry struct {
 	ReleaseID uuid.UUID `json:"release_id,omitempty"`
 	// Epoch holds the value of the "epoch" field.
 	Epoch int64 `json:"epoch,omitempty"`
+	// Mods holds the value of the "mods" field.
+	Mods string `json:"mods,omitempty"`
 	// RulesVersion holds the value of the "rules_version" field.
 	RulesVersion int32 `json:"rules_version,omitempty"`
 	// Seed holds the value of the "seed" field.
@@ -82,7 +84,7 @@ func (*JournalEntry) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case journalentry.FieldVersion, journalentry.FieldEpoch, journalentry.FieldRulesVersion, journalentry.FieldSeed:
 			values[i] = new(sql.NullInt64)
-		case journalentry.FieldRequestID, journalentry.FieldAction:
+		case journalentry.FieldRequestID, journalentry.FieldAction, journalentry.FieldMods:
 			values[i] = new(sql.NullString)
 		case journalentry.FieldTime:
 			values[i] = new(sql.NullTime)
@@ -175,6 +177,12 @@ func (_m *JournalEntry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Epoch = value.Int64
 			}
+		case journalentry.FieldMods:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field mods", values[i])
+			} else if value.Valid {
+				_m.Mods = value.String
+			}
 		case journalentry.FieldRulesVersion:
 			if value, ok := values[i].(*sql.NullInt64); !ok {
 				return fmt.Errorf("unexpected type %T for field rules_version", values[i])
@@ -266,6 +274,9 @@ func (_m *JournalEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("epoch=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Epoch))
+	builder.WriteString(", ")
+	builder.WriteString("mods=")
+	builder.WriteString(_m.Mods)
 	builder.WriteString(", ")
 	builder.WriteString("rules_version=")
 	builder.WriteString(fmt.Sprintf("%v", _m.RulesVersion))

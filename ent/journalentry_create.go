@@ -91,6 +91,20 @@ func (_c *JournalEntryCreate) SetEpoch(v int64) *JournalEntryCreate {
 	return _c
 }
 
+// SetMods sets the "mods" field.
+func (_c *JournalEntryCreate) SetMods(v string) *JournalEntryCreate {
+	_c.mutation.SetMods(v)
+	return _c
+}
+
+// SetNillableMods sets the "mods" field if the given value is not nil.
+func (_c *JournalEntryCreate) SetNillableMods(v *string) *JournalEntryCreate {
+	if v != nil {
+		_c.SetMods(*v)
+	}
+	return _c
+}
+
 // SetRulesVersion sets the "rules_version" field.
 func (_c *JournalEntryCreate) SetRulesVersion(v int32) *JournalEntryCreate {
 	_c.mutation.SetRulesVersion(v)
@@ -127,6 +141,7 @@ func (_c *JournalEntryCreate) Mutation() *JournalEntryMutation {
 
 // Save creates the JournalEntry in the database.
 func (_c *JournalEntryCreate) Save(ctx context.Context) (*JournalEntry, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -152,6 +167,14 @@ func (_c *JournalEntryCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *JournalEntryCreate) defaults() {
+	if _, ok := _c.mutation.Mods(); !ok {
+		v := journalentry.DefaultMods
+		_c.mutation.SetMods(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *JournalEntryCreate) check() error {
 	if _, ok := _c.mutation.CharacterID(); !ok {
@@ -174,6 +197,9 @@ func (_c *JournalEntryCreate) check() error {
 	}
 	if _, ok := _c.mutation.Epoch(); !ok {
 		return &ValidationError{Name: "epoch", err: errors.New(`ent: missing required field "JournalEntry.epoch"`)}
+	}
+	if _, ok := _c.mutation.Mods(); !ok {
+		return &ValidationError{Name: "mods", err: errors.New(`ent: missing required field "JournalEntry.mods"`)}
 	}
 	if _, ok := _c.mutation.RulesVersion(); !ok {
 		return &ValidationError{Name: "rules_version", err: errors.New(`ent: missing required field "JournalEntry.rules_version"`)}
@@ -259,6 +285,10 @@ func (_c *JournalEntryCreate) createSpec() (*JournalEntry, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Epoch(); ok {
 		_spec.SetField(journalentry.FieldEpoch, field.TypeInt64, value)
 		_node.Epoch = value
+	}
+	if value, ok := _c.mutation.Mods(); ok {
+		_spec.SetField(journalentry.FieldMods, field.TypeString, value)
+		_node.Mods = value
 	}
 	if value, ok := _c.mutation.RulesVersion(); ok {
 		_spec.SetField(journalentry.FieldRulesVersion, field.TypeInt32, value)
@@ -506,6 +536,18 @@ func (u *JournalEntryUpsert) UpdateEpoch() *JournalEntryUpsert {
 // AddEpoch adds v to the "epoch" field.
 func (u *JournalEntryUpsert) AddEpoch(v int64) *JournalEntryUpsert {
 	u.Add(journalentry.FieldEpoch, v)
+	return u
+}
+
+// SetMods sets the "mods" field.
+func (u *JournalEntryUpsert) SetMods(v string) *JournalEntryUpsert {
+	u.Set(journalentry.FieldMods, v)
+	return u
+}
+
+// UpdateMods sets the "mods" field to the value that was provided on create.
+func (u *JournalEntryUpsert) UpdateMods() *JournalEntryUpsert {
+	u.SetExcluded(journalentry.FieldMods)
 	return u
 }
 
@@ -807,6 +849,20 @@ func (u *JournalEntryUpsertOne) UpdateEpoch() *JournalEntryUpsertOne {
 	})
 }
 
+// SetMods sets the "mods" field.
+func (u *JournalEntryUpsertOne) SetMods(v string) *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetMods(v)
+	})
+}
+
+// UpdateMods sets the "mods" field to the value that was provided on create.
+func (u *JournalEntryUpsertOne) UpdateMods() *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateMods()
+	})
+}
+
 // SetRulesVersion sets the "rules_version" field.
 func (u *JournalEntryUpsertOne) SetRulesVersion(v int32) *JournalEntryUpsertOne {
 	return u.Update(func(s *JournalEntryUpsert) {
@@ -927,6 +983,7 @@ func (_c *JournalEntryCreateBulk) Save(ctx context.Context) ([]*JournalEntry, er
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*JournalEntryMutation)
 				if !ok {
@@ -1277,6 +1334,20 @@ func (u *JournalEntryUpsertBulk) AddEpoch(v int64) *JournalEntryUpsertBulk {
 func (u *JournalEntryUpsertBulk) UpdateEpoch() *JournalEntryUpsertBulk {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.UpdateEpoch()
+	})
+}
+
+// SetMods sets the "mods" field.
+func (u *JournalEntryUpsertBulk) SetMods(v string) *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetMods(v)
+	})
+}
+
+// UpdateMods sets the "mods" field to the value that was provided on create.
+func (u *JournalEntryUpsertBulk) UpdateMods() *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateMods()
 	})
 }
 

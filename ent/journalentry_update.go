@@ -190,6 +190,20 @@ func (_u *JournalEntryUpdate) AddEpoch(v int64) *JournalEntryUpdate {
 	return _u
 }
 
+// SetMods sets the "mods" field.
+func (_u *JournalEntryUpdate) SetMods(v string) *JournalEntryUpdate {
+	_u.mutation.SetMods(v)
+	return _u
+}
+
+// SetNillableMods sets the "mods" field if the given value is not nil.
+func (_u *JournalEntryUpdate) SetNillableMods(v *string) *JournalEntryUpdate {
+	if v != nil {
+		_u.SetMods(*v)
+	}
+	return _u
+}
+
 // SetRulesVersion sets the "rules_version" field.
 func (_u *JournalEntryUpdate) SetRulesVersion(v int32) *JournalEntryUpdate {
 	_u.mutation.ResetRulesVersion()
@@ -354,6 +368,9 @@ func (_u *JournalEntryUpdate) sqlSave(ctx context.Context) (_node int, err error
 	}
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(journalentry.FieldEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Mods(); ok {
+		_spec.SetField(journalentry.FieldMods, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.RulesVersion(); ok {
 		_spec.SetField(journalentry.FieldRulesVersion, field.TypeInt32, value)
@@ -582,6 +599,20 @@ func (_u *JournalEntryUpdateOne) AddEpoch(v int64) *JournalEntryUpdateOne {
 	return _u
 }
 
+// SetMods sets the "mods" field.
+func (_u *JournalEntryUpdateOne) SetMods(v string) *JournalEntryUpdateOne {
+	_u.mutation.SetMods(v)
+	return _u
+}
+
+// SetNillableMods sets the "mods" field if the given value is not nil.
+func (_u *JournalEntryUpdateOne) SetNillableMods(v *string) *JournalEntryUpdateOne {
+	if v != nil {
+		_u.SetMods(*v)
+	}
+	return _u
+}
+
 // SetRulesVersion sets the "rules_version" field.
 func (_u *JournalEntryUpdateOne) SetRulesVersion(v int32) *JournalEntryUpdateOne {
 	_u.mutation.ResetRulesVersion()
@@ -776,6 +807,9 @@ func (_u *JournalEntryUpdateOne) sqlSave(ctx context.Context) (_node *JournalEnt
 	}
 	if value, ok := _u.mutation.AddedEpoch(); ok {
 		_spec.AddField(journalentry.FieldEpoch, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Mods(); ok {
+		_spec.SetField(journalentry.FieldMods, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.RulesVersion(); ok {
 		_spec.SetField(journalentry.FieldRulesVersion, field.TypeInt32, value)

@@ -23,6 +23,7 @@ import (
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
 	"github.com/waystone-games/waystone/ent/journalentry"
+	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/receipt"
@@ -52,6 +53,7 @@ const (
 	TypeIdentity     = "Identity"
 	TypeInvitation   = "Invitation"
 	TypeJournalEntry = "JournalEntry"
+	TypeMove         = "Move"
 	TypePack         = "Pack"
 	TypeReceipt      = "Receipt"
 	TypeRelease      = "Release"
@@ -1818,10 +1820,13 @@ type CharacterMutation struct {
 	addstamp       *int64
 	epoch          *int64
 	addepoch       *int64
+	mods           *string
 	level          *int32
 	addlevel       *int32
 	xp             *int32
 	addxp          *int32
+	renown         *int32
+	addrenown      *int32
 	herald_read    *int64
 	addherald_read *int64
 	clearedFields  map[string]struct{}
@@ -2360,6 +2365,42 @@ func (m *CharacterMutation) ResetEpoch() {
 	m.addepoch = nil
 }
 
+// SetMods sets the "mods" field.
+func (m *CharacterMutation) SetMods(s string) {
+	m.mods = &s
+}
+
+// Mods returns the value of the "mods" field in the mutation.
+func (m *CharacterMutation) Mods() (r string, exists bool) {
+	v := m.mods
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMods returns the old "mods" field's value of the Character entity.
+// If the Character object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CharacterMutation) OldMods(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMods is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMods requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMods: %w", err)
+	}
+	return oldValue.Mods, nil
+}
+
+// ResetMods resets all changes to the "mods" field.
+func (m *CharacterMutation) ResetMods() {
+	m.mods = nil
+}
+
 // SetLevel sets the "level" field.
 func (m *CharacterMutation) SetLevel(i int32) {
 	m.level = &i
@@ -2470,6 +2511,62 @@ func (m *CharacterMutation) AddedXp() (r int32, exists bool) {
 func (m *CharacterMutation) ResetXp() {
 	m.xp = nil
 	m.addxp = nil
+}
+
+// SetRenown sets the "renown" field.
+func (m *CharacterMutation) SetRenown(i int32) {
+	m.renown = &i
+	m.addrenown = nil
+}
+
+// Renown returns the value of the "renown" field in the mutation.
+func (m *CharacterMutation) Renown() (r int32, exists bool) {
+	v := m.renown
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRenown returns the old "renown" field's value of the Character entity.
+// If the Character object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CharacterMutation) OldRenown(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRenown is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRenown requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRenown: %w", err)
+	}
+	return oldValue.Renown, nil
+}
+
+// AddRenown adds i to the "renown" field.
+func (m *CharacterMutation) AddRenown(i int32) {
+	if m.addrenown != nil {
+		*m.addrenown += i
+	} else {
+		m.addrenown = &i
+	}
+}
+
+// AddedRenown returns the value that was added to the "renown" field in this mutation.
+func (m *CharacterMutation) AddedRenown() (r int32, exists bool) {
+	v := m.addrenown
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRenown resets all changes to the "renown" field.
+func (m *CharacterMutation) ResetRenown() {
+	m.renown = nil
+	m.addrenown = nil
 }
 
 // SetHeraldRead sets the "herald_read" field.
@@ -2643,7 +2740,7 @@ func (m *CharacterMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CharacterMutation) Fields() []string {
-	fields := make([]string, 0, 13)
+	fields := make([]string, 0, 15)
 	if m.account != nil {
 		fields = append(fields, character.FieldAccountID)
 	}
@@ -2674,11 +2771,17 @@ func (m *CharacterMutation) Fields() []string {
 	if m.epoch != nil {
 		fields = append(fields, character.FieldEpoch)
 	}
+	if m.mods != nil {
+		fields = append(fields, character.FieldMods)
+	}
 	if m.level != nil {
 		fields = append(fields, character.FieldLevel)
 	}
 	if m.xp != nil {
 		fields = append(fields, character.FieldXp)
+	}
+	if m.renown != nil {
+		fields = append(fields, character.FieldRenown)
 	}
 	if m.herald_read != nil {
 		fields = append(fields, character.FieldHeraldRead)
@@ -2711,10 +2814,14 @@ func (m *CharacterMutation) Field(name string) (ent.Value, bool) {
 		return m.ReleaseID()
 	case character.FieldEpoch:
 		return m.Epoch()
+	case character.FieldMods:
+		return m.Mods()
 	case character.FieldLevel:
 		return m.Level()
 	case character.FieldXp:
 		return m.Xp()
+	case character.FieldRenown:
+		return m.Renown()
 	case character.FieldHeraldRead:
 		return m.HeraldRead()
 	}
@@ -2746,10 +2853,14 @@ func (m *CharacterMutation) OldField(ctx context.Context, name string) (ent.Valu
 		return m.OldReleaseID(ctx)
 	case character.FieldEpoch:
 		return m.OldEpoch(ctx)
+	case character.FieldMods:
+		return m.OldMods(ctx)
 	case character.FieldLevel:
 		return m.OldLevel(ctx)
 	case character.FieldXp:
 		return m.OldXp(ctx)
+	case character.FieldRenown:
+		return m.OldRenown(ctx)
 	case character.FieldHeraldRead:
 		return m.OldHeraldRead(ctx)
 	}
@@ -2831,6 +2942,13 @@ func (m *CharacterMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetEpoch(v)
 		return nil
+	case character.FieldMods:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMods(v)
+		return nil
 	case character.FieldLevel:
 		v, ok := value.(int32)
 		if !ok {
@@ -2844,6 +2962,13 @@ func (m *CharacterMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetXp(v)
+		return nil
+	case character.FieldRenown:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRenown(v)
 		return nil
 	case character.FieldHeraldRead:
 		v, ok := value.(int64)
@@ -2875,6 +3000,9 @@ func (m *CharacterMutation) AddedFields() []string {
 	if m.addxp != nil {
 		fields = append(fields, character.FieldXp)
 	}
+	if m.addrenown != nil {
+		fields = append(fields, character.FieldRenown)
+	}
 	if m.addherald_read != nil {
 		fields = append(fields, character.FieldHeraldRead)
 	}
@@ -2896,6 +3024,8 @@ func (m *CharacterMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedLevel()
 	case character.FieldXp:
 		return m.AddedXp()
+	case character.FieldRenown:
+		return m.AddedRenown()
 	case character.FieldHeraldRead:
 		return m.AddedHeraldRead()
 	}
@@ -2941,6 +3071,13 @@ func (m *CharacterMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddXp(v)
+		return nil
+	case character.FieldRenown:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRenown(v)
 		return nil
 	case character.FieldHeraldRead:
 		v, ok := value.(int64)
@@ -3006,11 +3143,17 @@ func (m *CharacterMutation) ResetField(name string) error {
 	case character.FieldEpoch:
 		m.ResetEpoch()
 		return nil
+	case character.FieldMods:
+		m.ResetMods()
+		return nil
 	case character.FieldLevel:
 		m.ResetLevel()
 		return nil
 	case character.FieldXp:
 		m.ResetXp()
+		return nil
+	case character.FieldRenown:
+		m.ResetRenown()
 		return nil
 	case character.FieldHeraldRead:
 		m.ResetHeraldRead()
@@ -6205,6 +6348,7 @@ type JournalEntryMutation struct {
 	release_id       *uuid.UUID
 	epoch            *int64
 	addepoch         *int64
+	mods             *string
 	rules_version    *int32
 	addrules_version *int32
 	seed             *int64
@@ -6810,6 +6954,42 @@ func (m *JournalEntryMutation) ResetEpoch() {
 	m.addepoch = nil
 }
 
+// SetMods sets the "mods" field.
+func (m *JournalEntryMutation) SetMods(s string) {
+	m.mods = &s
+}
+
+// Mods returns the value of the "mods" field in the mutation.
+func (m *JournalEntryMutation) Mods() (r string, exists bool) {
+	v := m.mods
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMods returns the old "mods" field's value of the JournalEntry entity.
+// If the JournalEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *JournalEntryMutation) OldMods(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMods is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMods requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMods: %w", err)
+	}
+	return oldValue.Mods, nil
+}
+
+// ResetMods resets all changes to the "mods" field.
+func (m *JournalEntryMutation) ResetMods() {
+	m.mods = nil
+}
+
 // SetRulesVersion sets the "rules_version" field.
 func (m *JournalEntryMutation) SetRulesVersion(i int32) {
 	m.rules_version = &i
@@ -7032,7 +7212,7 @@ func (m *JournalEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *JournalEntryMutation) Fields() []string {
-	fields := make([]string, 0, 14)
+	fields := make([]string, 0, 15)
 	if m.character != nil {
 		fields = append(fields, journalentry.FieldCharacterID)
 	}
@@ -7065,6 +7245,9 @@ func (m *JournalEntryMutation) Fields() []string {
 	}
 	if m.epoch != nil {
 		fields = append(fields, journalentry.FieldEpoch)
+	}
+	if m.mods != nil {
+		fields = append(fields, journalentry.FieldMods)
 	}
 	if m.rules_version != nil {
 		fields = append(fields, journalentry.FieldRulesVersion)
@@ -7105,6 +7288,8 @@ func (m *JournalEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.ReleaseID()
 	case journalentry.FieldEpoch:
 		return m.Epoch()
+	case journalentry.FieldMods:
+		return m.Mods()
 	case journalentry.FieldRulesVersion:
 		return m.RulesVersion()
 	case journalentry.FieldSeed:
@@ -7142,6 +7327,8 @@ func (m *JournalEntryMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldReleaseID(ctx)
 	case journalentry.FieldEpoch:
 		return m.OldEpoch(ctx)
+	case journalentry.FieldMods:
+		return m.OldMods(ctx)
 	case journalentry.FieldRulesVersion:
 		return m.OldRulesVersion(ctx)
 	case journalentry.FieldSeed:
@@ -7233,6 +7420,13 @@ func (m *JournalEntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetEpoch(v)
+		return nil
+	case journalentry.FieldMods:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMods(v)
 		return nil
 	case journalentry.FieldRulesVersion:
 		v, ok := value.(int32)
@@ -7421,6 +7615,9 @@ func (m *JournalEntryMutation) ResetField(name string) error {
 	case journalentry.FieldEpoch:
 		m.ResetEpoch()
 		return nil
+	case journalentry.FieldMods:
+		m.ResetMods()
+		return nil
 	case journalentry.FieldRulesVersion:
 		m.ResetRulesVersion()
 		return nil
@@ -7506,6 +7703,712 @@ func (m *JournalEntryMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown JournalEntry edge %s", name)
+}
+
+// MoveMutation represents an operation that mutates the Move nodes in the graph.
+type MoveMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *uuid.UUID
+	epoch          *int64
+	addepoch       *int64
+	time           *time.Time
+	renames        *[]byte
+	clearedFields  map[string]struct{}
+	world          *uuid.UUID
+	clearedworld   bool
+	release        *uuid.UUID
+	clearedrelease bool
+	done           bool
+	oldValue       func(context.Context) (*Move, error)
+	predicates     []predicate.Move
+}
+
+var _ ent.Mutation = (*MoveMutation)(nil)
+
+// moveOption allows management of the mutation configuration using functional options.
+type moveOption func(*MoveMutation)
+
+// newMoveMutation creates new mutation for the Move entity.
+func newMoveMutation(c config, op Op, opts ...moveOption) *MoveMutation {
+	m := &MoveMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeMove,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withMoveID sets the ID field of the mutation.
+func withMoveID(id uuid.UUID) moveOption {
+	return func(m *MoveMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Move
+		)
+		m.oldValue = func(ctx context.Context) (*Move, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Move.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withMove sets the old Move of the mutation.
+func withMove(node *Move) moveOption {
+	return func(m *MoveMutation) {
+		m.oldValue = func(context.Context) (*Move, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m MoveMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m MoveMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Move entities.
+func (m *MoveMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *MoveMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *MoveMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Move.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetWorldID sets the "world_id" field.
+func (m *MoveMutation) SetWorldID(u uuid.UUID) {
+	m.world = &u
+}
+
+// WorldID returns the value of the "world_id" field in the mutation.
+func (m *MoveMutation) WorldID() (r uuid.UUID, exists bool) {
+	v := m.world
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWorldID returns the old "world_id" field's value of the Move entity.
+// If the Move object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MoveMutation) OldWorldID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWorldID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWorldID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWorldID: %w", err)
+	}
+	return oldValue.WorldID, nil
+}
+
+// ResetWorldID resets all changes to the "world_id" field.
+func (m *MoveMutation) ResetWorldID() {
+	m.world = nil
+}
+
+// SetEpoch sets the "epoch" field.
+func (m *MoveMutation) SetEpoch(i int64) {
+	m.epoch = &i
+	m.addepoch = nil
+}
+
+// Epoch returns the value of the "epoch" field in the mutation.
+func (m *MoveMutation) Epoch() (r int64, exists bool) {
+	v := m.epoch
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEpoch returns the old "epoch" field's value of the Move entity.
+// If the Move object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MoveMutation) OldEpoch(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEpoch is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEpoch requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEpoch: %w", err)
+	}
+	return oldValue.Epoch, nil
+}
+
+// AddEpoch adds i to the "epoch" field.
+func (m *MoveMutation) AddEpoch(i int64) {
+	if m.addepoch != nil {
+		*m.addepoch += i
+	} else {
+		m.addepoch = &i
+	}
+}
+
+// AddedEpoch returns the value that was added to the "epoch" field in this mutation.
+func (m *MoveMutation) AddedEpoch() (r int64, exists bool) {
+	v := m.addepoch
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetEpoch resets all changes to the "epoch" field.
+func (m *MoveMutation) ResetEpoch() {
+	m.epoch = nil
+	m.addepoch = nil
+}
+
+// SetReleaseID sets the "release_id" field.
+func (m *MoveMutation) SetReleaseID(u uuid.UUID) {
+	m.release = &u
+}
+
+// ReleaseID returns the value of the "release_id" field in the mutation.
+func (m *MoveMutation) ReleaseID() (r uuid.UUID, exists bool) {
+	v := m.release
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReleaseID returns the old "release_id" field's value of the Move entity.
+// If the Move object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MoveMutation) OldReleaseID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReleaseID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReleaseID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReleaseID: %w", err)
+	}
+	return oldValue.ReleaseID, nil
+}
+
+// ResetReleaseID resets all changes to the "release_id" field.
+func (m *MoveMutation) ResetReleaseID() {
+	m.release = nil
+}
+
+// SetTime sets the "time" field.
+func (m *MoveMutation) SetTime(t time.Time) {
+	m.time = &t
+}
+
+// Time returns the value of the "time" field in the mutation.
+func (m *MoveMutation) Time() (r time.Time, exists bool) {
+	v := m.time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTime returns the old "time" field's value of the Move entity.
+// If the Move object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MoveMutation) OldTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTime: %w", err)
+	}
+	return oldValue.Time, nil
+}
+
+// ResetTime resets all changes to the "time" field.
+func (m *MoveMutation) ResetTime() {
+	m.time = nil
+}
+
+// SetRenames sets the "renames" field.
+func (m *MoveMutation) SetRenames(b []byte) {
+	m.renames = &b
+}
+
+// Renames returns the value of the "renames" field in the mutation.
+func (m *MoveMutation) Renames() (r []byte, exists bool) {
+	v := m.renames
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRenames returns the old "renames" field's value of the Move entity.
+// If the Move object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *MoveMutation) OldRenames(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRenames is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRenames requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRenames: %w", err)
+	}
+	return oldValue.Renames, nil
+}
+
+// ClearRenames clears the value of the "renames" field.
+func (m *MoveMutation) ClearRenames() {
+	m.renames = nil
+	m.clearedFields[move.FieldRenames] = struct{}{}
+}
+
+// RenamesCleared returns if the "renames" field was cleared in this mutation.
+func (m *MoveMutation) RenamesCleared() bool {
+	_, ok := m.clearedFields[move.FieldRenames]
+	return ok
+}
+
+// ResetRenames resets all changes to the "renames" field.
+func (m *MoveMutation) ResetRenames() {
+	m.renames = nil
+	delete(m.clearedFields, move.FieldRenames)
+}
+
+// ClearWorld clears the "world" edge to the World entity.
+func (m *MoveMutation) ClearWorld() {
+	m.clearedworld = true
+	m.clearedFields[move.FieldWorldID] = struct{}{}
+}
+
+// WorldCleared reports if the "world" edge to the World entity was cleared.
+func (m *MoveMutation) WorldCleared() bool {
+	return m.clearedworld
+}
+
+// WorldIDs returns the "world" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// WorldID instead. It exists only for internal usage by the builders.
+func (m *MoveMutation) WorldIDs() (ids []uuid.UUID) {
+	if id := m.world; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetWorld resets all changes to the "world" edge.
+func (m *MoveMutation) ResetWorld() {
+	m.world = nil
+	m.clearedworld = false
+}
+
+// ClearRelease clears the "release" edge to the Release entity.
+func (m *MoveMutation) ClearRelease() {
+	m.clearedrelease = true
+	m.clearedFields[move.FieldReleaseID] = struct{}{}
+}
+
+// ReleaseCleared reports if the "release" edge to the Release entity was cleared.
+func (m *MoveMutation) ReleaseCleared() bool {
+	return m.clearedrelease
+}
+
+// ReleaseIDs returns the "release" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// ReleaseID instead. It exists only for internal usage by the builders.
+func (m *MoveMutation) ReleaseIDs() (ids []uuid.UUID) {
+	if id := m.release; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetRelease resets all changes to the "release" edge.
+func (m *MoveMutation) ResetRelease() {
+	m.release = nil
+	m.clearedrelease = false
+}
+
+// Where appends a list predicates to the MoveMutation builder.
+func (m *MoveMutation) Where(ps ...predicate.Move) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the MoveMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *MoveMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Move, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *MoveMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *MoveMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Move).
+func (m *MoveMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *MoveMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.world != nil {
+		fields = append(fields, move.FieldWorldID)
+	}
+	if m.epoch != nil {
+		fields = append(fields, move.FieldEpoch)
+	}
+	if m.release != nil {
+		fields = append(fields, move.FieldReleaseID)
+	}
+	if m.time != nil {
+		fields = append(fields, move.FieldTime)
+	}
+	if m.renames != nil {
+		fields = append(fields, move.FieldRenames)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *MoveMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case move.FieldWorldID:
+		return m.WorldID()
+	case move.FieldEpoch:
+		return m.Epoch()
+	case move.FieldReleaseID:
+		return m.ReleaseID()
+	case move.FieldTime:
+		return m.Time()
+	case move.FieldRenames:
+		return m.Renames()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *MoveMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case move.FieldWorldID:
+		return m.OldWorldID(ctx)
+	case move.FieldEpoch:
+		return m.OldEpoch(ctx)
+	case move.FieldReleaseID:
+		return m.OldReleaseID(ctx)
+	case move.FieldTime:
+		return m.OldTime(ctx)
+	case move.FieldRenames:
+		return m.OldRenames(ctx)
+	}
+	return nil, fmt.Errorf("unknown Move field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MoveMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case move.FieldWorldID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWorldID(v)
+		return nil
+	case move.FieldEpoch:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEpoch(v)
+		return nil
+	case move.FieldReleaseID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReleaseID(v)
+		return nil
+	case move.FieldTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTime(v)
+		return nil
+	case move.FieldRenames:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRenames(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Move field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *MoveMutation) AddedFields() []string {
+	var fields []string
+	if m.addepoch != nil {
+		fields = append(fields, move.FieldEpoch)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *MoveMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case move.FieldEpoch:
+		return m.AddedEpoch()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *MoveMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case move.FieldEpoch:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddEpoch(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Move numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *MoveMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(move.FieldRenames) {
+		fields = append(fields, move.FieldRenames)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *MoveMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *MoveMutation) ClearField(name string) error {
+	switch name {
+	case move.FieldRenames:
+		m.ClearRenames()
+		return nil
+	}
+	return fmt.Errorf("unknown Move nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *MoveMutation) ResetField(name string) error {
+	switch name {
+	case move.FieldWorldID:
+		m.ResetWorldID()
+		return nil
+	case move.FieldEpoch:
+		m.ResetEpoch()
+		return nil
+	case move.FieldReleaseID:
+		m.ResetReleaseID()
+		return nil
+	case move.FieldTime:
+		m.ResetTime()
+		return nil
+	case move.FieldRenames:
+		m.ResetRenames()
+		return nil
+	}
+	return fmt.Errorf("unknown Move field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *MoveMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.world != nil {
+		edges = append(edges, move.EdgeWorld)
+	}
+	if m.release != nil {
+		edges = append(edges, move.EdgeRelease)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *MoveMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case move.EdgeWorld:
+		if id := m.world; id != nil {
+			return []ent.Value{*id}
+		}
+	case move.EdgeRelease:
+		if id := m.release; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *MoveMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *MoveMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *MoveMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedworld {
+		edges = append(edges, move.EdgeWorld)
+	}
+	if m.clearedrelease {
+		edges = append(edges, move.EdgeRelease)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *MoveMutation) EdgeCleared(name string) bool {
+	switch name {
+	case move.EdgeWorld:
+		return m.clearedworld
+	case move.EdgeRelease:
+		return m.clearedrelease
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *MoveMutation) ClearEdge(name string) error {
+	switch name {
+	case move.EdgeWorld:
+		m.ClearWorld()
+		return nil
+	case move.EdgeRelease:
+		m.ClearRelease()
+		return nil
+	}
+	return fmt.Errorf("unknown Move unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *MoveMutation) ResetEdge(name string) error {
+	switch name {
+	case move.EdgeWorld:
+		m.ResetWorld()
+		return nil
+	case move.EdgeRelease:
+		m.ResetRelease()
+		return nil
+	}
+	return fmt.Errorf("unknown Move edge %s", name)
 }
 
 // PackMutation represents an operation that mutates the Pack nodes in the graph.

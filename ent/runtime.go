@@ -10,6 +10,8 @@ import (
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
+	"github.com/waystone-games/waystone/ent/journalentry"
+	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/schema"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -40,8 +42,12 @@ func init() {
 	auditentry.DefaultID = auditentryDescID.Default.(func() uuid.UUID)
 	characterFields := schema.Character{}.Fields()
 	_ = characterFields
+	// characterDescMods is the schema descriptor for mods field.
+	characterDescMods := characterFields[11].Descriptor()
+	// character.DefaultMods holds the default value on creation for the mods field.
+	character.DefaultMods = characterDescMods.Default.(string)
 	// characterDescHeraldRead is the schema descriptor for herald_read field.
-	characterDescHeraldRead := characterFields[13].Descriptor()
+	characterDescHeraldRead := characterFields[15].Descriptor()
 	// character.DefaultHeraldRead holds the default value on creation for the herald_read field.
 	character.DefaultHeraldRead = characterDescHeraldRead.Default.(int64)
 	// characterDescID is the schema descriptor for id field.
@@ -60,6 +66,18 @@ func init() {
 	identityDescID := identityFields[0].Descriptor()
 	// identity.DefaultID holds the default value on creation for the id field.
 	identity.DefaultID = identityDescID.Default.(func() uuid.UUID)
+	journalentryFields := schema.JournalEntry{}.Fields()
+	_ = journalentryFields
+	// journalentryDescMods is the schema descriptor for mods field.
+	journalentryDescMods := journalentryFields[12].Descriptor()
+	// journalentry.DefaultMods holds the default value on creation for the mods field.
+	journalentry.DefaultMods = journalentryDescMods.Default.(string)
+	moveFields := schema.Move{}.Fields()
+	_ = moveFields
+	// moveDescID is the schema descriptor for id field.
+	moveDescID := moveFields[0].Descriptor()
+	// move.DefaultID holds the default value on creation for the id field.
+	move.DefaultID = moveDescID.Default.(func() uuid.UUID)
 	releaseFields := schema.Release{}.Fields()
 	_ = releaseFields
 	// releaseDescID is the schema descriptor for id field.

@@ -36,6 +36,8 @@ type Tx struct {
 	Invitation *InvitationClient
 	// JournalEntry is the client for interacting with the JournalEntry builders.
 	JournalEntry *JournalEntryClient
+	// Move is the client for interacting with the Move builders.
+	Move *MoveClient
 	// Pack is the client for interacting with the Pack builders.
 	Pack *PackClient
 	// Receipt is the client for interacting with the Receipt builders.
@@ -190,6 +192,7 @@ func (tx *Tx) init() {
 	tx.Identity = NewIdentityClient(tx.config)
 	tx.Invitation = NewInvitationClient(tx.config)
 	tx.JournalEntry = NewJournalEntryClient(tx.config)
+	tx.Move = NewMoveClient(tx.config)
 	tx.Pack = NewPackClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Release = NewReleaseClient(tx.config)

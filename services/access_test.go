@@ -1,7 +1,9 @@
 package services_test
 
 import (
+	"encoding/binary"
 	"encoding/json"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -33,15 +35,24 @@ type failure struct{ Code, Message string }
 // post calls an RPC with raw JSON, and returns its error, which is zero on success.
 func post(t *testing.T, app *apptest.App, token string, method protoreflect.FullName, body string) (failed failure) {
 	t.Helper()
-	url := app.URL + "/" + string(method.Parent()) + "/" + string(method.Name())
+	url, contentType := app.URL+"/"+string(method.Parent())+"/"+string(method.Name()), "application/json"
+	described, _ := apptest.Must(protoregistry.GlobalFiles.FindDescriptorByName(method))(t).(protoreflect.MethodDescriptor)
+	if described.IsStreamingServer() {
+		contentType, body = "application/connect+json", string(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(body))))+body
+	}
 	req := apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(body)))(t)
-	req.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}
+	req.Header = http.Header{"Content-Type": {contentType}, "Authorization": {"Bearer " + token}}
 	reply, err := http.DefaultClient.Do(req)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = reply.Body.Close() }()
-	if err := json.NewDecoder(reply.Body).Decode(&failed); err != nil {
+	var into any = &failed
+	if described.IsStreamingServer() {
+		apptest.Must(io.CopyN(io.Discard, reply.Body, 5))(t) // The first message's envelope.
+		into = &struct{ Error *failure }{&failed}
+	}
+	if err := json.NewDecoder(reply.Body).Decode(into); err != nil {
 		t.Fatalf("%s: %s: %v", method, reply.Status, err)
 	}
 	return failed
@@ -113,10 +124,11 @@ func TestWhatIsAnothersLooksAsIfItDidNotExist(t *testing.T) {
 
 	body := func(id string) string {
 		return `{"characterId": "` + id + `", "routeId": "harvest-lane", "offerId": "` + offer.GetId() + `", "itemId": "ember-charm", "round": 1, "attack": {},
-			"amount": 1, "target": "Ada", "recipient": "Ada"}`
+			"amount": 1, "target": "1", "recipient": "Ada", "npcId": "keeper", "choiceId": "yes", "questId": "errand"}`
 	}
 	for _, method := range everyRPC() {
-		if method.Input().Fields().ByName("character_id") == nil {
+		access, _ := proto.GetExtension(method.Options(), pb.E_Access).(*pb.Access)
+		if method.Input().Fields().ByName("character_id") == nil || !access.GetPlayer() {
 			continue
 		}
 		theirs := post(t, app, stranger.Token, method.FullName(), body(owner.ID))

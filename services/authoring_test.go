@@ -3,13 +3,10 @@ package services_test
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"net/http"
 	"strings"
 	"testing"
-	"testing/fstest"
 
-	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
@@ -46,16 +43,7 @@ func (a author) publish() (*pb.PublishDraftResponse, error) {
 
 // emberfall returns the bundled files, with a replacement made in one.
 func emberfall(t *testing.T, name, from, to string) *pack.Source {
-	files, bundled := fstest.MapFS{}, content.Packs()["emberfall"]
-	err := fs.WalkDir(bundled, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[path] = &fstest.MapFile{Data: apptest.Must(fs.ReadFile(bundled, path))(t)}
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
+	files := bundled(t)
 	files[name].Data = []byte(strings.Replace(string(files[name].Data), from, to, 1))
 	return pack.Read(files)
 }
@@ -124,7 +112,7 @@ func TestDocumentsAreAddedRemovedAndReverted(t *testing.T) {
 		return apptest.Must(ada.Authoring.ValidateDraft(t.Context(), &pb.ValidateDraftRequest{PackId: "emberfall"}))(t).GetSound()
 	}
 	moth := apptest.Must(add(monsters, `{"id": "moth", "name": "Moth", "hp": 3, "wings": 4, /* soft */}`))(t)
-	if got := moth.GetDocument().GetJson(); got != `{"id":"moth","name":"Moth","hp":3,"wings":4}` || moth.GetDiagnostics()[0].GetCode() != "unknown-key" {
+	if got := moth.GetDocument().GetJson(); got != `{"id":"moth","name":"Moth","hp":3,"wings":4}` || moth.GetDiagnostics()[1].GetCode() != "unknown-key" {
 		t.Errorf("saved %v", moth)
 	}
 	apptest.Refused(add(monsters, `{"id": `))(t, "INVALID_REQUEST")
@@ -139,7 +127,9 @@ func TestDocumentsAreAddedRemovedAndReverted(t *testing.T) {
 	}
 	apptest.Must(ada.Authoring.RevertDocument(t.Context(), &pb.RevertDocumentRequest{PackId: "emberfall", Collection: monsters, Key: "ash-rat", Etag: removed.GetEtag()}))(t)
 
-	req := &pb.ListDocumentsRequest{PackId: "emberfall", Collection: monsters, PageSize: 5}
+	req := &pb.ListDocumentsRequest{PackId: "emberfall", Collection: monsters}
+	// The first page holds all but the moth.
+	req.PageSize = int32(len(apptest.Must(ada.Authoring.ListDocuments(t.Context(), req))(t).GetDocuments()) - 1)
 	first := apptest.Must(ada.Authoring.ListDocuments(t.Context(), req))(t)
 	req.PageToken = first.GetNextPageToken()
 	second := apptest.Must(ada.Authoring.ListDocuments(t.Context(), req))(t)
@@ -267,7 +257,7 @@ func TestListPacksFollowsTheLiveRelease(t *testing.T) {
 	app := apptest.New(t)
 	apptest.Must(app.Store.Import(t.Context(), emberfall(t, "pack.json", `"Emberfall"`, `"Ashfall"`), store.ImportMerge))(t)
 	live := apptest.Must(apptest.Dial(app.URL, "").Pack.ListPacks(t.Context(), &pb.ListPacksRequest{}))(t).GetPacks()[0]
-	if live.GetName() != "Ashfall" || strings.Join(live.GetSystems(), " ") != "realm" {
+	if live.GetName() != "Ashfall" || strings.Join(live.GetSystems(), " ") != "realm run" {
 		t.Errorf("the first pack is %v", live)
 	}
 }

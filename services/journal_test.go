@@ -1,6 +1,7 @@
 package services_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/store"
 )
@@ -22,28 +25,33 @@ type journalRow struct {
 	Refused             bool
 	Time                time.Time
 	Seed                int64
-	Hash                string
+	Hash, Mods          string
 }
 
 // replay plays a journal from its first row, and checks that it ends in the stored character.
 func replay(t *testing.T, app *apptest.App, db *pgx.Conn) (rows int) {
 	t.Helper()
 	journal := apptest.Must(pgx.CollectRows(apptest.Must(db.Query(t.Context(),
-		`SELECT action, request, checkpoint, reply IS NULL, time, seed, hash FROM journal JOIN releases r ON r.id = release_id ORDER BY version`))(t),
+		`SELECT action, request, checkpoint, reply IS NULL, time, seed, hash, mods FROM journal JOIN releases r ON r.id = release_id ORDER BY version`))(t),
 		pgx.RowToStructByPos[journalRow]))(t)
 	decode := func(encoded []byte, into proto.Message) {
 		if err := proto.Unmarshal(encoded, into); err != nil {
 			t.Fatal(err)
 		}
 	}
+	compiled := map[[2]string]*engine.Content{}
 	contentOf := func(row journalRow) *engine.Content {
-		return apptest.Must(app.Store.Release(t.Context(), "emberfall", row.Hash))(t).Content
+		if key := [2]string{row.Hash, row.Mods}; compiled[key] == nil {
+			release := apptest.Must(app.Store.Release(t.Context(), "emberfall", row.Hash))(t)
+			compiled[key] = rules.Compile(pack.Decode(release.Source, strings.Split(row.Mods, ",")...))
+		}
+		return compiled[[2]string{row.Hash, row.Mods}]
 	}
 	var state, stored statev1.Character
 	decode(journal[0].Checkpoint, &state)
 	for i, row := range journal[1:] {
 		turn := engine.Turn{State: &state, Content: contentOf(journal[i]), Now: row.Time, Seed: uint64(row.Seed)}
-		if turn.Settle(); row.Hash != journal[i].Hash {
+		if turn.Settle(); contentOf(row) != turn.Content {
 			turn.Adopt(contentOf(row))
 		}
 		if row.Action != "" {

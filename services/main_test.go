@@ -36,7 +36,7 @@ func reasons(errs []error) map[string]int {
 }
 
 // database connects to an app's database behind the server's back.
-func database(t *testing.T, app *apptest.App) *pgx.Conn {
+func database(t testing.TB, app *apptest.App) *pgx.Conn {
 	conn := apptest.Must(pgx.Connect(t.Context(), app.DatabaseURL))(t)
 	t.Cleanup(func() { _ = conn.Close(t.Context()) })
 	return conn

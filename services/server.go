@@ -24,14 +24,17 @@ func NewServer(handler http.Handler, log *slog.Logger) *Server {
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       5 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+		// A peer that has vanished or stopped reading its socket would otherwise keep its streams.
+		HTTP2:    &http.HTTP2Config{SendPingTimeout: time.Minute},
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}}
 }
 
 // Serve blocks until the listener fails or the server is stopped, and closes the listener.
 func (s *Server) Serve(l net.Listener) error { return s.http.Serve(coalesce.Listener(l)) }
 
-// Stop gives the calls in progress some time to finish, and then closes every connection.
+// Stop gives the calls in progress some time to finish, and then closes every connection. Streams do
+// not finish until the store's EndFeeds is called.
 func (s *Server) Stop(grace time.Duration) {
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()

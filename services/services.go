@@ -18,9 +18,12 @@ import (
 	"github.com/waystone-games/waystone/services/internal/catalog"
 	"github.com/waystone-games/waystone/services/internal/character"
 	"github.com/waystone-games/waystone/services/internal/combat"
+	"github.com/waystone-games/waystone/services/internal/event"
 	"github.com/waystone-games/waystone/services/internal/gate"
 	"github.com/waystone-games/waystone/services/internal/hunt"
+	"github.com/waystone-games/waystone/services/internal/npc"
 	"github.com/waystone-games/waystone/services/internal/overworld"
+	"github.com/waystone-games/waystone/services/internal/run"
 	"github.com/waystone-games/waystone/services/internal/travel"
 )
 
@@ -48,9 +51,12 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 	mount(rpc.NewAuthoringServiceHandler(authoring.New(s), guarded, connect.WithReadMaxBytes(maxAuthoringBytes)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
+	mount(event.DropSlowReaders(rpc.NewEventServiceHandler(event.New(s), guarded)))
 	mount(rpc.NewHuntServiceHandler(hunt.New(s), guarded))
+	mount(rpc.NewNpcServiceHandler(npc.New(s), guarded))
 	mount(rpc.NewOverworldServiceHandler(overworld.New(s), guarded))
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
+	mount(rpc.NewRunServiceHandler(run.New(s), guarded))
 	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
 
 	reflector := grpcreflect.NewStaticReflector(names...)

@@ -12,6 +12,7 @@ import (
 type databaseFlags struct {
 	Data               string `default:".waystone" placeholder:"DIR" help:"The folder of the private Postgres (default: ${default})."`
 	DatabaseURL        string `placeholder:"URL" help:"Use your own Postgres instead of a private one."`
+	DatabaseDirectURL  string `placeholder:"URL" help:"If --database-url leads to a pooler such as PgBouncer, the same database without it, for migrations and LISTEN."`
 	PostgresBin        string `placeholder:"DIR" help:"The folder of the Postgres programs, if they are not found."`
 	NoPostgresDownload bool   `help:"Never download Postgres."`
 }
@@ -22,9 +23,19 @@ type database struct {
 	cluster *postgres.Cluster
 }
 
+func (f databaseFlags) Validate() error {
+	if f.DatabaseDirectURL != "" && f.DatabaseURL == "" {
+		return errors.New("--database-direct-url needs --database-url")
+	}
+	return nil
+}
+
 func (f databaseFlags) open(ctx context.Context, options store.Options) (db database, err error) {
-	if options.URL = f.DatabaseURL; options.URL != "" {
-		if db.Store, err = store.Open(ctx, options); err != nil {
+	if options.URL, options.DirectURL = f.DatabaseURL, f.DatabaseDirectURL; options.URL != "" {
+		switch db.Store, err = store.Open(ctx, options); {
+		case err != nil && options.DirectURL != "":
+			return db, fmt.Errorf("%w; check --database-url and --database-direct-url", err)
+		case err != nil:
 			return db, fmt.Errorf("%w; check --database-url, or leave it out to use a private Postgres", err)
 		}
 		return db, nil

@@ -5,9 +5,9 @@ import (
 	"runtime/debug"
 )
 
-// gcPercent trades memory for time. A server's live heap is a few megabytes, so at Go's default
-// it would collect many times a second.
-const gcPercent = 400
+// gcPercent trades memory for time. A server's live heap is small, so at Go's default it would
+// collect several times a second.
+const gcPercent = 300
 
 func tuneGC() {
 	if os.Getenv("GOGC") == "" {

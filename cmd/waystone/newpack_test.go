@@ -36,7 +36,7 @@ func wantClean(t *testing.T, args ...string) string {
 }
 
 // manualStep matches an instruction to add a value to a file's own list, or to a named one in it.
-var manualStep = regexp.MustCompile("Add this to the (?:first `(\\w+)` )?list in `(.+)`:\n\n```json\n(.+)\n```")
+var manualStep = regexp.MustCompile("Add this to the (?:first `(\\w+)` )?list in `(.+)`:\n\n```json\n([^`]+)\n```")
 
 func TestTheManualOfEachTemplateCanBeFollowed(t *testing.T) {
 	t.Parallel()
@@ -63,8 +63,14 @@ func TestTheManualOfEachTemplateCanBeFollowed(t *testing.T) {
 			if wantClean(t, "validate", dir) == before {
 				t.Error("the manual's first change added nothing")
 			}
-			if out := wantClean(t, "simulate", dir, "--seeds", "4"); !strings.Contains(out, "won 100.0%") {
-				t.Error(out)
+			seeds, least := "4", 1.0
+			if template == "nightlarder" {
+				seeds, least = "100", 0.5 // a climb is meant to be lost now and then
+			}
+			var report struct{ Metrics map[string]figures }
+			out := wantClean(t, "simulate", dir, "--seeds", seeds, "--json")
+			if err := json.Unmarshal([]byte(out), &report); err != nil || *report.Metrics["win"].Mean < least {
+				t.Error(err, out)
 			}
 		})
 	}
@@ -108,7 +114,7 @@ func TestNewpackRefusals(t *testing.T) {
 	}{
 		{[]string{dir}, 2, "not an empty folder"},
 		{[]string{filepath.Join(dir, ".notes")}, 2, "not an empty folder"},
-		{[]string{filepath.Join(dir, "new"), "--template", "vale"}, 1, "emberfall, hollowmere"},
+		{[]string{filepath.Join(dir, "new"), "--template", "vale"}, 1, "emberfall, hollowmere, nightlarder"},
 		{[]string{filepath.Join(dir, "new"), "--id", "My Game"}, 1, "try --id my-game"},
 		{[]string{dir, "--refresh"}, 2, "The pack is flawed:"},
 	} {

@@ -89,6 +89,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	case <-db.gone(): // Closing the database says why.
 	case <-ctx.Done():
 	}
+	db.EndFeeds()
 	server.Stop(shutdownGrace)
 	return err
 }

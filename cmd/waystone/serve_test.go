@@ -3,10 +3,13 @@ package main
 import (
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -28,6 +31,7 @@ func TestStartupProblemsGetOneLineOfAdvice(t *testing.T) {
 		"no database":      {"--database-url=" + strings.Replace(pgtest.Empty(t), "@/", "@/no_", 1), "does not exist"},
 		"malformed URL":    {"--database-url=postgres://me:hunter2/@:x/game", "postgres://USER"},
 		"no programs":      {"--postgres-bin=" + t.TempDir(), "--postgres-bin"},
+		"lone direct URL":  {"--database-direct-url=postgres:///game", "needs --database-url"},
 		"unknown flag":     {"--lisen=:80", "--listen"},
 	} {
 		got := waystone(t, "serve", "--data", t.TempDir(), tc.flag)
@@ -57,6 +61,35 @@ func TestPackFoldersArePublishedWhenTheyChange(t *testing.T) {
 	if got := waystone(t, "serve", database, "--pack", flawed); got.code != 2 || !strings.Contains(got.err, "error[out-of-band]") {
 		t.Errorf("a flawed pack gave %+v", got)
 	}
+}
+
+func TestStreamsListenOnTheDirectURLAndEndWithTheServer(t *testing.T) {
+	t.Parallel()
+	url := pgtest.Empty(t)
+	s := start(t, command(t, "serve", "--database-url="+url, "--database-direct-url="+url+"&application_name=direct"))
+	player := apptest.SignIn(t, s.url, "a listening device")
+	made := apptest.Must(player.Character.CreateCharacter(t.Context(), &pb.CreateCharacterRequest{PackId: "emberfall", Name: "Wren"}))(t).GetCharacter()
+	stream := apptest.Must(player.Event.StreamEvents(t.Context(), &pb.StreamEventsRequest{CharacterId: made.GetId(), Cursor: &pb.EventCursor{Version: made.GetVersion()}}))(t)
+
+	db := apptest.Must(pgx.Connect(t.Context(), url))(t)
+	defer func() { _ = db.Close(t.Context()) }()
+	var listener string
+	for db.QueryRow(t.Context(), "SELECT application_name FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%'").Scan(&listener) != nil {
+		time.Sleep(5 * time.Millisecond)
+	}
+	if listener != "direct" {
+		t.Errorf("the listener is named %q", listener)
+	}
+
+	// This server keeps real time.
+	apptest.Must(player.Travel.StartTravel(t.Context(), &pb.StartTravelRequest{CharacterId: made.GetId(), RouteId: "harvest-lane"}))(t)
+	for !slices.ContainsFunc(stream.Msg().GetEvents(), func(e *pb.Event) bool { return e.GetArrived() != nil }) {
+		if !stream.Receive() {
+			t.Fatalf("no arrival came: %v", stream.Err())
+		}
+	}
+	s.stop(t)
+	apptest.Refused(stream.Receive(), stream.Err())(t, "SERVER_STOPPING")
 }
 
 // A fidget takes its sword off and puts it on for ever, and remembers each reply.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/sim"
 )
@@ -23,12 +24,14 @@ const (
 )
 
 type simulateCommand struct {
-	Dir    string `arg:"" help:"The pack's folder or zip."`
-	System string `placeholder:"NAME" help:"The game system to play, if the pack has several."`
-	Days   int    `default:"30" help:"The days that each run lasts."`
-	Seed   uint64 `default:"1" help:"The seed of the first run."`
-	Seeds  int    `default:"200" help:"The number of runs."`
-	JSON   bool   `help:"Print one JSON object instead of text."`
+	Dir    string   `arg:"" help:"The pack's folder or zip."`
+	System string   `placeholder:"NAME" help:"The game system to play, if the pack has several."`
+	Mod    []string `placeholder:"ID" help:"Play with a mod on, whatever its switch says. May be repeated. Without it, none is on."`
+	Bot    string   `default:"competent" enum:"competent,random" help:"Who plays: competent, or random where the system has such a bot."`
+	Days   int      `default:"30" help:"The days that each run lasts."`
+	Seed   uint64   `default:"1" help:"The seed of the first run."`
+	Seeds  int      `default:"200" help:"The number of runs."`
+	JSON   bool     `help:"Print one JSON object instead of text."`
 }
 
 func (c *simulateCommand) Validate() error {
@@ -42,9 +45,14 @@ func (c *simulateCommand) Validate() error {
 }
 
 func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
-	sound, err := loadSound(term.err, c.Dir)
+	sound, err := loadSound(term.err, c.Dir, c.Mod...)
 	if err != nil {
 		return err
+	}
+	for _, id := range c.Mod {
+		if !slices.ContainsFunc(sound.GetMods(), func(mod *contentv1.Mod) bool { return mod.GetId() == id }) {
+			return fmt.Errorf("the pack has no mod with the id %q", id)
+		}
 	}
 	content := rules.Compile(sound)
 	if c.System == "" && len(content.Systems) > 0 {
@@ -58,7 +66,7 @@ func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
 	tuneGC()
 	bar := progress(term.err, c.Seeds)
 	report, err := sim.Run(ctx, content.Games[i], sim.Plan{
-		Days: c.Days, Seed: c.Seed, Seeds: c.Seeds, Workers: runtime.GOMAXPROCS(0),
+		Days: c.Days, Seed: c.Seed, Seeds: c.Seeds, Random: c.Bot == "random", Workers: runtime.GOMAXPROCS(0),
 		Played: func() { _ = bar.Add(1) },
 	})
 	_ = bar.Finish()
@@ -98,7 +106,7 @@ func (c *simulateCommand) object(report *sim.Report) any {
 		}
 	}
 	return map[string]any{
-		"system": c.System, "days": c.Days, "seed": c.Seed, "seeds": c.Seeds,
+		"system": c.System, "days": c.Days, "seed": c.Seed, "seeds": c.Seeds, "mods": append([]string{}, c.Mod...),
 		"metrics": metrics, "obstacles": append([]sim.Obstacle{}, report.Obstacles...),
 	}
 }

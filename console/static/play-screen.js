@@ -1,5 +1,7 @@
 // Replaces the screen in place, and keeps the player's focus and scroll position.
 
+import { remember } from "./play-keep.js";
+
 const RETRY_MS = 3000;
 
 const root = document.documentElement;
@@ -37,7 +39,7 @@ export async function submit(event) {
   try {
     const { page, url } = await load(form.action, { method: "POST", body });
     if (page.querySelector(".game")) {
-      show(page, url, submitter?.dataset.thenFocus);
+      show(page, url, { focusID: submitter?.dataset.thenFocus });
     } else {
       form.dataset.native = "true";
       form.requestSubmit(submitter);
@@ -49,13 +51,31 @@ export async function submit(event) {
   }
 }
 
+/**
+ * Follows a link to another part of the same screen, without loading a new page.
+ * @param {MouseEvent} event
+ */
+export async function follow(event) {
+  const link = event.target instanceof Element && event.target.closest("a[data-in-place]");
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (root.ariaBusy === "true") return;
+
+  latest++;
+  root.ariaBusy = "true";
+  const answer = await load(link.href).catch(() => undefined);
+  root.ariaBusy = null;
+  if (answer?.page.querySelector(".game")) show(answer.page, answer.url, { focusID: link.id });
+  else location.assign(link.href);
+}
+
 /** Loads the screen again, and keeps trying while the server is away. */
 export async function refresh() {
   const mine = ++latest;
   const answer = root.ariaBusy === "true" ? undefined : await load(location.href).catch(() => undefined);
   if (mine !== latest) return;
   if (!answer || answer.status >= 500) setTimeout(() => mine === latest && refresh(), RETRY_MS);
-  else if (answer.page.querySelector(".game")) show(answer.page, answer.url);
+  else if (answer.page.querySelector(".game")) show(answer.page, answer.url, { unasked: true });
   else location.reload();
 }
 
@@ -72,31 +92,40 @@ async function load(address, options) {
 /**
  * @param {Document} page
  * @param {string} url
- * @param {string} [focusID] the element to go to, in place of the one that had the focus
+ * @param {object} how
+ * @param {string} [how.focusID] the element to go to, in place of the one that had the focus
+ * @param {boolean} [how.unasked] the player did nothing to bring this about
  */
-function show(page, url, focusID) {
+function show(page, url, { focusID = "", unasked = false }) {
   const [old, game] = [part(document, ".game"), part(page, ".game")];
   const sameScene = old.dataset.scene === game.dataset.scene;
-  const focused = document.activeElement?.id ?? "";
-  const scrolled = part(old, ".stage").scrollTop;
+  const hadFocus = old.contains(document.activeElement);
+  const restore = remember(old, unasked);
+  const known = news(old, "[data-announce]");
 
   old.replaceWith(game);
   document.title = page.title;
   history.replaceState(null, "", url);
 
-  const main = part(game, "main");
-  main.focus({ preventScroll: true });
+  if (hadFocus || !unasked) part(game, "main").focus({ preventScroll: true });
   if (sameScene) {
-    part(game, ".stage").scrollTop = scrolled;
-    document.getElementById(focused)?.focus({ preventScroll: true });
-    document.getElementById(focusID ?? "")?.focus();
+    restore(game);
+    document.getElementById(focusID)?.focus();
   } else {
     scrollTo(0, 0);
   }
 
-  const news = [...main.querySelectorAll(sameScene ? "[data-announce]" : "h1, [data-announce]")];
-  announce(news.map(words).join(" "));
+  const told = news(game, sameScene ? "[data-announce]" : "h1, [data-announce]");
+  if (!unasked || told !== known) announce(told);
   document.dispatchEvent(new Event("screenchange"));
+}
+
+/**
+ * @param {HTMLElement} game
+ * @param {string} selector
+ */
+function news(game, selector) {
+  return [...game.querySelectorAll(selector)].map(words).join(" ");
 }
 
 /**

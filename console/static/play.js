@@ -1,9 +1,10 @@
 // The game's screens work without script. This makes them livelier: forms are sent without
-// loading a new page, clocks run, and keys make moves.
+// loading a new page, clocks run, keys make moves, and news from elsewhere shows by itself.
 
 import { startClocks } from "./play-clock.js";
-import { pressShortcut } from "./play-keys.js";
-import { ignoreStrayClick, refresh, submit } from "./play-screen.js";
+import { browseChoices, browseWares, pressShortcut } from "./play-keys.js";
+import { follow, ignoreStrayClick, refresh, submit } from "./play-screen.js";
+import { followStream } from "./play-stream.js";
 
 let stopClocks = startClocks(refresh);
 
@@ -11,10 +12,15 @@ document.addEventListener("screenchange", () => {
   stopClocks();
   stopClocks = startClocks(refresh);
   dropBrokenPictures();
+  showWhereabouts();
 });
 document.addEventListener("click", ignoreStrayClick);
+document.addEventListener("click", follow);
 document.addEventListener("submit", submit);
 document.addEventListener("keydown", pressShortcut);
+document.addEventListener("keydown", browseWares);
+document.addEventListener("keydown", browseChoices);
+followStream();
 
 // Timers stop while a device sleeps.
 document.addEventListener("visibilitychange", () => {
@@ -29,4 +35,10 @@ function dropBrokenPictures() {
   }
 }
 
+/** Scrolls a tall map to where the hero stands. */
+function showWhereabouts() {
+  document.querySelector("[data-in-view]")?.scrollIntoView({ block: "center" });
+}
+
 dropBrokenPictures();
+showWhereabouts();

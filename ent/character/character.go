@@ -33,10 +33,14 @@ const (
 	FieldReleaseID = "release_id"
 	// FieldEpoch holds the string denoting the epoch field in the database.
 	FieldEpoch = "epoch"
+	// FieldMods holds the string denoting the mods field in the database.
+	FieldMods = "mods"
 	// FieldLevel holds the string denoting the level field in the database.
 	FieldLevel = "level"
 	// FieldXp holds the string denoting the xp field in the database.
 	FieldXp = "xp"
+	// FieldRenown holds the string denoting the renown field in the database.
+	FieldRenown = "renown"
 	// FieldHeraldRead holds the string denoting the herald_read field in the database.
 	FieldHeraldRead = "herald_read"
 	// EdgeAccount holds the string denoting the account edge name in mutations.
@@ -83,8 +87,10 @@ var Columns = []string{
 	FieldStamp,
 	FieldReleaseID,
 	FieldEpoch,
+	FieldMods,
 	FieldLevel,
 	FieldXp,
+	FieldRenown,
 	FieldHeraldRead,
 }
 
@@ -99,6 +105,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultMods holds the default value on creation for the "mods" field.
+	DefaultMods string
 	// DefaultHeraldRead holds the default value on creation for the "herald_read" field.
 	DefaultHeraldRead int64
 	// DefaultID holds the default value on creation for the "id" field.
@@ -158,6 +166,11 @@ func ByEpoch(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldEpoch, opts...).ToFunc()
 }
 
+// ByMods orders the results by the mods field.
+func ByMods(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMods, opts...).ToFunc()
+}
+
 // ByLevel orders the results by the level field.
 func ByLevel(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldLevel, opts...).ToFunc()
@@ -166,6 +179,11 @@ func ByLevel(opts ...sql.OrderTermOption) OrderOption {
 // ByXp orders the results by the xp field.
 func ByXp(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldXp, opts...).ToFunc()
+}
+
+// ByRenown orders the results by the renown field.
+func ByRenown(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldRenown, opts...).ToFunc()
 }
 
 // ByHeraldRead orders the results by the herald_read field.

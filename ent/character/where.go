@@ -106,6 +106,11 @@ func Epoch(v int64) predicate.Character {
 	return predicate.Character(sql.FieldEQ(FieldEpoch, v))
 }
 
+// Mods applies equality check predicate on the "mods" field. It's identical to ModsEQ.
+func Mods(v string) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldMods, v))
+}
+
 // Level applies equality check predicate on the "level" field. It's identical to LevelEQ.
 func Level(v int32) predicate.Character {
 	return predicate.Character(sql.FieldEQ(FieldLevel, v))
@@ -114,6 +119,11 @@ func Level(v int32) predicate.Character {
 // Xp applies equality check predicate on the "xp" field. It's identical to XpEQ.
 func Xp(v int32) predicate.Character {
 	return predicate.Character(sql.FieldEQ(FieldXp, v))
+}
+
+// Renown applies equality check predicate on the "renown" field. It's identical to RenownEQ.
+func Renown(v int32) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldRenown, v))
 }
 
 // HeraldRead applies equality check predicate on the "herald_read" field. It's identical to HeraldReadEQ.
@@ -511,6 +521,71 @@ func EpochLTE(v int64) predicate.Character {
 	return predicate.Character(sql.FieldLTE(FieldEpoch, v))
 }
 
+// ModsEQ applies the EQ predicate on the "mods" field.
+func ModsEQ(v string) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldMods, v))
+}
+
+// ModsNEQ applies the NEQ predicate on the "mods" field.
+func ModsNEQ(v string) predicate.Character {
+	return predicate.Character(sql.FieldNEQ(FieldMods, v))
+}
+
+// ModsIn applies the In predicate on the "mods" field.
+func ModsIn(vs ...string) predicate.Character {
+	return predicate.Character(sql.FieldIn(FieldMods, vs...))
+}
+
+// ModsNotIn applies the NotIn predicate on the "mods" field.
+func ModsNotIn(vs ...string) predicate.Character {
+	return predicate.Character(sql.FieldNotIn(FieldMods, vs...))
+}
+
+// ModsGT applies the GT predicate on the "mods" field.
+func ModsGT(v string) predicate.Character {
+	return predicate.Character(sql.FieldGT(FieldMods, v))
+}
+
+// ModsGTE applies the GTE predicate on the "mods" field.
+func ModsGTE(v string) predicate.Character {
+	return predicate.Character(sql.FieldGTE(FieldMods, v))
+}
+
+// ModsLT applies the LT predicate on the "mods" field.
+func ModsLT(v string) predicate.Character {
+	return predicate.Character(sql.FieldLT(FieldMods, v))
+}
+
+// ModsLTE applies the LTE predicate on the "mods" field.
+func ModsLTE(v string) predicate.Character {
+	return predicate.Character(sql.FieldLTE(FieldMods, v))
+}
+
+// ModsContains applies the Contains predicate on the "mods" field.
+func ModsContains(v string) predicate.Character {
+	return predicate.Character(sql.FieldContains(FieldMods, v))
+}
+
+// ModsHasPrefix applies the HasPrefix predicate on the "mods" field.
+func ModsHasPrefix(v string) predicate.Character {
+	return predicate.Character(sql.FieldHasPrefix(FieldMods, v))
+}
+
+// ModsHasSuffix applies the HasSuffix predicate on the "mods" field.
+func ModsHasSuffix(v string) predicate.Character {
+	return predicate.Character(sql.FieldHasSuffix(FieldMods, v))
+}
+
+// ModsEqualFold applies the EqualFold predicate on the "mods" field.
+func ModsEqualFold(v string) predicate.Character {
+	return predicate.Character(sql.FieldEqualFold(FieldMods, v))
+}
+
+// ModsContainsFold applies the ContainsFold predicate on the "mods" field.
+func ModsContainsFold(v string) predicate.Character {
+	return predicate.Character(sql.FieldContainsFold(FieldMods, v))
+}
+
 // LevelEQ applies the EQ predicate on the "level" field.
 func LevelEQ(v int32) predicate.Character {
 	return predicate.Character(sql.FieldEQ(FieldLevel, v))
@@ -589,6 +664,46 @@ func XpLT(v int32) predicate.Character {
 // XpLTE applies the LTE predicate on the "xp" field.
 func XpLTE(v int32) predicate.Character {
 	return predicate.Character(sql.FieldLTE(FieldXp, v))
+}
+
+// RenownEQ applies the EQ predicate on the "renown" field.
+func RenownEQ(v int32) predicate.Character {
+	return predicate.Character(sql.FieldEQ(FieldRenown, v))
+}
+
+// RenownNEQ applies the NEQ predicate on the "renown" field.
+func RenownNEQ(v int32) predicate.Character {
+	return predicate.Character(sql.FieldNEQ(FieldRenown, v))
+}
+
+// RenownIn applies the In predicate on the "renown" field.
+func RenownIn(vs ...int32) predicate.Character {
+	return predicate.Character(sql.FieldIn(FieldRenown, vs...))
+}
+
+// RenownNotIn applies the NotIn predicate on the "renown" field.
+func RenownNotIn(vs ...int32) predicate.Character {
+	return predicate.Character(sql.FieldNotIn(FieldRenown, vs...))
+}
+
+// RenownGT applies the GT predicate on the "renown" field.
+func RenownGT(v int32) predicate.Character {
+	return predicate.Character(sql.FieldGT(FieldRenown, v))
+}
+
+// RenownGTE applies the GTE predicate on the "renown" field.
+func RenownGTE(v int32) predicate.Character {
+	return predicate.Character(sql.FieldGTE(FieldRenown, v))
+}
+
+// RenownLT applies the LT predicate on the "renown" field.
+func RenownLT(v int32) predicate.Character {
+	return predicate.Character(sql.FieldLT(FieldRenown, v))
+}
+
+// RenownLTE applies the LTE predicate on the "renown" field.
+func RenownLTE(v int32) predicate.Character {
+	return predicate.Character(sql.FieldLTE(FieldRenown, v))
 }
 
 // HeraldReadEQ applies the EQ predicate on the "herald_read" field.

@@ -141,6 +141,18 @@ func (f JournalEntryFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.JournalEntryMutation", m)
 }
 
+// The MoveFunc type is an adapter to allow the use of ordinary
+// function as Move mutator.
+type MoveFunc func(context.Context, *ent.MoveMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f MoveFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.MoveMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.MoveMutation", m)
+}
+
 // The PackFunc type is an adapter to allow the use of ordinary
 // function as Pack mutator.
 type PackFunc func(context.Context, *ent.PackMutation) (ent.Value, error)

@@ -34,6 +34,8 @@ const (
 	FieldReleaseID = "release_id"
 	// FieldEpoch holds the string denoting the epoch field in the database.
 	FieldEpoch = "epoch"
+	// FieldMods holds the string denoting the mods field in the database.
+	FieldMods = "mods"
 	// FieldRulesVersion holds the string denoting the rules_version field in the database.
 	FieldRulesVersion = "rules_version"
 	// FieldSeed holds the string denoting the seed field in the database.
@@ -67,6 +69,7 @@ var Columns = []string{
 	FieldTime,
 	FieldReleaseID,
 	FieldEpoch,
+	FieldMods,
 	FieldRulesVersion,
 	FieldSeed,
 	FieldCheckpoint,
@@ -81,6 +84,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultMods holds the default value on creation for the "mods" field.
+	DefaultMods string
+)
 
 // OrderOption defines the ordering options for the JournalEntry queries.
 type OrderOption func(*sql.Selector)
@@ -123,6 +131,11 @@ func ByReleaseID(opts ...sql.OrderTermOption) OrderOption {
 // ByEpoch orders the results by the epoch field.
 func ByEpoch(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldEpoch, opts...).ToFunc()
+}
+
+// ByMods orders the results by the mods field.
+func ByMods(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMods, opts...).ToFunc()
 }
 
 // ByRulesVersion orders the results by the rules_version field.

@@ -111,6 +111,11 @@ func Epoch(v int64) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldEpoch, v))
 }
 
+// Mods applies equality check predicate on the "mods" field. It's identical to ModsEQ.
+func Mods(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldMods, v))
+}
+
 // RulesVersion applies equality check predicate on the "rules_version" field. It's identical to RulesVersionEQ.
 func RulesVersion(v int32) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldRulesVersion, v))
@@ -634,6 +639,71 @@ func EpochLT(v int64) predicate.JournalEntry {
 // EpochLTE applies the LTE predicate on the "epoch" field.
 func EpochLTE(v int64) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldLTE(FieldEpoch, v))
+}
+
+// ModsEQ applies the EQ predicate on the "mods" field.
+func ModsEQ(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldMods, v))
+}
+
+// ModsNEQ applies the NEQ predicate on the "mods" field.
+func ModsNEQ(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNEQ(FieldMods, v))
+}
+
+// ModsIn applies the In predicate on the "mods" field.
+func ModsIn(vs ...string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldIn(FieldMods, vs...))
+}
+
+// ModsNotIn applies the NotIn predicate on the "mods" field.
+func ModsNotIn(vs ...string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNotIn(FieldMods, vs...))
+}
+
+// ModsGT applies the GT predicate on the "mods" field.
+func ModsGT(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGT(FieldMods, v))
+}
+
+// ModsGTE applies the GTE predicate on the "mods" field.
+func ModsGTE(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGTE(FieldMods, v))
+}
+
+// ModsLT applies the LT predicate on the "mods" field.
+func ModsLT(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLT(FieldMods, v))
+}
+
+// ModsLTE applies the LTE predicate on the "mods" field.
+func ModsLTE(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLTE(FieldMods, v))
+}
+
+// ModsContains applies the Contains predicate on the "mods" field.
+func ModsContains(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldContains(FieldMods, v))
+}
+
+// ModsHasPrefix applies the HasPrefix predicate on the "mods" field.
+func ModsHasPrefix(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldHasPrefix(FieldMods, v))
+}
+
+// ModsHasSuffix applies the HasSuffix predicate on the "mods" field.
+func ModsHasSuffix(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldHasSuffix(FieldMods, v))
+}
+
+// ModsEqualFold applies the EqualFold predicate on the "mods" field.
+func ModsEqualFold(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEqualFold(FieldMods, v))
+}
+
+// ModsContainsFold applies the ContainsFold predicate on the "mods" field.
+func ModsContainsFold(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldContainsFold(FieldMods, v))
 }
 
 // RulesVersionEQ applies the EQ predicate on the "rules_version" field.

@@ -70,8 +70,10 @@ var (
 		{Name: "version", Type: field.TypeInt64},
 		{Name: "stamp", Type: field.TypeInt64},
 		{Name: "epoch", Type: field.TypeInt64},
+		{Name: "mods", Type: field.TypeString, Default: ""},
 		{Name: "level", Type: field.TypeInt32},
 		{Name: "xp", Type: field.TypeInt32},
+		{Name: "renown", Type: field.TypeInt32},
 		{Name: "herald_read", Type: field.TypeInt64, Default: 0},
 		{Name: "account_id", Type: field.TypeUUID},
 		{Name: "world_id", Type: field.TypeUUID},
@@ -85,19 +87,19 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "characters_accounts_account",
-				Columns:    []*schema.Column{CharactersColumns[11]},
+				Columns:    []*schema.Column{CharactersColumns[13]},
 				RefColumns: []*schema.Column{AccountsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "characters_worlds_world",
-				Columns:    []*schema.Column{CharactersColumns[12]},
+				Columns:    []*schema.Column{CharactersColumns[14]},
 				RefColumns: []*schema.Column{WorldsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "characters_releases_release",
-				Columns:    []*schema.Column{CharactersColumns[13]},
+				Columns:    []*schema.Column{CharactersColumns[15]},
 				RefColumns: []*schema.Column{ReleasesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -106,19 +108,30 @@ var (
 			{
 				Name:    "character_world_id_name_key",
 				Unique:  true,
-				Columns: []*schema.Column{CharactersColumns[12], CharactersColumns[2]},
+				Columns: []*schema.Column{CharactersColumns[14], CharactersColumns[2]},
 			},
 			{
 				Name:    "character_account_id",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[11]},
+				Columns: []*schema.Column{CharactersColumns[13]},
 			},
 			{
 				Name:    "character_world_id_level_xp",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[12], CharactersColumns[8], CharactersColumns[9]},
+				Columns: []*schema.Column{CharactersColumns[14], CharactersColumns[9], CharactersColumns[10]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "level > 0",
+				},
+			},
+			{
+				Name:    "character_world_id_renown_id",
+				Unique:  false,
+				Columns: []*schema.Column{CharactersColumns[14], CharactersColumns[11], CharactersColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					DescColumns: map[string]bool{
+						CharactersColumns[11].Name: true,
+					},
+					Where: "renown > 0",
 				},
 			},
 		},
@@ -288,6 +301,7 @@ var (
 		{Name: "time", Type: field.TypeTime},
 		{Name: "release_id", Type: field.TypeUUID},
 		{Name: "epoch", Type: field.TypeInt64},
+		{Name: "mods", Type: field.TypeString, Default: ""},
 		{Name: "rules_version", Type: field.TypeInt32},
 		{Name: "seed", Type: field.TypeInt64},
 		{Name: "checkpoint", Type: field.TypeBytes, Nullable: true},
@@ -301,7 +315,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "journal_characters_character",
-				Columns:    []*schema.Column{JournalColumns[14]},
+				Columns:    []*schema.Column{JournalColumns[15]},
 				RefColumns: []*schema.Column{CharactersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -310,7 +324,43 @@ var (
 			{
 				Name:    "journalentry_character_id_version",
 				Unique:  true,
-				Columns: []*schema.Column{JournalColumns[14], JournalColumns[1]},
+				Columns: []*schema.Column{JournalColumns[15], JournalColumns[1]},
+			},
+		},
+	}
+	// MovesColumns holds the columns for the "moves" table.
+	MovesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "epoch", Type: field.TypeInt64},
+		{Name: "time", Type: field.TypeTime},
+		{Name: "renames", Type: field.TypeBytes, Nullable: true},
+		{Name: "world_id", Type: field.TypeUUID},
+		{Name: "release_id", Type: field.TypeUUID},
+	}
+	// MovesTable holds the schema information for the "moves" table.
+	MovesTable = &schema.Table{
+		Name:       "moves",
+		Columns:    MovesColumns,
+		PrimaryKey: []*schema.Column{MovesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "moves_worlds_world",
+				Columns:    []*schema.Column{MovesColumns[4]},
+				RefColumns: []*schema.Column{WorldsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "moves_releases_release",
+				Columns:    []*schema.Column{MovesColumns[5]},
+				RefColumns: []*schema.Column{ReleasesColumns[0]},
+				OnDelete:   schema.NoAction,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "move_world_id_epoch",
+				Unique:  true,
+				Columns: []*schema.Column{MovesColumns[4], MovesColumns[1]},
 			},
 		},
 	}
@@ -485,6 +535,7 @@ var (
 		IdentitiesTable,
 		InvitationsTable,
 		JournalTable,
+		MovesTable,
 		PacksTable,
 		ReceiptsTable,
 		ReleasesTable,
@@ -510,6 +561,8 @@ func init() {
 	JournalTable.Annotation = &entsql.Annotation{
 		Table: "journal",
 	}
+	MovesTable.ForeignKeys[0].RefTable = WorldsTable
+	MovesTable.ForeignKeys[1].RefTable = ReleasesTable
 	ReleasesTable.ForeignKeys[0].RefTable = PacksTable
 	SessionsTable.ForeignKeys[0].RefTable = AccountsTable
 	SessionsTable.ForeignKeys[1].RefTable = StaffTable

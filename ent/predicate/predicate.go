@@ -39,6 +39,9 @@ type Invitation func(*sql.Selector)
 // JournalEntry is the predicate function for journalentry builders.
 type JournalEntry func(*sql.Selector)
 
+// Move is the predicate function for move builders.
+type Move func(*sql.Selector)
+
 // Pack is the predicate function for pack builders.
 type Pack func(*sql.Selector)
 

@@ -27,8 +27,10 @@ func (Character) Fields() []ent.Field {
 		field.Int64("stamp").Comment("Random with each version, which a restored database could reach a second time."),
 		reference("release_id"),
 		field.Int64("epoch").Comment("The world's epoch when the character moved to its release."),
+		field.String("mods").Default("").Comment("The ids of the release's mods that it plays with, in order, between commas."),
 		field.Int32("level").Comment("Its level in the overworld, copied from the state for ranking. 0 if it has none."),
 		field.Int32("xp").Comment("Likewise."),
+		field.Int32("renown").Comment("Its renown in the realm, copied likewise."),
 		field.Int64("herald_read").Default(0).Comment("The number of the last Herald entry that it has read."),
 	}
 }
@@ -48,6 +50,7 @@ func (Character) Indexes() []ent.Index {
 		index.Fields("world_id", "name_key").Unique(),
 		index.Fields("account_id"),
 		index.Fields("world_id", "level", "xp").Annotations(entsql.IndexWhere("level > 0")),
+		index.Fields("world_id", "renown", "id").Annotations(entsql.IndexWhere("renown > 0"), entsql.DescColumns("renown")),
 	}
 }
 
@@ -76,6 +79,7 @@ func (JournalEntry) Fields() []ent.Field {
 		// Not a foreign key: every action would lock the one live release's row.
 		reference("release_id"),
 		field.Int64("epoch"),
+		field.String("mods").Default(""),
 		field.Int32("rules_version"),
 		field.Int64("seed"),
 		field.Bytes("checkpoint").Optional().Comment("On some rows, the state after the change."),

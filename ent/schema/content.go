@@ -108,3 +108,26 @@ func (World) Edges() []ent.Edge {
 
 // Indexes of a World.
 func (World) Indexes() []ent.Index { return []ent.Index{index.Fields("pack_id").Unique()} }
+
+// Move is one change of a world's live release: a publish or a rollback.
+type Move struct{ ent.Schema }
+
+// Fields of a Move.
+func (Move) Fields() []ent.Field {
+	return []ent.Field{
+		randomID(),
+		reference("world_id"),
+		field.Int64("epoch").Comment("The world's epoch after it."),
+		reference("release_id"),
+		field.Time("time"),
+		field.Bytes("renames").Optional().Comment("The ids that it changed, as a JSON list of pack.Rename. Null if there are none."),
+	}
+}
+
+// Edges of a Move.
+func (Move) Edges() []ent.Edge {
+	return []ent.Edge{belongsTo("world", World.Type), edge.To("release", Release.Type).Field("release_id").Unique().Required()}
+}
+
+// Indexes of a Move.
+func (Move) Indexes() []ent.Index { return []ent.Index{index.Fields("world_id", "epoch").Unique()} }

@@ -100,7 +100,7 @@ func (a *App) Replica(t testing.TB) *App {
 func (a *App) start(t testing.TB) {
 	t.Helper()
 	// Tests run side by side on one cluster, whose connections are limited.
-	a.Store = Must(store.Open(t.Context(), store.Options{URL: a.DatabaseURL + "&pool_max_conns=6", Now: a.Clock.Now, Seed: a.seed, Log: a.log}))(t)
+	a.Store = Must(store.Open(t.Context(), store.Options{URL: a.DatabaseURL + "&pool_max_conns=6", Now: a.Clock.Now, Alarm: a.Clock.alarm, Seed: a.seed, Log: a.log}))(t)
 	t.Cleanup(a.Store.Close)
 	handler := services.New(a.Store, a.log)
 	if a.front != nil {
@@ -109,20 +109,12 @@ func (a *App) start(t testing.TB) {
 	listener := Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
 	server := services.NewServer(handler, a.log)
 	go func() { _ = server.Serve(listener) }()
-	t.Cleanup(func() { server.Stop(100 * time.Millisecond) })
+	t.Cleanup(func() {
+		a.Store.EndFeeds()
+		server.Stop(100 * time.Millisecond)
+	})
 	a.URL = "http://" + listener.Addr().String()
 }
-
-// A Clock stands still until it is moved.
-type Clock struct{ elapsed atomic.Int64 }
-
-// Now returns the time.
-func (c *Clock) Now() time.Time {
-	return time.Date(2030, time.March, 1, 12, 0, 0, 0, time.UTC).Add(time.Duration(c.elapsed.Load()))
-}
-
-// Advance moves the clock, backwards if d is negative.
-func (c *Clock) Advance(d time.Duration) { c.elapsed.Add(int64(d)) }
 
 // Must ends the test if a call failed: Must(client.Call(ctx, req))(t).
 func Must[T any](value T, err error) func(testing.TB) T {

@@ -1,7 +1,6 @@
 package apptest
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -25,38 +24,55 @@ type Client struct {
 	Authoring rpc.AuthoringServiceClient
 	Character rpc.CharacterServiceClient
 	Combat    rpc.CombatServiceClient
+	Event     rpc.EventServiceClient
 	Hunt      rpc.HuntServiceClient
+	Npc       rpc.NpcServiceClient
 	Overworld rpc.OverworldServiceClient
 	Pack      rpc.PackServiceClient
+	Run       rpc.RunServiceClient
 	Travel    rpc.TravelServiceClient
 }
 
 // Dial returns clients of the server at a URL. The token may be empty. Header alternates the
 // names and values of more headers to send.
 func Dial(url, token string, header ...string) *Client {
-	send := connect.WithInterceptors(connect.UnaryInterceptorFunc(func(next connect.UnaryFunc) connect.UnaryFunc {
-		return func(ctx context.Context, req connect.AnyRequest) (connect.AnyResponse, error) {
-			if token != "" {
-				req.Header().Set("Authorization", "Bearer "+token)
-			}
-			for i := 0; i < len(header); i += 2 {
-				req.Header().Set(header[i], header[i+1])
-			}
-			return next(ctx, req)
-		}
-	}))
-	web := http.DefaultClient
+	web := &http.Client{Transport: Signed(http.DefaultTransport, token, header...)}
 	return &Client{
 		Token:     token,
-		Account:   rpc.NewAccountServiceClient(web, url, send),
-		Authoring: rpc.NewAuthoringServiceClient(web, url, send),
-		Character: rpc.NewCharacterServiceClient(web, url, send),
-		Combat:    rpc.NewCombatServiceClient(web, url, send),
-		Hunt:      rpc.NewHuntServiceClient(web, url, send),
-		Overworld: rpc.NewOverworldServiceClient(web, url, send),
-		Pack:      rpc.NewPackServiceClient(web, url, send),
-		Travel:    rpc.NewTravelServiceClient(web, url, send),
+		Account:   rpc.NewAccountServiceClient(web, url),
+		Authoring: rpc.NewAuthoringServiceClient(web, url),
+		Character: rpc.NewCharacterServiceClient(web, url),
+		Combat:    rpc.NewCombatServiceClient(web, url),
+		Event:     rpc.NewEventServiceClient(web, url),
+		Hunt:      rpc.NewHuntServiceClient(web, url),
+		Npc:       rpc.NewNpcServiceClient(web, url),
+		Overworld: rpc.NewOverworldServiceClient(web, url),
+		Pack:      rpc.NewPackServiceClient(web, url),
+		Run:       rpc.NewRunServiceClient(web, url),
+		Travel:    rpc.NewTravelServiceClient(web, url),
 	}
+}
+
+// Signed returns a transport that adds a token and headers to each request, as [Dial] does.
+func Signed(next http.RoundTripper, token string, header ...string) http.RoundTripper {
+	return signer{next, token, header}
+}
+
+type signer struct {
+	next   http.RoundTripper
+	token  string
+	header []string
+}
+
+func (s signer) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	if s.token != "" {
+		req.Header.Set("Authorization", "Bearer "+s.token)
+	}
+	for i := 0; i < len(s.header); i += 2 {
+		req.Header.Set(s.header[i], s.header[i+1])
+	}
+	return s.next.RoundTrip(req)
 }
 
 // SignIn signs a device in to the server at a URL.

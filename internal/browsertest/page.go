@@ -1,11 +1,13 @@
 package browsertest
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"time"
 
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -15,6 +17,7 @@ const (
 	Enter      = kb.Enter
 	Escape     = kb.Escape
 	Tab        = kb.Tab
+	ArrowDown  = kb.ArrowDown
 	ArrowRight = kb.ArrowRight
 )
 
@@ -92,6 +95,21 @@ func (p *Page) Style(selector, property string) string {
 func (p *Page) Has(selector string) bool {
 	p.t.Helper()
 	return await[bool](p, "html", "to load", `return [...el.querySelectorAll(`+quote(selector)+`)].some(e => e.checkVisibility());`)
+}
+
+// Cookie returns the value of one of the page's cookies, even if its script may not read it.
+func (p *Page) Cookie(name string) string {
+	p.t.Helper()
+	jar := must(p, "read cookies", func(ctx context.Context, _ *chromedp.Target) (network.GetCookiesResult, error) {
+		return chromedp.Call(ctx, network.GetCookies, network.GetCookiesParams{})
+	})
+	for _, cookie := range jar.Cookies {
+		if cookie.Name == name {
+			return cookie.Value
+		}
+	}
+	p.t.Fatalf("the page has no cookie %s", name)
+	return ""
 }
 
 // Screenshot saves the viewport as a PNG file, once its pictures have loaded.

@@ -44,12 +44,14 @@ func (r *reader) isBare() (bare bool) {
 	return bare
 }
 
-// readBare reads Understone's files and, as it does, ignores all others, unless there is a
+// readBare reads Understone's files and, as it does, ignores all others, except mods and a
 // pack.json, which may name pictures.
 func (r *reader) readBare() {
 	r.source.bare = true
 	for _, c := range r.schema.Collections {
-		if c.GetCoerce() || c.System == "" {
+		if c.System == "" {
+			r.readCollection(c)
+		} else if c.GetCoerce() {
 			r.source.unread[c.GetPath()] = !r.readDocuments(c, r.source.fileOf(c)+".json", !c.Single)
 		}
 	}

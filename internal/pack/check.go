@@ -11,11 +11,13 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
 // Report is the verdict on a pack.
 type Report struct {
-	// Content is as much as could be decoded. It may be played only if the pack is sound.
+	// Content is as much as could be decoded, with no mod on but those that were asked for. It
+	// may be played only if the pack is sound.
 	Content *contentv1.Pack
 	// Diagnostics are in order of file and position.
 	Diagnostics []Diagnostic
@@ -28,19 +30,45 @@ func (r *Report) Errors() []Diagnostic {
 
 // Check decodes everything, links references, and lets each system check itself. One run finds
 // every fault, and one mistake gives one diagnostic.
-func Check(source *Source) *Report {
-	l := check(schema.Content(), source)
-	content := l.content()
-	in := newInspector(l)
-	for _, game := range rules.Compile(content).Games {
-		game.Check(in)
+//
+// If that finds no error, it does the same for the mods with the ids given, switched on or not,
+// and for each combination of mods that a player can have.
+func Check(source *Source, modIDs ...string) *Report {
+	l := decode(schema.Content(), source)
+	mods := l.setModsAside()
+	compiled, content := l.verify().checkGames(), l.content()
+	for _, d := range mods {
+		d.checkSwitch()
+	}
+	if !slices.ContainsFunc(l.faults, func(f fault) bool { return f.Severity == Error }) {
+		c := newModChecker(l, compiled, mods)
+		if c.checkLive(); len(modIDs) > 0 {
+			content = c.check(modIDs, false)
+		}
+		c.checkOff()
 	}
 	return &Report{Content: content, Diagnostics: position(l.faults)}
 }
 
-// Decode returns the content of a pack that was sound when it was published. It checks nothing,
-// so a check added since cannot take a stored release away from its players.
-func Decode(source *Source) *contentv1.Pack { return decode(schema.Content(), source).content() }
+// checkGames lets each system check itself.
+func (l *loader) checkGames() *engine.Content {
+	compiled, in := rules.Compile(l.content()), newInspector(l)
+	for _, game := range compiled.Games {
+		game.Check(in)
+	}
+	return compiled
+}
+
+// Decode returns the content of a pack that was sound when it was published, with the mods of
+// those ids applied, and no others in it. It checks nothing, so a check added since cannot take a
+// stored release away from its players.
+func Decode(source *Source, modIDs ...string) *contentv1.Pack {
+	l := decode(schema.Content(), source)
+	if mods := l.setModsAside(); len(modIDs) > 0 {
+		return layOver(l, mods, modIDs).content()
+	}
+	return l.content()
+}
 
 // A loader holds what is known about a pack as it is decoded and checked.
 type loader struct {
@@ -57,6 +85,10 @@ type loader struct {
 	// lacking holds the required collections that have no document.
 	lacking map[string]bool
 	names   suggester
+	// authors gives the mod that wrote a value, and removals the one that took an id out of a
+	// collection. Both are nil if no mod is on.
+	authors  map[*jsontree.Node]*decoder
+	removals map[Address]removal
 }
 
 // An entry is an object, and the key or the index that one of its members has once it is decoded.
@@ -70,19 +102,22 @@ func (l *loader) content() *contentv1.Pack {
 	return content
 }
 
+func newLoader(s *schema.Schema, source *Source) *loader {
+	return &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}, entries: map[entry]*jsontree.Node{}, lacking: map[string]bool{}}
+}
+
 func decode(s *schema.Schema, source *Source) *loader {
-	l := &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}, entries: map[entry]*jsontree.Node{}, lacking: map[string]bool{}}
+	l := newLoader(s, source)
 	for _, doc := range source.Documents {
 		if c := s.Collection(doc.Collection); c != nil {
-			l.documents = append(l.documents, l.decodeDocument(c, doc))
+			l.decodeDocument(c, doc)
 		}
 	}
 	return l
 }
 
-// check runs every stage that needs only the schema.
-func check(s *schema.Schema, source *Source) *loader {
-	l := decode(s, source)
+// verify runs every stage that needs only the schema.
+func (l *loader) verify() *loader {
 	for _, d := range l.documents {
 		d.checkRules()
 	}
@@ -102,7 +137,7 @@ func (l *loader) checkCounts() {
 		if systems[c.System] = true; counts[c] == c.GetMaxDocuments()+1 && c.GetMaxDocuments() > 0 {
 			message := fmt.Sprintf("there are more than %d of these, which is the most that a pack may have", c.GetMaxDocuments())
 			l.faults = append(l.faults, fileFault(d.file, d.file.root.Offset, Error, "wrong-length", message, "remove some"))
-			l.faults[len(l.faults)-1].Document = d.address
+			l.faults[len(l.faults)-1].Document = d.author(d.node).address
 		}
 	}
 	for _, c := range l.schema.Collections {

@@ -102,7 +102,7 @@ func TestOneRunReportsEveryFaultInPlace(t *testing.T) {
 	files := bundled(t, "emberfall")
 	delete(files, "pack.json")
 	for _, s := range []slip{
-		{"realm/regions.json", "", "[\r\n\t{\"id\": \"ashen-marches\", \"name\": \"Ödland ♣\", \"tags\": 7}]"},
+		{"realm/regions.json", "[", "[\r\n\t{\"id\": \"waste-marches\", \"name\": \"Ödland ♣\", \"tags\": 7},"},
 		{"realm/items.json", "", "[1 2]"},
 		{monstersFile, `"hp": 12`, `"hp": 0`},
 		{monstersFile, `"gnaw"`, `"gnow"`},

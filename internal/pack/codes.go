@@ -1,6 +1,10 @@
 package pack
 
-import "github.com/waystone-games/waystone/internal/rules/engine"
+import (
+	"fmt"
+
+	"github.com/waystone-games/waystone/internal/rules/engine"
+)
 
 // Checks lists what the loader looks for in every pack. Each system lists its own.
 func Checks() engine.Checks {
@@ -26,6 +30,11 @@ func Checks() engine.Checks {
 	checks.Error("duplicate-id", "Two documents of a collection have the same id. In Understone's files it is a warning, and the last one wins.")
 	checks.Error("unknown-reference", "An id names no document of the collection that it refers to.")
 	checks.Error("unknown-asset", "A picture is not under assets/.")
+	checks.Error("bad-target", "A mod names a collection or a setting that the pack's systems do not have, or adds or removes a document of which there is only one.")
+	checks.Error("ambiguous-name", "A mod names a collection or a setting that several of the pack's systems have.")
+	checks.Error("fixed-field", "A mod patches an id, or another field that no mod may change.")
+	checks.Error("partial-mod", "A mod that only some players have changes a map that all of them share.")
+	checks.Error("too-many-combinations", fmt.Sprintf("The mods can be on in more than %d combinations.", maxCombinations))
 	checks.Warning("unknown-key", "A key has no effect, usually because it is misspelt.")
 	checks.Warning("unknown-file", "A file looks like content but is not read, usually because its name is misspelt.")
 	checks.Warning("coerced", "In Understone's files, a value of the wrong type is converted, or a huge number is capped.")

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -43,13 +44,18 @@ func (l *loader) decodeDocument(c *schema.Collection, doc *Document) *decoder {
 		d.file.root = d.node
 	}
 	d.decodeMessage(c.Message, d.node, d.message)
+	l.documents = append(l.documents, d)
 	return d
 }
 
+// author returns the document in whose file a value is written: this one, or a mod of it.
+func (d *decoder) author(n *jsontree.Node) *decoder { return cmp.Or(d.authors[n], d) }
+
 // report returns the new fault, for the caller to aim more closely.
 func (d *decoder) report(n *jsontree.Node, severity Severity, code, message, help string) *fault {
-	f := fileFault(d.file, n.Offset, severity, code, message, help)
-	f.Pointer, f.Document = d.file.root.PointerTo(n), d.address
+	author := d.author(n)
+	f := fileFault(author.file, n.Offset, severity, code, message, help)
+	f.Pointer, f.Document, f.node = author.file.root.PointerTo(n), author.address, n
 	if severity == Error {
 		d.errors++
 		d.flawed[n] = true

@@ -18,6 +18,9 @@ func (d *decoder) decodeScalar(f *schema.Field, n *jsontree.Node) (value protore
 	if f.Custom() {
 		return d.decodeCustom(n)
 	}
+	if f.Freeform() {
+		return protoreflect.ValueOfMessage(structOf(n).ProtoReflect()), d.expect(n, jsontree.Object, `write it as {"key": value}`)
+	}
 	want, help := jsontree.Number, "write a number with no quotes, such as 12 or 0.5"
 	switch f.Value.Kind() {
 	case protoreflect.StringKind, protoreflect.EnumKind:
@@ -86,17 +89,38 @@ func clamp(n, limit float64) float64 { return min(max(n, -limit), limit) }
 
 // decodeCustom takes any scalar. Its type is checked once the manifest is known.
 func (d *decoder) decodeCustom(n *jsontree.Node) (protoreflect.Value, bool) {
-	var value *structpb.Value
-	switch n.Kind {
-	case jsontree.String:
-		value = structpb.NewStringValue(n.Text)
-	case jsontree.Bool:
-		value = structpb.NewBoolValue(n.Text == "true")
-	case jsontree.Number:
-		number, _ := strconv.ParseFloat(n.Text, 64)
-		value = structpb.NewNumberValue(number)
-	default:
+	if n.Kind == jsontree.Null || n.Kind == jsontree.Array || n.Kind == jsontree.Object {
 		return protoreflect.Value{}, false
 	}
-	return protoreflect.ValueOfMessage(value.ProtoReflect()), true
+	return protoreflect.ValueOfMessage(valueOf(n).ProtoReflect()), true
+}
+
+func valueOf(n *jsontree.Node) *structpb.Value {
+	switch n.Kind {
+	case jsontree.String:
+		return structpb.NewStringValue(n.Text)
+	case jsontree.Bool:
+		return structpb.NewBoolValue(n.Text == "true")
+	case jsontree.Number:
+		number, _ := strconv.ParseFloat(n.Text, 64)
+		return structpb.NewNumberValue(number)
+	case jsontree.Array:
+		list := new(structpb.ListValue)
+		for _, child := range n.Children {
+			list.Values = append(list.Values, valueOf(child))
+		}
+		return structpb.NewListValue(list)
+	case jsontree.Object:
+		return structpb.NewStructValue(structOf(n))
+	default:
+		return structpb.NewNullValue()
+	}
+}
+
+func structOf(object *jsontree.Node) *structpb.Struct {
+	fields := make(map[string]*structpb.Value, len(object.Children))
+	for _, child := range object.Children {
+		fields[child.Key] = valueOf(child)
+	}
+	return &structpb.Struct{Fields: fields}
 }

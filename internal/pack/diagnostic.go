@@ -87,10 +87,12 @@ type fault struct {
 	Diagnostic
 	file   *file
 	offset int
+	// node is the value at fault, if there is one.
+	node *jsontree.Node
 }
 
 func fileFault(f *file, offset int, severity Severity, code, message, help string) fault {
-	return fault{Diagnostic{Severity: severity, Code: code, File: f.name, Message: message, Help: help}, f, offset}
+	return fault{Diagnostic{Severity: severity, Code: code, File: f.name, Message: message, Help: help}, f, offset, nil}
 }
 
 // position puts faults in reading order and gives each its line and column, in one pass over

@@ -27,6 +27,13 @@ func bareHollowmere(tb testing.TB) fstest.MapFS {
 	return files
 }
 
+// emberfallRun is the bundled run without the realm around it.
+func emberfallRun(tb testing.TB) fstest.MapFS {
+	files := bundled(tb, "emberfall")
+	maps.DeleteFunc(files, func(name string, _ *fstest.MapFile) bool { return path.Dir(name) == "realm" || name == "mods.json" })
+	return files
+}
+
 func jsonNames(files fstest.MapFS) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return !isJSON(name) })
 }
@@ -51,6 +58,7 @@ func fuzzFile(f *testing.F, files fstest.MapFS) {
 }
 
 func FuzzRealmValue(f *testing.F)     { fuzzValue(f, bundled(f, "emberfall")) }
+func FuzzRunValue(f *testing.F)       { fuzzValue(f, emberfallRun(f)) }
 func FuzzOverworldValue(f *testing.F) { fuzzValue(f, bareHollowmere(f)) }
 
 // fuzzValue replaces one value and keeps the syntax whole, so that far more inputs reach the rules.

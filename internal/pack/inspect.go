@@ -1,6 +1,8 @@
 package pack
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/proto"
 
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
@@ -23,6 +25,10 @@ func newInspector(l *loader) inspector {
 
 func (in inspector) Whole(collection string) bool {
 	return !in.source.unread[collection] && !in.lacking[collection]
+}
+
+func (in inspector) Coherent() bool {
+	return !slices.ContainsFunc(in.faults, func(f fault) bool { return f.Severity == Error && f.Code != "unknown-asset" })
 }
 
 func (in inspector) Sound(places ...engine.Place) bool {

@@ -12,7 +12,10 @@ func TestAMisnamedFileOrFolderIsOneError(t *testing.T) {
 	for from, to := range map[string]string{monstersFile: "realm/monster.json", "realm/settings.json": "realm/Settings.json", "realm": "realms", "assets": "asset", "pack.json": "pack.jsonc"} {
 		files := fstest.MapFS{"package.json": {}}
 		for name, f := range bundled(t, "emberfall") {
-			files[strings.Replace(name, from, to, 1)] = f
+			// A misnamed system is an error only if it leaves nothing to play.
+			if from != "realm" || !strings.HasPrefix(name, "run/") {
+				files[strings.Replace(name, from, to, 1)] = f
+			}
 		}
 		if got := Check(Read(files)).Errors(); brief(got) != "unknown-file" || got[0].File != to || !strings.Contains(got[0].Help, from) {
 			t.Errorf("%s: %v", to, got)

@@ -42,6 +42,9 @@ func (l *loader) link() {
 	spaces := map[string]*namespace{assetFolder: {owners: map[string]*decoder{}, dangling: map[string]bool{}}}
 	for _, c := range l.schema.Collections {
 		spaces[c.GetPath()] = &namespace{owners: map[string]*decoder{}, dangling: map[string]bool{}}
+		for _, id := range c.GetBuiltIn() {
+			spaces[c.GetPath()].add(id, nil)
+		}
 	}
 	for _, asset := range l.source.Assets {
 		spaces[assetFolder].add(asset.Path, nil)
@@ -101,6 +104,13 @@ func (d *decoder) reportDangling(u use, spaces map[string]*namespace) {
 		return
 	}
 	noun := d.schema.Collection(u.target).GetNoun()
+	if gone, ok := d.removals[Address{u.target, u.id}]; ok {
+		user := d.author(u.node).file
+		gone.mod.report(gone.node, Error, "unknown-reference", fmt.Sprintf("the %s %s is removed, but %s still names it at %s", noun, quote(u.id), user.name, user.root.PointerTo(u.node)),
+			"patch or remove what names it too")
+		d.flawed[u.node], d.flawed[d.node] = true, true
+		return
+	}
 	help := d.names.help(u.id, ids, "")
 	if help == "" {
 		help = fmt.Sprintf("add it to %s, or name another %s", u.target, noun)

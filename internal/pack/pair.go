@@ -2,7 +2,9 @@ package pack
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
@@ -13,8 +15,10 @@ const maxLikenesses = 250_000
 
 // Rekey returns the pack with each document at the address that it has in an earlier version,
 // trying the versions in turn. Files do not hold addresses, so a document is recognised by its id,
-// else by its whole content, else by its name, else by having most of its fields unchanged. The
-// others get addresses that no version uses.
+// else by all its other content, else by its name or its prose, else, if it has no id, by having most of its fields
+// unchanged. The others get addresses that no version uses.
+//
+// Characters follow a document whose id changes, so one that has an id is never guessed at.
 func (s *Source) Rekey(versions ...*Source) *Source {
 	next, keys := &Source{Assets: s.Assets}, NewKeys()
 	for _, c := range schema.Content().Collections {
@@ -28,8 +32,9 @@ func (s *Source) Rekey(versions ...*Source) *Source {
 			p.match(func(*candidate) string { return c.Name() })
 		}
 		p.match(func(d *candidate) string { return d.text("id") })
-		p.match(func(d *candidate) string { return string(d.canonical().Compact()) })
+		p.match((*candidate).body)
 		p.match(func(d *candidate) string { return d.text("name") })
+		p.match((*candidate).prose)
 		p.matchAlike()
 		for _, d := range p.documents {
 			moved := *d.Document
@@ -68,6 +73,29 @@ func (c *candidate) text(key string) string {
 		return n.Text
 	}
 	return ""
+}
+
+// prose stands in for the name of a document that has none, such as a dialogue. It is every
+// string with a space in it, so no id or reference is a part of it.
+func (c *candidate) prose() string {
+	var prose strings.Builder
+	for nodes := []*jsontree.Node{c.canonical()}; len(nodes) > 0 && c.canonical().Get("name") == nil; nodes = append(nodes[1:], nodes[0].Children...) {
+		if strings.Contains(nodes[0].Text, " ") {
+			prose.WriteString(nodes[0].Text + "\n")
+		}
+	}
+	return prose.String()
+}
+
+// body is all of a document but its id.
+func (c *candidate) body() string {
+	var body []byte
+	for _, field := range c.canonical().Children {
+		if field.Key != "id" {
+			body = fmt.Appendf(body, "%q%s", field.Key, field.Compact())
+		}
+	}
+	return string(body)
 }
 
 // A pairing finds the earlier versions of one collection's documents.
@@ -110,7 +138,7 @@ func (p *pairing) matchAlike() {
 	for _, d := range documents {
 		best := 0.5
 		for _, old := range earlier {
-			if share := likeness(d.canonical(), old.canonical()); share > best && !p.taken[old.Address] {
+			if share := likeness(d.canonical(), old.canonical()); share > best && !p.taken[old.Address] && (d.text("id") == "" || old.text("id") == "") {
 				best, d.found = share, old.Address
 			}
 		}

@@ -115,16 +115,20 @@ func (r *reader) read() *Source {
 
 func (r *reader) readFolders() {
 	for _, c := range r.schema.Collections {
-		whole := r.readDocuments(c, c.GetPath()+".json", !c.Single)
-		if !c.Single {
-			whole = r.walk(c.GetPath(), func(name string) bool {
-				return !isJSON(name) || r.readDocuments(c, name, false)
-			}) && whole
-		}
-		r.source.unread[c.GetPath()] = !whole
+		r.readCollection(c)
 	}
 	r.readAssets()
 	r.reportStrays()
+}
+
+func (r *reader) readCollection(c *schema.Collection) {
+	whole := r.readDocuments(c, c.GetPath()+".json", !c.Single)
+	if !c.Single {
+		whole = r.walk(c.GetPath(), func(name string) bool {
+			return !isJSON(name) || r.readDocuments(c, name, false)
+		}) && whole
+	}
+	r.source.unread[c.GetPath()] = !whole
 }
 
 // giveUp leaves only the faults, so that nothing is said about a pack that was not read.

@@ -50,7 +50,7 @@ func TestAFolderOfDocumentsIsACollection(t *testing.T) {
 	}
 	delete(files, monstersFile)
 	for i, monster := range list.Children {
-		files[fmt.Sprintf("realm/monsters/%d.json", i)] = &fstest.MapFile{Data: monster.Indented()}
+		files[fmt.Sprintf("realm/monsters/%03d.json", i)] = &fstest.MapFile{Data: monster.Indented()}
 	}
 	files["realm/monsters/._0.json"] = &fstest.MapFile{Data: []byte{0, 5, 22, 7}}
 	if source := Read(files); source.Hash() != clean {

@@ -97,7 +97,7 @@ func TestShapes(t *testing.T) {
 		{"loose", `"heal": 1, "heal": 2`, `heal: 2`, "duplicate-key? /0/heal"},
 	} {
 		files := fstest.MapFS{tc.collection + ".json": {Data: []byte("[{" + tc.json + "}]")}}
-		l := check(s, newReader(s, files).read())
+		l := decode(s, newReader(s, files).read()).verify()
 		report := Report{Diagnostics: position(l.faults)}
 		if got := brief(report.Diagnostics); got != tc.faults {
 			t.Errorf("%s: got the faults %q, want %q", tc.json, got, tc.faults)

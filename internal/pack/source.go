@@ -80,7 +80,7 @@ func (s *Source) Hash() string {
 // ID returns the id in the manifest, or "".
 func (s *Source) ID() string {
 	if manifest := s.Find(Manifest); manifest != nil {
-		return (&candidate{Document: manifest}).text("id")
+		return idOf(manifest)
 	}
 	return ""
 }

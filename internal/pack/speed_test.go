@@ -14,14 +14,13 @@ import (
 )
 
 // largeRealm returns Emberfall with its lists copied under new ids, to at least that many
-// documents. Each copy refers only to itself.
+// documents. Each copy refers only to itself, and a route leads to it from the start.
 func largeRealm(tb testing.TB, documents int) fstest.MapFS {
 	files := bundled(tb, "emberfall")
 	lists, count := map[string]*jsontree.Node{}, 0
 	var ids []string
 	for name, f := range files {
-		// Copies of places could not be reached.
-		if list, err := jsontree.Parse(f.Data); err == nil && list.Kind == jsontree.Array && !strings.Contains(name, "locations") && !strings.Contains(name, "routes") {
+		if list, err := jsontree.Parse(f.Data); err == nil && list.Kind == jsontree.Array && strings.HasPrefix(name, "realm/") {
 			lists[name], count = list, count+len(list.Children)
 			for _, doc := range list.Children {
 				ids = append(ids, doc.Get("id").Text)
@@ -32,6 +31,9 @@ func largeRealm(tb testing.TB, documents int) fstest.MapFS {
 	for name, list := range lists {
 		one := strings.Trim(string(list.Indented()), "[]\n")
 		template, copies := id.ReplaceAllString(one, `"$1-<n>"$2`), []string{one}
+		if name == "realm/routes.json" {
+			template += `, {"id": "ferry-<n>", "name": "Ferry", "from": "lantern-rest", "to": "lantern-rest-<n>", "durationSeconds": 1}`
+		}
 		for n := range documents / count {
 			copies = append(copies, strings.ReplaceAll(template, "<n>", fmt.Sprint(n)))
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agext/levenshtein"
+
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
@@ -40,7 +42,9 @@ func (r *reader) reportStrays() {
 			stem := strings.TrimSuffix(meant, ".json")
 			absent := meant != "" && !r.exists(stem) && !r.exists(stem+".json")
 			// The top of a pack is also the top of a project, where other files are at home.
-			if dir == "." && (!absent || name == "package.json") {
+			// Many of them, such as docs/ and models/, are only two letters from the mods.
+			farFetched := stem == modCollection && levenshtein.Distance(strings.ToLower(name), meant, nil) > 1
+			if dir == "." && (!absent || farFetched || name == "package.json") {
 				continue
 			}
 			if meant != "" {

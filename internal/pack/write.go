@@ -30,7 +30,7 @@ func (s *Source) Rewrite(next *Source) (Files, error) {
 		switch {
 		case s.bare && c.System != "" && !c.GetCoerce() && len(documents) > 0:
 			return nil, errors.New("a bare Understone folder cannot hold " + c.GetPath() + ": move its six files into overworld/ and add a pack.json")
-		case s.Unnamed() && c.System == "" && len(next.Assets) == 0 &&
+		case s.Unnamed() && c.GetPath() == Manifest.Collection && len(next.Assets) == 0 &&
 			Same(next.Find(Manifest), impliedManifest(s.name, next.Documents)):
 		default:
 			s.rewriteCollection(files, c, documents)

@@ -74,6 +74,10 @@ func TestBadZipsGetOneDiagnostic(t *testing.T) {
 		})
 	}
 	whole := zipOf(t, files, asWritten, nil)
+	// A zip may grow in proportion to its size, so the bomb travels without the pack's pictures.
+	bomb := zipOf(t, fstest.MapFS{"pack.json": files["pack.json"]}, asWritten, func(w *zip.Writer) {
+		add(t, w, &zip.FileHeader{Name: "realm/monsters/bomb.json", Method: zip.Deflate}, make([]byte, 40<<20))
+	})
 	for name, tc := range map[string]struct {
 		data []byte
 		want string
@@ -87,7 +91,7 @@ func TestBadZipsGetOneDiagnostic(t *testing.T) {
 		"link":        {with("assets/link.png", fs.ModeSymlink, []byte("../../secret")), "link"},
 		"twice":       {with("pack.json", 0, nil), "twice"},
 		"deep":        {with(strings.Repeat("a/", 30_000)+"a", 0, nil), "too long"},
-		"bomb":        {with("realm/monsters/bomb.json", 0, make([]byte, 40<<20)), "times its size"},
+		"bomb":        {bomb, "times its size"},
 		"claims less": {claiming(2), "cannot read"},
 		"claims more": {claiming(1 << 63), "times its size"},
 		"many entries": {zipOf(t, nil, nil, func(w *zip.Writer) {

@@ -3,9 +3,11 @@ package rules
 
 import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/overworld"
 	"github.com/waystone-games/waystone/internal/rules/realm"
+	"github.com/waystone-games/waystone/internal/rules/run"
 )
 
 // Version is recorded with every action. Raise it with any change that gives a recorded action
@@ -13,7 +15,26 @@ import (
 const Version = 1
 
 // Systems returns every game system.
-func Systems() []engine.System { return []engine.System{realm.System, overworld.System} }
+func Systems() []engine.System { return []engine.System{realm.System, run.System, overworld.System} }
 
 // Compile builds the games of every system that a pack uses.
 func Compile(pack *contentv1.Pack) *engine.Content { return engine.Compile(pack, Systems()) }
+
+// Rename carries what a settled character holds over to new ids, given by collection and old id,
+// and tells the player of each that it held.
+func Rename(t *engine.Turn, newIDs map[string]map[string]string) {
+	told := map[[2]string]bool{}
+	for _, system := range Systems() {
+		system.Rename(t.State, func(collection, id string) string {
+			next, renamed := newIDs[collection][id]
+			if !renamed {
+				return id
+			}
+			if key := [2]string{collection, id}; !told[key] {
+				told[key] = true
+				t.Emit(&pb.Event{Kind: &pb.Event_Renamed{Renamed: &pb.Renamed{Collection: collection, OldId: id, NewId: next}}})
+			}
+			return next
+		})
+	}
+}

@@ -47,6 +47,9 @@ func TestExactlyTheLegalActionsSucceed(t *testing.T) {
 					turn.Now = turn.Now.Add(24 * time.Hour)
 				}
 				turn.Settle()
+				if due, ok := turn.Due(); ok && !due.After(turn.Now) {
+					t.Fatalf("%s: at %v, a settled turn is due at %v", packID, turn.Now, due)
+				}
 				legal := turn.Legal()
 				met = append(met, legal...)
 				for range 8 {

@@ -4,6 +4,7 @@ package sim
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -27,6 +28,8 @@ type Plan struct {
 	// Seeds runs are played, on Seed and the seeds that follow it.
 	Seed  uint64
 	Seeds int
+	// Random asks for the bot of an [engine.RandomGame].
+	Random bool
 
 	// Workers is how many are played at once.
 	Workers int
@@ -36,13 +39,19 @@ type Plan struct {
 
 // Run plays a sound game as the plan says.
 func Run(ctx context.Context, game engine.Game, plan Plan) (*Report, error) {
+	newBot := game.NewBot
+	if random, ok := game.(engine.RandomGame); plan.Random && !ok {
+		return nil, errors.New("this system has no random bot")
+	} else if plan.Random {
+		newBot = random.NewRandomBot
+	}
 	outcomes := make([]engine.Outcome, plan.Seeds)
 	var taken atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	for range max(plan.Workers, 1) {
 		group.Go(func() (err error) {
 			for i := taken.Add(1) - 1; i < int64(len(outcomes)); i = taken.Add(1) - 1 {
-				if outcomes[i], err = play(ctx, game, plan.Seed+uint64(i), plan.Days); err != nil {
+				if outcomes[i], err = play(ctx, game, newBot, plan.Seed+uint64(i), plan.Days); err != nil {
 					return err
 				}
 				if plan.Played != nil {
@@ -59,10 +68,10 @@ func Run(ctx context.Context, game engine.Game, plan Plan) (*Report, error) {
 }
 
 // play uses one turn for the whole run, so that each stream of dice simply goes on.
-func play(ctx context.Context, game engine.Game, seed uint64, days int) (engine.Outcome, error) {
+func play(ctx context.Context, game engine.Game, newBot func(*dice.Stream) engine.Bot, seed uint64, days int) (engine.Outcome, error) {
 	t := &engine.Turn{State: new(statev1.Character), Now: start, Seed: seed}
 	t.Adopt(&engine.Content{Games: []engine.Game{game}})
-	bot, end := game.NewBot(dice.New(seed, "bot")), start.AddDate(0, 0, days)
+	bot, end := newBot(dice.New(seed, "bot")), start.AddDate(0, 0, days)
 	for step := range days * maxStepsPerDay {
 		if step%4096 == 0 && ctx.Err() != nil {
 			return engine.Outcome{}, ctx.Err()

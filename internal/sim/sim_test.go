@@ -9,7 +9,13 @@ import (
 	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/rules/engine"
 )
+
+func losable(game engine.Game) bool {
+	_, ok := game.(engine.RandomGame)
+	return ok
+}
 
 func TestEveryBundledGameIsWonAlikeOnAnyNumberOfCores(t *testing.T) {
 	for id, files := range content.Packs() {
@@ -18,8 +24,12 @@ func TestEveryBundledGameIsWonAlikeOnAnyNumberOfCores(t *testing.T) {
 				return Run(ctx, game, Plan{Days: 30, Seed: seed, Seeds: 12, Workers: workers})
 			}
 			alone, err := run(t.Context(), 1, 1)
-			if err != nil || alone.Metric("win").Mean() != 1 {
-				t.Fatalf("%s: %v, %v", id, alone, err)
+			if err != nil {
+				t.Fatalf("%s: %v", id, err)
+			}
+			// Runs are made to be lost now and then. The other games are always won in the end.
+			if won := alone.Metric("win").Mean(); won == 0 || (won < 1 && !losable(game)) {
+				t.Fatalf("%s: %v", id, alone)
 			}
 			if together, _ := run(t.Context(), 1, 5); !reflect.DeepEqual(alone, together) {
 				t.Errorf("%s: one worker gave %v\nand five %v", id, alone, together)

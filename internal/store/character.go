@@ -32,8 +32,9 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	}
 	row, err := tx.db.Character.Create().
 		SetAccountID(tx.who.account()).SetWorldID(world.ID).SetReleaseID(world.ReleaseID).SetEpoch(world.Epoch).
+		SetMods(string(live.modsFor(tx.who.account(), tx.store.Now()))).
 		SetName(name).SetNameKey(key).SetCreateTime(tx.store.Now()).
-		SetState([]byte{}).SetVersion(0).SetStamp(0).SetLevel(0).SetXp(0).
+		SetState([]byte{}).SetVersion(0).SetStamp(0).SetLevel(0).SetXp(0).SetRenown(0).
 		Save(ctx)
 	if hasCode(err, duplicate) {
 		return nil, fault.New(pb.Reason_REASON_NAME_TAKEN, `someone in this world is already called "{name}"`, "name", name)
@@ -71,7 +72,18 @@ func (tx *Tx) DeleteCharacter(ctx context.Context, characterID string) error {
 	if err := tx.lock(ctx, requestKey(row.WorldID, "delete")); err != nil {
 		return err
 	}
+	tx.hints = append(tx.hints, row.ID)
 	return missing(tx.db.Character.DeleteOneID(row.ID).Exec(ctx), errNoCharacter)
+}
+
+// Owner finds any character by its id, for staff.
+func (s *Store) Owner(ctx context.Context, characterID string) (Owned, error) {
+	id, _ := uuid.Parse(characterID) // What does not parse names no character.
+	row, err := s.db.Character.Query().Where(character.ID(id)).Select(character.FieldAccountID).Only(ctx)
+	if err != nil {
+		return Owned{}, missing(err, fault.New(pb.Reason_REASON_CHARACTER_NOT_FOUND, "there is no such character"))
+	}
+	return Owned{row.AccountID, id}, nil
 }
 
 // Characters returns the id, name and pack of the caller's characters that were made after the

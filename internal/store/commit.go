@@ -12,6 +12,7 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/character"
+	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
@@ -110,7 +111,7 @@ const lockedAttempts = 3
 
 // commit first plays on the cached row and shares a commit with other characters. The database
 // accepts that only if the guess was right. Anything else, be it a stale cache, a retry, a
-// refusal, a new release, a second row or a commit of unknown outcome, is decided under the row's lock.
+// refusal, a new release or mod, a second row or a commit of unknown outcome, is decided under the row's lock.
 func (c *call[R]) commit(ctx context.Context) (reply R, err error) {
 	unlock, err := c.store.turns.lock(ctx, c.key)
 	if err != nil {
@@ -137,12 +138,15 @@ func (c *call[R]) guess(ctx context.Context) (reply R, ok bool) {
 	if !ok || c.other != "" || c.audited {
 		return reply, false
 	}
-	t, err := c.store.begin(ctx, c.store.db, c.who, row)
+	t, err := c.resume(ctx, row)
 	if err != nil {
 		return reply, false
 	}
 	t.Settle()
 	pinned := t.Pinned()
+	if !pinned && t.modsAreDue() {
+		return reply, false
+	}
 	if (c.action != nil && t.Step(c.action) != nil) || len(t.Notices) > 0 {
 		return reply, false
 	}
@@ -155,7 +159,27 @@ func (c *call[R]) guess(ctx context.Context) (reply R, ok bool) {
 		return reply, false
 	}
 	c.store.characters.Set(c.key, change.next)
+	if c.action != nil { // A read lends its turn to the caller.
+		c.store.states.Set(c.key, decoded{change.next, t.State})
+	}
+	c.store.hints.add(c.key.ID)
 	return reply, true
+}
+
+// A decoded is a row, and the state that it was encoded from.
+type decoded struct {
+	row   *ent.Character
+	state *statev1.Character
+}
+
+// resume spares a character in the midst of play the decoding of its row. The state leaves the
+// cache, since the turn will change it whether or not that is committed. Earlier replies may
+// still be on their way out, so no view may share memory that the rules change in place.
+func (c *call[R]) resume(ctx context.Context, row *ent.Character) (*Turn, error) {
+	if last, ok := c.store.states.Invalidate(c.key); ok && last.row == row {
+		return c.store.beginWith(ctx, c.store.db, c.who, row, last.state)
+	}
+	return c.store.begin(ctx, c.store.db, c.who, row)
 }
 
 // answer makes the reply to a turn that was not refused, and what must be written first, if anything.

@@ -13,7 +13,7 @@ import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
-	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/pack/rollout"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
@@ -34,12 +34,18 @@ func infoOf(row *ent.Release) ReleaseInfo {
 	return ReleaseInfo{row.ID, row.PackID, row.Number, row.Hash, row.Note, row.Publisher, row.CreateTime}
 }
 
-// A Release is a snapshot of a pack, ready to play. It is shared, and must not be changed.
+// A Release is a snapshot of a pack. It is shared, and must not be changed.
 type Release struct {
 	ReleaseInfo
-	Source  *pack.Source
+	Source *pack.Source
+	// Pack and Content have no mod on.
 	Pack    *contentv1.Pack
 	Content *engine.Content
+
+	schedule *rollout.Schedule
+	plain    *Edition
+	// editions gives the mods of each edition that a player can have, by its hash.
+	editions func() map[string]modList
 }
 
 // release reads through db, so that a transaction never waits for a second connection.
@@ -55,13 +61,16 @@ func (s *Store) release(ctx context.Context, db *ent.Client, id uuid.UUID) (*Rel
 	if err != nil {
 		return nil, fmt.Errorf("loading release %s: %w", id, err)
 	}
-	decoded := pack.Decode(source)
-	loaded, _ := s.releases.SetIfAbsent(id, &Release{infoOf(row), source, decoded, rules.Compile(decoded)})
+	loaded, _ := s.releases.SetIfAbsent(id, newRelease(infoOf(row), source))
 	return loaded, nil
 }
 
 func errNoPack(packID string) error {
 	return fault.New(pb.Reason_REASON_PACK_NOT_FOUND, `no pack has the id "{pack}"`, "pack", packID)
+}
+
+func errNoRelease(packID, which string) error {
+	return fault.New(pb.Reason_REASON_RELEASE_NOT_FOUND, `pack "{pack}" has no release {release}`, "pack", packID, "release", which)
 }
 
 func liveWorld(ctx context.Context, db *ent.Client, packID string) (*ent.World, error) {
@@ -84,7 +93,7 @@ func (s *Store) Release(ctx context.Context, packID, hash string) (*Release, err
 	}
 	id, err := s.db.Release.Query().Where(release.PackID(packID), release.Hash(hash)).FirstID(ctx)
 	if err != nil {
-		return nil, missing(err, fault.New(pb.Reason_REASON_RELEASE_NOT_FOUND, `pack "{pack}" has no release {hash}`, "pack", packID, "hash", hash))
+		return nil, missing(err, errNoRelease(packID, hash))
 	}
 	return s.release(ctx, s.db, id)
 }
@@ -142,12 +151,7 @@ func (tx *Tx) goLive(ctx context.Context, packID string, source *pack.Source, no
 	if err != nil {
 		return ReleaseInfo{}, err
 	}
-	if earlier == 0 {
-		err = tx.db.World.Create().SetPackID(packID).SetReleaseID(row.ID).SetEpoch(1).Exec(ctx)
-	} else {
-		err = tx.db.World.Update().Where(world.PackID(packID)).SetReleaseID(row.ID).AddEpoch(1).Exec(ctx)
-	}
-	if err != nil {
+	if err := tx.move(ctx, infoOf(row), source); err != nil {
 		return ReleaseInfo{}, err
 	}
 	return infoOf(row), tx.audit(ctx, "publish", fmt.Sprintf("%s release %d", packID, row.Number))

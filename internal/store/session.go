@@ -98,6 +98,7 @@ func (s *Store) SignOut(ctx context.Context, revoked *Session) error {
 	if revoked.tokenHash == "" {
 		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "an API key does not sign out; revoke it with waystone keys revoke")
 	}
+	defer s.hints.add(revoked.Account)
 	defer s.sessions.Invalidate(revoked.tokenHash)
 	return ent.MaskNotFound(s.db.Session.DeleteOneID(revoked.tokenHash).Exec(ctx))
 }

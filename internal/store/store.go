@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync"
 	"time"
 
 	"entgo.io/ent/dialect"
@@ -38,19 +39,28 @@ const (
 	defaultConnections    = 16
 	defaultConnectTimeout = 10 * time.Second
 	cachedCharacterBytes  = 32 << 20
-	cachedReleases        = 64
-	cachedSessions        = 50_000
+	// cachedStateBytes counts states as they are stored. Decoded, they take several times as much.
+	cachedStateBytes = 1 << 20
+	cachedReleases   = 64
+	cachedEditions   = 128
+	cachedSessions   = 50_000
 )
 
 // Options configures a Store. Only URL is required.
 type Options struct {
 	// URL names the database, in any form that pgx reads.
-	URL           string
+	URL string
+	// DirectURL is the same database without a pooler in between. Migrations and LISTEN use it, since
+	// they need a connection of their own. It defaults to URL.
+	DirectURL     string
 	MaxCharacters int
 	// Now and Seed are the rules' time and chance. They must be safe for concurrent use.
 	Now  func() time.Time
 	Seed func() uint64
-	Log  *slog.Logger
+	// Alarm calls ring, which does not block, once Now has reached a time. It is for a Now that does not
+	// keep pace with real time.
+	Alarm func(at time.Time, ring func()) (cancel func())
+	Log   *slog.Logger
 }
 
 // Store is a migrated database. It is safe for concurrent use.
@@ -65,8 +75,19 @@ type Store struct {
 
 	// characters holds guesses. Nothing may rest on one until the database has confirmed it.
 	characters *otter.Cache[Owned, *ent.Character]
+	states     *otter.Cache[Owned, decoded]
 	releases   *otter.Cache[uuid.UUID, *Release]
+	editions   *otter.Cache[editionKey, *Edition]
 	sessions   *otter.Cache[string, *Session]
+
+	// name tells this server's hints from those of others.
+	name string
+	// hints are the topics of commits that nobody has been told of yet.
+	hints *topicSet
+	feeds *feedSet
+
+	background sync.WaitGroup
+	stop       context.CancelFunc
 }
 
 // Open connects to a database and brings its tables up to date.
@@ -79,16 +100,28 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if o.Seed == nil {
 		o.Seed = secretSeed
 	}
+	if o.Alarm == nil {
+		o.Alarm = func(at time.Time, ring func()) func() {
+			timer := time.AfterFunc(at.Sub(o.Now()), ring)
+			return func() { timer.Stop() }
+		}
+	}
+	direct, err := connect(ctx, cmp.Or(o.DirectURL, o.URL))
+	if err != nil {
+		return nil, err
+	}
+	defer direct.Close()
+	migrator := stdlib.OpenDBFromPool(direct)
+	defer func() { _ = migrator.Close() }() // Its connections are the pool's.
+	if err := migrate(ctx, migrator); err != nil {
+		return nil, err
+	}
 	pool, err := connect(ctx, o.URL)
 	if err != nil {
 		return nil, err
 	}
 	db := stdlib.OpenDBFromPool(pool)
-	if err := migrate(ctx, db); err != nil {
-		pool.Close()
-		return nil, err
-	}
-	return &Store{
+	s := &Store{
 		options:      o,
 		pool:         pool,
 		db:           ent.NewClient(ent.Driver(entsql.OpenDB(dialect.Postgres, db))),
@@ -98,12 +131,26 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 			MaximumWeight: cachedCharacterBytes,
 			Weigher:       func(_ Owned, row *ent.Character) uint32 { return uint32(len(row.State)) + 512 },
 		}),
+		states: otter.Must(&otter.Options[Owned, decoded]{
+			MaximumWeight: cachedStateBytes,
+			Weigher:       func(_ Owned, d decoded) uint32 { return uint32(len(d.row.State)) + 128 },
+		}),
 		releases: otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
+		editions: otter.Must(&otter.Options[editionKey, *Edition]{MaximumSize: cachedEditions}),
 		sessions: otter.Must(&otter.Options[string, *Session]{
 			MaximumSize:      cachedSessions,
 			ExpiryCalculator: otter.ExpiryWriting[string, *Session](revocationDelay),
 		}),
-	}, nil
+		name:  rand.Text(),
+		hints: newTopicSet(),
+		feeds: newFeedSet(),
+	}
+	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	firstPoll := o.Now().Add(pollEvery)
+	s.background.Go(func() { s.sendHints(ctx) })
+	s.background.Go(func() { s.receiveHints(ctx, direct.Config().ConnConfig) })
+	s.background.Go(func() { s.tendFeeds(ctx, firstPoll) })
+	return s, nil
 }
 
 func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
@@ -129,6 +176,9 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 
 // Close waits for the queries in progress, and disconnects.
 func (s *Store) Close() {
+	s.EndFeeds()
+	s.stop()
+	s.background.Wait()
 	_ = s.db.Close() // Its connections are the pool's.
 	s.pool.Close()
 	s.sessions.StopAllGoroutines()

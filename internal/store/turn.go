@@ -13,6 +13,8 @@ import (
 	"github.com/waystone-games/waystone/ent"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
@@ -22,7 +24,7 @@ type Turn struct {
 	*engine.Turn
 	// row is the character as it was before the turn.
 	row     *ent.Character
-	release *Release
+	edition *Edition
 	epoch   int64
 }
 
@@ -31,10 +33,11 @@ func (t *Turn) View() *pb.Character {
 	view := &pb.Character{
 		Id:          t.ID,
 		Name:        t.Name,
-		PackId:      t.release.PackID,
-		ReleaseHash: t.release.Hash,
+		PackId:      t.edition.Release.PackID,
+		ReleaseHash: t.edition.Hash,
 		Version:     t.version(),
 		ServerTime:  timestamppb.New(t.Now),
+		Mods:        t.activeMods(),
 	}
 	t.Turn.View(view)
 	return view
@@ -47,43 +50,72 @@ func (t *Turn) version() int64 {
 	return t.row.Version
 }
 
-// begin decodes a row, on the release that it names.
+// begin decodes a row, on the release and mods that it names.
 func (s *Store) begin(ctx context.Context, db *ent.Client, who Caller, row *ent.Character) (*Turn, error) {
+	state, err := stateOf(row)
+	if err != nil {
+		return nil, err
+	}
+	return s.beginWith(ctx, db, who, row, state)
+}
+
+// beginWith takes a row's state already decoded, and changes it in place.
+func (s *Store) beginWith(ctx context.Context, db *ent.Client, who Caller, row *ent.Character, state *statev1.Character) (*Turn, error) {
 	release, err := s.release(ctx, db, row.ReleaseID)
 	if err != nil {
 		return nil, err
 	}
-	turn, err := turnOf(row, release, s.Now())
+	edition, err := s.edition(ctx, release, modList(row.Mods))
 	if err != nil {
 		return nil, err
 	}
+	turn := turnOf(row, state, edition, s.Now())
 	turn.Seed, turn.Languages = s.options.Seed(), who.Languages
-	return &Turn{Turn: turn, row: row, release: release, epoch: row.Epoch}, nil
+	return &Turn{Turn: turn, row: row, edition: edition, epoch: row.Epoch}, nil
 }
 
-func turnOf(row *ent.Character, release *Release, now time.Time) (*engine.Turn, error) {
+func stateOf(row *ent.Character) (*statev1.Character, error) {
 	state := new(statev1.Character)
 	if err := proto.Unmarshal(row.State, state); err != nil {
 		return nil, fmt.Errorf("decoding character %s: %w", row.ID, err)
 	}
-	return &engine.Turn{ID: row.ID.String(), Name: row.Name, State: state, Content: release.Content, Now: now}, nil
+	return state, nil
+}
+
+func turnOf(row *ent.Character, state *statev1.Character, edition *Edition, now time.Time) *engine.Turn {
+	return &engine.Turn{ID: row.ID.String(), Name: row.Name, State: state, Content: edition.Content, Now: now}
 }
 
 // catchUp decodes a row that was read with its world, settles it, and moves it to the live
-// release unless it is pinned to its own.
+// release and the mods that are on for it, unless it is pinned to its own.
 func (s *Store) catchUp(ctx context.Context, db *ent.Client, who Caller, row *ent.Character) (*Turn, error) {
 	t, err := s.begin(ctx, db, who, row)
 	if err != nil {
 		return nil, err
 	}
 	t.Settle()
-	if world := row.Edges.World; world.Epoch > t.epoch && !t.Pinned() {
-		if t.release, err = s.release(ctx, db, world.ReleaseID); err != nil {
+	world, release := row.Edges.World, t.edition.Release
+	if t.Pinned() || (world.Epoch <= t.epoch && !t.modsAreDue()) {
+		return t, nil
+	}
+	if world.Epoch > t.epoch {
+		if release, err = s.release(ctx, db, world.ReleaseID); err != nil {
 			return nil, err
 		}
+		renames, err := renamesBetween(ctx, db, world.ID, t.epoch, world.Epoch)
+		if err != nil {
+			return nil, err
+		}
+		for _, move := range renames {
+			rules.Rename(t.Turn, pack.NewIDs(move))
+		}
 		t.epoch = world.Epoch
-		t.Adopt(t.release.Content)
 	}
+	next, err := s.edition(ctx, release, release.modsFor(row.AccountID, t.Now))
+	if err != nil {
+		return nil, err
+	}
+	t.moveTo(next)
 	return t, nil
 }
 
@@ -109,8 +141,9 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	next := *t.row
 	next.Edges = ent.CharacterEdges{}
 	next.State = append([]byte{}, marshal(t.State)...) // An empty state is not a null one.
-	next.Version, next.Stamp, next.ReleaseID, next.Epoch = t.version(), rand.Int64(), t.release.ID, t.epoch
-	next.Level, next.Xp = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp()
+	next.Version, next.Stamp = t.version(), rand.Int64()
+	next.ReleaseID, next.Epoch, next.Mods = t.edition.Release.ID, t.epoch, string(t.edition.mods)
+	next.Level, next.Xp, next.Renown = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp(), t.State.GetRealm().GetRenown()
 
 	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed, checkpoint: next.Version%checkpointEvery == 1}
 	if request != nil {

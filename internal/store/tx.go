@@ -28,6 +28,8 @@ type Tx struct {
 	store *Store
 	db    *ent.Client
 	who   Caller
+	// hints are the topics of what it has changed, for feeds to hear of after the commit.
+	hints []uuid.UUID
 }
 
 // transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
@@ -59,9 +61,11 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 	if _, err := tx.ExecContext(ctx, limitSQL, fmt.Sprint(patience.Milliseconds()), fmt.Sprint(commitTimeout.Milliseconds())); err != nil {
 		return err
 	}
-	if err := do(ctx, &Tx{store: s, db: tx.Client(), who: who}); err != nil {
+	work := &Tx{store: s, db: tx.Client(), who: who}
+	if err := do(ctx, work); err != nil {
 		return err
 	}
+	defer s.hints.add(work.hints...) // A commit that reports an error may still have happened.
 	return tx.Commit()
 }
 

@@ -15,7 +15,8 @@ import (
 
 // A World is where a pack's characters live, as it was when it was read.
 type World struct {
-	Live *Release
+	// Live has the mods that everyone has.
+	Live *Edition
 	Time time.Time
 
 	id           uuid.UUID
@@ -28,8 +29,13 @@ func (s *Store) World(ctx context.Context, packID string) (World, error) {
 	if err != nil {
 		return World{}, err
 	}
-	live, err := s.release(ctx, s.db, row.ReleaseID)
-	return World{live, s.Now(), row.ID, row.HeraldLength}, err
+	release, err := s.release(ctx, s.db, row.ReleaseID)
+	if err != nil {
+		return World{}, err
+	}
+	now := s.Now()
+	live, err := s.common(ctx, release, now)
+	return World{live, now, row.ID, row.HeraldLength}, err
 }
 
 // Find returns the character with exactly that name, or the zero Owned.
@@ -64,9 +70,11 @@ func (s *Store) Greatest(ctx context.Context, w World, limit int) ([]*engine.Tur
 	}
 	turns := make([]*engine.Turn, len(rows))
 	for i, row := range rows {
-		if turns[i], err = turnOf(row, w.Live, w.Time); err != nil {
+		state, err := stateOf(row)
+		if err != nil {
 			return nil, err
 		}
+		turns[i] = turnOf(row, state, w.Live, w.Time)
 	}
 	return turns, nil
 }

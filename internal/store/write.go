@@ -37,11 +37,11 @@ WITH batch AS (
 	FROM unnest(
 		$1::uuid[], $2::bigint[], $3::bool[], $4::bytea[], $5::bigint[], $6::bigint[], $7::uuid[], $8::bigint[],
 		$9::uuid[], $10::text[], $11::text[], $12::bytea[], $13::bytea[], $14::bytea[], $15::timestamptz[], $16::bigint[],
-		$17::bytea[], $18::bool[], $19::int[], $20::int[]
+		$17::bytea[], $18::bool[], $19::int[], $20::int[], $21::int[], $22::text[]
 	) WITH ORDINALITY AS b (
 		character_id, old_stamp, needs_live, state, version, stamp, release_id, epoch,
 		id, request_id, action, request, reply, events, time, seed,
-		counterpart, checkpoint, level, xp, place
+		counterpart, checkpoint, level, xp, renown, mods, place
 	), LATERAL (
 		SELECT FROM characters c
 		WHERE c.id = b.character_id AND c.stamp = b.old_stamp
@@ -51,12 +51,13 @@ WITH batch AS (
 	) AS guard
 ), updated AS (
 	UPDATE characters c
-	SET state = b.state, version = b.version, stamp = b.stamp, release_id = b.release_id, epoch = b.epoch, level = b.level, xp = b.xp
+	SET state = b.state, version = b.version, stamp = b.stamp, release_id = b.release_id, epoch = b.epoch, mods = b.mods,
+		level = b.level, xp = b.xp, renown = b.renown
 	FROM batch b
 	WHERE c.id = b.character_id
 ), journaled AS (
-	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, seed, counterpart, rules_version, checkpoint)
-	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, seed, counterpart, $21::int,
+	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, counterpart, rules_version, checkpoint)
+	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, counterpart, $23::int,
 		CASE WHEN checkpoint THEN state END
 	FROM batch
 )
@@ -84,6 +85,8 @@ func writeArgs(batch []*change) []any {
 		column(batch, func(c *change) bool { return c.checkpoint }),
 		column(batch, func(c *change) int32 { return c.next.Level }),
 		column(batch, func(c *change) int32 { return c.next.Xp }),
+		column(batch, func(c *change) int32 { return c.next.Renown }),
+		column(batch, func(c *change) string { return c.next.Mods }),
 		rules.Version,
 	}
 }
@@ -106,6 +109,7 @@ func (tx *Tx) write(ctx context.Context, t *Turn, c *change, other *Turn) error 
 	if written, err := result.RowsAffected(); written != 1 {
 		return errors.Join(errors.New("a locked character failed its guard"), err)
 	}
+	tx.hints = append(tx.hints, c.next.ID)
 	return tx.announce(ctx, t, other)
 }
 

@@ -17,7 +17,7 @@ const (
 	secondWriterAt = 24
 )
 
-// planSQL fixes the plan of writeSQL for one transaction. Left alone, Postgres plans every batch
+// planSQL fixes the plan of writeSQL or checkSQL for one transaction. Left alone, Postgres plans every batch
 // anew, or keeps a plan that scans tables which were small when the server started.
 const planSQL = `SELECT
 	set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true),

@@ -29,22 +29,22 @@ func (f form) number(name string) int32 {
 	if !f.values.Has(name) {
 		return 0
 	}
-	n, err := strconv.ParseInt(f.values.Get(name), 10, 32)
-	if err != nil {
-		return -1
-	}
-	return int32(n)
+	return int32(wholeNumber(f.values.Get(name), 32))
 }
 
 // next returns the address to go on to. A fight's target stays chosen from round to round.
 func (f form) next() string {
-	if then := screen(f.text("then")); then == inventoryScreen || then == resultScreen || then == wanderScreen {
+	if then := screen(f.text("then")); slices.Contains([]screen{inventoryScreen, resultScreen, questScreen, wanderScreen}, then) {
 		return then.of(f.characterID)
 	}
-	if target := f.number("target"); target > 1 {
-		return worldScreen.of(f.characterID) + "?target=" + strconv.Itoa(int(target))
+	if npcID := f.text("npc"); npcID != "" {
+		return visitOf(npcID, f.values).screen().of(f.characterID)
 	}
-	return worldScreen.of(f.characterID)
+	next := either(screen(f.text("then")) == runScreen, runScreen, worldScreen).of(f.characterID)
+	if target := f.number("target"); target > 1 {
+		return next + "?target=" + strconv.Itoa(int(target))
+	}
+	return next
 }
 
 // A reply is what every action's response has in common.

@@ -14,7 +14,11 @@ import (
 
 // A catalog is the public part of a release in one language. Requests share it, so it never changes.
 type catalog struct {
-	title, heroArt string
+	title, heroArt, endingArt string
+	coinName                  string
+	renownRanks               []*contentv1.Rank
+	// regionOrder has the ids of the regions as the pack lists them.
+	regionOrder []string
 
 	regions    shelf[*contentv1.Region]
 	locations  shelf[*contentv1.Location]
@@ -24,22 +28,42 @@ type catalog struct {
 	abilities  shelf[*contentv1.Ability]
 	statuses   shelf[*contentv1.Status]
 	items      shelf[*contentv1.Item]
+	sets       shelf[*contentv1.ItemSet]
+	categories shelf[*contentv1.MaterialCategory]
+	buffs      shelf[*contentv1.Buff]
+	npcs       shelf[*contentv1.Npc]
+	quests     shelf[*contentv1.Quest]
+
+	runArt runArt
 }
 
 func newCatalog(res *pb.GetCatalogResponse) *catalog {
 	realm, urls := res.GetContent().GetRealm(), res.GetAssetUrls()
-	return &catalog{
-		title:      res.GetContent().GetManifest().GetName().GetText(),
-		heroArt:    urls[realm.GetSettings().GetHeroArt()],
-		regions:    shelve(realm.GetRegions(), urls),
-		locations:  shelve(realm.GetLocations(), urls),
-		routes:     shelve(realm.GetRoutes(), urls),
-		encounters: shelve(realm.GetEncounters(), urls),
-		monsters:   shelve(realm.GetMonsters(), urls),
-		abilities:  shelve(realm.GetAbilities(), urls),
-		statuses:   shelve(realm.GetStatuses(), urls),
-		items:      shelve(realm.GetItems(), urls),
+	c := &catalog{
+		title:       res.GetContent().GetManifest().GetName().GetText(),
+		heroArt:     urls[realm.GetSettings().GetHeroArt()],
+		endingArt:   urls[realm.GetSettings().GetEnding().GetArt()],
+		coinName:    cmp.Or(realm.GetSettings().GetCoinName().GetText(), "coin"),
+		renownRanks: realm.GetSettings().GetRenownRanks(),
+		regions:     shelve(realm.GetRegions(), urls),
+		locations:   shelve(realm.GetLocations(), urls),
+		routes:      shelve(realm.GetRoutes(), urls),
+		encounters:  shelve(realm.GetEncounters(), urls),
+		monsters:    shelve(realm.GetMonsters(), urls),
+		abilities:   shelve(realm.GetAbilities(), urls),
+		statuses:    shelve(realm.GetStatuses(), urls),
+		items:       shelve(realm.GetItems(), urls),
+		sets:        shelve(realm.GetItemSets(), urls),
+		categories:  shelve(realm.GetMaterialCategories(), urls),
+		buffs:       shelve(realm.GetBuffs(), urls),
+		npcs:        shelve(realm.GetNpcs(), urls),
+		quests:      shelve(realm.GetQuests(), urls),
+		runArt:      newRunArt(res),
 	}
+	for _, region := range realm.GetRegions() {
+		c.regionOrder = append(c.regionOrder, region.GetId())
+	}
+	return c
 }
 
 type document interface {

@@ -36,6 +36,8 @@ func (c *catalog) tell(e *pb.Event) line {
 	case *pb.Event_FightEnded:
 		end := endingOf(kind.FightEnded.GetOutcome())
 		return say(end.tone, "%s: %s.", end.heading, c.encounters.get(kind.FightEnded.GetEncounterId()).name)
+	case *pb.Event_RunEnded:
+		return tellRunEnd(kind.RunEnded)
 	case *pb.Event_Healed:
 		if kind.Healed.GetTarget().GetSlot() == heroSlot {
 			return say(good, "You regain %d HP.", kind.Healed.GetAmount())
@@ -54,18 +56,26 @@ func (c *catalog) tell(e *pb.Event) line {
 		}
 		return say(plain, "You take off %s.", c.items.get(kind.EquipmentChanged.GetPreviousItemId()).name)
 	}
-	return line{}
+	return c.tellStory(e)
 }
 
 func (c *catalog) tellItem(changed *pb.ItemChanged) line {
 	items := c.some(changed.GetItemId(), max(changed.GetChange(), -changed.GetChange()))
 	switch cause := changed.GetCause(); {
-	case cause == pb.ItemCause_ITEM_CAUSE_START:
+	case cause == pb.Cause_CAUSE_START:
 		return line{}
-	case cause == pb.ItemCause_ITEM_CAUSE_USED:
+	case cause == pb.Cause_CAUSE_USED:
 		return say(plain, "You use %s.", items)
-	case cause == pb.ItemCause_ITEM_CAUSE_DISCARDED:
+	case cause == pb.Cause_CAUSE_DISCARDED:
 		return say(plain, "You discard %s.", items)
+	case cause == pb.Cause_CAUSE_SOLD:
+		return say(plain, "You sell %s.", items)
+	case cause == pb.Cause_CAUSE_BOUGHT && changed.GetChange() > 0:
+		return say(good, "You buy %s.", items)
+	case cause != pb.Cause_CAUSE_DEFEAT && changed.GetChange() < 0:
+		return say(plain, "You hand over %s.", items)
+	case cause == pb.Cause_CAUSE_QUEST, cause == pb.Cause_CAUSE_STORY:
+		return say(good, "You receive %s.", items)
 	case changed.GetChange() < 0:
 		return say(bad, "You lose %s.", items)
 	}

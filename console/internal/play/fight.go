@@ -13,11 +13,8 @@ import (
 // logEvents is enough for some forty rounds. A longer fight's log loses its beginning.
 const logEvents = 300
 
-// Shortcut keys, dealt out in order. Moves beyond them have none.
-const (
-	abilityKeys = "QWERT"
-	itemKeys    = "ZXCV"
-)
+// roomyMoves is how many moves the action bar holds before its buttons must shrink.
+const roomyMoves = 6
 
 // A battle is the world screen of a hero in a fight.
 type battle struct {
@@ -54,6 +51,16 @@ func (b battle) incoming() (total int32) {
 	return total
 }
 
+// standingPhaseLine is empty in the round after the phase began, when the stage itself shows it.
+func (b battle) standingPhaseLine(foe *pb.Foe) string {
+	for _, entered := range b.log.latest().phases {
+		if entered.GetMonster().GetSlot() == foe.GetSlot() {
+			return ""
+		}
+	}
+	return foe.GetPhaseLine()
+}
+
 // A choice is a button of the action bar.
 type choice struct {
 	// move is the form's value for it.
@@ -75,7 +82,7 @@ func (b battle) choices() []choice {
 	for i, held := range b.fight.GetAbilities() {
 		ability := b.abilities.of(held.GetAbility())
 		c := choice{
-			move: "ability:" + ability.id, name: ability.name, key: nthKey(abilityKeys, i),
+			move: "ability:" + ability.id, name: ability.name, key: nthKey(letterKeys, i),
 			art: ability.art, glyph: glyphSpark, facts: b.abilityFacts(ability.doc),
 		}
 		switch {
@@ -103,13 +110,6 @@ func (b battle) choices() []choice {
 		flee.disabled, flee.note, flee.facts = true, "No way out", nil
 	}
 	return append(choices, flee)
-}
-
-func nthKey(keys string, i int) string {
-	if i >= len(keys) {
-		return ""
-	}
-	return keys[i : i+1]
 }
 
 // An omen is a monster's intent, as its plate shows it.

@@ -6,6 +6,14 @@ type glyph string
 
 const (
 	glyphBag       glyph = "M9 7 7 3h10l-2 4M9 7h6c3 3 5 6 5 9 0 4-3 5-8 5s-8-1-8-5c0-3 2-6 5-9ZM12 7l2 5"
+	glyphCheck     glyph = "m5 13 5 5 9-11"
+	glyphCoin      glyph = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18ZM12 8l3 4-3 4-3-4Z"
+	glyphCrown     glyph = "M5 20h14M5 17 3 7l5 4 4-7 4 7 5-4-2 10Z"
+	glyphGoal      glyph = "M7 21V4h12l-3 4 3 4H7"
+	glyphHeart     glyph = "M12 20c-5-4-9-7-9-11a4.5 4.5 0 0 1 9-1 4.5 4.5 0 0 1 9 1c0 4-4 7-9 11Z"
+	glyphLock      glyph = "M6 11h12v9H6ZM8 11V8a4 4 0 0 1 8 0v3M12 15v2"
+	glyphOffer     glyph = "M12 4v10M12 19v.5"
+	glyphScroll    glyph = "M7 3h12v15a3 3 0 0 1-3 3H6a3 3 0 0 1-3-3h10a3 3 0 0 0 3 3M7 3v15M11 8h4M11 12h4"
 	glyphFlee      glyph = "M13 4h7v16h-7M15 12H3m4-4-4 4 4 4"
 	glyphHero      glyph = "M12 3c-4 2-6 6-6 10l-2 8h16l-2-8c0-4-2-8-6-10ZM9 12c0-2 1-3 3-4 2 1 3 2 3 4s-1 4-3 4-3-2-3-4Z"
 	glyphHourglass glyph = "M6 3h12M6 21h12M7 3c0 5 2 6 5 9-3 3-5 4-5 9M17 3c0 5-2 6-5 9 3 3 5 4 5 9"

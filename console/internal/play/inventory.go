@@ -61,3 +61,51 @@ func (i inventory) wearable(itemID string) *pb.CarriedItem {
 	}
 	return nil
 }
+
+// wornIn returns the id of what is worn in a slot, or "".
+func (i inventory) wornIn(slot contentv1.Slot) string {
+	for _, worn := range i.held.GetWorn() {
+		if worn.GetSlot() == slot {
+			return worn.GetItem().GetId()
+		}
+	}
+	return ""
+}
+
+func (i inventory) piecesWorn(setID string) int32 {
+	for _, worn := range i.held.GetSets() {
+		if worn.GetSet().GetId() == setID {
+			return worn.GetPieces()
+		}
+	}
+	return 0
+}
+
+// carrying counts an item that is not worn, in the bags or out of them.
+func (i inventory) carrying(itemID string) int32 {
+	for _, carried := range i.held.GetItems() {
+		if carried.GetItem().GetId() == itemID {
+			return carried.GetQuantity()
+		}
+	}
+	for _, bag := range i.held.GetBags() {
+		for _, stack := range bag.GetMaterials() {
+			if stack.GetItem().GetId() == itemID {
+				return stack.GetQuantity()
+			}
+		}
+	}
+	return 0
+}
+
+// shelves parts what takes a slot from what does not: quest items and bags.
+func (i inventory) shelves() (slotted, weightless []*pb.CarriedItem) {
+	for _, carried := range i.held.GetItems() {
+		if doc := i.items.of(carried.GetItem()).doc; doc.GetQuestItem() != nil || doc.GetBag() != nil {
+			weightless = append(weightless, carried)
+		} else {
+			slotted = append(slotted, carried)
+		}
+	}
+	return slotted, weightless
+}

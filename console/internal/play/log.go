@@ -53,6 +53,8 @@ type round struct {
 	lines  []line
 	// hurt and healed total the round's HP by slot.
 	hurt, healed map[int32]int32
+	// phases has those that monsters entered.
+	phases []*pb.PhaseEntered
 }
 
 // narrate tells the events that follow a fight's start. Without foes, it knows only the monsters
@@ -79,6 +81,9 @@ func (c *catalog) narrate(events []*pb.Event, foes []*pb.Foe) combatLog {
 		}
 		r := &l.rounds[0]
 		r.lines = append(r.lines, l.tell(e)...)
+		if entered := e.GetPhaseEntered(); entered != nil {
+			r.phases = append(r.phases, entered)
+		}
 		r.hurt[e.GetDamaged().GetTarget().GetSlot()] += e.GetDamaged().GetAmount()
 		r.healed[e.GetHealed().GetTarget().GetSlot()] += e.GetHealed().GetAmount()
 	}
@@ -150,7 +155,15 @@ func (l combatLog) tell(e *pb.Event) []line {
 	case *pb.Event_Interrupted:
 		return []line{say(notable, "%s is interrupted.", l.abilities.get(kind.Interrupted.GetAbilityId()).name)}
 	case *pb.Event_PhaseEntered:
-		return []line{say(notable, "%s a new phase.", l.does(kind.PhaseEntered.GetMonster(), "enter"))}
+		lines := []line{say(notable, "%s a new phase.", l.does(kind.PhaseEntered.GetMonster(), "enter"))}
+		if told := kind.PhaseEntered.GetLine(); told != "" {
+			lines = append(lines, line{told, flavour})
+		}
+		return lines
+	}
+	// The move has already named an item that was used.
+	if told := l.catalog.tell(e); told.text != "" && e.GetItemChanged().GetCause() != pb.Cause_CAUSE_USED {
+		return []line{told}
 	}
 	return nil
 }

@@ -1,42 +1,46 @@
 package play
 
 import (
-	"fmt"
-	"math"
+	"cmp"
 	"net/http"
 	"slices"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
-// The drawing's measures, in SVG units. A marker's picture is centred on its place, with the
-// name below.
-const (
-	mapWidth, mapHeight       = 1000.0, 720.0
-	markerWidth, markerHeight = 260.0, 220.0
-	markerRadius              = 60.0
-)
+// landTints is how many colours the stylesheet has for regions.
+const landTints = 5
 
 // A drawing is a map laid out for SVG.
 type drawing struct {
 	markers []marker
 	strokes []stroke
+	lands   []land
 }
-
-type point struct{ x, y float64 }
 
 type marker struct {
 	*pb.Place
 	at point
 	// road leads here from where the hero stands. It is nil if none can be taken now.
 	road *pb.Road
+	key  string
 }
 
 // A stroke draws a route once, whichever ways it runs.
 type stroke struct {
-	path string
+	curve
+	road *pb.Road
 	// open means that the hero can take it now, or is on it.
 	open bool
+}
+
+// A land is the known part of a region.
+type land struct {
+	name string
+	tint int
+	// spine is an SVG path through its places, which a very wide stroke turns into ground.
+	spine   string
+	labelAt point
 }
 
 func (c *client) showMap(w http.ResponseWriter, r *http.Request) error {
@@ -44,22 +48,26 @@ func (c *client) showMap(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	quests, err := c.questLog(r)
+	if err != nil {
+		return err
+	}
 	v, err := c.viewOf(w, r, res.GetCharacter())
 	if err != nil {
 		return err
 	}
-	c.site.Render(w, r, http.StatusOK, mapPage(v, res.GetMap()))
+	c.site.Render(w, r, http.StatusOK, mapPage(v, res.GetMap(), quests.GetQuestLog()))
 	return nil
 }
 
-func draw(chart *pb.Map, journey *pb.Journey) drawing {
+func (v view) draw(chart *pb.Map) drawing {
 	var d drawing
-	at := layOut(chart.GetPlaces())
+	at, near := layOut(chart.GetPlaces()), roadsFrom(chart, v.here().id)
 	for _, p := range chart.GetPlaces() {
 		m := marker{Place: p, at: at[p.GetLocation().GetId()]}
-		for _, road := range chart.GetRoads() {
+		for i, road := range near {
 			if m.road == nil && road.GetAvailable() && road.GetToLocationId() == p.GetLocation().GetId() {
-				m.road = road
+				m.road, m.key = road, nthKey(letterKeys, i)
 			}
 		}
 		d.markers = append(d.markers, m)
@@ -70,58 +78,62 @@ func draw(chart *pb.Map, journey *pb.Journey) drawing {
 		route := road.GetRoute().GetId()
 		if _, ok := drawn[route]; !ok {
 			drawn[route] = len(d.strokes)
-			d.strokes = append(d.strokes, stroke{path: curve(at[road.GetFromLocationId()], at[road.GetToLocationId()])})
+			d.strokes = append(d.strokes, stroke{curve: curve{at[road.GetFromLocationId()], at[road.GetToLocationId()]}, road: road})
 		}
-		if road.GetAvailable() || route == journey.GetRoute().GetId() {
+		if road.GetAvailable() || route == v.hero.GetJourney().GetRoute().GetId() {
 			d.strokes[drawn[route]].open = true
+		}
+	}
+
+	for i, regionID := range v.regionOrder {
+		var own []point
+		for _, m := range d.markers {
+			if v.locations.of(m.GetLocation()).doc.GetRegion() == regionID {
+				own = append(own, m.at)
+			}
+		}
+		if len(own) > 0 {
+			d.lands = append(d.lands, land{v.regions.get(regionID).name, i % landTints, spine(own), d.clearing(centreOf(own))})
 		}
 	}
 	return d
 }
 
-// layOut scales the places' positions to fill the drawing, and keeps their proportions. If the
-// pack gives them all one position, they stand in a ring.
-func layOut(places []*pb.Place) map[string]point {
-	if len(places) == 0 {
-		return nil
-	}
-	xs, ys := make([]float64, len(places)), make([]float64, len(places))
-	for i, p := range places {
-		xs[i], ys[i] = float64(p.GetPosition().GetX()), float64(p.GetPosition().GetY())
-	}
-	if spread(xs) == 0 && spread(ys) == 0 {
-		for i := range places {
-			ys[i], xs[i] = math.Sincos(2 * math.Pi * float64(i) / float64(len(places)))
-		}
-	}
-	const epsilon = 1e-9
-	scale := min((mapWidth-markerWidth)/(spread(xs)+epsilon), (mapHeight-2*markerHeight+2*markerRadius)/(spread(ys)+epsilon))
-	centre := point{slices.Min(xs) + spread(xs)/2, slices.Min(ys) + spread(ys)/2}
-	at := make(map[string]point, len(places))
-	for i, p := range places {
-		at[p.GetLocation().GetId()] = point{
-			math.Round(mapWidth/2 + (xs[i]-centre.x)*scale),
-			math.Round(mapHeight/2 + (ys[i]-centre.y)*scale),
-		}
-	}
-	return at
-}
-
-func spread(values []float64) float64 { return slices.Max(values) - slices.Min(values) }
-
-// curve returns the SVG path of a road, bent a little so that it looks trodden and not ruled.
-func curve(from, to point) string {
-	const bend = 0.14
-	control := point{(from.x+to.x)/2 + (to.y-from.y)*bend, (from.y+to.y)/2 - (to.x-from.x)*bend}
-	return fmt.Sprintf("M%.0f %.0fQ%.0f %.0f %.0f %.0f", from.x, from.y, control.x, control.y, to.x, to.y)
-}
-
+// roadsFrom puts those that are shut last.
 func roadsFrom(chart *pb.Map, locationID string) []*pb.Road {
-	return slices.DeleteFunc(slices.Clone(chart.GetRoads()), func(road *pb.Road) bool { return road.GetFromLocationId() != locationID })
+	var open, shut []*pb.Road
+	for _, road := range chart.GetRoads() {
+		switch {
+		case road.GetFromLocationId() != locationID:
+		case road.GetShut():
+			shut = append(shut, road)
+		default:
+			open = append(open, road)
+		}
+	}
+	return append(open, shut...)
 }
 
-func discovered(chart *pb.Map, locationID string) bool {
-	return slices.ContainsFunc(chart.GetPlaces(), func(p *pb.Place) bool {
-		return p.GetLocation().GetId() == locationID && p.GetDiscovered()
-	})
+func placeOn(chart *pb.Map, locationID string) *pb.Place {
+	for _, p := range chart.GetPlaces() {
+		if p.GetLocation().GetId() == locationID {
+			return p
+		}
+	}
+	return nil
+}
+
+func shutLine(road *pb.Road) string { return cmp.Or(road.GetShutLine(), "This way is shut for now.") }
+
+// shutBeyond returns one road of each shut route that does not start where the hero stands.
+func (d drawing) shutBeyond(v view, chart *pb.Map) (roads []*pb.Road) {
+	near := roadsFrom(chart, v.here().id)
+	for _, s := range d.strokes {
+		listed := v.hero.GetJourney() == nil &&
+			slices.ContainsFunc(near, func(road *pb.Road) bool { return road.GetRoute().GetId() == s.road.GetRoute().GetId() })
+		if s.road.GetShut() && !listed {
+			roads = append(roads, s.road)
+		}
+	}
+	return roads
 }

@@ -22,10 +22,19 @@ const (
 	mapScreen       screen = "/map"
 	inventoryScreen screen = "/inventory"
 	resultScreen    screen = "/result"
+	questScreen     screen = "/quests"
+	endingScreen    screen = "/ending"
+	leaderScreen    screen = "/leaders"
 	deleteScreen    screen = "/delete"
 	// wanderScreen is the overworld's map or the building that the hero is in, and squareScreen its other heroes.
 	wanderScreen screen = "/overworld"
 	squareScreen screen = "/overworld/heroes"
+	// runScreen shows what a run is waiting for.
+	runScreen     screen = "/run"
+	runMapScreen  screen = "/run/map"
+	deckScreen    screen = "/run/deck"
+	pilesScreen   screen = "/run/piles"
+	abandonScreen screen = "/run/abandon"
 )
 
 func (s screen) of(characterID string) string {
@@ -52,6 +61,11 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"GET /play/{character}/map":       c.showMap,
 		"GET /play/{character}/inventory": c.showInventory,
 		"GET /play/{character}/result":    c.showResult,
+		"GET /play/{character}/npc/{npc}": c.showMeeting,
+		"GET /play/{character}/quests":    c.showQuests,
+		"GET /play/{character}/ending":    c.showEnding,
+		"GET /play/{character}/leaders":   c.showLeaders,
+		"GET /play/{character}/events":    c.relayEvents,
 		"GET /play/{character}/delete":    c.confirmDelete,
 		"POST /play/{character}/delete":   c.deleteCharacter,
 		"POST /play/{character}/travel":   c.act(c.travel),
@@ -63,11 +77,25 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"POST /play/{character}/use":      c.actAndTell(c.use),
 		"POST /play/{character}/discard":  c.actAndTell(c.discard),
 		"POST /play/{character}/claim":    c.actAndTell(c.claim),
+		"POST /play/{character}/talk":     c.act(c.talk),
+		"POST /play/{character}/answer":   c.act(c.answer),
+		"POST /play/{character}/leave":    c.act(c.leave),
+		"POST /play/{character}/buy":      c.act(c.buy),
+		"POST /play/{character}/sell":     c.act(c.sell),
+		"POST /play/{character}/exchange": c.act(c.exchange),
+		"POST /play/{character}/heal":     c.act(c.heal),
+		"POST /play/{character}/accept":   c.act(c.accept),
+		"POST /play/{character}/complete": c.act(c.complete),
+		"POST /play/{character}/abandon":  c.actAndTell(c.abandon),
 
 		"GET /play/{character}/overworld":         c.showWander,
 		"POST /play/{character}/overworld":        c.act(c.wanderAction),
 		"GET /play/{character}/overworld/heroes":  c.showSquare,
 		"POST /play/{character}/overworld/heroes": c.showSquare,
+
+		"GET /play/{character}/run":        c.showRun,
+		"GET /play/{character}/run/{part}": c.showRun,
+		"POST /play/{character}/run":       c.act(c.runAction),
 	} {
 		mux.Handle(pattern, c.signedIn(h))
 	}

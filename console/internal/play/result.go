@@ -15,6 +15,10 @@ type result struct {
 	log   combatLog
 	// won and lost are what the fight's end gave and took.
 	won, lost []*pb.ItemChanged
+	// aftermath tells what else came of it.
+	aftermath  []line
+	storyEnded bool
+	quests     *pb.QuestLog
 }
 
 // An ending words an outcome.
@@ -53,19 +57,28 @@ func (c *client) showResult(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	quests, err := c.questLog(r)
+	if err != nil {
+		return err
+	}
 
 	page := result{
-		inventory: inventory{view: v, held: res.GetInventory()},
-		ended:     events[end].GetFightEnded(),
-		log:       v.narrate(events[lastIndex(events, startsFight)+1:end], nil),
+		quests:     quests.GetQuestLog(),
+		storyEnded: slices.ContainsFunc(events[end:], endsStory),
+		inventory:  inventory{view: v, held: res.GetInventory()},
+		ended:      events[end].GetFightEnded(),
+		log:        v.narrate(events[lastIndex(events, startsFight)+1:end], nil),
 	}
-	for _, e := range events[end:] {
+	for _, e := range events[end+1:] {
 		switch changed := e.GetItemChanged(); changed.GetCause() {
-		case pb.ItemCause_ITEM_CAUSE_LOOT:
+		case pb.Cause_CAUSE_LOOT, pb.Cause_CAUSE_CLAIMED:
 			page.won = append(page.won, changed)
-		case pb.ItemCause_ITEM_CAUSE_DEFEAT:
+		case pb.Cause_CAUSE_DEFEAT:
 			page.lost = append(page.lost, changed)
 		default:
+			if told := v.tell(e); told.text != "" && e.GetVersion() == events[end].GetVersion() && !arrives(e) {
+				page.aftermath = append(page.aftermath, told)
+			}
 		}
 	}
 	c.site.Render(w, r, http.StatusOK, resultPage(page))

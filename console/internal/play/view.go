@@ -35,6 +35,11 @@ func (v view) url(s screen) string { return s.of(v.character.GetId()) }
 
 func (v view) here() entry[*contentv1.Location] { return v.locations.of(v.hero.GetLocation()) }
 
+func (v view) region() entry[*contentv1.Region] { return v.regions.get(v.here().doc.GetRegion()) }
+
+// vista is the picture behind a screen that is about the whole world.
+func (v view) vista() string { return cmp.Or(v.region().art, v.here().art) }
+
 func (v view) fighting() bool { return v.hero.GetFight() != nil }
 
 // until returns the time left by the server's clock. It is 0 for a time that is past or unset.
@@ -51,6 +56,25 @@ func (v view) untilArrival() time.Duration {
 		return 0
 	}
 	return max(time.Millisecond, v.until(v.hero.GetJourney().GetArriveTime()))
+}
+
+// untilChange returns when the hero next arrives or loses a buff, or 0 if neither is to come.
+func (v view) untilChange() time.Duration {
+	next := v.untilArrival()
+	if !v.fighting() {
+		for _, buff := range v.hero.GetBuffs() {
+			next = sooner(next, v.until(buff.GetExpireTime()))
+		}
+	}
+	return next
+}
+
+// sooner takes 0 to mean never.
+func sooner(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
 }
 
 // history returns the last events that led to this view of a character, oldest first.
@@ -79,3 +103,14 @@ func lastIndex(events []*pb.Event, match func(*pb.Event) bool) int {
 func startsFight(e *pb.Event) bool { return e.GetFightStarted() != nil }
 
 func endsFight(e *pb.Event) bool { return e.GetFightEnded() != nil }
+
+func endsStory(e *pb.Event) bool { return e.GetStoryEnded() != nil }
+
+func arrives(e *pb.Event) bool { return e.GetArrived() != nil || e.GetRelocated() != nil }
+
+func speaks(e *pb.Event) bool { return e.GetSaid() != nil || e.GetAnswered() != nil }
+
+// changeFrom returns the first event and the rest of the change that it was part of.
+func changeFrom(events []*pb.Event) []*pb.Event {
+	return events[:lastIndex(events, func(e *pb.Event) bool { return e.GetVersion() == events[0].GetVersion() })+1]
+}

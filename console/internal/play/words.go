@@ -40,14 +40,70 @@ func (c *catalog) itemFacts(item *contentv1.Item) []string {
 		facts = append(facts, "Grants "+c.abilities.get(id).name)
 	}
 	for _, effect := range item.GetConsumable().GetEffects() {
-		if effect.GetHeal() > 0 {
-			facts = append(facts, fmt.Sprintf("Restores %d HP", effect.GetHeal()))
-		}
-		if id := effect.GetApplyStatus(); id != "" {
-			facts = append(facts, "Gives "+c.statuses.get(id).name)
+		if fact := c.effectFact(effect); fact != "" {
+			facts = append(facts, fact)
 		}
 	}
+	if consumable := item.GetConsumable(); consumable != nil && !consumable.GetUsableInFight() {
+		facts = append(facts, "Not in a fight")
+	}
+	if bag := item.GetBag(); bag != nil {
+		facts = append(facts, fmt.Sprintf("Holds %d %s", bag.GetCapacity(), c.categories.get(bag.GetCategory()).name))
+	}
 	return facts
+}
+
+// effectFact is empty for an effect that the catalogue keeps secret.
+func (c *catalog) effectFact(effect *contentv1.Effect) string {
+	switch kind := effect.GetKind().(type) {
+	case *contentv1.Effect_Heal:
+		return fmt.Sprintf("Restores %d HP", kind.Heal)
+	case *contentv1.Effect_ApplyStatus:
+		status := c.statuses.get(kind.ApplyStatus)
+		return detailed("Gives "+status.name, statusFacts(status.doc))
+	case *contentv1.Effect_Buff:
+		buff := c.buffs.get(kind.Buff)
+		return detailed(buff.name+" for "+span(buff.doc.GetDurationSeconds()), statFacts(buff.doc.GetStats()))
+	case *contentv1.Effect_Give:
+		return "Gives " + c.some(kind.Give.GetItem(), kind.Give.GetQuantity())
+	case *contentv1.Effect_Coin:
+		return stat{c.coinName, kind.Coin}.signed()
+	case *contentv1.Effect_Renown:
+		return stat{"renown", kind.Renown}.signed()
+	case *contentv1.Effect_Reputation:
+		return c.reputationGain(kind.Reputation.GetRegion(), kind.Reputation.GetAmount())
+	}
+	return ""
+}
+
+func (c *catalog) reputationGain(regionID string, points int32) string {
+	return fmt.Sprintf("%+d reputation in %s", points, c.regions.get(regionID).name)
+}
+
+func (c *catalog) bonusFact(bonus *contentv1.SetBonus) string {
+	facts := statFacts(bonus.GetStats())
+	if id := bonus.GetAbility(); id != "" {
+		facts = append(facts, "grants "+c.abilities.get(id).name)
+	}
+	return detailed(words.Count(bonus.GetPieces(), "piece"), facts)
+}
+
+func detailed(what string, facts []string) string {
+	if len(facts) == 0 {
+		return what
+	}
+	return what + ": " + list(facts)
+}
+
+// span spells a length of time in the largest unit that measures it exactly.
+func span(seconds int32) string {
+	switch {
+	case seconds%3600 == 0:
+		return words.Count(seconds/3600, "hour")
+	case seconds%60 == 0:
+		return words.Count(seconds/60, "minute")
+	}
+	return words.Count(seconds, "second")
 }
 
 func (c *catalog) abilityFacts(a *contentv1.Ability) (facts []string) {
@@ -99,10 +155,17 @@ func itemKind(item *contentv1.Item) string {
 	switch {
 	case item.GetEquipment() != nil:
 		kind = words.Enum(item.GetEquipment().GetSlot())
+		if slot := item.GetEquipment().GetSlot(); slot != contentv1.Slot_SLOT_WEAPON && slot != contentv1.Slot_SLOT_TRINKET {
+			kind += " gear"
+		}
 	case item.GetConsumable() != nil:
 		kind = "consumable"
 	case item.GetMaterial() != nil:
 		kind = "material"
+	case item.GetBag() != nil:
+		kind = "bag"
+	case item.GetQuestItem() != nil:
+		kind = "quest item"
 	}
 	if item.GetRarity() > contentv1.Rarity_RARITY_COMMON {
 		kind = words.Enum(item.GetRarity()) + " " + kind
@@ -115,6 +178,21 @@ func times(name string, n int32) string {
 		return name
 	}
 	return fmt.Sprintf("%s ×%d", name, n)
+}
+
+// outOf leaves out a goal that is not known.
+func outOf(n, goal int32) string {
+	if goal == 0 {
+		return fmt.Sprint(n)
+	}
+	return fmt.Sprintf("%d of %d", n, goal)
+}
+
+func either[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
 }
 
 func list(parts []string) string { return strings.Join(parts, ", ") }

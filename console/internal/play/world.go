@@ -13,14 +13,20 @@ const (
 	// chronicleEvents reaches back past a few fights, whose rounds the chronicle leaves out.
 	chronicleEvents = 120
 	chronicleLines  = 6
+	// maxCompany is the longest page that ListNpcs gives.
+	maxCompany = 500
 )
 
 // A place is the world screen of a hero who is standing still.
 type place struct {
 	view
-	hunt   *pb.Hunt
-	chart  *pb.Map
-	lately []line
+	hunt    *pb.Hunt
+	chart   *pb.Map
+	company []*pb.Npc
+	log     *pb.QuestLog
+	lately  []line
+	// arrival is what followed on coming here, until the hero goes hunting.
+	arrival []*pb.Event
 }
 
 // staleIn returns when the offers lapse, or rest changes their danger, whichever is sooner.
@@ -32,13 +38,26 @@ func (p place) staleIn() time.Duration {
 	return lapse
 }
 
+// mainScreen returns where a character's play goes on.
+func mainScreen(character *pb.Character) screen {
+	switch {
+	case hostsRun(character) && climbing(character):
+		return runScreen
+	case character.GetRealm() != nil:
+		return worldScreen
+	case character.GetOverworld() == nil && character.GetRun() != nil:
+		return runScreen
+	}
+	return wanderScreen
+}
+
 func (c *client) showWorld(w http.ResponseWriter, r *http.Request) error {
 	res, err := c.site.Character.GetCharacter(r.Context(), &pb.GetCharacterRequest{CharacterId: characterID(r)})
 	if err != nil {
 		return err
 	}
-	if res.GetCharacter().GetRealm() == nil {
-		web.Redirect(w, r, wanderScreen.of(characterID(r)))
+	if s := mainScreen(res.GetCharacter()); s != worldScreen {
+		web.Redirect(w, r, s.of(characterID(r)))
 		return nil
 	}
 	v, err := c.viewOf(w, r, res.GetCharacter())
@@ -53,26 +72,38 @@ func (c *client) showWorld(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	lately := v.chronicle(events)
-	slices.Reverse(lately)
-	lately = lately[:min(len(lately), chronicleLines)]
+	quests, err := c.questLog(r)
+	if err != nil {
+		return err
+	}
+	p := place{view: v, log: quests.GetQuestLog(), lately: v.chronicle(slices.DeleteFunc(slices.Clone(events), speaks))}
+	slices.Reverse(p.lately)
+	p.lately = p.lately[:min(len(p.lately), chronicleLines)]
 	if v.hero.GetJourney() != nil {
-		c.site.Render(w, r, http.StatusOK, journeyPage(v, lately))
+		c.site.Render(w, r, http.StatusOK, journeyPage(v, p.log, p.lately))
 		return nil
 	}
-	return c.showPlace(w, r, v, lately)
+	if i := lastIndex(events, arrives); i > lastIndex(events, func(e *pb.Event) bool { return e.GetHunted() != nil }) {
+		p.arrival = changeFrom(events[i:])
+	}
+	return c.showPlace(w, r, p)
 }
 
-func (c *client) showPlace(w http.ResponseWriter, r *http.Request, v view, lately []line) error {
-	hunt, err := c.site.Hunt.GetHunt(r.Context(), &pb.GetHuntRequest{CharacterId: v.character.GetId()})
+func (c *client) showPlace(w http.ResponseWriter, r *http.Request, p place) error {
+	hunt, err := c.site.Hunt.GetHunt(r.Context(), &pb.GetHuntRequest{CharacterId: p.character.GetId()})
 	if err != nil {
 		return err
 	}
-	chart, err := c.site.Travel.GetMap(r.Context(), &pb.GetMapRequest{CharacterId: v.character.GetId()})
+	chart, err := c.site.Travel.GetMap(r.Context(), &pb.GetMapRequest{CharacterId: p.character.GetId()})
 	if err != nil {
 		return err
 	}
-	c.site.Render(w, r, http.StatusOK, placePage(place{view: v, hunt: hunt.GetHunt(), chart: chart.GetMap(), lately: lately}))
+	company, err := c.site.Npc.ListNpcs(r.Context(), &pb.ListNpcsRequest{CharacterId: p.character.GetId(), PageSize: maxCompany})
+	if err != nil {
+		return err
+	}
+	p.hunt, p.chart, p.company = hunt.GetHunt(), chart.GetMap(), company.GetNpcs()
+	c.site.Render(w, r, http.StatusOK, placePage(p))
 	return nil
 }
 

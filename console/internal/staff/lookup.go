@@ -29,7 +29,13 @@ func (p pages) targets(ctx context.Context, ws *workspace, f *form.Form) (map[st
 		if err != nil {
 			return nil, err
 		}
-		all[collection] = controls.Targets{Options: ws.options(page.GetDocuments()), Partial: page.GetNextPageToken() != ""}
+		options := ws.options(page.GetDocuments())
+		for _, id := range schema.Content().Collection(collection).GetBuiltIn() {
+			if !slices.ContainsFunc(options, func(o controls.Option) bool { return o.Value == id }) {
+				options = append(options, controls.Option{Value: id, Label: id + " (built in)"})
+			}
+		}
+		all[collection] = controls.Targets{Options: options, Partial: page.GetNextPageToken() != ""}
 	}
 	return all, nil
 }

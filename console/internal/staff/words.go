@@ -2,6 +2,7 @@ package staff
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/waystone-games/waystone/console/internal/staff/form"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -12,6 +13,9 @@ import (
 func collectionLabel(c *schema.Collection) string {
 	if c.Single {
 		return words.Capital(c.GetNoun())
+	}
+	if noun := c.GetNoun(); strings.EqualFold(noun+"s", c.Name()) {
+		return words.Capital(noun) + "s" // The noun knows its own capitals, as in "NPCs".
 	}
 	return form.Label(c.Name())
 }

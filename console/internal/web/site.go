@@ -19,9 +19,12 @@ type Site struct {
 	Authoring waystonev1connect.AuthoringServiceClient
 	Character waystonev1connect.CharacterServiceClient
 	Combat    waystonev1connect.CombatServiceClient
+	Event     waystonev1connect.EventServiceClient
 	Hunt      waystonev1connect.HuntServiceClient
+	Npc       waystonev1connect.NpcServiceClient
 	Overworld waystonev1connect.OverworldServiceClient
 	Pack      waystonev1connect.PackServiceClient
+	Run       waystonev1connect.RunServiceClient
 	Travel    waystonev1connect.TravelServiceClient
 
 	// atlases are by release hash.
@@ -39,9 +42,12 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Authoring: waystonev1connect.NewAuthoringServiceClient(client, base),
 		Character: waystonev1connect.NewCharacterServiceClient(client, base),
 		Combat:    waystonev1connect.NewCombatServiceClient(client, base),
+		Event:     waystonev1connect.NewEventServiceClient(client, base),
 		Hunt:      waystonev1connect.NewHuntServiceClient(client, base),
+		Npc:       waystonev1connect.NewNpcServiceClient(client, base),
 		Overworld: waystonev1connect.NewOverworldServiceClient(client, base),
 		Pack:      waystonev1connect.NewPackServiceClient(client, base),
+		Run:       waystonev1connect.NewRunServiceClient(client, base),
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
 		atlases:   otter.Must(&otter.Options[string, *pb.Atlas]{MaximumSize: cachedAtlases}),
 		static:    static,

@@ -807,6 +807,281 @@ func (x *PublishDraftResponse) GetRelease() *Release {
 	return nil
 }
 
+type RollBackReleaseRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	// The release to make live.
+	Number int32 `protobuf:"varint,2,opt,name=number,proto3" json:"number,omitempty"`
+	// If set, it is refused unless the live release still has this hash.
+	LiveHash string `protobuf:"bytes,3,opt,name=live_hash,json=liveHash,proto3" json:"live_hash,omitempty"`
+	// Only say what it would revert.
+	ValidateOnly bool `protobuf:"varint,4,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
+	// Any unique text, such as a UUID. Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RollBackReleaseRequest) Reset() {
+	*x = RollBackReleaseRequest{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RollBackReleaseRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RollBackReleaseRequest) ProtoMessage() {}
+
+func (x *RollBackReleaseRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RollBackReleaseRequest.ProtoReflect.Descriptor instead.
+func (*RollBackReleaseRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *RollBackReleaseRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *RollBackReleaseRequest) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *RollBackReleaseRequest) GetLiveHash() string {
+	if x != nil {
+		return x.LiveHash
+	}
+	return ""
+}
+
+func (x *RollBackReleaseRequest) GetValidateOnly() bool {
+	if x != nil {
+		return x.ValidateOnly
+	}
+	return false
+}
+
+func (x *RollBackReleaseRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type RollBackReleaseResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Release *Release               `protobuf:"bytes,1,opt,name=release,proto3" json:"release,omitempty"`
+	// The hash of the release that it replaces.
+	ReplacedHash  string        `protobuf:"bytes,2,opt,name=replaced_hash,json=replacedHash,proto3" json:"replaced_hash,omitempty"`
+	Differences   []*Difference `protobuf:"bytes,3,rep,name=differences,proto3" json:"differences,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RollBackReleaseResponse) Reset() {
+	*x = RollBackReleaseResponse{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RollBackReleaseResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RollBackReleaseResponse) ProtoMessage() {}
+
+func (x *RollBackReleaseResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RollBackReleaseResponse.ProtoReflect.Descriptor instead.
+func (*RollBackReleaseResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *RollBackReleaseResponse) GetRelease() *Release {
+	if x != nil {
+		return x.Release
+	}
+	return nil
+}
+
+func (x *RollBackReleaseResponse) GetReplacedHash() string {
+	if x != nil {
+		return x.ReplacedHash
+	}
+	return ""
+}
+
+func (x *RollBackReleaseResponse) GetDifferences() []*Difference {
+	if x != nil {
+		return x.Differences
+	}
+	return nil
+}
+
+// A document or a picture that is not the same in two releases.
+type Difference struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// It is "assets" for a picture.
+	Collection string `protobuf:"bytes,1,opt,name=collection,proto3" json:"collection,omitempty"`
+	// A document's id or else its name, or a picture's path. Empty in a collection of one.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// A change of order alone is EDIT_CHANGED with no fields.
+	Edit          Edit           `protobuf:"varint,3,opt,name=edit,proto3,enum=waystone.v1.Edit" json:"edit,omitempty"`
+	Fields        []*FieldChange `protobuf:"bytes,4,rep,name=fields,proto3" json:"fields,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Difference) Reset() {
+	*x = Difference{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Difference) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Difference) ProtoMessage() {}
+
+func (x *Difference) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Difference.ProtoReflect.Descriptor instead.
+func (*Difference) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Difference) GetCollection() string {
+	if x != nil {
+		return x.Collection
+	}
+	return ""
+}
+
+func (x *Difference) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Difference) GetEdit() Edit {
+	if x != nil {
+		return x.Edit
+	}
+	return Edit_EDIT_UNSPECIFIED
+}
+
+func (x *Difference) GetFields() []*FieldChange {
+	if x != nil {
+		return x.Fields
+	}
+	return nil
+}
+
+type FieldChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A JSON pointer into the document.
+	Pointer string `protobuf:"bytes,1,opt,name=pointer,proto3" json:"pointer,omitempty"`
+	// The values, shortened for reading. Empty where there is none.
+	From          string `protobuf:"bytes,2,opt,name=from,proto3" json:"from,omitempty"`
+	To            string `protobuf:"bytes,3,opt,name=to,proto3" json:"to,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FieldChange) Reset() {
+	*x = FieldChange{}
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FieldChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FieldChange) ProtoMessage() {}
+
+func (x *FieldChange) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FieldChange.ProtoReflect.Descriptor instead.
+func (*FieldChange) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *FieldChange) GetPointer() string {
+	if x != nil {
+		return x.Pointer
+	}
+	return ""
+}
+
+func (x *FieldChange) GetFrom() string {
+	if x != nil {
+		return x.From
+	}
+	return ""
+}
+
+func (x *FieldChange) GetTo() string {
+	if x != nil {
+		return x.To
+	}
+	return ""
+}
+
 type ListReleasesRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
@@ -820,7 +1095,7 @@ type ListReleasesRequest struct {
 
 func (x *ListReleasesRequest) Reset() {
 	*x = ListReleasesRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -832,7 +1107,7 @@ func (x *ListReleasesRequest) String() string {
 func (*ListReleasesRequest) ProtoMessage() {}
 
 func (x *ListReleasesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -845,7 +1120,7 @@ func (x *ListReleasesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReleasesRequest.ProtoReflect.Descriptor instead.
 func (*ListReleasesRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListReleasesRequest) GetPackId() string {
@@ -880,7 +1155,7 @@ type ListReleasesResponse struct {
 
 func (x *ListReleasesResponse) Reset() {
 	*x = ListReleasesResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -892,7 +1167,7 @@ func (x *ListReleasesResponse) String() string {
 func (*ListReleasesResponse) ProtoMessage() {}
 
 func (x *ListReleasesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -905,7 +1180,7 @@ func (x *ListReleasesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListReleasesResponse.ProtoReflect.Descriptor instead.
 func (*ListReleasesResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListReleasesResponse) GetReleases() []*Release {
@@ -931,7 +1206,7 @@ type ExportDraftRequest struct {
 
 func (x *ExportDraftRequest) Reset() {
 	*x = ExportDraftRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -943,7 +1218,7 @@ func (x *ExportDraftRequest) String() string {
 func (*ExportDraftRequest) ProtoMessage() {}
 
 func (x *ExportDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -956,7 +1231,7 @@ func (x *ExportDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDraftRequest.ProtoReflect.Descriptor instead.
 func (*ExportDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ExportDraftRequest) GetPackId() string {
@@ -981,7 +1256,7 @@ type ExportDraftResponse struct {
 
 func (x *ExportDraftResponse) Reset() {
 	*x = ExportDraftResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -993,7 +1268,7 @@ func (x *ExportDraftResponse) String() string {
 func (*ExportDraftResponse) ProtoMessage() {}
 
 func (x *ExportDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1006,7 +1281,7 @@ func (x *ExportDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDraftResponse.ProtoReflect.Descriptor instead.
 func (*ExportDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ExportDraftResponse) GetEtag() string {
@@ -1049,7 +1324,7 @@ type UploadContentRequest struct {
 
 func (x *UploadContentRequest) Reset() {
 	*x = UploadContentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1061,7 +1336,7 @@ func (x *UploadContentRequest) String() string {
 func (*UploadContentRequest) ProtoMessage() {}
 
 func (x *UploadContentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[14]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1074,7 +1349,7 @@ func (x *UploadContentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadContentRequest.ProtoReflect.Descriptor instead.
 func (*UploadContentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *UploadContentRequest) GetDocuments() []string {
@@ -1102,7 +1377,7 @@ type UploadContentResponse struct {
 
 func (x *UploadContentResponse) Reset() {
 	*x = UploadContentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1114,7 +1389,7 @@ func (x *UploadContentResponse) String() string {
 func (*UploadContentResponse) ProtoMessage() {}
 
 func (x *UploadContentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[15]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1127,7 +1402,7 @@ func (x *UploadContentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadContentResponse.ProtoReflect.Descriptor instead.
 func (*UploadContentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *UploadContentResponse) GetDocumentHashes() []string {
@@ -1166,7 +1441,7 @@ type ImportDraftRequest struct {
 
 func (x *ImportDraftRequest) Reset() {
 	*x = ImportDraftRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1178,7 +1453,7 @@ func (x *ImportDraftRequest) String() string {
 func (*ImportDraftRequest) ProtoMessage() {}
 
 func (x *ImportDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[16]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1191,7 +1466,7 @@ func (x *ImportDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportDraftRequest.ProtoReflect.Descriptor instead.
 func (*ImportDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ImportDraftRequest) GetPackId() string {
@@ -1247,7 +1522,7 @@ type DocumentHashes struct {
 
 func (x *DocumentHashes) Reset() {
 	*x = DocumentHashes{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1259,7 +1534,7 @@ func (x *DocumentHashes) String() string {
 func (*DocumentHashes) ProtoMessage() {}
 
 func (x *DocumentHashes) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1272,7 +1547,7 @@ func (x *DocumentHashes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DocumentHashes.ProtoReflect.Descriptor instead.
 func (*DocumentHashes) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *DocumentHashes) GetHashes() []string {
@@ -1294,7 +1569,7 @@ type ImportDraftResponse struct {
 
 func (x *ImportDraftResponse) Reset() {
 	*x = ImportDraftResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1306,7 +1581,7 @@ func (x *ImportDraftResponse) String() string {
 func (*ImportDraftResponse) ProtoMessage() {}
 
 func (x *ImportDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1319,7 +1594,7 @@ func (x *ImportDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportDraftResponse.ProtoReflect.Descriptor instead.
 func (*ImportDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ImportDraftResponse) GetEtag() string {
@@ -1351,7 +1626,7 @@ type ListDocumentsRequest struct {
 
 func (x *ListDocumentsRequest) Reset() {
 	*x = ListDocumentsRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1363,7 +1638,7 @@ func (x *ListDocumentsRequest) String() string {
 func (*ListDocumentsRequest) ProtoMessage() {}
 
 func (x *ListDocumentsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1376,7 +1651,7 @@ func (x *ListDocumentsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDocumentsRequest.ProtoReflect.Descriptor instead.
 func (*ListDocumentsRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ListDocumentsRequest) GetPackId() string {
@@ -1418,7 +1693,7 @@ type ListDocumentsResponse struct {
 
 func (x *ListDocumentsResponse) Reset() {
 	*x = ListDocumentsResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1430,7 +1705,7 @@ func (x *ListDocumentsResponse) String() string {
 func (*ListDocumentsResponse) ProtoMessage() {}
 
 func (x *ListDocumentsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1443,7 +1718,7 @@ func (x *ListDocumentsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDocumentsResponse.ProtoReflect.Descriptor instead.
 func (*ListDocumentsResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{20}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListDocumentsResponse) GetDocuments() []*Document {
@@ -1472,7 +1747,7 @@ type GetDocumentRequest struct {
 
 func (x *GetDocumentRequest) Reset() {
 	*x = GetDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1484,7 +1759,7 @@ func (x *GetDocumentRequest) String() string {
 func (*GetDocumentRequest) ProtoMessage() {}
 
 func (x *GetDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[21]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1497,7 +1772,7 @@ func (x *GetDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDocumentRequest.ProtoReflect.Descriptor instead.
 func (*GetDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{21}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *GetDocumentRequest) GetPackId() string {
@@ -1531,7 +1806,7 @@ type GetDocumentResponse struct {
 
 func (x *GetDocumentResponse) Reset() {
 	*x = GetDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1543,7 +1818,7 @@ func (x *GetDocumentResponse) String() string {
 func (*GetDocumentResponse) ProtoMessage() {}
 
 func (x *GetDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[22]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1556,7 +1831,7 @@ func (x *GetDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDocumentResponse.ProtoReflect.Descriptor instead.
 func (*GetDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{22}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *GetDocumentResponse) GetDocument() *Document {
@@ -1588,7 +1863,7 @@ type CreateDocumentRequest struct {
 
 func (x *CreateDocumentRequest) Reset() {
 	*x = CreateDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1600,7 +1875,7 @@ func (x *CreateDocumentRequest) String() string {
 func (*CreateDocumentRequest) ProtoMessage() {}
 
 func (x *CreateDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[23]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1613,7 +1888,7 @@ func (x *CreateDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateDocumentRequest.ProtoReflect.Descriptor instead.
 func (*CreateDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{23}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *CreateDocumentRequest) GetPackId() string {
@@ -1654,7 +1929,7 @@ type CreateDocumentResponse struct {
 
 func (x *CreateDocumentResponse) Reset() {
 	*x = CreateDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[24]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1666,7 +1941,7 @@ func (x *CreateDocumentResponse) String() string {
 func (*CreateDocumentResponse) ProtoMessage() {}
 
 func (x *CreateDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[24]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1679,7 +1954,7 @@ func (x *CreateDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateDocumentResponse.ProtoReflect.Descriptor instead.
 func (*CreateDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{24}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *CreateDocumentResponse) GetDocument() *Document {
@@ -1716,7 +1991,7 @@ type UpdateDocumentRequest struct {
 
 func (x *UpdateDocumentRequest) Reset() {
 	*x = UpdateDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[25]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1728,7 +2003,7 @@ func (x *UpdateDocumentRequest) String() string {
 func (*UpdateDocumentRequest) ProtoMessage() {}
 
 func (x *UpdateDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[25]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1741,7 +2016,7 @@ func (x *UpdateDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateDocumentRequest.ProtoReflect.Descriptor instead.
 func (*UpdateDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{25}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *UpdateDocumentRequest) GetPackId() string {
@@ -1803,7 +2078,7 @@ type UpdateDocumentResponse struct {
 
 func (x *UpdateDocumentResponse) Reset() {
 	*x = UpdateDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[26]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1815,7 +2090,7 @@ func (x *UpdateDocumentResponse) String() string {
 func (*UpdateDocumentResponse) ProtoMessage() {}
 
 func (x *UpdateDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[26]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1828,7 +2103,7 @@ func (x *UpdateDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateDocumentResponse.ProtoReflect.Descriptor instead.
 func (*UpdateDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{26}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *UpdateDocumentResponse) GetDocument() *Document {
@@ -1861,7 +2136,7 @@ type DeleteDocumentRequest struct {
 
 func (x *DeleteDocumentRequest) Reset() {
 	*x = DeleteDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[27]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1873,7 +2148,7 @@ func (x *DeleteDocumentRequest) String() string {
 func (*DeleteDocumentRequest) ProtoMessage() {}
 
 func (x *DeleteDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[27]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1886,7 +2161,7 @@ func (x *DeleteDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteDocumentRequest.ProtoReflect.Descriptor instead.
 func (*DeleteDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{27}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *DeleteDocumentRequest) GetPackId() string {
@@ -1932,7 +2207,7 @@ type DeleteDocumentResponse struct {
 
 func (x *DeleteDocumentResponse) Reset() {
 	*x = DeleteDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[28]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1944,7 +2219,7 @@ func (x *DeleteDocumentResponse) String() string {
 func (*DeleteDocumentResponse) ProtoMessage() {}
 
 func (x *DeleteDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[28]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1957,7 +2232,7 @@ func (x *DeleteDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteDocumentResponse.ProtoReflect.Descriptor instead.
 func (*DeleteDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{28}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{32}
 }
 
 type RevertDocumentRequest struct {
@@ -1976,7 +2251,7 @@ type RevertDocumentRequest struct {
 
 func (x *RevertDocumentRequest) Reset() {
 	*x = RevertDocumentRequest{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[29]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1988,7 +2263,7 @@ func (x *RevertDocumentRequest) String() string {
 func (*RevertDocumentRequest) ProtoMessage() {}
 
 func (x *RevertDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[29]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2001,7 +2276,7 @@ func (x *RevertDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevertDocumentRequest.ProtoReflect.Descriptor instead.
 func (*RevertDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{29}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *RevertDocumentRequest) GetPackId() string {
@@ -2047,7 +2322,7 @@ type RevertDocumentResponse struct {
 
 func (x *RevertDocumentResponse) Reset() {
 	*x = RevertDocumentResponse{}
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[30]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2059,7 +2334,7 @@ func (x *RevertDocumentResponse) String() string {
 func (*RevertDocumentResponse) ProtoMessage() {}
 
 func (x *RevertDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_service_proto_msgTypes[30]
+	mi := &file_waystone_v1_authoring_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2072,7 +2347,7 @@ func (x *RevertDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevertDocumentResponse.ProtoReflect.Descriptor instead.
 func (*RevertDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{30}
+	return file_waystone_v1_authoring_service_proto_rawDescGZIP(), []int{34}
 }
 
 var File_waystone_v1_authoring_service_proto protoreflect.FileDescriptor
@@ -2140,7 +2415,30 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"F\n" +
 	"\x14PublishDraftResponse\x12.\n" +
-	"\arelease\x18\x01 \x01(\v2\x14.waystone.v1.ReleaseR\arelease\"\xa0\x01\n" +
+	"\arelease\x18\x01 \x01(\v2\x14.waystone.v1.ReleaseR\arelease\"\xf7\x01\n" +
+	"\x16RollBackReleaseRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12\x1f\n" +
+	"\x06number\x18\x02 \x01(\x05B\a\xbaH\x04\x1a\x02(\x01R\x06number\x12%\n" +
+	"\tlive_hash\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\bliveHash\x12#\n" +
+	"\rvalidate_only\x18\x04 \x01(\bR\fvalidateOnly\x124\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"\xa9\x01\n" +
+	"\x17RollBackReleaseResponse\x12.\n" +
+	"\arelease\x18\x01 \x01(\v2\x14.waystone.v1.ReleaseR\arelease\x12#\n" +
+	"\rreplaced_hash\x18\x02 \x01(\tR\freplacedHash\x129\n" +
+	"\vdifferences\x18\x03 \x03(\v2\x17.waystone.v1.DifferenceR\vdifferences\"\x99\x01\n" +
+	"\n" +
+	"Difference\x12\x1e\n" +
+	"\n" +
+	"collection\x18\x01 \x01(\tR\n" +
+	"collection\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12%\n" +
+	"\x04edit\x18\x03 \x01(\x0e2\x11.waystone.v1.EditR\x04edit\x120\n" +
+	"\x06fields\x18\x04 \x03(\v2\x18.waystone.v1.FieldChangeR\x06fields\"K\n" +
+	"\vFieldChange\x12\x18\n" +
+	"\apointer\x18\x01 \x01(\tR\apointer\x12\x12\n" +
+	"\x04from\x18\x02 \x01(\tR\x04from\x12\x0e\n" +
+	"\x02to\x18\x03 \x01(\tR\x02to\"\xa0\x01\n" +
 	"\x13ListReleasesRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12$\n" +
 	"\tpage_size\x18\x02 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
@@ -2273,11 +2571,13 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eSEVERITY_ERROR\x10\x01\x12\x14\n" +
-	"\x10SEVERITY_WARNING\x10\x022\xec\t\n" +
+	"\x10SEVERITY_WARNING\x10\x022\xd2\n" +
+	"\n" +
 	"\x10AuthoringService\x12R\n" +
 	"\bGetDraft\x12\x1c.waystone.v1.GetDraftRequest\x1a\x1d.waystone.v1.GetDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
 	"\rValidateDraft\x12!.waystone.v1.ValidateDraftRequest\x1a\".waystone.v1.ValidateDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12[\n" +
-	"\fPublishDraft\x12 .waystone.v1.PublishDraftRequest\x1a!.waystone.v1.PublishDraftResponse\"\x06\x82\x80\x19\x02\x18\x03\x12^\n" +
+	"\fPublishDraft\x12 .waystone.v1.PublishDraftRequest\x1a!.waystone.v1.PublishDraftResponse\"\x06\x82\x80\x19\x02\x18\x03\x12d\n" +
+	"\x0fRollBackRelease\x12#.waystone.v1.RollBackReleaseRequest\x1a$.waystone.v1.RollBackReleaseResponse\"\x06\x82\x80\x19\x02\x18\x03\x12^\n" +
 	"\fListReleases\x12 .waystone.v1.ListReleasesRequest\x1a!.waystone.v1.ListReleasesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12[\n" +
 	"\vExportDraft\x12\x1f.waystone.v1.ExportDraftRequest\x1a .waystone.v1.ExportDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
 	"\rUploadContent\x12!.waystone.v1.UploadContentRequest\x1a\".waystone.v1.UploadContentResponse\"\t\x82\x80\x19\x02\x18\x02\x90\x02\x02\x12X\n" +
@@ -2303,111 +2603,121 @@ func file_waystone_v1_authoring_service_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_authoring_service_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_waystone_v1_authoring_service_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
+var file_waystone_v1_authoring_service_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
 var file_waystone_v1_authoring_service_proto_goTypes = []any{
-	(Edit)(0),                      // 0: waystone.v1.Edit
-	(Severity)(0),                  // 1: waystone.v1.Severity
-	(*Draft)(nil),                  // 2: waystone.v1.Draft
-	(*Document)(nil),               // 3: waystone.v1.Document
-	(*Diagnostic)(nil),             // 4: waystone.v1.Diagnostic
-	(*Release)(nil),                // 5: waystone.v1.Release
-	(*GetDraftRequest)(nil),        // 6: waystone.v1.GetDraftRequest
-	(*GetDraftResponse)(nil),       // 7: waystone.v1.GetDraftResponse
-	(*ValidateDraftRequest)(nil),   // 8: waystone.v1.ValidateDraftRequest
-	(*ValidateDraftResponse)(nil),  // 9: waystone.v1.ValidateDraftResponse
-	(*PublishDraftRequest)(nil),    // 10: waystone.v1.PublishDraftRequest
-	(*PublishDraftResponse)(nil),   // 11: waystone.v1.PublishDraftResponse
-	(*ListReleasesRequest)(nil),    // 12: waystone.v1.ListReleasesRequest
-	(*ListReleasesResponse)(nil),   // 13: waystone.v1.ListReleasesResponse
-	(*ExportDraftRequest)(nil),     // 14: waystone.v1.ExportDraftRequest
-	(*ExportDraftResponse)(nil),    // 15: waystone.v1.ExportDraftResponse
-	(*UploadContentRequest)(nil),   // 16: waystone.v1.UploadContentRequest
-	(*UploadContentResponse)(nil),  // 17: waystone.v1.UploadContentResponse
-	(*ImportDraftRequest)(nil),     // 18: waystone.v1.ImportDraftRequest
-	(*DocumentHashes)(nil),         // 19: waystone.v1.DocumentHashes
-	(*ImportDraftResponse)(nil),    // 20: waystone.v1.ImportDraftResponse
-	(*ListDocumentsRequest)(nil),   // 21: waystone.v1.ListDocumentsRequest
-	(*ListDocumentsResponse)(nil),  // 22: waystone.v1.ListDocumentsResponse
-	(*GetDocumentRequest)(nil),     // 23: waystone.v1.GetDocumentRequest
-	(*GetDocumentResponse)(nil),    // 24: waystone.v1.GetDocumentResponse
-	(*CreateDocumentRequest)(nil),  // 25: waystone.v1.CreateDocumentRequest
-	(*CreateDocumentResponse)(nil), // 26: waystone.v1.CreateDocumentResponse
-	(*UpdateDocumentRequest)(nil),  // 27: waystone.v1.UpdateDocumentRequest
-	(*UpdateDocumentResponse)(nil), // 28: waystone.v1.UpdateDocumentResponse
-	(*DeleteDocumentRequest)(nil),  // 29: waystone.v1.DeleteDocumentRequest
-	(*DeleteDocumentResponse)(nil), // 30: waystone.v1.DeleteDocumentResponse
-	(*RevertDocumentRequest)(nil),  // 31: waystone.v1.RevertDocumentRequest
-	(*RevertDocumentResponse)(nil), // 32: waystone.v1.RevertDocumentResponse
-	nil,                            // 33: waystone.v1.Draft.DocumentCountsEntry
-	nil,                            // 34: waystone.v1.Draft.AssetUrlsEntry
-	nil,                            // 35: waystone.v1.ExportDraftResponse.AssetHashesEntry
-	nil,                            // 36: waystone.v1.ExportDraftResponse.PushedEntry
-	nil,                            // 37: waystone.v1.UploadContentRequest.AssetsEntry
-	nil,                            // 38: waystone.v1.UploadContentResponse.AssetHashesEntry
-	nil,                            // 39: waystone.v1.ImportDraftRequest.CollectionsEntry
-	nil,                            // 40: waystone.v1.ImportDraftRequest.AssetHashesEntry
-	nil,                            // 41: waystone.v1.ImportDraftRequest.SeenEntry
-	(*timestamppb.Timestamp)(nil),  // 42: google.protobuf.Timestamp
+	(Edit)(0),                       // 0: waystone.v1.Edit
+	(Severity)(0),                   // 1: waystone.v1.Severity
+	(*Draft)(nil),                   // 2: waystone.v1.Draft
+	(*Document)(nil),                // 3: waystone.v1.Document
+	(*Diagnostic)(nil),              // 4: waystone.v1.Diagnostic
+	(*Release)(nil),                 // 5: waystone.v1.Release
+	(*GetDraftRequest)(nil),         // 6: waystone.v1.GetDraftRequest
+	(*GetDraftResponse)(nil),        // 7: waystone.v1.GetDraftResponse
+	(*ValidateDraftRequest)(nil),    // 8: waystone.v1.ValidateDraftRequest
+	(*ValidateDraftResponse)(nil),   // 9: waystone.v1.ValidateDraftResponse
+	(*PublishDraftRequest)(nil),     // 10: waystone.v1.PublishDraftRequest
+	(*PublishDraftResponse)(nil),    // 11: waystone.v1.PublishDraftResponse
+	(*RollBackReleaseRequest)(nil),  // 12: waystone.v1.RollBackReleaseRequest
+	(*RollBackReleaseResponse)(nil), // 13: waystone.v1.RollBackReleaseResponse
+	(*Difference)(nil),              // 14: waystone.v1.Difference
+	(*FieldChange)(nil),             // 15: waystone.v1.FieldChange
+	(*ListReleasesRequest)(nil),     // 16: waystone.v1.ListReleasesRequest
+	(*ListReleasesResponse)(nil),    // 17: waystone.v1.ListReleasesResponse
+	(*ExportDraftRequest)(nil),      // 18: waystone.v1.ExportDraftRequest
+	(*ExportDraftResponse)(nil),     // 19: waystone.v1.ExportDraftResponse
+	(*UploadContentRequest)(nil),    // 20: waystone.v1.UploadContentRequest
+	(*UploadContentResponse)(nil),   // 21: waystone.v1.UploadContentResponse
+	(*ImportDraftRequest)(nil),      // 22: waystone.v1.ImportDraftRequest
+	(*DocumentHashes)(nil),          // 23: waystone.v1.DocumentHashes
+	(*ImportDraftResponse)(nil),     // 24: waystone.v1.ImportDraftResponse
+	(*ListDocumentsRequest)(nil),    // 25: waystone.v1.ListDocumentsRequest
+	(*ListDocumentsResponse)(nil),   // 26: waystone.v1.ListDocumentsResponse
+	(*GetDocumentRequest)(nil),      // 27: waystone.v1.GetDocumentRequest
+	(*GetDocumentResponse)(nil),     // 28: waystone.v1.GetDocumentResponse
+	(*CreateDocumentRequest)(nil),   // 29: waystone.v1.CreateDocumentRequest
+	(*CreateDocumentResponse)(nil),  // 30: waystone.v1.CreateDocumentResponse
+	(*UpdateDocumentRequest)(nil),   // 31: waystone.v1.UpdateDocumentRequest
+	(*UpdateDocumentResponse)(nil),  // 32: waystone.v1.UpdateDocumentResponse
+	(*DeleteDocumentRequest)(nil),   // 33: waystone.v1.DeleteDocumentRequest
+	(*DeleteDocumentResponse)(nil),  // 34: waystone.v1.DeleteDocumentResponse
+	(*RevertDocumentRequest)(nil),   // 35: waystone.v1.RevertDocumentRequest
+	(*RevertDocumentResponse)(nil),  // 36: waystone.v1.RevertDocumentResponse
+	nil,                             // 37: waystone.v1.Draft.DocumentCountsEntry
+	nil,                             // 38: waystone.v1.Draft.AssetUrlsEntry
+	nil,                             // 39: waystone.v1.ExportDraftResponse.AssetHashesEntry
+	nil,                             // 40: waystone.v1.ExportDraftResponse.PushedEntry
+	nil,                             // 41: waystone.v1.UploadContentRequest.AssetsEntry
+	nil,                             // 42: waystone.v1.UploadContentResponse.AssetHashesEntry
+	nil,                             // 43: waystone.v1.ImportDraftRequest.CollectionsEntry
+	nil,                             // 44: waystone.v1.ImportDraftRequest.AssetHashesEntry
+	nil,                             // 45: waystone.v1.ImportDraftRequest.SeenEntry
+	(*timestamppb.Timestamp)(nil),   // 46: google.protobuf.Timestamp
 }
 var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	5,  // 0: waystone.v1.Draft.live:type_name -> waystone.v1.Release
-	33, // 1: waystone.v1.Draft.document_counts:type_name -> waystone.v1.Draft.DocumentCountsEntry
+	37, // 1: waystone.v1.Draft.document_counts:type_name -> waystone.v1.Draft.DocumentCountsEntry
 	3,  // 2: waystone.v1.Draft.edits:type_name -> waystone.v1.Document
-	34, // 3: waystone.v1.Draft.asset_urls:type_name -> waystone.v1.Draft.AssetUrlsEntry
+	38, // 3: waystone.v1.Draft.asset_urls:type_name -> waystone.v1.Draft.AssetUrlsEntry
 	0,  // 4: waystone.v1.Document.edit:type_name -> waystone.v1.Edit
 	1,  // 5: waystone.v1.Diagnostic.severity:type_name -> waystone.v1.Severity
-	42, // 6: waystone.v1.Release.create_time:type_name -> google.protobuf.Timestamp
+	46, // 6: waystone.v1.Release.create_time:type_name -> google.protobuf.Timestamp
 	2,  // 7: waystone.v1.GetDraftResponse.draft:type_name -> waystone.v1.Draft
 	4,  // 8: waystone.v1.ValidateDraftResponse.diagnostics:type_name -> waystone.v1.Diagnostic
 	5,  // 9: waystone.v1.PublishDraftResponse.release:type_name -> waystone.v1.Release
-	5,  // 10: waystone.v1.ListReleasesResponse.releases:type_name -> waystone.v1.Release
-	3,  // 11: waystone.v1.ExportDraftResponse.documents:type_name -> waystone.v1.Document
-	35, // 12: waystone.v1.ExportDraftResponse.asset_hashes:type_name -> waystone.v1.ExportDraftResponse.AssetHashesEntry
-	36, // 13: waystone.v1.ExportDraftResponse.pushed:type_name -> waystone.v1.ExportDraftResponse.PushedEntry
-	37, // 14: waystone.v1.UploadContentRequest.assets:type_name -> waystone.v1.UploadContentRequest.AssetsEntry
-	38, // 15: waystone.v1.UploadContentResponse.asset_hashes:type_name -> waystone.v1.UploadContentResponse.AssetHashesEntry
-	39, // 16: waystone.v1.ImportDraftRequest.collections:type_name -> waystone.v1.ImportDraftRequest.CollectionsEntry
-	40, // 17: waystone.v1.ImportDraftRequest.asset_hashes:type_name -> waystone.v1.ImportDraftRequest.AssetHashesEntry
-	41, // 18: waystone.v1.ImportDraftRequest.seen:type_name -> waystone.v1.ImportDraftRequest.SeenEntry
-	3,  // 19: waystone.v1.ListDocumentsResponse.documents:type_name -> waystone.v1.Document
-	3,  // 20: waystone.v1.GetDocumentResponse.document:type_name -> waystone.v1.Document
-	4,  // 21: waystone.v1.GetDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	3,  // 22: waystone.v1.CreateDocumentResponse.document:type_name -> waystone.v1.Document
-	4,  // 23: waystone.v1.CreateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	3,  // 24: waystone.v1.UpdateDocumentResponse.document:type_name -> waystone.v1.Document
-	4,  // 25: waystone.v1.UpdateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	19, // 26: waystone.v1.ImportDraftRequest.CollectionsEntry.value:type_name -> waystone.v1.DocumentHashes
-	6,  // 27: waystone.v1.AuthoringService.GetDraft:input_type -> waystone.v1.GetDraftRequest
-	8,  // 28: waystone.v1.AuthoringService.ValidateDraft:input_type -> waystone.v1.ValidateDraftRequest
-	10, // 29: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
-	12, // 30: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
-	14, // 31: waystone.v1.AuthoringService.ExportDraft:input_type -> waystone.v1.ExportDraftRequest
-	16, // 32: waystone.v1.AuthoringService.UploadContent:input_type -> waystone.v1.UploadContentRequest
-	18, // 33: waystone.v1.AuthoringService.ImportDraft:input_type -> waystone.v1.ImportDraftRequest
-	21, // 34: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
-	23, // 35: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
-	25, // 36: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
-	27, // 37: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
-	29, // 38: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
-	31, // 39: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
-	7,  // 40: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
-	9,  // 41: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
-	11, // 42: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
-	13, // 43: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
-	15, // 44: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
-	17, // 45: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
-	20, // 46: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
-	22, // 47: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
-	24, // 48: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
-	26, // 49: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
-	28, // 50: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
-	30, // 51: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
-	32, // 52: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
-	40, // [40:53] is the sub-list for method output_type
-	27, // [27:40] is the sub-list for method input_type
-	27, // [27:27] is the sub-list for extension type_name
-	27, // [27:27] is the sub-list for extension extendee
-	0,  // [0:27] is the sub-list for field type_name
+	5,  // 10: waystone.v1.RollBackReleaseResponse.release:type_name -> waystone.v1.Release
+	14, // 11: waystone.v1.RollBackReleaseResponse.differences:type_name -> waystone.v1.Difference
+	0,  // 12: waystone.v1.Difference.edit:type_name -> waystone.v1.Edit
+	15, // 13: waystone.v1.Difference.fields:type_name -> waystone.v1.FieldChange
+	5,  // 14: waystone.v1.ListReleasesResponse.releases:type_name -> waystone.v1.Release
+	3,  // 15: waystone.v1.ExportDraftResponse.documents:type_name -> waystone.v1.Document
+	39, // 16: waystone.v1.ExportDraftResponse.asset_hashes:type_name -> waystone.v1.ExportDraftResponse.AssetHashesEntry
+	40, // 17: waystone.v1.ExportDraftResponse.pushed:type_name -> waystone.v1.ExportDraftResponse.PushedEntry
+	41, // 18: waystone.v1.UploadContentRequest.assets:type_name -> waystone.v1.UploadContentRequest.AssetsEntry
+	42, // 19: waystone.v1.UploadContentResponse.asset_hashes:type_name -> waystone.v1.UploadContentResponse.AssetHashesEntry
+	43, // 20: waystone.v1.ImportDraftRequest.collections:type_name -> waystone.v1.ImportDraftRequest.CollectionsEntry
+	44, // 21: waystone.v1.ImportDraftRequest.asset_hashes:type_name -> waystone.v1.ImportDraftRequest.AssetHashesEntry
+	45, // 22: waystone.v1.ImportDraftRequest.seen:type_name -> waystone.v1.ImportDraftRequest.SeenEntry
+	3,  // 23: waystone.v1.ListDocumentsResponse.documents:type_name -> waystone.v1.Document
+	3,  // 24: waystone.v1.GetDocumentResponse.document:type_name -> waystone.v1.Document
+	4,  // 25: waystone.v1.GetDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	3,  // 26: waystone.v1.CreateDocumentResponse.document:type_name -> waystone.v1.Document
+	4,  // 27: waystone.v1.CreateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	3,  // 28: waystone.v1.UpdateDocumentResponse.document:type_name -> waystone.v1.Document
+	4,  // 29: waystone.v1.UpdateDocumentResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	23, // 30: waystone.v1.ImportDraftRequest.CollectionsEntry.value:type_name -> waystone.v1.DocumentHashes
+	6,  // 31: waystone.v1.AuthoringService.GetDraft:input_type -> waystone.v1.GetDraftRequest
+	8,  // 32: waystone.v1.AuthoringService.ValidateDraft:input_type -> waystone.v1.ValidateDraftRequest
+	10, // 33: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
+	12, // 34: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
+	16, // 35: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
+	18, // 36: waystone.v1.AuthoringService.ExportDraft:input_type -> waystone.v1.ExportDraftRequest
+	20, // 37: waystone.v1.AuthoringService.UploadContent:input_type -> waystone.v1.UploadContentRequest
+	22, // 38: waystone.v1.AuthoringService.ImportDraft:input_type -> waystone.v1.ImportDraftRequest
+	25, // 39: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
+	27, // 40: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
+	29, // 41: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
+	31, // 42: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
+	33, // 43: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
+	35, // 44: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
+	7,  // 45: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
+	9,  // 46: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
+	11, // 47: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
+	13, // 48: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
+	17, // 49: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
+	19, // 50: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
+	21, // 51: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
+	24, // 52: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
+	26, // 53: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
+	28, // 54: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
+	30, // 55: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
+	32, // 56: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
+	34, // 57: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
+	36, // 58: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
+	45, // [45:59] is the sub-list for method output_type
+	31, // [31:45] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_authoring_service_proto_init() }
@@ -2422,7 +2732,7 @@ func file_waystone_v1_authoring_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_authoring_service_proto_rawDesc), len(file_waystone_v1_authoring_service_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   40,
+			NumMessages:   44,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,19 +19,20 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	AuthoringService_GetDraft_FullMethodName       = "/waystone.v1.AuthoringService/GetDraft"
-	AuthoringService_ValidateDraft_FullMethodName  = "/waystone.v1.AuthoringService/ValidateDraft"
-	AuthoringService_PublishDraft_FullMethodName   = "/waystone.v1.AuthoringService/PublishDraft"
-	AuthoringService_ListReleases_FullMethodName   = "/waystone.v1.AuthoringService/ListReleases"
-	AuthoringService_ExportDraft_FullMethodName    = "/waystone.v1.AuthoringService/ExportDraft"
-	AuthoringService_UploadContent_FullMethodName  = "/waystone.v1.AuthoringService/UploadContent"
-	AuthoringService_ImportDraft_FullMethodName    = "/waystone.v1.AuthoringService/ImportDraft"
-	AuthoringService_ListDocuments_FullMethodName  = "/waystone.v1.AuthoringService/ListDocuments"
-	AuthoringService_GetDocument_FullMethodName    = "/waystone.v1.AuthoringService/GetDocument"
-	AuthoringService_CreateDocument_FullMethodName = "/waystone.v1.AuthoringService/CreateDocument"
-	AuthoringService_UpdateDocument_FullMethodName = "/waystone.v1.AuthoringService/UpdateDocument"
-	AuthoringService_DeleteDocument_FullMethodName = "/waystone.v1.AuthoringService/DeleteDocument"
-	AuthoringService_RevertDocument_FullMethodName = "/waystone.v1.AuthoringService/RevertDocument"
+	AuthoringService_GetDraft_FullMethodName        = "/waystone.v1.AuthoringService/GetDraft"
+	AuthoringService_ValidateDraft_FullMethodName   = "/waystone.v1.AuthoringService/ValidateDraft"
+	AuthoringService_PublishDraft_FullMethodName    = "/waystone.v1.AuthoringService/PublishDraft"
+	AuthoringService_RollBackRelease_FullMethodName = "/waystone.v1.AuthoringService/RollBackRelease"
+	AuthoringService_ListReleases_FullMethodName    = "/waystone.v1.AuthoringService/ListReleases"
+	AuthoringService_ExportDraft_FullMethodName     = "/waystone.v1.AuthoringService/ExportDraft"
+	AuthoringService_UploadContent_FullMethodName   = "/waystone.v1.AuthoringService/UploadContent"
+	AuthoringService_ImportDraft_FullMethodName     = "/waystone.v1.AuthoringService/ImportDraft"
+	AuthoringService_ListDocuments_FullMethodName   = "/waystone.v1.AuthoringService/ListDocuments"
+	AuthoringService_GetDocument_FullMethodName     = "/waystone.v1.AuthoringService/GetDocument"
+	AuthoringService_CreateDocument_FullMethodName  = "/waystone.v1.AuthoringService/CreateDocument"
+	AuthoringService_UpdateDocument_FullMethodName  = "/waystone.v1.AuthoringService/UpdateDocument"
+	AuthoringService_DeleteDocument_FullMethodName  = "/waystone.v1.AuthoringService/DeleteDocument"
+	AuthoringService_RevertDocument_FullMethodName  = "/waystone.v1.AuthoringService/RevertDocument"
 )
 
 // AuthoringServiceClient is the client API for AuthoringService service.
@@ -48,6 +49,9 @@ type AuthoringServiceClient interface {
 	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
 	// progress finish on the release that they began with.
 	PublishDraft(ctx context.Context, in *PublishDraftRequest, opts ...grpc.CallOption) (*PublishDraftResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. The draft keeps its edits.
+	RollBackRelease(ctx context.Context, in *RollBackReleaseRequest, opts ...grpc.CallOption) (*RollBackReleaseResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(ctx context.Context, in *ListReleasesRequest, opts ...grpc.CallOption) (*ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
@@ -104,6 +108,16 @@ func (c *authoringServiceClient) PublishDraft(ctx context.Context, in *PublishDr
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(PublishDraftResponse)
 	err := c.cc.Invoke(ctx, AuthoringService_PublishDraft_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) RollBackRelease(ctx context.Context, in *RollBackReleaseRequest, opts ...grpc.CallOption) (*RollBackReleaseResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RollBackReleaseResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_RollBackRelease_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -224,6 +238,9 @@ type AuthoringServiceServer interface {
 	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
 	// progress finish on the release that they began with.
 	PublishDraft(context.Context, *PublishDraftRequest) (*PublishDraftResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. The draft keeps its edits.
+	RollBackRelease(context.Context, *RollBackReleaseRequest) (*RollBackReleaseResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
@@ -264,6 +281,9 @@ func (UnimplementedAuthoringServiceServer) ValidateDraft(context.Context, *Valid
 }
 func (UnimplementedAuthoringServiceServer) PublishDraft(context.Context, *PublishDraftRequest) (*PublishDraftResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method PublishDraft not implemented")
+}
+func (UnimplementedAuthoringServiceServer) RollBackRelease(context.Context, *RollBackReleaseRequest) (*RollBackReleaseResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RollBackRelease not implemented")
 }
 func (UnimplementedAuthoringServiceServer) ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListReleases not implemented")
@@ -366,6 +386,24 @@ func _AuthoringService_PublishDraft_Handler(srv interface{}, ctx context.Context
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AuthoringServiceServer).PublishDraft(ctx, req.(*PublishDraftRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_RollBackRelease_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RollBackReleaseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).RollBackRelease(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_RollBackRelease_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).RollBackRelease(ctx, req.(*RollBackReleaseRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -568,6 +606,10 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "PublishDraft",
 			Handler:    _AuthoringService_PublishDraft_Handler,
+		},
+		{
+			MethodName: "RollBackRelease",
+			Handler:    _AuthoringService_RollBackRelease_Handler,
 		},
 		{
 			MethodName: "ListReleases",

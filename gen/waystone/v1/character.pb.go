@@ -28,8 +28,8 @@ type Character struct {
 	Id     string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Name   string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	PackId string                 `protobuf:"bytes,3,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
-	// The release that the character is playing, for PackService.GetCatalog. It lags behind the
-	// live one until a fight or journey ends.
+	// The content that the character is playing, for PackService.GetCatalog: a release's hash, with
+	// more digits after it while any mod is on. It lags behind what is live until a fight or journey ends.
 	ReleaseHash string `protobuf:"bytes,4,opt,name=release_hash,json=releaseHash,proto3" json:"release_hash,omitempty"`
 	// Rises with every change, so that a client can tell the newer of two views.
 	Version int64 `protobuf:"varint,5,opt,name=version,proto3" json:"version,omitempty"`
@@ -38,7 +38,11 @@ type Character struct {
 	// Set if the pack has a realm.
 	Realm *Hero `protobuf:"bytes,7,opt,name=realm,proto3" json:"realm,omitempty"`
 	// Set if the pack has an overworld.
-	Overworld     *Wanderer `protobuf:"bytes,8,opt,name=overworld,proto3" json:"overworld,omitempty"`
+	Overworld *Wanderer `protobuf:"bytes,8,opt,name=overworld,proto3" json:"overworld,omitempty"`
+	// Set if the pack has runs. RunService has the run itself.
+	Run *Climber `protobuf:"bytes,9,opt,name=run,proto3" json:"run,omitempty"`
+	// The mods that it is playing with, in the order that they apply.
+	Mods          []*ActiveMod `protobuf:"bytes,15,rep,name=mods,proto3" json:"mods,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -129,11 +133,87 @@ func (x *Character) GetOverworld() *Wanderer {
 	return nil
 }
 
+func (x *Character) GetRun() *Climber {
+	if x != nil {
+		return x.Run
+	}
+	return nil
+}
+
+func (x *Character) GetMods() []*ActiveMod {
+	if x != nil {
+		return x.Mods
+	}
+	return nil
+}
+
+// A mod that is on for a character. The catalogue has its description.
+type ActiveMod struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Unset if it has no end. It may be past, since a fight, journey or run keeps the mods it began with.
+	EndTime       *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ActiveMod) Reset() {
+	*x = ActiveMod{}
+	mi := &file_waystone_v1_character_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ActiveMod) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ActiveMod) ProtoMessage() {}
+
+func (x *ActiveMod) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_character_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ActiveMod.ProtoReflect.Descriptor instead.
+func (*ActiveMod) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_character_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ActiveMod) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ActiveMod) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ActiveMod) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
 var File_waystone_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\"\xa0\x02\n" +
+	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\"\xf4\x02\n" +
 	"\tCharacter\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
@@ -143,7 +223,13 @@ const file_waystone_v1_character_proto_rawDesc = "" +
 	"\vserver_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"serverTime\x12'\n" +
 	"\x05realm\x18\a \x01(\v2\x11.waystone.v1.HeroR\x05realm\x123\n" +
-	"\toverworld\x18\b \x01(\v2\x15.waystone.v1.WandererR\toverworldB\xad\x01\n" +
+	"\toverworld\x18\b \x01(\v2\x15.waystone.v1.WandererR\toverworld\x12&\n" +
+	"\x03run\x18\t \x01(\v2\x14.waystone.v1.ClimberR\x03run\x12*\n" +
+	"\x04mods\x18\x0f \x03(\v2\x16.waystone.v1.ActiveModR\x04mods\"f\n" +
+	"\tActiveMod\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x125\n" +
+	"\bend_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\aendTimeB\xad\x01\n" +
 	"\x0fcom.waystone.v1B\x0eCharacterProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -158,22 +244,27 @@ func file_waystone_v1_character_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_character_proto_rawDescData
 }
 
-var file_waystone_v1_character_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_waystone_v1_character_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_waystone_v1_character_proto_goTypes = []any{
 	(*Character)(nil),             // 0: waystone.v1.Character
-	(*timestamppb.Timestamp)(nil), // 1: google.protobuf.Timestamp
-	(*Hero)(nil),                  // 2: waystone.v1.Hero
-	(*Wanderer)(nil),              // 3: waystone.v1.Wanderer
+	(*ActiveMod)(nil),             // 1: waystone.v1.ActiveMod
+	(*timestamppb.Timestamp)(nil), // 2: google.protobuf.Timestamp
+	(*Hero)(nil),                  // 3: waystone.v1.Hero
+	(*Wanderer)(nil),              // 4: waystone.v1.Wanderer
+	(*Climber)(nil),               // 5: waystone.v1.Climber
 }
 var file_waystone_v1_character_proto_depIdxs = []int32{
-	1, // 0: waystone.v1.Character.server_time:type_name -> google.protobuf.Timestamp
-	2, // 1: waystone.v1.Character.realm:type_name -> waystone.v1.Hero
-	3, // 2: waystone.v1.Character.overworld:type_name -> waystone.v1.Wanderer
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	2, // 0: waystone.v1.Character.server_time:type_name -> google.protobuf.Timestamp
+	3, // 1: waystone.v1.Character.realm:type_name -> waystone.v1.Hero
+	4, // 2: waystone.v1.Character.overworld:type_name -> waystone.v1.Wanderer
+	5, // 3: waystone.v1.Character.run:type_name -> waystone.v1.Climber
+	1, // 4: waystone.v1.Character.mods:type_name -> waystone.v1.ActiveMod
+	2, // 5: waystone.v1.ActiveMod.end_time:type_name -> google.protobuf.Timestamp
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_character_proto_init() }
@@ -183,13 +274,14 @@ func file_waystone_v1_character_proto_init() {
 	}
 	file_waystone_v1_overworld_proto_init()
 	file_waystone_v1_realm_proto_init()
+	file_waystone_v1_run_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_character_proto_rawDesc), len(file_waystone_v1_character_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

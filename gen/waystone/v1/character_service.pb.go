@@ -1252,6 +1252,211 @@ func (x *ClaimLootResponse) GetInventory() *Inventory {
 	return nil
 }
 
+type ListLeadersRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The character, which must be the caller's.
+	CharacterId string `protobuf:"bytes,1,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	// The most to return: 50 if unset, and never more than 500.
+	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before.
+	PageToken string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Start half a page above the character, and not at the top. For one with no renown, that gives
+	// the foot of the board. It has no effect along with a page token.
+	AroundMe      bool `protobuf:"varint,4,opt,name=around_me,json=aroundMe,proto3" json:"around_me,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLeadersRequest) Reset() {
+	*x = ListLeadersRequest{}
+	mi := &file_waystone_v1_character_service_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLeadersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLeadersRequest) ProtoMessage() {}
+
+func (x *ListLeadersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_character_service_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLeadersRequest.ProtoReflect.Descriptor instead.
+func (*ListLeadersRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_character_service_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *ListLeadersRequest) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+func (x *ListLeadersRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListLeadersRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListLeadersRequest) GetAroundMe() bool {
+	if x != nil {
+		return x.AroundMe
+	}
+	return false
+}
+
+type ListLeadersResponse struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Leaders []*Leader              `protobuf:"bytes,1,rep,name=leaders,proto3" json:"leaders,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLeadersResponse) Reset() {
+	*x = ListLeadersResponse{}
+	mi := &file_waystone_v1_character_service_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLeadersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLeadersResponse) ProtoMessage() {}
+
+func (x *ListLeadersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_character_service_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLeadersResponse.ProtoReflect.Descriptor instead.
+func (*ListLeadersResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_character_service_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *ListLeadersResponse) GetLeaders() []*Leader {
+	if x != nil {
+		return x.Leaders
+	}
+	return nil
+}
+
+func (x *ListLeadersResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+type Leader struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 1.
+	Position int64  `protobuf:"varint,1,opt,name=position,proto3" json:"position,omitempty"`
+	Name     string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Renown   int32  `protobuf:"varint,3,opt,name=renown,proto3" json:"renown,omitempty"`
+	// Unset below the first rank.
+	Rank *Named `protobuf:"bytes,4,opt,name=rank,proto3" json:"rank,omitempty"`
+	// This is the character that asked.
+	Me            bool `protobuf:"varint,5,opt,name=me,proto3" json:"me,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Leader) Reset() {
+	*x = Leader{}
+	mi := &file_waystone_v1_character_service_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Leader) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Leader) ProtoMessage() {}
+
+func (x *Leader) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_character_service_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Leader.ProtoReflect.Descriptor instead.
+func (*Leader) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_character_service_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *Leader) GetPosition() int64 {
+	if x != nil {
+		return x.Position
+	}
+	return 0
+}
+
+func (x *Leader) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Leader) GetRenown() int32 {
+	if x != nil {
+		return x.Renown
+	}
+	return 0
+}
+
+func (x *Leader) GetRank() *Named {
+	if x != nil {
+		return x.Rank
+	}
+	return nil
+}
+
+func (x *Leader) GetMe() bool {
+	if x != nil {
+		return x.Me
+	}
+	return false
+}
+
 var File_waystone_v1_character_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_character_service_proto_rawDesc = "" +
@@ -1341,7 +1546,22 @@ const file_waystone_v1_character_service_proto_rawDesc = "" +
 	"\x11ClaimLootResponse\x124\n" +
 	"\tcharacter\x18\x01 \x01(\v2\x16.waystone.v1.CharacterR\tcharacter\x12*\n" +
 	"\x06events\x18\x02 \x03(\v2\x12.waystone.v1.EventR\x06events\x124\n" +
-	"\tinventory\x18\x03 \x01(\v2\x16.waystone.v1.InventoryR\tinventory2\xff\a\n" +
+	"\tinventory\x18\x03 \x01(\v2\x16.waystone.v1.InventoryR\tinventory\"\xad\x01\n" +
+	"\x12ListLeadersRequest\x12+\n" +
+	"\fcharacter_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\vcharacterId\x12$\n" +
+	"\tpage_size\x18\x02 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\x12\x1b\n" +
+	"\taround_me\x18\x04 \x01(\bR\baroundMe\"l\n" +
+	"\x13ListLeadersResponse\x12-\n" +
+	"\aleaders\x18\x01 \x03(\v2\x13.waystone.v1.LeaderR\aleaders\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x88\x01\n" +
+	"\x06Leader\x12\x1a\n" +
+	"\bposition\x18\x01 \x01(\x03R\bposition\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
+	"\x06renown\x18\x03 \x01(\x05R\x06renown\x12&\n" +
+	"\x04rank\x18\x04 \x01(\v2\x12.waystone.v1.NamedR\x04rank\x12\x0e\n" +
+	"\x02me\x18\x05 \x01(\bR\x02me2\xd9\b\n" +
 	"\x10CharacterService\x12d\n" +
 	"\x0fCreateCharacter\x12#.waystone.v1.CreateCharacterRequest\x1a$.waystone.v1.CreateCharacterResponse\"\x06\x82\x80\x19\x02\x10\x01\x12[\n" +
 	"\fGetCharacter\x12 .waystone.v1.GetCharacterRequest\x1a!.waystone.v1.GetCharacterResponse\"\x06\x82\x80\x19\x02\x10\x01\x12d\n" +
@@ -1354,7 +1574,8 @@ const file_waystone_v1_character_service_proto_rawDesc = "" +
 	"\vUnequipItem\x12\x1f.waystone.v1.UnequipItemRequest\x1a .waystone.v1.UnequipItemResponse\"\x06\x82\x80\x19\x02\x10\x01\x12L\n" +
 	"\aUseItem\x12\x1b.waystone.v1.UseItemRequest\x1a\x1c.waystone.v1.UseItemResponse\"\x06\x82\x80\x19\x02\x10\x01\x12X\n" +
 	"\vDiscardItem\x12\x1f.waystone.v1.DiscardItemRequest\x1a .waystone.v1.DiscardItemResponse\"\x06\x82\x80\x19\x02\x10\x01\x12R\n" +
-	"\tClaimLoot\x12\x1d.waystone.v1.ClaimLootRequest\x1a\x1e.waystone.v1.ClaimLootResponse\"\x06\x82\x80\x19\x02\x10\x01B\xb4\x01\n" +
+	"\tClaimLoot\x12\x1d.waystone.v1.ClaimLootRequest\x1a\x1e.waystone.v1.ClaimLootResponse\"\x06\x82\x80\x19\x02\x10\x01\x12X\n" +
+	"\vListLeaders\x12\x1f.waystone.v1.ListLeadersRequest\x1a .waystone.v1.ListLeadersResponse\"\x06\x82\x80\x19\x02\x10\x01B\xb4\x01\n" +
 	"\x0fcom.waystone.v1B\x15CharacterServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -1369,7 +1590,7 @@ func file_waystone_v1_character_service_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_character_service_proto_rawDescData
 }
 
-var file_waystone_v1_character_service_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_waystone_v1_character_service_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_waystone_v1_character_service_proto_goTypes = []any{
 	(*CreateCharacterRequest)(nil),  // 0: waystone.v1.CreateCharacterRequest
 	(*CreateCharacterResponse)(nil), // 1: waystone.v1.CreateCharacterResponse
@@ -1393,60 +1614,68 @@ var file_waystone_v1_character_service_proto_goTypes = []any{
 	(*DiscardItemResponse)(nil),     // 19: waystone.v1.DiscardItemResponse
 	(*ClaimLootRequest)(nil),        // 20: waystone.v1.ClaimLootRequest
 	(*ClaimLootResponse)(nil),       // 21: waystone.v1.ClaimLootResponse
-	(*Character)(nil),               // 22: waystone.v1.Character
-	(*Event)(nil),                   // 23: waystone.v1.Event
-	(*Inventory)(nil),               // 24: waystone.v1.Inventory
+	(*ListLeadersRequest)(nil),      // 22: waystone.v1.ListLeadersRequest
+	(*ListLeadersResponse)(nil),     // 23: waystone.v1.ListLeadersResponse
+	(*Leader)(nil),                  // 24: waystone.v1.Leader
+	(*Character)(nil),               // 25: waystone.v1.Character
+	(*Event)(nil),                   // 26: waystone.v1.Event
+	(*Inventory)(nil),               // 27: waystone.v1.Inventory
+	(*Named)(nil),                   // 28: waystone.v1.Named
 }
 var file_waystone_v1_character_service_proto_depIdxs = []int32{
-	22, // 0: waystone.v1.CreateCharacterResponse.character:type_name -> waystone.v1.Character
-	23, // 1: waystone.v1.CreateCharacterResponse.events:type_name -> waystone.v1.Event
-	22, // 2: waystone.v1.GetCharacterResponse.character:type_name -> waystone.v1.Character
-	22, // 3: waystone.v1.ListCharactersResponse.characters:type_name -> waystone.v1.Character
-	23, // 4: waystone.v1.ListEventsResponse.events:type_name -> waystone.v1.Event
-	22, // 5: waystone.v1.GetInventoryResponse.character:type_name -> waystone.v1.Character
-	24, // 6: waystone.v1.GetInventoryResponse.inventory:type_name -> waystone.v1.Inventory
-	22, // 7: waystone.v1.EquipItemResponse.character:type_name -> waystone.v1.Character
-	23, // 8: waystone.v1.EquipItemResponse.events:type_name -> waystone.v1.Event
-	24, // 9: waystone.v1.EquipItemResponse.inventory:type_name -> waystone.v1.Inventory
-	22, // 10: waystone.v1.UnequipItemResponse.character:type_name -> waystone.v1.Character
-	23, // 11: waystone.v1.UnequipItemResponse.events:type_name -> waystone.v1.Event
-	24, // 12: waystone.v1.UnequipItemResponse.inventory:type_name -> waystone.v1.Inventory
-	22, // 13: waystone.v1.UseItemResponse.character:type_name -> waystone.v1.Character
-	23, // 14: waystone.v1.UseItemResponse.events:type_name -> waystone.v1.Event
-	24, // 15: waystone.v1.UseItemResponse.inventory:type_name -> waystone.v1.Inventory
-	22, // 16: waystone.v1.DiscardItemResponse.character:type_name -> waystone.v1.Character
-	23, // 17: waystone.v1.DiscardItemResponse.events:type_name -> waystone.v1.Event
-	24, // 18: waystone.v1.DiscardItemResponse.inventory:type_name -> waystone.v1.Inventory
-	22, // 19: waystone.v1.ClaimLootResponse.character:type_name -> waystone.v1.Character
-	23, // 20: waystone.v1.ClaimLootResponse.events:type_name -> waystone.v1.Event
-	24, // 21: waystone.v1.ClaimLootResponse.inventory:type_name -> waystone.v1.Inventory
-	0,  // 22: waystone.v1.CharacterService.CreateCharacter:input_type -> waystone.v1.CreateCharacterRequest
-	2,  // 23: waystone.v1.CharacterService.GetCharacter:input_type -> waystone.v1.GetCharacterRequest
-	4,  // 24: waystone.v1.CharacterService.ListCharacters:input_type -> waystone.v1.ListCharactersRequest
-	6,  // 25: waystone.v1.CharacterService.DeleteCharacter:input_type -> waystone.v1.DeleteCharacterRequest
-	8,  // 26: waystone.v1.CharacterService.ListEvents:input_type -> waystone.v1.ListEventsRequest
-	10, // 27: waystone.v1.CharacterService.GetInventory:input_type -> waystone.v1.GetInventoryRequest
-	12, // 28: waystone.v1.CharacterService.EquipItem:input_type -> waystone.v1.EquipItemRequest
-	14, // 29: waystone.v1.CharacterService.UnequipItem:input_type -> waystone.v1.UnequipItemRequest
-	16, // 30: waystone.v1.CharacterService.UseItem:input_type -> waystone.v1.UseItemRequest
-	18, // 31: waystone.v1.CharacterService.DiscardItem:input_type -> waystone.v1.DiscardItemRequest
-	20, // 32: waystone.v1.CharacterService.ClaimLoot:input_type -> waystone.v1.ClaimLootRequest
-	1,  // 33: waystone.v1.CharacterService.CreateCharacter:output_type -> waystone.v1.CreateCharacterResponse
-	3,  // 34: waystone.v1.CharacterService.GetCharacter:output_type -> waystone.v1.GetCharacterResponse
-	5,  // 35: waystone.v1.CharacterService.ListCharacters:output_type -> waystone.v1.ListCharactersResponse
-	7,  // 36: waystone.v1.CharacterService.DeleteCharacter:output_type -> waystone.v1.DeleteCharacterResponse
-	9,  // 37: waystone.v1.CharacterService.ListEvents:output_type -> waystone.v1.ListEventsResponse
-	11, // 38: waystone.v1.CharacterService.GetInventory:output_type -> waystone.v1.GetInventoryResponse
-	13, // 39: waystone.v1.CharacterService.EquipItem:output_type -> waystone.v1.EquipItemResponse
-	15, // 40: waystone.v1.CharacterService.UnequipItem:output_type -> waystone.v1.UnequipItemResponse
-	17, // 41: waystone.v1.CharacterService.UseItem:output_type -> waystone.v1.UseItemResponse
-	19, // 42: waystone.v1.CharacterService.DiscardItem:output_type -> waystone.v1.DiscardItemResponse
-	21, // 43: waystone.v1.CharacterService.ClaimLoot:output_type -> waystone.v1.ClaimLootResponse
-	33, // [33:44] is the sub-list for method output_type
-	22, // [22:33] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	25, // 0: waystone.v1.CreateCharacterResponse.character:type_name -> waystone.v1.Character
+	26, // 1: waystone.v1.CreateCharacterResponse.events:type_name -> waystone.v1.Event
+	25, // 2: waystone.v1.GetCharacterResponse.character:type_name -> waystone.v1.Character
+	25, // 3: waystone.v1.ListCharactersResponse.characters:type_name -> waystone.v1.Character
+	26, // 4: waystone.v1.ListEventsResponse.events:type_name -> waystone.v1.Event
+	25, // 5: waystone.v1.GetInventoryResponse.character:type_name -> waystone.v1.Character
+	27, // 6: waystone.v1.GetInventoryResponse.inventory:type_name -> waystone.v1.Inventory
+	25, // 7: waystone.v1.EquipItemResponse.character:type_name -> waystone.v1.Character
+	26, // 8: waystone.v1.EquipItemResponse.events:type_name -> waystone.v1.Event
+	27, // 9: waystone.v1.EquipItemResponse.inventory:type_name -> waystone.v1.Inventory
+	25, // 10: waystone.v1.UnequipItemResponse.character:type_name -> waystone.v1.Character
+	26, // 11: waystone.v1.UnequipItemResponse.events:type_name -> waystone.v1.Event
+	27, // 12: waystone.v1.UnequipItemResponse.inventory:type_name -> waystone.v1.Inventory
+	25, // 13: waystone.v1.UseItemResponse.character:type_name -> waystone.v1.Character
+	26, // 14: waystone.v1.UseItemResponse.events:type_name -> waystone.v1.Event
+	27, // 15: waystone.v1.UseItemResponse.inventory:type_name -> waystone.v1.Inventory
+	25, // 16: waystone.v1.DiscardItemResponse.character:type_name -> waystone.v1.Character
+	26, // 17: waystone.v1.DiscardItemResponse.events:type_name -> waystone.v1.Event
+	27, // 18: waystone.v1.DiscardItemResponse.inventory:type_name -> waystone.v1.Inventory
+	25, // 19: waystone.v1.ClaimLootResponse.character:type_name -> waystone.v1.Character
+	26, // 20: waystone.v1.ClaimLootResponse.events:type_name -> waystone.v1.Event
+	27, // 21: waystone.v1.ClaimLootResponse.inventory:type_name -> waystone.v1.Inventory
+	24, // 22: waystone.v1.ListLeadersResponse.leaders:type_name -> waystone.v1.Leader
+	28, // 23: waystone.v1.Leader.rank:type_name -> waystone.v1.Named
+	0,  // 24: waystone.v1.CharacterService.CreateCharacter:input_type -> waystone.v1.CreateCharacterRequest
+	2,  // 25: waystone.v1.CharacterService.GetCharacter:input_type -> waystone.v1.GetCharacterRequest
+	4,  // 26: waystone.v1.CharacterService.ListCharacters:input_type -> waystone.v1.ListCharactersRequest
+	6,  // 27: waystone.v1.CharacterService.DeleteCharacter:input_type -> waystone.v1.DeleteCharacterRequest
+	8,  // 28: waystone.v1.CharacterService.ListEvents:input_type -> waystone.v1.ListEventsRequest
+	10, // 29: waystone.v1.CharacterService.GetInventory:input_type -> waystone.v1.GetInventoryRequest
+	12, // 30: waystone.v1.CharacterService.EquipItem:input_type -> waystone.v1.EquipItemRequest
+	14, // 31: waystone.v1.CharacterService.UnequipItem:input_type -> waystone.v1.UnequipItemRequest
+	16, // 32: waystone.v1.CharacterService.UseItem:input_type -> waystone.v1.UseItemRequest
+	18, // 33: waystone.v1.CharacterService.DiscardItem:input_type -> waystone.v1.DiscardItemRequest
+	20, // 34: waystone.v1.CharacterService.ClaimLoot:input_type -> waystone.v1.ClaimLootRequest
+	22, // 35: waystone.v1.CharacterService.ListLeaders:input_type -> waystone.v1.ListLeadersRequest
+	1,  // 36: waystone.v1.CharacterService.CreateCharacter:output_type -> waystone.v1.CreateCharacterResponse
+	3,  // 37: waystone.v1.CharacterService.GetCharacter:output_type -> waystone.v1.GetCharacterResponse
+	5,  // 38: waystone.v1.CharacterService.ListCharacters:output_type -> waystone.v1.ListCharactersResponse
+	7,  // 39: waystone.v1.CharacterService.DeleteCharacter:output_type -> waystone.v1.DeleteCharacterResponse
+	9,  // 40: waystone.v1.CharacterService.ListEvents:output_type -> waystone.v1.ListEventsResponse
+	11, // 41: waystone.v1.CharacterService.GetInventory:output_type -> waystone.v1.GetInventoryResponse
+	13, // 42: waystone.v1.CharacterService.EquipItem:output_type -> waystone.v1.EquipItemResponse
+	15, // 43: waystone.v1.CharacterService.UnequipItem:output_type -> waystone.v1.UnequipItemResponse
+	17, // 44: waystone.v1.CharacterService.UseItem:output_type -> waystone.v1.UseItemResponse
+	19, // 45: waystone.v1.CharacterService.DiscardItem:output_type -> waystone.v1.DiscardItemResponse
+	21, // 46: waystone.v1.CharacterService.ClaimLoot:output_type -> waystone.v1.ClaimLootResponse
+	23, // 47: waystone.v1.CharacterService.ListLeaders:output_type -> waystone.v1.ListLeadersResponse
+	36, // [36:48] is the sub-list for method output_type
+	24, // [24:36] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_character_service_proto_init() }
@@ -1464,7 +1693,7 @@ func file_waystone_v1_character_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_character_service_proto_rawDesc), len(file_waystone_v1_character_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   22,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

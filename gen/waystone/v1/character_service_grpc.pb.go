@@ -30,6 +30,7 @@ const (
 	CharacterService_UseItem_FullMethodName         = "/waystone.v1.CharacterService/UseItem"
 	CharacterService_DiscardItem_FullMethodName     = "/waystone.v1.CharacterService/DiscardItem"
 	CharacterService_ClaimLoot_FullMethodName       = "/waystone.v1.CharacterService/ClaimLoot"
+	CharacterService_ListLeaders_FullMethodName     = "/waystone.v1.CharacterService/ListLeaders"
 )
 
 // CharacterServiceClient is the client API for CharacterService service.
@@ -60,6 +61,9 @@ type CharacterServiceClient interface {
 	DiscardItem(ctx context.Context, in *DiscardItemRequest, opts ...grpc.CallOption) (*DiscardItemResponse, error)
 	// ClaimLoot takes as much of the waiting loot as fits.
 	ClaimLoot(ctx context.Context, in *ClaimLootRequest, opts ...grpc.CallOption) (*ClaimLootResponse, error)
+	// ListLeaders returns the heroes of a character's world who have renown, the greatest first.
+	// Of two with the same renown, the older character comes first.
+	ListLeaders(ctx context.Context, in *ListLeadersRequest, opts ...grpc.CallOption) (*ListLeadersResponse, error)
 }
 
 type characterServiceClient struct {
@@ -180,6 +184,16 @@ func (c *characterServiceClient) ClaimLoot(ctx context.Context, in *ClaimLootReq
 	return out, nil
 }
 
+func (c *characterServiceClient) ListLeaders(ctx context.Context, in *ListLeadersRequest, opts ...grpc.CallOption) (*ListLeadersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLeadersResponse)
+	err := c.cc.Invoke(ctx, CharacterService_ListLeaders_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // CharacterServiceServer is the server API for CharacterService service.
 // All implementations must embed UnimplementedCharacterServiceServer
 // for forward compatibility.
@@ -208,6 +222,9 @@ type CharacterServiceServer interface {
 	DiscardItem(context.Context, *DiscardItemRequest) (*DiscardItemResponse, error)
 	// ClaimLoot takes as much of the waiting loot as fits.
 	ClaimLoot(context.Context, *ClaimLootRequest) (*ClaimLootResponse, error)
+	// ListLeaders returns the heroes of a character's world who have renown, the greatest first.
+	// Of two with the same renown, the older character comes first.
+	ListLeaders(context.Context, *ListLeadersRequest) (*ListLeadersResponse, error)
 	mustEmbedUnimplementedCharacterServiceServer()
 }
 
@@ -250,6 +267,9 @@ func (UnimplementedCharacterServiceServer) DiscardItem(context.Context, *Discard
 }
 func (UnimplementedCharacterServiceServer) ClaimLoot(context.Context, *ClaimLootRequest) (*ClaimLootResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ClaimLoot not implemented")
+}
+func (UnimplementedCharacterServiceServer) ListLeaders(context.Context, *ListLeadersRequest) (*ListLeadersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLeaders not implemented")
 }
 func (UnimplementedCharacterServiceServer) mustEmbedUnimplementedCharacterServiceServer() {}
 func (UnimplementedCharacterServiceServer) testEmbeddedByValue()                          {}
@@ -470,6 +490,24 @@ func _CharacterService_ClaimLoot_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _CharacterService_ListLeaders_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLeadersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CharacterServiceServer).ListLeaders(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CharacterService_ListLeaders_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CharacterServiceServer).ListLeaders(ctx, req.(*ListLeadersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // CharacterService_ServiceDesc is the grpc.ServiceDesc for CharacterService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -520,6 +558,10 @@ var CharacterService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ClaimLoot",
 			Handler:    _CharacterService_ClaimLoot_Handler,
+		},
+		{
+			MethodName: "ListLeaders",
+			Handler:    _CharacterService_ListLeaders_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -76,68 +76,157 @@ func (Outcome) EnumDescriptor() ([]byte, []int) {
 	return file_waystone_v1_event_proto_rawDescGZIP(), []int{0}
 }
 
-// Why items came or went.
-type ItemCause int32
+// Why items or coin came or went.
+type Cause int32
 
 const (
-	ItemCause_ITEM_CAUSE_UNSPECIFIED ItemCause = 0
-	ItemCause_ITEM_CAUSE_START       ItemCause = 1
-	ItemCause_ITEM_CAUSE_LOOT        ItemCause = 2
-	ItemCause_ITEM_CAUSE_USED        ItemCause = 3
-	ItemCause_ITEM_CAUSE_DISCARDED   ItemCause = 4
-	ItemCause_ITEM_CAUSE_DEFEAT      ItemCause = 5
+	Cause_CAUSE_UNSPECIFIED Cause = 0
+	Cause_CAUSE_START       Cause = 1
+	Cause_CAUSE_LOOT        Cause = 2
+	Cause_CAUSE_USED        Cause = 3
+	Cause_CAUSE_DISCARDED   Cause = 4
+	Cause_CAUSE_DEFEAT      Cause = 5
+	Cause_CAUSE_BOUGHT      Cause = 6
+	Cause_CAUSE_SOLD        Cause = 7
+	Cause_CAUSE_EXCHANGED   Cause = 8
+	Cause_CAUSE_HEALING     Cause = 9
+	Cause_CAUSE_QUEST       Cause = 10
+	// The effects of a dialogue or a first visit.
+	Cause_CAUSE_STORY Cause = 11
+	// It had been waiting for room.
+	Cause_CAUSE_CLAIMED Cause = 12
+	// The end of play that a location hosted.
+	Cause_CAUSE_HOSTED Cause = 13
 )
 
-// Enum value maps for ItemCause.
+// Enum value maps for Cause.
 var (
-	ItemCause_name = map[int32]string{
-		0: "ITEM_CAUSE_UNSPECIFIED",
-		1: "ITEM_CAUSE_START",
-		2: "ITEM_CAUSE_LOOT",
-		3: "ITEM_CAUSE_USED",
-		4: "ITEM_CAUSE_DISCARDED",
-		5: "ITEM_CAUSE_DEFEAT",
+	Cause_name = map[int32]string{
+		0:  "CAUSE_UNSPECIFIED",
+		1:  "CAUSE_START",
+		2:  "CAUSE_LOOT",
+		3:  "CAUSE_USED",
+		4:  "CAUSE_DISCARDED",
+		5:  "CAUSE_DEFEAT",
+		6:  "CAUSE_BOUGHT",
+		7:  "CAUSE_SOLD",
+		8:  "CAUSE_EXCHANGED",
+		9:  "CAUSE_HEALING",
+		10: "CAUSE_QUEST",
+		11: "CAUSE_STORY",
+		12: "CAUSE_CLAIMED",
+		13: "CAUSE_HOSTED",
 	}
-	ItemCause_value = map[string]int32{
-		"ITEM_CAUSE_UNSPECIFIED": 0,
-		"ITEM_CAUSE_START":       1,
-		"ITEM_CAUSE_LOOT":        2,
-		"ITEM_CAUSE_USED":        3,
-		"ITEM_CAUSE_DISCARDED":   4,
-		"ITEM_CAUSE_DEFEAT":      5,
+	Cause_value = map[string]int32{
+		"CAUSE_UNSPECIFIED": 0,
+		"CAUSE_START":       1,
+		"CAUSE_LOOT":        2,
+		"CAUSE_USED":        3,
+		"CAUSE_DISCARDED":   4,
+		"CAUSE_DEFEAT":      5,
+		"CAUSE_BOUGHT":      6,
+		"CAUSE_SOLD":        7,
+		"CAUSE_EXCHANGED":   8,
+		"CAUSE_HEALING":     9,
+		"CAUSE_QUEST":       10,
+		"CAUSE_STORY":       11,
+		"CAUSE_CLAIMED":     12,
+		"CAUSE_HOSTED":      13,
 	}
 )
 
-func (x ItemCause) Enum() *ItemCause {
-	p := new(ItemCause)
+func (x Cause) Enum() *Cause {
+	p := new(Cause)
 	*p = x
 	return p
 }
 
-func (x ItemCause) String() string {
+func (x Cause) String() string {
 	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
 }
 
-func (ItemCause) Descriptor() protoreflect.EnumDescriptor {
+func (Cause) Descriptor() protoreflect.EnumDescriptor {
 	return file_waystone_v1_event_proto_enumTypes[1].Descriptor()
 }
 
-func (ItemCause) Type() protoreflect.EnumType {
+func (Cause) Type() protoreflect.EnumType {
 	return &file_waystone_v1_event_proto_enumTypes[1]
 }
 
-func (x ItemCause) Number() protoreflect.EnumNumber {
+func (x Cause) Number() protoreflect.EnumNumber {
 	return protoreflect.EnumNumber(x)
 }
 
-// Deprecated: Use ItemCause.Descriptor instead.
-func (ItemCause) EnumDescriptor() ([]byte, []int) {
+// Deprecated: Use Cause.Descriptor instead.
+func (Cause) EnumDescriptor() ([]byte, []int) {
 	return file_waystone_v1_event_proto_rawDescGZIP(), []int{1}
 }
 
-// Something that happened to a character. The realm's events hold ids and numbers and no words,
-// so they read the same in every language; the catalogue has the names. The overworld has one
-// language, and its monsters have no ids, so its events hold names.
+// What became of a quest.
+type QuestChange int32
+
+const (
+	QuestChange_QUEST_CHANGE_UNSPECIFIED QuestChange = 0
+	QuestChange_QUEST_CHANGE_STARTED     QuestChange = 1
+	// A monster counted, or a step was done, and there is more to do.
+	QuestChange_QUEST_CHANGE_PROGRESSED QuestChange = 2
+	// Its last step was done.
+	QuestChange_QUEST_CHANGE_READY     QuestChange = 3
+	QuestChange_QUEST_CHANGE_COMPLETED QuestChange = 4
+	QuestChange_QUEST_CHANGE_ABANDONED QuestChange = 5
+)
+
+// Enum value maps for QuestChange.
+var (
+	QuestChange_name = map[int32]string{
+		0: "QUEST_CHANGE_UNSPECIFIED",
+		1: "QUEST_CHANGE_STARTED",
+		2: "QUEST_CHANGE_PROGRESSED",
+		3: "QUEST_CHANGE_READY",
+		4: "QUEST_CHANGE_COMPLETED",
+		5: "QUEST_CHANGE_ABANDONED",
+	}
+	QuestChange_value = map[string]int32{
+		"QUEST_CHANGE_UNSPECIFIED": 0,
+		"QUEST_CHANGE_STARTED":     1,
+		"QUEST_CHANGE_PROGRESSED":  2,
+		"QUEST_CHANGE_READY":       3,
+		"QUEST_CHANGE_COMPLETED":   4,
+		"QUEST_CHANGE_ABANDONED":   5,
+	}
+)
+
+func (x QuestChange) Enum() *QuestChange {
+	p := new(QuestChange)
+	*p = x
+	return p
+}
+
+func (x QuestChange) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (QuestChange) Descriptor() protoreflect.EnumDescriptor {
+	return file_waystone_v1_event_proto_enumTypes[2].Descriptor()
+}
+
+func (QuestChange) Type() protoreflect.EnumType {
+	return &file_waystone_v1_event_proto_enumTypes[2]
+}
+
+func (x QuestChange) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use QuestChange.Descriptor instead.
+func (QuestChange) EnumDescriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{2}
+}
+
+// Something that happened to a character. The realm's events hold ids and numbers, so they read
+// the same in every language, and the catalogue has the names. Only speech holds words, in the
+// language of the call that brought it about. The overworld has one language, and its monsters
+// have no ids, so its events hold names.
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The character's version after the change that this event was part of.
@@ -147,6 +236,8 @@ type Event struct {
 	Time  *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
 	// Types that are valid to be assigned to Kind:
 	//
+	//	*Event_Renamed
+	//	*Event_ModsChanged
 	//	*Event_TravelStarted
 	//	*Event_Arrived
 	//	*Event_Relocated
@@ -162,6 +253,16 @@ type Event struct {
 	//	*Event_ItemChanged
 	//	*Event_LootLeft
 	//	*Event_EquipmentChanged
+	//	*Event_CoinChanged
+	//	*Event_ReputationChanged
+	//	*Event_RenownChanged
+	//	*Event_QuestChanged
+	//	*Event_BuffChanged
+	//	*Event_Discovered
+	//	*Event_Said
+	//	*Event_Answered
+	//	*Event_ItemLacked
+	//	*Event_StoryEnded
 	//	*Event_Walked
 	//	*Event_Chanced
 	//	*Event_BoutFought
@@ -171,6 +272,27 @@ type Event struct {
 	//	*Event_Dealt
 	//	*Event_Reborn
 	//	*Event_Robbed
+	//	*Event_RunStarted
+	//	*Event_RunTravelled
+	//	*Event_RunRoomOpened
+	//	*Event_RunActBegan
+	//	*Event_RelicFired
+	//	*Event_RelicGained
+	//	*Event_RunOptionChosen
+	//	*Event_RunEnded
+	//	*Event_RunGoldChanged
+	//	*Event_DeckChanged
+	//	*Event_TurnBegan
+	//	*Event_CardsMoved
+	//	*Event_PileShuffled
+	//	*Event_CardPlayed
+	//	*Event_EnemyMoved
+	//	*Event_RunHit
+	//	*Event_RunBlocked
+	//	*Event_RunHealed
+	//	*Event_RunStatusChanged
+	//	*Event_RunDied
+	//	*Event_TriggerLimitReached
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -230,6 +352,24 @@ func (x *Event) GetTime() *timestamppb.Timestamp {
 func (x *Event) GetKind() isEvent_Kind {
 	if x != nil {
 		return x.Kind
+	}
+	return nil
+}
+
+func (x *Event) GetRenamed() *Renamed {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Renamed); ok {
+			return x.Renamed
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetModsChanged() *ModsChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_ModsChanged); ok {
+			return x.ModsChanged
+		}
 	}
 	return nil
 }
@@ -369,6 +509,96 @@ func (x *Event) GetEquipmentChanged() *EquipmentChanged {
 	return nil
 }
 
+func (x *Event) GetCoinChanged() *CoinChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_CoinChanged); ok {
+			return x.CoinChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetReputationChanged() *ReputationChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_ReputationChanged); ok {
+			return x.ReputationChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRenownChanged() *RenownChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RenownChanged); ok {
+			return x.RenownChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetQuestChanged() *QuestChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_QuestChanged); ok {
+			return x.QuestChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetBuffChanged() *BuffChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_BuffChanged); ok {
+			return x.BuffChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetDiscovered() *Discovered {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Discovered); ok {
+			return x.Discovered
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetSaid() *Said {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Said); ok {
+			return x.Said
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetAnswered() *Answered {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Answered); ok {
+			return x.Answered
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetItemLacked() *ItemLacked {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_ItemLacked); ok {
+			return x.ItemLacked
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetStoryEnded() *StoryEnded {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_StoryEnded); ok {
+			return x.StoryEnded
+		}
+	}
+	return nil
+}
+
 func (x *Event) GetWalked() *Walked {
 	if x != nil {
 		if x, ok := x.Kind.(*Event_Walked); ok {
@@ -450,8 +680,205 @@ func (x *Event) GetRobbed() *Robbed {
 	return nil
 }
 
+func (x *Event) GetRunStarted() *RunStarted {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunStarted); ok {
+			return x.RunStarted
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunTravelled() *RunTravelled {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunTravelled); ok {
+			return x.RunTravelled
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunRoomOpened() *RunRoomOpened {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunRoomOpened); ok {
+			return x.RunRoomOpened
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunActBegan() *RunActBegan {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunActBegan); ok {
+			return x.RunActBegan
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRelicFired() *RelicFired {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RelicFired); ok {
+			return x.RelicFired
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRelicGained() *RelicGained {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RelicGained); ok {
+			return x.RelicGained
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunOptionChosen() *RunOptionChosen {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunOptionChosen); ok {
+			return x.RunOptionChosen
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunEnded() *RunEnded {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunEnded); ok {
+			return x.RunEnded
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunGoldChanged() *RunGoldChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunGoldChanged); ok {
+			return x.RunGoldChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetDeckChanged() *DeckChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_DeckChanged); ok {
+			return x.DeckChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetTurnBegan() *TurnBegan {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_TurnBegan); ok {
+			return x.TurnBegan
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetCardsMoved() *CardsMoved {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_CardsMoved); ok {
+			return x.CardsMoved
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetPileShuffled() *PileShuffled {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_PileShuffled); ok {
+			return x.PileShuffled
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetCardPlayed() *CardPlayed {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_CardPlayed); ok {
+			return x.CardPlayed
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetEnemyMoved() *EnemyMoved {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_EnemyMoved); ok {
+			return x.EnemyMoved
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunHit() *RunHit {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunHit); ok {
+			return x.RunHit
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunBlocked() *RunBlocked {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunBlocked); ok {
+			return x.RunBlocked
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunHealed() *RunHealed {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunHealed); ok {
+			return x.RunHealed
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunStatusChanged() *RunStatusChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunStatusChanged); ok {
+			return x.RunStatusChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetRunDied() *RunDied {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RunDied); ok {
+			return x.RunDied
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetTriggerLimitReached() *TriggerLimitReached {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_TriggerLimitReached); ok {
+			return x.TriggerLimitReached
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
+}
+
+type Event_Renamed struct {
+	Renamed *Renamed `protobuf:"bytes,8,opt,name=renamed,proto3,oneof"`
+}
+
+type Event_ModsChanged struct {
+	ModsChanged *ModsChanged `protobuf:"bytes,9,opt,name=mods_changed,json=modsChanged,proto3,oneof"`
 }
 
 type Event_TravelStarted struct {
@@ -514,6 +941,46 @@ type Event_EquipmentChanged struct {
 	EquipmentChanged *EquipmentChanged `protobuf:"bytes,30,opt,name=equipment_changed,json=equipmentChanged,proto3,oneof"`
 }
 
+type Event_CoinChanged struct {
+	CoinChanged *CoinChanged `protobuf:"bytes,31,opt,name=coin_changed,json=coinChanged,proto3,oneof"`
+}
+
+type Event_ReputationChanged struct {
+	ReputationChanged *ReputationChanged `protobuf:"bytes,32,opt,name=reputation_changed,json=reputationChanged,proto3,oneof"`
+}
+
+type Event_RenownChanged struct {
+	RenownChanged *RenownChanged `protobuf:"bytes,33,opt,name=renown_changed,json=renownChanged,proto3,oneof"`
+}
+
+type Event_QuestChanged struct {
+	QuestChanged *QuestChanged `protobuf:"bytes,34,opt,name=quest_changed,json=questChanged,proto3,oneof"`
+}
+
+type Event_BuffChanged struct {
+	BuffChanged *BuffChanged `protobuf:"bytes,35,opt,name=buff_changed,json=buffChanged,proto3,oneof"`
+}
+
+type Event_Discovered struct {
+	Discovered *Discovered `protobuf:"bytes,36,opt,name=discovered,proto3,oneof"`
+}
+
+type Event_Said struct {
+	Said *Said `protobuf:"bytes,37,opt,name=said,proto3,oneof"`
+}
+
+type Event_Answered struct {
+	Answered *Answered `protobuf:"bytes,38,opt,name=answered,proto3,oneof"`
+}
+
+type Event_ItemLacked struct {
+	ItemLacked *ItemLacked `protobuf:"bytes,39,opt,name=item_lacked,json=itemLacked,proto3,oneof"`
+}
+
+type Event_StoryEnded struct {
+	StoryEnded *StoryEnded `protobuf:"bytes,40,opt,name=story_ended,json=storyEnded,proto3,oneof"`
+}
+
 type Event_Walked struct {
 	Walked *Walked `protobuf:"bytes,64,opt,name=walked,proto3,oneof"`
 }
@@ -550,6 +1017,94 @@ type Event_Robbed struct {
 	Robbed *Robbed `protobuf:"bytes,72,opt,name=robbed,proto3,oneof"`
 }
 
+type Event_RunStarted struct {
+	RunStarted *RunStarted `protobuf:"bytes,96,opt,name=run_started,json=runStarted,proto3,oneof"`
+}
+
+type Event_RunTravelled struct {
+	RunTravelled *RunTravelled `protobuf:"bytes,97,opt,name=run_travelled,json=runTravelled,proto3,oneof"`
+}
+
+type Event_RunRoomOpened struct {
+	RunRoomOpened *RunRoomOpened `protobuf:"bytes,98,opt,name=run_room_opened,json=runRoomOpened,proto3,oneof"`
+}
+
+type Event_RunActBegan struct {
+	RunActBegan *RunActBegan `protobuf:"bytes,99,opt,name=run_act_began,json=runActBegan,proto3,oneof"`
+}
+
+type Event_RelicFired struct {
+	RelicFired *RelicFired `protobuf:"bytes,100,opt,name=relic_fired,json=relicFired,proto3,oneof"`
+}
+
+type Event_RelicGained struct {
+	RelicGained *RelicGained `protobuf:"bytes,101,opt,name=relic_gained,json=relicGained,proto3,oneof"`
+}
+
+type Event_RunOptionChosen struct {
+	RunOptionChosen *RunOptionChosen `protobuf:"bytes,102,opt,name=run_option_chosen,json=runOptionChosen,proto3,oneof"`
+}
+
+type Event_RunEnded struct {
+	RunEnded *RunEnded `protobuf:"bytes,103,opt,name=run_ended,json=runEnded,proto3,oneof"`
+}
+
+type Event_RunGoldChanged struct {
+	RunGoldChanged *RunGoldChanged `protobuf:"bytes,104,opt,name=run_gold_changed,json=runGoldChanged,proto3,oneof"`
+}
+
+type Event_DeckChanged struct {
+	DeckChanged *DeckChanged `protobuf:"bytes,105,opt,name=deck_changed,json=deckChanged,proto3,oneof"`
+}
+
+type Event_TurnBegan struct {
+	TurnBegan *TurnBegan `protobuf:"bytes,106,opt,name=turn_began,json=turnBegan,proto3,oneof"`
+}
+
+type Event_CardsMoved struct {
+	CardsMoved *CardsMoved `protobuf:"bytes,107,opt,name=cards_moved,json=cardsMoved,proto3,oneof"`
+}
+
+type Event_PileShuffled struct {
+	PileShuffled *PileShuffled `protobuf:"bytes,108,opt,name=pile_shuffled,json=pileShuffled,proto3,oneof"`
+}
+
+type Event_CardPlayed struct {
+	CardPlayed *CardPlayed `protobuf:"bytes,109,opt,name=card_played,json=cardPlayed,proto3,oneof"`
+}
+
+type Event_EnemyMoved struct {
+	EnemyMoved *EnemyMoved `protobuf:"bytes,110,opt,name=enemy_moved,json=enemyMoved,proto3,oneof"`
+}
+
+type Event_RunHit struct {
+	RunHit *RunHit `protobuf:"bytes,111,opt,name=run_hit,json=runHit,proto3,oneof"`
+}
+
+type Event_RunBlocked struct {
+	RunBlocked *RunBlocked `protobuf:"bytes,112,opt,name=run_blocked,json=runBlocked,proto3,oneof"`
+}
+
+type Event_RunHealed struct {
+	RunHealed *RunHealed `protobuf:"bytes,113,opt,name=run_healed,json=runHealed,proto3,oneof"`
+}
+
+type Event_RunStatusChanged struct {
+	RunStatusChanged *RunStatusChanged `protobuf:"bytes,114,opt,name=run_status_changed,json=runStatusChanged,proto3,oneof"`
+}
+
+type Event_RunDied struct {
+	RunDied *RunDied `protobuf:"bytes,115,opt,name=run_died,json=runDied,proto3,oneof"`
+}
+
+type Event_TriggerLimitReached struct {
+	TriggerLimitReached *TriggerLimitReached `protobuf:"bytes,116,opt,name=trigger_limit_reached,json=triggerLimitReached,proto3,oneof"`
+}
+
+func (*Event_Renamed) isEvent_Kind() {}
+
+func (*Event_ModsChanged) isEvent_Kind() {}
+
 func (*Event_TravelStarted) isEvent_Kind() {}
 
 func (*Event_Arrived) isEvent_Kind() {}
@@ -580,6 +1135,26 @@ func (*Event_LootLeft) isEvent_Kind() {}
 
 func (*Event_EquipmentChanged) isEvent_Kind() {}
 
+func (*Event_CoinChanged) isEvent_Kind() {}
+
+func (*Event_ReputationChanged) isEvent_Kind() {}
+
+func (*Event_RenownChanged) isEvent_Kind() {}
+
+func (*Event_QuestChanged) isEvent_Kind() {}
+
+func (*Event_BuffChanged) isEvent_Kind() {}
+
+func (*Event_Discovered) isEvent_Kind() {}
+
+func (*Event_Said) isEvent_Kind() {}
+
+func (*Event_Answered) isEvent_Kind() {}
+
+func (*Event_ItemLacked) isEvent_Kind() {}
+
+func (*Event_StoryEnded) isEvent_Kind() {}
+
 func (*Event_Walked) isEvent_Kind() {}
 
 func (*Event_Chanced) isEvent_Kind() {}
@@ -598,6 +1173,164 @@ func (*Event_Reborn) isEvent_Kind() {}
 
 func (*Event_Robbed) isEvent_Kind() {}
 
+func (*Event_RunStarted) isEvent_Kind() {}
+
+func (*Event_RunTravelled) isEvent_Kind() {}
+
+func (*Event_RunRoomOpened) isEvent_Kind() {}
+
+func (*Event_RunActBegan) isEvent_Kind() {}
+
+func (*Event_RelicFired) isEvent_Kind() {}
+
+func (*Event_RelicGained) isEvent_Kind() {}
+
+func (*Event_RunOptionChosen) isEvent_Kind() {}
+
+func (*Event_RunEnded) isEvent_Kind() {}
+
+func (*Event_RunGoldChanged) isEvent_Kind() {}
+
+func (*Event_DeckChanged) isEvent_Kind() {}
+
+func (*Event_TurnBegan) isEvent_Kind() {}
+
+func (*Event_CardsMoved) isEvent_Kind() {}
+
+func (*Event_PileShuffled) isEvent_Kind() {}
+
+func (*Event_CardPlayed) isEvent_Kind() {}
+
+func (*Event_EnemyMoved) isEvent_Kind() {}
+
+func (*Event_RunHit) isEvent_Kind() {}
+
+func (*Event_RunBlocked) isEvent_Kind() {}
+
+func (*Event_RunHealed) isEvent_Kind() {}
+
+func (*Event_RunStatusChanged) isEvent_Kind() {}
+
+func (*Event_RunDied) isEvent_Kind() {}
+
+func (*Event_TriggerLimitReached) isEvent_Kind() {}
+
+// A release changed the id of something that the character holds or has done. Renames that come
+// together happen at once, so two ids may swap.
+type Renamed struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Such as "realm/items".
+	Collection    string `protobuf:"bytes,1,opt,name=collection,proto3" json:"collection,omitempty"`
+	OldId         string `protobuf:"bytes,2,opt,name=old_id,json=oldId,proto3" json:"old_id,omitempty"`
+	NewId         string `protobuf:"bytes,3,opt,name=new_id,json=newId,proto3" json:"new_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Renamed) Reset() {
+	*x = Renamed{}
+	mi := &file_waystone_v1_event_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Renamed) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Renamed) ProtoMessage() {}
+
+func (x *Renamed) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Renamed.ProtoReflect.Descriptor instead.
+func (*Renamed) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Renamed) GetCollection() string {
+	if x != nil {
+		return x.Collection
+	}
+	return ""
+}
+
+func (x *Renamed) GetOldId() string {
+	if x != nil {
+		return x.OldId
+	}
+	return ""
+}
+
+func (x *Renamed) GetNewId() string {
+	if x != nil {
+		return x.NewId
+	}
+	return ""
+}
+
+// The character plays with other mods from here on, and so has another release_hash.
+type ModsChanged struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	StartedIds    []string               `protobuf:"bytes,1,rep,name=started_ids,json=startedIds,proto3" json:"started_ids,omitempty"`
+	EndedIds      []string               `protobuf:"bytes,2,rep,name=ended_ids,json=endedIds,proto3" json:"ended_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ModsChanged) Reset() {
+	*x = ModsChanged{}
+	mi := &file_waystone_v1_event_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ModsChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ModsChanged) ProtoMessage() {}
+
+func (x *ModsChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ModsChanged.ProtoReflect.Descriptor instead.
+func (*ModsChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ModsChanged) GetStartedIds() []string {
+	if x != nil {
+		return x.StartedIds
+	}
+	return nil
+}
+
+func (x *ModsChanged) GetEndedIds() []string {
+	if x != nil {
+		return x.EndedIds
+	}
+	return nil
+}
+
 type TravelStarted struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	RouteId       string                 `protobuf:"bytes,1,opt,name=route_id,json=routeId,proto3" json:"route_id,omitempty"`
@@ -608,7 +1341,7 @@ type TravelStarted struct {
 
 func (x *TravelStarted) Reset() {
 	*x = TravelStarted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[1]
+	mi := &file_waystone_v1_event_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -620,7 +1353,7 @@ func (x *TravelStarted) String() string {
 func (*TravelStarted) ProtoMessage() {}
 
 func (x *TravelStarted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[1]
+	mi := &file_waystone_v1_event_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -633,7 +1366,7 @@ func (x *TravelStarted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TravelStarted.ProtoReflect.Descriptor instead.
 func (*TravelStarted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{1}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *TravelStarted) GetRouteId() string {
@@ -660,7 +1393,7 @@ type Arrived struct {
 
 func (x *Arrived) Reset() {
 	*x = Arrived{}
-	mi := &file_waystone_v1_event_proto_msgTypes[2]
+	mi := &file_waystone_v1_event_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -672,7 +1405,7 @@ func (x *Arrived) String() string {
 func (*Arrived) ProtoMessage() {}
 
 func (x *Arrived) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[2]
+	mi := &file_waystone_v1_event_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -685,7 +1418,7 @@ func (x *Arrived) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Arrived.ProtoReflect.Descriptor instead.
 func (*Arrived) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Arrived) GetLocationId() string {
@@ -712,7 +1445,7 @@ type Relocated struct {
 
 func (x *Relocated) Reset() {
 	*x = Relocated{}
-	mi := &file_waystone_v1_event_proto_msgTypes[3]
+	mi := &file_waystone_v1_event_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -724,7 +1457,7 @@ func (x *Relocated) String() string {
 func (*Relocated) ProtoMessage() {}
 
 func (x *Relocated) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[3]
+	mi := &file_waystone_v1_event_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -737,7 +1470,7 @@ func (x *Relocated) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Relocated.ProtoReflect.Descriptor instead.
 func (*Relocated) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Relocated) GetLocationId() string {
@@ -757,7 +1490,7 @@ type Hunted struct {
 
 func (x *Hunted) Reset() {
 	*x = Hunted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[4]
+	mi := &file_waystone_v1_event_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -769,7 +1502,7 @@ func (x *Hunted) String() string {
 func (*Hunted) ProtoMessage() {}
 
 func (x *Hunted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[4]
+	mi := &file_waystone_v1_event_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -782,7 +1515,7 @@ func (x *Hunted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hunted.ProtoReflect.Descriptor instead.
 func (*Hunted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Hunted) GetLocationId() string {
@@ -810,7 +1543,7 @@ type FightStarted struct {
 
 func (x *FightStarted) Reset() {
 	*x = FightStarted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[5]
+	mi := &file_waystone_v1_event_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -822,7 +1555,7 @@ func (x *FightStarted) String() string {
 func (*FightStarted) ProtoMessage() {}
 
 func (x *FightStarted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[5]
+	mi := &file_waystone_v1_event_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -835,7 +1568,7 @@ func (x *FightStarted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FightStarted.ProtoReflect.Descriptor instead.
 func (*FightStarted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *FightStarted) GetFightId() string {
@@ -872,7 +1605,7 @@ type Fighter struct {
 
 func (x *Fighter) Reset() {
 	*x = Fighter{}
-	mi := &file_waystone_v1_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_event_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -884,7 +1617,7 @@ func (x *Fighter) String() string {
 func (*Fighter) ProtoMessage() {}
 
 func (x *Fighter) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_event_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -897,7 +1630,7 @@ func (x *Fighter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fighter.ProtoReflect.Descriptor instead.
 func (*Fighter) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Fighter) GetSlot() int32 {
@@ -928,7 +1661,7 @@ type Acted struct {
 
 func (x *Acted) Reset() {
 	*x = Acted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_event_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -940,7 +1673,7 @@ func (x *Acted) String() string {
 func (*Acted) ProtoMessage() {}
 
 func (x *Acted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_event_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -953,7 +1686,7 @@ func (x *Acted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Acted.ProtoReflect.Descriptor instead.
 func (*Acted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Acted) GetRound() int32 {
@@ -1006,7 +1739,7 @@ type Damaged struct {
 
 func (x *Damaged) Reset() {
 	*x = Damaged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_event_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1018,7 +1751,7 @@ func (x *Damaged) String() string {
 func (*Damaged) ProtoMessage() {}
 
 func (x *Damaged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_event_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1031,7 +1764,7 @@ func (x *Damaged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Damaged.ProtoReflect.Descriptor instead.
 func (*Damaged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Damaged) GetTarget() *Fighter {
@@ -1075,7 +1808,7 @@ type Healed struct {
 
 func (x *Healed) Reset() {
 	*x = Healed{}
-	mi := &file_waystone_v1_event_proto_msgTypes[9]
+	mi := &file_waystone_v1_event_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1087,7 +1820,7 @@ func (x *Healed) String() string {
 func (*Healed) ProtoMessage() {}
 
 func (x *Healed) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[9]
+	mi := &file_waystone_v1_event_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1100,7 +1833,7 @@ func (x *Healed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Healed.ProtoReflect.Descriptor instead.
 func (*Healed) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Healed) GetTarget() *Fighter {
@@ -1143,7 +1876,7 @@ type StatusChanged struct {
 
 func (x *StatusChanged) Reset() {
 	*x = StatusChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[10]
+	mi := &file_waystone_v1_event_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1155,7 +1888,7 @@ func (x *StatusChanged) String() string {
 func (*StatusChanged) ProtoMessage() {}
 
 func (x *StatusChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[10]
+	mi := &file_waystone_v1_event_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1168,7 +1901,7 @@ func (x *StatusChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatusChanged.ProtoReflect.Descriptor instead.
 func (*StatusChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *StatusChanged) GetTarget() *Fighter {
@@ -1203,7 +1936,7 @@ type Interrupted struct {
 
 func (x *Interrupted) Reset() {
 	*x = Interrupted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[11]
+	mi := &file_waystone_v1_event_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1215,7 +1948,7 @@ func (x *Interrupted) String() string {
 func (*Interrupted) ProtoMessage() {}
 
 func (x *Interrupted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[11]
+	mi := &file_waystone_v1_event_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1228,7 +1961,7 @@ func (x *Interrupted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Interrupted.ProtoReflect.Descriptor instead.
 func (*Interrupted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Interrupted) GetTarget() *Fighter {
@@ -1246,16 +1979,18 @@ func (x *Interrupted) GetAbilityId() string {
 }
 
 type PhaseEntered struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Monster       *Fighter               `protobuf:"bytes,1,opt,name=monster,proto3" json:"monster,omitempty"`
-	Phase         int32                  `protobuf:"varint,2,opt,name=phase,proto3" json:"phase,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Monster *Fighter               `protobuf:"bytes,1,opt,name=monster,proto3" json:"monster,omitempty"`
+	Phase   int32                  `protobuf:"varint,2,opt,name=phase,proto3" json:"phase,omitempty"`
+	// What the pack has players read.
+	Line          string `protobuf:"bytes,3,opt,name=line,proto3" json:"line,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PhaseEntered) Reset() {
 	*x = PhaseEntered{}
-	mi := &file_waystone_v1_event_proto_msgTypes[12]
+	mi := &file_waystone_v1_event_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1267,7 +2002,7 @@ func (x *PhaseEntered) String() string {
 func (*PhaseEntered) ProtoMessage() {}
 
 func (x *PhaseEntered) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[12]
+	mi := &file_waystone_v1_event_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1280,7 +2015,7 @@ func (x *PhaseEntered) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseEntered.ProtoReflect.Descriptor instead.
 func (*PhaseEntered) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *PhaseEntered) GetMonster() *Fighter {
@@ -1297,6 +2032,13 @@ func (x *PhaseEntered) GetPhase() int32 {
 	return 0
 }
 
+func (x *PhaseEntered) GetLine() string {
+	if x != nil {
+		return x.Line
+	}
+	return ""
+}
+
 type FightEnded struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	FightId     string                 `protobuf:"bytes,1,opt,name=fight_id,json=fightId,proto3" json:"fight_id,omitempty"`
@@ -1310,7 +2052,7 @@ type FightEnded struct {
 
 func (x *FightEnded) Reset() {
 	*x = FightEnded{}
-	mi := &file_waystone_v1_event_proto_msgTypes[13]
+	mi := &file_waystone_v1_event_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1322,7 +2064,7 @@ func (x *FightEnded) String() string {
 func (*FightEnded) ProtoMessage() {}
 
 func (x *FightEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[13]
+	mi := &file_waystone_v1_event_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1335,7 +2077,7 @@ func (x *FightEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FightEnded.ProtoReflect.Descriptor instead.
 func (*FightEnded) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *FightEnded) GetFightId() string {
@@ -1372,15 +2114,15 @@ type ItemChanged struct {
 	ItemId string                 `protobuf:"bytes,1,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
 	Change int32                  `protobuf:"varint,2,opt,name=change,proto3" json:"change,omitempty"`
 	// How many are held now, worn or carried.
-	Balance       int32     `protobuf:"varint,3,opt,name=balance,proto3" json:"balance,omitempty"`
-	Cause         ItemCause `protobuf:"varint,4,opt,name=cause,proto3,enum=waystone.v1.ItemCause" json:"cause,omitempty"`
+	Balance       int32 `protobuf:"varint,3,opt,name=balance,proto3" json:"balance,omitempty"`
+	Cause         Cause `protobuf:"varint,4,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ItemChanged) Reset() {
 	*x = ItemChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[14]
+	mi := &file_waystone_v1_event_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1392,7 +2134,7 @@ func (x *ItemChanged) String() string {
 func (*ItemChanged) ProtoMessage() {}
 
 func (x *ItemChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[14]
+	mi := &file_waystone_v1_event_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1405,7 +2147,7 @@ func (x *ItemChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ItemChanged.ProtoReflect.Descriptor instead.
 func (*ItemChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ItemChanged) GetItemId() string {
@@ -1429,11 +2171,11 @@ func (x *ItemChanged) GetBalance() int32 {
 	return 0
 }
 
-func (x *ItemChanged) GetCause() ItemCause {
+func (x *ItemChanged) GetCause() Cause {
 	if x != nil {
 		return x.Cause
 	}
-	return ItemCause_ITEM_CAUSE_UNSPECIFIED
+	return Cause_CAUSE_UNSPECIFIED
 }
 
 // Loot did not fit and waits to be claimed, or was waiting and is now lost.
@@ -1448,7 +2190,7 @@ type LootLeft struct {
 
 func (x *LootLeft) Reset() {
 	*x = LootLeft{}
-	mi := &file_waystone_v1_event_proto_msgTypes[15]
+	mi := &file_waystone_v1_event_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1460,7 +2202,7 @@ func (x *LootLeft) String() string {
 func (*LootLeft) ProtoMessage() {}
 
 func (x *LootLeft) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[15]
+	mi := &file_waystone_v1_event_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1473,7 +2215,7 @@ func (x *LootLeft) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LootLeft.ProtoReflect.Descriptor instead.
 func (*LootLeft) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *LootLeft) GetItemId() string {
@@ -1510,7 +2252,7 @@ type EquipmentChanged struct {
 
 func (x *EquipmentChanged) Reset() {
 	*x = EquipmentChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[16]
+	mi := &file_waystone_v1_event_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1522,7 +2264,7 @@ func (x *EquipmentChanged) String() string {
 func (*EquipmentChanged) ProtoMessage() {}
 
 func (x *EquipmentChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[16]
+	mi := &file_waystone_v1_event_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1535,7 +2277,7 @@ func (x *EquipmentChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EquipmentChanged.ProtoReflect.Descriptor instead.
 func (*EquipmentChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *EquipmentChanged) GetSlot() v1.Slot {
@@ -1559,15 +2301,581 @@ func (x *EquipmentChanged) GetPreviousItemId() string {
 	return ""
 }
 
+// The hero gained or lost coin. These events account for all of it.
+type CoinChanged struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Change        int32                  `protobuf:"varint,1,opt,name=change,proto3" json:"change,omitempty"`
+	Balance       int32                  `protobuf:"varint,2,opt,name=balance,proto3" json:"balance,omitempty"`
+	Cause         Cause                  `protobuf:"varint,3,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CoinChanged) Reset() {
+	*x = CoinChanged{}
+	mi := &file_waystone_v1_event_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CoinChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CoinChanged) ProtoMessage() {}
+
+func (x *CoinChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CoinChanged.ProtoReflect.Descriptor instead.
+func (*CoinChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *CoinChanged) GetChange() int32 {
+	if x != nil {
+		return x.Change
+	}
+	return 0
+}
+
+func (x *CoinChanged) GetBalance() int32 {
+	if x != nil {
+		return x.Balance
+	}
+	return 0
+}
+
+func (x *CoinChanged) GetCause() Cause {
+	if x != nil {
+		return x.Cause
+	}
+	return Cause_CAUSE_UNSPECIFIED
+}
+
+type ReputationChanged struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	RegionId string                 `protobuf:"bytes,1,opt,name=region_id,json=regionId,proto3" json:"region_id,omitempty"`
+	Change   int32                  `protobuf:"varint,2,opt,name=change,proto3" json:"change,omitempty"`
+	Points   int32                  `protobuf:"varint,3,opt,name=points,proto3" json:"points,omitempty"`
+	// Set if this earned a new rank.
+	RankId        string `protobuf:"bytes,4,opt,name=rank_id,json=rankId,proto3" json:"rank_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReputationChanged) Reset() {
+	*x = ReputationChanged{}
+	mi := &file_waystone_v1_event_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReputationChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReputationChanged) ProtoMessage() {}
+
+func (x *ReputationChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReputationChanged.ProtoReflect.Descriptor instead.
+func (*ReputationChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *ReputationChanged) GetRegionId() string {
+	if x != nil {
+		return x.RegionId
+	}
+	return ""
+}
+
+func (x *ReputationChanged) GetChange() int32 {
+	if x != nil {
+		return x.Change
+	}
+	return 0
+}
+
+func (x *ReputationChanged) GetPoints() int32 {
+	if x != nil {
+		return x.Points
+	}
+	return 0
+}
+
+func (x *ReputationChanged) GetRankId() string {
+	if x != nil {
+		return x.RankId
+	}
+	return ""
+}
+
+type RenownChanged struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Change int32                  `protobuf:"varint,1,opt,name=change,proto3" json:"change,omitempty"`
+	Points int32                  `protobuf:"varint,2,opt,name=points,proto3" json:"points,omitempty"`
+	// Set if this earned a new rank.
+	RankId        string `protobuf:"bytes,3,opt,name=rank_id,json=rankId,proto3" json:"rank_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenownChanged) Reset() {
+	*x = RenownChanged{}
+	mi := &file_waystone_v1_event_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenownChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenownChanged) ProtoMessage() {}
+
+func (x *RenownChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenownChanged.ProtoReflect.Descriptor instead.
+func (*RenownChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *RenownChanged) GetChange() int32 {
+	if x != nil {
+		return x.Change
+	}
+	return 0
+}
+
+func (x *RenownChanged) GetPoints() int32 {
+	if x != nil {
+		return x.Points
+	}
+	return 0
+}
+
+func (x *RenownChanged) GetRankId() string {
+	if x != nil {
+		return x.RankId
+	}
+	return ""
+}
+
+type QuestChanged struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	QuestId string                 `protobuf:"bytes,1,opt,name=quest_id,json=questId,proto3" json:"quest_id,omitempty"`
+	Change  QuestChange            `protobuf:"varint,2,opt,name=change,proto3,enum=waystone.v1.QuestChange" json:"change,omitempty"`
+	// How many of its steps are done.
+	StepsDone int32 `protobuf:"varint,3,opt,name=steps_done,json=stepsDone,proto3" json:"steps_done,omitempty"`
+	// The monsters defeated towards the next.
+	Kills int32 `protobuf:"varint,4,opt,name=kills,proto3" json:"kills,omitempty"`
+	// How many that step asks for, or 0 if it is not about defeating monsters.
+	KillsNeeded   int32 `protobuf:"varint,5,opt,name=kills_needed,json=killsNeeded,proto3" json:"kills_needed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *QuestChanged) Reset() {
+	*x = QuestChanged{}
+	mi := &file_waystone_v1_event_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *QuestChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*QuestChanged) ProtoMessage() {}
+
+func (x *QuestChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use QuestChanged.ProtoReflect.Descriptor instead.
+func (*QuestChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *QuestChanged) GetQuestId() string {
+	if x != nil {
+		return x.QuestId
+	}
+	return ""
+}
+
+func (x *QuestChanged) GetChange() QuestChange {
+	if x != nil {
+		return x.Change
+	}
+	return QuestChange_QUEST_CHANGE_UNSPECIFIED
+}
+
+func (x *QuestChanged) GetStepsDone() int32 {
+	if x != nil {
+		return x.StepsDone
+	}
+	return 0
+}
+
+func (x *QuestChanged) GetKills() int32 {
+	if x != nil {
+		return x.Kills
+	}
+	return 0
+}
+
+func (x *QuestChanged) GetKillsNeeded() int32 {
+	if x != nil {
+		return x.KillsNeeded
+	}
+	return 0
+}
+
+type BuffChanged struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	BuffId string                 `protobuf:"bytes,1,opt,name=buff_id,json=buffId,proto3" json:"buff_id,omitempty"`
+	// Unset once it has run out.
+	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BuffChanged) Reset() {
+	*x = BuffChanged{}
+	mi := &file_waystone_v1_event_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BuffChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BuffChanged) ProtoMessage() {}
+
+func (x *BuffChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BuffChanged.ProtoReflect.Descriptor instead.
+func (*BuffChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *BuffChanged) GetBuffId() string {
+	if x != nil {
+		return x.BuffId
+	}
+	return ""
+}
+
+func (x *BuffChanged) GetExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpireTime
+	}
+	return nil
+}
+
+// The hero was told of a place.
+type Discovered struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	LocationId    string                 `protobuf:"bytes,1,opt,name=location_id,json=locationId,proto3" json:"location_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Discovered) Reset() {
+	*x = Discovered{}
+	mi := &file_waystone_v1_event_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Discovered) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Discovered) ProtoMessage() {}
+
+func (x *Discovered) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Discovered.ProtoReflect.Descriptor instead.
+func (*Discovered) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *Discovered) GetLocationId() string {
+	if x != nil {
+		return x.LocationId
+	}
+	return ""
+}
+
+type Said struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An NPC. Empty for the narrator.
+	SpeakerId     string `protobuf:"bytes,1,opt,name=speaker_id,json=speakerId,proto3" json:"speaker_id,omitempty"`
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Said) Reset() {
+	*x = Said{}
+	mi := &file_waystone_v1_event_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Said) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Said) ProtoMessage() {}
+
+func (x *Said) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Said.ProtoReflect.Descriptor instead.
+func (*Said) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *Said) GetSpeakerId() string {
+	if x != nil {
+		return x.SpeakerId
+	}
+	return ""
+}
+
+func (x *Said) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+// The hero picked a choice in a dialogue.
+type Answered struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	ChoiceId      string                 `protobuf:"bytes,1,opt,name=choice_id,json=choiceId,proto3" json:"choice_id,omitempty"`
+	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Answered) Reset() {
+	*x = Answered{}
+	mi := &file_waystone_v1_event_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Answered) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Answered) ProtoMessage() {}
+
+func (x *Answered) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Answered.ProtoReflect.Descriptor instead.
+func (*Answered) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *Answered) GetChoiceId() string {
+	if x != nil {
+		return x.ChoiceId
+	}
+	return ""
+}
+
+func (x *Answered) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+// Something went no further, because the hero does not have these items.
+type ItemLacked struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	ItemId        string                 `protobuf:"bytes,1,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
+	Quantity      int32                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ItemLacked) Reset() {
+	*x = ItemLacked{}
+	mi := &file_waystone_v1_event_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ItemLacked) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ItemLacked) ProtoMessage() {}
+
+func (x *ItemLacked) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ItemLacked.ProtoReflect.Descriptor instead.
+func (*ItemLacked) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *ItemLacked) GetItemId() string {
+	if x != nil {
+		return x.ItemId
+	}
+	return ""
+}
+
+func (x *ItemLacked) GetQuantity() int32 {
+	if x != nil {
+		return x.Quantity
+	}
+	return 0
+}
+
+// The hero finished the pack's final quest for the first time. The quest log has the ending.
+type StoryEnded struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoryEnded) Reset() {
+	*x = StoryEnded{}
+	mi := &file_waystone_v1_event_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoryEnded) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoryEnded) ProtoMessage() {}
+
+func (x *StoryEnded) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoryEnded.ProtoReflect.Descriptor instead.
+func (*StoryEnded) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{28}
+}
+
 var File_waystone_v1_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1fwaystone/content/v1/realm.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\"\xba\v\n" +
+	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\"\xc9\x1b\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
-	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12C\n" +
+	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x120\n" +
+	"\arenamed\x18\b \x01(\v2\x14.waystone.v1.RenamedH\x00R\arenamed\x12=\n" +
+	"\fmods_changed\x18\t \x01(\v2\x18.waystone.v1.ModsChangedH\x00R\vmodsChanged\x12C\n" +
 	"\x0etravel_started\x18\x10 \x01(\v2\x1a.waystone.v1.TravelStartedH\x00R\rtravelStarted\x120\n" +
 	"\aarrived\x18\x11 \x01(\v2\x14.waystone.v1.ArrivedH\x00R\aarrived\x126\n" +
 	"\trelocated\x18\x12 \x01(\v2\x16.waystone.v1.RelocatedH\x00R\trelocated\x12-\n" +
@@ -1583,7 +2891,21 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"fightEnded\x12=\n" +
 	"\fitem_changed\x18\x1c \x01(\v2\x18.waystone.v1.ItemChangedH\x00R\vitemChanged\x124\n" +
 	"\tloot_left\x18\x1d \x01(\v2\x15.waystone.v1.LootLeftH\x00R\blootLeft\x12L\n" +
-	"\x11equipment_changed\x18\x1e \x01(\v2\x1d.waystone.v1.EquipmentChangedH\x00R\x10equipmentChanged\x12-\n" +
+	"\x11equipment_changed\x18\x1e \x01(\v2\x1d.waystone.v1.EquipmentChangedH\x00R\x10equipmentChanged\x12=\n" +
+	"\fcoin_changed\x18\x1f \x01(\v2\x18.waystone.v1.CoinChangedH\x00R\vcoinChanged\x12O\n" +
+	"\x12reputation_changed\x18  \x01(\v2\x1e.waystone.v1.ReputationChangedH\x00R\x11reputationChanged\x12C\n" +
+	"\x0erenown_changed\x18! \x01(\v2\x1a.waystone.v1.RenownChangedH\x00R\rrenownChanged\x12@\n" +
+	"\rquest_changed\x18\" \x01(\v2\x19.waystone.v1.QuestChangedH\x00R\fquestChanged\x12=\n" +
+	"\fbuff_changed\x18# \x01(\v2\x18.waystone.v1.BuffChangedH\x00R\vbuffChanged\x129\n" +
+	"\n" +
+	"discovered\x18$ \x01(\v2\x17.waystone.v1.DiscoveredH\x00R\n" +
+	"discovered\x12'\n" +
+	"\x04said\x18% \x01(\v2\x11.waystone.v1.SaidH\x00R\x04said\x123\n" +
+	"\banswered\x18& \x01(\v2\x15.waystone.v1.AnsweredH\x00R\banswered\x12:\n" +
+	"\vitem_lacked\x18' \x01(\v2\x17.waystone.v1.ItemLackedH\x00R\n" +
+	"itemLacked\x12:\n" +
+	"\vstory_ended\x18( \x01(\v2\x17.waystone.v1.StoryEndedH\x00R\n" +
+	"storyEnded\x12-\n" +
 	"\x06walked\x18@ \x01(\v2\x13.waystone.v1.WalkedH\x00R\x06walked\x120\n" +
 	"\achanced\x18A \x01(\v2\x14.waystone.v1.ChancedH\x00R\achanced\x12:\n" +
 	"\vbout_fought\x18B \x01(\v2\x17.waystone.v1.BoutFoughtH\x00R\n" +
@@ -1593,8 +2915,47 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\x0fsatchel_changed\x18E \x01(\v2\x1b.waystone.v1.SatchelChangedH\x00R\x0esatchelChanged\x12*\n" +
 	"\x05dealt\x18F \x01(\v2\x12.waystone.v1.DealtH\x00R\x05dealt\x12-\n" +
 	"\x06reborn\x18G \x01(\v2\x13.waystone.v1.RebornH\x00R\x06reborn\x12-\n" +
-	"\x06robbed\x18H \x01(\v2\x13.waystone.v1.RobbedH\x00R\x06robbedB\x06\n" +
-	"\x04kind\"P\n" +
+	"\x06robbed\x18H \x01(\v2\x13.waystone.v1.RobbedH\x00R\x06robbed\x12:\n" +
+	"\vrun_started\x18` \x01(\v2\x17.waystone.v1.RunStartedH\x00R\n" +
+	"runStarted\x12@\n" +
+	"\rrun_travelled\x18a \x01(\v2\x19.waystone.v1.RunTravelledH\x00R\frunTravelled\x12D\n" +
+	"\x0frun_room_opened\x18b \x01(\v2\x1a.waystone.v1.RunRoomOpenedH\x00R\rrunRoomOpened\x12>\n" +
+	"\rrun_act_began\x18c \x01(\v2\x18.waystone.v1.RunActBeganH\x00R\vrunActBegan\x12:\n" +
+	"\vrelic_fired\x18d \x01(\v2\x17.waystone.v1.RelicFiredH\x00R\n" +
+	"relicFired\x12=\n" +
+	"\frelic_gained\x18e \x01(\v2\x18.waystone.v1.RelicGainedH\x00R\vrelicGained\x12J\n" +
+	"\x11run_option_chosen\x18f \x01(\v2\x1c.waystone.v1.RunOptionChosenH\x00R\x0frunOptionChosen\x124\n" +
+	"\trun_ended\x18g \x01(\v2\x15.waystone.v1.RunEndedH\x00R\brunEnded\x12G\n" +
+	"\x10run_gold_changed\x18h \x01(\v2\x1b.waystone.v1.RunGoldChangedH\x00R\x0erunGoldChanged\x12=\n" +
+	"\fdeck_changed\x18i \x01(\v2\x18.waystone.v1.DeckChangedH\x00R\vdeckChanged\x127\n" +
+	"\n" +
+	"turn_began\x18j \x01(\v2\x16.waystone.v1.TurnBeganH\x00R\tturnBegan\x12:\n" +
+	"\vcards_moved\x18k \x01(\v2\x17.waystone.v1.CardsMovedH\x00R\n" +
+	"cardsMoved\x12@\n" +
+	"\rpile_shuffled\x18l \x01(\v2\x19.waystone.v1.PileShuffledH\x00R\fpileShuffled\x12:\n" +
+	"\vcard_played\x18m \x01(\v2\x17.waystone.v1.CardPlayedH\x00R\n" +
+	"cardPlayed\x12:\n" +
+	"\venemy_moved\x18n \x01(\v2\x17.waystone.v1.EnemyMovedH\x00R\n" +
+	"enemyMoved\x12.\n" +
+	"\arun_hit\x18o \x01(\v2\x13.waystone.v1.RunHitH\x00R\x06runHit\x12:\n" +
+	"\vrun_blocked\x18p \x01(\v2\x17.waystone.v1.RunBlockedH\x00R\n" +
+	"runBlocked\x127\n" +
+	"\n" +
+	"run_healed\x18q \x01(\v2\x16.waystone.v1.RunHealedH\x00R\trunHealed\x12M\n" +
+	"\x12run_status_changed\x18r \x01(\v2\x1d.waystone.v1.RunStatusChangedH\x00R\x10runStatusChanged\x121\n" +
+	"\brun_died\x18s \x01(\v2\x14.waystone.v1.RunDiedH\x00R\arunDied\x12V\n" +
+	"\x15trigger_limit_reached\x18t \x01(\v2 .waystone.v1.TriggerLimitReachedH\x00R\x13triggerLimitReachedB\x06\n" +
+	"\x04kind\"W\n" +
+	"\aRenamed\x12\x1e\n" +
+	"\n" +
+	"collection\x18\x01 \x01(\tR\n" +
+	"collection\x12\x15\n" +
+	"\x06old_id\x18\x02 \x01(\tR\x05oldId\x12\x15\n" +
+	"\x06new_id\x18\x03 \x01(\tR\x05newId\"K\n" +
+	"\vModsChanged\x12\x1f\n" +
+	"\vstarted_ids\x18\x01 \x03(\tR\n" +
+	"startedIds\x12\x1b\n" +
+	"\tended_ids\x18\x02 \x03(\tR\bendedIds\"P\n" +
 	"\rTravelStarted\x12\x19\n" +
 	"\broute_id\x18\x01 \x01(\tR\arouteId\x12$\n" +
 	"\x0eto_location_id\x18\x02 \x01(\tR\ftoLocationId\"K\n" +
@@ -1643,21 +3004,22 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\vInterrupted\x12,\n" +
 	"\x06target\x18\x01 \x01(\v2\x14.waystone.v1.FighterR\x06target\x12\x1d\n" +
 	"\n" +
-	"ability_id\x18\x02 \x01(\tR\tabilityId\"T\n" +
+	"ability_id\x18\x02 \x01(\tR\tabilityId\"h\n" +
 	"\fPhaseEntered\x12.\n" +
 	"\amonster\x18\x01 \x01(\v2\x14.waystone.v1.FighterR\amonster\x12\x14\n" +
-	"\x05phase\x18\x02 \x01(\x05R\x05phase\"\x92\x01\n" +
+	"\x05phase\x18\x02 \x01(\x05R\x05phase\x12\x12\n" +
+	"\x04line\x18\x03 \x01(\tR\x04line\"\x92\x01\n" +
 	"\n" +
 	"FightEnded\x12\x19\n" +
 	"\bfight_id\x18\x01 \x01(\tR\afightId\x12!\n" +
 	"\fencounter_id\x18\x02 \x01(\tR\vencounterId\x12.\n" +
 	"\aoutcome\x18\x03 \x01(\x0e2\x14.waystone.v1.OutcomeR\aoutcome\x12\x16\n" +
-	"\x06rounds\x18\x04 \x01(\x05R\x06rounds\"\x86\x01\n" +
+	"\x06rounds\x18\x04 \x01(\x05R\x06rounds\"\x82\x01\n" +
 	"\vItemChanged\x12\x17\n" +
 	"\aitem_id\x18\x01 \x01(\tR\x06itemId\x12\x16\n" +
 	"\x06change\x18\x02 \x01(\x05R\x06change\x12\x18\n" +
-	"\abalance\x18\x03 \x01(\x05R\abalance\x12,\n" +
-	"\x05cause\x18\x04 \x01(\x0e2\x16.waystone.v1.ItemCauseR\x05cause\"S\n" +
+	"\abalance\x18\x03 \x01(\x05R\abalance\x12(\n" +
+	"\x05cause\x18\x04 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\"S\n" +
 	"\bLootLeft\x12\x17\n" +
 	"\aitem_id\x18\x01 \x01(\tR\x06itemId\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x05R\bquantity\x12\x12\n" +
@@ -1665,19 +3027,79 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\x10EquipmentChanged\x12-\n" +
 	"\x04slot\x18\x01 \x01(\x0e2\x19.waystone.content.v1.SlotR\x04slot\x12\x17\n" +
 	"\aitem_id\x18\x02 \x01(\tR\x06itemId\x12(\n" +
-	"\x10previous_item_id\x18\x03 \x01(\tR\x0epreviousItemId*]\n" +
+	"\x10previous_item_id\x18\x03 \x01(\tR\x0epreviousItemId\"i\n" +
+	"\vCoinChanged\x12\x16\n" +
+	"\x06change\x18\x01 \x01(\x05R\x06change\x12\x18\n" +
+	"\abalance\x18\x02 \x01(\x05R\abalance\x12(\n" +
+	"\x05cause\x18\x03 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\"y\n" +
+	"\x11ReputationChanged\x12\x1b\n" +
+	"\tregion_id\x18\x01 \x01(\tR\bregionId\x12\x16\n" +
+	"\x06change\x18\x02 \x01(\x05R\x06change\x12\x16\n" +
+	"\x06points\x18\x03 \x01(\x05R\x06points\x12\x17\n" +
+	"\arank_id\x18\x04 \x01(\tR\x06rankId\"X\n" +
+	"\rRenownChanged\x12\x16\n" +
+	"\x06change\x18\x01 \x01(\x05R\x06change\x12\x16\n" +
+	"\x06points\x18\x02 \x01(\x05R\x06points\x12\x17\n" +
+	"\arank_id\x18\x03 \x01(\tR\x06rankId\"\xb3\x01\n" +
+	"\fQuestChanged\x12\x19\n" +
+	"\bquest_id\x18\x01 \x01(\tR\aquestId\x120\n" +
+	"\x06change\x18\x02 \x01(\x0e2\x18.waystone.v1.QuestChangeR\x06change\x12\x1d\n" +
+	"\n" +
+	"steps_done\x18\x03 \x01(\x05R\tstepsDone\x12\x14\n" +
+	"\x05kills\x18\x04 \x01(\x05R\x05kills\x12!\n" +
+	"\fkills_needed\x18\x05 \x01(\x05R\vkillsNeeded\"c\n" +
+	"\vBuffChanged\x12\x17\n" +
+	"\abuff_id\x18\x01 \x01(\tR\x06buffId\x12;\n" +
+	"\vexpire_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"expireTime\"-\n" +
+	"\n" +
+	"Discovered\x12\x1f\n" +
+	"\vlocation_id\x18\x01 \x01(\tR\n" +
+	"locationId\"9\n" +
+	"\x04Said\x12\x1d\n" +
+	"\n" +
+	"speaker_id\x18\x01 \x01(\tR\tspeakerId\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\";\n" +
+	"\bAnswered\x12\x1b\n" +
+	"\tchoice_id\x18\x01 \x01(\tR\bchoiceId\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"A\n" +
+	"\n" +
+	"ItemLacked\x12\x17\n" +
+	"\aitem_id\x18\x01 \x01(\tR\x06itemId\x12\x1a\n" +
+	"\bquantity\x18\x02 \x01(\x05R\bquantity\"\f\n" +
+	"\n" +
+	"StoryEnded*]\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOUTCOME_VICTORY\x10\x01\x12\x12\n" +
 	"\x0eOUTCOME_DEFEAT\x10\x02\x12\x10\n" +
-	"\fOUTCOME_FLED\x10\x03*\x98\x01\n" +
-	"\tItemCause\x12\x1a\n" +
-	"\x16ITEM_CAUSE_UNSPECIFIED\x10\x00\x12\x14\n" +
-	"\x10ITEM_CAUSE_START\x10\x01\x12\x13\n" +
-	"\x0fITEM_CAUSE_LOOT\x10\x02\x12\x13\n" +
-	"\x0fITEM_CAUSE_USED\x10\x03\x12\x18\n" +
-	"\x14ITEM_CAUSE_DISCARDED\x10\x04\x12\x15\n" +
-	"\x11ITEM_CAUSE_DEFEAT\x10\x05B\xa9\x01\n" +
+	"\fOUTCOME_FLED\x10\x03*\x87\x02\n" +
+	"\x05Cause\x12\x15\n" +
+	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x0f\n" +
+	"\vCAUSE_START\x10\x01\x12\x0e\n" +
+	"\n" +
+	"CAUSE_LOOT\x10\x02\x12\x0e\n" +
+	"\n" +
+	"CAUSE_USED\x10\x03\x12\x13\n" +
+	"\x0fCAUSE_DISCARDED\x10\x04\x12\x10\n" +
+	"\fCAUSE_DEFEAT\x10\x05\x12\x10\n" +
+	"\fCAUSE_BOUGHT\x10\x06\x12\x0e\n" +
+	"\n" +
+	"CAUSE_SOLD\x10\a\x12\x13\n" +
+	"\x0fCAUSE_EXCHANGED\x10\b\x12\x11\n" +
+	"\rCAUSE_HEALING\x10\t\x12\x0f\n" +
+	"\vCAUSE_QUEST\x10\n" +
+	"\x12\x0f\n" +
+	"\vCAUSE_STORY\x10\v\x12\x11\n" +
+	"\rCAUSE_CLAIMED\x10\f\x12\x10\n" +
+	"\fCAUSE_HOSTED\x10\r*\xb2\x01\n" +
+	"\vQuestChange\x12\x1c\n" +
+	"\x18QUEST_CHANGE_UNSPECIFIED\x10\x00\x12\x18\n" +
+	"\x14QUEST_CHANGE_STARTED\x10\x01\x12\x1b\n" +
+	"\x17QUEST_CHANGE_PROGRESSED\x10\x02\x12\x16\n" +
+	"\x12QUEST_CHANGE_READY\x10\x03\x12\x1a\n" +
+	"\x16QUEST_CHANGE_COMPLETED\x10\x04\x12\x1a\n" +
+	"\x16QUEST_CHANGE_ABANDONED\x10\x05B\xa9\x01\n" +
 	"\x0fcom.waystone.v1B\n" +
 	"EventProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
@@ -1693,82 +3115,152 @@ func file_waystone_v1_event_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_event_proto_rawDescData
 }
 
-var file_waystone_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_waystone_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_waystone_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_waystone_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
 var file_waystone_v1_event_proto_goTypes = []any{
 	(Outcome)(0),                  // 0: waystone.v1.Outcome
-	(ItemCause)(0),                // 1: waystone.v1.ItemCause
-	(*Event)(nil),                 // 2: waystone.v1.Event
-	(*TravelStarted)(nil),         // 3: waystone.v1.TravelStarted
-	(*Arrived)(nil),               // 4: waystone.v1.Arrived
-	(*Relocated)(nil),             // 5: waystone.v1.Relocated
-	(*Hunted)(nil),                // 6: waystone.v1.Hunted
-	(*FightStarted)(nil),          // 7: waystone.v1.FightStarted
-	(*Fighter)(nil),               // 8: waystone.v1.Fighter
-	(*Acted)(nil),                 // 9: waystone.v1.Acted
-	(*Damaged)(nil),               // 10: waystone.v1.Damaged
-	(*Healed)(nil),                // 11: waystone.v1.Healed
-	(*StatusChanged)(nil),         // 12: waystone.v1.StatusChanged
-	(*Interrupted)(nil),           // 13: waystone.v1.Interrupted
-	(*PhaseEntered)(nil),          // 14: waystone.v1.PhaseEntered
-	(*FightEnded)(nil),            // 15: waystone.v1.FightEnded
-	(*ItemChanged)(nil),           // 16: waystone.v1.ItemChanged
-	(*LootLeft)(nil),              // 17: waystone.v1.LootLeft
-	(*EquipmentChanged)(nil),      // 18: waystone.v1.EquipmentChanged
-	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
-	(*Walked)(nil),                // 20: waystone.v1.Walked
-	(*Chanced)(nil),               // 21: waystone.v1.Chanced
-	(*BoutFought)(nil),            // 22: waystone.v1.BoutFought
-	(*Fled)(nil),                  // 23: waystone.v1.Fled
-	(*LevelReached)(nil),          // 24: waystone.v1.LevelReached
-	(*SatchelChanged)(nil),        // 25: waystone.v1.SatchelChanged
-	(*Dealt)(nil),                 // 26: waystone.v1.Dealt
-	(*Reborn)(nil),                // 27: waystone.v1.Reborn
-	(*Robbed)(nil),                // 28: waystone.v1.Robbed
-	(Move)(0),                     // 29: waystone.v1.Move
-	(v1.Slot)(0),                  // 30: waystone.content.v1.Slot
+	(Cause)(0),                    // 1: waystone.v1.Cause
+	(QuestChange)(0),              // 2: waystone.v1.QuestChange
+	(*Event)(nil),                 // 3: waystone.v1.Event
+	(*Renamed)(nil),               // 4: waystone.v1.Renamed
+	(*ModsChanged)(nil),           // 5: waystone.v1.ModsChanged
+	(*TravelStarted)(nil),         // 6: waystone.v1.TravelStarted
+	(*Arrived)(nil),               // 7: waystone.v1.Arrived
+	(*Relocated)(nil),             // 8: waystone.v1.Relocated
+	(*Hunted)(nil),                // 9: waystone.v1.Hunted
+	(*FightStarted)(nil),          // 10: waystone.v1.FightStarted
+	(*Fighter)(nil),               // 11: waystone.v1.Fighter
+	(*Acted)(nil),                 // 12: waystone.v1.Acted
+	(*Damaged)(nil),               // 13: waystone.v1.Damaged
+	(*Healed)(nil),                // 14: waystone.v1.Healed
+	(*StatusChanged)(nil),         // 15: waystone.v1.StatusChanged
+	(*Interrupted)(nil),           // 16: waystone.v1.Interrupted
+	(*PhaseEntered)(nil),          // 17: waystone.v1.PhaseEntered
+	(*FightEnded)(nil),            // 18: waystone.v1.FightEnded
+	(*ItemChanged)(nil),           // 19: waystone.v1.ItemChanged
+	(*LootLeft)(nil),              // 20: waystone.v1.LootLeft
+	(*EquipmentChanged)(nil),      // 21: waystone.v1.EquipmentChanged
+	(*CoinChanged)(nil),           // 22: waystone.v1.CoinChanged
+	(*ReputationChanged)(nil),     // 23: waystone.v1.ReputationChanged
+	(*RenownChanged)(nil),         // 24: waystone.v1.RenownChanged
+	(*QuestChanged)(nil),          // 25: waystone.v1.QuestChanged
+	(*BuffChanged)(nil),           // 26: waystone.v1.BuffChanged
+	(*Discovered)(nil),            // 27: waystone.v1.Discovered
+	(*Said)(nil),                  // 28: waystone.v1.Said
+	(*Answered)(nil),              // 29: waystone.v1.Answered
+	(*ItemLacked)(nil),            // 30: waystone.v1.ItemLacked
+	(*StoryEnded)(nil),            // 31: waystone.v1.StoryEnded
+	(*timestamppb.Timestamp)(nil), // 32: google.protobuf.Timestamp
+	(*Walked)(nil),                // 33: waystone.v1.Walked
+	(*Chanced)(nil),               // 34: waystone.v1.Chanced
+	(*BoutFought)(nil),            // 35: waystone.v1.BoutFought
+	(*Fled)(nil),                  // 36: waystone.v1.Fled
+	(*LevelReached)(nil),          // 37: waystone.v1.LevelReached
+	(*SatchelChanged)(nil),        // 38: waystone.v1.SatchelChanged
+	(*Dealt)(nil),                 // 39: waystone.v1.Dealt
+	(*Reborn)(nil),                // 40: waystone.v1.Reborn
+	(*Robbed)(nil),                // 41: waystone.v1.Robbed
+	(*RunStarted)(nil),            // 42: waystone.v1.RunStarted
+	(*RunTravelled)(nil),          // 43: waystone.v1.RunTravelled
+	(*RunRoomOpened)(nil),         // 44: waystone.v1.RunRoomOpened
+	(*RunActBegan)(nil),           // 45: waystone.v1.RunActBegan
+	(*RelicFired)(nil),            // 46: waystone.v1.RelicFired
+	(*RelicGained)(nil),           // 47: waystone.v1.RelicGained
+	(*RunOptionChosen)(nil),       // 48: waystone.v1.RunOptionChosen
+	(*RunEnded)(nil),              // 49: waystone.v1.RunEnded
+	(*RunGoldChanged)(nil),        // 50: waystone.v1.RunGoldChanged
+	(*DeckChanged)(nil),           // 51: waystone.v1.DeckChanged
+	(*TurnBegan)(nil),             // 52: waystone.v1.TurnBegan
+	(*CardsMoved)(nil),            // 53: waystone.v1.CardsMoved
+	(*PileShuffled)(nil),          // 54: waystone.v1.PileShuffled
+	(*CardPlayed)(nil),            // 55: waystone.v1.CardPlayed
+	(*EnemyMoved)(nil),            // 56: waystone.v1.EnemyMoved
+	(*RunHit)(nil),                // 57: waystone.v1.RunHit
+	(*RunBlocked)(nil),            // 58: waystone.v1.RunBlocked
+	(*RunHealed)(nil),             // 59: waystone.v1.RunHealed
+	(*RunStatusChanged)(nil),      // 60: waystone.v1.RunStatusChanged
+	(*RunDied)(nil),               // 61: waystone.v1.RunDied
+	(*TriggerLimitReached)(nil),   // 62: waystone.v1.TriggerLimitReached
+	(Move)(0),                     // 63: waystone.v1.Move
+	(v1.Slot)(0),                  // 64: waystone.content.v1.Slot
 }
 var file_waystone_v1_event_proto_depIdxs = []int32{
-	19, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
-	3,  // 1: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
-	4,  // 2: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
-	5,  // 3: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
-	6,  // 4: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
-	7,  // 5: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
-	9,  // 6: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
-	10, // 7: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
-	11, // 8: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
-	12, // 9: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
-	13, // 10: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
-	14, // 11: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
-	15, // 12: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
-	16, // 13: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
-	17, // 14: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
-	18, // 15: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
-	20, // 16: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
-	21, // 17: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
-	22, // 18: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
-	23, // 19: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
-	24, // 20: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
-	25, // 21: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
-	26, // 22: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
-	27, // 23: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
-	28, // 24: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
-	8,  // 25: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
-	29, // 26: waystone.v1.Acted.move:type_name -> waystone.v1.Move
-	8,  // 27: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
-	8,  // 28: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
-	8,  // 29: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
-	8,  // 30: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
-	8,  // 31: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
-	0,  // 32: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
-	1,  // 33: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.ItemCause
-	30, // 34: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
-	35, // [35:35] is the sub-list for method output_type
-	35, // [35:35] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	32, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
+	4,  // 1: waystone.v1.Event.renamed:type_name -> waystone.v1.Renamed
+	5,  // 2: waystone.v1.Event.mods_changed:type_name -> waystone.v1.ModsChanged
+	6,  // 3: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
+	7,  // 4: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
+	8,  // 5: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
+	9,  // 6: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
+	10, // 7: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
+	12, // 8: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
+	13, // 9: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
+	14, // 10: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
+	15, // 11: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
+	16, // 12: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
+	17, // 13: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
+	18, // 14: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
+	19, // 15: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
+	20, // 16: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
+	21, // 17: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
+	22, // 18: waystone.v1.Event.coin_changed:type_name -> waystone.v1.CoinChanged
+	23, // 19: waystone.v1.Event.reputation_changed:type_name -> waystone.v1.ReputationChanged
+	24, // 20: waystone.v1.Event.renown_changed:type_name -> waystone.v1.RenownChanged
+	25, // 21: waystone.v1.Event.quest_changed:type_name -> waystone.v1.QuestChanged
+	26, // 22: waystone.v1.Event.buff_changed:type_name -> waystone.v1.BuffChanged
+	27, // 23: waystone.v1.Event.discovered:type_name -> waystone.v1.Discovered
+	28, // 24: waystone.v1.Event.said:type_name -> waystone.v1.Said
+	29, // 25: waystone.v1.Event.answered:type_name -> waystone.v1.Answered
+	30, // 26: waystone.v1.Event.item_lacked:type_name -> waystone.v1.ItemLacked
+	31, // 27: waystone.v1.Event.story_ended:type_name -> waystone.v1.StoryEnded
+	33, // 28: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
+	34, // 29: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
+	35, // 30: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
+	36, // 31: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
+	37, // 32: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
+	38, // 33: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
+	39, // 34: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
+	40, // 35: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
+	41, // 36: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
+	42, // 37: waystone.v1.Event.run_started:type_name -> waystone.v1.RunStarted
+	43, // 38: waystone.v1.Event.run_travelled:type_name -> waystone.v1.RunTravelled
+	44, // 39: waystone.v1.Event.run_room_opened:type_name -> waystone.v1.RunRoomOpened
+	45, // 40: waystone.v1.Event.run_act_began:type_name -> waystone.v1.RunActBegan
+	46, // 41: waystone.v1.Event.relic_fired:type_name -> waystone.v1.RelicFired
+	47, // 42: waystone.v1.Event.relic_gained:type_name -> waystone.v1.RelicGained
+	48, // 43: waystone.v1.Event.run_option_chosen:type_name -> waystone.v1.RunOptionChosen
+	49, // 44: waystone.v1.Event.run_ended:type_name -> waystone.v1.RunEnded
+	50, // 45: waystone.v1.Event.run_gold_changed:type_name -> waystone.v1.RunGoldChanged
+	51, // 46: waystone.v1.Event.deck_changed:type_name -> waystone.v1.DeckChanged
+	52, // 47: waystone.v1.Event.turn_began:type_name -> waystone.v1.TurnBegan
+	53, // 48: waystone.v1.Event.cards_moved:type_name -> waystone.v1.CardsMoved
+	54, // 49: waystone.v1.Event.pile_shuffled:type_name -> waystone.v1.PileShuffled
+	55, // 50: waystone.v1.Event.card_played:type_name -> waystone.v1.CardPlayed
+	56, // 51: waystone.v1.Event.enemy_moved:type_name -> waystone.v1.EnemyMoved
+	57, // 52: waystone.v1.Event.run_hit:type_name -> waystone.v1.RunHit
+	58, // 53: waystone.v1.Event.run_blocked:type_name -> waystone.v1.RunBlocked
+	59, // 54: waystone.v1.Event.run_healed:type_name -> waystone.v1.RunHealed
+	60, // 55: waystone.v1.Event.run_status_changed:type_name -> waystone.v1.RunStatusChanged
+	61, // 56: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
+	62, // 57: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
+	11, // 58: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
+	63, // 59: waystone.v1.Acted.move:type_name -> waystone.v1.Move
+	11, // 60: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
+	11, // 61: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
+	11, // 62: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
+	11, // 63: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
+	11, // 64: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
+	0,  // 65: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
+	1,  // 66: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
+	64, // 67: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
+	1,  // 68: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
+	2,  // 69: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
+	32, // 70: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
+	71, // [71:71] is the sub-list for method output_type
+	71, // [71:71] is the sub-list for method input_type
+	71, // [71:71] is the sub-list for extension type_name
+	71, // [71:71] is the sub-list for extension extendee
+	0,  // [0:71] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_event_proto_init() }
@@ -1778,7 +3270,10 @@ func file_waystone_v1_event_proto_init() {
 	}
 	file_waystone_v1_overworld_event_proto_init()
 	file_waystone_v1_realm_proto_init()
+	file_waystone_v1_run_event_proto_init()
 	file_waystone_v1_event_proto_msgTypes[0].OneofWrappers = []any{
+		(*Event_Renamed)(nil),
+		(*Event_ModsChanged)(nil),
 		(*Event_TravelStarted)(nil),
 		(*Event_Arrived)(nil),
 		(*Event_Relocated)(nil),
@@ -1794,6 +3289,16 @@ func file_waystone_v1_event_proto_init() {
 		(*Event_ItemChanged)(nil),
 		(*Event_LootLeft)(nil),
 		(*Event_EquipmentChanged)(nil),
+		(*Event_CoinChanged)(nil),
+		(*Event_ReputationChanged)(nil),
+		(*Event_RenownChanged)(nil),
+		(*Event_QuestChanged)(nil),
+		(*Event_BuffChanged)(nil),
+		(*Event_Discovered)(nil),
+		(*Event_Said)(nil),
+		(*Event_Answered)(nil),
+		(*Event_ItemLacked)(nil),
+		(*Event_StoryEnded)(nil),
 		(*Event_Walked)(nil),
 		(*Event_Chanced)(nil),
 		(*Event_BoutFought)(nil),
@@ -1803,14 +3308,35 @@ func file_waystone_v1_event_proto_init() {
 		(*Event_Dealt)(nil),
 		(*Event_Reborn)(nil),
 		(*Event_Robbed)(nil),
+		(*Event_RunStarted)(nil),
+		(*Event_RunTravelled)(nil),
+		(*Event_RunRoomOpened)(nil),
+		(*Event_RunActBegan)(nil),
+		(*Event_RelicFired)(nil),
+		(*Event_RelicGained)(nil),
+		(*Event_RunOptionChosen)(nil),
+		(*Event_RunEnded)(nil),
+		(*Event_RunGoldChanged)(nil),
+		(*Event_DeckChanged)(nil),
+		(*Event_TurnBegan)(nil),
+		(*Event_CardsMoved)(nil),
+		(*Event_PileShuffled)(nil),
+		(*Event_CardPlayed)(nil),
+		(*Event_EnemyMoved)(nil),
+		(*Event_RunHit)(nil),
+		(*Event_RunBlocked)(nil),
+		(*Event_RunHealed)(nil),
+		(*Event_RunStatusChanged)(nil),
+		(*Event_RunDied)(nil),
+		(*Event_TriggerLimitReached)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_event_proto_rawDesc), len(file_waystone_v1_event_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   17,
+			NumEnums:      3,
+			NumMessages:   29,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

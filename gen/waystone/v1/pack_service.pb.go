@@ -228,7 +228,7 @@ func (x *ListPacksResponse) GetNextPageToken() string {
 type GetCatalogRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
-	// From Character.release_hash. If unset, the live release.
+	// From Character.release_hash. If unset, the live release with the mods that everyone has now.
 	ReleaseHash   string `protobuf:"bytes,2,opt,name=release_hash,json=releaseHash,proto3" json:"release_hash,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -216,7 +216,14 @@ type Hero struct {
 	// Loot that did not fit. Make room and claim it: it is lost on leaving.
 	WaitingLoot []*ItemStack `protobuf:"bytes,6,rep,name=waiting_loot,json=waitingLoot,proto3" json:"waiting_loot,omitempty"`
 	// When the hero will have regained all HP by waiting here. Unset if that is not happening.
-	FullHpTime    *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=full_hp_time,json=fullHpTime,proto3" json:"full_hp_time,omitempty"`
+	FullHpTime *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=full_hp_time,json=fullHpTime,proto3" json:"full_hp_time,omitempty"`
+	Coin       int32                  `protobuf:"varint,8,opt,name=coin,proto3" json:"coin,omitempty"`
+	Renown     int32                  `protobuf:"varint,9,opt,name=renown,proto3" json:"renown,omitempty"`
+	Buffs      []*ActiveBuff          `protobuf:"bytes,10,rep,name=buffs,proto3" json:"buffs,omitempty"`
+	// Set while a dialogue is open.
+	Conversation *Conversation `protobuf:"bytes,11,opt,name=conversation,proto3" json:"conversation,omitempty"`
+	// The play of other systems that this location hosts.
+	Attractions   []*Attraction `protobuf:"bytes,12,rep,name=attractions,proto3" json:"attractions,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -300,6 +307,357 @@ func (x *Hero) GetFullHpTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *Hero) GetCoin() int32 {
+	if x != nil {
+		return x.Coin
+	}
+	return 0
+}
+
+func (x *Hero) GetRenown() int32 {
+	if x != nil {
+		return x.Renown
+	}
+	return 0
+}
+
+func (x *Hero) GetBuffs() []*ActiveBuff {
+	if x != nil {
+		return x.Buffs
+	}
+	return nil
+}
+
+func (x *Hero) GetConversation() *Conversation {
+	if x != nil {
+		return x.Conversation
+	}
+	return nil
+}
+
+func (x *Hero) GetAttractions() []*Attraction {
+	if x != nil {
+		return x.Attractions
+	}
+	return nil
+}
+
+type Attraction struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Such as "run".
+	System      string `protobuf:"bytes,1,opt,name=system,proto3" json:"system,omitempty"`
+	Name        string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Description string `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
+	// Its condition does not hold.
+	Shut     bool   `protobuf:"varint,4,opt,name=shut,proto3" json:"shut,omitempty"`
+	ShutLine string `protobuf:"bytes,5,opt,name=shut_line,json=shutLine,proto3" json:"shut_line,omitempty"`
+	// The hero is in it, and cannot travel, hunt or trade until it ends.
+	UnderWay      bool `protobuf:"varint,6,opt,name=under_way,json=underWay,proto3" json:"under_way,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Attraction) Reset() {
+	*x = Attraction{}
+	mi := &file_waystone_v1_realm_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Attraction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Attraction) ProtoMessage() {}
+
+func (x *Attraction) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_realm_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Attraction.ProtoReflect.Descriptor instead.
+func (*Attraction) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Attraction) GetSystem() string {
+	if x != nil {
+		return x.System
+	}
+	return ""
+}
+
+func (x *Attraction) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Attraction) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *Attraction) GetShut() bool {
+	if x != nil {
+		return x.Shut
+	}
+	return false
+}
+
+func (x *Attraction) GetShutLine() string {
+	if x != nil {
+		return x.ShutLine
+	}
+	return ""
+}
+
+func (x *Attraction) GetUnderWay() bool {
+	if x != nil {
+		return x.UnderWay
+	}
+	return false
+}
+
+type ActiveBuff struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Buff  *Named                 `protobuf:"bytes,1,opt,name=buff,proto3" json:"buff,omitempty"`
+	// A fight holds it past this time.
+	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ActiveBuff) Reset() {
+	*x = ActiveBuff{}
+	mi := &file_waystone_v1_realm_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ActiveBuff) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ActiveBuff) ProtoMessage() {}
+
+func (x *ActiveBuff) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_realm_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ActiveBuff.ProtoReflect.Descriptor instead.
+func (*ActiveBuff) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ActiveBuff) GetBuff() *Named {
+	if x != nil {
+		return x.Buff
+	}
+	return nil
+}
+
+func (x *ActiveBuff) GetExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpireTime
+	}
+	return nil
+}
+
+// An open dialogue.
+type Conversation struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Npc   *Named                 `protobuf:"bytes,1,opt,name=npc,proto3" json:"npc,omitempty"`
+	// What was said on reaching these choices. The events have all that was said since.
+	Lines         []*Speech       `protobuf:"bytes,2,rep,name=lines,proto3" json:"lines,omitempty"`
+	Choices       []*DialogChoice `protobuf:"bytes,3,rep,name=choices,proto3" json:"choices,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Conversation) Reset() {
+	*x = Conversation{}
+	mi := &file_waystone_v1_realm_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Conversation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Conversation) ProtoMessage() {}
+
+func (x *Conversation) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_realm_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Conversation.ProtoReflect.Descriptor instead.
+func (*Conversation) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Conversation) GetNpc() *Named {
+	if x != nil {
+		return x.Npc
+	}
+	return nil
+}
+
+func (x *Conversation) GetLines() []*Speech {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *Conversation) GetChoices() []*DialogChoice {
+	if x != nil {
+		return x.Choices
+	}
+	return nil
+}
+
+type Speech struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset for the narrator.
+	Speaker       *Named `protobuf:"bytes,1,opt,name=speaker,proto3" json:"speaker,omitempty"`
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Speech) Reset() {
+	*x = Speech{}
+	mi := &file_waystone_v1_realm_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Speech) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Speech) ProtoMessage() {}
+
+func (x *Speech) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_realm_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Speech.ProtoReflect.Descriptor instead.
+func (*Speech) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Speech) GetSpeaker() *Named {
+	if x != nil {
+		return x.Speaker
+	}
+	return nil
+}
+
+func (x *Speech) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+type DialogChoice struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Text  string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// It was picked before and cannot be again. Draw it struck through.
+	Spent         bool `protobuf:"varint,3,opt,name=spent,proto3" json:"spent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DialogChoice) Reset() {
+	*x = DialogChoice{}
+	mi := &file_waystone_v1_realm_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DialogChoice) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DialogChoice) ProtoMessage() {}
+
+func (x *DialogChoice) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_realm_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DialogChoice.ProtoReflect.Descriptor instead.
+func (*DialogChoice) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *DialogChoice) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *DialogChoice) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *DialogChoice) GetSpent() bool {
+	if x != nil {
+		return x.Spent
+	}
+	return false
+}
+
 type Journey struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Route         *Named                 `protobuf:"bytes,1,opt,name=route,proto3" json:"route,omitempty"`
@@ -312,7 +670,7 @@ type Journey struct {
 
 func (x *Journey) Reset() {
 	*x = Journey{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[2]
+	mi := &file_waystone_v1_realm_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -324,7 +682,7 @@ func (x *Journey) String() string {
 func (*Journey) ProtoMessage() {}
 
 func (x *Journey) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[2]
+	mi := &file_waystone_v1_realm_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -337,7 +695,7 @@ func (x *Journey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Journey.ProtoReflect.Descriptor instead.
 func (*Journey) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Journey) GetRoute() *Named {
@@ -379,7 +737,7 @@ type Map struct {
 
 func (x *Map) Reset() {
 	*x = Map{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[3]
+	mi := &file_waystone_v1_realm_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -391,7 +749,7 @@ func (x *Map) String() string {
 func (*Map) ProtoMessage() {}
 
 func (x *Map) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[3]
+	mi := &file_waystone_v1_realm_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -404,7 +762,7 @@ func (x *Map) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Map.ProtoReflect.Descriptor instead.
 func (*Map) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Map) GetPlaces() []*Place {
@@ -422,17 +780,21 @@ func (x *Map) GetRoads() []*Road {
 }
 
 type Place struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Location      *Named                 `protobuf:"bytes,1,opt,name=location,proto3" json:"location,omitempty"`
-	Position      *v1.Point              `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
-	Discovered    bool                   `protobuf:"varint,3,opt,name=discovered,proto3" json:"discovered,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Location *Named                 `protobuf:"bytes,1,opt,name=location,proto3" json:"location,omitempty"`
+	Position *v1.Point              `protobuf:"bytes,2,opt,name=position,proto3" json:"position,omitempty"`
+	// The hero has been there, or has been told of it.
+	Discovered bool `protobuf:"varint,3,opt,name=discovered,proto3" json:"discovered,omitempty"`
+	Visited    bool `protobuf:"varint,4,opt,name=visited,proto3" json:"visited,omitempty"`
+	// A quest under way leads here.
+	QuestGoal     bool `protobuf:"varint,5,opt,name=quest_goal,json=questGoal,proto3" json:"quest_goal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Place) Reset() {
 	*x = Place{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[4]
+	mi := &file_waystone_v1_realm_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -444,7 +806,7 @@ func (x *Place) String() string {
 func (*Place) ProtoMessage() {}
 
 func (x *Place) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[4]
+	mi := &file_waystone_v1_realm_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -457,7 +819,7 @@ func (x *Place) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Place.ProtoReflect.Descriptor instead.
 func (*Place) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Place) GetLocation() *Named {
@@ -481,6 +843,20 @@ func (x *Place) GetDiscovered() bool {
 	return false
 }
 
+func (x *Place) GetVisited() bool {
+	if x != nil {
+		return x.Visited
+	}
+	return false
+}
+
+func (x *Place) GetQuestGoal() bool {
+	if x != nil {
+		return x.QuestGoal
+	}
+	return false
+}
+
 // A route in one direction, from a discovered place.
 type Road struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
@@ -489,14 +865,18 @@ type Road struct {
 	ToLocationId   string                 `protobuf:"bytes,3,opt,name=to_location_id,json=toLocationId,proto3" json:"to_location_id,omitempty"`
 	Duration       *durationpb.Duration   `protobuf:"bytes,4,opt,name=duration,proto3" json:"duration,omitempty"`
 	// StartTravel would take it now.
-	Available     bool `protobuf:"varint,5,opt,name=available,proto3" json:"available,omitempty"`
+	Available bool `protobuf:"varint,5,opt,name=available,proto3" json:"available,omitempty"`
+	// Its condition does not hold.
+	Shut bool `protobuf:"varint,6,opt,name=shut,proto3" json:"shut,omitempty"`
+	// Why it is shut, in the words of the pack, if it has any.
+	ShutLine      string `protobuf:"bytes,7,opt,name=shut_line,json=shutLine,proto3" json:"shut_line,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Road) Reset() {
 	*x = Road{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[5]
+	mi := &file_waystone_v1_realm_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -508,7 +888,7 @@ func (x *Road) String() string {
 func (*Road) ProtoMessage() {}
 
 func (x *Road) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[5]
+	mi := &file_waystone_v1_realm_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -521,7 +901,7 @@ func (x *Road) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Road.ProtoReflect.Descriptor instead.
 func (*Road) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Road) GetRoute() *Named {
@@ -559,6 +939,20 @@ func (x *Road) GetAvailable() bool {
 	return false
 }
 
+func (x *Road) GetShut() bool {
+	if x != nil {
+		return x.Shut
+	}
+	return false
+}
+
+func (x *Road) GetShutLine() string {
+	if x != nil {
+		return x.ShutLine
+	}
+	return ""
+}
+
 // The hunting where a hero stands.
 type Hunt struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -575,7 +969,7 @@ type Hunt struct {
 
 func (x *Hunt) Reset() {
 	*x = Hunt{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[6]
+	mi := &file_waystone_v1_realm_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -587,7 +981,7 @@ func (x *Hunt) String() string {
 func (*Hunt) ProtoMessage() {}
 
 func (x *Hunt) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[6]
+	mi := &file_waystone_v1_realm_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -600,7 +994,7 @@ func (x *Hunt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hunt.ProtoReflect.Descriptor instead.
 func (*Hunt) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Hunt) GetOffers() []*Offer {
@@ -639,15 +1033,17 @@ type Offer struct {
 	Monsters  []*Named               `protobuf:"bytes,3,rep,name=monsters,proto3" json:"monsters,omitempty"`
 	Danger    Danger                 `protobuf:"varint,4,opt,name=danger,proto3,enum=waystone.v1.Danger" json:"danger,omitempty"`
 	// Likeliest first.
-	LikelyLoot    []*LikelyLoot `protobuf:"bytes,5,rep,name=likely_loot,json=likelyLoot,proto3" json:"likely_loot,omitempty"`
-	CanFlee       bool          `protobuf:"varint,6,opt,name=can_flee,json=canFlee,proto3" json:"can_flee,omitempty"`
+	LikelyLoot []*LikelyLoot `protobuf:"bytes,5,rep,name=likely_loot,json=likelyLoot,proto3" json:"likely_loot,omitempty"`
+	CanFlee    bool          `protobuf:"varint,6,opt,name=can_flee,json=canFlee,proto3" json:"can_flee,omitempty"`
+	// Winning it could further a quest under way.
+	QuestGoal     bool `protobuf:"varint,7,opt,name=quest_goal,json=questGoal,proto3" json:"quest_goal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Offer) Reset() {
 	*x = Offer{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[7]
+	mi := &file_waystone_v1_realm_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -659,7 +1055,7 @@ func (x *Offer) String() string {
 func (*Offer) ProtoMessage() {}
 
 func (x *Offer) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[7]
+	mi := &file_waystone_v1_realm_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -672,7 +1068,7 @@ func (x *Offer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Offer.ProtoReflect.Descriptor instead.
 func (*Offer) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Offer) GetId() string {
@@ -717,6 +1113,13 @@ func (x *Offer) GetCanFlee() bool {
 	return false
 }
 
+func (x *Offer) GetQuestGoal() bool {
+	if x != nil {
+		return x.QuestGoal
+	}
+	return false
+}
+
 type LikelyLoot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Item  *Named                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
@@ -728,7 +1131,7 @@ type LikelyLoot struct {
 
 func (x *LikelyLoot) Reset() {
 	*x = LikelyLoot{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[8]
+	mi := &file_waystone_v1_realm_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -740,7 +1143,7 @@ func (x *LikelyLoot) String() string {
 func (*LikelyLoot) ProtoMessage() {}
 
 func (x *LikelyLoot) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[8]
+	mi := &file_waystone_v1_realm_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -753,7 +1156,7 @@ func (x *LikelyLoot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LikelyLoot.ProtoReflect.Descriptor instead.
 func (*LikelyLoot) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *LikelyLoot) GetItem() *Named {
@@ -793,7 +1196,7 @@ type Fight struct {
 
 func (x *Fight) Reset() {
 	*x = Fight{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[9]
+	mi := &file_waystone_v1_realm_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -805,7 +1208,7 @@ func (x *Fight) String() string {
 func (*Fight) ProtoMessage() {}
 
 func (x *Fight) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[9]
+	mi := &file_waystone_v1_realm_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -818,7 +1221,7 @@ func (x *Fight) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fight.ProtoReflect.Descriptor instead.
 func (*Fight) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Fight) GetId() string {
@@ -910,7 +1313,7 @@ type Foe struct {
 
 func (x *Foe) Reset() {
 	*x = Foe{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[10]
+	mi := &file_waystone_v1_realm_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -922,7 +1325,7 @@ func (x *Foe) String() string {
 func (*Foe) ProtoMessage() {}
 
 func (x *Foe) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[10]
+	mi := &file_waystone_v1_realm_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -935,7 +1338,7 @@ func (x *Foe) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Foe.ProtoReflect.Descriptor instead.
 func (*Foe) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Foe) GetSlot() int32 {
@@ -1013,7 +1416,7 @@ type Intent struct {
 
 func (x *Intent) Reset() {
 	*x = Intent{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[11]
+	mi := &file_waystone_v1_realm_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1025,7 +1428,7 @@ func (x *Intent) String() string {
 func (*Intent) ProtoMessage() {}
 
 func (x *Intent) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[11]
+	mi := &file_waystone_v1_realm_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1038,7 +1441,7 @@ func (x *Intent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Intent.ProtoReflect.Descriptor instead.
 func (*Intent) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Intent) GetMove() Move {
@@ -1093,7 +1496,7 @@ type ActiveStatus struct {
 
 func (x *ActiveStatus) Reset() {
 	*x = ActiveStatus{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[12]
+	mi := &file_waystone_v1_realm_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1105,7 +1508,7 @@ func (x *ActiveStatus) String() string {
 func (*ActiveStatus) ProtoMessage() {}
 
 func (x *ActiveStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[12]
+	mi := &file_waystone_v1_realm_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1118,7 +1521,7 @@ func (x *ActiveStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActiveStatus.ProtoReflect.Descriptor instead.
 func (*ActiveStatus) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ActiveStatus) GetStatus() *Named {
@@ -1149,7 +1552,7 @@ type HeroAbility struct {
 
 func (x *HeroAbility) Reset() {
 	*x = HeroAbility{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[13]
+	mi := &file_waystone_v1_realm_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1161,7 +1564,7 @@ func (x *HeroAbility) String() string {
 func (*HeroAbility) ProtoMessage() {}
 
 func (x *HeroAbility) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[13]
+	mi := &file_waystone_v1_realm_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1174,7 +1577,7 @@ func (x *HeroAbility) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HeroAbility.ProtoReflect.Descriptor instead.
 func (*HeroAbility) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *HeroAbility) GetAbility() *Named {
@@ -1208,7 +1611,7 @@ type ItemStack struct {
 
 func (x *ItemStack) Reset() {
 	*x = ItemStack{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[14]
+	mi := &file_waystone_v1_realm_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1220,7 +1623,7 @@ func (x *ItemStack) String() string {
 func (*ItemStack) ProtoMessage() {}
 
 func (x *ItemStack) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[14]
+	mi := &file_waystone_v1_realm_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1233,7 +1636,7 @@ func (x *ItemStack) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ItemStack.ProtoReflect.Descriptor instead.
 func (*ItemStack) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ItemStack) GetItem() *Named {
@@ -1254,18 +1657,20 @@ type Inventory struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// In slot order.
 	Worn []*WornItem `protobuf:"bytes,1,rep,name=worn,proto3" json:"worn,omitempty"`
-	// Equipment and consumables.
-	Items         []*CarriedItem `protobuf:"bytes,2,rep,name=items,proto3" json:"items,omitempty"`
-	SlotsUsed     int32          `protobuf:"varint,3,opt,name=slots_used,json=slotsUsed,proto3" json:"slots_used,omitempty"`
-	Slots         int32          `protobuf:"varint,4,opt,name=slots,proto3" json:"slots,omitempty"`
-	Bags          []*Bag         `protobuf:"bytes,5,rep,name=bags,proto3" json:"bags,omitempty"`
+	// All that is carried but materials.
+	Items     []*CarriedItem `protobuf:"bytes,2,rep,name=items,proto3" json:"items,omitempty"`
+	SlotsUsed int32          `protobuf:"varint,3,opt,name=slots_used,json=slotsUsed,proto3" json:"slots_used,omitempty"`
+	Slots     int32          `protobuf:"varint,4,opt,name=slots,proto3" json:"slots,omitempty"`
+	Bags      []*Bag         `protobuf:"bytes,5,rep,name=bags,proto3" json:"bags,omitempty"`
+	// The sets of which a piece is worn. The catalogue has their bonuses.
+	Sets          []*WornSet `protobuf:"bytes,6,rep,name=sets,proto3" json:"sets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Inventory) Reset() {
 	*x = Inventory{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[15]
+	mi := &file_waystone_v1_realm_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1277,7 +1682,7 @@ func (x *Inventory) String() string {
 func (*Inventory) ProtoMessage() {}
 
 func (x *Inventory) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[15]
+	mi := &file_waystone_v1_realm_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1290,7 +1695,7 @@ func (x *Inventory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Inventory.ProtoReflect.Descriptor instead.
 func (*Inventory) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Inventory) GetWorn() []*WornItem {
@@ -1328,6 +1733,65 @@ func (x *Inventory) GetBags() []*Bag {
 	return nil
 }
 
+func (x *Inventory) GetSets() []*WornSet {
+	if x != nil {
+		return x.Sets
+	}
+	return nil
+}
+
+type WornSet struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Set           *Named                 `protobuf:"bytes,1,opt,name=set,proto3" json:"set,omitempty"`
+	Pieces        int32                  `protobuf:"varint,2,opt,name=pieces,proto3" json:"pieces,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WornSet) Reset() {
+	*x = WornSet{}
+	mi := &file_waystone_v1_realm_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WornSet) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WornSet) ProtoMessage() {}
+
+func (x *WornSet) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_realm_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WornSet.ProtoReflect.Descriptor instead.
+func (*WornSet) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *WornSet) GetSet() *Named {
+	if x != nil {
+		return x.Set
+	}
+	return nil
+}
+
+func (x *WornSet) GetPieces() int32 {
+	if x != nil {
+		return x.Pieces
+	}
+	return 0
+}
+
 type WornItem struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Slot          v1.Slot                `protobuf:"varint,1,opt,name=slot,proto3,enum=waystone.content.v1.Slot" json:"slot,omitempty"`
@@ -1338,7 +1802,7 @@ type WornItem struct {
 
 func (x *WornItem) Reset() {
 	*x = WornItem{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[16]
+	mi := &file_waystone_v1_realm_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1350,7 +1814,7 @@ func (x *WornItem) String() string {
 func (*WornItem) ProtoMessage() {}
 
 func (x *WornItem) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[16]
+	mi := &file_waystone_v1_realm_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1363,7 +1827,7 @@ func (x *WornItem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WornItem.ProtoReflect.Descriptor instead.
 func (*WornItem) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *WornItem) GetSlot() v1.Slot {
@@ -1384,7 +1848,8 @@ type CarriedItem struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Item     *Named                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
 	Quantity int32                  `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	// For equipment: what wearing it would add to the hero's stats, given what it would replace.
+	// For equipment: what wearing it would add to the hero's stats, given what it would replace
+	// and the set bonuses that it would make or break.
 	Change *v1.Stats `protobuf:"bytes,3,opt,name=change,proto3" json:"change,omitempty"`
 	// UseItem would take it now.
 	Usable        bool `protobuf:"varint,4,opt,name=usable,proto3" json:"usable,omitempty"`
@@ -1394,7 +1859,7 @@ type CarriedItem struct {
 
 func (x *CarriedItem) Reset() {
 	*x = CarriedItem{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[17]
+	mi := &file_waystone_v1_realm_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1406,7 +1871,7 @@ func (x *CarriedItem) String() string {
 func (*CarriedItem) ProtoMessage() {}
 
 func (x *CarriedItem) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[17]
+	mi := &file_waystone_v1_realm_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1419,7 +1884,7 @@ func (x *CarriedItem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CarriedItem.ProtoReflect.Descriptor instead.
 func (*CarriedItem) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *CarriedItem) GetItem() *Named {
@@ -1452,18 +1917,20 @@ func (x *CarriedItem) GetUsable() bool {
 
 // The materials of one category.
 type Bag struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Category      *Named                 `protobuf:"bytes,1,opt,name=category,proto3" json:"category,omitempty"`
-	Used          int32                  `protobuf:"varint,2,opt,name=used,proto3" json:"used,omitempty"`
-	Capacity      int32                  `protobuf:"varint,3,opt,name=capacity,proto3" json:"capacity,omitempty"`
-	Materials     []*ItemStack           `protobuf:"bytes,4,rep,name=materials,proto3" json:"materials,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Category  *Named                 `protobuf:"bytes,1,opt,name=category,proto3" json:"category,omitempty"`
+	Used      int32                  `protobuf:"varint,2,opt,name=used,proto3" json:"used,omitempty"`
+	Capacity  int32                  `protobuf:"varint,3,opt,name=capacity,proto3" json:"capacity,omitempty"`
+	Materials []*ItemStack           `protobuf:"bytes,4,rep,name=materials,proto3" json:"materials,omitempty"`
+	// The bag that gives this capacity, if one does.
+	Item          *Named `protobuf:"bytes,5,opt,name=item,proto3" json:"item,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Bag) Reset() {
 	*x = Bag{}
-	mi := &file_waystone_v1_realm_proto_msgTypes[18]
+	mi := &file_waystone_v1_realm_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1475,7 +1942,7 @@ func (x *Bag) String() string {
 func (*Bag) ProtoMessage() {}
 
 func (x *Bag) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_realm_proto_msgTypes[18]
+	mi := &file_waystone_v1_realm_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1488,7 +1955,7 @@ func (x *Bag) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Bag.ProtoReflect.Descriptor instead.
 func (*Bag) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_realm_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Bag) GetCategory() *Named {
@@ -1519,14 +1986,21 @@ func (x *Bag) GetMaterials() []*ItemStack {
 	return nil
 }
 
+func (x *Bag) GetItem() *Named {
+	if x != nil {
+		return x.Item
+	}
+	return nil
+}
+
 var File_waystone_v1_realm_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_realm_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/realm.proto\x12\vwaystone.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a waystone/content/v1/common.proto\x1a\x1fwaystone/content/v1/realm.proto\"+\n" +
+	"\x17waystone/v1/realm.proto\x12\vwaystone.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a waystone/content/v1/common.proto\x1a&waystone/content/v1/realm_combat.proto\x1a$waystone/content/v1/realm_item.proto\"+\n" +
 	"\x05Named\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
-	"\x04name\x18\x02 \x01(\tR\x04name\"\xcb\x02\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"\xa0\x04\n" +
 	"\x04Hero\x12\x0e\n" +
 	"\x02hp\x18\x01 \x01(\x05R\x02hp\x120\n" +
 	"\x05stats\x18\x02 \x01(\v2\x1a.waystone.content.v1.StatsR\x05stats\x12.\n" +
@@ -1535,7 +2009,37 @@ const file_waystone_v1_realm_proto_rawDesc = "" +
 	"\x05fight\x18\x05 \x01(\v2\x12.waystone.v1.FightR\x05fight\x129\n" +
 	"\fwaiting_loot\x18\x06 \x03(\v2\x16.waystone.v1.ItemStackR\vwaitingLoot\x12<\n" +
 	"\ffull_hp_time\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"fullHpTime\"\xe1\x01\n" +
+	"fullHpTime\x12\x12\n" +
+	"\x04coin\x18\b \x01(\x05R\x04coin\x12\x16\n" +
+	"\x06renown\x18\t \x01(\x05R\x06renown\x12-\n" +
+	"\x05buffs\x18\n" +
+	" \x03(\v2\x17.waystone.v1.ActiveBuffR\x05buffs\x12=\n" +
+	"\fconversation\x18\v \x01(\v2\x19.waystone.v1.ConversationR\fconversation\x129\n" +
+	"\vattractions\x18\f \x03(\v2\x17.waystone.v1.AttractionR\vattractions\"\xa8\x01\n" +
+	"\n" +
+	"Attraction\x12\x16\n" +
+	"\x06system\x18\x01 \x01(\tR\x06system\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
+	"\vdescription\x18\x03 \x01(\tR\vdescription\x12\x12\n" +
+	"\x04shut\x18\x04 \x01(\bR\x04shut\x12\x1b\n" +
+	"\tshut_line\x18\x05 \x01(\tR\bshutLine\x12\x1b\n" +
+	"\tunder_way\x18\x06 \x01(\bR\bunderWay\"q\n" +
+	"\n" +
+	"ActiveBuff\x12&\n" +
+	"\x04buff\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x04buff\x12;\n" +
+	"\vexpire_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"expireTime\"\x94\x01\n" +
+	"\fConversation\x12$\n" +
+	"\x03npc\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x03npc\x12)\n" +
+	"\x05lines\x18\x02 \x03(\v2\x13.waystone.v1.SpeechR\x05lines\x123\n" +
+	"\achoices\x18\x03 \x03(\v2\x19.waystone.v1.DialogChoiceR\achoices\"J\n" +
+	"\x06Speech\x12,\n" +
+	"\aspeaker\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\aspeaker\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"H\n" +
+	"\fDialogChoice\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
+	"\x05spent\x18\x03 \x01(\bR\x05spent\"\xe1\x01\n" +
 	"\aJourney\x12(\n" +
 	"\x05route\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x05route\x124\n" +
 	"\vdestination\x18\x02 \x01(\v2\x12.waystone.v1.NamedR\vdestination\x129\n" +
@@ -1545,26 +2049,31 @@ const file_waystone_v1_realm_proto_rawDesc = "" +
 	"arriveTime\"Z\n" +
 	"\x03Map\x12*\n" +
 	"\x06places\x18\x01 \x03(\v2\x12.waystone.v1.PlaceR\x06places\x12'\n" +
-	"\x05roads\x18\x02 \x03(\v2\x11.waystone.v1.RoadR\x05roads\"\x8f\x01\n" +
+	"\x05roads\x18\x02 \x03(\v2\x11.waystone.v1.RoadR\x05roads\"\xc8\x01\n" +
 	"\x05Place\x12.\n" +
 	"\blocation\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\blocation\x126\n" +
 	"\bposition\x18\x02 \x01(\v2\x1a.waystone.content.v1.PointR\bposition\x12\x1e\n" +
 	"\n" +
 	"discovered\x18\x03 \x01(\bR\n" +
-	"discovered\"\xd5\x01\n" +
+	"discovered\x12\x18\n" +
+	"\avisited\x18\x04 \x01(\bR\avisited\x12\x1d\n" +
+	"\n" +
+	"quest_goal\x18\x05 \x01(\bR\tquestGoal\"\x86\x02\n" +
 	"\x04Road\x12(\n" +
 	"\x05route\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x05route\x12(\n" +
 	"\x10from_location_id\x18\x02 \x01(\tR\x0efromLocationId\x12$\n" +
 	"\x0eto_location_id\x18\x03 \x01(\tR\ftoLocationId\x125\n" +
 	"\bduration\x18\x04 \x01(\v2\x19.google.protobuf.DurationR\bduration\x12\x1c\n" +
-	"\tavailable\x18\x05 \x01(\bR\tavailable\"\xc6\x01\n" +
+	"\tavailable\x18\x05 \x01(\bR\tavailable\x12\x12\n" +
+	"\x04shut\x18\x06 \x01(\bR\x04shut\x12\x1b\n" +
+	"\tshut_line\x18\a \x01(\tR\bshutLine\"\xc6\x01\n" +
 	"\x04Hunt\x12*\n" +
 	"\x06offers\x18\x01 \x03(\v2\x12.waystone.v1.OfferR\x06offers\x12;\n" +
 	"\vexpire_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"expireTime\x129\n" +
 	"\n" +
 	"ready_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\treadyTime\x12\x1a\n" +
-	"\bhuntable\x18\x04 \x01(\bR\bhuntable\"\xfb\x01\n" +
+	"\bhuntable\x18\x04 \x01(\bR\bhuntable\"\x9a\x02\n" +
 	"\x05Offer\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x120\n" +
 	"\tencounter\x18\x02 \x01(\v2\x12.waystone.v1.NamedR\tencounter\x12.\n" +
@@ -1572,7 +2081,9 @@ const file_waystone_v1_realm_proto_rawDesc = "" +
 	"\x06danger\x18\x04 \x01(\x0e2\x13.waystone.v1.DangerR\x06danger\x128\n" +
 	"\vlikely_loot\x18\x05 \x03(\v2\x17.waystone.v1.LikelyLootR\n" +
 	"likelyLoot\x12\x19\n" +
-	"\bcan_flee\x18\x06 \x01(\bR\acanFlee\"L\n" +
+	"\bcan_flee\x18\x06 \x01(\bR\acanFlee\x12\x1d\n" +
+	"\n" +
+	"quest_goal\x18\a \x01(\bR\tquestGoal\"L\n" +
 	"\n" +
 	"LikelyLoot\x12&\n" +
 	"\x04item\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x04item\x12\x16\n" +
@@ -1618,14 +2129,18 @@ const file_waystone_v1_realm_proto_rawDesc = "" +
 	"windupLeft\"O\n" +
 	"\tItemStack\x12&\n" +
 	"\x04item\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x04item\x12\x1a\n" +
-	"\bquantity\x18\x02 \x01(\x05R\bquantity\"\xc1\x01\n" +
+	"\bquantity\x18\x02 \x01(\x05R\bquantity\"\xeb\x01\n" +
 	"\tInventory\x12)\n" +
 	"\x04worn\x18\x01 \x03(\v2\x15.waystone.v1.WornItemR\x04worn\x12.\n" +
 	"\x05items\x18\x02 \x03(\v2\x18.waystone.v1.CarriedItemR\x05items\x12\x1d\n" +
 	"\n" +
 	"slots_used\x18\x03 \x01(\x05R\tslotsUsed\x12\x14\n" +
 	"\x05slots\x18\x04 \x01(\x05R\x05slots\x12$\n" +
-	"\x04bags\x18\x05 \x03(\v2\x10.waystone.v1.BagR\x04bags\"a\n" +
+	"\x04bags\x18\x05 \x03(\v2\x10.waystone.v1.BagR\x04bags\x12(\n" +
+	"\x04sets\x18\x06 \x03(\v2\x14.waystone.v1.WornSetR\x04sets\"G\n" +
+	"\aWornSet\x12$\n" +
+	"\x03set\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x03set\x12\x16\n" +
+	"\x06pieces\x18\x02 \x01(\x05R\x06pieces\"a\n" +
 	"\bWornItem\x12-\n" +
 	"\x04slot\x18\x01 \x01(\x0e2\x19.waystone.content.v1.SlotR\x04slot\x12&\n" +
 	"\x04item\x18\x02 \x01(\v2\x12.waystone.v1.NamedR\x04item\"\x9d\x01\n" +
@@ -1633,12 +2148,13 @@ const file_waystone_v1_realm_proto_rawDesc = "" +
 	"\x04item\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\x04item\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x05R\bquantity\x122\n" +
 	"\x06change\x18\x03 \x01(\v2\x1a.waystone.content.v1.StatsR\x06change\x12\x16\n" +
-	"\x06usable\x18\x04 \x01(\bR\x06usable\"\x9b\x01\n" +
+	"\x06usable\x18\x04 \x01(\bR\x06usable\"\xc3\x01\n" +
 	"\x03Bag\x12.\n" +
 	"\bcategory\x18\x01 \x01(\v2\x12.waystone.v1.NamedR\bcategory\x12\x12\n" +
 	"\x04used\x18\x02 \x01(\x05R\x04used\x12\x1a\n" +
 	"\bcapacity\x18\x03 \x01(\x05R\bcapacity\x124\n" +
-	"\tmaterials\x18\x04 \x03(\v2\x16.waystone.v1.ItemStackR\tmaterials*j\n" +
+	"\tmaterials\x18\x04 \x03(\v2\x16.waystone.v1.ItemStackR\tmaterials\x12&\n" +
+	"\x04item\x18\x05 \x01(\v2\x12.waystone.v1.NamedR\x04item*j\n" +
 	"\x06Danger\x12\x16\n" +
 	"\x12DANGER_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eDANGER_TRIVIAL\x10\x01\x12\x0f\n" +
@@ -1670,88 +2186,106 @@ func file_waystone_v1_realm_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_realm_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_waystone_v1_realm_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_waystone_v1_realm_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_waystone_v1_realm_proto_goTypes = []any{
 	(Danger)(0),                   // 0: waystone.v1.Danger
 	(Move)(0),                     // 1: waystone.v1.Move
 	(*Named)(nil),                 // 2: waystone.v1.Named
 	(*Hero)(nil),                  // 3: waystone.v1.Hero
-	(*Journey)(nil),               // 4: waystone.v1.Journey
-	(*Map)(nil),                   // 5: waystone.v1.Map
-	(*Place)(nil),                 // 6: waystone.v1.Place
-	(*Road)(nil),                  // 7: waystone.v1.Road
-	(*Hunt)(nil),                  // 8: waystone.v1.Hunt
-	(*Offer)(nil),                 // 9: waystone.v1.Offer
-	(*LikelyLoot)(nil),            // 10: waystone.v1.LikelyLoot
-	(*Fight)(nil),                 // 11: waystone.v1.Fight
-	(*Foe)(nil),                   // 12: waystone.v1.Foe
-	(*Intent)(nil),                // 13: waystone.v1.Intent
-	(*ActiveStatus)(nil),          // 14: waystone.v1.ActiveStatus
-	(*HeroAbility)(nil),           // 15: waystone.v1.HeroAbility
-	(*ItemStack)(nil),             // 16: waystone.v1.ItemStack
-	(*Inventory)(nil),             // 17: waystone.v1.Inventory
-	(*WornItem)(nil),              // 18: waystone.v1.WornItem
-	(*CarriedItem)(nil),           // 19: waystone.v1.CarriedItem
-	(*Bag)(nil),                   // 20: waystone.v1.Bag
-	(*v1.Stats)(nil),              // 21: waystone.content.v1.Stats
-	(*timestamppb.Timestamp)(nil), // 22: google.protobuf.Timestamp
-	(*v1.Point)(nil),              // 23: waystone.content.v1.Point
-	(*durationpb.Duration)(nil),   // 24: google.protobuf.Duration
-	(v1.Slot)(0),                  // 25: waystone.content.v1.Slot
+	(*Attraction)(nil),            // 4: waystone.v1.Attraction
+	(*ActiveBuff)(nil),            // 5: waystone.v1.ActiveBuff
+	(*Conversation)(nil),          // 6: waystone.v1.Conversation
+	(*Speech)(nil),                // 7: waystone.v1.Speech
+	(*DialogChoice)(nil),          // 8: waystone.v1.DialogChoice
+	(*Journey)(nil),               // 9: waystone.v1.Journey
+	(*Map)(nil),                   // 10: waystone.v1.Map
+	(*Place)(nil),                 // 11: waystone.v1.Place
+	(*Road)(nil),                  // 12: waystone.v1.Road
+	(*Hunt)(nil),                  // 13: waystone.v1.Hunt
+	(*Offer)(nil),                 // 14: waystone.v1.Offer
+	(*LikelyLoot)(nil),            // 15: waystone.v1.LikelyLoot
+	(*Fight)(nil),                 // 16: waystone.v1.Fight
+	(*Foe)(nil),                   // 17: waystone.v1.Foe
+	(*Intent)(nil),                // 18: waystone.v1.Intent
+	(*ActiveStatus)(nil),          // 19: waystone.v1.ActiveStatus
+	(*HeroAbility)(nil),           // 20: waystone.v1.HeroAbility
+	(*ItemStack)(nil),             // 21: waystone.v1.ItemStack
+	(*Inventory)(nil),             // 22: waystone.v1.Inventory
+	(*WornSet)(nil),               // 23: waystone.v1.WornSet
+	(*WornItem)(nil),              // 24: waystone.v1.WornItem
+	(*CarriedItem)(nil),           // 25: waystone.v1.CarriedItem
+	(*Bag)(nil),                   // 26: waystone.v1.Bag
+	(*v1.Stats)(nil),              // 27: waystone.content.v1.Stats
+	(*timestamppb.Timestamp)(nil), // 28: google.protobuf.Timestamp
+	(*v1.Point)(nil),              // 29: waystone.content.v1.Point
+	(*durationpb.Duration)(nil),   // 30: google.protobuf.Duration
+	(v1.Slot)(0),                  // 31: waystone.content.v1.Slot
 }
 var file_waystone_v1_realm_proto_depIdxs = []int32{
-	21, // 0: waystone.v1.Hero.stats:type_name -> waystone.content.v1.Stats
+	27, // 0: waystone.v1.Hero.stats:type_name -> waystone.content.v1.Stats
 	2,  // 1: waystone.v1.Hero.location:type_name -> waystone.v1.Named
-	4,  // 2: waystone.v1.Hero.journey:type_name -> waystone.v1.Journey
-	11, // 3: waystone.v1.Hero.fight:type_name -> waystone.v1.Fight
-	16, // 4: waystone.v1.Hero.waiting_loot:type_name -> waystone.v1.ItemStack
-	22, // 5: waystone.v1.Hero.full_hp_time:type_name -> google.protobuf.Timestamp
-	2,  // 6: waystone.v1.Journey.route:type_name -> waystone.v1.Named
-	2,  // 7: waystone.v1.Journey.destination:type_name -> waystone.v1.Named
-	22, // 8: waystone.v1.Journey.start_time:type_name -> google.protobuf.Timestamp
-	22, // 9: waystone.v1.Journey.arrive_time:type_name -> google.protobuf.Timestamp
-	6,  // 10: waystone.v1.Map.places:type_name -> waystone.v1.Place
-	7,  // 11: waystone.v1.Map.roads:type_name -> waystone.v1.Road
-	2,  // 12: waystone.v1.Place.location:type_name -> waystone.v1.Named
-	23, // 13: waystone.v1.Place.position:type_name -> waystone.content.v1.Point
-	2,  // 14: waystone.v1.Road.route:type_name -> waystone.v1.Named
-	24, // 15: waystone.v1.Road.duration:type_name -> google.protobuf.Duration
-	9,  // 16: waystone.v1.Hunt.offers:type_name -> waystone.v1.Offer
-	22, // 17: waystone.v1.Hunt.expire_time:type_name -> google.protobuf.Timestamp
-	22, // 18: waystone.v1.Hunt.ready_time:type_name -> google.protobuf.Timestamp
-	2,  // 19: waystone.v1.Offer.encounter:type_name -> waystone.v1.Named
-	2,  // 20: waystone.v1.Offer.monsters:type_name -> waystone.v1.Named
-	0,  // 21: waystone.v1.Offer.danger:type_name -> waystone.v1.Danger
-	10, // 22: waystone.v1.Offer.likely_loot:type_name -> waystone.v1.LikelyLoot
-	2,  // 23: waystone.v1.LikelyLoot.item:type_name -> waystone.v1.Named
-	2,  // 24: waystone.v1.Fight.encounter:type_name -> waystone.v1.Named
-	12, // 25: waystone.v1.Fight.monsters:type_name -> waystone.v1.Foe
-	14, // 26: waystone.v1.Fight.statuses:type_name -> waystone.v1.ActiveStatus
-	15, // 27: waystone.v1.Fight.abilities:type_name -> waystone.v1.HeroAbility
-	16, // 28: waystone.v1.Fight.items:type_name -> waystone.v1.ItemStack
-	2,  // 29: waystone.v1.Foe.monster:type_name -> waystone.v1.Named
-	21, // 30: waystone.v1.Foe.stats:type_name -> waystone.content.v1.Stats
-	14, // 31: waystone.v1.Foe.statuses:type_name -> waystone.v1.ActiveStatus
-	13, // 32: waystone.v1.Foe.intent:type_name -> waystone.v1.Intent
-	1,  // 33: waystone.v1.Intent.move:type_name -> waystone.v1.Move
-	2,  // 34: waystone.v1.Intent.ability:type_name -> waystone.v1.Named
-	2,  // 35: waystone.v1.ActiveStatus.status:type_name -> waystone.v1.Named
-	2,  // 36: waystone.v1.HeroAbility.ability:type_name -> waystone.v1.Named
-	2,  // 37: waystone.v1.ItemStack.item:type_name -> waystone.v1.Named
-	18, // 38: waystone.v1.Inventory.worn:type_name -> waystone.v1.WornItem
-	19, // 39: waystone.v1.Inventory.items:type_name -> waystone.v1.CarriedItem
-	20, // 40: waystone.v1.Inventory.bags:type_name -> waystone.v1.Bag
-	25, // 41: waystone.v1.WornItem.slot:type_name -> waystone.content.v1.Slot
-	2,  // 42: waystone.v1.WornItem.item:type_name -> waystone.v1.Named
-	2,  // 43: waystone.v1.CarriedItem.item:type_name -> waystone.v1.Named
-	21, // 44: waystone.v1.CarriedItem.change:type_name -> waystone.content.v1.Stats
-	2,  // 45: waystone.v1.Bag.category:type_name -> waystone.v1.Named
-	16, // 46: waystone.v1.Bag.materials:type_name -> waystone.v1.ItemStack
-	47, // [47:47] is the sub-list for method output_type
-	47, // [47:47] is the sub-list for method input_type
-	47, // [47:47] is the sub-list for extension type_name
-	47, // [47:47] is the sub-list for extension extendee
-	0,  // [0:47] is the sub-list for field type_name
+	9,  // 2: waystone.v1.Hero.journey:type_name -> waystone.v1.Journey
+	16, // 3: waystone.v1.Hero.fight:type_name -> waystone.v1.Fight
+	21, // 4: waystone.v1.Hero.waiting_loot:type_name -> waystone.v1.ItemStack
+	28, // 5: waystone.v1.Hero.full_hp_time:type_name -> google.protobuf.Timestamp
+	5,  // 6: waystone.v1.Hero.buffs:type_name -> waystone.v1.ActiveBuff
+	6,  // 7: waystone.v1.Hero.conversation:type_name -> waystone.v1.Conversation
+	4,  // 8: waystone.v1.Hero.attractions:type_name -> waystone.v1.Attraction
+	2,  // 9: waystone.v1.ActiveBuff.buff:type_name -> waystone.v1.Named
+	28, // 10: waystone.v1.ActiveBuff.expire_time:type_name -> google.protobuf.Timestamp
+	2,  // 11: waystone.v1.Conversation.npc:type_name -> waystone.v1.Named
+	7,  // 12: waystone.v1.Conversation.lines:type_name -> waystone.v1.Speech
+	8,  // 13: waystone.v1.Conversation.choices:type_name -> waystone.v1.DialogChoice
+	2,  // 14: waystone.v1.Speech.speaker:type_name -> waystone.v1.Named
+	2,  // 15: waystone.v1.Journey.route:type_name -> waystone.v1.Named
+	2,  // 16: waystone.v1.Journey.destination:type_name -> waystone.v1.Named
+	28, // 17: waystone.v1.Journey.start_time:type_name -> google.protobuf.Timestamp
+	28, // 18: waystone.v1.Journey.arrive_time:type_name -> google.protobuf.Timestamp
+	11, // 19: waystone.v1.Map.places:type_name -> waystone.v1.Place
+	12, // 20: waystone.v1.Map.roads:type_name -> waystone.v1.Road
+	2,  // 21: waystone.v1.Place.location:type_name -> waystone.v1.Named
+	29, // 22: waystone.v1.Place.position:type_name -> waystone.content.v1.Point
+	2,  // 23: waystone.v1.Road.route:type_name -> waystone.v1.Named
+	30, // 24: waystone.v1.Road.duration:type_name -> google.protobuf.Duration
+	14, // 25: waystone.v1.Hunt.offers:type_name -> waystone.v1.Offer
+	28, // 26: waystone.v1.Hunt.expire_time:type_name -> google.protobuf.Timestamp
+	28, // 27: waystone.v1.Hunt.ready_time:type_name -> google.protobuf.Timestamp
+	2,  // 28: waystone.v1.Offer.encounter:type_name -> waystone.v1.Named
+	2,  // 29: waystone.v1.Offer.monsters:type_name -> waystone.v1.Named
+	0,  // 30: waystone.v1.Offer.danger:type_name -> waystone.v1.Danger
+	15, // 31: waystone.v1.Offer.likely_loot:type_name -> waystone.v1.LikelyLoot
+	2,  // 32: waystone.v1.LikelyLoot.item:type_name -> waystone.v1.Named
+	2,  // 33: waystone.v1.Fight.encounter:type_name -> waystone.v1.Named
+	17, // 34: waystone.v1.Fight.monsters:type_name -> waystone.v1.Foe
+	19, // 35: waystone.v1.Fight.statuses:type_name -> waystone.v1.ActiveStatus
+	20, // 36: waystone.v1.Fight.abilities:type_name -> waystone.v1.HeroAbility
+	21, // 37: waystone.v1.Fight.items:type_name -> waystone.v1.ItemStack
+	2,  // 38: waystone.v1.Foe.monster:type_name -> waystone.v1.Named
+	27, // 39: waystone.v1.Foe.stats:type_name -> waystone.content.v1.Stats
+	19, // 40: waystone.v1.Foe.statuses:type_name -> waystone.v1.ActiveStatus
+	18, // 41: waystone.v1.Foe.intent:type_name -> waystone.v1.Intent
+	1,  // 42: waystone.v1.Intent.move:type_name -> waystone.v1.Move
+	2,  // 43: waystone.v1.Intent.ability:type_name -> waystone.v1.Named
+	2,  // 44: waystone.v1.ActiveStatus.status:type_name -> waystone.v1.Named
+	2,  // 45: waystone.v1.HeroAbility.ability:type_name -> waystone.v1.Named
+	2,  // 46: waystone.v1.ItemStack.item:type_name -> waystone.v1.Named
+	24, // 47: waystone.v1.Inventory.worn:type_name -> waystone.v1.WornItem
+	25, // 48: waystone.v1.Inventory.items:type_name -> waystone.v1.CarriedItem
+	26, // 49: waystone.v1.Inventory.bags:type_name -> waystone.v1.Bag
+	23, // 50: waystone.v1.Inventory.sets:type_name -> waystone.v1.WornSet
+	2,  // 51: waystone.v1.WornSet.set:type_name -> waystone.v1.Named
+	31, // 52: waystone.v1.WornItem.slot:type_name -> waystone.content.v1.Slot
+	2,  // 53: waystone.v1.WornItem.item:type_name -> waystone.v1.Named
+	2,  // 54: waystone.v1.CarriedItem.item:type_name -> waystone.v1.Named
+	27, // 55: waystone.v1.CarriedItem.change:type_name -> waystone.content.v1.Stats
+	2,  // 56: waystone.v1.Bag.category:type_name -> waystone.v1.Named
+	21, // 57: waystone.v1.Bag.materials:type_name -> waystone.v1.ItemStack
+	2,  // 58: waystone.v1.Bag.item:type_name -> waystone.v1.Named
+	59, // [59:59] is the sub-list for method output_type
+	59, // [59:59] is the sub-list for method input_type
+	59, // [59:59] is the sub-list for extension type_name
+	59, // [59:59] is the sub-list for extension extendee
+	0,  // [0:59] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_realm_proto_init() }
@@ -1765,7 +2299,7 @@ func file_waystone_v1_realm_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_realm_proto_rawDesc), len(file_waystone_v1_realm_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   19,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -50,7 +50,7 @@ const (
 	Reason_REASON_INVITATION_NOT_FOUND Reason = 23
 	// No pack has this id.
 	Reason_REASON_PACK_NOT_FOUND Reason = 40
-	// The pack has no release with this hash.
+	// The pack has no release with this hash or number.
 	Reason_REASON_RELEASE_NOT_FOUND Reason = 41
 	// The content schema has no such collection.
 	Reason_REASON_COLLECTION_NOT_FOUND Reason = 42
@@ -74,6 +74,15 @@ const (
 	Reason_REASON_TOO_MANY_CHARACTERS Reason = 62
 	// The character's pack does not use the game system that was called.
 	Reason_REASON_SYSTEM_NOT_IN_PACK Reason = 63
+	// The events after the cursor are no longer kept. Get the character again, and follow from its version.
+	Reason_REASON_CURSOR_EXPIRED Reason = 70
+	// The cursor is not in the character's history, as after the database was restored. Get the
+	// character again, whatever its version, and follow from there.
+	Reason_REASON_CURSOR_UNKNOWN Reason = 71
+	// The account has as many streams and long polls open as it may.
+	Reason_REASON_TOO_MANY_STREAMS Reason = 72
+	// The server is shutting down. Call again with the last cursor.
+	Reason_REASON_SERVER_STOPPING Reason = 73
 	// The character is on a journey.
 	Reason_REASON_TRAVELING Reason = 100
 	// The character is in a fight.
@@ -90,7 +99,7 @@ const (
 	Reason_REASON_NOT_IN_FIGHT Reason = 106
 	// The action names a round other than the one to be played.
 	Reason_REASON_WRONG_ROUND Reason = 107
-	// No living monster stands in that slot.
+	// No living monster or enemy stands in that slot.
 	Reason_REASON_INVALID_TARGET Reason = 108
 	// The character has no such ability.
 	Reason_REASON_ABILITY_NOT_FOUND Reason = 109
@@ -108,6 +117,40 @@ const (
 	Reason_REASON_NO_ROOM Reason = 115
 	// No loot waits to be claimed.
 	Reason_REASON_NO_LOOT_WAITING Reason = 116
+	// The route's condition does not hold.
+	Reason_REASON_ROUTE_SHUT Reason = 117
+	// No such NPC is where the character stands.
+	Reason_REASON_NPC_NOT_FOUND Reason = 118
+	// The NPC does not offer that service, or does not sell or take that item.
+	Reason_REASON_NOT_OFFERED Reason = 119
+	// No dialogue is open.
+	Reason_REASON_NOT_IN_DIALOGUE Reason = 120
+	// The open dialogue lists no such choice.
+	Reason_REASON_CHOICE_NOT_FOUND Reason = 121
+	// The choice can be picked only once, and has been.
+	Reason_REASON_CHOICE_SPENT Reason = 122
+	// The character has too little coin.
+	Reason_REASON_NOT_ENOUGH_COIN Reason = 123
+	// The offer's condition does not hold.
+	Reason_REASON_OFFER_LOCKED Reason = 124
+	// The character has bought as many as the offer allows.
+	Reason_REASON_SOLD_OUT Reason = 125
+	// The character has all their HP.
+	Reason_REASON_NOT_HURT Reason = 126
+	// The quest is unknown, under way, done, or not open to the character yet.
+	Reason_REASON_QUEST_NOT_OFFERED Reason = 127
+	// The character has no such quest under way.
+	Reason_REASON_QUEST_NOT_ACTIVE Reason = 128
+	// The quest has steps left.
+	Reason_REASON_QUEST_NOT_READY Reason = 129
+	// The story needs this item or quest, so it cannot be discarded or abandoned.
+	Reason_REASON_CANNOT_GIVE_UP Reason = 130
+	// The character cannot hold that much more coin.
+	Reason_REASON_PURSE_FULL Reason = 131
+	// The character is in a run that the location hosts.
+	Reason_REASON_IN_HOSTED_PLAY Reason = 132
+	// The location does not host that, or its condition does not hold.
+	Reason_REASON_NOT_HOSTED_HERE Reason = 133
 	// The hero must be outdoors for this.
 	Reason_REASON_INDOORS Reason = 200
 	// The hero is not in a building whose menu lists the verb.
@@ -150,6 +193,34 @@ const (
 	Reason_REASON_ALREADY_AMBUSHED Reason = 219
 	// The gift would give nothing.
 	Reason_REASON_EMPTY_GIFT Reason = 220
+	// The character has no run under way.
+	Reason_REASON_NO_RUN Reason = 300
+	// The character has a run under way.
+	Reason_REASON_RUN_UNDER_WAY Reason = 301
+	// The action does not belong to the run's mode, or the event is still to be answered.
+	Reason_REASON_WRONG_MODE Reason = 302
+	// No path leads to that room from where the hero stands.
+	Reason_REASON_ROOM_NOT_REACHABLE Reason = 303
+	// No such card is in hand, or among those to pick from.
+	Reason_REASON_CARD_NOT_FOUND Reason = 304
+	// The card cannot be played, or the turn has had as many as it may.
+	Reason_REASON_CARD_UNPLAYABLE Reason = 305
+	// The card costs more energy than is left.
+	Reason_REASON_NOT_ENOUGH_ENERGY Reason = 306
+	// The room does not have that, or it has been taken or used.
+	Reason_REASON_NOT_ON_OFFER Reason = 307
+	// The hero lacks the gold or the health for the option.
+	Reason_REASON_OPTION_BARRED Reason = 308
+	// No card of the deck can be upgraded, or removed.
+	Reason_REASON_NO_CARD_QUALIFIES Reason = 309
+	// There is no such relic, or none that is not owned.
+	Reason_REASON_RELIC_NOT_FOUND Reason = 310
+	// The hero has the relic already.
+	Reason_REASON_RELIC_OWNED Reason = 311
+	// The deck holds as many cards as it may.
+	Reason_REASON_DECK_FULL Reason = 312
+	// A tap of the pack cancelled it. The metadata's "tap" names it.
+	Reason_REASON_CANCELLED_BY_TAP Reason = 313
 )
 
 // Enum value maps for Reason.
@@ -179,6 +250,10 @@ var (
 		61:  "REASON_NAME_TAKEN",
 		62:  "REASON_TOO_MANY_CHARACTERS",
 		63:  "REASON_SYSTEM_NOT_IN_PACK",
+		70:  "REASON_CURSOR_EXPIRED",
+		71:  "REASON_CURSOR_UNKNOWN",
+		72:  "REASON_TOO_MANY_STREAMS",
+		73:  "REASON_SERVER_STOPPING",
 		100: "REASON_TRAVELING",
 		101: "REASON_IN_FIGHT",
 		102: "REASON_ROUTE_NOT_FOUND",
@@ -196,6 +271,23 @@ var (
 		114: "REASON_NOT_USABLE",
 		115: "REASON_NO_ROOM",
 		116: "REASON_NO_LOOT_WAITING",
+		117: "REASON_ROUTE_SHUT",
+		118: "REASON_NPC_NOT_FOUND",
+		119: "REASON_NOT_OFFERED",
+		120: "REASON_NOT_IN_DIALOGUE",
+		121: "REASON_CHOICE_NOT_FOUND",
+		122: "REASON_CHOICE_SPENT",
+		123: "REASON_NOT_ENOUGH_COIN",
+		124: "REASON_OFFER_LOCKED",
+		125: "REASON_SOLD_OUT",
+		126: "REASON_NOT_HURT",
+		127: "REASON_QUEST_NOT_OFFERED",
+		128: "REASON_QUEST_NOT_ACTIVE",
+		129: "REASON_QUEST_NOT_READY",
+		130: "REASON_CANNOT_GIVE_UP",
+		131: "REASON_PURSE_FULL",
+		132: "REASON_IN_HOSTED_PLAY",
+		133: "REASON_NOT_HOSTED_HERE",
 		200: "REASON_INDOORS",
 		201: "REASON_NOT_ON_MENU",
 		202: "REASON_NO_TURNS",
@@ -217,6 +309,20 @@ var (
 		218: "REASON_TARGET_DOWN",
 		219: "REASON_ALREADY_AMBUSHED",
 		220: "REASON_EMPTY_GIFT",
+		300: "REASON_NO_RUN",
+		301: "REASON_RUN_UNDER_WAY",
+		302: "REASON_WRONG_MODE",
+		303: "REASON_ROOM_NOT_REACHABLE",
+		304: "REASON_CARD_NOT_FOUND",
+		305: "REASON_CARD_UNPLAYABLE",
+		306: "REASON_NOT_ENOUGH_ENERGY",
+		307: "REASON_NOT_ON_OFFER",
+		308: "REASON_OPTION_BARRED",
+		309: "REASON_NO_CARD_QUALIFIES",
+		310: "REASON_RELIC_NOT_FOUND",
+		311: "REASON_RELIC_OWNED",
+		312: "REASON_DECK_FULL",
+		313: "REASON_CANCELLED_BY_TAP",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":          0,
@@ -243,6 +349,10 @@ var (
 		"REASON_NAME_TAKEN":           61,
 		"REASON_TOO_MANY_CHARACTERS":  62,
 		"REASON_SYSTEM_NOT_IN_PACK":   63,
+		"REASON_CURSOR_EXPIRED":       70,
+		"REASON_CURSOR_UNKNOWN":       71,
+		"REASON_TOO_MANY_STREAMS":     72,
+		"REASON_SERVER_STOPPING":      73,
 		"REASON_TRAVELING":            100,
 		"REASON_IN_FIGHT":             101,
 		"REASON_ROUTE_NOT_FOUND":      102,
@@ -260,6 +370,23 @@ var (
 		"REASON_NOT_USABLE":           114,
 		"REASON_NO_ROOM":              115,
 		"REASON_NO_LOOT_WAITING":      116,
+		"REASON_ROUTE_SHUT":           117,
+		"REASON_NPC_NOT_FOUND":        118,
+		"REASON_NOT_OFFERED":          119,
+		"REASON_NOT_IN_DIALOGUE":      120,
+		"REASON_CHOICE_NOT_FOUND":     121,
+		"REASON_CHOICE_SPENT":         122,
+		"REASON_NOT_ENOUGH_COIN":      123,
+		"REASON_OFFER_LOCKED":         124,
+		"REASON_SOLD_OUT":             125,
+		"REASON_NOT_HURT":             126,
+		"REASON_QUEST_NOT_OFFERED":    127,
+		"REASON_QUEST_NOT_ACTIVE":     128,
+		"REASON_QUEST_NOT_READY":      129,
+		"REASON_CANNOT_GIVE_UP":       130,
+		"REASON_PURSE_FULL":           131,
+		"REASON_IN_HOSTED_PLAY":       132,
+		"REASON_NOT_HOSTED_HERE":      133,
 		"REASON_INDOORS":              200,
 		"REASON_NOT_ON_MENU":          201,
 		"REASON_NO_TURNS":             202,
@@ -281,6 +408,20 @@ var (
 		"REASON_TARGET_DOWN":          218,
 		"REASON_ALREADY_AMBUSHED":     219,
 		"REASON_EMPTY_GIFT":           220,
+		"REASON_NO_RUN":               300,
+		"REASON_RUN_UNDER_WAY":        301,
+		"REASON_WRONG_MODE":           302,
+		"REASON_ROOM_NOT_REACHABLE":   303,
+		"REASON_CARD_NOT_FOUND":       304,
+		"REASON_CARD_UNPLAYABLE":      305,
+		"REASON_NOT_ENOUGH_ENERGY":    306,
+		"REASON_NOT_ON_OFFER":         307,
+		"REASON_OPTION_BARRED":        308,
+		"REASON_NO_CARD_QUALIFIES":    309,
+		"REASON_RELIC_NOT_FOUND":      310,
+		"REASON_RELIC_OWNED":          311,
+		"REASON_DECK_FULL":            312,
+		"REASON_CANCELLED_BY_TAP":     313,
 	}
 )
 
@@ -334,7 +475,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xa1\x17\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xf0$\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -359,7 +500,11 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x1aREASON_CHARACTER_NOT_FOUND\x10<\x1a\r\x82\x80\x19\tnot_found\x12)\n" +
 	"\x11REASON_NAME_TAKEN\x10=\x1a\x12\x82\x80\x19\x0ealready_exists\x127\n" +
 	"\x1aREASON_TOO_MANY_CHARACTERS\x10>\x1a\x17\x82\x80\x19\x13failed_precondition\x126\n" +
-	"\x19REASON_SYSTEM_NOT_IN_PACK\x10?\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
+	"\x19REASON_SYSTEM_NOT_IN_PACK\x10?\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
+	"\x15REASON_CURSOR_EXPIRED\x10F\x1a\x10\x82\x80\x19\fout_of_range\x12+\n" +
+	"\x15REASON_CURSOR_UNKNOWN\x10G\x1a\x10\x82\x80\x19\fout_of_range\x123\n" +
+	"\x17REASON_TOO_MANY_STREAMS\x10H\x1a\x16\x82\x80\x19\x12resource_exhausted\x12+\n" +
+	"\x16REASON_SERVER_STOPPING\x10I\x1a\x0f\x82\x80\x19\vunavailable\x12-\n" +
 	"\x10REASON_TRAVELING\x10d\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
 	"\x0fREASON_IN_FIGHT\x10e\x1a\x17\x82\x80\x19\x13failed_precondition\x12)\n" +
 	"\x16REASON_ROUTE_NOT_FOUND\x10f\x1a\r\x82\x80\x19\tnot_found\x123\n" +
@@ -376,7 +521,24 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x14REASON_NOT_EQUIPMENT\x10q\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
 	"\x11REASON_NOT_USABLE\x10r\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
 	"\x0eREASON_NO_ROOM\x10s\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
-	"\x16REASON_NO_LOOT_WAITING\x10t\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
+	"\x16REASON_NO_LOOT_WAITING\x10t\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
+	"\x11REASON_ROUTE_SHUT\x10u\x1a\x17\x82\x80\x19\x13failed_precondition\x12'\n" +
+	"\x14REASON_NPC_NOT_FOUND\x10v\x1a\r\x82\x80\x19\tnot_found\x12%\n" +
+	"\x12REASON_NOT_OFFERED\x10w\x1a\r\x82\x80\x19\tnot_found\x123\n" +
+	"\x16REASON_NOT_IN_DIALOGUE\x10x\x1a\x17\x82\x80\x19\x13failed_precondition\x12*\n" +
+	"\x17REASON_CHOICE_NOT_FOUND\x10y\x1a\r\x82\x80\x19\tnot_found\x120\n" +
+	"\x13REASON_CHOICE_SPENT\x10z\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
+	"\x16REASON_NOT_ENOUGH_COIN\x10{\x1a\x17\x82\x80\x19\x13failed_precondition\x120\n" +
+	"\x13REASON_OFFER_LOCKED\x10|\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
+	"\x0fREASON_SOLD_OUT\x10}\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
+	"\x0fREASON_NOT_HURT\x10~\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
+	"\x18REASON_QUEST_NOT_OFFERED\x10\x7f\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
+	"\x17REASON_QUEST_NOT_ACTIVE\x10\x80\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x124\n" +
+	"\x16REASON_QUEST_NOT_READY\x10\x81\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
+	"\x15REASON_CANNOT_GIVE_UP\x10\x82\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
+	"\x11REASON_PURSE_FULL\x10\x83\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
+	"\x15REASON_IN_HOSTED_PLAY\x10\x84\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x124\n" +
+	"\x16REASON_NOT_HOSTED_HERE\x10\x85\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
 	"\x0eREASON_INDOORS\x10\xc8\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x120\n" +
 	"\x12REASON_NOT_ON_MENU\x10\xc9\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
 	"\x0fREASON_NO_TURNS\x10\xca\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
@@ -397,7 +559,21 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x13REASON_TARGET_AWAKE\x10\xd9\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x120\n" +
 	"\x12REASON_TARGET_DOWN\x10\xda\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
 	"\x17REASON_ALREADY_AMBUSHED\x10\xdb\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
-	"\x11REASON_EMPTY_GIFT\x10\xdc\x01\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
+	"\x11REASON_EMPTY_GIFT\x10\xdc\x01\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
+	"\rREASON_NO_RUN\x10\xac\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x122\n" +
+	"\x14REASON_RUN_UNDER_WAY\x10\xad\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
+	"\x11REASON_WRONG_MODE\x10\xae\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x127\n" +
+	"\x19REASON_ROOM_NOT_REACHABLE\x10\xaf\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12)\n" +
+	"\x15REASON_CARD_NOT_FOUND\x10\xb0\x02\x1a\r\x82\x80\x19\tnot_found\x124\n" +
+	"\x16REASON_CARD_UNPLAYABLE\x10\xb1\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x126\n" +
+	"\x18REASON_NOT_ENOUGH_ENERGY\x10\xb2\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_NOT_ON_OFFER\x10\xb3\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x122\n" +
+	"\x14REASON_OPTION_BARRED\x10\xb4\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x126\n" +
+	"\x18REASON_NO_CARD_QUALIFIES\x10\xb5\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12*\n" +
+	"\x16REASON_RELIC_NOT_FOUND\x10\xb6\x02\x1a\r\x82\x80\x19\tnot_found\x120\n" +
+	"\x12REASON_RELIC_OWNED\x10\xb7\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
+	"\x10REASON_DECK_FULL\x10\xb8\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
+	"\x17REASON_CANCELLED_BY_TAP\x10\xb9\x02\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
 	"\x04code\x12!.google.protobuf.EnumValueOptions\x18\x80\x90\x03 \x01(\tR\x04codeB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vReasonProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

@@ -69,6 +69,8 @@ func (g generator) value(f *schema.Field, rules *validate.FieldRules) node {
 	switch kind := f.Value.Kind(); {
 	case f.Custom():
 		return node{"type": []string{"string", "number", "boolean", "null"}}
+	case f.Freeform():
+		return node{"type": "object"}
 	case f.Message != nil:
 		return g.reference(f.Message)
 	case kind == protoreflect.EnumKind:

@@ -61,7 +61,7 @@ func (n *Node) At(i int) *Node {
 	return n.Children[i]
 }
 
-// PointerTo returns the RFC 6901 pointer of a node that was parsed as part of n.
+// PointerTo returns the RFC 6901 pointer of a node that was parsed as part of n, or of a copy of one.
 func (n *Node) PointerTo(target *Node) string {
 	var pointer strings.Builder
 	for n != target {

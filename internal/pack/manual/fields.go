@@ -55,7 +55,11 @@ func (r *reference) add(m *schema.Message, title, note, implied string) {
 		if string(f.Desc.Name()) == implied {
 			key = "(the key that it is under)"
 		}
-		table.Add(key, typeOf(f), strings.Join(limitsOf(f), "; "), absent, f.Help())
+		limits := limitsOf(f)
+		if f.GetFixed() {
+			limits = append(limits, "no mod may change it")
+		}
+		table.Add(key, typeOf(f), strings.Join(limits, "; "), absent, f.Help())
 	}
 	r.tables = append(r.tables, table)
 	for _, f := range m.Fields {
@@ -101,6 +105,8 @@ func valueType(f *schema.Field) string {
 	switch kind := f.Value.Kind(); {
 	case f.Custom():
 		return "value"
+	case f.Freeform():
+		return "object"
 	case f.Message != nil:
 		return messageType(f.Message)
 	case f.GetRef() != "":

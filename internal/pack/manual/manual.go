@@ -101,7 +101,7 @@ func render(packID string, compiled *engine.Content, files []file) ([]byte, erro
 	}
 	var text bytes.Buffer
 	err = page.Execute(&text, map[string]any{
-		"ID": packID, "Files": fileTable(files), "Manifest": fieldTables(files, ""), "Checks": checkTable(pack.Checks()), "Chapters": chapters,
+		"ID": packID, "Files": fileTable(files), "Fields": fieldTables(files, ""), "Checks": checkTable(pack.Checks()), "Chapters": chapters,
 	})
 	return text.Bytes(), err
 }

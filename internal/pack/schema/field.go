@@ -21,7 +21,7 @@ type Field struct {
 	Desc protoreflect.FieldDescriptor
 	// Value describes one value: it is Desc, except for a map.
 	Value protoreflect.FieldDescriptor
-	// Message describes a value that is a message. It is nil for the studio's custom values.
+	// Message describes a value that is a message. It is nil for a Custom or Freeform one.
 	Message *Message
 	// DefaultValue stands in for an absent key, if it is not nil.
 	DefaultValue *jsontree.Node
@@ -41,7 +41,7 @@ func (s *Schema) field(fd protoreflect.FieldDescriptor) *Field {
 	if fd.IsMap() {
 		f.Value = fd.MapValue()
 	}
-	if md := f.Value.Message(); md != nil && !f.Custom() {
+	if md := f.Value.Message(); md != nil && !f.Custom() && !f.Freeform() {
 		f.Message = s.message(md)
 	}
 	if enum := f.Value.Enum(); enum != nil {
@@ -79,6 +79,12 @@ func (f *Field) Help() string { return comment(f.Desc) }
 // Custom reports whether the field holds the values of the custom fields that a pack declares.
 func (f *Field) Custom() bool {
 	return f.Value.Message() != nil && f.Value.Message().FullName() == "google.protobuf.Value"
+}
+
+// Freeform reports whether the field's values are objects that the schema does not describe, such
+// as a mod's patches.
+func (f *Field) Freeform() bool {
+	return f.Value.Message() != nil && f.Value.Message().FullName() == "google.protobuf.Struct"
 }
 
 // Number returns the enum value for one of the field's Words, in any case.

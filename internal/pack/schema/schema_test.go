@@ -28,7 +28,7 @@ func TestEveryFieldOfTheContentSchemaIsFullyDescribed(t *testing.T) {
 			case protoreflect.StringKind, protoreflect.BoolKind, protoreflect.EnumKind, protoreflect.MessageKind:
 			case protoreflect.Int32Kind, protoreflect.Int64Kind, protoreflect.DoubleKind:
 				band, ok := f.Band()
-				mayBeAbsent := !f.GetRequired() && f.DefaultValue == nil && f.Oneof() == nil && f.Desc.Cardinality() != protoreflect.Repeated
+				mayBeAbsent := !f.GetRequired() && f.DefaultValue == nil && !f.Desc.HasPresence() && f.Desc.Cardinality() != protoreflect.Repeated
 				if !ok {
 					fail("has no band")
 				} else if mayBeAbsent && (band.Min > 0 || band.Max < 0) {

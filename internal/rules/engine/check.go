@@ -57,6 +57,8 @@ type Inspector interface {
 	Sound(places ...Place) bool
 	// Whole reports whether all the files of a collection, such as "realm/routes", were read.
 	Whole(collection string) bool
+	// Coherent reports whether no error so far keeps the content from being played as its author meant.
+	Coherent() bool
 }
 
 // A Fact is a line of the report on a sound pack.

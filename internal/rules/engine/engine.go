@@ -32,7 +32,13 @@ type System struct {
 	// whose documents may be missing and whose references may dangle: such a game is only ever checked.
 	Compile func(*contentv1.Pack) Game
 	Checks  *Checks
+	// Rename replaces every id in the state of a character that is not pinned, whether or not the
+	// pack still uses the system.
+	Rename func(*statev1.Character, Renamer)
 }
+
+// A Renamer returns the id that a document of a collection goes by now.
+type Renamer func(collection, id string) string
 
 // A Game is one system compiled for one release. It is immutable, and shared by every character.
 type Game interface {
@@ -50,6 +56,9 @@ type Game interface {
 	Pinned(*statev1.Character) bool
 	// Settle applies what time has made due, and calls [Turn.Touch] if that must be kept.
 	Settle(*Turn)
+	// Due returns when Settle will next have something to tell the player, if ever. The turn is
+	// settled, and the time must be later than its own.
+	Due(*Turn) (time.Time, bool)
 	// Step takes an action. It checks first and then changes the state in place, so that a
 	// refusal leaves nothing behind but what was settled.
 	Step(*Turn, Action) error
@@ -60,6 +69,12 @@ type Game interface {
 	View(*Turn, *pb.Character)
 	// NewBot returns a player for one character.
 	NewBot(*dice.Stream) Bot
+}
+
+// A RandomGame also has a bot that makes legal moves at random, as a floor to measure others by.
+type RandomGame interface {
+	Game
+	NewRandomBot(*dice.Stream) Bot
 }
 
 // A Bot plays as a sensible player would.

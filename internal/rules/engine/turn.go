@@ -44,6 +44,17 @@ func (t *Turn) Settle() {
 	}
 }
 
+// Due returns when a settled turn must next be settled for its events to be on time, or the zero
+// time and false.
+func (t *Turn) Due() (first time.Time, ok bool) {
+	for _, game := range t.Content.Games {
+		if due, has := game.Due(t); has && (!ok || due.Before(first)) {
+			first, ok = due, true
+		}
+	}
+	return first, ok
+}
+
 // Pinned reports whether the character must stay on its content for now.
 func (t *Turn) Pinned() bool {
 	return slices.ContainsFunc(t.Content.Games, func(g Game) bool { return g.Pinned(t.State) })
@@ -114,6 +125,15 @@ func (t *Turn) Dice(name string) *dice.Stream {
 
 // Say returns text in the player's language.
 func (t *Turn) Say(text *contentv1.Text) string { return t.Content.Say(text, t.Languages) }
+
+// A Document is content that players know by name.
+type Document interface {
+	GetId() string
+	GetName() *contentv1.Text
+}
+
+// Named returns a document as views refer to it.
+func (t *Turn) Named(d Document) *pb.Named { return &pb.Named{Id: d.GetId(), Name: t.Say(d.GetName())} }
 
 var errNoSystem = fault.New(pb.Reason_REASON_SYSTEM_NOT_IN_PACK, "this character's pack does not use that game system")
 

@@ -4,6 +4,7 @@ package overworld
 
 import (
 	"slices"
+	"time"
 
 	"google.golang.org/protobuf/proto"
 
@@ -15,7 +16,7 @@ import (
 )
 
 // System is the overworld.
-var System = engine.System{Name: "overworld", Compile: compile, Checks: &checks}
+var System = engine.System{Name: "overworld", Compile: compile, Checks: &checks, Rename: rename}
 
 // hero is a character's overworld state during one turn, with all that the rules need at hand.
 type hero struct {
@@ -70,6 +71,9 @@ func (*game) Pinned(*statev1.Character) bool { return false }
 // Settle does nothing. A new day begins only with certain actions, so that a hero who has merely
 // looked around is still asleep.
 func (*game) Settle(*engine.Turn) {}
+
+// Due is never, since Settle does nothing.
+func (*game) Due(*engine.Turn) (time.Time, bool) { return time.Time{}, false }
 
 const millisPerDay = 24 * 60 * 60 * 1000
 

@@ -30,7 +30,12 @@ func (r Ratio) Floor(n int32) int32 {
 
 // Scale returns num/den times every factor, rounded once, half up. Num must not be negative
 // and den must be positive.
-func Scale(num, den int64, factors ...Ratio) int32 {
+func Scale(num, den int64, factors ...Ratio) int32 { return scale(num, den, factors, true) }
+
+// ScaleDown returns n times every factor, rounded once, down. N must not be negative.
+func ScaleDown(n int64, factors ...Ratio) int32 { return scale(n, 1, factors, false) }
+
+func scale(num, den int64, factors []Ratio, halfUp bool) int32 {
 	n, d := uint64(num), uint64(den)
 	for _, factor := range factors {
 		if factor == One {
@@ -40,24 +45,27 @@ func Scale(num, den int64, factors ...Ratio) int32 {
 		overN, n = bits.Mul64(n, uint64(factor))
 		overD, d = bits.Mul64(d, uint64(One))
 		if overN|overD != 0 {
-			return scaleBig(num, den, factors)
+			return scaleBig(num, den, factors, halfUp)
 		}
 	}
 	whole, rest := n/d, n%d
-	if rest >= d-rest {
+	if halfUp && rest >= d-rest {
 		whole++
 	}
 	return int32(min(whole, Ceiling))
 }
 
-func scaleBig(num, den int64, factors []Ratio) int32 {
+func scaleBig(num, den int64, factors []Ratio, halfUp bool) int32 {
 	n, d := big.NewInt(num), big.NewInt(den)
 	for _, factor := range factors {
 		n.Mul(n, big.NewInt(int64(factor)))
 		d.Mul(d, big.NewInt(int64(One)))
 	}
-	n.Add(n.Lsh(n, 1), d).Quo(n, d.Lsh(d, 1))
-	if !n.IsInt64() {
+	if halfUp {
+		n.Add(n.Lsh(n, 1), d)
+		d.Lsh(d, 1)
+	}
+	if !n.Quo(n, d).IsInt64() {
 		return Ceiling
 	}
 	return int32(min(n.Int64(), Ceiling))

@@ -1,55 +1,60 @@
 package realm
 
 import (
-	"fmt"
-	"slices"
+	"cmp"
 	"time"
 
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/dice"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/sorted"
 )
 
+// The bot plays a sitting each day, and takes a moment over each action.
 const (
-	// huntsPerVisit is how often the bot hunts in one place before it looks elsewhere.
-	huntsPerVisit = 3
-	// The bot plays a sitting each day, and takes a moment over each action.
 	sitting = time.Hour
 	moment  = 2 * time.Second
 	day     = 24 * time.Hour
 )
 
-// bot wears the best that it finds, rests until it is whole, takes the hardest fight that it can
-// win, and wanders on until it has beaten every boss.
+// bot plays as a sensible player who knows the world would. It takes every quest, hears people
+// out, wears and buys the best that it can, and hunts what it needs among the fights that it can win.
 type bot struct {
-	game *game
-	rng  *dice.Stream
-	// hunts counts those since it last set out.
-	hunts int
+	record
 	acted bool
 
-	start  time.Time
-	played time.Duration
-	// bosses are those still to beat, and met the monsters that hunts have offered.
-	bosses, met    []string
-	hasBoss        bool
-	fights, deaths int64
+	// wants and verdicts are worked out again after anything that could change them.
+	wants    *wants
+	verdicts map[*encounter]verdict
+	// boredom counts the hunts at each place since anything good last happened.
+	boredom map[*location]int
+	// heard counts the times that each choice was picked for what it does.
+	heard map[*contentv1.Choice]int
+	// retaken holds the count of fights when each repeatable quest was last begun, so that one which
+	// asks for nothing does not keep the bot at its giver's side.
+	retaken map[string]int64
+	// flags holds every flag that has ever been set.
+	flags []string
 }
 
-func (g *game) NewBot(rng *dice.Stream) engine.Bot {
-	bosses := g.bosses()
-	return &bot{game: g, rng: rng, bosses: bosses, hasBoss: len(bosses) > 0}
+func (g *game) NewBot(*dice.Stream) engine.Bot {
+	return &bot{record: newRecord(g), verdicts: map[*encounter]verdict{}, boredom: map[*location]int{}, heard: map[*contentv1.Choice]int{}, retaken: map[string]int64{}}
 }
 
 func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
 	if b.start.IsZero() {
 		b.start = t.Now
 	}
-	b.observe(t.Events)
-	elapsed := t.Now.Sub(b.start)
+	h, elapsed := b.game.hero(t), t.Now.Sub(b.start)
 	b.played = elapsed/day*sitting + min(elapsed%day, sitting)
+	for _, event := range t.Events {
+		b.note(event)
+		b.reconsider(event)
+	}
 	switch {
-	case b.won():
+	case b.won(h):
 		return nil, 0
 	case elapsed%day >= sitting:
 		return nil, day - elapsed%day
@@ -57,111 +62,110 @@ func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
 		b.acted = false
 		return nil, moment
 	}
-	action, wait := b.choose(b.game.hero(t))
-	b.acted = action != nil
-	return action, wait
-}
-
-func (b *bot) observe(events []*pb.Event) {
-	for _, event := range events {
-		for _, e := range link(b.game.encounters, event.GetHunted().GetEncounterIds()) {
-			for _, m := range e.monsters {
-				addToSet(&b.met, m.GetId())
-			}
-		}
-		switch ended := event.GetFightEnded(); ended.GetOutcome() {
-		case pb.Outcome_OUTCOME_VICTORY:
-			b.fights++
-			slain := b.game.encounters[ended.GetEncounterId()].GetMonsters()
-			b.bosses = slices.DeleteFunc(b.bosses, func(id string) bool { return slices.Contains(slain, id) })
-		case pb.Outcome_OUTCOME_DEFEAT:
-			b.fights, b.deaths = b.fights+1, b.deaths+1
-		case pb.Outcome_OUTCOME_FLED:
-			b.fights++
-		default:
-		}
+	action, until := b.choose(h)
+	if b.acted = action != nil; until > h.now {
+		return nil, time.Duration(until-h.now) * time.Millisecond
 	}
+	return action, 0
 }
 
-func (b *bot) won() bool { return len(b.bosses) == 0 && b.hasBoss }
-
-func (b *bot) Outcome(*engine.Turn) engine.Outcome {
-	outcome := engine.Outcome{Metrics: []engine.Metric{
-		engine.Win(b.won()),
-		{Name: "minutes_to_win", Value: int64(b.played / time.Minute), Missing: !b.won()},
-		{Name: "fights", Value: b.fights},
-		{Name: "deaths", Value: b.deaths},
-	}}
-	switch {
-	case b.won():
-	case !b.hasBoss:
-		outcome.Obstacle = `no monster has "boss": true, so there is nothing to win`
-	case inSet(b.met, b.bosses[0]):
-		outcome.Obstacle = fmt.Sprintf("it found %s, but no gear with which it could win that fight", b.bosses[0])
-	default:
-		outcome.Obstacle = fmt.Sprintf("no hunt ever offered it %s", b.bosses[0])
+// reconsider forgets what an event may have made untrue.
+func (b *bot) reconsider(event *pb.Event) {
+	switch kind := event.GetKind().(type) {
+	case *pb.Event_EquipmentChanged:
+		clear(b.verdicts)
+		clear(b.boredom)
+	case *pb.Event_BuffChanged:
+		clear(b.verdicts)
+	case *pb.Event_ItemChanged:
+		if b.game.items[kind.ItemChanged.GetItemId()].GetConsumable() != nil {
+			clear(b.verdicts)
+		}
+	case *pb.Event_QuestChanged:
+		if !b.game.quests[kind.QuestChanged.GetQuestId()].GetRepeatable() {
+			clear(b.boredom)
+		} else if kind.QuestChanged.GetChange() == pb.QuestChange_QUEST_CHANGE_STARTED {
+			b.retaken[kind.QuestChanged.GetQuestId()] = b.fights
+		}
+	case *pb.Event_Hunted:
+		return
 	}
-	return outcome
+	b.wants = nil
 }
 
-func (b *bot) choose(h hero) (engine.Action, time.Duration) {
-	until := func(millis int64) time.Duration { return time.Duration(millis-h.now) * time.Millisecond }
-	if h.GetFight() != nil {
+// choose returns an action, or the time to wait until, or neither if nothing is left to do.
+func (b *bot) choose(h hero) (_ engine.Action, until int64) {
+	if fight := h.GetFight(); fight != nil {
+		if flee := h.request(move{kind: pb.Move_MOVE_FLEE}); fight.GetAmbush() && fight.GetRound() == 1 && h.may(flee) && !h.wins(h.encounters[fight.GetEncounter()], h.supplies()) {
+			return flee, 0
+		}
 		return h.request(h.battle().tactic()), 0
 	}
 	if journey := h.GetJourney(); journey != nil {
-		return nil, until(journey.GetArrivesAt())
+		return nil, journey.GetArrivesAt()
 	}
-	if action := h.tidy(); action != nil {
+	for _, flag := range h.GetStory().GetFlags() {
+		sorted.Add(&b.flags, flag)
+	}
+	if b.wants == nil {
+		b.wants = survey(h)
+	}
+	if h.GetTalkingTo() != "" {
+		return b.answer(h), 0
+	}
+	if action := b.tidy(h); action != nil {
 		return action, 0
 	}
-	if at, ok := h.recoveredAt(); ok {
-		return nil, until(at)
+	for _, n := range h.company() {
+		if action := cmp.Or(b.calling(h, n), b.passing(h, n)); action != nil {
+			return action, 0
+		}
 	}
-	if offer := h.bestOffer(); offer != nil {
+	return b.venture(h)
+}
+
+// venture takes a fight, hunts, or sets out.
+func (b *bot) venture(h hero) (_ engine.Action, until int64) {
+	whole, resting := h.recoveredAt()
+	if offer := b.bestOffer(h); offer != nil {
+		switch e := h.encounters[offer.GetEncounter()]; {
+		case e.GetCanFlee() && h.danger(e) <= pb.Danger_DANGER_FAIR:
+		case resting:
+			return nil, whole
+		case h.tonic() != nil:
+			return h.tonic(), 0
+		}
 		return &pb.StartFightRequest{OfferId: offer.GetId()}, 0
 	}
-	legs := h.place().legs
-	if h.huntable() && (b.hunts < huntsPerVisit || len(legs) == 0) {
-		if h.now < h.GetNextHuntAt() {
-			return nil, until(h.GetNextHuntAt())
-		}
-		b.hunts++
-		return &pb.StartHuntRequest{}, 0
-	}
-	if len(legs) == 0 {
+	to, first := b.destination(h)
+	switch {
+	case to == nil:
 		return nil, 0
+	case first != nil && resting && first.ambushChance > 0 && 4*h.GetHp() < 3*h.maxHP():
+		return nil, whole
+	case first != nil:
+		return &pb.StartTravelRequest{RouteId: first.GetId()}, 0
+	case h.now < h.GetNextHuntAt():
+		return nil, h.GetNextHuntAt()
 	}
-	b.hunts = 0
-	return &pb.StartTravelRequest{RouteId: legs[b.rng.Pick(int64(len(legs)))].GetId()}, 0
+	b.boredom[to]++
+	return &pb.StartHuntRequest{}, 0
 }
 
-// tidy returns the next thing to do about gear and waiting loot, or nil.
-func (h hero) tidy() engine.Action {
-	var spare engine.Action
-	for it := range h.known(h.GetCarried()) {
-		if it.GetEquipment() == nil {
-			continue
-		}
-		gain, equip := h.gain(it), &pb.EquipItemRequest{ItemId: it.GetId()}
-		if 4*(gain.attack+gain.weaponDamage)+gain.armor+gain.maxHP > 0 && h.may(equip) {
-			return equip
-		}
-		spare = &pb.DiscardItemRequest{ItemId: it.GetId()}
-	}
-	if claim := (&pb.ClaimLootRequest{}); h.may(claim) {
-		return claim
-	}
-	if h.slotsUsed() < h.settings.GetInventorySlots() {
+// bestOffer passes over what is far less use than the best that this place could turn up.
+func (b *bot) bestOffer(h hero) (best *statev1.Offer) {
+	if len(h.GetHunt().GetOffers()) == 0 {
 		return nil
 	}
-	return spare
-}
-
-func (h hero) bestOffer() (best *pb.Offer) {
-	for _, offer := range h.huntView().GetOffers() {
-		if offer.GetDanger() != pb.Danger_DANGER_DEADLY && offer.GetDanger() > best.GetDanger() {
-			best = offer
+	bar := b.prospect(h, h.place()) / 3
+	if to, _ := b.destination(h); to != h.place() {
+		bar = max(bar, worthQuest-1)
+	}
+	for _, offer := range h.GetHunt().GetOffers() {
+		if e := h.encounters[offer.GetEncounter()]; h.canMeet(e) {
+			if worth := b.worthOf(h, e); worth > bar {
+				best, bar = offer, worth
+			}
 		}
 	}
 	return best

@@ -1,11 +1,10 @@
 package realm
 
 import (
-	"slices"
-
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
+	"github.com/waystone-games/waystone/internal/rules/script"
 )
 
 // game is a realm's content, linked and indexed. Each compiled document embeds the authored
@@ -13,6 +12,9 @@ import (
 type game struct {
 	source   *contentv1.Realm
 	settings settings
+	// runs is nil if the pack has none, and hostsRun says that a location offers them.
+	runs     *contentv1.RunSettings
+	hostsRun bool
 
 	locations  map[string]*location
 	encounters map[string]*encounter
@@ -20,15 +22,21 @@ type game struct {
 	abilities  map[string]*ability
 	statuses   map[string]*status
 	items      map[string]*item
+	buffs      map[string]*buff
+	regions    map[string]*contentv1.Region
+	npcs       map[string]*npc
+	dialogs    map[string]*script.Dialog
+	quests     map[string]*quest
 }
 
 type settings struct {
 	*contentv1.RealmSettings
-	start                       *location
-	base                        stats
-	abilities                   []*ability
-	defendShare, regeneration   ratio.Ratio
-	defeatHP, defeatLoss, drops ratio.Ratio
+	start                        *location
+	base                         stats
+	abilities                    []*ability
+	defendShare, regeneration    ratio.Ratio
+	defeatHP, defeatLoss, drops  ratio.Ratio
+	prices, sellBack, reputation ratio.Ratio
 }
 
 type location struct {
@@ -36,11 +44,12 @@ type location struct {
 	regeneration ratio.Ratio
 	pool         []poolEntry
 	legs         []*leg
+	npcs         []*npc
 }
 
 type poolEntry struct {
+	*contentv1.PoolEntry
 	encounter *encounter
-	weight    int64
 }
 
 // A leg is a route in one direction.
@@ -62,6 +71,8 @@ type monster struct {
 	// phases starts with the monster as it first appears, so that phase n is at index n.
 	phases []phase
 	loot   []drop
+	// recurs means that it is in some encounter that can be won again.
+	recurs bool
 }
 
 type phase struct {
@@ -96,8 +107,26 @@ type item struct {
 	// For equipment.
 	stats   stats
 	ability *ability
+	set     *itemSet
 	// For a material.
 	category *contentv1.MaterialCategory
+	takers   []taker
+}
+
+type itemSet struct {
+	*contentv1.ItemSet
+	bonuses []setBonus
+}
+
+type setBonus struct {
+	pieces  int32
+	stats   stats
+	ability *ability
+}
+
+type buff struct {
+	*contentv1.Buff
+	stats stats
 }
 
 func compile(pack *contentv1.Pack) engine.Game {
@@ -105,26 +134,33 @@ func compile(pack *contentv1.Pack) engine.Game {
 	if src.GetSettings() == nil {
 		return nil
 	}
-	g := &game{source: src}
-	g.statuses = index(src.GetStatuses(), func(s *contentv1.Status) *status {
+	g := &game{source: src, runs: pack.GetRun().GetSettings()}
+	g.statuses = engine.Index(src.GetStatuses(), func(s *contentv1.Status) *status {
 		return &status{s, statsOf(s.GetStats()), ratio.Of(s.GetDamageTakenMultiplier())}
 	})
-	g.abilities = index(src.GetAbilities(), func(a *contentv1.Ability) *ability {
-		return &ability{a, ratio.Of(a.GetDamageMultiplier()), link(g.statuses, a.GetStatuses())}
+	g.abilities = engine.Index(src.GetAbilities(), func(a *contentv1.Ability) *ability {
+		return &ability{a, ratio.Of(a.GetDamageMultiplier()), engine.Link(g.statuses, a.GetStatuses())}
 	})
-	categories := index(src.GetMaterialCategories(), func(c *contentv1.MaterialCategory) *contentv1.MaterialCategory { return c })
-	g.items = index(src.GetItems(), func(i *contentv1.Item) *item {
+	g.buffs = engine.Index(src.GetBuffs(), func(b *contentv1.Buff) *buff { return &buff{b, statsOf(b.GetStats())} })
+	g.regions = engine.Index(src.GetRegions(), itself)
+	categories, sets := engine.Index(src.GetMaterialCategories(), itself), engine.Index(src.GetItemSets(), g.compileSet)
+	g.items = engine.Index(src.GetItems(), func(i *contentv1.Item) *item {
 		gear := i.GetEquipment()
-		return &item{i, statsOf(gear.GetStats()), g.abilities[gear.GetAbility()], categories[i.GetMaterial().GetCategory()]}
+		return &item{i, statsOf(gear.GetStats()), g.abilities[gear.GetAbility()], sets[gear.GetSet()], categories[i.GetMaterial().GetCategory()], nil}
 	})
-	lootTables := index(src.GetLootTables(), g.compileLoot)
-	g.monsters = index(src.GetMonsters(), func(m *contentv1.Monster) *monster {
-		return &monster{m, g.compilePhases(m), lootTables[m.GetLootTable()]}
+	lootTables := engine.Index(src.GetLootTables(), g.compileLoot)
+	g.monsters = engine.Index(src.GetMonsters(), func(m *contentv1.Monster) *monster {
+		return &monster{m, g.compilePhases(m), lootTables[m.GetLootTable()], false}
 	})
-	g.encounters = index(src.GetEncounters(), func(e *contentv1.Encounter) *encounter {
-		return &encounter{e, link(g.monsters, e.GetMonsters())}
+	g.encounters = engine.Index(src.GetEncounters(), func(e *contentv1.Encounter) *encounter {
+		monsters := engine.Link(g.monsters, e.GetMonsters())
+		for _, m := range monsters {
+			m.recurs = m.recurs || !e.GetOnce()
+		}
+		return &encounter{e, monsters}
 	})
-	g.locations = index(src.GetLocations(), func(l *contentv1.Location) *location {
+	g.locations = engine.Index(src.GetLocations(), func(l *contentv1.Location) *location {
+		g.hostsRun = g.hostsRun || l.GetRun() != nil
 		return &location{Location: l, regeneration: ratio.Of(l.GetRegenerationMultiplier()), pool: g.compilePool(l.GetEncounters())}
 	})
 	for _, route := range src.GetRoutes() {
@@ -133,6 +169,7 @@ func compile(pack *contentv1.Pack) engine.Game {
 			g.addLeg(route, route.GetTo(), route.GetFrom())
 		}
 	}
+	g.compileNPCs()
 	g.settings = g.compileSettings(src.GetSettings())
 	return g
 }
@@ -142,13 +179,24 @@ func (g *game) compileSettings(s *contentv1.RealmSettings) settings {
 		RealmSettings: s,
 		start:         g.locations[s.GetStartLocation()],
 		base:          statsOf(s.GetBaseStats()),
-		abilities:     link(g.abilities, s.GetHeroAbilities()),
+		abilities:     engine.Link(g.abilities, s.GetHeroAbilities()),
 		defendShare:   ratio.Of(s.GetDefendShare()),
 		regeneration:  ratio.Of(s.GetRegenerationPerMinute()),
 		defeatHP:      ratio.Of(s.GetDefeatHpShare()),
 		defeatLoss:    ratio.Of(s.GetDefeatMaterialLoss()),
 		drops:         ratio.Of(s.GetDropMultiplier()),
+		prices:        ratio.Of(s.GetPriceMultiplier()),
+		sellBack:      ratio.Of(s.GetSellBackShare()),
+		reputation:    ratio.Of(s.GetReputationMultiplier()),
 	}
+}
+
+func (g *game) compileSet(source *contentv1.ItemSet) *itemSet {
+	set := &itemSet{ItemSet: source}
+	for _, bonus := range source.GetBonuses() {
+		set.bonuses = append(set.bonuses, setBonus{bonus.GetPieces(), statsOf(bonus.GetStats()), g.abilities[bonus.GetAbility()]})
+	}
+	return set
 }
 
 func (g *game) compileLoot(table *contentv1.LootTable) []drop {
@@ -164,7 +212,7 @@ func (g *game) compileLoot(table *contentv1.LootTable) []drop {
 func (g *game) compilePhases(m *contentv1.Monster) []phase {
 	multiplier := ratio.Of(g.source.GetSettings().GetMonsterStatMultiplier())
 	base := stats{int64(m.GetHp()), int64(m.GetAttack()), int64(m.GetWeaponDamage()), int64(m.GetArmor())}
-	phases := []phase{{stats: base.scale(multiplier), pattern: link(g.abilities, m.GetPattern())}}
+	phases := []phase{{stats: base.scale(multiplier), pattern: engine.Link(g.abilities, m.GetPattern())}}
 	for i, p := range m.GetPhases() {
 		next := phase{
 			atHP:    ratio.Of(p.GetHpShare()).Floor(int32(phases[0].stats.maxHP)),
@@ -173,23 +221,17 @@ func (g *game) compilePhases(m *contentv1.Monster) []phase {
 			pattern: phases[i].pattern,
 		}
 		if len(p.GetPattern()) > 0 {
-			next.pattern = link(g.abilities, p.GetPattern())
+			next.pattern = engine.Link(g.abilities, p.GetPattern())
 		}
 		phases = append(phases, next)
 	}
 	return phases
 }
 
-// compilePool adds up the weights of an encounter that is listed twice, so that one hunt cannot
-// offer it twice.
-func (g *game) compilePool(entries []*contentv1.PoolEntry) []poolEntry {
-	var pool []poolEntry
+func (g *game) compilePool(entries []*contentv1.PoolEntry) (pool []poolEntry) {
 	for _, entry := range entries {
-		e := g.encounters[entry.GetEncounter()]
-		if i := slices.IndexFunc(pool, func(p poolEntry) bool { return p.encounter == e }); i >= 0 {
-			pool[i].weight += int64(entry.GetWeight())
-		} else if e != nil {
-			pool = append(pool, poolEntry{e, int64(entry.GetWeight())})
+		if e := g.encounters[entry.GetEncounter()]; e != nil {
+			pool = append(pool, poolEntry{entry, e})
 		}
 	}
 	return pool
@@ -210,21 +252,4 @@ func (g *game) addLeg(route *contentv1.Route, fromID, toID string) {
 	})
 }
 
-func index[D interface{ GetId() string }, C any](documents []D, compile func(D) C) map[string]C {
-	byID := make(map[string]C, len(documents))
-	for _, document := range documents {
-		byID[document.GetId()] = compile(document)
-	}
-	return byID
-}
-
-// link looks ids up, leaving out those that dangle.
-func link[C any](byID map[string]*C, ids []string) []*C {
-	linked := make([]*C, 0, len(ids))
-	for _, id := range ids {
-		if found := byID[id]; found != nil {
-			linked = append(linked, found)
-		}
-	}
-	return linked
-}
+func itself[D any](document D) D { return document }

@@ -6,6 +6,7 @@ import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
+	"github.com/waystone-games/waystone/internal/rules/tally"
 )
 
 func (it *item) slot() contentv1.Slot { return it.GetEquipment().GetSlot() }
@@ -29,7 +30,7 @@ func (h hero) wearing(it *item) []string {
 
 // gain returns what wearing an item would add to the hero's stats.
 func (h hero) gain(it *item) stats {
-	return h.total(h.settings.base, h.wearing(it), nil).minus(h.total(h.settings.base, h.GetWorn(), nil))
+	return h.outfit(h.wearing(it)).bounded().minus(h.outfit(h.GetWorn()).bounded())
 }
 
 func (h hero) planEquip(id string) (func(), error) {
@@ -43,7 +44,7 @@ func (h hero) planEquip(id string) (func(), error) {
 	if it.GetEquipment() == nil {
 		return nil, fault.New(pb.Reason_REASON_NOT_EQUIPMENT, `"{item}" cannot be worn`, "item", id)
 	}
-	held, old := countOf(h.GetCarried(), id), h.wornIn(it.slot())
+	held, old := tally.Count(h.GetCarried(), id), h.wornIn(it.slot())
 	freesSlot := it.slots(held-1) < it.slots(held)
 	if old != nil && old != it && !freesSlot && h.room(old) == 0 {
 		return nil, noRoom(old)
@@ -51,9 +52,9 @@ func (h hero) planEquip(id string) (func(), error) {
 	return func() {
 		changed := &pb.EquipmentChanged{Slot: it.slot(), ItemId: id}
 		h.Worn = h.wearing(it)
-		addCount(&h.Carried, id, -1)
+		tally.Add(&h.Carried, id, -1)
 		if old != nil {
-			addCount(&h.Carried, old.GetId(), 1)
+			tally.Add(&h.Carried, old.GetId(), 1)
 			changed.PreviousItemId = old.GetId()
 		}
 		h.emitEquipment(changed)
@@ -76,7 +77,7 @@ func (h hero) planUnequip(id string) (func(), error) {
 
 func (h hero) takeOff(it *item) {
 	h.Worn = slices.DeleteFunc(h.GetWorn(), func(id string) bool { return id == it.GetId() })
-	addCount(&h.Carried, it.GetId(), 1)
+	tally.Add(&h.Carried, it.GetId(), 1)
 	h.emitEquipment(&pb.EquipmentChanged{Slot: it.slot(), PreviousItemId: it.GetId()})
 }
 
@@ -87,11 +88,11 @@ func (h hero) refit() {
 			h.takeOff(it)
 		}
 	}
-	h.Hp = min(h.GetHp(), h.maxHP())
+	h.capHP()
 }
 
 func (h hero) emitEquipment(changed *pb.EquipmentChanged) {
-	h.Hp = min(h.GetHp(), h.maxHP())
+	h.capHP()
 	h.turn.Emit(&pb.Event{Kind: &pb.Event_EquipmentChanged{EquipmentChanged: changed}})
 }
 

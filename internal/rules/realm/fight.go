@@ -7,7 +7,10 @@ import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
+	"github.com/waystone-games/waystone/internal/rules/sorted"
+	"github.com/waystone-games/waystone/internal/rules/tally"
 )
 
 // A move is the hero's choice for one round.
@@ -20,6 +23,7 @@ type move struct {
 }
 
 func (h hero) startFight(id string, e *encounter, ambush bool) {
+	h.endTalk()
 	h.Fight = &statev1.Fight{Id: id, Encounter: e.GetId(), Ambush: ambush, Round: 1, Fighters: []*statev1.Fighter{{Hp: h.GetHp()}}}
 	for _, m := range e.monsters {
 		h.Fight.Fighters = append(h.Fight.Fighters, &statev1.Fighter{Monster: m.GetId(), Hp: int32(m.phases[0].stats.maxHP)})
@@ -144,18 +148,26 @@ func (b *battle) readyAbility(id string) (*ability, error) {
 	}
 	if b.hero().cooling(a) {
 		return nil, fault.New(pb.Reason_REASON_ABILITY_COOLDOWN, `"{ability}" is ready in {rounds} more rounds`,
-			"ability", id, "rounds", itoa(countOf(b.hero().GetCooldowns(), id)))
+			"ability", id, "rounds", itoa(tally.Count(b.hero().GetCooldowns(), id)))
 	}
 	return a, nil
 }
 
-// knownAbilities returns those of every hero, then those that equipment grants.
-func (h hero) knownAbilities() []*ability {
-	known := slices.Clip(h.settings.abilities)
-	for _, id := range h.GetWorn() {
-		if it := h.items[id]; it != nil && it.ability != nil && !slices.Contains(known, it.ability) {
-			known = append(known, it.ability)
+// knownAbilities returns those of every hero, then those that equipment and sets grant.
+func (h hero) knownAbilities() []*ability { return h.abilitiesWith(h.GetWorn()) }
+
+func (g *game) abilitiesWith(worn []string) []*ability {
+	known, gear := slices.Clip(g.settings.abilities), engine.Link(g.items, worn)
+	learn := func(a *ability) {
+		if a != nil && !slices.Contains(known, a) {
+			known = append(known, a)
 		}
+	}
+	for _, it := range gear {
+		learn(it.ability)
+	}
+	for _, bonus := range bonusesOf(gear) {
+		learn(bonus.ability)
 	}
 	return known
 }
@@ -163,16 +175,19 @@ func (h hero) knownAbilities() []*ability {
 func (h hero) endFight(outcome pb.Outcome) {
 	fight := h.GetFight()
 	h.Fight = nil
-	h.Hp = min(h.GetHp(), h.maxHP())
+	h.capHP()
 	h.turn.Emit(&pb.Event{Kind: &pb.Event_FightEnded{FightEnded: &pb.FightEnded{
 		FightId: fight.GetId(), EncounterId: fight.GetEncounter(), Outcome: outcome, Rounds: fight.GetRound(),
 	}}})
+	h.expireBuffs()
 	switch e := h.encounters[fight.GetEncounter()]; outcome {
 	case pb.Outcome_OUTCOME_VICTORY:
 		if e.GetOnce() {
-			addToSet(&h.Cleared, e.GetId())
+			sorted.Add(&h.Cleared, e.GetId())
 		}
 		h.loot(e)
+		h.creditKills(e)
+		h.run(e.GetOnVictory(), pb.Cause_CAUSE_LOOT, "")
 	case pb.Outcome_OUTCOME_DEFEAT:
 		h.sufferDefeat()
 	default:
@@ -182,7 +197,7 @@ func (h hero) endFight(outcome pb.Outcome) {
 func (h hero) sufferDefeat() {
 	for it, held := range h.known(slices.Clone(h.GetCarried())) {
 		if lost := h.settings.defeatLoss.Floor(held); it.category != nil && lost > 0 {
-			h.carry(it, -lost, pb.ItemCause_ITEM_CAUSE_DEFEAT)
+			h.carry(it, -lost, pb.Cause_CAUSE_DEFEAT)
 		}
 	}
 	refuge := h.locations[h.GetLastSafeLocation()]

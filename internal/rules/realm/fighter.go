@@ -8,6 +8,7 @@ import (
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
+	"github.com/waystone-games/waystone/internal/rules/tally"
 )
 
 // A fighter is the hero or a monster. Abilities and statuses work the same for both.
@@ -30,9 +31,9 @@ var plainAttack = &ability{Ability: &contentv1.Ability{Target: contentv1.Target_
 func (f *fighter) stats() stats {
 	h := f.battle.h
 	if f.monster == nil {
-		return h.stats()
+		return h.total(f.battle.outfit, f.GetStatuses())
 	}
-	return h.total(f.monster.phases[f.GetPhase()].stats, nil, f.GetStatuses())
+	return h.total(f.monster.phases[f.GetPhase()].stats, f.GetStatuses())
 }
 
 func (f *fighter) fallen() bool { return f.GetHp() == 0 }
@@ -41,7 +42,10 @@ func (f *fighter) stunned() bool {
 	return slices.ContainsFunc(f.GetStatuses(), func(held *statev1.Tally) bool { return f.battle.h.statuses[held.GetId()].GetStuns() })
 }
 
-func (f *fighter) cooling(a *ability) bool { return countOf(f.GetCooldowns(), a.GetId()) > 0 }
+func (f *fighter) cooling(a *ability) bool { return tally.Count(f.GetCooldowns(), a.GetId()) > 0 }
+
+// pattern returns the one that a monster is following.
+func (f *fighter) pattern() []*ability { return f.monster.phases[f.GetPhase()].pattern }
 
 // intent returns the ability that is next, or nil for a plain attack.
 func (f *fighter) intent() *ability { return f.battle.h.abilities[f.GetIntent()] }
@@ -89,7 +93,7 @@ func (f *fighter) nextMove() pb.Move {
 
 func (f *fighter) spendIntent() {
 	if a := f.intent(); a != nil {
-		setCount(&f.Cooldowns, a.GetId(), a.GetCooldown())
+		tally.Set(&f.Cooldowns, a.GetId(), a.GetCooldown())
 	}
 	f.intend(nil)
 	f.spent = true
@@ -178,7 +182,7 @@ func (h hero) restore(hp *int32, maxHP int32, healed *pb.Healed) {
 
 // afflict puts a status on, or refreshes it.
 func (f *fighter) afflict(s *status) {
-	setCount(&f.Statuses, s.GetId(), s.GetRounds())
+	tally.Set(&f.Statuses, s.GetId(), s.GetRounds())
 	f.emitStatus(s.GetId(), s.GetRounds())
 	f.capHP()
 }

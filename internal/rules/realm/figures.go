@@ -17,11 +17,11 @@ func (g *game) Summary() []engine.Fact {
 		{Label: "Monsters", Value: fmt.Sprintf("%d, in %d encounters", len(src.GetMonsters()), len(src.GetEncounters()))},
 		{Label: "Bosses", Value: fmt.Sprint(len(g.bosses()))},
 		{Label: "Items", Value: fmt.Sprint(len(src.GetItems()))},
+		{Label: "NPCs", Value: fmt.Sprintf("%d, with %s and %s", len(src.GetNpcs()), words.Count(len(src.GetShops()), "shop"), words.Count(len(src.GetQuests()), "quest"))},
 		{Label: "Abilities", Value: fmt.Sprintf("%d, with %d statuses", len(src.GetAbilities()), len(src.GetStatuses()))},
 	}
 }
 
-// bosses returns the ids of the monsters whose defeat is a win.
 func (g *game) bosses() (ids []string) {
 	for _, m := range g.source.GetMonsters() {
 		if m.GetBoss() {
@@ -46,10 +46,16 @@ func (g *game) Figures() []engine.Table {
 		Note:   "Each fight is played out with the starting gear and no consumables.",
 		Header: []string{"Encounter", "Danger"},
 	}
-	turn := &engine.Turn{State: new(statev1.Character), Now: time.UnixMilli(0)}
-	g.Adopt(turn)
+	h := g.newcomer()
 	for _, e := range g.source.GetEncounters() {
-		danger.Add(e.GetId(), words.Enum(g.hero(turn).danger(g.encounters[e.GetId()])))
+		danger.Add(e.GetId(), words.Enum(h.danger(g.encounters[e.GetId()])))
 	}
 	return []engine.Table{damage, danger}
+}
+
+// newcomer returns a new hero who belongs to nobody.
+func (g *game) newcomer() hero {
+	turn := &engine.Turn{State: new(statev1.Character), Content: new(engine.Content), Now: time.UnixMilli(0)}
+	g.Adopt(turn)
+	return g.hero(turn)
 }

@@ -48,8 +48,11 @@ func (w world) source() *pack.Source {
 func compile(t testing.TB, source *pack.Source) *engine.Content {
 	t.Helper()
 	report := pack.Check(source)
-	if len(report.Diagnostics) > 0 {
-		t.Fatal(report.Diagnostics)
+	// A test's realm may well have content that is of no use to a player, but not a misspelt key.
+	for _, d := range report.Diagnostics {
+		if d.Severity == pack.Error || d.Code == "unknown-key" {
+			t.Fatal(report.Diagnostics)
+		}
 	}
 	return rules.Compile(report.Content)
 }

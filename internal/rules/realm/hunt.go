@@ -5,11 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/dice"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
+	"github.com/waystone-games/waystone/internal/rules/sorted"
 )
 
 func (h hero) planHunt() (func(), error) {
@@ -36,22 +39,24 @@ func (h hero) planHunt() (func(), error) {
 }
 
 func (h hero) huntable() bool {
-	return slices.ContainsFunc(h.place().pool, func(p poolEntry) bool { return h.canMeet(p.encounter) })
+	return slices.ContainsFunc(h.place().pool, h.canDraw)
 }
+
+func (h hero) canDraw(p poolEntry) bool { return h.canMeet(p.encounter) && h.holds(p.GetCondition()) }
 
 // canMeet takes nil for an encounter that the release no longer has.
 func (h hero) canMeet(e *encounter) bool {
-	return e != nil && (!e.GetOnce() || !inSet(h.GetCleared(), e.GetId()))
+	return e != nil && (!e.GetOnce() || !sorted.Has(h.GetCleared(), e.GetId())) && h.holds(e.GetCondition())
 }
 
 // draw picks up to n different encounters that the hero can meet.
 func (h hero) draw(rng *dice.Stream, pool []poolEntry, n int) []*encounter {
 	var drawn []*encounter
 	weight := func(p poolEntry) int64 {
-		if !h.canMeet(p.encounter) || slices.Contains(drawn, p.encounter) {
+		if !h.canDraw(p) || slices.Contains(drawn, p.encounter) {
 			return 0
 		}
-		return p.weight
+		return int64(p.GetWeight())
 	}
 	for len(drawn) < n {
 		i := dice.Weighted(rng, pool, weight)
@@ -82,18 +87,24 @@ func (h hero) planFight(offerID string) (func(), error) {
 	}, nil
 }
 
-// danger plays a fight out on the side, with the hero as they stand and no consumables.
-func (h hero) danger(e *encounter) pb.Danger {
-	scratch := &statev1.Character{Realm: &statev1.Hero{Hp: h.GetHp(), Worn: h.GetWorn()}}
-	double := h.hero(&engine.Turn{State: scratch})
+// rehearse plays a fight out on the side, with the hero's gear and buffs, so much HP and some
+// consumables. It returns the outcome, and the HP left.
+func (h hero) rehearse(e *encounter, hp int32, supplies []*statev1.Tally) (outcome pb.Outcome, left int32) {
+	scratch := proto.CloneOf(&statev1.Hero{Hp: hp, Worn: h.GetWorn(), Buffs: h.GetBuffs(), Carried: supplies, Story: new(statev1.Story)})
+	double := h.hero(&engine.Turn{State: &statev1.Character{Realm: scratch}, Content: new(engine.Content), Now: h.turn.Now})
 	double.startFight("", e, false)
-	outcome := pb.Outcome_OUTCOME_UNSPECIFIED
 	for outcome == pb.Outcome_OUTCOME_UNSPECIFIED {
 		b := double.battle()
 		outcome = b.play(b.tactic())
 		double.turn.Events = double.turn.Events[:0]
 	}
-	full, left := int64(h.maxHP()), int64(double.GetHp())
+	return outcome, double.GetHp()
+}
+
+// danger rates a fight for the hero as they stand, with no consumables.
+func (h hero) danger(e *encounter) pb.Danger {
+	outcome, hp := h.rehearse(e, h.GetHp(), nil)
+	full, left := int64(h.maxHP()), int64(hp)
 	switch {
 	case outcome != pb.Outcome_OUTCOME_VICTORY:
 		return pb.Danger_DANGER_DEADLY

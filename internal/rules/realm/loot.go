@@ -7,6 +7,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
+	"github.com/waystone-games/waystone/internal/rules/tally"
 )
 
 // certain is a chance of 100%, as the product of two ratios.
@@ -16,19 +17,30 @@ const certain = int64(ratio.One * ratio.One)
 func (g *game) odds(d drop) int64 { return int64(d.chance * g.settings.drops) }
 
 func (h hero) pityDue(d drop) bool {
-	return d.GetPity() > 0 && countOf(h.GetDryKills(), d.pityKey)+1 >= d.GetPity()
+	return d.GetPity() > 0 && tally.Count(h.GetDryKills(), d.pityKey)+1 >= d.GetPity()
 }
 
-// loot rolls every entry of every monster's table, and hands over the total.
+// loot rolls every entry of every monster's table, and hands over the total. What has a condition
+// is handed over monster by monster, so that the next one's conditions take it into account.
 func (h hero) loot(e *encounter) {
 	var won []*statev1.Tally
 	for _, m := range e.monsters {
+		var special []*statev1.Tally
 		for _, d := range m.loot {
-			addCount(&won, d.item.GetId(), h.roll(d))
+			if d.GetCondition() == nil {
+				tally.Add(&won, d.item.GetId(), h.roll(d))
+			} else if h.holds(d.GetCondition()) {
+				tally.Add(&special, d.item.GetId(), h.roll(d))
+			}
 		}
+		h.receiveLoot(special)
 	}
+	h.receiveLoot(won)
+}
+
+func (h hero) receiveLoot(won []*statev1.Tally) {
 	for it, n := range h.known(won) {
-		h.receive(it, n, pb.ItemCause_ITEM_CAUSE_LOOT)
+		h.receive(it, n, pb.Cause_CAUSE_LOOT)
 	}
 }
 
@@ -41,9 +53,9 @@ func (h hero) roll(d drop) (quantity int32) {
 	switch {
 	case d.GetPity() == 0:
 	case drops == 0:
-		addCount(&h.DryKills, d.pityKey, 1)
+		tally.Add(&h.DryKills, d.pityKey, 1)
 	default:
-		setCount(&h.DryKills, d.pityKey, 0)
+		tally.Set(&h.DryKills, d.pityKey, 0)
 	}
 	for range drops {
 		quantity += int32(rng.Between(int64(d.GetQuantity().GetMin()), int64(d.GetQuantity().GetMax())))
@@ -52,13 +64,13 @@ func (h hero) roll(d drop) (quantity int32) {
 }
 
 // receive takes what fits, and leaves the rest waiting.
-func (h hero) receive(it *item, n int32, cause pb.ItemCause) {
+func (h hero) receive(it *item, n int32, cause pb.Cause) {
 	taken := min(n, h.room(it))
 	if taken > 0 {
 		h.carry(it, taken, cause)
 	}
 	if n > taken {
-		addCount(&h.Waiting, it.GetId(), n-taken)
+		tally.Add(&h.Waiting, it.GetId(), n-taken)
 		h.emitLootLeft(it.GetId(), n-taken, false)
 	}
 }
@@ -84,8 +96,8 @@ func (h hero) planClaim() (func(), error) {
 func (h hero) claim() {
 	for it, n := range h.known(slices.Clone(h.GetWaiting())) {
 		if taken := min(n, h.room(it)); taken > 0 {
-			addCount(&h.Waiting, it.GetId(), -taken)
-			h.carry(it, taken, pb.ItemCause_ITEM_CAUSE_LOOT)
+			tally.Add(&h.Waiting, it.GetId(), -taken)
+			h.carry(it, taken, pb.Cause_CAUSE_CLAIMED)
 		}
 	}
 }

@@ -1,11 +1,13 @@
-// Package realm is the rules of the persistent RPG: travel, hunt, fight, loot and equipment.
+// Package realm is the rules of the persistent RPG: travel, hunts, fights, loot, trade and quests.
 // Content, time and chance arrive in an [engine.Turn], so the server, bots and a replay always
 // agree. No rule names a content id.
 package realm
 
 import (
+	"cmp"
 	"slices"
 
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
@@ -27,7 +29,7 @@ func (g *game) hero(t *engine.Turn) hero {
 
 func (g *game) Adopt(t *engine.Turn) {
 	if t.State.GetRealm() == nil {
-		t.State.Realm = &statev1.Hero{RegeneratedAt: t.Now.UnixMilli()}
+		t.State.Realm = &statev1.Hero{RegeneratedAt: t.Now.UnixMilli(), Story: new(statev1.Story)}
 		g.hero(t).begin()
 		return
 	}
@@ -36,20 +38,26 @@ func (g *game) Adopt(t *engine.Turn) {
 		h.wakeAt(g.settings.start)
 	}
 	h.refit()
+	h.conclude()
 }
 
 func (h hero) begin() {
-	h.arriveAt(h.settings.start)
-	for _, gift := range h.settings.GetStartingItems() {
+	h.addCoin(int64(h.settings.GetStartingCoin()), pb.Cause_CAUSE_START)
+	// Bags come first, so that they can hold the rest.
+	gifts := slices.Clone(h.settings.GetStartingItems())
+	capacity := func(gift *contentv1.ItemAmount) int32 { return h.items[gift.GetItem()].GetBag().GetCapacity() }
+	slices.SortStableFunc(gifts, func(a, b *contentv1.ItemAmount) int { return cmp.Compare(capacity(b), capacity(a)) })
+	for _, gift := range gifts {
 		it, quantity := h.items[gift.GetItem()], gift.GetQuantity()
 		if gear := it.GetEquipment(); gear != nil && h.wornIn(gear.GetSlot()) == nil {
 			h.Worn = append(h.Worn, it.GetId())
-			h.emitItem(it, 1, pb.ItemCause_ITEM_CAUSE_START)
+			h.emitItem(it, 1, pb.Cause_CAUSE_START)
 			quantity--
 		}
-		h.receive(it, quantity, pb.ItemCause_ITEM_CAUSE_START)
+		h.receive(it, quantity, pb.Cause_CAUSE_START)
 	}
 	h.Hp = h.maxHP()
+	h.arriveAt(h.settings.start)
 }
 
 func (*game) Pinned(c *statev1.Character) bool {
@@ -58,9 +66,15 @@ func (*game) Pinned(c *statev1.Character) bool {
 
 func (g *game) Settle(t *engine.Turn) {
 	h := g.hero(t)
-	if journey := h.GetJourney(); journey != nil && journey.GetArrivesAt() <= h.now {
-		h.regenerate(journey.GetArrivesAt())
-		h.finishJourney()
+	// Each thing happens at its own time, so that it makes no difference when the player looks.
+	for at, due := h.due(); due && at <= h.now; at, due = h.due() {
+		then := h
+		then.now = at
+		then.regenerate(at)
+		then.expireBuffs()
+		if journey := h.GetJourney(); journey != nil && journey.GetArrivesAt() <= at {
+			then.finishJourney()
+		}
 	}
 	h.regenerate(h.now)
 	if h.GetHunt() != nil && h.GetHunt().GetExpiresAt() <= h.now {
@@ -70,12 +84,22 @@ func (g *game) Settle(t *engine.Turn) {
 }
 
 func (g *game) Step(t *engine.Turn, action engine.Action) error {
-	apply, err := g.hero(t).plan(action)
+	h := g.hero(t)
+	apply, err := h.plan(action)
 	if err != nil {
 		return err
 	}
 	apply()
+	h.conclude()
 	return nil
+}
+
+// conclude draws the consequences of a change. Those of a fight wait for its end.
+func (h hero) conclude() {
+	if h.GetFight() == nil {
+		h.advanceQuests()
+		h.endTalkIfOver()
+	}
 }
 
 // plan checks an action and returns the change that it makes. Nothing is touched until that is
@@ -100,6 +124,26 @@ func (h hero) plan(action engine.Action) (apply func(), refusal error) {
 		return h.planDiscard(a.GetItemId(), max(a.GetQuantity(), 1))
 	case *pb.ClaimLootRequest:
 		return h.planClaim()
+	case *pb.TalkRequest:
+		return h.planTalk(a.GetNpcId())
+	case *pb.PickChoiceRequest:
+		return h.planChoice(a.GetChoiceId())
+	case *pb.EndTalkRequest:
+		return h.planEndTalk()
+	case *pb.BuyItemRequest:
+		return h.planBuy(a.GetNpcId(), a.GetOfferId(), max(a.GetPurchases(), 1))
+	case *pb.SellItemRequest:
+		return h.planSell(a.GetNpcId(), a.GetItemId(), max(a.GetQuantity(), 1))
+	case *pb.ExchangeMaterialsRequest:
+		return h.planExchange(a.GetNpcId(), a.GetItemId(), max(a.GetLots(), 1))
+	case *pb.BuyHealingRequest:
+		return h.planHealing(a.GetNpcId())
+	case *pb.AcceptQuestRequest:
+		return h.planAccept(a.GetQuestId())
+	case *pb.CompleteQuestRequest:
+		return h.planComplete(a.GetQuestId())
+	case *pb.AbandonQuestRequest:
+		return h.planAbandon(a.GetQuestId())
 	}
 	return nil, engine.ErrForeign
 }
@@ -109,33 +153,10 @@ func (h hero) may(action engine.Action) bool {
 	return refusal == nil
 }
 
-func (g *game) Legal(t *engine.Turn) []engine.Action {
-	h := g.hero(t)
-	candidates := []engine.Action{&pb.StartHuntRequest{}, &pb.ClaimLootRequest{}}
-	for _, leg := range h.place().legs {
-		candidates = append(candidates, &pb.StartTravelRequest{RouteId: leg.GetId()})
-	}
-	for _, offer := range h.GetHunt().GetOffers() {
-		candidates = append(candidates, &pb.StartFightRequest{OfferId: offer.GetId()})
-	}
-	for _, id := range h.GetWorn() {
-		candidates = append(candidates, &pb.UnequipItemRequest{ItemId: id})
-	}
-	for _, held := range h.GetCarried() {
-		id := held.GetId()
-		candidates = append(candidates, &pb.EquipItemRequest{ItemId: id}, &pb.UseItemRequest{ItemId: id}, &pb.DiscardItemRequest{ItemId: id})
-	}
-	if h.GetFight() != nil {
-		for _, m := range h.battle().moves() {
-			candidates = append(candidates, h.request(m))
-		}
-	}
-	return slices.DeleteFunc(candidates, func(a engine.Action) bool { return !h.may(a) })
-}
-
 var (
 	errInFight   = fault.New(pb.Reason_REASON_IN_FIGHT, "in a fight; finish it first")
 	errTraveling = fault.New(pb.Reason_REASON_TRAVELING, "on a journey; wait for the arrival")
+	errGuest     = fault.New(pb.Reason_REASON_IN_HOSTED_PLAY, "in the midst of what this place hosts; finish or abandon that first")
 )
 
 // idle refuses whatever needs the hero to be standing in a place, at peace.
@@ -145,6 +166,8 @@ func (h hero) idle() error {
 		return errInFight
 	case h.GetJourney() != nil:
 		return errTraveling
+	case h.GetGuestOf() != "":
+		return errGuest
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/tally"
 )
 
 const (
@@ -18,15 +19,23 @@ type battle struct {
 	encounter *encounter
 	// fighters holds the hero and then the monsters, by slot.
 	fighters []*fighter
+	// outfit is the hero's stats before statuses.
+	outfit stats
 }
 
 func (h hero) battle() *battle {
 	states := h.GetFight().GetFighters()
-	b := &battle{h: h, encounter: h.encounters[h.GetFight().GetEncounter()], fighters: make([]*fighter, len(states))}
+	b := &battle{h: h, encounter: h.encounters[h.GetFight().GetEncounter()], fighters: make([]*fighter, len(states)), outfit: h.outfit(h.GetWorn())}
 	for slot, state := range states {
 		b.fighters[slot] = &fighter{Fighter: state, battle: b, slot: slot, monster: h.monsters[state.GetMonster()]}
 	}
 	return b
+}
+
+// refresh takes in a change to what the hero wears, or to their buffs.
+func (b *battle) refresh() {
+	b.outfit = b.h.outfit(b.h.GetWorn())
+	b.hero().capHP()
 }
 
 func (b *battle) hero() *fighter { return b.fighters[heroSlot] }
@@ -118,7 +127,7 @@ func (f *fighter) enterPhase() {
 		}
 		f.Phase = int32(n)
 		f.capHP()
-		f.emit(&pb.Event{Kind: &pb.Event_PhaseEntered{PhaseEntered: &pb.PhaseEntered{Monster: f.ref(), Phase: f.GetPhase()}}})
+		f.emit(&pb.Event{Kind: &pb.Event_PhaseEntered{PhaseEntered: &pb.PhaseEntered{Monster: f.ref(), Phase: f.GetPhase(), Line: f.battle.h.turn.Say(phases[n].line)}}})
 		return
 	}
 }
@@ -136,7 +145,7 @@ func (f *fighter) actAsShown() {
 
 // chooseIntent takes the next ability of the pattern that is ready, or else a plain attack.
 func (f *fighter) chooseIntent() {
-	pattern := f.monster.phases[f.GetPhase()].pattern
+	pattern := f.pattern()
 	for range pattern {
 		next := pattern[f.GetCursor()]
 		f.Cursor = (f.GetCursor() + 1) % int32(len(pattern))
@@ -158,9 +167,9 @@ func (f *fighter) endRound() {
 	if f.fallen() {
 		return
 	}
-	for _, id := range countDown(&f.Statuses) {
+	for _, id := range tally.CountDown(&f.Statuses) {
 		f.emitStatus(id, 0)
 		f.capHP()
 	}
-	countDown(&f.Cooldowns)
+	tally.CountDown(&f.Cooldowns)
 }

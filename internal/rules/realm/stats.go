@@ -3,6 +3,8 @@ package realm
 import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
 )
 
@@ -42,13 +44,51 @@ func (s stats) view() *contentv1.Stats {
 	return &contentv1.Stats{MaxHp: int32(s.maxHP), Attack: int32(s.attack), WeaponDamage: int32(s.weaponDamage), Armor: int32(s.armor)}
 }
 
-// total is the one formula for anyone's stats: base, plus equipment, plus statuses.
-func (g *game) total(base stats, worn []string, statuses []*statev1.Tally) stats {
-	for _, id := range worn {
-		if it := g.items[id]; it != nil {
-			base = base.plus(it.stats)
+// outfit is the one formula for a hero's stats outside a fight: base, plus equipment, plus set
+// bonuses, plus buffs.
+func (h hero) outfit(worn []string) stats {
+	total, gear := h.settings.base, engine.Link(h.items, worn)
+	for _, it := range gear {
+		total = total.plus(it.stats)
+	}
+	for _, bonus := range bonusesOf(gear) {
+		total = total.plus(bonus.stats)
+	}
+	for _, held := range h.GetBuffs() {
+		if b := h.buffs[held.GetId()]; b != nil {
+			total = total.plus(b.stats)
 		}
 	}
+	return total
+}
+
+// piecesOf counts the items of a set.
+func piecesOf(set *itemSet, gear []*item) (n int32) {
+	for _, it := range gear {
+		if it.set == set {
+			n++
+		}
+	}
+	return n
+}
+
+// bonusesOf returns those that gear earns. Each comes with the piece that reaches it.
+func bonusesOf(gear []*item) (earned []setBonus) {
+	for i, it := range gear {
+		if it.set == nil {
+			continue
+		}
+		for _, bonus := range it.set.bonuses {
+			if bonus.pieces == piecesOf(it.set, gear[:i+1]) {
+				earned = append(earned, bonus)
+			}
+		}
+	}
+	return earned
+}
+
+// total adds statuses to anyone's stats.
+func (g *game) total(base stats, statuses []*statev1.Tally) stats {
 	for _, held := range statuses {
 		base = base.plus(g.statuses[held.GetId()].stats)
 	}
@@ -60,7 +100,14 @@ func (h hero) stats() stats {
 	if fight := h.GetFight(); fight != nil {
 		statuses = fight.GetFighters()[heroSlot].GetStatuses()
 	}
-	return h.total(h.settings.base, h.GetWorn(), statuses)
+	return h.total(h.outfit(h.GetWorn()), statuses)
+}
+
+func (h hero) capHP() { h.Hp = min(h.GetHp(), h.maxHP()) }
+
+// heal restores HP outside a fight.
+func (h hero) heal(amount int32) {
+	h.restore(&h.Hp, h.maxHP(), &pb.Healed{Target: &pb.Fighter{}, Amount: amount})
 }
 
 func (h hero) maxHP() int32 { return int32(h.stats().maxHP) }

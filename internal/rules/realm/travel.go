@@ -7,6 +7,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
+	"github.com/waystone-games/waystone/internal/rules/sorted"
 )
 
 // place is where the hero stands, or set out from.
@@ -28,6 +29,9 @@ func (h hero) planTravel(routeID string) (func(), error) {
 	if leg == nil {
 		return nil, fault.New(pb.Reason_REASON_ROUTE_NOT_FOUND, `no route "{route}" leads from {location}`, "route", routeID, "location", h.GetLocation())
 	}
+	if !h.holds(leg.GetCondition()) {
+		return nil, fault.New(pb.Reason_REASON_ROUTE_SHUT, `the route "{route}" is shut`, "route", routeID)
+	}
 	return func() {
 		h.turn.Emit(&pb.Event{Kind: &pb.Event_TravelStarted{TravelStarted: &pb.TravelStarted{RouteId: routeID, ToLocationId: leg.to.GetId()}}})
 		h.leave()
@@ -47,7 +51,8 @@ func (h hero) finishJourney() {
 	journey := h.GetJourney()
 	h.Journey = nil
 	h.arriveAt(h.locations[journey.GetTo()])
-	if ambush := h.encounters[journey.GetAmbush()]; ambush != nil {
+	// The arrival may have started hosted play, and a defeat would carry the hero away from its payout.
+	if ambush := h.encounters[journey.GetAmbush()]; h.idle() == nil && h.canMeet(ambush) {
 		h.startFight(h.newID(), ambush, true)
 	}
 }
@@ -55,13 +60,26 @@ func (h hero) finishJourney() {
 func (h hero) arriveAt(l *location) {
 	first := h.standAt(l)
 	h.turn.Emit(&pb.Event{Kind: &pb.Event_Arrived{Arrived: &pb.Arrived{LocationId: l.GetId(), FirstVisit: first}}})
+	h.lookAround(first)
 }
 
 // wakeAt moves the hero without a journey.
 func (h hero) wakeAt(l *location) {
 	h.leave()
-	h.standAt(l)
+	first := h.standAt(l)
 	h.turn.Emit(&pb.Event{Kind: &pb.Event_Relocated{Relocated: &pb.Relocated{LocationId: l.GetId()}}})
+	h.lookAround(first)
+}
+
+func (h hero) lookAround(firstVisit bool) {
+	if firstVisit {
+		h.run(h.place().GetOnFirstVisit(), pb.Cause_CAUSE_STORY, "")
+	}
+	h.conclude()
+}
+
+func (h hero) discovered(id string) bool {
+	return sorted.Has(h.GetVisited(), id) || sorted.Has(h.GetRumored(), id)
 }
 
 func (h hero) standAt(l *location) (firstVisit bool) {
@@ -69,13 +87,15 @@ func (h hero) standAt(l *location) (firstVisit bool) {
 	if l.GetSafe() {
 		h.LastSafeLocation = l.GetId()
 	}
-	return addToSet(&h.Discovered, l.GetId())
+	sorted.Remove(&h.Rumored, l.GetId())
+	return sorted.Add(&h.Visited, l.GetId())
 }
 
-// leave gives up what belongs to the place: its offers, and the loot that waits there.
+// leave gives up what belongs to the place: its offers, its talk, and the loot that waits there.
 func (h hero) leave() {
 	for _, left := range h.GetWaiting() {
 		h.emitLootLeft(left.GetId(), left.GetCount(), true)
 	}
 	h.Hunt, h.Waiting = nil, nil
+	h.endTalk()
 }

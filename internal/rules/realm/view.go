@@ -12,11 +12,12 @@ import (
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/sorted"
 )
 
 func (g *game) View(t *engine.Turn, view *pb.Character) {
 	h := g.hero(t)
-	view.Realm = &pb.Hero{Hp: h.GetHp(), Stats: h.stats().view(), Location: h.named(h.place())}
+	view.Realm = &pb.Hero{Hp: h.GetHp(), Stats: h.stats().view(), Location: h.named(h.place()), Coin: h.GetCoin(), Renown: h.GetRenown()}
 	if j := h.GetJourney(); j != nil {
 		view.Realm.Journey = &pb.Journey{
 			Route:       h.named(h.place().leg(j.GetRoute())),
@@ -30,6 +31,15 @@ func (g *game) View(t *engine.Turn, view *pb.Character) {
 	}
 	for it, n := range h.known(h.GetWaiting()) {
 		view.Realm.WaitingLoot = append(view.Realm.WaitingLoot, h.stack(it, n))
+	}
+	for _, held := range h.GetBuffs() {
+		if b := h.buffs[held.GetId()]; b != nil {
+			view.Realm.Buffs = append(view.Realm.Buffs, &pb.ActiveBuff{Buff: h.named(b), ExpireTime: timestamp(held.GetAt())})
+		}
+	}
+	view.Realm.Attractions = h.attractionViews()
+	if h.GetTalkingTo() != "" {
+		view.Realm.Conversation = h.conversationView()
 	}
 	if at, ok := h.recoveredAt(); ok {
 		view.Realm.FullHpTime = timestamp(at)
@@ -59,20 +69,31 @@ func (h hero) mapView() *pb.Map {
 	show := func(l *location) {
 		if !shown[l] {
 			shown[l] = true
-			view.Places = append(view.Places, &pb.Place{Location: h.named(l), Position: l.GetPosition(), Discovered: inSet(h.GetDiscovered(), l.GetId())})
+			view.Places = append(view.Places, &pb.Place{
+				Location:   h.named(l),
+				Position:   l.GetPosition(),
+				Discovered: h.discovered(l.GetId()),
+				Visited:    sorted.Has(h.GetVisited(), l.GetId()),
+				QuestGoal:  h.questLeadsTo(l),
+			})
 		}
 	}
-	for _, from := range link(h.locations, h.GetDiscovered()) {
+	for _, from := range engine.Link(h.locations, slices.Concat(h.GetVisited(), h.GetRumored())) {
 		show(from)
 		for _, leg := range from.legs {
 			show(leg.to)
-			view.Roads = append(view.Roads, &pb.Road{
+			road := &pb.Road{
 				Route:          h.named(leg),
 				FromLocationId: from.GetId(),
 				ToLocationId:   leg.to.GetId(),
 				Duration:       durationpb.New(time.Duration(leg.millis) * time.Millisecond),
 				Available:      from == h.place() && h.may(&pb.StartTravelRequest{RouteId: leg.GetId()}),
-			})
+				Shut:           !h.holds(leg.GetCondition()),
+			}
+			if road.GetShut() {
+				road.ShutLine = h.turn.Say(leg.GetShutLine())
+			}
+			view.Roads = append(view.Roads, road)
 		}
 	}
 	return view
@@ -93,7 +114,7 @@ func (h hero) huntView() *pb.Hunt {
 }
 
 func (h hero) offerView(offer *statev1.Offer, e *encounter) *pb.Offer {
-	view := &pb.Offer{Id: offer.GetId(), Encounter: h.named(e), Danger: h.danger(e), CanFlee: e.GetCanFlee()}
+	view := &pb.Offer{Id: offer.GetId(), Encounter: h.named(e), Danger: h.danger(e), CanFlee: e.GetCanFlee(), QuestGoal: h.furthersAQuest(e)}
 	var drops []drop
 	for _, m := range e.monsters {
 		view.Monsters = append(view.Monsters, h.named(m))
@@ -108,7 +129,7 @@ func (h hero) offerView(offer *statev1.Offer, e *encounter) *pb.Offer {
 	slices.SortStableFunc(drops, func(a, b drop) int { return cmp.Compare(odds(b), odds(a)) })
 	listed := map[*item]bool{}
 	for _, d := range drops {
-		if !listed[d.item] && odds(d) > 0 {
+		if !listed[d.item] && odds(d) > 0 && h.holds(d.GetCondition()) {
 			listed[d.item] = true
 			view.LikelyLoot = append(view.LikelyLoot, &pb.LikelyLoot{Item: h.named(d.item), Chance: float64(odds(d)) / float64(certain)})
 		}
@@ -118,13 +139,21 @@ func (h hero) offerView(offer *statev1.Offer, e *encounter) *pb.Offer {
 
 func (h hero) inventoryView() *pb.Inventory {
 	view := &pb.Inventory{SlotsUsed: h.slotsUsed(), Slots: h.settings.GetInventorySlots()}
-	for _, it := range link(h.items, h.GetWorn()) {
+	gear := engine.Link(h.items, h.GetWorn())
+	for i, it := range gear {
 		view.Worn = append(view.Worn, &pb.WornItem{Slot: it.slot(), Item: h.named(it)})
+		if it.set != nil && piecesOf(it.set, gear[:i]) == 0 {
+			view.Sets = append(view.Sets, &pb.WornSet{Set: h.named(it.set), Pieces: piecesOf(it.set, gear)})
+		}
 	}
 	slices.SortFunc(view.GetWorn(), func(a, b *pb.WornItem) int { return cmp.Compare(a.GetSlot(), b.GetSlot()) })
 	bags := map[*contentv1.MaterialCategory]*pb.Bag{}
 	for _, category := range h.source.GetMaterialCategories() {
-		bags[category] = &pb.Bag{Category: h.named(category), Capacity: category.GetCapacity()}
+		capacity, best := h.capacity(category)
+		bags[category] = &pb.Bag{Category: h.named(category), Capacity: capacity}
+		if best != nil {
+			bags[category].Item = h.named(best)
+		}
 		view.Bags = append(view.Bags, bags[category])
 	}
 	for it, n := range h.known(h.GetCarried()) {
@@ -142,14 +171,7 @@ func (h hero) inventoryView() *pb.Inventory {
 	return view
 }
 
-type document interface {
-	GetId() string
-	GetName() *contentv1.Text
-}
-
-func (h hero) named(d document) *pb.Named {
-	return &pb.Named{Id: d.GetId(), Name: h.turn.Say(d.GetName())}
-}
+func (h hero) named(d engine.Document) *pb.Named { return h.turn.Named(d) }
 
 func (h hero) stack(it *item, n int32) *pb.ItemStack {
 	return &pb.ItemStack{Item: h.named(it), Quantity: n}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/tally"
 )
 
 func (b *battle) view() *pb.Fight {
@@ -21,7 +22,7 @@ func (b *battle) view() *pb.Fight {
 		view.Monsters = append(view.Monsters, foe.view())
 	}
 	for _, a := range h.knownAbilities() {
-		shown := &pb.HeroAbility{Ability: h.named(a), CooldownLeft: countOf(me.GetCooldowns(), a.GetId()), WindupLeft: a.GetWindup()}
+		shown := &pb.HeroAbility{Ability: h.named(a), CooldownLeft: tally.Count(me.GetCooldowns(), a.GetId()), WindupLeft: a.GetWindup()}
 		if a == me.intent() {
 			shown.WindupLeft = me.windupLeft()
 		}

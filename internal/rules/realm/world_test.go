@@ -8,7 +8,6 @@ import (
 	"time"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules/realm"
 )
 
@@ -126,20 +125,4 @@ func TestRemovedContentLiesDormantAndComesBack(t *testing.T) {
 	want(t, "without them", fmt.Sprint(p.hero().GetLocation().GetId(), " ", p.hero().GetStats().GetWeaponDamage(), p.holds()), "camp 0")
 	p.Adopt(before)
 	want(t, "with them again", p.holds(), "[sword] ore×1")
-}
-
-func TestChecks(t *testing.T) {
-	for wanted, w := range map[string]world{
-		"error phase-order /0/phases/1/hpShare": {"monsters": foe(`"hp": 9, "phases": [{"hpShare": 0.3}, {"hpShare": 0.6}]`)},
-		"error unreachable-location /1/id":      {"routes": doc("path", `"from": "field", "to": "camp", "durationSeconds": 1, "oneWay": true`)},
-		"error route-loop /0/to":                {"routes": doc("path", `"from": "camp", "to": "camp", "durationSeconds": 1`)},
-		"warning empty-ambush /0/ambushChance":  {"routes": doc("path", `"from": "camp", "to": "field", "durationSeconds": 1, "ambushChance": 0.1`)},
-		"error unknown-reference /0/to":         {"routes": doc("path", `"from": "camp", "to": "feild", "durationSeconds": 1`)},
-	} {
-		var got []string
-		for _, d := range pack.Check(w.source()).Diagnostics {
-			got = append(got, fmt.Sprintf("%s %s %s", d.Severity, d.Code, d.Pointer))
-		}
-		want(t, "diagnostics", strings.Join(got, "; "), wanted)
-	}
 }

@@ -38,3 +38,11 @@ func Count[N int | int32](n N, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
+
+// Ordinal gives a place in an order, such as "2nd" or "11th".
+func Ordinal(n int32) string {
+	if last := n % 10; last >= 1 && last <= 3 && n/10%10 != 1 {
+		return fmt.Sprint(n, [...]string{"st", "nd", "rd"}[last-1])
+	}
+	return fmt.Sprint(n, "th")
+}

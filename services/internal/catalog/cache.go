@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/uuid"
 	"github.com/maypok86/otter/v2"
 	"google.golang.org/protobuf/proto"
 
@@ -20,33 +19,33 @@ import (
 // cachedBytes counts catalogues as they are sent. They take several times that in memory.
 const cachedBytes = 32 << 20
 
-type editionKey struct {
-	release   uuid.UUID
+type catalogKey struct {
+	hash      string
 	languages string
 }
 
-// An edition is a release's catalogue for one list of languages. It is shared, and must not be changed.
-type edition struct {
+// A catalog is an edition's catalogue for one list of languages. It is shared, and must not be changed.
+type catalog struct {
 	reply *pb.GetCatalogResponse
 	// translated holds every language that any of its texts comes in.
 	translated map[string]bool
 }
 
-type editions struct {
-	cache *otter.Cache[editionKey, edition]
+type catalogs struct {
+	cache *otter.Cache[catalogKey, catalog]
 }
 
-func newEditions() editions {
-	return editions{otter.Must(&otter.Options[editionKey, edition]{
+func newCatalogs() catalogs {
+	return catalogs{otter.Must(&otter.Options[catalogKey, catalog]{
 		MaximumWeight: cachedBytes,
-		Weigher:       func(_ editionKey, e edition) uint32 { return uint32(min(proto.Size(e.reply)+1024, cachedBytes/2)) },
+		Weigher:       func(_ catalogKey, c catalog) uint32 { return uint32(min(proto.Size(c.reply)+1024, cachedBytes/2)) },
 	})}
 }
 
-// resolve leaves out the languages that a release lacks, so that callers who would get the same
+// resolve leaves out the languages that an edition lacks, so that callers who would get the same
 // answer share it.
-func (e editions) resolve(ctx context.Context, r *store.Release, wanted engine.Languages) (*pb.GetCatalogResponse, error) {
-	plain, err := e.get(ctx, r, nil)
+func (c catalogs) resolve(ctx context.Context, e *store.Edition, wanted engine.Languages) (*pb.GetCatalogResponse, error) {
+	plain, err := c.get(ctx, e, nil)
 	var languages engine.Languages
 	for _, tag := range wanted {
 		if plain.translated[tag] && !slices.Contains(languages, tag) {
@@ -56,19 +55,19 @@ func (e editions) resolve(ctx context.Context, r *store.Release, wanted engine.L
 	if len(languages) == 0 {
 		return plain.reply, err
 	}
-	resolved, err := e.get(ctx, r, languages)
+	resolved, err := c.get(ctx, e, languages)
 	return resolved.reply, err
 }
 
-func (e editions) get(ctx context.Context, r *store.Release, languages engine.Languages) (edition, error) {
-	return e.cache.Get(ctx, editionKey{r.ID, strings.Join(languages, ",")}, otter.LoaderFunc[editionKey, edition](func(context.Context, editionKey) (edition, error) {
+func (c catalogs) get(ctx context.Context, e *store.Edition, languages engine.Languages) (catalog, error) {
+	return c.cache.Get(ctx, catalogKey{e.Hash, strings.Join(languages, ",")}, otter.LoaderFunc[catalogKey, catalog](func(context.Context, catalogKey) (catalog, error) {
 		translated := map[string]bool{}
-		content, files := pack.Catalog(r.Pack, r.Source.Assets, func(text *contentv1.Text) string {
+		content, files := pack.Catalog(e.Pack, e.Release.Source.Assets, func(text *contentv1.Text) string {
 			for tag := range text.GetTranslations() {
 				translated[tag] = true
 			}
-			return r.Content.Say(text, languages)
+			return e.Content.Say(text, languages)
 		})
-		return edition{&pb.GetCatalogResponse{ReleaseHash: r.Hash, Content: content, AssetUrls: assets.URLs(files)}, translated}, nil
+		return catalog{&pb.GetCatalogResponse{ReleaseHash: e.Hash, Content: content, AssetUrls: assets.URLs(files)}, translated}, nil
 	}))
 }

@@ -15,11 +15,11 @@ import (
 
 type service struct {
 	store    *store.Store
-	editions editions
+	catalogs catalogs
 }
 
 // New returns the service.
-func New(s *store.Store) rpc.PackServiceHandler { return service{s, newEditions()} }
+func New(s *store.Store) rpc.PackServiceHandler { return service{s, newCatalogs()} }
 
 func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.ListPacksResponse, error) {
 	releases, next, err := page.Of(req,
@@ -44,11 +44,11 @@ func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.L
 }
 
 func (s service) GetCatalog(ctx context.Context, req *pb.GetCatalogRequest) (*pb.GetCatalogResponse, error) {
-	r, err := s.store.Release(ctx, req.GetPackId(), req.GetReleaseHash())
+	e, err := s.store.Edition(ctx, req.GetPackId(), req.GetReleaseHash())
 	if err != nil {
 		return nil, err
 	}
-	return s.editions.resolve(ctx, r, gate.Caller(ctx).Languages)
+	return s.catalogs.resolve(ctx, e, gate.Caller(ctx).Languages)
 }
 
 // speaker resolves a release's texts in the caller's language.

@@ -18,6 +18,8 @@ import (
 const (
 	// maxPending is how much a connection buffers before a Write waits for the network.
 	maxPending = 32 << 10
+	// readBuffer holds the frames of a player's request. Every idle connection keeps one.
+	readBuffer = 1 << 10
 	closeGrace = time.Second
 )
 
@@ -54,7 +56,7 @@ func (c *conn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
 	c.sniffed.Do(func() {
 		if bytes.HasPrefix(p[:n], []byte("PRI ")) {
-			c.reader.Store(bufio.NewReader(c.Conn))
+			c.reader.Store(bufio.NewReaderSize(c.Conn, readBuffer))
 		}
 	})
 	return n, err

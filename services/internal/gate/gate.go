@@ -13,6 +13,7 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/proto"
 
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/store"
 )
 
@@ -24,7 +25,7 @@ type gate struct {
 // New returns the options that guard a service. A caller is checked before the request is read.
 func New(s *store.Store, log *slog.Logger) connect.HandlerOption {
 	g := gate{s, log}
-	return connect.WithHandlerOptions(connect.WithRequestGate(g.admit), connect.WithInterceptors(connect.UnaryInterceptorFunc(g.wrap)))
+	return connect.WithHandlerOptions(connect.WithRequestGate(g.admit), connect.WithInterceptors(g))
 }
 
 type callerKey struct{}
@@ -44,21 +45,23 @@ func (g gate) admit(ctx context.Context, spec connect.Spec, _ connect.Peer, head
 	return context.WithValue(ctx, callerKey{}, who), nil
 }
 
-func (g gate) wrap(next connect.UnaryFunc) connect.UnaryFunc {
+func (g gate) WrapUnary(next connect.UnaryFunc) connect.UnaryFunc {
 	return func(ctx context.Context, req connect.AnyRequest) (reply connect.AnyResponse, err error) {
 		start := time.Now()
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-			}
-			err = g.finish(ctx, req.Spec(), start, err)
-		}()
+		defer func() { err = g.finish(ctx, req.Spec(), start, orPanic(err, recover())) }()
 		message, _ := req.Any().(proto.Message)
 		if err := validate(message); err != nil {
 			return nil, err
 		}
 		return next(ctx, req)
 	}
+}
+
+func orPanic(err error, recovered any) error {
+	if recovered != nil {
+		return fmt.Errorf("panic: %v\n%s", recovered, debug.Stack())
+	}
+	return err
 }
 
 // finish logs a call, and returns its error as the client may see it.
@@ -70,7 +73,7 @@ func (g gate) finish(ctx context.Context, spec connect.Spec, start time.Time, er
 		refusal := refusalOf(ctx, err)
 		sent = onTheWire(refusal, err)
 		outcome = []slog.Attr{slog.String("reason", nameOf(refusal.Reason)), slog.Any("error", err)}
-		if code := sent.Code(); code == connect.CodeInternal || code == connect.CodeUnavailable {
+		if sent.Code() == connect.CodeInternal || refusal.Reason == pb.Reason_REASON_UNAVAILABLE {
 			level = slog.LevelError
 		}
 	}

@@ -137,3 +137,15 @@ func TestAnyDocumentSurvivesItsForm(t *testing.T) {
 		}
 	}
 }
+
+func TestAModsChangesAreEditedAsJSON(t *testing.T) {
+	t.Parallel()
+	f := form.New(schema.Content().Collection("mods").Message, parse(t, `{"id":"a","patch":{"items":{}}}`), declared)
+	posted, _ := untouched(t, f)
+	posted.Set(form.ID("/patch/items"), `{"bell": {"price": null}}`)
+	posted.Set(form.ID("/settings"), `{"dropMultiplier": 2}`)
+	const want = `{"id":"a","patch":{"items":{"bell":{"price":null}}},"settings":{"dropMultiplier":2}}`
+	if got := string(f.Read(posted, "save").Document.Compact()); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

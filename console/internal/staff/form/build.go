@@ -103,6 +103,8 @@ func (b builder) entries(c *Control, f *schema.Field) {
 // value makes the control for one value of a field.
 func (b builder) value(c *Control, f *schema.Field) {
 	switch {
+	case f.Freeform():
+		c.asJSON()
 	case f.Message == nil:
 		c.asScalar(f)
 	case f.Message.Shape == contentv1.Shape_SHAPE_TEXT:

@@ -184,6 +184,8 @@ func blankField(f *schema.Field) *jsontree.Node {
 
 func blankValue(f *schema.Field) *jsontree.Node {
 	switch m := f.Message; {
+	case f.Freeform():
+		return &jsontree.Node{Kind: jsontree.Object}
 	case m == nil && scalarKind(f) == jsontree.Bool:
 		return &jsontree.Node{Kind: jsontree.Bool, Text: "false"}
 	case m == nil, m.Shape == contentv1.Shape_SHAPE_TEXT:

@@ -144,7 +144,9 @@ type CollectionTraits struct {
 	// Convert wrongly typed values the way Understone does, with a warning, instead of refusing them.
 	Coerce bool `protobuf:"varint,4,opt,name=coerce,proto3" json:"coerce,omitempty"`
 	// The most documents that it may hold, if there is a limit.
-	MaxDocuments  int32 `protobuf:"varint,5,opt,name=max_documents,json=maxDocuments,proto3" json:"max_documents,omitempty"`
+	MaxDocuments int32 `protobuf:"varint,5,opt,name=max_documents,json=maxDocuments,proto3" json:"max_documents,omitempty"`
+	// Ids that the system supplies itself, unless the pack has a document with the same.
+	BuiltIn       []string `protobuf:"bytes,6,rep,name=built_in,json=builtIn,proto3" json:"built_in,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -214,6 +216,13 @@ func (x *CollectionTraits) GetMaxDocuments() int32 {
 	return 0
 }
 
+func (x *CollectionTraits) GetBuiltIn() []string {
+	if x != nil {
+		return x.BuiltIn
+	}
+	return nil
+}
+
 type FieldTraits struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The key must be present. Unlike protovalidate's rule of that name, a zero is fine.
@@ -242,7 +251,9 @@ type FieldTraits struct {
 	Grid bool `protobuf:"varint,11,opt,name=grid,proto3" json:"grid,omitempty"`
 	// On an optional number that only some documents use: a value of the wrong type counts as
 	// absent, and the system reports it where it matters.
-	Lenient       bool `protobuf:"varint,12,opt,name=lenient,proto3" json:"lenient,omitempty"`
+	Lenient bool `protobuf:"varint,12,opt,name=lenient,proto3" json:"lenient,omitempty"`
+	// On a key of a document or of its settings: no mod may patch it.
+	Fixed         bool `protobuf:"varint,13,opt,name=fixed,proto3" json:"fixed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -361,6 +372,13 @@ func (x *FieldTraits) GetLenient() bool {
 	return false
 }
 
+func (x *FieldTraits) GetFixed() bool {
+	if x != nil {
+		return x.Fixed
+	}
+	return false
+}
+
 var file_waystone_content_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -412,13 +430,14 @@ var File_waystone_content_v1_options_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/content/v1/options.proto\x12\x13waystone.content.v1\x1a google/protobuf/descriptor.proto\"\x93\x01\n" +
+	"!waystone/content/v1/options.proto\x12\x13waystone.content.v1\x1a google/protobuf/descriptor.proto\"\xae\x01\n" +
 	"\x10CollectionTraits\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04noun\x18\x02 \x01(\tR\x04noun\x12\x1a\n" +
 	"\brequired\x18\x03 \x01(\bR\brequired\x12\x16\n" +
 	"\x06coerce\x18\x04 \x01(\bR\x06coerce\x12#\n" +
-	"\rmax_documents\x18\x05 \x01(\x05R\fmaxDocuments\"\xd0\x02\n" +
+	"\rmax_documents\x18\x05 \x01(\x05R\fmaxDocuments\x12\x19\n" +
+	"\bbuilt_in\x18\x06 \x03(\tR\abuiltIn\"\xe6\x02\n" +
 	"\vFieldTraits\x12\x1a\n" +
 	"\brequired\x18\x01 \x01(\bR\brequired\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x10\n" +
@@ -432,7 +451,8 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\bkeyed_by\x18\n" +
 	" \x01(\tR\akeyedBy\x12\x12\n" +
 	"\x04grid\x18\v \x01(\bR\x04grid\x12\x18\n" +
-	"\alenient\x18\f \x01(\bR\alenient*Q\n" +
+	"\alenient\x18\f \x01(\bR\alenient\x12\x14\n" +
+	"\x05fixed\x18\r \x01(\bR\x05fixed*Q\n" +
 	"\x05Shape\x12\x15\n" +
 	"\x11SHAPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSHAPE_TUPLE\x10\x01\x12\x10\n" +

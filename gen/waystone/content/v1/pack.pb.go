@@ -83,10 +83,15 @@ type Pack struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The pack's identity.
 	Manifest *Manifest `protobuf:"bytes,1,opt,name=manifest,proto3" json:"manifest,omitempty"`
+	// Changes to the rest of the pack, each for a time or for some players. They apply in order, and
+	// the game and the catalogue know only those that are on.
+	Mods []*Mod `protobuf:"bytes,15,rep,name=mods,proto3" json:"mods,omitempty"`
 	// A persistent RPG: travel, hunt, fight and loot.
 	Realm *Realm `protobuf:"bytes,2,opt,name=realm,proto3" json:"realm,omitempty"`
 	// A shared tile world with daily turns, in the format of Understone.
-	Overworld     *Overworld `protobuf:"bytes,3,opt,name=overworld,proto3" json:"overworld,omitempty"`
+	Overworld *Overworld `protobuf:"bytes,3,opt,name=overworld,proto3" json:"overworld,omitempty"`
+	// A deckbuilder climb with relics.
+	Run           *Roguelite `protobuf:"bytes,4,opt,name=run,proto3" json:"run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -128,6 +133,13 @@ func (x *Pack) GetManifest() *Manifest {
 	return nil
 }
 
+func (x *Pack) GetMods() []*Mod {
+	if x != nil {
+		return x.Mods
+	}
+	return nil
+}
+
 func (x *Pack) GetRealm() *Realm {
 	if x != nil {
 		return x.Realm
@@ -138,6 +150,13 @@ func (x *Pack) GetRealm() *Realm {
 func (x *Pack) GetOverworld() *Overworld {
 	if x != nil {
 		return x.Overworld
+	}
+	return nil
+}
+
+func (x *Pack) GetRun() *Roguelite {
+	if x != nil {
+		return x.Run
 	}
 	return nil
 }
@@ -328,12 +347,15 @@ var File_waystone_content_v1_pack_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_pack_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a#waystone/content/v1/overworld.proto\x1a\x1fwaystone/content/v1/realm.proto\"\xc9\x01\n" +
+	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a waystone/content/v1/common.proto\x1a\x1dwaystone/content/v1/mod.proto\x1a!waystone/content/v1/options.proto\x1a#waystone/content/v1/overworld.proto\x1a\x1fwaystone/content/v1/realm.proto\x1a\x1dwaystone/content/v1/run.proto\"\xbc\x02\n" +
 	"\x04Pack\x12Q\n" +
 	"\bmanifest\x18\x01 \x01(\v2\x1d.waystone.content.v1.ManifestB\x16\x8a\x80\x19\x12\n" +
-	"\x04pack\x12\bmanifest\x18\x01R\bmanifest\x120\n" +
+	"\x04pack\x12\bmanifest\x18\x01R\bmanifest\x12?\n" +
+	"\x04mods\x18\x0f \x03(\v2\x18.waystone.content.v1.ModB\x11\x8a\x80\x19\r\n" +
+	"\x04mods\x12\x03mod(@R\x04mods\x120\n" +
 	"\x05realm\x18\x02 \x01(\v2\x1a.waystone.content.v1.RealmR\x05realm\x12<\n" +
-	"\toverworld\x18\x03 \x01(\v2\x1e.waystone.content.v1.OverworldR\toverworld\"\xc2\x03\n" +
+	"\toverworld\x18\x03 \x01(\v2\x1e.waystone.content.v1.OverworldR\toverworld\x120\n" +
+	"\x03run\x18\x04 \x01(\v2\x1e.waystone.content.v1.RogueliteR\x03run\"\xc2\x03\n" +
 	"\bManifest\x125\n" +
 	"\x0eformat_version\x18\x01 \x01(\x05B\x0e\xbaH\x04\x1a\x02\b\x01\x82\x80\x19\x03\x12\x011R\rformatVersion\x129\n" +
 	"\x02id\x18\x02 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
@@ -378,23 +400,27 @@ var file_waystone_content_v1_pack_proto_goTypes = []any{
 	(*Pack)(nil),        // 1: waystone.content.v1.Pack
 	(*Manifest)(nil),    // 2: waystone.content.v1.Manifest
 	(*CustomField)(nil), // 3: waystone.content.v1.CustomField
-	(*Realm)(nil),       // 4: waystone.content.v1.Realm
-	(*Overworld)(nil),   // 5: waystone.content.v1.Overworld
-	(*Text)(nil),        // 6: waystone.content.v1.Text
+	(*Mod)(nil),         // 4: waystone.content.v1.Mod
+	(*Realm)(nil),       // 5: waystone.content.v1.Realm
+	(*Overworld)(nil),   // 6: waystone.content.v1.Overworld
+	(*Roguelite)(nil),   // 7: waystone.content.v1.Roguelite
+	(*Text)(nil),        // 8: waystone.content.v1.Text
 }
 var file_waystone_content_v1_pack_proto_depIdxs = []int32{
 	2, // 0: waystone.content.v1.Pack.manifest:type_name -> waystone.content.v1.Manifest
-	4, // 1: waystone.content.v1.Pack.realm:type_name -> waystone.content.v1.Realm
-	5, // 2: waystone.content.v1.Pack.overworld:type_name -> waystone.content.v1.Overworld
-	6, // 3: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
-	6, // 4: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
-	3, // 5: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
-	0, // 6: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	4, // 1: waystone.content.v1.Pack.mods:type_name -> waystone.content.v1.Mod
+	5, // 2: waystone.content.v1.Pack.realm:type_name -> waystone.content.v1.Realm
+	6, // 3: waystone.content.v1.Pack.overworld:type_name -> waystone.content.v1.Overworld
+	7, // 4: waystone.content.v1.Pack.run:type_name -> waystone.content.v1.Roguelite
+	8, // 5: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
+	8, // 6: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
+	3, // 7: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
+	0, // 8: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_pack_proto_init() }
@@ -403,9 +429,11 @@ func file_waystone_content_v1_pack_proto_init() {
 		return
 	}
 	file_waystone_content_v1_common_proto_init()
+	file_waystone_content_v1_mod_proto_init()
 	file_waystone_content_v1_options_proto_init()
 	file_waystone_content_v1_overworld_proto_init()
 	file_waystone_content_v1_realm_proto_init()
+	file_waystone_content_v1_run_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -23,183 +23,6 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Whom an ability is aimed at.
-type Target int32
-
-const (
-	Target_TARGET_UNSPECIFIED Target = 0
-	Target_TARGET_ONE         Target = 1
-	Target_TARGET_ALL         Target = 2
-	Target_TARGET_SELF        Target = 3
-	Target_TARGET_ALLY        Target = 4
-)
-
-// Enum value maps for Target.
-var (
-	Target_name = map[int32]string{
-		0: "TARGET_UNSPECIFIED",
-		1: "TARGET_ONE",
-		2: "TARGET_ALL",
-		3: "TARGET_SELF",
-		4: "TARGET_ALLY",
-	}
-	Target_value = map[string]int32{
-		"TARGET_UNSPECIFIED": 0,
-		"TARGET_ONE":         1,
-		"TARGET_ALL":         2,
-		"TARGET_SELF":        3,
-		"TARGET_ALLY":        4,
-	}
-)
-
-func (x Target) Enum() *Target {
-	p := new(Target)
-	*p = x
-	return p
-}
-
-func (x Target) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (Target) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_content_v1_realm_proto_enumTypes[0].Descriptor()
-}
-
-func (Target) Type() protoreflect.EnumType {
-	return &file_waystone_content_v1_realm_proto_enumTypes[0]
-}
-
-func (x Target) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use Target.Descriptor instead.
-func (Target) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{0}
-}
-
-// How special an item is.
-type Rarity int32
-
-const (
-	Rarity_RARITY_UNSPECIFIED Rarity = 0
-	Rarity_RARITY_COMMON      Rarity = 1
-	Rarity_RARITY_UNCOMMON    Rarity = 2
-	Rarity_RARITY_RARE        Rarity = 3
-	Rarity_RARITY_EPIC        Rarity = 4
-	Rarity_RARITY_LEGENDARY   Rarity = 5
-)
-
-// Enum value maps for Rarity.
-var (
-	Rarity_name = map[int32]string{
-		0: "RARITY_UNSPECIFIED",
-		1: "RARITY_COMMON",
-		2: "RARITY_UNCOMMON",
-		3: "RARITY_RARE",
-		4: "RARITY_EPIC",
-		5: "RARITY_LEGENDARY",
-	}
-	Rarity_value = map[string]int32{
-		"RARITY_UNSPECIFIED": 0,
-		"RARITY_COMMON":      1,
-		"RARITY_UNCOMMON":    2,
-		"RARITY_RARE":        3,
-		"RARITY_EPIC":        4,
-		"RARITY_LEGENDARY":   5,
-	}
-)
-
-func (x Rarity) Enum() *Rarity {
-	p := new(Rarity)
-	*p = x
-	return p
-}
-
-func (x Rarity) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (Rarity) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_content_v1_realm_proto_enumTypes[1].Descriptor()
-}
-
-func (Rarity) Type() protoreflect.EnumType {
-	return &file_waystone_content_v1_realm_proto_enumTypes[1]
-}
-
-func (x Rarity) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use Rarity.Descriptor instead.
-func (Rarity) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{1}
-}
-
-// Where equipment is worn.
-type Slot int32
-
-const (
-	Slot_SLOT_UNSPECIFIED Slot = 0
-	Slot_SLOT_WEAPON      Slot = 1
-	Slot_SLOT_OFFHAND     Slot = 2
-	Slot_SLOT_HEAD        Slot = 3
-	Slot_SLOT_BODY        Slot = 4
-	Slot_SLOT_FEET        Slot = 5
-	Slot_SLOT_TRINKET     Slot = 6
-)
-
-// Enum value maps for Slot.
-var (
-	Slot_name = map[int32]string{
-		0: "SLOT_UNSPECIFIED",
-		1: "SLOT_WEAPON",
-		2: "SLOT_OFFHAND",
-		3: "SLOT_HEAD",
-		4: "SLOT_BODY",
-		5: "SLOT_FEET",
-		6: "SLOT_TRINKET",
-	}
-	Slot_value = map[string]int32{
-		"SLOT_UNSPECIFIED": 0,
-		"SLOT_WEAPON":      1,
-		"SLOT_OFFHAND":     2,
-		"SLOT_HEAD":        3,
-		"SLOT_BODY":        4,
-		"SLOT_FEET":        5,
-		"SLOT_TRINKET":     6,
-	}
-)
-
-func (x Slot) Enum() *Slot {
-	p := new(Slot)
-	*p = x
-	return p
-}
-
-func (x Slot) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (Slot) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_content_v1_realm_proto_enumTypes[2].Descriptor()
-}
-
-func (Slot) Type() protoreflect.EnumType {
-	return &file_waystone_content_v1_realm_proto_enumTypes[2]
-}
-
-func (x Slot) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use Slot.Descriptor instead.
-func (Slot) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{2}
-}
-
 // The content of the realm: a persistent RPG of travel, hunts, fights and loot.
 type Realm struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -219,12 +42,26 @@ type Realm struct {
 	Abilities []*Ability `protobuf:"bytes,7,rep,name=abilities,proto3" json:"abilities,omitempty"`
 	// The conditions that cling to a fighter for some rounds.
 	Statuses []*Status `protobuf:"bytes,8,rep,name=statuses,proto3" json:"statuses,omitempty"`
-	// Equipment, consumables and materials.
+	// Equipment, consumables, materials, bags and quest items.
 	Items []*Item `protobuf:"bytes,9,rep,name=items,proto3" json:"items,omitempty"`
 	// The kinds of material, each with its own carrying capacity.
 	MaterialCategories []*MaterialCategory `protobuf:"bytes,10,rep,name=material_categories,json=materialCategories,proto3" json:"material_categories,omitempty"`
 	// What monsters drop.
-	LootTables    []*LootTable `protobuf:"bytes,11,rep,name=loot_tables,json=lootTables,proto3" json:"loot_tables,omitempty"`
+	LootTables []*LootTable `protobuf:"bytes,11,rep,name=loot_tables,json=lootTables,proto3" json:"loot_tables,omitempty"`
+	// The bonuses for wearing several pieces that belong together.
+	ItemSets []*ItemSet `protobuf:"bytes,12,rep,name=item_sets,json=itemSets,proto3" json:"item_sets,omitempty"`
+	// The changes to stats that last for a time.
+	Buffs []*Buff `protobuf:"bytes,13,rep,name=buffs,proto3" json:"buffs,omitempty"`
+	// The people whom heroes meet.
+	Npcs []*Npc `protobuf:"bytes,14,rep,name=npcs,proto3" json:"npcs,omitempty"`
+	// What NPCs say, and what heroes may answer.
+	Dialogs []*Dialog `protobuf:"bytes,15,rep,name=dialogs,proto3" json:"dialogs,omitempty"`
+	// What merchants sell.
+	Shops []*Shop `protobuf:"bytes,16,rep,name=shops,proto3" json:"shops,omitempty"`
+	// The tasks that heroes take on.
+	Quests []*Quest `protobuf:"bytes,17,rep,name=quests,proto3" json:"quests,omitempty"`
+	// The facts that effects record and conditions ask about. All start cleared.
+	Flags         []*Flag `protobuf:"bytes,18,rep,name=flags,proto3" json:"flags,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -336,13 +173,62 @@ func (x *Realm) GetLootTables() []*LootTable {
 	return nil
 }
 
+func (x *Realm) GetItemSets() []*ItemSet {
+	if x != nil {
+		return x.ItemSets
+	}
+	return nil
+}
+
+func (x *Realm) GetBuffs() []*Buff {
+	if x != nil {
+		return x.Buffs
+	}
+	return nil
+}
+
+func (x *Realm) GetNpcs() []*Npc {
+	if x != nil {
+		return x.Npcs
+	}
+	return nil
+}
+
+func (x *Realm) GetDialogs() []*Dialog {
+	if x != nil {
+		return x.Dialogs
+	}
+	return nil
+}
+
+func (x *Realm) GetShops() []*Shop {
+	if x != nil {
+		return x.Shops
+	}
+	return nil
+}
+
+func (x *Realm) GetQuests() []*Quest {
+	if x != nil {
+		return x.Quests
+	}
+	return nil
+}
+
+func (x *Realm) GetFlags() []*Flag {
+	if x != nil {
+		return x.Flags
+	}
+	return nil
+}
+
 type RealmSettings struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Where a new hero stands, and where one wakes whose location was removed.
 	StartLocation string `protobuf:"bytes,1,opt,name=start_location,json=startLocation,proto3" json:"start_location,omitempty"`
 	// A hero's stats with nothing worn.
 	BaseStats *BaseStats `protobuf:"bytes,2,opt,name=base_stats,json=baseStats,proto3" json:"base_stats,omitempty"`
-	// What a new hero carries. Equipment is put on where its slot is free.
+	// What a new hero carries, bags included. Equipment is put on where its slot is free.
 	StartingItems []*ItemAmount `protobuf:"bytes,3,rep,name=starting_items,json=startingItems,proto3" json:"starting_items,omitempty"`
 	// The abilities that every hero has, whatever they wear.
 	HeroAbilities []string `protobuf:"bytes,4,rep,name=hero_abilities,json=heroAbilities,proto3" json:"hero_abilities,omitempty"`
@@ -370,8 +256,24 @@ type RealmSettings struct {
 	TravelTimeMultiplier float64 `protobuf:"fixed64,15,opt,name=travel_time_multiplier,json=travelTimeMultiplier,proto3" json:"travel_time_multiplier,omitempty"`
 	// Multiplies every monster's HP, attack, weapon damage and armor.
 	MonsterStatMultiplier float64 `protobuf:"fixed64,16,opt,name=monster_stat_multiplier,json=monsterStatMultiplier,proto3" json:"monster_stat_multiplier,omitempty"`
-	unknownFields         protoimpl.UnknownFields
-	sizeCache             protoimpl.SizeCache
+	// Multiplies the coin that merchants and healers ask, and that merchants pay.
+	PriceMultiplier float64 `protobuf:"fixed64,17,opt,name=price_multiplier,json=priceMultiplier,proto3" json:"price_multiplier,omitempty"`
+	// Multiplies every gain of reputation.
+	ReputationMultiplier float64 `protobuf:"fixed64,18,opt,name=reputation_multiplier,json=reputationMultiplier,proto3" json:"reputation_multiplier,omitempty"`
+	// The share of an item's price that a merchant pays for it, rounded down.
+	SellBackShare float64 `protobuf:"fixed64,19,opt,name=sell_back_share,json=sellBackShare,proto3" json:"sell_back_share,omitempty"`
+	// What the money is called.
+	CoinName *Text `protobuf:"bytes,20,opt,name=coin_name,json=coinName,proto3" json:"coin_name,omitempty"`
+	// The coin that a new hero has.
+	StartingCoin int32 `protobuf:"varint,21,opt,name=starting_coin,json=startingCoin,proto3" json:"starting_coin,omitempty"`
+	// The titles that renown earns, from the lowest threshold to the highest.
+	RenownRanks []*Rank `protobuf:"bytes,22,rep,name=renown_ranks,json=renownRanks,proto3" json:"renown_ranks,omitempty"`
+	// The quest that ends the story. Finishing it shows the ending, and play goes on.
+	FinalQuest string `protobuf:"bytes,23,opt,name=final_quest,json=finalQuest,proto3" json:"final_quest,omitempty"`
+	// What a hero sees on finishing the final quest.
+	Ending        *Ending `protobuf:"bytes,24,opt,name=ending,proto3" json:"ending,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RealmSettings) Reset() {
@@ -516,6 +418,62 @@ func (x *RealmSettings) GetMonsterStatMultiplier() float64 {
 	return 0
 }
 
+func (x *RealmSettings) GetPriceMultiplier() float64 {
+	if x != nil {
+		return x.PriceMultiplier
+	}
+	return 0
+}
+
+func (x *RealmSettings) GetReputationMultiplier() float64 {
+	if x != nil {
+		return x.ReputationMultiplier
+	}
+	return 0
+}
+
+func (x *RealmSettings) GetSellBackShare() float64 {
+	if x != nil {
+		return x.SellBackShare
+	}
+	return 0
+}
+
+func (x *RealmSettings) GetCoinName() *Text {
+	if x != nil {
+		return x.CoinName
+	}
+	return nil
+}
+
+func (x *RealmSettings) GetStartingCoin() int32 {
+	if x != nil {
+		return x.StartingCoin
+	}
+	return 0
+}
+
+func (x *RealmSettings) GetRenownRanks() []*Rank {
+	if x != nil {
+		return x.RenownRanks
+	}
+	return nil
+}
+
+func (x *RealmSettings) GetFinalQuest() string {
+	if x != nil {
+		return x.FinalQuest
+	}
+	return ""
+}
+
+func (x *RealmSettings) GetEnding() *Ending {
+	if x != nil {
+		return x.Ending
+	}
+	return nil
+}
+
 // The stats that equipment and statuses add to.
 type BaseStats struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -589,35 +547,32 @@ func (x *BaseStats) GetArmor() int32 {
 	return 0
 }
 
-// A fighter's stats, or a change to them. A total never falls below 0, nor max HP below 1.
-type Stats struct {
+type Rank struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The most HP a fighter can have.
-	MaxHp int32 `protobuf:"varint,1,opt,name=max_hp,json=maxHp,proto3" json:"max_hp,omitempty"`
-	// Added to weapon damage to give a blow's raw damage.
-	Attack int32 `protobuf:"varint,2,opt,name=attack,proto3" json:"attack,omitempty"`
-	// Added to attack to give a blow's raw damage.
-	WeaponDamage int32 `protobuf:"varint,3,opt,name=weapon_damage,json=weaponDamage,proto3" json:"weapon_damage,omitempty"`
-	// Lowers the damage of every blow taken.
-	Armor         int32 `protobuf:"varint,4,opt,name=armor,proto3" json:"armor,omitempty"`
+	// What conditions call it: lower-case letters, digits, hyphens and underscores.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// What players call it.
+	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// The points that earn it.
+	Threshold     int32 `protobuf:"varint,3,opt,name=threshold,proto3" json:"threshold,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *Stats) Reset() {
-	*x = Stats{}
+func (x *Rank) Reset() {
+	*x = Rank{}
 	mi := &file_waystone_content_v1_realm_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *Stats) String() string {
+func (x *Rank) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*Stats) ProtoMessage() {}
+func (*Rank) ProtoMessage() {}
 
-func (x *Stats) ProtoReflect() protoreflect.Message {
+func (x *Rank) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_content_v1_realm_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -629,91 +584,93 @@ func (x *Stats) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use Stats.ProtoReflect.Descriptor instead.
-func (*Stats) Descriptor() ([]byte, []int) {
+// Deprecated: Use Rank.ProtoReflect.Descriptor instead.
+func (*Rank) Descriptor() ([]byte, []int) {
 	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{3}
 }
 
-func (x *Stats) GetMaxHp() int32 {
+func (x *Rank) GetId() string {
 	if x != nil {
-		return x.MaxHp
-	}
-	return 0
-}
-
-func (x *Stats) GetAttack() int32 {
-	if x != nil {
-		return x.Attack
-	}
-	return 0
-}
-
-func (x *Stats) GetWeaponDamage() int32 {
-	if x != nil {
-		return x.WeaponDamage
-	}
-	return 0
-}
-
-func (x *Stats) GetArmor() int32 {
-	if x != nil {
-		return x.Armor
-	}
-	return 0
-}
-
-type ItemAmount struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which item.
-	Item string `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
-	// How many.
-	Quantity      int32 `protobuf:"varint,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *ItemAmount) Reset() {
-	*x = ItemAmount{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[4]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *ItemAmount) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*ItemAmount) ProtoMessage() {}
-
-func (x *ItemAmount) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[4]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use ItemAmount.ProtoReflect.Descriptor instead.
-func (*ItemAmount) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{4}
-}
-
-func (x *ItemAmount) GetItem() string {
-	if x != nil {
-		return x.Item
+		return x.Id
 	}
 	return ""
 }
 
-func (x *ItemAmount) GetQuantity() int32 {
+func (x *Rank) GetName() *Text {
 	if x != nil {
-		return x.Quantity
+		return x.Name
+	}
+	return nil
+}
+
+func (x *Rank) GetThreshold() int32 {
+	if x != nil {
+		return x.Threshold
 	}
 	return 0
+}
+
+type Ending struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its heading.
+	Title *Text `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
+	// Its words.
+	Text *Text `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// Its picture.
+	Art           string `protobuf:"bytes,3,opt,name=art,proto3" json:"art,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ending) Reset() {
+	*x = Ending{}
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ending) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ending) ProtoMessage() {}
+
+func (x *Ending) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ending.ProtoReflect.Descriptor instead.
+func (*Ending) Descriptor() ([]byte, []int) {
+	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Ending) GetTitle() *Text {
+	if x != nil {
+		return x.Title
+	}
+	return nil
+}
+
+func (x *Ending) GetText() *Text {
+	if x != nil {
+		return x.Text
+	}
+	return nil
+}
+
+func (x *Ending) GetArt() string {
+	if x != nil {
+		return x.Art
+	}
+	return ""
 }
 
 type Region struct {
@@ -726,6 +683,8 @@ type Region struct {
 	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
 	// The region's picture.
 	Art string `protobuf:"bytes,4,opt,name=art,proto3" json:"art,omitempty"`
+	// The ranks that reputation here earns, from the lowest threshold to the highest.
+	Ranks []*Rank `protobuf:"bytes,5,rep,name=ranks,proto3" json:"ranks,omitempty"`
 	// Labels of your own, for clients and tools. Players can read them.
 	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
 	// Values for the custom fields that pack.json declares.
@@ -792,6 +751,13 @@ func (x *Region) GetArt() string {
 	return ""
 }
 
+func (x *Region) GetRanks() []*Rank {
+	if x != nil {
+		return x.Ranks
+	}
+	return nil
+}
+
 func (x *Region) GetTags() []string {
 	if x != nil {
 		return x.Tags
@@ -828,6 +794,10 @@ type Location struct {
 	Encounters []*PoolEntry `protobuf:"bytes,9,rep,name=encounters,proto3" json:"encounters,omitempty"`
 	// How many different encounters a hunt offers, if there are that many.
 	OffersPerHunt int32 `protobuf:"varint,10,opt,name=offers_per_hunt,json=offersPerHunt,proto3" json:"offers_per_hunt,omitempty"`
+	// What happens when a hero first arrives.
+	OnFirstVisit []*Effect `protobuf:"bytes,11,rep,name=on_first_visit,json=onFirstVisit,proto3" json:"on_first_visit,omitempty"`
+	// The pack's run, which can then be started only at a location that hosts it.
+	Run *HostedRun `protobuf:"bytes,12,opt,name=run,proto3" json:"run,omitempty"`
 	// Labels of your own, for clients and tools. Players can read them.
 	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
 	// Values for the custom fields that pack.json declares.
@@ -936,6 +906,20 @@ func (x *Location) GetOffersPerHunt() int32 {
 	return 0
 }
 
+func (x *Location) GetOnFirstVisit() []*Effect {
+	if x != nil {
+		return x.OnFirstVisit
+	}
+	return nil
+}
+
+func (x *Location) GetRun() *HostedRun {
+	if x != nil {
+		return x.Run
+	}
+	return nil
+}
+
 func (x *Location) GetTags() []string {
 	if x != nil {
 		return x.Tags
@@ -950,20 +934,121 @@ func (x *Location) GetCustom() map[string]*structpb.Value {
 	return nil
 }
 
+type HostedRun struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What players call it here.
+	Name *Text `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What they read before they start.
+	Description *Text `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
+	// It can be started only while this is true.
+	Condition *Condition `protobuf:"bytes,3,opt,name=condition,proto3" json:"condition,omitempty"`
+	// What players read while it cannot.
+	ShutLine *Text `protobuf:"bytes,4,opt,name=shut_line,json=shutLine,proto3" json:"shut_line,omitempty"`
+	// What happens in the realm when a run is won.
+	OnWon []*Effect `protobuf:"bytes,5,rep,name=on_won,json=onWon,proto3" json:"on_won,omitempty"`
+	// What happens when one is lost.
+	OnLost []*Effect `protobuf:"bytes,6,rep,name=on_lost,json=onLost,proto3" json:"on_lost,omitempty"`
+	// What happens when one is abandoned, in place of "onLost".
+	OnAbandoned   []*Effect `protobuf:"bytes,7,rep,name=on_abandoned,json=onAbandoned,proto3" json:"on_abandoned,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HostedRun) Reset() {
+	*x = HostedRun{}
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HostedRun) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HostedRun) ProtoMessage() {}
+
+func (x *HostedRun) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HostedRun.ProtoReflect.Descriptor instead.
+func (*HostedRun) Descriptor() ([]byte, []int) {
+	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *HostedRun) GetName() *Text {
+	if x != nil {
+		return x.Name
+	}
+	return nil
+}
+
+func (x *HostedRun) GetDescription() *Text {
+	if x != nil {
+		return x.Description
+	}
+	return nil
+}
+
+func (x *HostedRun) GetCondition() *Condition {
+	if x != nil {
+		return x.Condition
+	}
+	return nil
+}
+
+func (x *HostedRun) GetShutLine() *Text {
+	if x != nil {
+		return x.ShutLine
+	}
+	return nil
+}
+
+func (x *HostedRun) GetOnWon() []*Effect {
+	if x != nil {
+		return x.OnWon
+	}
+	return nil
+}
+
+func (x *HostedRun) GetOnLost() []*Effect {
+	if x != nil {
+		return x.OnLost
+	}
+	return nil
+}
+
+func (x *HostedRun) GetOnAbandoned() []*Effect {
+	if x != nil {
+		return x.OnAbandoned
+	}
+	return nil
+}
+
 // An encounter's share of a random draw.
 type PoolEntry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Which encounter.
 	Encounter string `protobuf:"bytes,1,opt,name=encounter,proto3" json:"encounter,omitempty"`
 	// How often it comes up, against the weights of the others.
-	Weight        int32 `protobuf:"varint,2,opt,name=weight,proto3" json:"weight,omitempty"`
+	Weight int32 `protobuf:"varint,2,opt,name=weight,proto3" json:"weight,omitempty"`
+	// It is drawn only while this is true.
+	Condition     *Condition `protobuf:"bytes,3,opt,name=condition,proto3" json:"condition,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PoolEntry) Reset() {
 	*x = PoolEntry{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -975,7 +1060,7 @@ func (x *PoolEntry) String() string {
 func (*PoolEntry) ProtoMessage() {}
 
 func (x *PoolEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -988,7 +1073,7 @@ func (x *PoolEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PoolEntry.ProtoReflect.Descriptor instead.
 func (*PoolEntry) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{7}
+	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *PoolEntry) GetEncounter() string {
@@ -1003,6 +1088,13 @@ func (x *PoolEntry) GetWeight() int32 {
 		return x.Weight
 	}
 	return 0
+}
+
+func (x *PoolEntry) GetCondition() *Condition {
+	if x != nil {
+		return x.Condition
+	}
+	return nil
 }
 
 type Route struct {
@@ -1025,6 +1117,10 @@ type Route struct {
 	AmbushChance float64 `protobuf:"fixed64,9,opt,name=ambush_chance,json=ambushChance,proto3" json:"ambush_chance,omitempty"`
 	// Who may lie in wait.
 	Ambushes []*PoolEntry `protobuf:"bytes,10,rep,name=ambushes,proto3" json:"ambushes,omitempty"`
+	// It is shut, both ways, unless this is true.
+	Condition *Condition `protobuf:"bytes,11,opt,name=condition,proto3" json:"condition,omitempty"`
+	// What the map says of it while it is shut.
+	ShutLine *Text `protobuf:"bytes,12,opt,name=shut_line,json=shutLine,proto3" json:"shut_line,omitempty"`
 	// Labels of your own, for clients and tools. Players can read them.
 	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
 	// Values for the custom fields that pack.json declares.
@@ -1035,7 +1131,7 @@ type Route struct {
 
 func (x *Route) Reset() {
 	*x = Route{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1047,7 +1143,7 @@ func (x *Route) String() string {
 func (*Route) ProtoMessage() {}
 
 func (x *Route) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_realm_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1060,7 +1156,7 @@ func (x *Route) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Route.ProtoReflect.Descriptor instead.
 func (*Route) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{8}
+	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Route) GetId() string {
@@ -1126,6 +1222,20 @@ func (x *Route) GetAmbushes() []*PoolEntry {
 	return nil
 }
 
+func (x *Route) GetCondition() *Condition {
+	if x != nil {
+		return x.Condition
+	}
+	return nil
+}
+
+func (x *Route) GetShutLine() *Text {
+	if x != nil {
+		return x.ShutLine
+	}
+	return nil
+}
+
 func (x *Route) GetTags() []string {
 	if x != nil {
 		return x.Tags
@@ -1140,1353 +1250,11 @@ func (x *Route) GetCustom() map[string]*structpb.Value {
 	return nil
 }
 
-type Monster struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id that other documents use: lower-case letters, digits, hyphens and underscores.
-	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What players call the monster.
-	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// What players read about the monster.
-	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// The monster's picture.
-	Art string `protobuf:"bytes,4,opt,name=art,proto3" json:"art,omitempty"`
-	// The damage that it takes to kill.
-	Hp int32 `protobuf:"varint,5,opt,name=hp,proto3" json:"hp,omitempty"`
-	// Added to weapon damage to give a blow's raw damage.
-	Attack int32 `protobuf:"varint,6,opt,name=attack,proto3" json:"attack,omitempty"`
-	// Added to attack to give a blow's raw damage.
-	WeaponDamage int32 `protobuf:"varint,7,opt,name=weapon_damage,json=weaponDamage,proto3" json:"weapon_damage,omitempty"`
-	// Lowers the damage of every blow that it takes.
-	Armor int32 `protobuf:"varint,8,opt,name=armor,proto3" json:"armor,omitempty"`
-	// Its kind, such as "beast".
-	Category string `protobuf:"bytes,9,opt,name=category,proto3" json:"category,omitempty"`
-	// Marks it as a boss for clients.
-	Boss bool `protobuf:"varint,10,opt,name=boss,proto3" json:"boss,omitempty"`
-	// What it drops.
-	LootTable string `protobuf:"bytes,11,opt,name=loot_table,json=lootTable,proto3" json:"loot_table,omitempty"`
-	// The abilities that it uses in turn, skipping any on cooldown. With none ready, it simply attacks.
-	Pattern []string `protobuf:"bytes,12,rep,name=pattern,proto3" json:"pattern,omitempty"`
-	// How it changes as it is worn down, from the highest HP share to the lowest.
-	Phases []*Phase `protobuf:"bytes,13,rep,name=phases,proto3" json:"phases,omitempty"`
-	// Labels of your own, for clients and tools. Players can read them.
-	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
-	// Values for the custom fields that pack.json declares.
-	Custom        map[string]*structpb.Value `protobuf:"bytes,15,rep,name=custom,proto3" json:"custom,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Monster) Reset() {
-	*x = Monster{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[9]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Monster) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Monster) ProtoMessage() {}
-
-func (x *Monster) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[9]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Monster.ProtoReflect.Descriptor instead.
-func (*Monster) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{9}
-}
-
-func (x *Monster) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *Monster) GetName() *Text {
-	if x != nil {
-		return x.Name
-	}
-	return nil
-}
-
-func (x *Monster) GetDescription() *Text {
-	if x != nil {
-		return x.Description
-	}
-	return nil
-}
-
-func (x *Monster) GetArt() string {
-	if x != nil {
-		return x.Art
-	}
-	return ""
-}
-
-func (x *Monster) GetHp() int32 {
-	if x != nil {
-		return x.Hp
-	}
-	return 0
-}
-
-func (x *Monster) GetAttack() int32 {
-	if x != nil {
-		return x.Attack
-	}
-	return 0
-}
-
-func (x *Monster) GetWeaponDamage() int32 {
-	if x != nil {
-		return x.WeaponDamage
-	}
-	return 0
-}
-
-func (x *Monster) GetArmor() int32 {
-	if x != nil {
-		return x.Armor
-	}
-	return 0
-}
-
-func (x *Monster) GetCategory() string {
-	if x != nil {
-		return x.Category
-	}
-	return ""
-}
-
-func (x *Monster) GetBoss() bool {
-	if x != nil {
-		return x.Boss
-	}
-	return false
-}
-
-func (x *Monster) GetLootTable() string {
-	if x != nil {
-		return x.LootTable
-	}
-	return ""
-}
-
-func (x *Monster) GetPattern() []string {
-	if x != nil {
-		return x.Pattern
-	}
-	return nil
-}
-
-func (x *Monster) GetPhases() []*Phase {
-	if x != nil {
-		return x.Phases
-	}
-	return nil
-}
-
-func (x *Monster) GetTags() []string {
-	if x != nil {
-		return x.Tags
-	}
-	return nil
-}
-
-func (x *Monster) GetCustom() map[string]*structpb.Value {
-	if x != nil {
-		return x.Custom
-	}
-	return nil
-}
-
-type Phase struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The phase begins once the monster's HP is at or below this share.
-	HpShare float64 `protobuf:"fixed64,1,opt,name=hp_share,json=hpShare,proto3" json:"hp_share,omitempty"`
-	// What players read when it begins.
-	Line *Text `protobuf:"bytes,2,opt,name=line,proto3" json:"line,omitempty"`
-	// The new pattern. With none, the monster keeps the one before.
-	Pattern []string `protobuf:"bytes,3,rep,name=pattern,proto3" json:"pattern,omitempty"`
-	// Added to the monster's stats during this phase, in place of an earlier phase's changes.
-	Stats         *Stats `protobuf:"bytes,4,opt,name=stats,proto3" json:"stats,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Phase) Reset() {
-	*x = Phase{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[10]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Phase) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Phase) ProtoMessage() {}
-
-func (x *Phase) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[10]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Phase.ProtoReflect.Descriptor instead.
-func (*Phase) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{10}
-}
-
-func (x *Phase) GetHpShare() float64 {
-	if x != nil {
-		return x.HpShare
-	}
-	return 0
-}
-
-func (x *Phase) GetLine() *Text {
-	if x != nil {
-		return x.Line
-	}
-	return nil
-}
-
-func (x *Phase) GetPattern() []string {
-	if x != nil {
-		return x.Pattern
-	}
-	return nil
-}
-
-func (x *Phase) GetStats() *Stats {
-	if x != nil {
-		return x.Stats
-	}
-	return nil
-}
-
-type Encounter struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id that other documents use: lower-case letters, digits, hyphens and underscores.
-	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What players call the encounter.
-	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// What players read about the encounter.
-	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// Who stands there, in the order in which they act.
-	Monsters []string `protobuf:"bytes,5,rep,name=monsters,proto3" json:"monsters,omitempty"`
-	// Whether the hero may run from it.
-	CanFlee bool `protobuf:"varint,6,opt,name=can_flee,json=canFlee,proto3" json:"can_flee,omitempty"`
-	// A hero who has won it never meets it again.
-	Once bool `protobuf:"varint,7,opt,name=once,proto3" json:"once,omitempty"`
-	// Labels of your own, for clients and tools. Players can read them.
-	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
-	// Values for the custom fields that pack.json declares.
-	Custom        map[string]*structpb.Value `protobuf:"bytes,15,rep,name=custom,proto3" json:"custom,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Encounter) Reset() {
-	*x = Encounter{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[11]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Encounter) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Encounter) ProtoMessage() {}
-
-func (x *Encounter) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[11]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Encounter.ProtoReflect.Descriptor instead.
-func (*Encounter) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{11}
-}
-
-func (x *Encounter) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *Encounter) GetName() *Text {
-	if x != nil {
-		return x.Name
-	}
-	return nil
-}
-
-func (x *Encounter) GetDescription() *Text {
-	if x != nil {
-		return x.Description
-	}
-	return nil
-}
-
-func (x *Encounter) GetMonsters() []string {
-	if x != nil {
-		return x.Monsters
-	}
-	return nil
-}
-
-func (x *Encounter) GetCanFlee() bool {
-	if x != nil {
-		return x.CanFlee
-	}
-	return false
-}
-
-func (x *Encounter) GetOnce() bool {
-	if x != nil {
-		return x.Once
-	}
-	return false
-}
-
-func (x *Encounter) GetTags() []string {
-	if x != nil {
-		return x.Tags
-	}
-	return nil
-}
-
-func (x *Encounter) GetCustom() map[string]*structpb.Value {
-	if x != nil {
-		return x.Custom
-	}
-	return nil
-}
-
-type Ability struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id that other documents use: lower-case letters, digits, hyphens and underscores.
-	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What players call the ability.
-	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// What players read about the ability.
-	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// The ability's picture.
-	Art string `protobuf:"bytes,4,opt,name=art,proto3" json:"art,omitempty"`
-	// Whom it is aimed at: one foe, all foes, its user, or the ally with the lowest share of HP.
-	Target Target `protobuf:"varint,5,opt,name=target,proto3,enum=waystone.content.v1.Target" json:"target,omitempty"`
-	// Multiplies the raw damage dealt to foes. With 0 it deals none.
-	DamageMultiplier float64 `protobuf:"fixed64,6,opt,name=damage_multiplier,json=damageMultiplier,proto3" json:"damage_multiplier,omitempty"`
-	// The HP that it restores: to the ally if it is aimed at one, otherwise to its user.
-	Heal int32 `protobuf:"varint,7,opt,name=heal,proto3" json:"heal,omitempty"`
-	// The statuses that it puts on its targets.
-	Statuses []string `protobuf:"bytes,8,rep,name=statuses,proto3" json:"statuses,omitempty"`
-	// It cancels a foe's interruptible wind-up.
-	Interrupts bool `protobuf:"varint,9,opt,name=interrupts,proto3" json:"interrupts,omitempty"`
-	// The rounds spent preparing before it lands.
-	Windup int32 `protobuf:"varint,10,opt,name=windup,proto3" json:"windup,omitempty"`
-	// What players read while a monster prepares it.
-	Telegraph *Text `protobuf:"bytes,11,opt,name=telegraph,proto3" json:"telegraph,omitempty"`
-	// An interrupt cancels its wind-up.
-	Interruptible bool `protobuf:"varint,12,opt,name=interruptible,proto3" json:"interruptible,omitempty"`
-	// The rounds from one use to the next: with 3, one that lands in round 1 is ready in round 4.
-	Cooldown int32 `protobuf:"varint,13,opt,name=cooldown,proto3" json:"cooldown,omitempty"`
-	// Labels of your own, for clients and tools. Players can read them.
-	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
-	// Values for the custom fields that pack.json declares.
-	Custom        map[string]*structpb.Value `protobuf:"bytes,15,rep,name=custom,proto3" json:"custom,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Ability) Reset() {
-	*x = Ability{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[12]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Ability) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Ability) ProtoMessage() {}
-
-func (x *Ability) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[12]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Ability.ProtoReflect.Descriptor instead.
-func (*Ability) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{12}
-}
-
-func (x *Ability) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *Ability) GetName() *Text {
-	if x != nil {
-		return x.Name
-	}
-	return nil
-}
-
-func (x *Ability) GetDescription() *Text {
-	if x != nil {
-		return x.Description
-	}
-	return nil
-}
-
-func (x *Ability) GetArt() string {
-	if x != nil {
-		return x.Art
-	}
-	return ""
-}
-
-func (x *Ability) GetTarget() Target {
-	if x != nil {
-		return x.Target
-	}
-	return Target_TARGET_UNSPECIFIED
-}
-
-func (x *Ability) GetDamageMultiplier() float64 {
-	if x != nil {
-		return x.DamageMultiplier
-	}
-	return 0
-}
-
-func (x *Ability) GetHeal() int32 {
-	if x != nil {
-		return x.Heal
-	}
-	return 0
-}
-
-func (x *Ability) GetStatuses() []string {
-	if x != nil {
-		return x.Statuses
-	}
-	return nil
-}
-
-func (x *Ability) GetInterrupts() bool {
-	if x != nil {
-		return x.Interrupts
-	}
-	return false
-}
-
-func (x *Ability) GetWindup() int32 {
-	if x != nil {
-		return x.Windup
-	}
-	return 0
-}
-
-func (x *Ability) GetTelegraph() *Text {
-	if x != nil {
-		return x.Telegraph
-	}
-	return nil
-}
-
-func (x *Ability) GetInterruptible() bool {
-	if x != nil {
-		return x.Interruptible
-	}
-	return false
-}
-
-func (x *Ability) GetCooldown() int32 {
-	if x != nil {
-		return x.Cooldown
-	}
-	return 0
-}
-
-func (x *Ability) GetTags() []string {
-	if x != nil {
-		return x.Tags
-	}
-	return nil
-}
-
-func (x *Ability) GetCustom() map[string]*structpb.Value {
-	if x != nil {
-		return x.Custom
-	}
-	return nil
-}
-
-type Status struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id that other documents use: lower-case letters, digits, hyphens and underscores.
-	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What players call the status.
-	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// What players read about the status.
-	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// The status's picture.
-	Art string `protobuf:"bytes,4,opt,name=art,proto3" json:"art,omitempty"`
-	// How long it lasts, counting the round in which it is applied.
-	Rounds int32 `protobuf:"varint,5,opt,name=rounds,proto3" json:"rounds,omitempty"`
-	// The HP lost at the end of each round, whatever the armor.
-	DamagePerRound int32 `protobuf:"varint,6,opt,name=damage_per_round,json=damagePerRound,proto3" json:"damage_per_round,omitempty"`
-	// The HP regained at the end of each round.
-	HealingPerRound int32 `protobuf:"varint,7,opt,name=healing_per_round,json=healingPerRound,proto3" json:"healing_per_round,omitempty"`
-	// Added to its holder's stats.
-	Stats *Stats `protobuf:"bytes,8,opt,name=stats,proto3" json:"stats,omitempty"`
-	// Multiplies the damage of blows that its holder takes.
-	DamageTakenMultiplier float64 `protobuf:"fixed64,9,opt,name=damage_taken_multiplier,json=damageTakenMultiplier,proto3" json:"damage_taken_multiplier,omitempty"`
-	// Its holder cannot act. Heroes act first, so it takes 2 rounds to cost a hero one action.
-	Stuns bool `protobuf:"varint,10,opt,name=stuns,proto3" json:"stuns,omitempty"`
-	// Labels of your own, for clients and tools. Players can read them.
-	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
-	// Values for the custom fields that pack.json declares.
-	Custom        map[string]*structpb.Value `protobuf:"bytes,15,rep,name=custom,proto3" json:"custom,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Status) Reset() {
-	*x = Status{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[13]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Status) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Status) ProtoMessage() {}
-
-func (x *Status) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[13]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Status.ProtoReflect.Descriptor instead.
-func (*Status) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{13}
-}
-
-func (x *Status) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *Status) GetName() *Text {
-	if x != nil {
-		return x.Name
-	}
-	return nil
-}
-
-func (x *Status) GetDescription() *Text {
-	if x != nil {
-		return x.Description
-	}
-	return nil
-}
-
-func (x *Status) GetArt() string {
-	if x != nil {
-		return x.Art
-	}
-	return ""
-}
-
-func (x *Status) GetRounds() int32 {
-	if x != nil {
-		return x.Rounds
-	}
-	return 0
-}
-
-func (x *Status) GetDamagePerRound() int32 {
-	if x != nil {
-		return x.DamagePerRound
-	}
-	return 0
-}
-
-func (x *Status) GetHealingPerRound() int32 {
-	if x != nil {
-		return x.HealingPerRound
-	}
-	return 0
-}
-
-func (x *Status) GetStats() *Stats {
-	if x != nil {
-		return x.Stats
-	}
-	return nil
-}
-
-func (x *Status) GetDamageTakenMultiplier() float64 {
-	if x != nil {
-		return x.DamageTakenMultiplier
-	}
-	return 0
-}
-
-func (x *Status) GetStuns() bool {
-	if x != nil {
-		return x.Stuns
-	}
-	return false
-}
-
-func (x *Status) GetTags() []string {
-	if x != nil {
-		return x.Tags
-	}
-	return nil
-}
-
-func (x *Status) GetCustom() map[string]*structpb.Value {
-	if x != nil {
-		return x.Custom
-	}
-	return nil
-}
-
-type Item struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id that other documents use: lower-case letters, digits, hyphens and underscores.
-	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What players call the item.
-	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// What players read about the item.
-	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// The item's picture.
-	Art string `protobuf:"bytes,4,opt,name=art,proto3" json:"art,omitempty"`
-	// How special it is. Clients colour it by this.
-	Rarity Rarity `protobuf:"varint,5,opt,name=rarity,proto3,enum=waystone.content.v1.Rarity" json:"rarity,omitempty"`
-	// How many share one inventory slot. Materials take no slots.
-	StackSize int32 `protobuf:"varint,6,opt,name=stack_size,json=stackSize,proto3" json:"stack_size,omitempty"`
-	// What kind of item it is.
-	//
-	// Types that are valid to be assigned to Kind:
-	//
-	//	*Item_Equipment
-	//	*Item_Consumable
-	//	*Item_Material
-	Kind isItem_Kind `protobuf_oneof:"kind"`
-	// Labels of your own, for clients and tools. Players can read them.
-	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
-	// Values for the custom fields that pack.json declares.
-	Custom        map[string]*structpb.Value `protobuf:"bytes,15,rep,name=custom,proto3" json:"custom,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Item) Reset() {
-	*x = Item{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[14]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Item) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Item) ProtoMessage() {}
-
-func (x *Item) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[14]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Item.ProtoReflect.Descriptor instead.
-func (*Item) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{14}
-}
-
-func (x *Item) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *Item) GetName() *Text {
-	if x != nil {
-		return x.Name
-	}
-	return nil
-}
-
-func (x *Item) GetDescription() *Text {
-	if x != nil {
-		return x.Description
-	}
-	return nil
-}
-
-func (x *Item) GetArt() string {
-	if x != nil {
-		return x.Art
-	}
-	return ""
-}
-
-func (x *Item) GetRarity() Rarity {
-	if x != nil {
-		return x.Rarity
-	}
-	return Rarity_RARITY_UNSPECIFIED
-}
-
-func (x *Item) GetStackSize() int32 {
-	if x != nil {
-		return x.StackSize
-	}
-	return 0
-}
-
-func (x *Item) GetKind() isItem_Kind {
-	if x != nil {
-		return x.Kind
-	}
-	return nil
-}
-
-func (x *Item) GetEquipment() *Equipment {
-	if x != nil {
-		if x, ok := x.Kind.(*Item_Equipment); ok {
-			return x.Equipment
-		}
-	}
-	return nil
-}
-
-func (x *Item) GetConsumable() *Consumable {
-	if x != nil {
-		if x, ok := x.Kind.(*Item_Consumable); ok {
-			return x.Consumable
-		}
-	}
-	return nil
-}
-
-func (x *Item) GetMaterial() *Material {
-	if x != nil {
-		if x, ok := x.Kind.(*Item_Material); ok {
-			return x.Material
-		}
-	}
-	return nil
-}
-
-func (x *Item) GetTags() []string {
-	if x != nil {
-		return x.Tags
-	}
-	return nil
-}
-
-func (x *Item) GetCustom() map[string]*structpb.Value {
-	if x != nil {
-		return x.Custom
-	}
-	return nil
-}
-
-type isItem_Kind interface {
-	isItem_Kind()
-}
-
-type Item_Equipment struct {
-	// It is worn.
-	Equipment *Equipment `protobuf:"bytes,7,opt,name=equipment,proto3,oneof"`
-}
-
-type Item_Consumable struct {
-	// It is used up.
-	Consumable *Consumable `protobuf:"bytes,8,opt,name=consumable,proto3,oneof"`
-}
-
-type Item_Material struct {
-	// It is gathered.
-	Material *Material `protobuf:"bytes,9,opt,name=material,proto3,oneof"`
-}
-
-func (*Item_Equipment) isItem_Kind() {}
-
-func (*Item_Consumable) isItem_Kind() {}
-
-func (*Item_Material) isItem_Kind() {}
-
-type Equipment struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where it is worn.
-	Slot Slot `protobuf:"varint,1,opt,name=slot,proto3,enum=waystone.content.v1.Slot" json:"slot,omitempty"`
-	// Added to its wearer's stats.
-	Stats *Stats `protobuf:"bytes,2,opt,name=stats,proto3" json:"stats,omitempty"`
-	// An ability that its wearer gains.
-	Ability       string `protobuf:"bytes,3,opt,name=ability,proto3" json:"ability,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Equipment) Reset() {
-	*x = Equipment{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[15]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Equipment) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Equipment) ProtoMessage() {}
-
-func (x *Equipment) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[15]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Equipment.ProtoReflect.Descriptor instead.
-func (*Equipment) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{15}
-}
-
-func (x *Equipment) GetSlot() Slot {
-	if x != nil {
-		return x.Slot
-	}
-	return Slot_SLOT_UNSPECIFIED
-}
-
-func (x *Equipment) GetStats() *Stats {
-	if x != nil {
-		return x.Stats
-	}
-	return nil
-}
-
-func (x *Equipment) GetAbility() string {
-	if x != nil {
-		return x.Ability
-	}
-	return ""
-}
-
-type Consumable struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// What using one does, in order.
-	Effects []*Effect `protobuf:"bytes,1,rep,name=effects,proto3" json:"effects,omitempty"`
-	// It can be used as the hero's action in a fight.
-	UsableInFight bool `protobuf:"varint,2,opt,name=usable_in_fight,json=usableInFight,proto3" json:"usable_in_fight,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Consumable) Reset() {
-	*x = Consumable{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[16]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Consumable) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Consumable) ProtoMessage() {}
-
-func (x *Consumable) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[16]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Consumable.ProtoReflect.Descriptor instead.
-func (*Consumable) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{16}
-}
-
-func (x *Consumable) GetEffects() []*Effect {
-	if x != nil {
-		return x.Effects
-	}
-	return nil
-}
-
-func (x *Consumable) GetUsableInFight() bool {
-	if x != nil {
-		return x.UsableInFight
-	}
-	return false
-}
-
-// Something that happens to the hero.
-type Effect struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// What happens.
-	//
-	// Types that are valid to be assigned to Kind:
-	//
-	//	*Effect_Heal
-	//	*Effect_ApplyStatus
-	Kind          isEffect_Kind `protobuf_oneof:"kind"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Effect) Reset() {
-	*x = Effect{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[17]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Effect) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Effect) ProtoMessage() {}
-
-func (x *Effect) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[17]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Effect.ProtoReflect.Descriptor instead.
-func (*Effect) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{17}
-}
-
-func (x *Effect) GetKind() isEffect_Kind {
-	if x != nil {
-		return x.Kind
-	}
-	return nil
-}
-
-func (x *Effect) GetHeal() int32 {
-	if x != nil {
-		if x, ok := x.Kind.(*Effect_Heal); ok {
-			return x.Heal
-		}
-	}
-	return 0
-}
-
-func (x *Effect) GetApplyStatus() string {
-	if x != nil {
-		if x, ok := x.Kind.(*Effect_ApplyStatus); ok {
-			return x.ApplyStatus
-		}
-	}
-	return ""
-}
-
-type isEffect_Kind interface {
-	isEffect_Kind()
-}
-
-type Effect_Heal struct {
-	// Restores this much HP.
-	Heal int32 `protobuf:"varint,1,opt,name=heal,proto3,oneof"`
-}
-
-type Effect_ApplyStatus struct {
-	// Puts a status on the hero. It does nothing outside a fight.
-	ApplyStatus string `protobuf:"bytes,2,opt,name=apply_status,json=applyStatus,proto3,oneof"`
-}
-
-func (*Effect_Heal) isEffect_Kind() {}
-
-func (*Effect_ApplyStatus) isEffect_Kind() {}
-
-type Material struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The category whose capacity it counts against.
-	Category      string `protobuf:"bytes,1,opt,name=category,proto3" json:"category,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Material) Reset() {
-	*x = Material{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[18]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Material) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Material) ProtoMessage() {}
-
-func (x *Material) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[18]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Material.ProtoReflect.Descriptor instead.
-func (*Material) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{18}
-}
-
-func (x *Material) GetCategory() string {
-	if x != nil {
-		return x.Category
-	}
-	return ""
-}
-
-type MaterialCategory struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id that other documents use: lower-case letters, digits, hyphens and underscores.
-	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What players call the category.
-	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// What players read about the category.
-	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// How many materials of this category a hero can carry in all.
-	Capacity int32 `protobuf:"varint,5,opt,name=capacity,proto3" json:"capacity,omitempty"`
-	// Labels of your own, for clients and tools. Players can read them.
-	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
-	// Values for the custom fields that pack.json declares.
-	Custom        map[string]*structpb.Value `protobuf:"bytes,15,rep,name=custom,proto3" json:"custom,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *MaterialCategory) Reset() {
-	*x = MaterialCategory{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[19]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *MaterialCategory) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*MaterialCategory) ProtoMessage() {}
-
-func (x *MaterialCategory) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[19]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use MaterialCategory.ProtoReflect.Descriptor instead.
-func (*MaterialCategory) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{19}
-}
-
-func (x *MaterialCategory) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *MaterialCategory) GetName() *Text {
-	if x != nil {
-		return x.Name
-	}
-	return nil
-}
-
-func (x *MaterialCategory) GetDescription() *Text {
-	if x != nil {
-		return x.Description
-	}
-	return nil
-}
-
-func (x *MaterialCategory) GetCapacity() int32 {
-	if x != nil {
-		return x.Capacity
-	}
-	return 0
-}
-
-func (x *MaterialCategory) GetTags() []string {
-	if x != nil {
-		return x.Tags
-	}
-	return nil
-}
-
-func (x *MaterialCategory) GetCustom() map[string]*structpb.Value {
-	if x != nil {
-		return x.Custom
-	}
-	return nil
-}
-
-type LootTable struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The id that other documents use: lower-case letters, digits, hyphens and underscores.
-	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// What authors call the table.
-	Name *Text `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// A note for authors.
-	Description *Text `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
-	// What it can give. Each entry is rolled by itself for each monster killed.
-	Entries []*LootEntry `protobuf:"bytes,5,rep,name=entries,proto3" json:"entries,omitempty"`
-	// Labels of your own, for clients and tools.
-	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
-	// Values for the custom fields that pack.json declares.
-	Custom        map[string]*structpb.Value `protobuf:"bytes,15,rep,name=custom,proto3" json:"custom,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *LootTable) Reset() {
-	*x = LootTable{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[20]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *LootTable) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*LootTable) ProtoMessage() {}
-
-func (x *LootTable) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[20]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use LootTable.ProtoReflect.Descriptor instead.
-func (*LootTable) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{20}
-}
-
-func (x *LootTable) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *LootTable) GetName() *Text {
-	if x != nil {
-		return x.Name
-	}
-	return nil
-}
-
-func (x *LootTable) GetDescription() *Text {
-	if x != nil {
-		return x.Description
-	}
-	return nil
-}
-
-func (x *LootTable) GetEntries() []*LootEntry {
-	if x != nil {
-		return x.Entries
-	}
-	return nil
-}
-
-func (x *LootTable) GetTags() []string {
-	if x != nil {
-		return x.Tags
-	}
-	return nil
-}
-
-func (x *LootTable) GetCustom() map[string]*structpb.Value {
-	if x != nil {
-		return x.Custom
-	}
-	return nil
-}
-
-type LootEntry struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Which item.
-	Item string `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
-	// How many, at least and at most.
-	Quantity *Range `protobuf:"bytes,2,opt,name=quantity,proto3" json:"quantity,omitempty"`
-	// How likely it is to drop.
-	Chance float64 `protobuf:"fixed64,3,opt,name=chance,proto3" json:"chance,omitempty"`
-	// It is certain on this kill in a row without it. With 0 it is never certain.
-	Pity          int32 `protobuf:"varint,4,opt,name=pity,proto3" json:"pity,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *LootEntry) Reset() {
-	*x = LootEntry{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[21]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *LootEntry) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*LootEntry) ProtoMessage() {}
-
-func (x *LootEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[21]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use LootEntry.ProtoReflect.Descriptor instead.
-func (*LootEntry) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{21}
-}
-
-func (x *LootEntry) GetItem() string {
-	if x != nil {
-		return x.Item
-	}
-	return ""
-}
-
-func (x *LootEntry) GetQuantity() *Range {
-	if x != nil {
-		return x.Quantity
-	}
-	return nil
-}
-
-func (x *LootEntry) GetChance() float64 {
-	if x != nil {
-		return x.Chance
-	}
-	return 0
-}
-
-func (x *LootEntry) GetPity() int32 {
-	if x != nil {
-		return x.Pity
-	}
-	return 0
-}
-
 var File_waystone_content_v1_realm_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_realm_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/content/v1/realm.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\"\x96\b\n" +
+	"\x1fwaystone/content/v1/realm.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a&waystone/content/v1/realm_combat.proto\x1a$waystone/content/v1/realm_item.proto\x1a#waystone/content/v1/realm_npc.proto\x1a waystone/content/v1/script.proto\"\xba\f\n" +
 	"\x05Realm\x12`\n" +
 	"\bsettings\x18\x01 \x01(\v2\".waystone.content.v1.RealmSettingsB \x8a\x80\x19\x1c\n" +
 	"\x0erealm/settings\x12\bsettings\x18\x01R\bsettings\x12R\n" +
@@ -2514,7 +1282,22 @@ const file_waystone_content_v1_realm_proto_rawDesc = "" +
 	"\vloot_tables\x18\v \x03(\v2\x1e.waystone.content.v1.LootTableB#\x8a\x80\x19\x1f\n" +
 	"\x11realm/loot_tables\x12\n" +
 	"loot tableR\n" +
-	"lootTables\"\xbb\t\n" +
+	"lootTables\x12Z\n" +
+	"\titem_sets\x18\f \x03(\v2\x1c.waystone.content.v1.ItemSetB\x1f\x8a\x80\x19\x1b\n" +
+	"\x0frealm/item_sets\x12\bitem setR\bitemSets\x12H\n" +
+	"\x05buffs\x18\r \x03(\v2\x19.waystone.content.v1.BuffB\x17\x8a\x80\x19\x13\n" +
+	"\vrealm/buffs\x12\x04buffR\x05buffs\x12C\n" +
+	"\x04npcs\x18\x0e \x03(\v2\x18.waystone.content.v1.NpcB\x15\x8a\x80\x19\x11\n" +
+	"\n" +
+	"realm/npcs\x12\x03NPCR\x04npcs\x12T\n" +
+	"\adialogs\x18\x0f \x03(\v2\x1b.waystone.content.v1.DialogB\x1d\x8a\x80\x19\x19\n" +
+	"\rrealm/dialogs\x12\bdialogueR\adialogs\x12H\n" +
+	"\x05shops\x18\x10 \x03(\v2\x19.waystone.content.v1.ShopB\x17\x8a\x80\x19\x13\n" +
+	"\vrealm/shops\x12\x04shopR\x05shops\x12M\n" +
+	"\x06quests\x18\x11 \x03(\v2\x1a.waystone.content.v1.QuestB\x19\x8a\x80\x19\x15\n" +
+	"\frealm/quests\x12\x05questR\x06quests\x12H\n" +
+	"\x05flags\x18\x12 \x03(\v2\x19.waystone.content.v1.FlagB\x17\x8a\x80\x19\x13\n" +
+	"\vrealm/flags\x12\x04flagR\x05flags\"\xf3\r\n" +
 	"\rRealmSettings\x12>\n" +
 	"\x0estart_location\x18\x01 \x01(\tB\x17\x82\x80\x19\x13\b\x01\x1a\x0frealm/locationsR\rstartLocation\x12E\n" +
 	"\n" +
@@ -2535,32 +1318,44 @@ const file_waystone_content_v1_realm_proto_rawDesc = "" +
 	"\x16offer_lifetime_seconds\x18\r \x01(\x05B\x16\xbaH\b\x1a\x06\x18\x80\xf5$(\x01\x82\x80\x19\a\x12\x033008\x01R\x14offerLifetimeSeconds\x12K\n" +
 	"\x0fdrop_multiplier\x18\x0e \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00$@)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\a\x12\x0118\x01H\x04R\x0edropMultiplier\x12X\n" +
 	"\x16travel_time_multiplier\x18\x0f \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00$@)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\a\x12\x0118\x01H\x04R\x14travelTimeMultiplier\x12Z\n" +
-	"\x17monster_stat_multiplier\x18\x10 \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00$@)\x9a\x99\x99\x99\x99\x99\xb9?\x82\x80\x19\a\x12\x0118\x01H\x04R\x15monsterStatMultiplier\"\xc3\x01\n" +
+	"\x17monster_stat_multiplier\x18\x10 \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00$@)\x9a\x99\x99\x99\x99\x99\xb9?\x82\x80\x19\a\x12\x0118\x01H\x04R\x15monsterStatMultiplier\x12M\n" +
+	"\x10price_multiplier\x18\x11 \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00$@)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\a\x12\x0118\x01H\x04R\x0fpriceMultiplier\x12W\n" +
+	"\x15reputation_multiplier\x18\x12 \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00$@)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\a\x12\x0118\x01H\x04R\x14reputationMultiplier\x12M\n" +
+	"\x0fsell_back_share\x18\x13 \x01(\x01B%\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00\xf0?)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\n" +
+	"\x12\x040.258\x01H\x04R\rsellBackShare\x12F\n" +
+	"\tcoin_name\x18\x14 \x01(\v2\x19.waystone.content.v1.TextB\x0e\x82\x80\x19\n" +
+	"\x12\x06\"coin\"0\x01R\bcoinName\x127\n" +
+	"\rstarting_coin\x18\x15 \x01(\x05B\x12\xbaH\t\x1a\a\x18\x80\xc2\xd7/(\x00\x82\x80\x19\x028\x01R\fstartingCoin\x12L\n" +
+	"\frenown_ranks\x18\x16 \x03(\v2\x19.waystone.content.v1.RankB\x0e\xbaH\x05\x92\x01\x02\x10\x14\x82\x80\x19\x020\x01R\vrenownRanks\x123\n" +
+	"\vfinal_quest\x18\x17 \x01(\tB\x12\x82\x80\x19\x0e\x1a\frealm/questsR\n" +
+	"finalQuest\x12;\n" +
+	"\x06ending\x18\x18 \x01(\v2\x1b.waystone.content.v1.EndingB\x06\x82\x80\x19\x020\x01R\x06ending\"\xc3\x01\n" +
 	"\tBaseStats\x12*\n" +
 	"\x06max_hp\x18\x01 \x01(\x05B\x13\xbaH\b\x1a\x06\x18\xc0\x84=(\x01\x82\x80\x19\x04\b\x018\x01R\x05maxHp\x12)\n" +
 	"\x06attack\x18\x02 \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00\x82\x80\x19\x028\x01R\x06attack\x126\n" +
 	"\rweapon_damage\x18\x03 \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00\x82\x80\x19\x028\x01R\fweaponDamage\x12'\n" +
-	"\x05armor\x18\x04 \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00\x82\x80\x19\x028\x01R\x05armor\"\xe1\x01\n" +
-	"\x05Stats\x121\n" +
-	"\x06max_hp\x18\x01 \x01(\x05B\x1a\xbaH\x11\x1a\x0f\x18\xa0\x8d\x06(\xe0\xf2\xf9\xff\xff\xff\xff\xff\xff\x01\x82\x80\x19\x020\x01R\x05maxHp\x122\n" +
-	"\x06attack\x18\x02 \x01(\x05B\x1a\xbaH\x11\x1a\x0f\x18\xa0\x8d\x06(\xe0\xf2\xf9\xff\xff\xff\xff\xff\xff\x01\x82\x80\x19\x020\x01R\x06attack\x12?\n" +
-	"\rweapon_damage\x18\x03 \x01(\x05B\x1a\xbaH\x11\x1a\x0f\x18\xa0\x8d\x06(\xe0\xf2\xf9\xff\xff\xff\xff\xff\xff\x01\x82\x80\x19\x020\x01R\fweaponDamage\x120\n" +
-	"\x05armor\x18\x04 \x01(\x05B\x1a\xbaH\x11\x1a\x0f\x18\xa0\x8d\x06(\xe0\xf2\xf9\xff\xff\xff\xff\xff\xff\x01\x82\x80\x19\x020\x01R\x05armor\"d\n" +
-	"\n" +
-	"ItemAmount\x12'\n" +
-	"\x04item\x18\x01 \x01(\tB\x13\x82\x80\x19\x0f\b\x01\x1a\vrealm/itemsR\x04item\x12-\n" +
-	"\bquantity\x18\x02 \x01(\x05B\x11\xbaH\a\x1a\x05\x18\x8fN(\x01\x82\x80\x19\x03\x12\x011R\bquantity\"\xa7\x03\n" +
+	"\x05armor\x18\x04 \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00\x82\x80\x19\x028\x01R\x05armor\"\xaf\x01\n" +
+	"\x04Rank\x129\n" +
+	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
+	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x123\n" +
+	"\tthreshold\x18\x03 \x01(\x05B\x15\xbaH\n" +
+	"\x1a\b\x18\x80\x94\xeb\xdc\x03(\x00\x82\x80\x19\x04\b\x010\x01R\tthreshold\"\x96\x01\n" +
+	"\x06Ending\x127\n" +
+	"\x05title\x18\x01 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02\b\x01R\x05title\x127\n" +
+	"\x04text\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x01@\x01R\x04text\x12\x1a\n" +
+	"\x03art\x18\x03 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\"\xe8\x03\n" +
 	"\x06Region\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
 	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12\x1a\n" +
-	"\x03art\x18\x04 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\x12*\n" +
+	"\x03art\x18\x04 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\x12?\n" +
+	"\x05ranks\x18\x05 \x03(\v2\x19.waystone.content.v1.RankB\x0e\xbaH\x05\x92\x01\x02\x10\x14\x82\x80\x19\x020\x01R\x05ranks\x12*\n" +
 	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
 	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12G\n" +
 	"\x06custom\x18\x0f \x03(\v2'.waystone.content.v1.Region.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x8f\x06\n" +
+	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x8e\a\n" +
 	"\bLocation\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
@@ -2574,16 +1369,27 @@ const file_waystone_content_v1_realm_proto_rawDesc = "" +
 	"encounters\x18\t \x03(\v2\x1e.waystone.content.v1.PoolEntryB\b\xbaH\x05\x92\x01\x02\x10dR\n" +
 	"encounters\x128\n" +
 	"\x0foffers_per_hunt\x18\n" +
-	" \x01(\x05B\x10\xbaH\x06\x1a\x04\x18\x05(\x01\x82\x80\x19\x03\x12\x013R\roffersPerHunt\x12*\n" +
+	" \x01(\x05B\x10\xbaH\x06\x1a\x04\x18\x05(\x01\x82\x80\x19\x03\x12\x013R\roffersPerHunt\x12K\n" +
+	"\x0eon_first_visit\x18\v \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\fonFirstVisit\x120\n" +
+	"\x03run\x18\f \x01(\v2\x1e.waystone.content.v1.HostedRunR\x03run\x12*\n" +
 	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
 	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12I\n" +
 	"\x06custom\x18\x0f \x03(\v2).waystone.content.v1.Location.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"p\n" +
+	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xcd\x03\n" +
+	"\tHostedRun\x125\n" +
+	"\x04name\x18\x01 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02\b\x01R\x04name\x12C\n" +
+	"\vdescription\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02@\x01R\vdescription\x12<\n" +
+	"\tcondition\x18\x03 \x01(\v2\x1e.waystone.content.v1.ConditionR\tcondition\x12>\n" +
+	"\tshut_line\x18\x04 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02@\x01R\bshutLine\x12<\n" +
+	"\x06on_won\x18\x05 \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\x05onWon\x12>\n" +
+	"\aon_lost\x18\x06 \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\x06onLost\x12H\n" +
+	"\fon_abandoned\x18\a \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\vonAbandoned\"\xae\x01\n" +
 	"\tPoolEntry\x126\n" +
 	"\tencounter\x18\x01 \x01(\tB\x18\x82\x80\x19\x14\b\x01\x1a\x10realm/encountersR\tencounter\x12+\n" +
-	"\x06weight\x18\x02 \x01(\x05B\x13\xbaH\b\x1a\x06\x18\xc0\x84=(\x01\x82\x80\x19\x04\x12\x0210R\x06weight\"\xc0\x05\n" +
+	"\x06weight\x18\x02 \x01(\x05B\x13\xbaH\b\x1a\x06\x18\xc0\x84=(\x01\x82\x80\x19\x04\x12\x0210R\x06weight\x12<\n" +
+	"\tcondition\x18\x03 \x01(\v2\x1e.waystone.content.v1.ConditionR\tcondition\"\xbe\x06\n" +
 	"\x05Route\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
@@ -2594,181 +1400,15 @@ const file_waystone_content_v1_realm_proto_rawDesc = "" +
 	"\aone_way\x18\b \x01(\bR\x06oneWay\x12B\n" +
 	"\rambush_chance\x18\t \x01(\x01B\x1d\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00\xf0?)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\x02H\x04R\fambushChance\x12D\n" +
 	"\bambushes\x18\n" +
-	" \x03(\v2\x1e.waystone.content.v1.PoolEntryB\b\xbaH\x05\x92\x01\x02\x10dR\bambushes\x12*\n" +
+	" \x03(\v2\x1e.waystone.content.v1.PoolEntryB\b\xbaH\x05\x92\x01\x02\x10dR\bambushes\x12<\n" +
+	"\tcondition\x18\v \x01(\v2\x1e.waystone.content.v1.ConditionR\tcondition\x12>\n" +
+	"\tshut_line\x18\f \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02@\x01R\bshutLine\x12*\n" +
 	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
 	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12F\n" +
 	"\x06custom\x18\x0f \x03(\v2&.waystone.content.v1.Route.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xbc\x06\n" +
-	"\aMonster\x129\n" +
-	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
-	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
-	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12\x1a\n" +
-	"\x03art\x18\x04 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\x12!\n" +
-	"\x02hp\x18\x05 \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xc0\x84=(\x01\x82\x80\x19\x02\b\x01R\x02hp\x12#\n" +
-	"\x06attack\x18\x06 \x01(\x05B\v\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00R\x06attack\x120\n" +
-	"\rweapon_damage\x18\a \x01(\x05B\v\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00R\fweaponDamage\x12!\n" +
-	"\x05armor\x18\b \x01(\x05B\v\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00R\x05armor\x12)\n" +
-	"\bcategory\x18\t \x01(\tB\r\xbaH\x04r\x02\x18@\x82\x80\x19\x020\x01R\bcategory\x12\x1a\n" +
-	"\x04boss\x18\n" +
-	" \x01(\bB\x06\x82\x80\x19\x020\x01R\x04boss\x126\n" +
-	"\n" +
-	"loot_table\x18\v \x01(\tB\x17\x82\x80\x19\x13\x1a\x11realm/loot_tablesR\tlootTable\x127\n" +
-	"\apattern\x18\f \x03(\tB\x1d\xbaH\x05\x92\x01\x02\x10 \x82\x80\x19\x11\x1a\x0frealm/abilitiesR\apattern\x12<\n" +
-	"\x06phases\x18\r \x03(\v2\x1a.waystone.content.v1.PhaseB\b\xbaH\x05\x92\x01\x02\x10\bR\x06phases\x12*\n" +
-	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
-	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12H\n" +
-	"\x06custom\x18\x0f \x03(\v2(.waystone.content.v1.Monster.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
-	"\vCustomEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xdd\x01\n" +
-	"\x05Phase\x12:\n" +
-	"\bhp_share\x18\x01 \x01(\x01B\x1f\xbaH\x14\x12\x12\x19\x1e\xa7\xe8H.\xff\xef?)-C\x1c\xeb\xe26\x1a?\x82\x80\x19\x04\b\x01H\x04R\ahpShare\x12-\n" +
-	"\x04line\x18\x02 \x01(\v2\x19.waystone.content.v1.TextR\x04line\x127\n" +
-	"\apattern\x18\x03 \x03(\tB\x1d\xbaH\x05\x92\x01\x02\x10 \x82\x80\x19\x11\x1a\x0frealm/abilitiesR\apattern\x120\n" +
-	"\x05stats\x18\x04 \x01(\v2\x1a.waystone.content.v1.StatsR\x05stats\"\x8a\x04\n" +
-	"\tEncounter\x129\n" +
-	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
-	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
-	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12<\n" +
-	"\bmonsters\x18\x05 \x03(\tB \xbaH\a\x92\x01\x04\b\x01\x10\x04\x82\x80\x19\x12\b\x01\x1a\x0erealm/monstersR\bmonsters\x12%\n" +
-	"\bcan_flee\x18\x06 \x01(\bB\n" +
-	"\x82\x80\x19\x06\x12\x04trueR\acanFlee\x12\x12\n" +
-	"\x04once\x18\a \x01(\bR\x04once\x12*\n" +
-	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
-	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12J\n" +
-	"\x06custom\x18\x0f \x03(\v2*.waystone.content.v1.Encounter.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
-	"\vCustomEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x89\a\n" +
-	"\aAbility\x129\n" +
-	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
-	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
-	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12\x1a\n" +
-	"\x03art\x18\x04 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\x12B\n" +
-	"\x06target\x18\x05 \x01(\x0e2\x1b.waystone.content.v1.TargetB\r\x82\x80\x19\t\x12\x05\"one\"0\x01R\x06target\x12O\n" +
-	"\x11damage_multiplier\x18\x06 \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00Y@)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\a\x12\x0110\x01H\x04R\x10damageMultiplier\x12%\n" +
-	"\x04heal\x18\a \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xc0\x84=(\x00\x82\x80\x19\x020\x01R\x04heal\x12<\n" +
-	"\bstatuses\x18\b \x03(\tB \xbaH\a\x92\x01\x04\x10\b\x18\x01\x82\x80\x19\x12\x1a\x0erealm/statuses0\x01R\bstatuses\x12&\n" +
-	"\n" +
-	"interrupts\x18\t \x01(\bB\x06\x82\x80\x19\x020\x01R\n" +
-	"interrupts\x12'\n" +
-	"\x06windup\x18\n" +
-	" \x01(\x05B\x0f\xbaH\x06\x1a\x04\x18\n" +
-	"(\x00\x82\x80\x19\x020\x01R\x06windup\x127\n" +
-	"\ttelegraph\x18\v \x01(\v2\x19.waystone.content.v1.TextR\ttelegraph\x12,\n" +
-	"\rinterruptible\x18\f \x01(\bB\x06\x82\x80\x19\x020\x01R\rinterruptible\x12,\n" +
-	"\bcooldown\x18\r \x01(\x05B\x10\xbaH\a\x1a\x05\x18\xc8\x01(\x00\x82\x80\x19\x020\x01R\bcooldown\x12*\n" +
-	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
-	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12H\n" +
-	"\x06custom\x18\x0f \x03(\v2(.waystone.content.v1.Ability.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
-	"\vCustomEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x83\x06\n" +
-	"\x06Status\x129\n" +
-	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
-	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
-	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12\x1a\n" +
-	"\x03art\x18\x04 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\x12*\n" +
-	"\x06rounds\x18\x05 \x01(\x05B\x12\xbaH\a\x1a\x05\x18\xc8\x01(\x01\x82\x80\x19\x04\b\x010\x01R\x06rounds\x12;\n" +
-	"\x10damage_per_round\x18\x06 \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xc0\x84=(\x00\x82\x80\x19\x020\x01R\x0edamagePerRound\x12=\n" +
-	"\x11healing_per_round\x18\a \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xc0\x84=(\x00\x82\x80\x19\x020\x01R\x0fhealingPerRound\x128\n" +
-	"\x05stats\x18\b \x01(\v2\x1a.waystone.content.v1.StatsB\x06\x82\x80\x19\x020\x01R\x05stats\x12Z\n" +
-	"\x17damage_taken_multiplier\x18\t \x01(\x01B\"\xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00$@)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\a\x12\x0110\x01H\x04R\x15damageTakenMultiplier\x12\x1c\n" +
-	"\x05stuns\x18\n" +
-	" \x01(\bB\x06\x82\x80\x19\x020\x01R\x05stuns\x12*\n" +
-	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
-	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12G\n" +
-	"\x06custom\x18\x0f \x03(\v2'.waystone.content.v1.Status.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
-	"\vCustomEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x85\x06\n" +
-	"\x04Item\x129\n" +
-	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
-	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
-	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12\x1a\n" +
-	"\x03art\x18\x04 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\x12E\n" +
-	"\x06rarity\x18\x05 \x01(\x0e2\x1b.waystone.content.v1.RarityB\x10\x82\x80\x19\f\x12\b\"common\"0\x01R\x06rarity\x122\n" +
-	"\n" +
-	"stack_size\x18\x06 \x01(\x05B\x13\xbaH\a\x1a\x05\x18\x8fN(\x01\x82\x80\x19\x05\x12\x0110\x01R\tstackSize\x12F\n" +
-	"\tequipment\x18\a \x01(\v2\x1e.waystone.content.v1.EquipmentB\x06\x82\x80\x19\x020\x01H\x00R\tequipment\x12I\n" +
-	"\n" +
-	"consumable\x18\b \x01(\v2\x1f.waystone.content.v1.ConsumableB\x06\x82\x80\x19\x020\x01H\x00R\n" +
-	"consumable\x12C\n" +
-	"\bmaterial\x18\t \x01(\v2\x1d.waystone.content.v1.MaterialB\x06\x82\x80\x19\x020\x01H\x00R\bmaterial\x12*\n" +
-	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
-	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12E\n" +
-	"\x06custom\x18\x0f \x03(\v2%.waystone.content.v1.Item.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
-	"\vCustomEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01B\r\n" +
-	"\x04kind\x12\x05\xbaH\x02\b\x01\"\xb1\x01\n" +
-	"\tEquipment\x127\n" +
-	"\x04slot\x18\x01 \x01(\x0e2\x19.waystone.content.v1.SlotB\b\x82\x80\x19\x04\b\x010\x01R\x04slot\x128\n" +
-	"\x05stats\x18\x02 \x01(\v2\x1a.waystone.content.v1.StatsB\x06\x82\x80\x19\x020\x01R\x05stats\x121\n" +
-	"\aability\x18\x03 \x01(\tB\x17\x82\x80\x19\x13\x1a\x0frealm/abilities0\x01R\aability\"\x8d\x01\n" +
-	"\n" +
-	"Consumable\x12I\n" +
-	"\aeffects\x18\x01 \x03(\v2\x1b.waystone.content.v1.EffectB\x12\xbaH\a\x92\x01\x04\b\x01\x10\x10\x82\x80\x19\x04\b\x010\x01R\aeffects\x124\n" +
-	"\x0fusable_in_fight\x18\x02 \x01(\bB\f\x82\x80\x19\b\x12\x04true0\x01R\rusableInFight\"}\n" +
-	"\x06Effect\x12'\n" +
-	"\x04heal\x18\x01 \x01(\x05B\x11\xbaH\b\x1a\x06\x18\xc0\x84=(\x01\x82\x80\x19\x020\x01H\x00R\x04heal\x12;\n" +
-	"\fapply_status\x18\x02 \x01(\tB\x16\x82\x80\x19\x12\x1a\x0erealm/statuses0\x01H\x00R\vapplyStatusB\r\n" +
-	"\x04kind\x12\x05\xbaH\x02\b\x01\"K\n" +
-	"\bMaterial\x12?\n" +
-	"\bcategory\x18\x01 \x01(\tB#\x82\x80\x19\x1f\b\x01\x1a\x19realm/material_categories0\x01R\bcategory\"\xd0\x03\n" +
-	"\x10MaterialCategory\x129\n" +
-	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
-	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
-	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12/\n" +
-	"\bcapacity\x18\x05 \x01(\x05B\x13\xbaH\b\x1a\x06\x18\xc0\x84=(\x00\x82\x80\x19\x04\b\x010\x01R\bcapacity\x12*\n" +
-	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
-	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12Q\n" +
-	"\x06custom\x18\x0f \x03(\v21.waystone.content.v1.MaterialCategory.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
-	"\vCustomEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xb9\x03\n" +
-	"\tLootTable\x127\n" +
-	"\x02id\x18\x01 \x01(\tB'\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x02\b\x01R\x02id\x12-\n" +
-	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextR\x04name\x12C\n" +
-	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02@\x01R\vdescription\x12B\n" +
-	"\aentries\x18\x05 \x03(\v2\x1e.waystone.content.v1.LootEntryB\b\xbaH\x05\x92\x01\x02\x10dR\aentries\x12$\n" +
-	"\x04tags\x18\x0e \x03(\tB\x10\xbaH\r\x92\x01\n" +
-	"\x10 \"\x06r\x04\x10\x01\x18@R\x04tags\x12B\n" +
-	"\x06custom\x18\x0f \x03(\v2*.waystone.content.v1.LootTable.CustomEntryR\x06custom\x1aQ\n" +
-	"\vCustomEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xd4\x01\n" +
-	"\tLootEntry\x12'\n" +
-	"\x04item\x18\x01 \x01(\tB\x13\x82\x80\x19\x0f\b\x01\x1a\vrealm/itemsR\x04item\x12D\n" +
-	"\bquantity\x18\x02 \x01(\v2\x1a.waystone.content.v1.RangeB\f\x82\x80\x19\b\x12\x06[1, 1]R\bquantity\x128\n" +
-	"\x06chance\x18\x03 \x01(\x01B \xbaH\x14\x12\x12\x19\x00\x00\x00\x00\x00\x00\xf0?)\x00\x00\x00\x00\x00\x00\x00\x00\x82\x80\x19\x05\x12\x011H\x04R\x06chance\x12\x1e\n" +
-	"\x04pity\x18\x04 \x01(\x05B\n" +
-	"\xbaH\a\x1a\x05\x18\x90N(\x00R\x04pity*b\n" +
-	"\x06Target\x12\x16\n" +
-	"\x12TARGET_UNSPECIFIED\x10\x00\x12\x0e\n" +
-	"\n" +
-	"TARGET_ONE\x10\x01\x12\x0e\n" +
-	"\n" +
-	"TARGET_ALL\x10\x02\x12\x0f\n" +
-	"\vTARGET_SELF\x10\x03\x12\x0f\n" +
-	"\vTARGET_ALLY\x10\x04*\x80\x01\n" +
-	"\x06Rarity\x12\x16\n" +
-	"\x12RARITY_UNSPECIFIED\x10\x00\x12\x11\n" +
-	"\rRARITY_COMMON\x10\x01\x12\x13\n" +
-	"\x0fRARITY_UNCOMMON\x10\x02\x12\x0f\n" +
-	"\vRARITY_RARE\x10\x03\x12\x0f\n" +
-	"\vRARITY_EPIC\x10\x04\x12\x14\n" +
-	"\x10RARITY_LEGENDARY\x10\x05*~\n" +
-	"\x04Slot\x12\x14\n" +
-	"\x10SLOT_UNSPECIFIED\x10\x00\x12\x0f\n" +
-	"\vSLOT_WEAPON\x10\x01\x12\x10\n" +
-	"\fSLOT_OFFHAND\x10\x02\x12\r\n" +
-	"\tSLOT_HEAD\x10\x03\x12\r\n" +
-	"\tSLOT_BODY\x10\x04\x12\r\n" +
-	"\tSLOT_FEET\x10\x05\x12\x10\n" +
-	"\fSLOT_TRINKET\x10\x06B\xd9\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01B\xd9\x01\n" +
 	"\x17com.waystone.content.v1B\n" +
 	"RealmProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
 
@@ -2784,126 +1424,102 @@ func file_waystone_content_v1_realm_proto_rawDescGZIP() []byte {
 	return file_waystone_content_v1_realm_proto_rawDescData
 }
 
-var file_waystone_content_v1_realm_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_waystone_content_v1_realm_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
+var file_waystone_content_v1_realm_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_waystone_content_v1_realm_proto_goTypes = []any{
-	(Target)(0),              // 0: waystone.content.v1.Target
-	(Rarity)(0),              // 1: waystone.content.v1.Rarity
-	(Slot)(0),                // 2: waystone.content.v1.Slot
-	(*Realm)(nil),            // 3: waystone.content.v1.Realm
-	(*RealmSettings)(nil),    // 4: waystone.content.v1.RealmSettings
-	(*BaseStats)(nil),        // 5: waystone.content.v1.BaseStats
-	(*Stats)(nil),            // 6: waystone.content.v1.Stats
-	(*ItemAmount)(nil),       // 7: waystone.content.v1.ItemAmount
-	(*Region)(nil),           // 8: waystone.content.v1.Region
-	(*Location)(nil),         // 9: waystone.content.v1.Location
-	(*PoolEntry)(nil),        // 10: waystone.content.v1.PoolEntry
-	(*Route)(nil),            // 11: waystone.content.v1.Route
-	(*Monster)(nil),          // 12: waystone.content.v1.Monster
-	(*Phase)(nil),            // 13: waystone.content.v1.Phase
+	(*Realm)(nil),            // 0: waystone.content.v1.Realm
+	(*RealmSettings)(nil),    // 1: waystone.content.v1.RealmSettings
+	(*BaseStats)(nil),        // 2: waystone.content.v1.BaseStats
+	(*Rank)(nil),             // 3: waystone.content.v1.Rank
+	(*Ending)(nil),           // 4: waystone.content.v1.Ending
+	(*Region)(nil),           // 5: waystone.content.v1.Region
+	(*Location)(nil),         // 6: waystone.content.v1.Location
+	(*HostedRun)(nil),        // 7: waystone.content.v1.HostedRun
+	(*PoolEntry)(nil),        // 8: waystone.content.v1.PoolEntry
+	(*Route)(nil),            // 9: waystone.content.v1.Route
+	nil,                      // 10: waystone.content.v1.Region.CustomEntry
+	nil,                      // 11: waystone.content.v1.Location.CustomEntry
+	nil,                      // 12: waystone.content.v1.Route.CustomEntry
+	(*Monster)(nil),          // 13: waystone.content.v1.Monster
 	(*Encounter)(nil),        // 14: waystone.content.v1.Encounter
 	(*Ability)(nil),          // 15: waystone.content.v1.Ability
 	(*Status)(nil),           // 16: waystone.content.v1.Status
 	(*Item)(nil),             // 17: waystone.content.v1.Item
-	(*Equipment)(nil),        // 18: waystone.content.v1.Equipment
-	(*Consumable)(nil),       // 19: waystone.content.v1.Consumable
-	(*Effect)(nil),           // 20: waystone.content.v1.Effect
-	(*Material)(nil),         // 21: waystone.content.v1.Material
-	(*MaterialCategory)(nil), // 22: waystone.content.v1.MaterialCategory
-	(*LootTable)(nil),        // 23: waystone.content.v1.LootTable
-	(*LootEntry)(nil),        // 24: waystone.content.v1.LootEntry
-	nil,                      // 25: waystone.content.v1.Region.CustomEntry
-	nil,                      // 26: waystone.content.v1.Location.CustomEntry
-	nil,                      // 27: waystone.content.v1.Route.CustomEntry
-	nil,                      // 28: waystone.content.v1.Monster.CustomEntry
-	nil,                      // 29: waystone.content.v1.Encounter.CustomEntry
-	nil,                      // 30: waystone.content.v1.Ability.CustomEntry
-	nil,                      // 31: waystone.content.v1.Status.CustomEntry
-	nil,                      // 32: waystone.content.v1.Item.CustomEntry
-	nil,                      // 33: waystone.content.v1.MaterialCategory.CustomEntry
-	nil,                      // 34: waystone.content.v1.LootTable.CustomEntry
-	(*Text)(nil),             // 35: waystone.content.v1.Text
-	(*Point)(nil),            // 36: waystone.content.v1.Point
-	(*Range)(nil),            // 37: waystone.content.v1.Range
-	(*structpb.Value)(nil),   // 38: google.protobuf.Value
+	(*MaterialCategory)(nil), // 18: waystone.content.v1.MaterialCategory
+	(*LootTable)(nil),        // 19: waystone.content.v1.LootTable
+	(*ItemSet)(nil),          // 20: waystone.content.v1.ItemSet
+	(*Buff)(nil),             // 21: waystone.content.v1.Buff
+	(*Npc)(nil),              // 22: waystone.content.v1.Npc
+	(*Dialog)(nil),           // 23: waystone.content.v1.Dialog
+	(*Shop)(nil),             // 24: waystone.content.v1.Shop
+	(*Quest)(nil),            // 25: waystone.content.v1.Quest
+	(*Flag)(nil),             // 26: waystone.content.v1.Flag
+	(*ItemAmount)(nil),       // 27: waystone.content.v1.ItemAmount
+	(*Text)(nil),             // 28: waystone.content.v1.Text
+	(*Point)(nil),            // 29: waystone.content.v1.Point
+	(*Effect)(nil),           // 30: waystone.content.v1.Effect
+	(*Condition)(nil),        // 31: waystone.content.v1.Condition
+	(*structpb.Value)(nil),   // 32: google.protobuf.Value
 }
 var file_waystone_content_v1_realm_proto_depIdxs = []int32{
-	4,  // 0: waystone.content.v1.Realm.settings:type_name -> waystone.content.v1.RealmSettings
-	8,  // 1: waystone.content.v1.Realm.regions:type_name -> waystone.content.v1.Region
-	9,  // 2: waystone.content.v1.Realm.locations:type_name -> waystone.content.v1.Location
-	11, // 3: waystone.content.v1.Realm.routes:type_name -> waystone.content.v1.Route
-	12, // 4: waystone.content.v1.Realm.monsters:type_name -> waystone.content.v1.Monster
+	1,  // 0: waystone.content.v1.Realm.settings:type_name -> waystone.content.v1.RealmSettings
+	5,  // 1: waystone.content.v1.Realm.regions:type_name -> waystone.content.v1.Region
+	6,  // 2: waystone.content.v1.Realm.locations:type_name -> waystone.content.v1.Location
+	9,  // 3: waystone.content.v1.Realm.routes:type_name -> waystone.content.v1.Route
+	13, // 4: waystone.content.v1.Realm.monsters:type_name -> waystone.content.v1.Monster
 	14, // 5: waystone.content.v1.Realm.encounters:type_name -> waystone.content.v1.Encounter
 	15, // 6: waystone.content.v1.Realm.abilities:type_name -> waystone.content.v1.Ability
 	16, // 7: waystone.content.v1.Realm.statuses:type_name -> waystone.content.v1.Status
 	17, // 8: waystone.content.v1.Realm.items:type_name -> waystone.content.v1.Item
-	22, // 9: waystone.content.v1.Realm.material_categories:type_name -> waystone.content.v1.MaterialCategory
-	23, // 10: waystone.content.v1.Realm.loot_tables:type_name -> waystone.content.v1.LootTable
-	5,  // 11: waystone.content.v1.RealmSettings.base_stats:type_name -> waystone.content.v1.BaseStats
-	7,  // 12: waystone.content.v1.RealmSettings.starting_items:type_name -> waystone.content.v1.ItemAmount
-	35, // 13: waystone.content.v1.Region.name:type_name -> waystone.content.v1.Text
-	35, // 14: waystone.content.v1.Region.description:type_name -> waystone.content.v1.Text
-	25, // 15: waystone.content.v1.Region.custom:type_name -> waystone.content.v1.Region.CustomEntry
-	35, // 16: waystone.content.v1.Location.name:type_name -> waystone.content.v1.Text
-	35, // 17: waystone.content.v1.Location.description:type_name -> waystone.content.v1.Text
-	36, // 18: waystone.content.v1.Location.position:type_name -> waystone.content.v1.Point
-	10, // 19: waystone.content.v1.Location.encounters:type_name -> waystone.content.v1.PoolEntry
-	26, // 20: waystone.content.v1.Location.custom:type_name -> waystone.content.v1.Location.CustomEntry
-	35, // 21: waystone.content.v1.Route.name:type_name -> waystone.content.v1.Text
-	35, // 22: waystone.content.v1.Route.description:type_name -> waystone.content.v1.Text
-	10, // 23: waystone.content.v1.Route.ambushes:type_name -> waystone.content.v1.PoolEntry
-	27, // 24: waystone.content.v1.Route.custom:type_name -> waystone.content.v1.Route.CustomEntry
-	35, // 25: waystone.content.v1.Monster.name:type_name -> waystone.content.v1.Text
-	35, // 26: waystone.content.v1.Monster.description:type_name -> waystone.content.v1.Text
-	13, // 27: waystone.content.v1.Monster.phases:type_name -> waystone.content.v1.Phase
-	28, // 28: waystone.content.v1.Monster.custom:type_name -> waystone.content.v1.Monster.CustomEntry
-	35, // 29: waystone.content.v1.Phase.line:type_name -> waystone.content.v1.Text
-	6,  // 30: waystone.content.v1.Phase.stats:type_name -> waystone.content.v1.Stats
-	35, // 31: waystone.content.v1.Encounter.name:type_name -> waystone.content.v1.Text
-	35, // 32: waystone.content.v1.Encounter.description:type_name -> waystone.content.v1.Text
-	29, // 33: waystone.content.v1.Encounter.custom:type_name -> waystone.content.v1.Encounter.CustomEntry
-	35, // 34: waystone.content.v1.Ability.name:type_name -> waystone.content.v1.Text
-	35, // 35: waystone.content.v1.Ability.description:type_name -> waystone.content.v1.Text
-	0,  // 36: waystone.content.v1.Ability.target:type_name -> waystone.content.v1.Target
-	35, // 37: waystone.content.v1.Ability.telegraph:type_name -> waystone.content.v1.Text
-	30, // 38: waystone.content.v1.Ability.custom:type_name -> waystone.content.v1.Ability.CustomEntry
-	35, // 39: waystone.content.v1.Status.name:type_name -> waystone.content.v1.Text
-	35, // 40: waystone.content.v1.Status.description:type_name -> waystone.content.v1.Text
-	6,  // 41: waystone.content.v1.Status.stats:type_name -> waystone.content.v1.Stats
-	31, // 42: waystone.content.v1.Status.custom:type_name -> waystone.content.v1.Status.CustomEntry
-	35, // 43: waystone.content.v1.Item.name:type_name -> waystone.content.v1.Text
-	35, // 44: waystone.content.v1.Item.description:type_name -> waystone.content.v1.Text
-	1,  // 45: waystone.content.v1.Item.rarity:type_name -> waystone.content.v1.Rarity
-	18, // 46: waystone.content.v1.Item.equipment:type_name -> waystone.content.v1.Equipment
-	19, // 47: waystone.content.v1.Item.consumable:type_name -> waystone.content.v1.Consumable
-	21, // 48: waystone.content.v1.Item.material:type_name -> waystone.content.v1.Material
-	32, // 49: waystone.content.v1.Item.custom:type_name -> waystone.content.v1.Item.CustomEntry
-	2,  // 50: waystone.content.v1.Equipment.slot:type_name -> waystone.content.v1.Slot
-	6,  // 51: waystone.content.v1.Equipment.stats:type_name -> waystone.content.v1.Stats
-	20, // 52: waystone.content.v1.Consumable.effects:type_name -> waystone.content.v1.Effect
-	35, // 53: waystone.content.v1.MaterialCategory.name:type_name -> waystone.content.v1.Text
-	35, // 54: waystone.content.v1.MaterialCategory.description:type_name -> waystone.content.v1.Text
-	33, // 55: waystone.content.v1.MaterialCategory.custom:type_name -> waystone.content.v1.MaterialCategory.CustomEntry
-	35, // 56: waystone.content.v1.LootTable.name:type_name -> waystone.content.v1.Text
-	35, // 57: waystone.content.v1.LootTable.description:type_name -> waystone.content.v1.Text
-	24, // 58: waystone.content.v1.LootTable.entries:type_name -> waystone.content.v1.LootEntry
-	34, // 59: waystone.content.v1.LootTable.custom:type_name -> waystone.content.v1.LootTable.CustomEntry
-	37, // 60: waystone.content.v1.LootEntry.quantity:type_name -> waystone.content.v1.Range
-	38, // 61: waystone.content.v1.Region.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 62: waystone.content.v1.Location.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 63: waystone.content.v1.Route.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 64: waystone.content.v1.Monster.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 65: waystone.content.v1.Encounter.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 66: waystone.content.v1.Ability.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 67: waystone.content.v1.Status.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 68: waystone.content.v1.Item.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 69: waystone.content.v1.MaterialCategory.CustomEntry.value:type_name -> google.protobuf.Value
-	38, // 70: waystone.content.v1.LootTable.CustomEntry.value:type_name -> google.protobuf.Value
-	71, // [71:71] is the sub-list for method output_type
-	71, // [71:71] is the sub-list for method input_type
-	71, // [71:71] is the sub-list for extension type_name
-	71, // [71:71] is the sub-list for extension extendee
-	0,  // [0:71] is the sub-list for field type_name
+	18, // 9: waystone.content.v1.Realm.material_categories:type_name -> waystone.content.v1.MaterialCategory
+	19, // 10: waystone.content.v1.Realm.loot_tables:type_name -> waystone.content.v1.LootTable
+	20, // 11: waystone.content.v1.Realm.item_sets:type_name -> waystone.content.v1.ItemSet
+	21, // 12: waystone.content.v1.Realm.buffs:type_name -> waystone.content.v1.Buff
+	22, // 13: waystone.content.v1.Realm.npcs:type_name -> waystone.content.v1.Npc
+	23, // 14: waystone.content.v1.Realm.dialogs:type_name -> waystone.content.v1.Dialog
+	24, // 15: waystone.content.v1.Realm.shops:type_name -> waystone.content.v1.Shop
+	25, // 16: waystone.content.v1.Realm.quests:type_name -> waystone.content.v1.Quest
+	26, // 17: waystone.content.v1.Realm.flags:type_name -> waystone.content.v1.Flag
+	2,  // 18: waystone.content.v1.RealmSettings.base_stats:type_name -> waystone.content.v1.BaseStats
+	27, // 19: waystone.content.v1.RealmSettings.starting_items:type_name -> waystone.content.v1.ItemAmount
+	28, // 20: waystone.content.v1.RealmSettings.coin_name:type_name -> waystone.content.v1.Text
+	3,  // 21: waystone.content.v1.RealmSettings.renown_ranks:type_name -> waystone.content.v1.Rank
+	4,  // 22: waystone.content.v1.RealmSettings.ending:type_name -> waystone.content.v1.Ending
+	28, // 23: waystone.content.v1.Rank.name:type_name -> waystone.content.v1.Text
+	28, // 24: waystone.content.v1.Ending.title:type_name -> waystone.content.v1.Text
+	28, // 25: waystone.content.v1.Ending.text:type_name -> waystone.content.v1.Text
+	28, // 26: waystone.content.v1.Region.name:type_name -> waystone.content.v1.Text
+	28, // 27: waystone.content.v1.Region.description:type_name -> waystone.content.v1.Text
+	3,  // 28: waystone.content.v1.Region.ranks:type_name -> waystone.content.v1.Rank
+	10, // 29: waystone.content.v1.Region.custom:type_name -> waystone.content.v1.Region.CustomEntry
+	28, // 30: waystone.content.v1.Location.name:type_name -> waystone.content.v1.Text
+	28, // 31: waystone.content.v1.Location.description:type_name -> waystone.content.v1.Text
+	29, // 32: waystone.content.v1.Location.position:type_name -> waystone.content.v1.Point
+	8,  // 33: waystone.content.v1.Location.encounters:type_name -> waystone.content.v1.PoolEntry
+	30, // 34: waystone.content.v1.Location.on_first_visit:type_name -> waystone.content.v1.Effect
+	7,  // 35: waystone.content.v1.Location.run:type_name -> waystone.content.v1.HostedRun
+	11, // 36: waystone.content.v1.Location.custom:type_name -> waystone.content.v1.Location.CustomEntry
+	28, // 37: waystone.content.v1.HostedRun.name:type_name -> waystone.content.v1.Text
+	28, // 38: waystone.content.v1.HostedRun.description:type_name -> waystone.content.v1.Text
+	31, // 39: waystone.content.v1.HostedRun.condition:type_name -> waystone.content.v1.Condition
+	28, // 40: waystone.content.v1.HostedRun.shut_line:type_name -> waystone.content.v1.Text
+	30, // 41: waystone.content.v1.HostedRun.on_won:type_name -> waystone.content.v1.Effect
+	30, // 42: waystone.content.v1.HostedRun.on_lost:type_name -> waystone.content.v1.Effect
+	30, // 43: waystone.content.v1.HostedRun.on_abandoned:type_name -> waystone.content.v1.Effect
+	31, // 44: waystone.content.v1.PoolEntry.condition:type_name -> waystone.content.v1.Condition
+	28, // 45: waystone.content.v1.Route.name:type_name -> waystone.content.v1.Text
+	28, // 46: waystone.content.v1.Route.description:type_name -> waystone.content.v1.Text
+	8,  // 47: waystone.content.v1.Route.ambushes:type_name -> waystone.content.v1.PoolEntry
+	31, // 48: waystone.content.v1.Route.condition:type_name -> waystone.content.v1.Condition
+	28, // 49: waystone.content.v1.Route.shut_line:type_name -> waystone.content.v1.Text
+	12, // 50: waystone.content.v1.Route.custom:type_name -> waystone.content.v1.Route.CustomEntry
+	32, // 51: waystone.content.v1.Region.CustomEntry.value:type_name -> google.protobuf.Value
+	32, // 52: waystone.content.v1.Location.CustomEntry.value:type_name -> google.protobuf.Value
+	32, // 53: waystone.content.v1.Route.CustomEntry.value:type_name -> google.protobuf.Value
+	54, // [54:54] is the sub-list for method output_type
+	54, // [54:54] is the sub-list for method input_type
+	54, // [54:54] is the sub-list for extension type_name
+	54, // [54:54] is the sub-list for extension extendee
+	0,  // [0:54] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_realm_proto_init() }
@@ -2913,28 +1529,22 @@ func file_waystone_content_v1_realm_proto_init() {
 	}
 	file_waystone_content_v1_common_proto_init()
 	file_waystone_content_v1_options_proto_init()
-	file_waystone_content_v1_realm_proto_msgTypes[14].OneofWrappers = []any{
-		(*Item_Equipment)(nil),
-		(*Item_Consumable)(nil),
-		(*Item_Material)(nil),
-	}
-	file_waystone_content_v1_realm_proto_msgTypes[17].OneofWrappers = []any{
-		(*Effect_Heal)(nil),
-		(*Effect_ApplyStatus)(nil),
-	}
+	file_waystone_content_v1_realm_combat_proto_init()
+	file_waystone_content_v1_realm_item_proto_init()
+	file_waystone_content_v1_realm_npc_proto_init()
+	file_waystone_content_v1_script_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_realm_proto_rawDesc), len(file_waystone_content_v1_realm_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   32,
+			NumEnums:      0,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_waystone_content_v1_realm_proto_goTypes,
 		DependencyIndexes: file_waystone_content_v1_realm_proto_depIdxs,
-		EnumInfos:         file_waystone_content_v1_realm_proto_enumTypes,
 		MessageInfos:      file_waystone_content_v1_realm_proto_msgTypes,
 	}.Build()
 	File_waystone_content_v1_realm_proto = out.File

@@ -29,6 +29,7 @@ type Character struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Realm         *Hero                  `protobuf:"bytes,1,opt,name=realm,proto3" json:"realm,omitempty"`
 	Overworld     *Wanderer              `protobuf:"bytes,2,opt,name=overworld,proto3" json:"overworld,omitempty"`
+	Run           *Climber               `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -77,14 +78,22 @@ func (x *Character) GetOverworld() *Wanderer {
 	return nil
 }
 
+func (x *Character) GetRun() *Climber {
+	if x != nil {
+		return x.Run
+	}
+	return nil
+}
+
 var File_waystone_state_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\"u\n" +
+	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\x1a\x1bwaystone/state/v1/run.proto\"\xa3\x01\n" +
 	"\tCharacter\x12-\n" +
 	"\x05realm\x18\x01 \x01(\v2\x17.waystone.state.v1.HeroR\x05realm\x129\n" +
-	"\toverworld\x18\x02 \x01(\v2\x1b.waystone.state.v1.WandererR\toverworldB\xcf\x01\n" +
+	"\toverworld\x18\x02 \x01(\v2\x1b.waystone.state.v1.WandererR\toverworld\x12,\n" +
+	"\x03run\x18\x03 \x01(\v2\x1a.waystone.state.v1.ClimberR\x03runB\xcf\x01\n" +
 	"\x15com.waystone.state.v1B\x0eCharacterProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
 
 var (
@@ -104,15 +113,17 @@ var file_waystone_state_v1_character_proto_goTypes = []any{
 	(*Character)(nil), // 0: waystone.state.v1.Character
 	(*Hero)(nil),      // 1: waystone.state.v1.Hero
 	(*Wanderer)(nil),  // 2: waystone.state.v1.Wanderer
+	(*Climber)(nil),   // 3: waystone.state.v1.Climber
 }
 var file_waystone_state_v1_character_proto_depIdxs = []int32{
 	1, // 0: waystone.state.v1.Character.realm:type_name -> waystone.state.v1.Hero
 	2, // 1: waystone.state.v1.Character.overworld:type_name -> waystone.state.v1.Wanderer
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	3, // 2: waystone.state.v1.Character.run:type_name -> waystone.state.v1.Climber
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_character_proto_init() }
@@ -122,6 +133,7 @@ func file_waystone_state_v1_character_proto_init() {
 	}
 	file_waystone_state_v1_overworld_proto_init()
 	file_waystone_state_v1_realm_proto_init()
+	file_waystone_state_v1_run_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

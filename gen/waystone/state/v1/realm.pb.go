@@ -33,7 +33,7 @@ type Hero struct {
 	Location         string `protobuf:"bytes,4,opt,name=location,proto3" json:"location,omitempty"`
 	LastSafeLocation string `protobuf:"bytes,5,opt,name=last_safe_location,json=lastSafeLocation,proto3" json:"last_safe_location,omitempty"`
 	// Sorted ids of the locations visited.
-	Discovered []string `protobuf:"bytes,6,rep,name=discovered,proto3" json:"discovered,omitempty"`
+	Visited    []string `protobuf:"bytes,6,rep,name=visited,proto3" json:"visited,omitempty"`
 	Journey    *Journey `protobuf:"bytes,7,opt,name=journey,proto3" json:"journey,omitempty"`
 	Hunt       *Hunt    `protobuf:"bytes,8,opt,name=hunt,proto3" json:"hunt,omitempty"`
 	NextHuntAt int64    `protobuf:"varint,9,opt,name=next_hunt_at,json=nextHuntAt,proto3" json:"next_hunt_at,omitempty"`
@@ -47,7 +47,32 @@ type Hero struct {
 	// Kills in a row without a drop that has pity, by "loot table/item".
 	DryKills []*Tally `protobuf:"bytes,14,rep,name=dry_kills,json=dryKills,proto3" json:"dry_kills,omitempty"`
 	// Sorted ids of the once-only encounters won.
-	Cleared       []string `protobuf:"bytes,15,rep,name=cleared,proto3" json:"cleared,omitempty"`
+	Cleared []string `protobuf:"bytes,15,rep,name=cleared,proto3" json:"cleared,omitempty"`
+	// Sorted ids of the locations that the hero was told of, and has not visited.
+	Rumored []string `protobuf:"bytes,16,rep,name=rumored,proto3" json:"rumored,omitempty"`
+	Coin    int32    `protobuf:"varint,17,opt,name=coin,proto3" json:"coin,omitempty"`
+	Renown  int32    `protobuf:"varint,18,opt,name=renown,proto3" json:"renown,omitempty"`
+	// By region.
+	Reputation []*Tally `protobuf:"bytes,19,rep,name=reputation,proto3" json:"reputation,omitempty"`
+	// By monster.
+	Kills []*Tally `protobuf:"bytes,20,rep,name=kills,proto3" json:"kills,omitempty"`
+	// When each buff runs out.
+	Buffs []*Deadline `protobuf:"bytes,21,rep,name=buffs,proto3" json:"buffs,omitempty"`
+	// The quests under way, oldest first.
+	Errands []*Errand `protobuf:"bytes,22,rep,name=errands,proto3" json:"errands,omitempty"`
+	// Sorted ids of the quests handed in.
+	Done []string `protobuf:"bytes,23,rep,name=done,proto3" json:"done,omitempty"`
+	// When each repeatable quest was last handed in.
+	LastDone []*Deadline `protobuf:"bytes,24,rep,name=last_done,json=lastDone,proto3" json:"last_done,omitempty"`
+	// Purchases of limited offers, by "shop/offer".
+	Purchases []*Tally `protobuf:"bytes,25,rep,name=purchases,proto3" json:"purchases,omitempty"`
+	Story     *Story   `protobuf:"bytes,26,opt,name=story,proto3" json:"story,omitempty"`
+	// The NPC whose dialogue is open.
+	TalkingTo string `protobuf:"bytes,27,opt,name=talking_to,json=talkingTo,proto3" json:"talking_to,omitempty"`
+	// The place of the next passing line, by NPC.
+	Chats []*Tally `protobuf:"bytes,28,rep,name=chats,proto3" json:"chats,omitempty"`
+	// The system whose play the location is hosting, if any.
+	GuestOf       string `protobuf:"bytes,29,opt,name=guest_of,json=guestOf,proto3" json:"guest_of,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -117,9 +142,9 @@ func (x *Hero) GetLastSafeLocation() string {
 	return ""
 }
 
-func (x *Hero) GetDiscovered() []string {
+func (x *Hero) GetVisited() []string {
 	if x != nil {
-		return x.Discovered
+		return x.Visited
 	}
 	return nil
 }
@@ -187,6 +212,220 @@ func (x *Hero) GetCleared() []string {
 	return nil
 }
 
+func (x *Hero) GetRumored() []string {
+	if x != nil {
+		return x.Rumored
+	}
+	return nil
+}
+
+func (x *Hero) GetCoin() int32 {
+	if x != nil {
+		return x.Coin
+	}
+	return 0
+}
+
+func (x *Hero) GetRenown() int32 {
+	if x != nil {
+		return x.Renown
+	}
+	return 0
+}
+
+func (x *Hero) GetReputation() []*Tally {
+	if x != nil {
+		return x.Reputation
+	}
+	return nil
+}
+
+func (x *Hero) GetKills() []*Tally {
+	if x != nil {
+		return x.Kills
+	}
+	return nil
+}
+
+func (x *Hero) GetBuffs() []*Deadline {
+	if x != nil {
+		return x.Buffs
+	}
+	return nil
+}
+
+func (x *Hero) GetErrands() []*Errand {
+	if x != nil {
+		return x.Errands
+	}
+	return nil
+}
+
+func (x *Hero) GetDone() []string {
+	if x != nil {
+		return x.Done
+	}
+	return nil
+}
+
+func (x *Hero) GetLastDone() []*Deadline {
+	if x != nil {
+		return x.LastDone
+	}
+	return nil
+}
+
+func (x *Hero) GetPurchases() []*Tally {
+	if x != nil {
+		return x.Purchases
+	}
+	return nil
+}
+
+func (x *Hero) GetStory() *Story {
+	if x != nil {
+		return x.Story
+	}
+	return nil
+}
+
+func (x *Hero) GetTalkingTo() string {
+	if x != nil {
+		return x.TalkingTo
+	}
+	return ""
+}
+
+func (x *Hero) GetChats() []*Tally {
+	if x != nil {
+		return x.Chats
+	}
+	return nil
+}
+
+func (x *Hero) GetGuestOf() string {
+	if x != nil {
+		return x.GuestOf
+	}
+	return ""
+}
+
+// A time that belongs to a document.
+type Deadline struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	At            int64                  `protobuf:"varint,2,opt,name=at,proto3" json:"at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Deadline) Reset() {
+	*x = Deadline{}
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Deadline) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Deadline) ProtoMessage() {}
+
+func (x *Deadline) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Deadline.ProtoReflect.Descriptor instead.
+func (*Deadline) Descriptor() ([]byte, []int) {
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Deadline) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Deadline) GetAt() int64 {
+	if x != nil {
+		return x.At
+	}
+	return 0
+}
+
+// A quest under way.
+type Errand struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Quest string                 `protobuf:"bytes,1,opt,name=quest,proto3" json:"quest,omitempty"`
+	// How many steps are done.
+	Step int32 `protobuf:"varint,2,opt,name=step,proto3" json:"step,omitempty"`
+	// The monsters defeated towards the next.
+	Kills         int32 `protobuf:"varint,3,opt,name=kills,proto3" json:"kills,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Errand) Reset() {
+	*x = Errand{}
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Errand) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Errand) ProtoMessage() {}
+
+func (x *Errand) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Errand.ProtoReflect.Descriptor instead.
+func (*Errand) Descriptor() ([]byte, []int) {
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Errand) GetQuest() string {
+	if x != nil {
+		return x.Quest
+	}
+	return ""
+}
+
+func (x *Errand) GetStep() int32 {
+	if x != nil {
+		return x.Step
+	}
+	return 0
+}
+
+func (x *Errand) GetKills() int32 {
+	if x != nil {
+		return x.Kills
+	}
+	return 0
+}
+
 // A positive count of something. Lists of these stand in for maps, whose order is not stable.
 type Tally struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -198,7 +437,7 @@ type Tally struct {
 
 func (x *Tally) Reset() {
 	*x = Tally{}
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[1]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -210,7 +449,7 @@ func (x *Tally) String() string {
 func (*Tally) ProtoMessage() {}
 
 func (x *Tally) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[1]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -223,7 +462,7 @@ func (x *Tally) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tally.ProtoReflect.Descriptor instead.
 func (*Tally) Descriptor() ([]byte, []int) {
-	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{1}
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Tally) GetId() string {
@@ -254,7 +493,7 @@ type Journey struct {
 
 func (x *Journey) Reset() {
 	*x = Journey{}
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[2]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -266,7 +505,7 @@ func (x *Journey) String() string {
 func (*Journey) ProtoMessage() {}
 
 func (x *Journey) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[2]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -279,7 +518,7 @@ func (x *Journey) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Journey.ProtoReflect.Descriptor instead.
 func (*Journey) Descriptor() ([]byte, []int) {
-	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{2}
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Journey) GetRoute() string {
@@ -327,7 +566,7 @@ type Hunt struct {
 
 func (x *Hunt) Reset() {
 	*x = Hunt{}
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[3]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -339,7 +578,7 @@ func (x *Hunt) String() string {
 func (*Hunt) ProtoMessage() {}
 
 func (x *Hunt) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[3]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -352,7 +591,7 @@ func (x *Hunt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hunt.ProtoReflect.Descriptor instead.
 func (*Hunt) Descriptor() ([]byte, []int) {
-	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{3}
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Hunt) GetOffers() []*Offer {
@@ -379,7 +618,7 @@ type Offer struct {
 
 func (x *Offer) Reset() {
 	*x = Offer{}
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[4]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -391,7 +630,7 @@ func (x *Offer) String() string {
 func (*Offer) ProtoMessage() {}
 
 func (x *Offer) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[4]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -404,7 +643,7 @@ func (x *Offer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Offer.ProtoReflect.Descriptor instead.
 func (*Offer) Descriptor() ([]byte, []int) {
-	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{4}
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Offer) GetId() string {
@@ -436,7 +675,7 @@ type Fight struct {
 
 func (x *Fight) Reset() {
 	*x = Fight{}
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[5]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -448,7 +687,7 @@ func (x *Fight) String() string {
 func (*Fight) ProtoMessage() {}
 
 func (x *Fight) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[5]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -461,7 +700,7 @@ func (x *Fight) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fight.ProtoReflect.Descriptor instead.
 func (*Fight) Descriptor() ([]byte, []int) {
-	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{5}
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Fight) GetId() string {
@@ -522,7 +761,7 @@ type Fighter struct {
 
 func (x *Fighter) Reset() {
 	*x = Fighter{}
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[6]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -534,7 +773,7 @@ func (x *Fighter) String() string {
 func (*Fighter) ProtoMessage() {}
 
 func (x *Fighter) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_state_v1_realm_proto_msgTypes[6]
+	mi := &file_waystone_state_v1_realm_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -547,7 +786,7 @@ func (x *Fighter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fighter.ProtoReflect.Descriptor instead.
 func (*Fighter) Descriptor() ([]byte, []int) {
-	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{6}
+	return file_waystone_state_v1_realm_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Fighter) GetMonster() string {
@@ -610,16 +849,14 @@ var File_waystone_state_v1_realm_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_realm_proto_rawDesc = "" +
 	"\n" +
-	"\x1dwaystone/state/v1/realm.proto\x12\x11waystone.state.v1\"\xd8\x04\n" +
+	"\x1dwaystone/state/v1/realm.proto\x12\x11waystone.state.v1\x1a\x1ewaystone/state/v1/script.proto\"\x8a\t\n" +
 	"\x04Hero\x12\x0e\n" +
 	"\x02hp\x18\x01 \x01(\x05R\x02hp\x12%\n" +
 	"\x0eregenerated_at\x18\x02 \x01(\x03R\rregeneratedAt\x12-\n" +
 	"\x12regeneration_carry\x18\x03 \x01(\x04R\x11regenerationCarry\x12\x1a\n" +
 	"\blocation\x18\x04 \x01(\tR\blocation\x12,\n" +
-	"\x12last_safe_location\x18\x05 \x01(\tR\x10lastSafeLocation\x12\x1e\n" +
-	"\n" +
-	"discovered\x18\x06 \x03(\tR\n" +
-	"discovered\x124\n" +
+	"\x12last_safe_location\x18\x05 \x01(\tR\x10lastSafeLocation\x12\x18\n" +
+	"\avisited\x18\x06 \x03(\tR\avisited\x124\n" +
 	"\ajourney\x18\a \x01(\v2\x1a.waystone.state.v1.JourneyR\ajourney\x12+\n" +
 	"\x04hunt\x18\b \x01(\v2\x17.waystone.state.v1.HuntR\x04hunt\x12 \n" +
 	"\fnext_hunt_at\x18\t \x01(\x03R\n" +
@@ -630,7 +867,31 @@ const file_waystone_state_v1_realm_proto_rawDesc = "" +
 	"\acarried\x18\f \x03(\v2\x18.waystone.state.v1.TallyR\acarried\x122\n" +
 	"\awaiting\x18\r \x03(\v2\x18.waystone.state.v1.TallyR\awaiting\x125\n" +
 	"\tdry_kills\x18\x0e \x03(\v2\x18.waystone.state.v1.TallyR\bdryKills\x12\x18\n" +
-	"\acleared\x18\x0f \x03(\tR\acleared\"-\n" +
+	"\acleared\x18\x0f \x03(\tR\acleared\x12\x18\n" +
+	"\arumored\x18\x10 \x03(\tR\arumored\x12\x12\n" +
+	"\x04coin\x18\x11 \x01(\x05R\x04coin\x12\x16\n" +
+	"\x06renown\x18\x12 \x01(\x05R\x06renown\x128\n" +
+	"\n" +
+	"reputation\x18\x13 \x03(\v2\x18.waystone.state.v1.TallyR\n" +
+	"reputation\x12.\n" +
+	"\x05kills\x18\x14 \x03(\v2\x18.waystone.state.v1.TallyR\x05kills\x121\n" +
+	"\x05buffs\x18\x15 \x03(\v2\x1b.waystone.state.v1.DeadlineR\x05buffs\x123\n" +
+	"\aerrands\x18\x16 \x03(\v2\x19.waystone.state.v1.ErrandR\aerrands\x12\x12\n" +
+	"\x04done\x18\x17 \x03(\tR\x04done\x128\n" +
+	"\tlast_done\x18\x18 \x03(\v2\x1b.waystone.state.v1.DeadlineR\blastDone\x126\n" +
+	"\tpurchases\x18\x19 \x03(\v2\x18.waystone.state.v1.TallyR\tpurchases\x12.\n" +
+	"\x05story\x18\x1a \x01(\v2\x18.waystone.state.v1.StoryR\x05story\x12\x1d\n" +
+	"\n" +
+	"talking_to\x18\x1b \x01(\tR\ttalkingTo\x12.\n" +
+	"\x05chats\x18\x1c \x03(\v2\x18.waystone.state.v1.TallyR\x05chats\x12\x19\n" +
+	"\bguest_of\x18\x1d \x01(\tR\aguestOf\"*\n" +
+	"\bDeadline\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x0e\n" +
+	"\x02at\x18\x02 \x01(\x03R\x02at\"H\n" +
+	"\x06Errand\x12\x14\n" +
+	"\x05quest\x18\x01 \x01(\tR\x05quest\x12\x12\n" +
+	"\x04step\x18\x02 \x01(\x05R\x04step\x12\x14\n" +
+	"\x05kills\x18\x03 \x01(\x05R\x05kills\"-\n" +
 	"\x05Tally\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x05R\x05count\"\x85\x01\n" +
@@ -679,32 +940,43 @@ func file_waystone_state_v1_realm_proto_rawDescGZIP() []byte {
 	return file_waystone_state_v1_realm_proto_rawDescData
 }
 
-var file_waystone_state_v1_realm_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_waystone_state_v1_realm_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_waystone_state_v1_realm_proto_goTypes = []any{
-	(*Hero)(nil),    // 0: waystone.state.v1.Hero
-	(*Tally)(nil),   // 1: waystone.state.v1.Tally
-	(*Journey)(nil), // 2: waystone.state.v1.Journey
-	(*Hunt)(nil),    // 3: waystone.state.v1.Hunt
-	(*Offer)(nil),   // 4: waystone.state.v1.Offer
-	(*Fight)(nil),   // 5: waystone.state.v1.Fight
-	(*Fighter)(nil), // 6: waystone.state.v1.Fighter
+	(*Hero)(nil),     // 0: waystone.state.v1.Hero
+	(*Deadline)(nil), // 1: waystone.state.v1.Deadline
+	(*Errand)(nil),   // 2: waystone.state.v1.Errand
+	(*Tally)(nil),    // 3: waystone.state.v1.Tally
+	(*Journey)(nil),  // 4: waystone.state.v1.Journey
+	(*Hunt)(nil),     // 5: waystone.state.v1.Hunt
+	(*Offer)(nil),    // 6: waystone.state.v1.Offer
+	(*Fight)(nil),    // 7: waystone.state.v1.Fight
+	(*Fighter)(nil),  // 8: waystone.state.v1.Fighter
+	(*Story)(nil),    // 9: waystone.state.v1.Story
 }
 var file_waystone_state_v1_realm_proto_depIdxs = []int32{
-	2,  // 0: waystone.state.v1.Hero.journey:type_name -> waystone.state.v1.Journey
-	3,  // 1: waystone.state.v1.Hero.hunt:type_name -> waystone.state.v1.Hunt
-	5,  // 2: waystone.state.v1.Hero.fight:type_name -> waystone.state.v1.Fight
-	1,  // 3: waystone.state.v1.Hero.carried:type_name -> waystone.state.v1.Tally
-	1,  // 4: waystone.state.v1.Hero.waiting:type_name -> waystone.state.v1.Tally
-	1,  // 5: waystone.state.v1.Hero.dry_kills:type_name -> waystone.state.v1.Tally
-	4,  // 6: waystone.state.v1.Hunt.offers:type_name -> waystone.state.v1.Offer
-	6,  // 7: waystone.state.v1.Fight.fighters:type_name -> waystone.state.v1.Fighter
-	1,  // 8: waystone.state.v1.Fighter.statuses:type_name -> waystone.state.v1.Tally
-	1,  // 9: waystone.state.v1.Fighter.cooldowns:type_name -> waystone.state.v1.Tally
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	4,  // 0: waystone.state.v1.Hero.journey:type_name -> waystone.state.v1.Journey
+	5,  // 1: waystone.state.v1.Hero.hunt:type_name -> waystone.state.v1.Hunt
+	7,  // 2: waystone.state.v1.Hero.fight:type_name -> waystone.state.v1.Fight
+	3,  // 3: waystone.state.v1.Hero.carried:type_name -> waystone.state.v1.Tally
+	3,  // 4: waystone.state.v1.Hero.waiting:type_name -> waystone.state.v1.Tally
+	3,  // 5: waystone.state.v1.Hero.dry_kills:type_name -> waystone.state.v1.Tally
+	3,  // 6: waystone.state.v1.Hero.reputation:type_name -> waystone.state.v1.Tally
+	3,  // 7: waystone.state.v1.Hero.kills:type_name -> waystone.state.v1.Tally
+	1,  // 8: waystone.state.v1.Hero.buffs:type_name -> waystone.state.v1.Deadline
+	2,  // 9: waystone.state.v1.Hero.errands:type_name -> waystone.state.v1.Errand
+	1,  // 10: waystone.state.v1.Hero.last_done:type_name -> waystone.state.v1.Deadline
+	3,  // 11: waystone.state.v1.Hero.purchases:type_name -> waystone.state.v1.Tally
+	9,  // 12: waystone.state.v1.Hero.story:type_name -> waystone.state.v1.Story
+	3,  // 13: waystone.state.v1.Hero.chats:type_name -> waystone.state.v1.Tally
+	6,  // 14: waystone.state.v1.Hunt.offers:type_name -> waystone.state.v1.Offer
+	8,  // 15: waystone.state.v1.Fight.fighters:type_name -> waystone.state.v1.Fighter
+	3,  // 16: waystone.state.v1.Fighter.statuses:type_name -> waystone.state.v1.Tally
+	3,  // 17: waystone.state.v1.Fighter.cooldowns:type_name -> waystone.state.v1.Tally
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_realm_proto_init() }
@@ -712,13 +984,14 @@ func file_waystone_state_v1_realm_proto_init() {
 	if File_waystone_state_v1_realm_proto != nil {
 		return
 	}
+	file_waystone_state_v1_script_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_state_v1_realm_proto_rawDesc), len(file_waystone_state_v1_realm_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

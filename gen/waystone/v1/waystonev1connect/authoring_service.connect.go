@@ -42,6 +42,9 @@ const (
 	// AuthoringServicePublishDraftProcedure is the fully-qualified name of the AuthoringService's
 	// PublishDraft RPC.
 	AuthoringServicePublishDraftProcedure = "/waystone.v1.AuthoringService/PublishDraft"
+	// AuthoringServiceRollBackReleaseProcedure is the fully-qualified name of the AuthoringService's
+	// RollBackRelease RPC.
+	AuthoringServiceRollBackReleaseProcedure = "/waystone.v1.AuthoringService/RollBackRelease"
 	// AuthoringServiceListReleasesProcedure is the fully-qualified name of the AuthoringService's
 	// ListReleases RPC.
 	AuthoringServiceListReleasesProcedure = "/waystone.v1.AuthoringService/ListReleases"
@@ -83,6 +86,9 @@ type AuthoringServiceClient interface {
 	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
 	// progress finish on the release that they began with.
 	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. The draft keeps its edits.
+	RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
@@ -136,6 +142,12 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			httpClient,
 			baseURL+AuthoringServicePublishDraftProcedure,
 			connect.WithSchema(authoringServiceMethods.ByName("PublishDraft")),
+			connect.WithClientOptions(opts...),
+		),
+		rollBackRelease: connect.NewClient[v1.RollBackReleaseRequest, v1.RollBackReleaseResponse](
+			httpClient,
+			baseURL+AuthoringServiceRollBackReleaseProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("RollBackRelease")),
 			connect.WithClientOptions(opts...),
 		),
 		listReleases: connect.NewClient[v1.ListReleasesRequest, v1.ListReleasesResponse](
@@ -208,19 +220,20 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 
 // authoringServiceClient implements AuthoringServiceClient.
 type authoringServiceClient struct {
-	getDraft       *connect.Client[v1.GetDraftRequest, v1.GetDraftResponse]
-	validateDraft  *connect.Client[v1.ValidateDraftRequest, v1.ValidateDraftResponse]
-	publishDraft   *connect.Client[v1.PublishDraftRequest, v1.PublishDraftResponse]
-	listReleases   *connect.Client[v1.ListReleasesRequest, v1.ListReleasesResponse]
-	exportDraft    *connect.Client[v1.ExportDraftRequest, v1.ExportDraftResponse]
-	uploadContent  *connect.Client[v1.UploadContentRequest, v1.UploadContentResponse]
-	importDraft    *connect.Client[v1.ImportDraftRequest, v1.ImportDraftResponse]
-	listDocuments  *connect.Client[v1.ListDocumentsRequest, v1.ListDocumentsResponse]
-	getDocument    *connect.Client[v1.GetDocumentRequest, v1.GetDocumentResponse]
-	createDocument *connect.Client[v1.CreateDocumentRequest, v1.CreateDocumentResponse]
-	updateDocument *connect.Client[v1.UpdateDocumentRequest, v1.UpdateDocumentResponse]
-	deleteDocument *connect.Client[v1.DeleteDocumentRequest, v1.DeleteDocumentResponse]
-	revertDocument *connect.Client[v1.RevertDocumentRequest, v1.RevertDocumentResponse]
+	getDraft        *connect.Client[v1.GetDraftRequest, v1.GetDraftResponse]
+	validateDraft   *connect.Client[v1.ValidateDraftRequest, v1.ValidateDraftResponse]
+	publishDraft    *connect.Client[v1.PublishDraftRequest, v1.PublishDraftResponse]
+	rollBackRelease *connect.Client[v1.RollBackReleaseRequest, v1.RollBackReleaseResponse]
+	listReleases    *connect.Client[v1.ListReleasesRequest, v1.ListReleasesResponse]
+	exportDraft     *connect.Client[v1.ExportDraftRequest, v1.ExportDraftResponse]
+	uploadContent   *connect.Client[v1.UploadContentRequest, v1.UploadContentResponse]
+	importDraft     *connect.Client[v1.ImportDraftRequest, v1.ImportDraftResponse]
+	listDocuments   *connect.Client[v1.ListDocumentsRequest, v1.ListDocumentsResponse]
+	getDocument     *connect.Client[v1.GetDocumentRequest, v1.GetDocumentResponse]
+	createDocument  *connect.Client[v1.CreateDocumentRequest, v1.CreateDocumentResponse]
+	updateDocument  *connect.Client[v1.UpdateDocumentRequest, v1.UpdateDocumentResponse]
+	deleteDocument  *connect.Client[v1.DeleteDocumentRequest, v1.DeleteDocumentResponse]
+	revertDocument  *connect.Client[v1.RevertDocumentRequest, v1.RevertDocumentResponse]
 }
 
 // GetDraft calls waystone.v1.AuthoringService.GetDraft.
@@ -244,6 +257,15 @@ func (c *authoringServiceClient) ValidateDraft(ctx context.Context, req *v1.Vali
 // PublishDraft calls waystone.v1.AuthoringService.PublishDraft.
 func (c *authoringServiceClient) PublishDraft(ctx context.Context, req *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error) {
 	response, err := c.publishDraft.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RollBackRelease calls waystone.v1.AuthoringService.RollBackRelease.
+func (c *authoringServiceClient) RollBackRelease(ctx context.Context, req *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error) {
+	response, err := c.rollBackRelease.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -349,6 +371,9 @@ type AuthoringServiceHandler interface {
 	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
 	// progress finish on the release that they began with.
 	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. The draft keeps its edits.
+	RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error)
 	// ListReleases returns a pack's releases, newest first.
 	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
@@ -398,6 +423,12 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		AuthoringServicePublishDraftProcedure,
 		svc.PublishDraft,
 		connect.WithSchema(authoringServiceMethods.ByName("PublishDraft")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceRollBackReleaseHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceRollBackReleaseProcedure,
+		svc.RollBackRelease,
+		connect.WithSchema(authoringServiceMethods.ByName("RollBackRelease")),
 		connect.WithHandlerOptions(opts...),
 	)
 	authoringServiceListReleasesHandler := connect.NewUnaryHandlerSimple(
@@ -473,6 +504,8 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 			authoringServiceValidateDraftHandler.ServeHTTP(w, r)
 		case AuthoringServicePublishDraftProcedure:
 			authoringServicePublishDraftHandler.ServeHTTP(w, r)
+		case AuthoringServiceRollBackReleaseProcedure:
+			authoringServiceRollBackReleaseHandler.ServeHTTP(w, r)
 		case AuthoringServiceListReleasesProcedure:
 			authoringServiceListReleasesHandler.ServeHTTP(w, r)
 		case AuthoringServiceExportDraftProcedure:
@@ -512,6 +545,10 @@ func (UnimplementedAuthoringServiceHandler) ValidateDraft(context.Context, *v1.V
 
 func (UnimplementedAuthoringServiceHandler) PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.PublishDraft is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.RollBackRelease is not implemented"))
 }
 
 func (UnimplementedAuthoringServiceHandler) ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error) {

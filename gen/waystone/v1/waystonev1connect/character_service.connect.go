@@ -66,6 +66,9 @@ const (
 	// CharacterServiceClaimLootProcedure is the fully-qualified name of the CharacterService's
 	// ClaimLoot RPC.
 	CharacterServiceClaimLootProcedure = "/waystone.v1.CharacterService/ClaimLoot"
+	// CharacterServiceListLeadersProcedure is the fully-qualified name of the CharacterService's
+	// ListLeaders RPC.
+	CharacterServiceListLeadersProcedure = "/waystone.v1.CharacterService/ListLeaders"
 )
 
 // CharacterServiceClient is a client for the waystone.v1.CharacterService service.
@@ -92,6 +95,9 @@ type CharacterServiceClient interface {
 	DiscardItem(context.Context, *v1.DiscardItemRequest) (*v1.DiscardItemResponse, error)
 	// ClaimLoot takes as much of the waiting loot as fits.
 	ClaimLoot(context.Context, *v1.ClaimLootRequest) (*v1.ClaimLootResponse, error)
+	// ListLeaders returns the heroes of a character's world who have renown, the greatest first.
+	// Of two with the same renown, the older character comes first.
+	ListLeaders(context.Context, *v1.ListLeadersRequest) (*v1.ListLeadersResponse, error)
 }
 
 // NewCharacterServiceClient constructs a client for the waystone.v1.CharacterService service. By
@@ -172,6 +178,12 @@ func NewCharacterServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			connect.WithSchema(characterServiceMethods.ByName("ClaimLoot")),
 			connect.WithClientOptions(opts...),
 		),
+		listLeaders: connect.NewClient[v1.ListLeadersRequest, v1.ListLeadersResponse](
+			httpClient,
+			baseURL+CharacterServiceListLeadersProcedure,
+			connect.WithSchema(characterServiceMethods.ByName("ListLeaders")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
@@ -188,6 +200,7 @@ type characterServiceClient struct {
 	useItem         *connect.Client[v1.UseItemRequest, v1.UseItemResponse]
 	discardItem     *connect.Client[v1.DiscardItemRequest, v1.DiscardItemResponse]
 	claimLoot       *connect.Client[v1.ClaimLootRequest, v1.ClaimLootResponse]
+	listLeaders     *connect.Client[v1.ListLeadersRequest, v1.ListLeadersResponse]
 }
 
 // CreateCharacter calls waystone.v1.CharacterService.CreateCharacter.
@@ -289,6 +302,15 @@ func (c *characterServiceClient) ClaimLoot(ctx context.Context, req *v1.ClaimLoo
 	return nil, err
 }
 
+// ListLeaders calls waystone.v1.CharacterService.ListLeaders.
+func (c *characterServiceClient) ListLeaders(ctx context.Context, req *v1.ListLeadersRequest) (*v1.ListLeadersResponse, error) {
+	response, err := c.listLeaders.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // CharacterServiceHandler is an implementation of the waystone.v1.CharacterService service.
 type CharacterServiceHandler interface {
 	// CreateCharacter makes a character in a pack's live world.
@@ -313,6 +335,9 @@ type CharacterServiceHandler interface {
 	DiscardItem(context.Context, *v1.DiscardItemRequest) (*v1.DiscardItemResponse, error)
 	// ClaimLoot takes as much of the waiting loot as fits.
 	ClaimLoot(context.Context, *v1.ClaimLootRequest) (*v1.ClaimLootResponse, error)
+	// ListLeaders returns the heroes of a character's world who have renown, the greatest first.
+	// Of two with the same renown, the older character comes first.
+	ListLeaders(context.Context, *v1.ListLeadersRequest) (*v1.ListLeadersResponse, error)
 }
 
 // NewCharacterServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -389,6 +414,12 @@ func NewCharacterServiceHandler(svc CharacterServiceHandler, opts ...connect.Han
 		connect.WithSchema(characterServiceMethods.ByName("ClaimLoot")),
 		connect.WithHandlerOptions(opts...),
 	)
+	characterServiceListLeadersHandler := connect.NewUnaryHandlerSimple(
+		CharacterServiceListLeadersProcedure,
+		svc.ListLeaders,
+		connect.WithSchema(characterServiceMethods.ByName("ListLeaders")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/waystone.v1.CharacterService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case CharacterServiceCreateCharacterProcedure:
@@ -413,6 +444,8 @@ func NewCharacterServiceHandler(svc CharacterServiceHandler, opts ...connect.Han
 			characterServiceDiscardItemHandler.ServeHTTP(w, r)
 		case CharacterServiceClaimLootProcedure:
 			characterServiceClaimLootHandler.ServeHTTP(w, r)
+		case CharacterServiceListLeadersProcedure:
+			characterServiceListLeadersHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -464,4 +497,8 @@ func (UnimplementedCharacterServiceHandler) DiscardItem(context.Context, *v1.Dis
 
 func (UnimplementedCharacterServiceHandler) ClaimLoot(context.Context, *v1.ClaimLootRequest) (*v1.ClaimLootResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.CharacterService.ClaimLoot is not implemented"))
+}
+
+func (UnimplementedCharacterServiceHandler) ListLeaders(context.Context, *v1.ListLeadersRequest) (*v1.ListLeadersResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.CharacterService.ListLeaders is not implemented"))
 }

@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"math"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/maypok86/otter/v2"
+
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/rollout"
+	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/rules/engine"
+)
+
+// An Edition is a release with some of its mods on, or none. It is what a character plays. It is
+// shared, and must not be changed.
+type Edition struct {
+	Release *Release
+	// Hash is the release's if no mod is on.
+	Hash    string
+	Pack    *contentv1.Pack
+	Content *engine.Content
+
+	mods modList
+}
+
+// A modList is the ids of some mods as a row holds them: in order, between commas.
+type modList string
+
+func listOf(ids []string) modList { return modList(strings.Join(ids, ",")) }
+
+func (l modList) ids() []string {
+	if l == "" {
+		return nil
+	}
+	return strings.Split(string(l), ",")
+}
+
+type editionKey struct {
+	release uuid.UUID
+	mods    modList
+}
+
+func newRelease(info ReleaseInfo, source *pack.Source) *Release {
+	decoded := pack.Decode(source)
+	r := &Release{ReleaseInfo: info, Source: source, Pack: decoded, Content: rules.Compile(decoded), schedule: rollout.New(pack.Mods(source))}
+	r.plain = &Edition{Release: r, Hash: r.Hash, Pack: r.Pack, Content: r.Content}
+	r.editions = sync.OnceValue(func() map[string]modList {
+		byHash := map[string]modList{r.Hash: ""}
+		combinations, _ := r.schedule.Combinations(math.MaxInt) // Publishing has limited them.
+		for _, ids := range combinations {
+			byHash[pack.ModHash(source, r.Hash, ids)] = listOf(ids)
+		}
+		return byHash
+	})
+	return r
+}
+
+// modsFor returns the mods that an account has at a time.
+func (r *Release) modsFor(account uuid.UUID, now time.Time) modList {
+	if r.schedule.Empty() {
+		return ""
+	}
+	return listOf(r.schedule.Active(account.String(), now))
+}
+
+// edition compiles each once, however many characters move to it as a window opens.
+func (s *Store) edition(ctx context.Context, r *Release, mods modList) (*Edition, error) {
+	if mods == "" {
+		return r.plain, nil
+	}
+	return s.editions.Get(ctx, editionKey{r.ID, mods}, otter.LoaderFunc[editionKey, *Edition](func(context.Context, editionKey) (*Edition, error) {
+		decoded := pack.Decode(r.Source, mods.ids()...)
+		return &Edition{r, pack.ModHash(r.Source, r.Hash, mods.ids()), decoded, rules.Compile(decoded), mods}, nil
+	}))
+}
+
+// common returns a release with the mods that everyone has at a time.
+func (s *Store) common(ctx context.Context, r *Release, now time.Time) (*Edition, error) {
+	return s.edition(ctx, r, listOf(r.schedule.Active(rollout.Everyone, now)))
+}
+
+// Edition returns the content that a view names by its hash or, if that is empty, the live release
+// with the mods that everyone has now.
+func (s *Store) Edition(ctx context.Context, packID, hash string) (*Edition, error) {
+	r, err := s.Release(ctx, packID, pack.WithoutMods(hash))
+	if err != nil {
+		return nil, err
+	}
+	if hash == "" {
+		return s.common(ctx, r, s.Now())
+	}
+	mods, ok := r.editions()[hash]
+	if !ok {
+		return nil, errNoRelease(packID, hash)
+	}
+	return s.edition(ctx, r, mods)
+}

@@ -1,0 +1,144 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+)
+
+// A Feed follows one character for one reader. It queues nothing: the reader draws on the journal
+// at its own pace, and while nothing happens the feed makes no query.
+type Feed struct {
+	store *Store
+	who   Caller
+	key   Owned
+	wake  signal
+
+	// These belong to the reader.
+	cursor    *pb.EventCursor
+	announced string
+	// due is when the character must next be settled, or zero.
+	due time.Time
+
+	mu        sync.Mutex
+	knowledge knowledge
+}
+
+// knowledge is what a feed shares with the checks that are made for it.
+type knowledge struct {
+	// version is the character's when it was last read, and behind means that it must be read again.
+	version int64
+	behind  bool
+	// live is the hash of the world's release.
+	live string
+	// ended is why the feed is over.
+	ended error
+}
+
+// News is what a feed has for its reader.
+type News struct {
+	Events []*pb.Event
+	// Cursor is the place after the events.
+	Cursor          *pb.EventCursor
+	LiveReleaseHash string
+}
+
+// Follow opens a feed of one of a player's characters, from a cursor or, if that is nil, from now.
+// The hash is that of the release which the reader thinks is live, and may be empty. A bad character
+// or cursor is reported by [Feed.Next]. The feed must be closed.
+func (s *Store) Follow(ctx context.Context, who Caller, characterID string, after *pb.EventCursor, liveReleaseHash string) (*Feed, error) {
+	f := &Feed{store: s, who: who, key: keyOf(who, characterID), wake: newSignal(), cursor: after, knowledge: knowledge{behind: true}}
+	// It is filed before anything is read, so that no change falls between the two.
+	if err := s.feeds.add(f); err != nil {
+		return nil, err
+	}
+	if err := s.check(ctx, []*Feed{f}); err != nil {
+		f.Close()
+		return nil, err
+	}
+	f.announced = cmp.Or(liveReleaseHash, f.known().live)
+	return f, nil
+}
+
+// Close frees the feed's place among those of its account.
+func (f *Feed) Close() { f.store.feeds.remove(f) }
+
+// Next returns as soon as the character is past the cursor or another release is live, and after
+// the wait in any case. It settles the character when something falls due. An error ends the feed.
+func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
+	clock, expiry := f.store.options.Now, f.who.Session.ExpireTime
+	for until := clock().Add(wait); ; {
+		now, known := clock(), f.known()
+		switch {
+		case known.ended != nil:
+			return News{}, known.ended
+		case !now.Before(expiry):
+			return News{}, errNotSignedIn
+		}
+		var events []*pb.Event
+		before := f.cursor
+		if known.behind || (!f.due.IsZero() && !now.Before(f.due)) {
+			var err error
+			if events, err = f.read(ctx); err != nil {
+				return News{}, err
+			}
+		}
+		moved := len(events) > 0 || (before != nil && f.cursor.GetVersion() != before.GetVersion())
+		if moved || known.live != f.announced || !now.Before(until) {
+			f.announced = known.live
+			return News{events, f.cursor, known.live}, nil
+		}
+		if err := f.store.await(ctx, f.wake, earliest(until, expiry, f.due)); err != nil {
+			return News{}, err
+		}
+	}
+}
+
+// read settles the character, and moves the cursor over the next stretch of its journal.
+func (f *Feed) read(ctx context.Context) (events []*pb.Event, err error) {
+	f.learn(func(k *knowledge) { k.behind = false })
+	t, err := f.store.See(ctx, f.who, f.key.ID.String())
+	if err != nil {
+		return nil, err
+	}
+	f.due = t.nextDue()
+	if f.cursor == nil {
+		f.cursor = &pb.EventCursor{Version: t.row.Version}
+	}
+	if events, f.cursor, err = f.store.eventsAfter(ctx, t, f.cursor); err != nil {
+		return nil, err
+	}
+	f.learn(func(k *knowledge) {
+		k.version, k.behind = t.version(), k.behind || f.cursor.GetVersion() < t.version()
+	})
+	return events, nil
+}
+
+func (f *Feed) known() knowledge {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.knowledge
+}
+
+// learn changes what the feed knows, and has its reader look again.
+func (f *Feed) learn(change func(*knowledge)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change(&f.knowledge)
+	f.wake.raise()
+}
+
+func (f *Feed) end(why error) { f.learn(func(k *knowledge) { k.ended = why }) }
+
+// earliest passes over any of the others that is zero.
+func earliest(first time.Time, others ...time.Time) time.Time {
+	for _, t := range others {
+		if !t.IsZero() && t.Before(first) {
+			first = t
+		}
+	}
+	return first
+}

@@ -1,0 +1,169 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+const (
+	// maxFeeds is for one account on one server. It leaves room for the connections that a device
+	// has lost and the server has not yet missed.
+	maxFeeds = 32
+	// pollEvery is how late a feed can be when a hint is lost.
+	pollEvery = 5 * time.Second
+)
+
+var errStopping = fault.New(pb.Reason_REASON_SERVER_STOPPING, "this server is stopping; call again with the last cursor")
+
+// A feedSet is the feeds that are open on this server.
+type feedSet struct {
+	// suspects are the topics that have been hinted at and not yet checked.
+	suspects *topicSet
+	// used is raised by each new feed.
+	used signal
+
+	mu      sync.Mutex
+	byTopic map[uuid.UUID]map[*Feed]struct{}
+	ended   bool
+}
+
+func newFeedSet() *feedSet {
+	return &feedSet{suspects: newTopicSet(), used: newSignal(), byTopic: map[uuid.UUID]map[*Feed]struct{}{}}
+}
+
+func (f *Feed) topics() []uuid.UUID { return []uuid.UUID{f.key.ID, f.key.Account, everyone} }
+
+func (s *feedSet) add(f *Feed) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ended {
+		return errStopping
+	}
+	held := 0
+	for other := range s.byTopic[f.key.Account] {
+		// A feed is filed before its character is known to exist, so its id could be anything.
+		if other.key.Account == f.key.Account {
+			held++
+		}
+	}
+	if held >= maxFeeds {
+		return fault.New(pb.Reason_REASON_TOO_MANY_STREAMS, "an account may have {limit} streams and polls open; close one first", "limit", strconv.Itoa(maxFeeds))
+	}
+	for _, topic := range f.topics() {
+		if s.byTopic[topic] == nil {
+			s.byTopic[topic] = map[*Feed]struct{}{}
+		}
+		s.byTopic[topic][f] = struct{}{}
+	}
+	s.used.raise()
+	return nil
+}
+
+func (s *feedSet) remove(f *Feed) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, topic := range f.topics() {
+		if delete(s.byTopic[topic], f); len(s.byTopic[topic]) == 0 {
+			delete(s.byTopic, topic)
+		}
+	}
+}
+
+func (s *feedSet) under(topics []uuid.UUID) []*Feed {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := map[*Feed]struct{}{}
+	for _, topic := range topics {
+		maps.Copy(found, s.byTopic[topic])
+	}
+	return slices.Collect(maps.Keys(found))
+}
+
+// EndFeeds ends every [Feed] and refuses new ones. A server calls it before it waits for the calls
+// in progress, since a stream never finishes by itself.
+func (s *Store) EndFeeds() {
+	s.feeds.mu.Lock()
+	defer s.feeds.mu.Unlock()
+	s.feeds.ended = true
+	for f := range s.feeds.byTopic[everyone] {
+		f.end(errStopping)
+	}
+}
+
+// tendFeeds checks the feeds that hints point to, and now and then all of them.
+func (s *Store) tendFeeds(ctx context.Context, nextPoll time.Time) {
+	for s.await(ctx, s.feeds.suspects.filled, nextPoll) == nil {
+		topics := s.feeds.suspects.take()
+		if now := s.options.Now(); !now.Before(nextPoll) {
+			topics, nextPoll = []uuid.UUID{everyone}, now.Add(pollEvery)
+		}
+		if err := s.check(ctx, s.feeds.under(topics)); err != nil && ctx.Err() == nil {
+			s.options.Log.Warn("cannot check for events; they will be late", "error", err)
+		}
+	}
+}
+
+// checkSQL returns the feeds whose character, token or world is not as they last knew it, by their
+// places in the arrays, counted from 1.
+const checkSQL = `
+SELECT f.place, c.version IS DISTINCT FROM f.version, s.id IS NULL, r.hash
+FROM unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[]) WITH ORDINALITY AS f (character_id, version, token, live, place)
+LEFT JOIN sessions s ON s.id = f.token
+LEFT JOIN characters c ON c.id = f.character_id
+LEFT JOIN worlds w ON w.id = c.world_id
+LEFT JOIN releases r ON r.id = w.release_id
+WHERE c.version IS DISTINCT FROM f.version OR s.id IS NULL OR r.hash <> f.live`
+
+// check asks about any number of feeds in one query, and wakes those that have news.
+func (s *Store) check(ctx context.Context, feeds []*Feed) error {
+	if len(feeds) == 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	defer cancel()
+	ids, versions, tokens, lives := make([][16]byte, len(feeds)), make([]int64, len(feeds)), make([]string, len(feeds)), make([]string, len(feeds))
+	for i, f := range feeds {
+		known := f.known()
+		ids[i], versions[i], tokens[i], lives[i] = f.key.ID, known.version, f.who.Session.tokenHash, known.live
+	}
+	var statements pgx.Batch
+	statements.Queue(planSQL)
+	statements.Queue(checkSQL, ids, versions, tokens, lives).Query(func(rows pgx.Rows) error {
+		var (
+			place          int
+			moved, revoked bool
+			live           *string
+		)
+		_, err := pgx.ForEachRow(rows, []any{&place, &moved, &revoked, &live}, func() error {
+			f := feeds[place-1]
+			if revoked {
+				s.sessions.Invalidate(f.who.Session.tokenHash)
+				f.end(errNotSignedIn)
+				return nil
+			}
+			f.learn(func(k *knowledge) {
+				k.behind = k.behind || moved
+				switch {
+				case live == nil || *live == k.live:
+				case k.live == lives[place-1]:
+					k.live = *live
+				default: // Another check has answered meanwhile, and either could be the later.
+					s.feeds.suspects.add(f.key.ID)
+				}
+			})
+			return nil
+		})
+		return err
+	})
+	return s.pool.SendBatch(ctx, &statements).Close()
+}

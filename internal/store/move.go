@@ -1,0 +1,85 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/move"
+	"github.com/waystone-games/waystone/ent/release"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+// move points the world of a pack that the transaction has locked at a release, with a higher
+// epoch, and records the ids that this changes.
+func (tx *Tx) move(ctx context.Context, to ReleaseInfo, source *pack.Source) error {
+	var renames []pack.Rename
+	w, err := liveWorld(ctx, tx.db, to.PackID)
+	if fault.ReasonOf(err) == pb.Reason_REASON_PACK_NOT_FOUND {
+		w, err = tx.db.World.Create().SetPackID(to.PackID).SetReleaseID(to.ID).SetEpoch(1).Save(ctx)
+	} else if err == nil {
+		if renames, err = tx.renamesTo(ctx, w, source); err == nil {
+			w, err = w.Update().SetReleaseID(to.ID).AddEpoch(1).Save(ctx)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	row := tx.db.Move.Create().SetWorldID(w.ID).SetEpoch(w.Epoch).SetReleaseID(to.ID).SetTime(tx.store.Now())
+	if len(renames) > 0 {
+		encoded, err := json.Marshal(renames)
+		if err != nil {
+			return err
+		}
+		row.SetRenames(encoded)
+	}
+	tx.hints = append(tx.hints, everyone)
+	return row.Exec(ctx)
+}
+
+func (tx *Tx) renamesTo(ctx context.Context, w *ent.World, next *pack.Source) ([]pack.Rename, error) {
+	live, err := tx.store.release(ctx, tx.db, w.ReleaseID)
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := renamesBetween(ctx, tx.db, w.ID, 0, w.Epoch)
+	return pack.Renames(live.Source, next, slices.Concat(earlier...)), err
+}
+
+// renamesBetween returns those of each move after one epoch and up to another, in order.
+func renamesBetween(ctx context.Context, db *ent.Client, worldID uuid.UUID, after, upTo int64) ([][]pack.Rename, error) {
+	rows, err := db.Move.Query().Where(move.WorldID(worldID), move.EpochGT(after), move.EpochLTE(upTo), move.RenamesNotNil()).
+		Order(ent.Asc(move.FieldEpoch)).All(ctx)
+	moves := make([][]pack.Rename, len(rows))
+	for i, row := range rows {
+		err = errors.Join(err, json.Unmarshal(row.Renames, &moves[i]))
+	}
+	return moves, err
+}
+
+// Numbered returns a pack's release by its number.
+func (tx *Tx) Numbered(ctx context.Context, packID string, number int32) (*Release, error) {
+	id, err := tx.db.Release.Query().Where(release.PackID(packID), release.Number(number)).OnlyID(ctx)
+	if err != nil {
+		return nil, missing(err, errNoRelease(packID, fmt.Sprint(number)))
+	}
+	return tx.store.release(ctx, tx.db, id)
+}
+
+// RollBack makes a stored release live again, in place of that of a draft which the transaction holds.
+func (tx *Tx) RollBack(ctx context.Context, d *Draft, to *Release) error {
+	if err := tx.dropOvertaken(ctx, d, to.Source); err != nil {
+		return err
+	}
+	if err := tx.move(ctx, to.ReleaseInfo, to.Source); err != nil {
+		return err
+	}
+	return tx.audit(ctx, "roll back", fmt.Sprintf("%s from release %d to %d", to.PackID, d.Live.Number, to.Number))
+}

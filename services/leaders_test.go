@@ -1,0 +1,45 @@
+package services_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/apptest"
+)
+
+func TestTheLeaderboardPagesAndFindsMe(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	db, state := database(t, app), see(t, app, app.Hero(t)).State
+	var heroes []*apptest.Hero
+	for _, renown := range []int32{5, 900, 70, 70, 70, 0, 8, 1} {
+		state.GetRealm().Renown = renown
+		heroes = append(heroes, implant(t, app, db, state))
+	}
+	read := func(hero *apptest.Hero, size int32, aroundMe bool) (pages []string) {
+		for req := (&pb.ListLeadersRequest{CharacterId: hero.ID, PageSize: size, AroundMe: aroundMe}); ; {
+			page := apptest.Must(hero.Character.ListLeaders(t.Context(), req))(t)
+			var rows []string
+			for _, l := range page.GetLeaders() {
+				if rows = append(rows, fmt.Sprint(l.GetPosition(), ":", l.GetRenown())); l.GetMe() {
+					rows[len(rows)-1] += "*"
+				}
+			}
+			if pages, req.PageToken = append(pages, strings.Join(rows, " ")), page.GetNextPageToken(); req.GetPageToken() == "" {
+				return pages
+			}
+		}
+	}
+	for want, pages := range map[string][]string{
+		"1:900 2:70 3:70* | 4:70 5:8 6:5 | 7:1": read(heroes[3], 3, false),
+		"3:70 4:70* 5:8 | 6:5 7:1":              read(heroes[4], 3, true),
+		"1:900* 2:70 3:70 4:70 5:8 | 6:5 7:1":   read(heroes[1], 5, true),
+		"6:5 7:1":                               read(heroes[5], 4, true),
+	} {
+		if got := strings.Join(pages, " | "); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
