@@ -12,7 +12,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
 	"github.com/waystone-games/waystone/ent/character"
-	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -63,11 +62,9 @@ type CharacterEdges struct {
 	Account *Account `json:"account,omitempty"`
 	// World holds the value of the world edge.
 	World *World `json:"world,omitempty"`
-	// Release holds the value of the release edge.
-	Release *Release `json:"release,omitempty"`
 	// loadedTypes holds the information for reporting if a
 	// type was loaded (or requested) in eager-loading or not.
-	loadedTypes [3]bool
+	loadedTypes [2]bool
 }
 
 // AccountOrErr returns the Account value or an error if the edge
@@ -90,17 +87,6 @@ func (e CharacterEdges) WorldOrErr() (*World, error) {
 		return nil, &NotFoundError{label: world.Label}
 	}
 	return nil, &NotLoadedError{edge: "world"}
-}
-
-// ReleaseOrErr returns the Release value or an error if the edge
-// was not loaded in eager-loading, or loaded but was not found.
-func (e CharacterEdges) ReleaseOrErr() (*Release, error) {
-	if e.Release != nil {
-		return e.Release, nil
-	} else if e.loadedTypes[2] {
-		return nil, &NotFoundError{label: release.Label}
-	}
-	return nil, &NotLoadedError{edge: "release"}
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -250,11 +236,6 @@ func (_m *Character) QueryAccount() *AccountQuery {
 // QueryWorld queries the "world" edge of the Character entity.
 func (_m *Character) QueryWorld() *WorldQuery {
 	return NewCharacterClient(_m.config).QueryWorld(_m)
-}
-
-// QueryRelease queries the "release" edge of the Character entity.
-func (_m *Character) QueryRelease() *ReleaseQuery {
-	return NewCharacterClient(_m.config).QueryRelease(_m)
 }
 
 // Update returns a builder for updating this Character.

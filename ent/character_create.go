@@ -15,7 +15,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
 	"github.com/waystone-games/waystone/ent/character"
-	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -157,11 +156,6 @@ func (_c *CharacterCreate) SetWorld(v *World) *CharacterCreate {
 	return _c.SetWorldID(v.ID)
 }
 
-// SetRelease sets the "release" edge to the Release entity.
-func (_c *CharacterCreate) SetRelease(v *Release) *CharacterCreate {
-	return _c.SetReleaseID(v.ID)
-}
-
 // Mutation returns the CharacterMutation object of the builder.
 func (_c *CharacterCreate) Mutation() *CharacterMutation {
 	return _c.mutation
@@ -264,9 +258,6 @@ func (_c *CharacterCreate) check() error {
 	if len(_c.mutation.WorldIDs()) == 0 {
 		return &ValidationError{Name: "world", err: errors.New(`ent: missing required edge "Character.world"`)}
 	}
-	if len(_c.mutation.ReleaseIDs()) == 0 {
-		return &ValidationError{Name: "release", err: errors.New(`ent: missing required edge "Character.release"`)}
-	}
 	return nil
 }
 
@@ -327,6 +318,10 @@ func (_c *CharacterCreate) createSpec() (*Character, *sqlgraph.CreateSpec) {
 		_spec.SetField(character.FieldStamp, field.TypeInt64, value)
 		_node.Stamp = value
 	}
+	if value, ok := _c.mutation.ReleaseID(); ok {
+		_spec.SetField(character.FieldReleaseID, field.TypeUUID, value)
+		_node.ReleaseID = value
+	}
 	if value, ok := _c.mutation.Epoch(); ok {
 		_spec.SetField(character.FieldEpoch, field.TypeInt64, value)
 		_node.Epoch = value
@@ -383,23 +378,6 @@ func (_c *CharacterCreate) createSpec() (*Character, *sqlgraph.CreateSpec) {
 			edge.Target.Nodes = append(edge.Target.Nodes, k)
 		}
 		_node.WorldID = nodes[0]
-		_spec.Edges = append(_spec.Edges, edge)
-	}
-	if nodes := _c.mutation.ReleaseIDs(); len(nodes) > 0 {
-		edge := &sqlgraph.EdgeSpec{
-			Rel:     sqlgraph.M2O,
-			Inverse: false,
-			Table:   character.ReleaseTable,
-			Columns: []string{character.ReleaseColumn},
-			Bidi:    false,
-			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(release.FieldID, field.TypeUUID),
-			},
-		}
-		for _, k := range nodes {
-			edge.Target.Nodes = append(edge.Target.Nodes, k)
-		}
-		_node.ReleaseID = nodes[0]
 		_spec.Edges = append(_spec.Edges, edge)
 	}
 	return _node, _spec

@@ -16,7 +16,6 @@ import (
 	"github.com/waystone-games/waystone/ent/account"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/predicate"
-	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -29,7 +28,6 @@ type CharacterQuery struct {
 	predicates  []predicate.Character
 	withAccount *AccountQuery
 	withWorld   *WorldQuery
-	withRelease *ReleaseQuery
 	modifiers   []func(*sql.Selector)
 	// intermediate query (i.e. traversal path).
 	sql  *sql.Selector
@@ -104,28 +102,6 @@ func (_q *CharacterQuery) QueryWorld() *WorldQuery {
 			sqlgraph.From(character.Table, character.FieldID, selector),
 			sqlgraph.To(world.Table, world.FieldID),
 			sqlgraph.Edge(sqlgraph.M2O, false, character.WorldTable, character.WorldColumn),
-		)
-		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
-		return fromU, nil
-	}
-	return query
-}
-
-// QueryRelease chains the current query on the "release" edge.
-func (_q *CharacterQuery) QueryRelease() *ReleaseQuery {
-	query := (&ReleaseClient{config: _q.config}).Query()
-	query.path = func(ctx context.Context) (fromU *sql.Selector, err error) {
-		if err := _q.prepareQuery(ctx); err != nil {
-			return nil, err
-		}
-		selector := _q.sqlQuery(ctx)
-		if err := selector.Err(); err != nil {
-			return nil, err
-		}
-		step := sqlgraph.NewStep(
-			sqlgraph.From(character.Table, character.FieldID, selector),
-			sqlgraph.To(release.Table, release.FieldID),
-			sqlgraph.Edge(sqlgraph.M2O, false, character.ReleaseTable, character.ReleaseColumn),
 		)
 		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
 		return fromU, nil
@@ -327,7 +303,6 @@ func (_q *CharacterQuery) Clone() *CharacterQuery {
 		predicates:  append([]predicate.Character{}, _q.predicates...),
 		withAccount: _q.withAccount.Clone(),
 		withWorld:   _q.withWorld.Clone(),
-		withRelease: _q.withRelease.Clone(),
 		// clone intermediate query.
 		sql:  _q.sql.Clone(),
 		path: _q.path,
@@ -353,17 +328,6 @@ func (_q *CharacterQuery) WithWorld(opts ...func(*WorldQuery)) *CharacterQuery {
 		opt(query)
 	}
 	_q.withWorld = query
-	return _q
-}
-
-// WithRelease tells the query-builder to eager-load the nodes that are connected to
-// the "release" edge. The optional arguments are used to configure the query builder of the edge.
-func (_q *CharacterQuery) WithRelease(opts ...func(*ReleaseQuery)) *CharacterQuery {
-	query := (&ReleaseClient{config: _q.config}).Query()
-	for _, opt := range opts {
-		opt(query)
-	}
-	_q.withRelease = query
 	return _q
 }
 
@@ -445,10 +409,9 @@ func (_q *CharacterQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Ch
 	var (
 		nodes       = []*Character{}
 		_spec       = _q.querySpec()
-		loadedTypes = [3]bool{
+		loadedTypes = [2]bool{
 			_q.withAccount != nil,
 			_q.withWorld != nil,
-			_q.withRelease != nil,
 		}
 	)
 	_spec.ScanValues = func(columns []string) ([]any, error) {
@@ -481,12 +444,6 @@ func (_q *CharacterQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Ch
 	if query := _q.withWorld; query != nil {
 		if err := _q.loadWorld(ctx, query, nodes, nil,
 			func(n *Character, e *World) { n.Edges.World = e }); err != nil {
-			return nil, err
-		}
-	}
-	if query := _q.withRelease; query != nil {
-		if err := _q.loadRelease(ctx, query, nodes, nil,
-			func(n *Character, e *Release) { n.Edges.Release = e }); err != nil {
 			return nil, err
 		}
 	}
@@ -551,35 +508,6 @@ func (_q *CharacterQuery) loadWorld(ctx context.Context, query *WorldQuery, node
 	}
 	return nil
 }
-func (_q *CharacterQuery) loadRelease(ctx context.Context, query *ReleaseQuery, nodes []*Character, init func(*Character), assign func(*Character, *Release)) error {
-	ids := make([]uuid.UUID, 0, len(nodes))
-	nodeids := make(map[uuid.UUID][]*Character)
-	for i := range nodes {
-		fk := nodes[i].ReleaseID
-		if _, ok := nodeids[fk]; !ok {
-			ids = append(ids, fk)
-		}
-		nodeids[fk] = append(nodeids[fk], nodes[i])
-	}
-	if len(ids) == 0 {
-		return nil
-	}
-	query.Where(release.IDIn(ids...))
-	neighbors, err := query.All(ctx)
-	if err != nil {
-		return err
-	}
-	for _, n := range neighbors {
-		nodes, ok := nodeids[n.ID]
-		if !ok {
-			return fmt.Errorf(`unexpected foreign-key "release_id" returned %v`, n.ID)
-		}
-		for i := range nodes {
-			assign(nodes[i], n)
-		}
-	}
-	return nil
-}
 
 func (_q *CharacterQuery) sqlCount(ctx context.Context) (int, error) {
 	_spec := _q.querySpec()
@@ -614,9 +542,6 @@ func (_q *CharacterQuery) querySpec() *sqlgraph.QuerySpec {
 		}
 		if _q.withWorld != nil {
 			_spec.Node.AddColumnOnce(character.FieldWorldID)
-		}
-		if _q.withRelease != nil {
-			_spec.Node.AddColumnOnce(character.FieldReleaseID)
 		}
 	}
 	if ps := _q.predicates; len(ps) > 0 {

@@ -14,7 +14,6 @@ import (
 	"github.com/waystone-games/waystone/ent/account"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/predicate"
-	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -278,11 +277,6 @@ func (_u *CharacterUpdate) SetWorld(v *World) *CharacterUpdate {
 	return _u.SetWorldID(v.ID)
 }
 
-// SetRelease sets the "release" edge to the Release entity.
-func (_u *CharacterUpdate) SetRelease(v *Release) *CharacterUpdate {
-	return _u.SetReleaseID(v.ID)
-}
-
 // Mutation returns the CharacterMutation object of the builder.
 func (_u *CharacterUpdate) Mutation() *CharacterMutation {
 	return _u.mutation
@@ -297,12 +291,6 @@ func (_u *CharacterUpdate) ClearAccount() *CharacterUpdate {
 // ClearWorld clears the "world" edge to the World entity.
 func (_u *CharacterUpdate) ClearWorld() *CharacterUpdate {
 	_u.mutation.ClearWorld()
-	return _u
-}
-
-// ClearRelease clears the "release" edge to the Release entity.
-func (_u *CharacterUpdate) ClearRelease() *CharacterUpdate {
-	_u.mutation.ClearRelease()
 	return _u
 }
 
@@ -341,9 +329,6 @@ func (_u *CharacterUpdate) check() error {
 	if _u.mutation.WorldCleared() && len(_u.mutation.WorldIDs()) > 0 {
 		return errors.New(`ent: clearing a required unique edge "Character.world"`)
 	}
-	if _u.mutation.ReleaseCleared() && len(_u.mutation.ReleaseIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "Character.release"`)
-	}
 	return nil
 }
 
@@ -379,6 +364,9 @@ func (_u *CharacterUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedStamp(); ok {
 		_spec.AddField(character.FieldStamp, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.ReleaseID(); ok {
+		_spec.SetField(character.FieldReleaseID, field.TypeUUID, value)
 	}
 	if value, ok := _u.mutation.Epoch(); ok {
 		_spec.SetField(character.FieldEpoch, field.TypeInt64, value)
@@ -464,35 +452,6 @@ func (_u *CharacterUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
 				IDSpec: sqlgraph.NewFieldSpec(world.FieldID, field.TypeUUID),
-			},
-		}
-		for _, k := range nodes {
-			edge.Target.Nodes = append(edge.Target.Nodes, k)
-		}
-		_spec.Edges.Add = append(_spec.Edges.Add, edge)
-	}
-	if _u.mutation.ReleaseCleared() {
-		edge := &sqlgraph.EdgeSpec{
-			Rel:     sqlgraph.M2O,
-			Inverse: false,
-			Table:   character.ReleaseTable,
-			Columns: []string{character.ReleaseColumn},
-			Bidi:    false,
-			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(release.FieldID, field.TypeUUID),
-			},
-		}
-		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
-	}
-	if nodes := _u.mutation.ReleaseIDs(); len(nodes) > 0 {
-		edge := &sqlgraph.EdgeSpec{
-			Rel:     sqlgraph.M2O,
-			Inverse: false,
-			Table:   character.ReleaseTable,
-			Columns: []string{character.ReleaseColumn},
-			Bidi:    false,
-			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(release.FieldID, field.TypeUUID),
 			},
 		}
 		for _, k := range nodes {
@@ -767,11 +726,6 @@ func (_u *CharacterUpdateOne) SetWorld(v *World) *CharacterUpdateOne {
 	return _u.SetWorldID(v.ID)
 }
 
-// SetRelease sets the "release" edge to the Release entity.
-func (_u *CharacterUpdateOne) SetRelease(v *Release) *CharacterUpdateOne {
-	return _u.SetReleaseID(v.ID)
-}
-
 // Mutation returns the CharacterMutation object of the builder.
 func (_u *CharacterUpdateOne) Mutation() *CharacterMutation {
 	return _u.mutation
@@ -786,12 +740,6 @@ func (_u *CharacterUpdateOne) ClearAccount() *CharacterUpdateOne {
 // ClearWorld clears the "world" edge to the World entity.
 func (_u *CharacterUpdateOne) ClearWorld() *CharacterUpdateOne {
 	_u.mutation.ClearWorld()
-	return _u
-}
-
-// ClearRelease clears the "release" edge to the Release entity.
-func (_u *CharacterUpdateOne) ClearRelease() *CharacterUpdateOne {
-	_u.mutation.ClearRelease()
 	return _u
 }
 
@@ -842,9 +790,6 @@ func (_u *CharacterUpdateOne) check() error {
 	}
 	if _u.mutation.WorldCleared() && len(_u.mutation.WorldIDs()) > 0 {
 		return errors.New(`ent: clearing a required unique edge "Character.world"`)
-	}
-	if _u.mutation.ReleaseCleared() && len(_u.mutation.ReleaseIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "Character.release"`)
 	}
 	return nil
 }
@@ -898,6 +843,9 @@ func (_u *CharacterUpdateOne) sqlSave(ctx context.Context) (_node *Character, er
 	}
 	if value, ok := _u.mutation.AddedStamp(); ok {
 		_spec.AddField(character.FieldStamp, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.ReleaseID(); ok {
+		_spec.SetField(character.FieldReleaseID, field.TypeUUID, value)
 	}
 	if value, ok := _u.mutation.Epoch(); ok {
 		_spec.SetField(character.FieldEpoch, field.TypeInt64, value)
@@ -983,35 +931,6 @@ func (_u *CharacterUpdateOne) sqlSave(ctx context.Context) (_node *Character, er
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
 				IDSpec: sqlgraph.NewFieldSpec(world.FieldID, field.TypeUUID),
-			},
-		}
-		for _, k := range nodes {
-			edge.Target.Nodes = append(edge.Target.Nodes, k)
-		}
-		_spec.Edges.Add = append(_spec.Edges.Add, edge)
-	}
-	if _u.mutation.ReleaseCleared() {
-		edge := &sqlgraph.EdgeSpec{
-			Rel:     sqlgraph.M2O,
-			Inverse: false,
-			Table:   character.ReleaseTable,
-			Columns: []string{character.ReleaseColumn},
-			Bidi:    false,
-			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(release.FieldID, field.TypeUUID),
-			},
-		}
-		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
-	}
-	if nodes := _u.mutation.ReleaseIDs(); len(nodes) > 0 {
-		edge := &sqlgraph.EdgeSpec{
-			Rel:     sqlgraph.M2O,
-			Inverse: false,
-			Table:   character.ReleaseTable,
-			Columns: []string{character.ReleaseColumn},
-			Bidi:    false,
-			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(release.FieldID, field.TypeUUID),
 			},
 		}
 		for _, k := range nodes {

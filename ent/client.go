@@ -29,9 +29,11 @@ import (
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
+	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/session"
+	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
 	"github.com/waystone-games/waystone/ent/world"
 
@@ -69,12 +71,16 @@ type Client struct {
 	Move *MoveClient
 	// Pack is the client for interacting with the Pack builders.
 	Pack *PackClient
+	// Preview is the client for interacting with the Preview builders.
+	Preview *PreviewClient
 	// Receipt is the client for interacting with the Receipt builders.
 	Receipt *ReceiptClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
+	// Snapshot is the client for interacting with the Snapshot builders.
+	Snapshot *SnapshotClient
 	// Staff is the client for interacting with the Staff builders.
 	Staff *StaffClient
 	// World is the client for interacting with the World builders.
@@ -103,9 +109,11 @@ func (c *Client) init() {
 	c.JournalEntry = NewJournalEntryClient(c.config)
 	c.Move = NewMoveClient(c.config)
 	c.Pack = NewPackClient(c.config)
+	c.Preview = NewPreviewClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
 	c.Release = NewReleaseClient(c.config)
 	c.Session = NewSessionClient(c.config)
+	c.Snapshot = NewSnapshotClient(c.config)
 	c.Staff = NewStaffClient(c.config)
 	c.World = NewWorldClient(c.config)
 }
@@ -213,9 +221,11 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		JournalEntry: NewJournalEntryClient(cfg),
 		Move:         NewMoveClient(cfg),
 		Pack:         NewPackClient(cfg),
+		Preview:      NewPreviewClient(cfg),
 		Receipt:      NewReceiptClient(cfg),
 		Release:      NewReleaseClient(cfg),
 		Session:      NewSessionClient(cfg),
+		Snapshot:     NewSnapshotClient(cfg),
 		Staff:        NewStaffClient(cfg),
 		World:        NewWorldClient(cfg),
 	}, nil
@@ -250,9 +260,11 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		JournalEntry: NewJournalEntryClient(cfg),
 		Move:         NewMoveClient(cfg),
 		Pack:         NewPackClient(cfg),
+		Preview:      NewPreviewClient(cfg),
 		Receipt:      NewReceiptClient(cfg),
 		Release:      NewReleaseClient(cfg),
 		Session:      NewSessionClient(cfg),
+		Snapshot:     NewSnapshotClient(cfg),
 		Staff:        NewStaffClient(cfg),
 		World:        NewWorldClient(cfg),
 	}, nil
@@ -286,7 +298,7 @@ func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
 		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
 		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack,
-		c.Receipt, c.Release, c.Session, c.Staff, c.World,
+		c.Preview, c.Receipt, c.Release, c.Session, c.Snapshot, c.Staff, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -298,7 +310,7 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
 		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
 		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack,
-		c.Receipt, c.Release, c.Session, c.Staff, c.World,
+		c.Preview, c.Receipt, c.Release, c.Session, c.Snapshot, c.Staff, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -333,12 +345,16 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Move.mutate(ctx, m)
 	case *PackMutation:
 		return c.Pack.mutate(ctx, m)
+	case *PreviewMutation:
+		return c.Preview.mutate(ctx, m)
 	case *ReceiptMutation:
 		return c.Receipt.mutate(ctx, m)
 	case *ReleaseMutation:
 		return c.Release.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
+	case *SnapshotMutation:
+		return c.Snapshot.mutate(ctx, m)
 	case *StaffMutation:
 		return c.Staff.mutate(ctx, m)
 	case *WorldMutation:
@@ -1013,22 +1029,6 @@ func (c *CharacterClient) QueryWorld(_m *Character) *WorldQuery {
 			sqlgraph.From(character.Table, character.FieldID, id),
 			sqlgraph.To(world.Table, world.FieldID),
 			sqlgraph.Edge(sqlgraph.M2O, false, character.WorldTable, character.WorldColumn),
-		)
-		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
-		return fromV, nil
-	}
-	return query
-}
-
-// QueryRelease queries the release edge of a Character.
-func (c *CharacterClient) QueryRelease(_m *Character) *ReleaseQuery {
-	query := (&ReleaseClient{config: c.config}).Query()
-	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
-		id := _m.ID
-		step := sqlgraph.NewStep(
-			sqlgraph.From(character.Table, character.FieldID, id),
-			sqlgraph.To(release.Table, release.FieldID),
-			sqlgraph.Edge(sqlgraph.M2O, false, character.ReleaseTable, character.ReleaseColumn),
 		)
 		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
 		return fromV, nil
@@ -2253,6 +2253,139 @@ func (c *PackClient) mutate(ctx context.Context, m *PackMutation) (Value, error)
 	}
 }
 
+// PreviewClient is a client for the Preview schema.
+type PreviewClient struct {
+	config
+}
+
+// NewPreviewClient returns a client for the Preview from the given config.
+func NewPreviewClient(c config) *PreviewClient {
+	return &PreviewClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `preview.Hooks(f(g(h())))`.
+func (c *PreviewClient) Use(hooks ...Hook) {
+	c.hooks.Preview = append(c.hooks.Preview, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `preview.Intercept(f(g(h())))`.
+func (c *PreviewClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Preview = append(c.inters.Preview, interceptors...)
+}
+
+// Create returns a builder for creating a Preview entity.
+func (c *PreviewClient) Create() *PreviewCreate {
+	mutation := newPreviewMutation(c.config, OpCreate)
+	return &PreviewCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Preview entities.
+func (c *PreviewClient) CreateBulk(builders ...*PreviewCreate) *PreviewCreateBulk {
+	return &PreviewCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PreviewClient) MapCreateBulk(slice any, setFunc func(*PreviewCreate, int)) *PreviewCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PreviewCreateBulk{err: fmt.Errorf("calling to PreviewClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PreviewCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PreviewCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Preview.
+func (c *PreviewClient) Update() *PreviewUpdate {
+	mutation := newPreviewMutation(c.config, OpUpdate)
+	return &PreviewUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PreviewClient) UpdateOne(_m *Preview) *PreviewUpdateOne {
+	mutation := newPreviewMutation(c.config, OpUpdateOne, withPreview(_m))
+	return &PreviewUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PreviewClient) UpdateOneID(id uuid.UUID) *PreviewUpdateOne {
+	mutation := newPreviewMutation(c.config, OpUpdateOne, withPreviewID(id))
+	return &PreviewUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Preview.
+func (c *PreviewClient) Delete() *PreviewDelete {
+	mutation := newPreviewMutation(c.config, OpDelete)
+	return &PreviewDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PreviewClient) DeleteOne(_m *Preview) *PreviewDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PreviewClient) DeleteOneID(id uuid.UUID) *PreviewDeleteOne {
+	builder := c.Delete().Where(preview.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PreviewDeleteOne{builder}
+}
+
+// Query returns a query builder for Preview.
+func (c *PreviewClient) Query() *PreviewQuery {
+	return &PreviewQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePreview},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Preview entity by its id.
+func (c *PreviewClient) Get(ctx context.Context, id uuid.UUID) (*Preview, error) {
+	return c.Query().Where(preview.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PreviewClient) GetX(ctx context.Context, id uuid.UUID) *Preview {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PreviewClient) Hooks() []Hook {
+	return c.hooks.Preview
+}
+
+// Interceptors returns the client interceptors.
+func (c *PreviewClient) Interceptors() []Interceptor {
+	return c.inters.Preview
+}
+
+func (c *PreviewClient) mutate(ctx context.Context, m *PreviewMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PreviewCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PreviewUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PreviewUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PreviewDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Preview mutation op: %q", m.Op())
+	}
+}
+
 // ReceiptClient is a client for the Receipt schema.
 type ReceiptClient struct {
 	config
@@ -2700,6 +2833,155 @@ func (c *SessionClient) mutate(ctx context.Context, m *SessionMutation) (Value, 
 	}
 }
 
+// SnapshotClient is a client for the Snapshot schema.
+type SnapshotClient struct {
+	config
+}
+
+// NewSnapshotClient returns a client for the Snapshot from the given config.
+func NewSnapshotClient(c config) *SnapshotClient {
+	return &SnapshotClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `snapshot.Hooks(f(g(h())))`.
+func (c *SnapshotClient) Use(hooks ...Hook) {
+	c.hooks.Snapshot = append(c.hooks.Snapshot, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `snapshot.Intercept(f(g(h())))`.
+func (c *SnapshotClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Snapshot = append(c.inters.Snapshot, interceptors...)
+}
+
+// Create returns a builder for creating a Snapshot entity.
+func (c *SnapshotClient) Create() *SnapshotCreate {
+	mutation := newSnapshotMutation(c.config, OpCreate)
+	return &SnapshotCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Snapshot entities.
+func (c *SnapshotClient) CreateBulk(builders ...*SnapshotCreate) *SnapshotCreateBulk {
+	return &SnapshotCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SnapshotClient) MapCreateBulk(slice any, setFunc func(*SnapshotCreate, int)) *SnapshotCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SnapshotCreateBulk{err: fmt.Errorf("calling to SnapshotClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SnapshotCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SnapshotCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Snapshot.
+func (c *SnapshotClient) Update() *SnapshotUpdate {
+	mutation := newSnapshotMutation(c.config, OpUpdate)
+	return &SnapshotUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SnapshotClient) UpdateOne(_m *Snapshot) *SnapshotUpdateOne {
+	mutation := newSnapshotMutation(c.config, OpUpdateOne, withSnapshot(_m))
+	return &SnapshotUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SnapshotClient) UpdateOneID(id uuid.UUID) *SnapshotUpdateOne {
+	mutation := newSnapshotMutation(c.config, OpUpdateOne, withSnapshotID(id))
+	return &SnapshotUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Snapshot.
+func (c *SnapshotClient) Delete() *SnapshotDelete {
+	mutation := newSnapshotMutation(c.config, OpDelete)
+	return &SnapshotDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SnapshotClient) DeleteOne(_m *Snapshot) *SnapshotDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SnapshotClient) DeleteOneID(id uuid.UUID) *SnapshotDeleteOne {
+	builder := c.Delete().Where(snapshot.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SnapshotDeleteOne{builder}
+}
+
+// Query returns a query builder for Snapshot.
+func (c *SnapshotClient) Query() *SnapshotQuery {
+	return &SnapshotQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSnapshot},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Snapshot entity by its id.
+func (c *SnapshotClient) Get(ctx context.Context, id uuid.UUID) (*Snapshot, error) {
+	return c.Query().Where(snapshot.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SnapshotClient) GetX(ctx context.Context, id uuid.UUID) *Snapshot {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryPreview queries the preview edge of a Snapshot.
+func (c *SnapshotClient) QueryPreview(_m *Snapshot) *PreviewQuery {
+	query := (&PreviewClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(snapshot.Table, snapshot.FieldID, id),
+			sqlgraph.To(preview.Table, preview.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, snapshot.PreviewTable, snapshot.PreviewColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *SnapshotClient) Hooks() []Hook {
+	return c.hooks.Snapshot
+}
+
+// Interceptors returns the client interceptors.
+func (c *SnapshotClient) Interceptors() []Interceptor {
+	return c.inters.Snapshot
+}
+
+func (c *SnapshotClient) mutate(ctx context.Context, m *SnapshotMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SnapshotCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SnapshotUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SnapshotUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SnapshotDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Snapshot mutation op: %q", m.Op())
+	}
+}
+
 // StaffClient is a client for the Staff schema.
 type StaffClient struct {
 	config
@@ -3002,13 +3284,13 @@ func (c *WorldClient) mutate(ctx context.Context, m *WorldMutation) (Value, erro
 type (
 	hooks struct {
 		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
-		Identity, Invitation, JournalEntry, Move, Pack, Receipt, Release, Session,
-		Staff, World []ent.Hook
+		Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt, Release,
+		Session, Snapshot, Staff, World []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
-		Identity, Invitation, JournalEntry, Move, Pack, Receipt, Release, Session,
-		Staff, World []ent.Interceptor
+		Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt, Release,
+		Session, Snapshot, Staff, World []ent.Interceptor
 	}
 )
 

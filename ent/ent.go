@@ -25,9 +25,11 @@ import (
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
+	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/session"
+	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
 	"github.com/waystone-games/waystone/ent/world"
 )
@@ -103,9 +105,11 @@ func checkColumn(t, c string) error {
 			journalentry.Table: journalentry.ValidColumn,
 			move.Table:         move.ValidColumn,
 			pack.Table:         pack.ValidColumn,
+			preview.Table:      preview.ValidColumn,
 			receipt.Table:      receipt.ValidColumn,
 			release.Table:      release.ValidColumn,
 			session.Table:      session.ValidColumn,
+			snapshot.Table:     snapshot.ValidColumn,
 			staff.Table:        staff.ValidColumn,
 			world.Table:        world.ValidColumn,
 		})

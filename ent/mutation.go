@@ -26,9 +26,11 @@ import (
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/predicate"
+	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/session"
+	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
 	"github.com/waystone-games/waystone/ent/world"
 )
@@ -55,9 +57,11 @@ const (
 	TypeJournalEntry = "JournalEntry"
 	TypeMove         = "Move"
 	TypePack         = "Pack"
+	TypePreview      = "Preview"
 	TypeReceipt      = "Receipt"
 	TypeRelease      = "Release"
 	TypeSession      = "Session"
+	TypeSnapshot     = "Snapshot"
 	TypeStaff        = "Staff"
 	TypeWorld        = "World"
 )
@@ -1818,6 +1822,7 @@ type CharacterMutation struct {
 	addversion     *int64
 	stamp          *int64
 	addstamp       *int64
+	release_id     *uuid.UUID
 	epoch          *int64
 	addepoch       *int64
 	mods           *string
@@ -1834,8 +1839,6 @@ type CharacterMutation struct {
 	clearedaccount bool
 	world          *uuid.UUID
 	clearedworld   bool
-	release        *uuid.UUID
-	clearedrelease bool
 	done           bool
 	oldValue       func(context.Context) (*Character, error)
 	predicates     []predicate.Character
@@ -2275,12 +2278,12 @@ func (m *CharacterMutation) ResetStamp() {
 
 // SetReleaseID sets the "release_id" field.
 func (m *CharacterMutation) SetReleaseID(u uuid.UUID) {
-	m.release = &u
+	m.release_id = &u
 }
 
 // ReleaseID returns the value of the "release_id" field in the mutation.
 func (m *CharacterMutation) ReleaseID() (r uuid.UUID, exists bool) {
-	v := m.release
+	v := m.release_id
 	if v == nil {
 		return
 	}
@@ -2306,7 +2309,7 @@ func (m *CharacterMutation) OldReleaseID(ctx context.Context) (v uuid.UUID, err 
 
 // ResetReleaseID resets all changes to the "release_id" field.
 func (m *CharacterMutation) ResetReleaseID() {
-	m.release = nil
+	m.release_id = nil
 }
 
 // SetEpoch sets the "epoch" field.
@@ -2679,33 +2682,6 @@ func (m *CharacterMutation) ResetWorld() {
 	m.clearedworld = false
 }
 
-// ClearRelease clears the "release" edge to the Release entity.
-func (m *CharacterMutation) ClearRelease() {
-	m.clearedrelease = true
-	m.clearedFields[character.FieldReleaseID] = struct{}{}
-}
-
-// ReleaseCleared reports if the "release" edge to the Release entity was cleared.
-func (m *CharacterMutation) ReleaseCleared() bool {
-	return m.clearedrelease
-}
-
-// ReleaseIDs returns the "release" edge IDs in the mutation.
-// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
-// ReleaseID instead. It exists only for internal usage by the builders.
-func (m *CharacterMutation) ReleaseIDs() (ids []uuid.UUID) {
-	if id := m.release; id != nil {
-		ids = append(ids, *id)
-	}
-	return
-}
-
-// ResetRelease resets all changes to the "release" edge.
-func (m *CharacterMutation) ResetRelease() {
-	m.release = nil
-	m.clearedrelease = false
-}
-
 // Where appends a list predicates to the CharacterMutation builder.
 func (m *CharacterMutation) Where(ps ...predicate.Character) {
 	m.predicates = append(m.predicates, ps...)
@@ -2765,7 +2741,7 @@ func (m *CharacterMutation) Fields() []string {
 	if m.stamp != nil {
 		fields = append(fields, character.FieldStamp)
 	}
-	if m.release != nil {
+	if m.release_id != nil {
 		fields = append(fields, character.FieldReleaseID)
 	}
 	if m.epoch != nil {
@@ -3164,15 +3140,12 @@ func (m *CharacterMutation) ResetField(name string) error {
 
 // AddedEdges returns all edge names that were set/added in this mutation.
 func (m *CharacterMutation) AddedEdges() []string {
-	edges := make([]string, 0, 3)
+	edges := make([]string, 0, 2)
 	if m.account != nil {
 		edges = append(edges, character.EdgeAccount)
 	}
 	if m.world != nil {
 		edges = append(edges, character.EdgeWorld)
-	}
-	if m.release != nil {
-		edges = append(edges, character.EdgeRelease)
 	}
 	return edges
 }
@@ -3189,17 +3162,13 @@ func (m *CharacterMutation) AddedIDs(name string) []ent.Value {
 		if id := m.world; id != nil {
 			return []ent.Value{*id}
 		}
-	case character.EdgeRelease:
-		if id := m.release; id != nil {
-			return []ent.Value{*id}
-		}
 	}
 	return nil
 }
 
 // RemovedEdges returns all edge names that were removed in this mutation.
 func (m *CharacterMutation) RemovedEdges() []string {
-	edges := make([]string, 0, 3)
+	edges := make([]string, 0, 2)
 	return edges
 }
 
@@ -3211,15 +3180,12 @@ func (m *CharacterMutation) RemovedIDs(name string) []ent.Value {
 
 // ClearedEdges returns all edge names that were cleared in this mutation.
 func (m *CharacterMutation) ClearedEdges() []string {
-	edges := make([]string, 0, 3)
+	edges := make([]string, 0, 2)
 	if m.clearedaccount {
 		edges = append(edges, character.EdgeAccount)
 	}
 	if m.clearedworld {
 		edges = append(edges, character.EdgeWorld)
-	}
-	if m.clearedrelease {
-		edges = append(edges, character.EdgeRelease)
 	}
 	return edges
 }
@@ -3232,8 +3198,6 @@ func (m *CharacterMutation) EdgeCleared(name string) bool {
 		return m.clearedaccount
 	case character.EdgeWorld:
 		return m.clearedworld
-	case character.EdgeRelease:
-		return m.clearedrelease
 	}
 	return false
 }
@@ -3248,9 +3212,6 @@ func (m *CharacterMutation) ClearEdge(name string) error {
 	case character.EdgeWorld:
 		m.ClearWorld()
 		return nil
-	case character.EdgeRelease:
-		m.ClearRelease()
-		return nil
 	}
 	return fmt.Errorf("unknown Character unique edge %s", name)
 }
@@ -3264,9 +3225,6 @@ func (m *CharacterMutation) ResetEdge(name string) error {
 		return nil
 	case character.EdgeWorld:
 		m.ResetWorld()
-		return nil
-	case character.EdgeRelease:
-		m.ResetRelease()
 		return nil
 	}
 	return fmt.Errorf("unknown Character edge %s", name)
@@ -8851,6 +8809,500 @@ func (m *PackMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Pack edge %s", name)
 }
 
+// PreviewMutation represents an operation that mutates the Preview nodes in the graph.
+type PreviewMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	owner_id      *uuid.UUID
+	report        *[]byte
+	update_time   *time.Time
+	expire_time   *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Preview, error)
+	predicates    []predicate.Preview
+}
+
+var _ ent.Mutation = (*PreviewMutation)(nil)
+
+// previewOption allows management of the mutation configuration using functional options.
+type previewOption func(*PreviewMutation)
+
+// newPreviewMutation creates new mutation for the Preview entity.
+func newPreviewMutation(c config, op Op, opts ...previewOption) *PreviewMutation {
+	m := &PreviewMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePreview,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPreviewID sets the ID field of the mutation.
+func withPreviewID(id uuid.UUID) previewOption {
+	return func(m *PreviewMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Preview
+		)
+		m.oldValue = func(ctx context.Context) (*Preview, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Preview.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPreview sets the old Preview of the mutation.
+func withPreview(node *Preview) previewOption {
+	return func(m *PreviewMutation) {
+		m.oldValue = func(context.Context) (*Preview, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PreviewMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PreviewMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Preview entities.
+func (m *PreviewMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PreviewMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PreviewMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Preview.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetOwnerID sets the "owner_id" field.
+func (m *PreviewMutation) SetOwnerID(u uuid.UUID) {
+	m.owner_id = &u
+}
+
+// OwnerID returns the value of the "owner_id" field in the mutation.
+func (m *PreviewMutation) OwnerID() (r uuid.UUID, exists bool) {
+	v := m.owner_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldOwnerID returns the old "owner_id" field's value of the Preview entity.
+// If the Preview object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PreviewMutation) OldOwnerID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldOwnerID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldOwnerID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldOwnerID: %w", err)
+	}
+	return oldValue.OwnerID, nil
+}
+
+// ResetOwnerID resets all changes to the "owner_id" field.
+func (m *PreviewMutation) ResetOwnerID() {
+	m.owner_id = nil
+}
+
+// SetReport sets the "report" field.
+func (m *PreviewMutation) SetReport(b []byte) {
+	m.report = &b
+}
+
+// Report returns the value of the "report" field in the mutation.
+func (m *PreviewMutation) Report() (r []byte, exists bool) {
+	v := m.report
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReport returns the old "report" field's value of the Preview entity.
+// If the Preview object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PreviewMutation) OldReport(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReport is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReport requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReport: %w", err)
+	}
+	return oldValue.Report, nil
+}
+
+// ResetReport resets all changes to the "report" field.
+func (m *PreviewMutation) ResetReport() {
+	m.report = nil
+}
+
+// SetUpdateTime sets the "update_time" field.
+func (m *PreviewMutation) SetUpdateTime(t time.Time) {
+	m.update_time = &t
+}
+
+// UpdateTime returns the value of the "update_time" field in the mutation.
+func (m *PreviewMutation) UpdateTime() (r time.Time, exists bool) {
+	v := m.update_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUpdateTime returns the old "update_time" field's value of the Preview entity.
+// If the Preview object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PreviewMutation) OldUpdateTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUpdateTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUpdateTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUpdateTime: %w", err)
+	}
+	return oldValue.UpdateTime, nil
+}
+
+// ResetUpdateTime resets all changes to the "update_time" field.
+func (m *PreviewMutation) ResetUpdateTime() {
+	m.update_time = nil
+}
+
+// SetExpireTime sets the "expire_time" field.
+func (m *PreviewMutation) SetExpireTime(t time.Time) {
+	m.expire_time = &t
+}
+
+// ExpireTime returns the value of the "expire_time" field in the mutation.
+func (m *PreviewMutation) ExpireTime() (r time.Time, exists bool) {
+	v := m.expire_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpireTime returns the old "expire_time" field's value of the Preview entity.
+// If the Preview object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PreviewMutation) OldExpireTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpireTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpireTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpireTime: %w", err)
+	}
+	return oldValue.ExpireTime, nil
+}
+
+// ResetExpireTime resets all changes to the "expire_time" field.
+func (m *PreviewMutation) ResetExpireTime() {
+	m.expire_time = nil
+}
+
+// Where appends a list predicates to the PreviewMutation builder.
+func (m *PreviewMutation) Where(ps ...predicate.Preview) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PreviewMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PreviewMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Preview, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PreviewMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PreviewMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Preview).
+func (m *PreviewMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PreviewMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.owner_id != nil {
+		fields = append(fields, preview.FieldOwnerID)
+	}
+	if m.report != nil {
+		fields = append(fields, preview.FieldReport)
+	}
+	if m.update_time != nil {
+		fields = append(fields, preview.FieldUpdateTime)
+	}
+	if m.expire_time != nil {
+		fields = append(fields, preview.FieldExpireTime)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PreviewMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case preview.FieldOwnerID:
+		return m.OwnerID()
+	case preview.FieldReport:
+		return m.Report()
+	case preview.FieldUpdateTime:
+		return m.UpdateTime()
+	case preview.FieldExpireTime:
+		return m.ExpireTime()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PreviewMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case preview.FieldOwnerID:
+		return m.OldOwnerID(ctx)
+	case preview.FieldReport:
+		return m.OldReport(ctx)
+	case preview.FieldUpdateTime:
+		return m.OldUpdateTime(ctx)
+	case preview.FieldExpireTime:
+		return m.OldExpireTime(ctx)
+	}
+	return nil, fmt.Errorf("unknown Preview field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PreviewMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case preview.FieldOwnerID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetOwnerID(v)
+		return nil
+	case preview.FieldReport:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReport(v)
+		return nil
+	case preview.FieldUpdateTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUpdateTime(v)
+		return nil
+	case preview.FieldExpireTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpireTime(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Preview field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PreviewMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PreviewMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PreviewMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Preview numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PreviewMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PreviewMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PreviewMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Preview nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PreviewMutation) ResetField(name string) error {
+	switch name {
+	case preview.FieldOwnerID:
+		m.ResetOwnerID()
+		return nil
+	case preview.FieldReport:
+		m.ResetReport()
+		return nil
+	case preview.FieldUpdateTime:
+		m.ResetUpdateTime()
+		return nil
+	case preview.FieldExpireTime:
+		m.ResetExpireTime()
+		return nil
+	}
+	return fmt.Errorf("unknown Preview field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PreviewMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PreviewMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PreviewMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PreviewMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PreviewMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PreviewMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PreviewMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Preview unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PreviewMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Preview edge %s", name)
+}
+
 // ReceiptMutation represents an operation that mutates the Receipt nodes in the graph.
 type ReceiptMutation struct {
 	config
@@ -10640,6 +11092,698 @@ func (m *SessionMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Session edge %s", name)
 }
 
+// SnapshotMutation represents an operation that mutates the Snapshot nodes in the graph.
+type SnapshotMutation struct {
+	config
+	op             Op
+	typ            string
+	id             *uuid.UUID
+	pack_id        *string
+	hash           *string
+	content        *[]byte
+	subject        *int32
+	addsubject     *int32
+	assets         *[]byte
+	clearedFields  map[string]struct{}
+	preview        *uuid.UUID
+	clearedpreview bool
+	done           bool
+	oldValue       func(context.Context) (*Snapshot, error)
+	predicates     []predicate.Snapshot
+}
+
+var _ ent.Mutation = (*SnapshotMutation)(nil)
+
+// snapshotOption allows management of the mutation configuration using functional options.
+type snapshotOption func(*SnapshotMutation)
+
+// newSnapshotMutation creates new mutation for the Snapshot entity.
+func newSnapshotMutation(c config, op Op, opts ...snapshotOption) *SnapshotMutation {
+	m := &SnapshotMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSnapshot,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSnapshotID sets the ID field of the mutation.
+func withSnapshotID(id uuid.UUID) snapshotOption {
+	return func(m *SnapshotMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Snapshot
+		)
+		m.oldValue = func(ctx context.Context) (*Snapshot, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Snapshot.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSnapshot sets the old Snapshot of the mutation.
+func withSnapshot(node *Snapshot) snapshotOption {
+	return func(m *SnapshotMutation) {
+		m.oldValue = func(context.Context) (*Snapshot, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SnapshotMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SnapshotMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Snapshot entities.
+func (m *SnapshotMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SnapshotMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SnapshotMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Snapshot.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetPreviewID sets the "preview_id" field.
+func (m *SnapshotMutation) SetPreviewID(u uuid.UUID) {
+	m.preview = &u
+}
+
+// PreviewID returns the value of the "preview_id" field in the mutation.
+func (m *SnapshotMutation) PreviewID() (r uuid.UUID, exists bool) {
+	v := m.preview
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPreviewID returns the old "preview_id" field's value of the Snapshot entity.
+// If the Snapshot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SnapshotMutation) OldPreviewID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPreviewID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPreviewID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPreviewID: %w", err)
+	}
+	return oldValue.PreviewID, nil
+}
+
+// ResetPreviewID resets all changes to the "preview_id" field.
+func (m *SnapshotMutation) ResetPreviewID() {
+	m.preview = nil
+}
+
+// SetPackID sets the "pack_id" field.
+func (m *SnapshotMutation) SetPackID(s string) {
+	m.pack_id = &s
+}
+
+// PackID returns the value of the "pack_id" field in the mutation.
+func (m *SnapshotMutation) PackID() (r string, exists bool) {
+	v := m.pack_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPackID returns the old "pack_id" field's value of the Snapshot entity.
+// If the Snapshot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SnapshotMutation) OldPackID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPackID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPackID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPackID: %w", err)
+	}
+	return oldValue.PackID, nil
+}
+
+// ResetPackID resets all changes to the "pack_id" field.
+func (m *SnapshotMutation) ResetPackID() {
+	m.pack_id = nil
+}
+
+// SetHash sets the "hash" field.
+func (m *SnapshotMutation) SetHash(s string) {
+	m.hash = &s
+}
+
+// Hash returns the value of the "hash" field in the mutation.
+func (m *SnapshotMutation) Hash() (r string, exists bool) {
+	v := m.hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHash returns the old "hash" field's value of the Snapshot entity.
+// If the Snapshot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SnapshotMutation) OldHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHash: %w", err)
+	}
+	return oldValue.Hash, nil
+}
+
+// ResetHash resets all changes to the "hash" field.
+func (m *SnapshotMutation) ResetHash() {
+	m.hash = nil
+}
+
+// SetContent sets the "content" field.
+func (m *SnapshotMutation) SetContent(b []byte) {
+	m.content = &b
+}
+
+// Content returns the value of the "content" field in the mutation.
+func (m *SnapshotMutation) Content() (r []byte, exists bool) {
+	v := m.content
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldContent returns the old "content" field's value of the Snapshot entity.
+// If the Snapshot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SnapshotMutation) OldContent(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldContent is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldContent requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldContent: %w", err)
+	}
+	return oldValue.Content, nil
+}
+
+// ResetContent resets all changes to the "content" field.
+func (m *SnapshotMutation) ResetContent() {
+	m.content = nil
+}
+
+// SetSubject sets the "subject" field.
+func (m *SnapshotMutation) SetSubject(i int32) {
+	m.subject = &i
+	m.addsubject = nil
+}
+
+// Subject returns the value of the "subject" field in the mutation.
+func (m *SnapshotMutation) Subject() (r int32, exists bool) {
+	v := m.subject
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSubject returns the old "subject" field's value of the Snapshot entity.
+// If the Snapshot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SnapshotMutation) OldSubject(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSubject is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSubject requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSubject: %w", err)
+	}
+	return oldValue.Subject, nil
+}
+
+// AddSubject adds i to the "subject" field.
+func (m *SnapshotMutation) AddSubject(i int32) {
+	if m.addsubject != nil {
+		*m.addsubject += i
+	} else {
+		m.addsubject = &i
+	}
+}
+
+// AddedSubject returns the value that was added to the "subject" field in this mutation.
+func (m *SnapshotMutation) AddedSubject() (r int32, exists bool) {
+	v := m.addsubject
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetSubject resets all changes to the "subject" field.
+func (m *SnapshotMutation) ResetSubject() {
+	m.subject = nil
+	m.addsubject = nil
+}
+
+// SetAssets sets the "assets" field.
+func (m *SnapshotMutation) SetAssets(b []byte) {
+	m.assets = &b
+}
+
+// Assets returns the value of the "assets" field in the mutation.
+func (m *SnapshotMutation) Assets() (r []byte, exists bool) {
+	v := m.assets
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAssets returns the old "assets" field's value of the Snapshot entity.
+// If the Snapshot object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SnapshotMutation) OldAssets(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAssets is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAssets requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAssets: %w", err)
+	}
+	return oldValue.Assets, nil
+}
+
+// ResetAssets resets all changes to the "assets" field.
+func (m *SnapshotMutation) ResetAssets() {
+	m.assets = nil
+}
+
+// ClearPreview clears the "preview" edge to the Preview entity.
+func (m *SnapshotMutation) ClearPreview() {
+	m.clearedpreview = true
+	m.clearedFields[snapshot.FieldPreviewID] = struct{}{}
+}
+
+// PreviewCleared reports if the "preview" edge to the Preview entity was cleared.
+func (m *SnapshotMutation) PreviewCleared() bool {
+	return m.clearedpreview
+}
+
+// PreviewIDs returns the "preview" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// PreviewID instead. It exists only for internal usage by the builders.
+func (m *SnapshotMutation) PreviewIDs() (ids []uuid.UUID) {
+	if id := m.preview; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetPreview resets all changes to the "preview" edge.
+func (m *SnapshotMutation) ResetPreview() {
+	m.preview = nil
+	m.clearedpreview = false
+}
+
+// Where appends a list predicates to the SnapshotMutation builder.
+func (m *SnapshotMutation) Where(ps ...predicate.Snapshot) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SnapshotMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SnapshotMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Snapshot, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SnapshotMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SnapshotMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Snapshot).
+func (m *SnapshotMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SnapshotMutation) Fields() []string {
+	fields := make([]string, 0, 6)
+	if m.preview != nil {
+		fields = append(fields, snapshot.FieldPreviewID)
+	}
+	if m.pack_id != nil {
+		fields = append(fields, snapshot.FieldPackID)
+	}
+	if m.hash != nil {
+		fields = append(fields, snapshot.FieldHash)
+	}
+	if m.content != nil {
+		fields = append(fields, snapshot.FieldContent)
+	}
+	if m.subject != nil {
+		fields = append(fields, snapshot.FieldSubject)
+	}
+	if m.assets != nil {
+		fields = append(fields, snapshot.FieldAssets)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SnapshotMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case snapshot.FieldPreviewID:
+		return m.PreviewID()
+	case snapshot.FieldPackID:
+		return m.PackID()
+	case snapshot.FieldHash:
+		return m.Hash()
+	case snapshot.FieldContent:
+		return m.Content()
+	case snapshot.FieldSubject:
+		return m.Subject()
+	case snapshot.FieldAssets:
+		return m.Assets()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SnapshotMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case snapshot.FieldPreviewID:
+		return m.OldPreviewID(ctx)
+	case snapshot.FieldPackID:
+		return m.OldPackID(ctx)
+	case snapshot.FieldHash:
+		return m.OldHash(ctx)
+	case snapshot.FieldContent:
+		return m.OldContent(ctx)
+	case snapshot.FieldSubject:
+		return m.OldSubject(ctx)
+	case snapshot.FieldAssets:
+		return m.OldAssets(ctx)
+	}
+	return nil, fmt.Errorf("unknown Snapshot field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SnapshotMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case snapshot.FieldPreviewID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPreviewID(v)
+		return nil
+	case snapshot.FieldPackID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPackID(v)
+		return nil
+	case snapshot.FieldHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHash(v)
+		return nil
+	case snapshot.FieldContent:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetContent(v)
+		return nil
+	case snapshot.FieldSubject:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSubject(v)
+		return nil
+	case snapshot.FieldAssets:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAssets(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Snapshot field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SnapshotMutation) AddedFields() []string {
+	var fields []string
+	if m.addsubject != nil {
+		fields = append(fields, snapshot.FieldSubject)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SnapshotMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case snapshot.FieldSubject:
+		return m.AddedSubject()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SnapshotMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case snapshot.FieldSubject:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddSubject(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Snapshot numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SnapshotMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SnapshotMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SnapshotMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Snapshot nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SnapshotMutation) ResetField(name string) error {
+	switch name {
+	case snapshot.FieldPreviewID:
+		m.ResetPreviewID()
+		return nil
+	case snapshot.FieldPackID:
+		m.ResetPackID()
+		return nil
+	case snapshot.FieldHash:
+		m.ResetHash()
+		return nil
+	case snapshot.FieldContent:
+		m.ResetContent()
+		return nil
+	case snapshot.FieldSubject:
+		m.ResetSubject()
+		return nil
+	case snapshot.FieldAssets:
+		m.ResetAssets()
+		return nil
+	}
+	return fmt.Errorf("unknown Snapshot field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SnapshotMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.preview != nil {
+		edges = append(edges, snapshot.EdgePreview)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SnapshotMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case snapshot.EdgePreview:
+		if id := m.preview; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SnapshotMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SnapshotMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SnapshotMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedpreview {
+		edges = append(edges, snapshot.EdgePreview)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SnapshotMutation) EdgeCleared(name string) bool {
+	switch name {
+	case snapshot.EdgePreview:
+		return m.clearedpreview
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SnapshotMutation) ClearEdge(name string) error {
+	switch name {
+	case snapshot.EdgePreview:
+		m.ClearPreview()
+		return nil
+	}
+	return fmt.Errorf("unknown Snapshot unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SnapshotMutation) ResetEdge(name string) error {
+	switch name {
+	case snapshot.EdgePreview:
+		m.ResetPreview()
+		return nil
+	}
+	return fmt.Errorf("unknown Snapshot edge %s", name)
+}
+
 // StaffMutation represents an operation that mutates the Staff nodes in the graph.
 type StaffMutation struct {
 	config
@@ -11325,9 +12469,22 @@ func (m *WorldMutation) OldPackID(ctx context.Context) (v string, err error) {
 	return oldValue.PackID, nil
 }
 
+// ClearPackID clears the value of the "pack_id" field.
+func (m *WorldMutation) ClearPackID() {
+	m.pack = nil
+	m.clearedFields[world.FieldPackID] = struct{}{}
+}
+
+// PackIDCleared returns if the "pack_id" field was cleared in this mutation.
+func (m *WorldMutation) PackIDCleared() bool {
+	_, ok := m.clearedFields[world.FieldPackID]
+	return ok
+}
+
 // ResetPackID resets all changes to the "pack_id" field.
 func (m *WorldMutation) ResetPackID() {
 	m.pack = nil
+	delete(m.clearedFields, world.FieldPackID)
 }
 
 // SetReleaseID sets the "release_id" field.
@@ -11361,9 +12518,22 @@ func (m *WorldMutation) OldReleaseID(ctx context.Context) (v uuid.UUID, err erro
 	return oldValue.ReleaseID, nil
 }
 
+// ClearReleaseID clears the value of the "release_id" field.
+func (m *WorldMutation) ClearReleaseID() {
+	m.release = nil
+	m.clearedFields[world.FieldReleaseID] = struct{}{}
+}
+
+// ReleaseIDCleared returns if the "release_id" field was cleared in this mutation.
+func (m *WorldMutation) ReleaseIDCleared() bool {
+	_, ok := m.clearedFields[world.FieldReleaseID]
+	return ok
+}
+
 // ResetReleaseID resets all changes to the "release_id" field.
 func (m *WorldMutation) ResetReleaseID() {
 	m.release = nil
+	delete(m.clearedFields, world.FieldReleaseID)
 }
 
 // SetEpoch sets the "epoch" field.
@@ -11486,7 +12656,7 @@ func (m *WorldMutation) ClearPack() {
 
 // PackCleared reports if the "pack" edge to the Pack entity was cleared.
 func (m *WorldMutation) PackCleared() bool {
-	return m.clearedpack
+	return m.PackIDCleared() || m.clearedpack
 }
 
 // PackIDs returns the "pack" edge IDs in the mutation.
@@ -11513,7 +12683,7 @@ func (m *WorldMutation) ClearRelease() {
 
 // ReleaseCleared reports if the "release" edge to the Release entity was cleared.
 func (m *WorldMutation) ReleaseCleared() bool {
-	return m.clearedrelease
+	return m.ReleaseIDCleared() || m.clearedrelease
 }
 
 // ReleaseIDs returns the "release" edge IDs in the mutation.
@@ -11705,7 +12875,14 @@ func (m *WorldMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *WorldMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(world.FieldPackID) {
+		fields = append(fields, world.FieldPackID)
+	}
+	if m.FieldCleared(world.FieldReleaseID) {
+		fields = append(fields, world.FieldReleaseID)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -11718,6 +12895,14 @@ func (m *WorldMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *WorldMutation) ClearField(name string) error {
+	switch name {
+	case world.FieldPackID:
+		m.ClearPackID()
+		return nil
+	case world.FieldReleaseID:
+		m.ClearReleaseID()
+		return nil
+	}
 	return fmt.Errorf("unknown World nullable field %s", name)
 }
 

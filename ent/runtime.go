@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
+	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/schema"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -78,6 +79,12 @@ func init() {
 	moveDescID := moveFields[0].Descriptor()
 	// move.DefaultID holds the default value on creation for the id field.
 	move.DefaultID = moveDescID.Default.(func() uuid.UUID)
+	previewFields := schema.Preview{}.Fields()
+	_ = previewFields
+	// previewDescID is the schema descriptor for id field.
+	previewDescID := previewFields[0].Descriptor()
+	// preview.DefaultID holds the default value on creation for the id field.
+	preview.DefaultID = previewDescID.Default.(func() uuid.UUID)
 	releaseFields := schema.Release{}.Fields()
 	_ = releaseFields
 	// releaseDescID is the schema descriptor for id field.

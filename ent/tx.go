@@ -40,12 +40,16 @@ type Tx struct {
 	Move *MoveClient
 	// Pack is the client for interacting with the Pack builders.
 	Pack *PackClient
+	// Preview is the client for interacting with the Preview builders.
+	Preview *PreviewClient
 	// Receipt is the client for interacting with the Receipt builders.
 	Receipt *ReceiptClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
+	// Snapshot is the client for interacting with the Snapshot builders.
+	Snapshot *SnapshotClient
 	// Staff is the client for interacting with the Staff builders.
 	Staff *StaffClient
 	// World is the client for interacting with the World builders.
@@ -194,9 +198,11 @@ func (tx *Tx) init() {
 	tx.JournalEntry = NewJournalEntryClient(tx.config)
 	tx.Move = NewMoveClient(tx.config)
 	tx.Pack = NewPackClient(tx.config)
+	tx.Preview = NewPreviewClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Release = NewReleaseClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
+	tx.Snapshot = NewSnapshotClient(tx.config)
 	tx.Staff = NewStaffClient(tx.config)
 	tx.World = NewWorldClient(tx.config)
 }

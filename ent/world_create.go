@@ -31,9 +31,25 @@ func (_c *WorldCreate) SetPackID(v string) *WorldCreate {
 	return _c
 }
 
+// SetNillablePackID sets the "pack_id" field if the given value is not nil.
+func (_c *WorldCreate) SetNillablePackID(v *string) *WorldCreate {
+	if v != nil {
+		_c.SetPackID(*v)
+	}
+	return _c
+}
+
 // SetReleaseID sets the "release_id" field.
 func (_c *WorldCreate) SetReleaseID(v uuid.UUID) *WorldCreate {
 	_c.mutation.SetReleaseID(v)
+	return _c
+}
+
+// SetNillableReleaseID sets the "release_id" field if the given value is not nil.
+func (_c *WorldCreate) SetNillableReleaseID(v *uuid.UUID) *WorldCreate {
+	if v != nil {
+		_c.SetReleaseID(*v)
+	}
 	return _c
 }
 
@@ -128,23 +144,11 @@ func (_c *WorldCreate) defaults() {
 
 // check runs all checks and user-defined validators on the builder.
 func (_c *WorldCreate) check() error {
-	if _, ok := _c.mutation.PackID(); !ok {
-		return &ValidationError{Name: "pack_id", err: errors.New(`ent: missing required field "World.pack_id"`)}
-	}
-	if _, ok := _c.mutation.ReleaseID(); !ok {
-		return &ValidationError{Name: "release_id", err: errors.New(`ent: missing required field "World.release_id"`)}
-	}
 	if _, ok := _c.mutation.Epoch(); !ok {
 		return &ValidationError{Name: "epoch", err: errors.New(`ent: missing required field "World.epoch"`)}
 	}
 	if _, ok := _c.mutation.HeraldLength(); !ok {
 		return &ValidationError{Name: "herald_length", err: errors.New(`ent: missing required field "World.herald_length"`)}
-	}
-	if len(_c.mutation.PackIDs()) == 0 {
-		return &ValidationError{Name: "pack", err: errors.New(`ent: missing required edge "World.pack"`)}
-	}
-	if len(_c.mutation.ReleaseIDs()) == 0 {
-		return &ValidationError{Name: "release", err: errors.New(`ent: missing required edge "World.release"`)}
 	}
 	return nil
 }
@@ -288,6 +292,12 @@ func (u *WorldUpsert) UpdatePackID() *WorldUpsert {
 	return u
 }
 
+// ClearPackID clears the value of the "pack_id" field.
+func (u *WorldUpsert) ClearPackID() *WorldUpsert {
+	u.SetNull(world.FieldPackID)
+	return u
+}
+
 // SetReleaseID sets the "release_id" field.
 func (u *WorldUpsert) SetReleaseID(v uuid.UUID) *WorldUpsert {
 	u.Set(world.FieldReleaseID, v)
@@ -297,6 +307,12 @@ func (u *WorldUpsert) SetReleaseID(v uuid.UUID) *WorldUpsert {
 // UpdateReleaseID sets the "release_id" field to the value that was provided on create.
 func (u *WorldUpsert) UpdateReleaseID() *WorldUpsert {
 	u.SetExcluded(world.FieldReleaseID)
+	return u
+}
+
+// ClearReleaseID clears the value of the "release_id" field.
+func (u *WorldUpsert) ClearReleaseID() *WorldUpsert {
+	u.SetNull(world.FieldReleaseID)
 	return u
 }
 
@@ -398,6 +414,13 @@ func (u *WorldUpsertOne) UpdatePackID() *WorldUpsertOne {
 	})
 }
 
+// ClearPackID clears the value of the "pack_id" field.
+func (u *WorldUpsertOne) ClearPackID() *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.ClearPackID()
+	})
+}
+
 // SetReleaseID sets the "release_id" field.
 func (u *WorldUpsertOne) SetReleaseID(v uuid.UUID) *WorldUpsertOne {
 	return u.Update(func(s *WorldUpsert) {
@@ -409,6 +432,13 @@ func (u *WorldUpsertOne) SetReleaseID(v uuid.UUID) *WorldUpsertOne {
 func (u *WorldUpsertOne) UpdateReleaseID() *WorldUpsertOne {
 	return u.Update(func(s *WorldUpsert) {
 		s.UpdateReleaseID()
+	})
+}
+
+// ClearReleaseID clears the value of the "release_id" field.
+func (u *WorldUpsertOne) ClearReleaseID() *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.ClearReleaseID()
 	})
 }
 
@@ -683,6 +713,13 @@ func (u *WorldUpsertBulk) UpdatePackID() *WorldUpsertBulk {
 	})
 }
 
+// ClearPackID clears the value of the "pack_id" field.
+func (u *WorldUpsertBulk) ClearPackID() *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.ClearPackID()
+	})
+}
+
 // SetReleaseID sets the "release_id" field.
 func (u *WorldUpsertBulk) SetReleaseID(v uuid.UUID) *WorldUpsertBulk {
 	return u.Update(func(s *WorldUpsert) {
@@ -694,6 +731,13 @@ func (u *WorldUpsertBulk) SetReleaseID(v uuid.UUID) *WorldUpsertBulk {
 func (u *WorldUpsertBulk) UpdateReleaseID() *WorldUpsertBulk {
 	return u.Update(func(s *WorldUpsert) {
 		s.UpdateReleaseID()
+	})
+}
+
+// ClearReleaseID clears the value of the "release_id" field.
+func (u *WorldUpsertBulk) ClearReleaseID() *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.ClearReleaseID()
 	})
 }
 

@@ -44,6 +44,12 @@ func (_u *WorldUpdate) SetNillablePackID(v *string) *WorldUpdate {
 	return _u
 }
 
+// ClearPackID clears the value of the "pack_id" field.
+func (_u *WorldUpdate) ClearPackID() *WorldUpdate {
+	_u.mutation.ClearPackID()
+	return _u
+}
+
 // SetReleaseID sets the "release_id" field.
 func (_u *WorldUpdate) SetReleaseID(v uuid.UUID) *WorldUpdate {
 	_u.mutation.SetReleaseID(v)
@@ -55,6 +61,12 @@ func (_u *WorldUpdate) SetNillableReleaseID(v *uuid.UUID) *WorldUpdate {
 	if v != nil {
 		_u.SetReleaseID(*v)
 	}
+	return _u
+}
+
+// ClearReleaseID clears the value of the "release_id" field.
+func (_u *WorldUpdate) ClearReleaseID() *WorldUpdate {
+	_u.mutation.ClearReleaseID()
 	return _u
 }
 
@@ -154,21 +166,7 @@ func (_u *WorldUpdate) ExecX(ctx context.Context) {
 	}
 }
 
-// check runs all checks and user-defined validators on the builder.
-func (_u *WorldUpdate) check() error {
-	if _u.mutation.PackCleared() && len(_u.mutation.PackIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "World.pack"`)
-	}
-	if _u.mutation.ReleaseCleared() && len(_u.mutation.ReleaseIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "World.release"`)
-	}
-	return nil
-}
-
 func (_u *WorldUpdate) sqlSave(ctx context.Context) (_node int, err error) {
-	if err := _u.check(); err != nil {
-		return _node, err
-	}
 	_spec := sqlgraph.NewUpdateSpec(world.Table, world.Columns, sqlgraph.NewFieldSpec(world.FieldID, field.TypeUUID))
 	if ps := _u.mutation.predicates; len(ps) > 0 {
 		_spec.Predicate = func(selector *sql.Selector) {
@@ -281,6 +279,12 @@ func (_u *WorldUpdateOne) SetNillablePackID(v *string) *WorldUpdateOne {
 	return _u
 }
 
+// ClearPackID clears the value of the "pack_id" field.
+func (_u *WorldUpdateOne) ClearPackID() *WorldUpdateOne {
+	_u.mutation.ClearPackID()
+	return _u
+}
+
 // SetReleaseID sets the "release_id" field.
 func (_u *WorldUpdateOne) SetReleaseID(v uuid.UUID) *WorldUpdateOne {
 	_u.mutation.SetReleaseID(v)
@@ -292,6 +296,12 @@ func (_u *WorldUpdateOne) SetNillableReleaseID(v *uuid.UUID) *WorldUpdateOne {
 	if v != nil {
 		_u.SetReleaseID(*v)
 	}
+	return _u
+}
+
+// ClearReleaseID clears the value of the "release_id" field.
+func (_u *WorldUpdateOne) ClearReleaseID() *WorldUpdateOne {
+	_u.mutation.ClearReleaseID()
 	return _u
 }
 
@@ -404,21 +414,7 @@ func (_u *WorldUpdateOne) ExecX(ctx context.Context) {
 	}
 }
 
-// check runs all checks and user-defined validators on the builder.
-func (_u *WorldUpdateOne) check() error {
-	if _u.mutation.PackCleared() && len(_u.mutation.PackIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "World.pack"`)
-	}
-	if _u.mutation.ReleaseCleared() && len(_u.mutation.ReleaseIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "World.release"`)
-	}
-	return nil
-}
-
 func (_u *WorldUpdateOne) sqlSave(ctx context.Context) (_node *World, err error) {
-	if err := _u.check(); err != nil {
-		return _node, err
-	}
 	_spec := sqlgraph.NewUpdateSpec(world.Table, world.Columns, sqlgraph.NewFieldSpec(world.FieldID, field.TypeUUID))
 	id, ok := _u.mutation.ID()
 	if !ok {

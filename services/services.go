@@ -23,6 +23,7 @@ import (
 	"github.com/waystone-games/waystone/services/internal/hunt"
 	"github.com/waystone-games/waystone/services/internal/npc"
 	"github.com/waystone-games/waystone/services/internal/overworld"
+	"github.com/waystone-games/waystone/services/internal/preview"
 	"github.com/waystone-games/waystone/services/internal/run"
 	"github.com/waystone-games/waystone/services/internal/travel"
 )
@@ -56,6 +57,7 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 	mount(rpc.NewNpcServiceHandler(npc.New(s), guarded))
 	mount(rpc.NewOverworldServiceHandler(overworld.New(s), guarded))
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
+	mount(rpc.NewPreviewServiceHandler(preview.New(s), guarded))
 	mount(rpc.NewRunServiceHandler(run.New(s), guarded))
 	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
 

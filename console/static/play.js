@@ -20,6 +20,8 @@ document.addEventListener("submit", submit);
 document.addEventListener("keydown", pressShortcut);
 document.addEventListener("keydown", browseWares);
 document.addEventListener("keydown", browseChoices);
+// The console's preview pane says when it has changed the character.
+document.addEventListener("previewchange", refresh);
 followStream();
 
 // Timers stop while a device sleeps.

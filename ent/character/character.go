@@ -47,8 +47,6 @@ const (
 	EdgeAccount = "account"
 	// EdgeWorld holds the string denoting the world edge name in mutations.
 	EdgeWorld = "world"
-	// EdgeRelease holds the string denoting the release edge name in mutations.
-	EdgeRelease = "release"
 	// Table holds the table name of the character in the database.
 	Table = "characters"
 	// AccountTable is the table that holds the account relation/edge.
@@ -65,13 +63,6 @@ const (
 	WorldInverseTable = "worlds"
 	// WorldColumn is the table column denoting the world relation/edge.
 	WorldColumn = "world_id"
-	// ReleaseTable is the table that holds the release relation/edge.
-	ReleaseTable = "characters"
-	// ReleaseInverseTable is the table name for the Release entity.
-	// It exists in this package in order to avoid circular dependency with the "release" package.
-	ReleaseInverseTable = "releases"
-	// ReleaseColumn is the table column denoting the release relation/edge.
-	ReleaseColumn = "release_id"
 )
 
 // Columns holds all SQL columns for character fields.
@@ -204,13 +195,6 @@ func ByWorldField(field string, opts ...sql.OrderTermOption) OrderOption {
 		sqlgraph.OrderByNeighborTerms(s, newWorldStep(), sql.OrderByField(field, opts...))
 	}
 }
-
-// ByReleaseField orders the results by release field.
-func ByReleaseField(field string, opts ...sql.OrderTermOption) OrderOption {
-	return func(s *sql.Selector) {
-		sqlgraph.OrderByNeighborTerms(s, newReleaseStep(), sql.OrderByField(field, opts...))
-	}
-}
 func newAccountStep() *sqlgraph.Step {
 	return sqlgraph.NewStep(
 		sqlgraph.From(Table, FieldID),
@@ -223,12 +207,5 @@ func newWorldStep() *sqlgraph.Step {
 		sqlgraph.From(Table, FieldID),
 		sqlgraph.To(WorldInverseTable, FieldID),
 		sqlgraph.Edge(sqlgraph.M2O, false, WorldTable, WorldColumn),
-	)
-}
-func newReleaseStep() *sqlgraph.Step {
-	return sqlgraph.NewStep(
-		sqlgraph.From(Table, FieldID),
-		sqlgraph.To(ReleaseInverseTable, FieldID),
-		sqlgraph.Edge(sqlgraph.M2O, false, ReleaseTable, ReleaseColumn),
 	)
 }

@@ -481,6 +481,26 @@ func ReleaseIDNotIn(vs ...uuid.UUID) predicate.Character {
 	return predicate.Character(sql.FieldNotIn(FieldReleaseID, vs...))
 }
 
+// ReleaseIDGT applies the GT predicate on the "release_id" field.
+func ReleaseIDGT(v uuid.UUID) predicate.Character {
+	return predicate.Character(sql.FieldGT(FieldReleaseID, v))
+}
+
+// ReleaseIDGTE applies the GTE predicate on the "release_id" field.
+func ReleaseIDGTE(v uuid.UUID) predicate.Character {
+	return predicate.Character(sql.FieldGTE(FieldReleaseID, v))
+}
+
+// ReleaseIDLT applies the LT predicate on the "release_id" field.
+func ReleaseIDLT(v uuid.UUID) predicate.Character {
+	return predicate.Character(sql.FieldLT(FieldReleaseID, v))
+}
+
+// ReleaseIDLTE applies the LTE predicate on the "release_id" field.
+func ReleaseIDLTE(v uuid.UUID) predicate.Character {
+	return predicate.Character(sql.FieldLTE(FieldReleaseID, v))
+}
+
 // EpochEQ applies the EQ predicate on the "epoch" field.
 func EpochEQ(v int64) predicate.Character {
 	return predicate.Character(sql.FieldEQ(FieldEpoch, v))
@@ -784,29 +804,6 @@ func HasWorld() predicate.Character {
 func HasWorldWith(preds ...predicate.World) predicate.Character {
 	return predicate.Character(func(s *sql.Selector) {
 		step := newWorldStep()
-		sqlgraph.HasNeighborsWith(s, step, func(s *sql.Selector) {
-			for _, p := range preds {
-				p(s)
-			}
-		})
-	})
-}
-
-// HasRelease applies the HasEdge predicate on the "release" edge.
-func HasRelease() predicate.Character {
-	return predicate.Character(func(s *sql.Selector) {
-		step := sqlgraph.NewStep(
-			sqlgraph.From(Table, FieldID),
-			sqlgraph.Edge(sqlgraph.M2O, false, ReleaseTable, ReleaseColumn),
-		)
-		sqlgraph.HasNeighbors(s, step)
-	})
-}
-
-// HasReleaseWith applies the HasEdge predicate on the "release" edge with a given conditions (other predicates).
-func HasReleaseWith(preds ...predicate.Release) predicate.Character {
-	return predicate.Character(func(s *sql.Selector) {
-		step := newReleaseStep()
 		sqlgraph.HasNeighborsWith(s, step, func(s *sql.Selector) {
 			for _, p := range preds {
 				p(s)

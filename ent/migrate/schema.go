@@ -69,6 +69,7 @@ var (
 		{Name: "state", Type: field.TypeBytes},
 		{Name: "version", Type: field.TypeInt64},
 		{Name: "stamp", Type: field.TypeInt64},
+		{Name: "release_id", Type: field.TypeUUID},
 		{Name: "epoch", Type: field.TypeInt64},
 		{Name: "mods", Type: field.TypeString, Default: ""},
 		{Name: "level", Type: field.TypeInt32},
@@ -77,7 +78,6 @@ var (
 		{Name: "herald_read", Type: field.TypeInt64, Default: 0},
 		{Name: "account_id", Type: field.TypeUUID},
 		{Name: "world_id", Type: field.TypeUUID},
-		{Name: "release_id", Type: field.TypeUUID},
 	}
 	// CharactersTable holds the schema information for the "characters" table.
 	CharactersTable = &schema.Table{
@@ -87,38 +87,32 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "characters_accounts_account",
-				Columns:    []*schema.Column{CharactersColumns[13]},
+				Columns:    []*schema.Column{CharactersColumns[14]},
 				RefColumns: []*schema.Column{AccountsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "characters_worlds_world",
-				Columns:    []*schema.Column{CharactersColumns[14]},
+				Columns:    []*schema.Column{CharactersColumns[15]},
 				RefColumns: []*schema.Column{WorldsColumns[0]},
 				OnDelete:   schema.Cascade,
-			},
-			{
-				Symbol:     "characters_releases_release",
-				Columns:    []*schema.Column{CharactersColumns[15]},
-				RefColumns: []*schema.Column{ReleasesColumns[0]},
-				OnDelete:   schema.NoAction,
 			},
 		},
 		Indexes: []*schema.Index{
 			{
 				Name:    "character_world_id_name_key",
 				Unique:  true,
-				Columns: []*schema.Column{CharactersColumns[14], CharactersColumns[2]},
+				Columns: []*schema.Column{CharactersColumns[15], CharactersColumns[2]},
 			},
 			{
 				Name:    "character_account_id",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[13]},
+				Columns: []*schema.Column{CharactersColumns[14]},
 			},
 			{
 				Name:    "character_world_id_level_xp",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[14], CharactersColumns[9], CharactersColumns[10]},
+				Columns: []*schema.Column{CharactersColumns[15], CharactersColumns[10], CharactersColumns[11]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "level > 0",
 				},
@@ -126,10 +120,10 @@ var (
 			{
 				Name:    "character_world_id_renown_id",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[14], CharactersColumns[11], CharactersColumns[0]},
+				Columns: []*schema.Column{CharactersColumns[15], CharactersColumns[12], CharactersColumns[0]},
 				Annotation: &entsql.IndexAnnotation{
 					DescColumns: map[string]bool{
-						CharactersColumns[11].Name: true,
+						CharactersColumns[12].Name: true,
 					},
 					Where: "renown > 0",
 				},
@@ -377,6 +371,27 @@ var (
 		Columns:    PacksColumns,
 		PrimaryKey: []*schema.Column{PacksColumns[0]},
 	}
+	// PreviewsColumns holds the columns for the "previews" table.
+	PreviewsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "owner_id", Type: field.TypeUUID},
+		{Name: "report", Type: field.TypeBytes},
+		{Name: "update_time", Type: field.TypeTime},
+		{Name: "expire_time", Type: field.TypeTime},
+	}
+	// PreviewsTable holds the schema information for the "previews" table.
+	PreviewsTable = &schema.Table{
+		Name:       "previews",
+		Columns:    PreviewsColumns,
+		PrimaryKey: []*schema.Column{PreviewsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "preview_owner_id",
+				Unique:  false,
+				Columns: []*schema.Column{PreviewsColumns[1]},
+			},
+		},
+	}
 	// ReceiptsColumns holds the columns for the "receipts" table.
 	ReceiptsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -473,6 +488,37 @@ var (
 			},
 		},
 	}
+	// SnapshotsColumns holds the columns for the "snapshots" table.
+	SnapshotsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "pack_id", Type: field.TypeString},
+		{Name: "hash", Type: field.TypeString},
+		{Name: "content", Type: field.TypeBytes},
+		{Name: "subject", Type: field.TypeInt32},
+		{Name: "assets", Type: field.TypeBytes},
+		{Name: "preview_id", Type: field.TypeUUID},
+	}
+	// SnapshotsTable holds the schema information for the "snapshots" table.
+	SnapshotsTable = &schema.Table{
+		Name:       "snapshots",
+		Columns:    SnapshotsColumns,
+		PrimaryKey: []*schema.Column{SnapshotsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "snapshots_previews_preview",
+				Columns:    []*schema.Column{SnapshotsColumns[6]},
+				RefColumns: []*schema.Column{PreviewsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "snapshot_preview_id",
+				Unique:  false,
+				Columns: []*schema.Column{SnapshotsColumns[6]},
+			},
+		},
+	}
 	// StaffColumns holds the columns for the "staff" table.
 	StaffColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -492,8 +538,8 @@ var (
 		{Name: "id", Type: field.TypeUUID},
 		{Name: "epoch", Type: field.TypeInt64},
 		{Name: "herald_length", Type: field.TypeInt64, Default: 0},
-		{Name: "pack_id", Type: field.TypeString},
-		{Name: "release_id", Type: field.TypeUUID},
+		{Name: "pack_id", Type: field.TypeString, Nullable: true},
+		{Name: "release_id", Type: field.TypeUUID, Nullable: true},
 	}
 	// WorldsTable holds the schema information for the "worlds" table.
 	WorldsTable = &schema.Table{
@@ -537,9 +583,11 @@ var (
 		JournalTable,
 		MovesTable,
 		PacksTable,
+		PreviewsTable,
 		ReceiptsTable,
 		ReleasesTable,
 		SessionsTable,
+		SnapshotsTable,
 		StaffTable,
 		WorldsTable,
 	}
@@ -548,7 +596,6 @@ var (
 func init() {
 	CharactersTable.ForeignKeys[0].RefTable = AccountsTable
 	CharactersTable.ForeignKeys[1].RefTable = WorldsTable
-	CharactersTable.ForeignKeys[2].RefTable = ReleasesTable
 	EditsTable.ForeignKeys[0].RefTable = PacksTable
 	HeraldTable.ForeignKeys[0].RefTable = WorldsTable
 	HeraldTable.ForeignKeys[1].RefTable = CharactersTable
@@ -570,6 +617,7 @@ func init() {
 	SessionsTable.Annotation.Checks = map[string]string{
 		"one_holder": "(account_id IS NULL) <> (staff_id IS NULL)",
 	}
+	SnapshotsTable.ForeignKeys[0].RefTable = PreviewsTable
 	StaffTable.Annotation = &entsql.Annotation{
 		Table: "staff",
 	}

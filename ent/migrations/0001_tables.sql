@@ -72,8 +72,8 @@ CREATE TABLE worlds (
   id uuid NOT NULL,
   epoch bigint NOT NULL,
   herald_length bigint NOT NULL DEFAULT 0,
-  pack_id varchar NOT NULL,
-  release_id uuid NOT NULL,
+  pack_id varchar NULL,
+  release_id uuid NULL,
   PRIMARY KEY (id),
   CONSTRAINT worlds_packs_pack FOREIGN KEY (pack_id) REFERENCES packs (id) ON DELETE CASCADE,
   CONSTRAINT worlds_releases_release FOREIGN KEY (release_id) REFERENCES releases (id) ON DELETE NO ACTION
@@ -114,8 +114,7 @@ CREATE TABLE characters (
   release_id uuid NOT NULL,
   PRIMARY KEY (id),
   CONSTRAINT characters_accounts_account FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE,
-  CONSTRAINT characters_worlds_world FOREIGN KEY (world_id) REFERENCES worlds (id) ON DELETE CASCADE,
-  CONSTRAINT characters_releases_release FOREIGN KEY (release_id) REFERENCES releases (id) ON DELETE NO ACTION
+  CONSTRAINT characters_worlds_world FOREIGN KEY (world_id) REFERENCES worlds (id) ON DELETE CASCADE
 ) WITH (fillfactor = 70, toast_tuple_target = 4080);
 CREATE UNIQUE INDEX character_world_id_name_key ON characters (world_id, name_key);
 CREATE INDEX character_account_id ON characters (account_id);
@@ -133,6 +132,29 @@ CREATE TABLE edits (
   CONSTRAINT edits_packs_pack FOREIGN KEY (pack_id) REFERENCES packs (id) ON DELETE CASCADE
 );
 CREATE UNIQUE INDEX edit_pack_id_collection_key ON edits (pack_id, collection, key);
+
+CREATE TABLE previews (
+  id uuid NOT NULL,
+  owner_id uuid NOT NULL,
+  report bytea NOT NULL,
+  update_time timestamptz NOT NULL,
+  expire_time timestamptz NOT NULL,
+  PRIMARY KEY (id)
+);
+CREATE INDEX preview_owner_id ON previews (owner_id);
+
+CREATE TABLE snapshots (
+  id uuid NOT NULL,
+  pack_id varchar NOT NULL,
+  hash varchar NOT NULL,
+  content bytea NOT NULL,
+  subject integer NOT NULL,
+  assets bytea NOT NULL,
+  preview_id uuid NOT NULL,
+  PRIMARY KEY (id),
+  CONSTRAINT snapshots_previews_preview FOREIGN KEY (preview_id) REFERENCES previews (id) ON DELETE CASCADE
+);
+CREATE INDEX snapshot_preview_id ON snapshots (preview_id);
 
 CREATE TABLE identities (
   id uuid NOT NULL,

@@ -45,6 +45,9 @@ type Move func(*sql.Selector)
 // Pack is the predicate function for pack builders.
 type Pack func(*sql.Selector)
 
+// Preview is the predicate function for preview builders.
+type Preview func(*sql.Selector)
+
 // Receipt is the predicate function for receipt builders.
 type Receipt func(*sql.Selector)
 
@@ -53,6 +56,9 @@ type Release func(*sql.Selector)
 
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)
+
+// Snapshot is the predicate function for snapshot builders.
+type Snapshot func(*sql.Selector)
 
 // Staff is the predicate function for staff builders.
 type Staff func(*sql.Selector)

@@ -4,7 +4,6 @@ import (
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema"
-	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
 )
@@ -25,6 +24,7 @@ func (Character) Fields() []ent.Field {
 		field.Bytes("state").Comment("A waystone.state.v1.Character."),
 		field.Int64("version").Comment("The number of its newest journal row."),
 		field.Int64("stamp").Comment("Random with each version, which a restored database could reach a second time."),
+		// Not a foreign key: a preview's character names a snapshot.
 		reference("release_id"),
 		field.Int64("epoch").Comment("The world's epoch when the character moved to its release."),
 		field.String("mods").Default("").Comment("The ids of the release's mods that it plays with, in order, between commas."),
@@ -37,11 +37,7 @@ func (Character) Fields() []ent.Field {
 
 // Edges of a Character.
 func (Character) Edges() []ent.Edge {
-	return []ent.Edge{
-		belongsTo("account", Account.Type),
-		belongsTo("world", World.Type),
-		edge.To("release", Release.Type).Field("release_id").Unique().Required(),
-	}
+	return []ent.Edge{belongsTo("account", Account.Type), belongsTo("world", World.Type)}
 }
 
 // Indexes of a Character.

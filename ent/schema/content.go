@@ -2,9 +2,11 @@ package schema
 
 import (
 	"entgo.io/ent"
+	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema/edge"
 	"entgo.io/ent/schema/field"
 	"entgo.io/ent/schema/index"
+	"github.com/google/uuid"
 )
 
 // Pack is a game. Its row is the lock for editing and publishing.
@@ -87,15 +89,16 @@ func (Edit) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("pack_id", "collection", "key").Unique()}
 }
 
-// World is where characters live, and points at the release that is live there.
+// World is where characters live, and points at the release that is live there. A preview's has
+// no pack and no release, so that no question about a pack can find it.
 type World struct{ ent.Schema }
 
 // Fields of a World.
 func (World) Fields() []ent.Field {
 	return []ent.Field{
 		randomID(),
-		field.String("pack_id"),
-		reference("release_id"),
+		field.String("pack_id").Optional(),
+		field.UUID("release_id", uuid.UUID{}).Optional(),
 		field.Int64("epoch").Comment("Rises with every move of release_id."),
 		field.Int64("herald_length").Default(0).Comment("The number of its newest Herald entry."),
 	}
@@ -103,7 +106,10 @@ func (World) Fields() []ent.Field {
 
 // Edges of a World.
 func (World) Edges() []ent.Edge {
-	return []ent.Edge{belongsTo("pack", Pack.Type), edge.To("release", Release.Type).Field("release_id").Unique().Required()}
+	return []ent.Edge{
+		edge.To("pack", Pack.Type).Field("pack_id").Unique().Annotations(entsql.OnDelete(entsql.Cascade)),
+		edge.To("release", Release.Type).Field("release_id").Unique().Annotations(entsql.OnDelete(entsql.NoAction)),
+	}
 }
 
 // Indexes of a World.

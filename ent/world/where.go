@@ -129,6 +129,16 @@ func PackIDHasSuffix(v string) predicate.World {
 	return predicate.World(sql.FieldHasSuffix(FieldPackID, v))
 }
 
+// PackIDIsNil applies the IsNil predicate on the "pack_id" field.
+func PackIDIsNil() predicate.World {
+	return predicate.World(sql.FieldIsNull(FieldPackID))
+}
+
+// PackIDNotNil applies the NotNil predicate on the "pack_id" field.
+func PackIDNotNil() predicate.World {
+	return predicate.World(sql.FieldNotNull(FieldPackID))
+}
+
 // PackIDEqualFold applies the EqualFold predicate on the "pack_id" field.
 func PackIDEqualFold(v string) predicate.World {
 	return predicate.World(sql.FieldEqualFold(FieldPackID, v))
@@ -157,6 +167,16 @@ func ReleaseIDIn(vs ...uuid.UUID) predicate.World {
 // ReleaseIDNotIn applies the NotIn predicate on the "release_id" field.
 func ReleaseIDNotIn(vs ...uuid.UUID) predicate.World {
 	return predicate.World(sql.FieldNotIn(FieldReleaseID, vs...))
+}
+
+// ReleaseIDIsNil applies the IsNil predicate on the "release_id" field.
+func ReleaseIDIsNil() predicate.World {
+	return predicate.World(sql.FieldIsNull(FieldReleaseID))
+}
+
+// ReleaseIDNotNil applies the NotNil predicate on the "release_id" field.
+func ReleaseIDNotNil() predicate.World {
+	return predicate.World(sql.FieldNotNull(FieldReleaseID))
 }
 
 // EpochEQ applies the EQ predicate on the "epoch" field.

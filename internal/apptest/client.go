@@ -29,6 +29,7 @@ type Client struct {
 	Npc       rpc.NpcServiceClient
 	Overworld rpc.OverworldServiceClient
 	Pack      rpc.PackServiceClient
+	Preview   rpc.PreviewServiceClient
 	Run       rpc.RunServiceClient
 	Travel    rpc.TravelServiceClient
 }
@@ -48,6 +49,7 @@ func Dial(url, token string, header ...string) *Client {
 		Npc:       rpc.NewNpcServiceClient(web, url),
 		Overworld: rpc.NewOverworldServiceClient(web, url),
 		Pack:      rpc.NewPackServiceClient(web, url),
+		Preview:   rpc.NewPreviewServiceClient(web, url),
 		Run:       rpc.NewRunServiceClient(web, url),
 		Travel:    rpc.NewTravelServiceClient(web, url),
 	}

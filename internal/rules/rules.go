@@ -2,6 +2,8 @@
 package rules
 
 import (
+	"google.golang.org/protobuf/proto"
+
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
@@ -19,6 +21,15 @@ func Systems() []engine.System { return []engine.System{realm.System, run.System
 
 // Compile builds the games of every system that a pack uses.
 func Compile(pack *contentv1.Pack) *engine.Content { return engine.Compile(pack, Systems()) }
+
+// Dress readies a preview's own copy of a pack for showing one of a system's documents.
+func Dress(pack *contentv1.Pack, system string, document proto.Message) {
+	for _, s := range Systems() {
+		if s.Name == system && s.Dress != nil {
+			s.Dress(pack, document)
+		}
+	}
+}
 
 // Rename carries what a settled character holds over to new ids, given by collection and old id,
 // and tells the player of each that it held.

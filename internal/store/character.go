@@ -15,6 +15,9 @@ import (
 
 // CreateCharacter starts a character in a pack's live world.
 func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, error) {
+	if tx.who.Previewing() {
+		return nil, errOnlyPreview
+	}
 	world, err := liveWorld(ctx, tx.db, packID)
 	if err != nil {
 		return nil, err
@@ -64,6 +67,9 @@ func (tx *Tx) checkRoom(ctx context.Context) error {
 
 // DeleteCharacter removes one of the caller's characters, with its journal.
 func (tx *Tx) DeleteCharacter(ctx context.Context, characterID string) error {
+	if tx.who.Previewing() {
+		return errOnlyPreview
+	}
 	row, err := keyOf(tx.who, characterID).query(tx.db).Only(ctx)
 	if err != nil {
 		return missing(err, errNoCharacter)
@@ -96,6 +102,13 @@ func (s *Store) Characters(ctx context.Context, who Caller, after uuid.UUID, lim
 	characters := make([]*pb.Character, len(rows))
 	for i, row := range rows {
 		characters[i] = &pb.Character{Id: row.ID.String(), Name: row.Name, PackId: row.Edges.World.PackID}
+	}
+	if who.Previewing() && len(characters) > 0 {
+		playing, err := s.PreviewRelease(ctx, who)
+		if err != nil {
+			return nil, err
+		}
+		characters[0].PackId, characters[0].Preview = playing.PackID, true
 	}
 	return characters, err
 }

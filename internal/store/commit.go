@@ -192,6 +192,7 @@ func (c *call[R]) answer(t *Turn) (reply R, _ *change, err error) {
 		change, err := t.settled(nil)
 		return reply, change, err
 	}
+	t.countMove()
 	change, err := t.change(c.requestID, c.action, reply)
 	return reply, change, err
 }

@@ -86,8 +86,11 @@ func (s *Store) common(ctx context.Context, r *Release, now time.Time) (*Edition
 }
 
 // Edition returns the content that a view names by its hash or, if that is empty, the live release
-// with the mods that everyone has now.
-func (s *Store) Edition(ctx context.Context, packID, hash string) (*Edition, error) {
+// with the mods that everyone has now. A preview's token gets its draft instead.
+func (s *Store) Edition(ctx context.Context, who Caller, packID, hash string) (*Edition, error) {
+	if who.Previewing() {
+		return s.previewEdition(ctx, who, packID, hash)
+	}
 	r, err := s.Release(ctx, packID, pack.WithoutMods(hash))
 	if err != nil {
 		return nil, err

@@ -104,7 +104,9 @@ func (f *Feed) read(ctx context.Context) (events []*pb.Event, err error) {
 	if err != nil {
 		return nil, err
 	}
-	f.due = t.nextDue()
+	if f.due = t.nextDue(); !f.due.IsZero() {
+		f.due = f.due.Add(-clockOffset(t.State))
+	}
 	if f.cursor == nil {
 		f.cursor = &pb.EventCursor{Version: t.row.Version}
 	}

@@ -116,13 +116,14 @@ func (s *Store) tendFeeds(ctx context.Context, nextPoll time.Time) {
 // checkSQL returns the feeds whose character, token or world is not as they last knew it, by their
 // places in the arrays, counted from 1.
 const checkSQL = `
-SELECT f.place, c.version IS DISTINCT FROM f.version, s.id IS NULL, r.hash
+SELECT f.place, c.version IS DISTINCT FROM f.version, s.id IS NULL, COALESCE(r.hash, n.hash)
 FROM unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[]) WITH ORDINALITY AS f (character_id, version, token, live, place)
 LEFT JOIN sessions s ON s.id = f.token
 LEFT JOIN characters c ON c.id = f.character_id
 LEFT JOIN worlds w ON w.id = c.world_id
 LEFT JOIN releases r ON r.id = w.release_id
-WHERE c.version IS DISTINCT FROM f.version OR s.id IS NULL OR r.hash <> f.live`
+LEFT JOIN snapshots n ON w.release_id IS NULL AND n.id = c.release_id
+WHERE c.version IS DISTINCT FROM f.version OR s.id IS NULL OR COALESCE(r.hash, n.hash) <> f.live`
 
 // check asks about any number of feeds in one query, and wakes those that have news.
 func (s *Store) check(ctx context.Context, feeds []*Feed) error {

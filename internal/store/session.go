@@ -29,6 +29,8 @@ type Session struct {
 	// Account is zero for staff, and Staff is nil for a player.
 	Account uuid.UUID
 	Staff   *Staff
+	// Preview means that the account is a preview's, whose world and character have the same id.
+	Preview bool
 	// ExpireTime is zero for an API key.
 	ExpireTime time.Time
 
@@ -48,6 +50,9 @@ func (c Caller) account() uuid.UUID {
 	}
 	return c.Session.Account
 }
+
+// Previewing reports whether the caller has a preview's token.
+func (c Caller) Previewing() bool { return c.Session != nil && c.Session.Preview }
 
 func (c Caller) id() uuid.UUID {
 	if c.Session != nil && c.Session.Staff != nil {
@@ -80,7 +85,7 @@ func (s *Store) Authenticate(ctx context.Context, token string) (*Session, error
 		if err != nil {
 			return nil, missing(err, errNotSignedIn)
 		}
-		found = &Session{Account: row.AccountID, ExpireTime: row.ExpireTime, tokenHash: hash}
+		found = &Session{Account: row.AccountID, Preview: strings.HasPrefix(token, PreviewTokenPrefix), ExpireTime: row.ExpireTime, tokenHash: hash}
 		if row.StaffID == uuid.Nil {
 			s.sessions.Set(hash, found)
 		} else if found.Staff, err = s.staff(ctx, row.StaffID); err != nil {
@@ -135,6 +140,9 @@ func (tx *Tx) createAccount(ctx context.Context, provider, subject string) (*ent
 
 func (tx *Tx) issueToken(ctx context.Context, started *Session) (string, error) {
 	token := "ws_" + rand.Text()
+	if started.Preview {
+		token = PreviewTokenPrefix + rand.Text()
+	}
 	started.tokenHash = digest(token)
 	row := tx.db.Session.Create().SetID(started.tokenHash).SetExpireTime(started.ExpireTime)
 	if started.Staff != nil {

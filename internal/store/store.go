@@ -78,6 +78,7 @@ type Store struct {
 	states     *otter.Cache[Owned, decoded]
 	releases   *otter.Cache[uuid.UUID, *Release]
 	editions   *otter.Cache[editionKey, *Edition]
+	snapshots  *otter.Cache[uuid.UUID, *snapshot]
 	sessions   *otter.Cache[string, *Session]
 
 	// name tells this server's hints from those of others.
@@ -135,8 +136,9 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 			MaximumWeight: cachedStateBytes,
 			Weigher:       func(_ Owned, d decoded) uint32 { return uint32(len(d.row.State)) + 128 },
 		}),
-		releases: otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
-		editions: otter.Must(&otter.Options[editionKey, *Edition]{MaximumSize: cachedEditions}),
+		releases:  otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
+		editions:  otter.Must(&otter.Options[editionKey, *Edition]{MaximumSize: cachedEditions}),
+		snapshots: otter.Must(&otter.Options[uuid.UUID, *snapshot]{MaximumSize: cachedSnapshots}),
 		sessions: otter.Must(&otter.Options[string, *Session]{
 			MaximumSize:      cachedSessions,
 			ExpiryCalculator: otter.ExpiryWriting[string, *Session](revocationDelay),

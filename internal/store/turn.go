@@ -37,6 +37,7 @@ func (t *Turn) View() *pb.Character {
 		ReleaseHash: t.edition.Hash,
 		Version:     t.version(),
 		ServerTime:  timestamppb.New(t.Now),
+		Preview:     t.State.GetPreview() != nil,
 		Mods:        t.activeMods(),
 	}
 	t.Turn.View(view)
@@ -61,6 +62,9 @@ func (s *Store) begin(ctx context.Context, db *ent.Client, who Caller, row *ent.
 
 // beginWith takes a row's state already decoded, and changes it in place.
 func (s *Store) beginWith(ctx context.Context, db *ent.Client, who Caller, row *ent.Character, state *statev1.Character) (*Turn, error) {
+	if state.GetPreview() != nil {
+		return s.beginPreview(ctx, db, who, row, state)
+	}
 	release, err := s.release(ctx, db, row.ReleaseID)
 	if err != nil {
 		return nil, err
@@ -145,7 +149,8 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	next.ReleaseID, next.Epoch, next.Mods = t.edition.Release.ID, t.epoch, string(t.edition.mods)
 	next.Level, next.Xp, next.Renown = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp(), t.State.GetRealm().GetRenown()
 
-	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed, checkpoint: next.Version%checkpointEvery == 1}
+	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed}
+	c.checkpoint = next.Version%checkpointEvery == 1 || t.State.GetPreview() != nil
 	if request != nil {
 		c.action, c.request, c.reply = nameOf(request), marshal(request), marshal(reply)
 	}

@@ -23,8 +23,11 @@ type World struct {
 	heraldLength int64
 }
 
-// World returns a pack's live world.
-func (s *Store) World(ctx context.Context, packID string) (World, error) {
+// World returns a pack's live world or, for a preview's token, the preview's own.
+func (s *Store) World(ctx context.Context, who Caller, packID string) (World, error) {
+	if who.Previewing() {
+		return s.previewWorld(ctx, who, packID)
+	}
 	row, err := liveWorld(ctx, s.db, packID)
 	if err != nil {
 		return World{}, err

@@ -14,7 +14,7 @@ import (
 type visit struct {
 	npcID string
 	// after is the character's version when the hero walked up. The transcript is what has happened
-	// since, so it outlasts the dialogue and even the NPC. At 0 there is none.
+	// since, so it outlasts the dialogue and even the NPC. At 0 there is none, and at -1 it has all.
 	after int64
 	// counter is the id of the one that is open.
 	counter string
@@ -78,7 +78,7 @@ func (c *client) showMeeting(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	gone := web.ReasonOf(err) == pb.Reason_REASON_NPC_NOT_FOUND
-	if m.after > 0 {
+	if m.after != 0 {
 		events, err := c.history(r.Context(), character, chronicleEvents)
 		if err != nil {
 			return err

@@ -57,11 +57,14 @@ func (c *client) open(h handler) http.HandlerFunc {
 func (c *client) signedIn(h handler) http.HandlerFunc {
 	serve := c.open(h)
 	return func(w http.ResponseWriter, r *http.Request) {
-		if newcomer(r) {
+		switch token := previewCookie(characterID(r)).Get(r); {
+		case token != "":
+			c.servePreview(w, withToken(r, token), h)
+		case newcomer(r):
 			web.Redirect(w, r, home)
-			return
+		default:
+			serve(w, r)
 		}
-		serve(w, r)
 	}
 }
 

@@ -37,6 +37,7 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"POST " + document:                      p.submit,
 		"POST " + document + "/delete":          p.delete,
 		"POST " + document + "/revert":          p.revert,
+		"POST " + pack + "/preview":             p.directPreview,
 		"GET " + pack + "/publish":              p.review,
 		"POST " + pack + "/publish":             p.publish,
 		"GET " + pack + "/releases":             p.releases,

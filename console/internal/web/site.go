@@ -24,6 +24,7 @@ type Site struct {
 	Npc       waystonev1connect.NpcServiceClient
 	Overworld waystonev1connect.OverworldServiceClient
 	Pack      waystonev1connect.PackServiceClient
+	Preview   waystonev1connect.PreviewServiceClient
 	Run       waystonev1connect.RunServiceClient
 	Travel    waystonev1connect.TravelServiceClient
 
@@ -47,6 +48,7 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Npc:       waystonev1connect.NewNpcServiceClient(client, base),
 		Overworld: waystonev1connect.NewOverworldServiceClient(client, base),
 		Pack:      waystonev1connect.NewPackServiceClient(client, base),
+		Preview:   waystonev1connect.NewPreviewServiceClient(client, base),
 		Run:       waystonev1connect.NewRunServiceClient(client, base),
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
 		atlases:   otter.Must(&otter.Options[string, *pb.Atlas]{MaximumSize: cachedAtlases}),

@@ -83,6 +83,14 @@ const (
 	Reason_REASON_TOO_MANY_STREAMS Reason = 72
 	// The server is shutting down. Call again with the last cursor.
 	Reason_REASON_SERVER_STOPPING Reason = 73
+	// The caller has no such preview. It may have expired.
+	Reason_REASON_PREVIEW_NOT_FOUND Reason = 90
+	// The preview's character has made no move.
+	Reason_REASON_NOTHING_TO_STEP_BACK Reason = 91
+	// The preview's character is waiting for nothing.
+	Reason_REASON_NOTHING_DUE Reason = 92
+	// The preview has as many tokens as it may.
+	Reason_REASON_TOO_MANY_TOKENS Reason = 93
 	// The character is on a journey.
 	Reason_REASON_TRAVELING Reason = 100
 	// The character is in a fight.
@@ -221,6 +229,8 @@ const (
 	Reason_REASON_DECK_FULL Reason = 312
 	// A tap of the pack cancelled it. The metadata's "tap" names it.
 	Reason_REASON_CANCELLED_BY_TAP Reason = 313
+	// In a preview, the draft has no encounter or event for that room yet.
+	Reason_REASON_ROOM_EMPTY Reason = 314
 )
 
 // Enum value maps for Reason.
@@ -254,6 +264,10 @@ var (
 		71:  "REASON_CURSOR_UNKNOWN",
 		72:  "REASON_TOO_MANY_STREAMS",
 		73:  "REASON_SERVER_STOPPING",
+		90:  "REASON_PREVIEW_NOT_FOUND",
+		91:  "REASON_NOTHING_TO_STEP_BACK",
+		92:  "REASON_NOTHING_DUE",
+		93:  "REASON_TOO_MANY_TOKENS",
 		100: "REASON_TRAVELING",
 		101: "REASON_IN_FIGHT",
 		102: "REASON_ROUTE_NOT_FOUND",
@@ -323,6 +337,7 @@ var (
 		311: "REASON_RELIC_OWNED",
 		312: "REASON_DECK_FULL",
 		313: "REASON_CANCELLED_BY_TAP",
+		314: "REASON_ROOM_EMPTY",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":          0,
@@ -353,6 +368,10 @@ var (
 		"REASON_CURSOR_UNKNOWN":       71,
 		"REASON_TOO_MANY_STREAMS":     72,
 		"REASON_SERVER_STOPPING":      73,
+		"REASON_PREVIEW_NOT_FOUND":    90,
+		"REASON_NOTHING_TO_STEP_BACK": 91,
+		"REASON_NOTHING_DUE":          92,
+		"REASON_TOO_MANY_TOKENS":      93,
 		"REASON_TRAVELING":            100,
 		"REASON_IN_FIGHT":             101,
 		"REASON_ROUTE_NOT_FOUND":      102,
@@ -422,6 +441,7 @@ var (
 		"REASON_RELIC_OWNED":          311,
 		"REASON_DECK_FULL":            312,
 		"REASON_CANCELLED_BY_TAP":     313,
+		"REASON_ROOM_EMPTY":           314,
 	}
 )
 
@@ -475,7 +495,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xf0$\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xed&\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -504,7 +524,11 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x15REASON_CURSOR_EXPIRED\x10F\x1a\x10\x82\x80\x19\fout_of_range\x12+\n" +
 	"\x15REASON_CURSOR_UNKNOWN\x10G\x1a\x10\x82\x80\x19\fout_of_range\x123\n" +
 	"\x17REASON_TOO_MANY_STREAMS\x10H\x1a\x16\x82\x80\x19\x12resource_exhausted\x12+\n" +
-	"\x16REASON_SERVER_STOPPING\x10I\x1a\x0f\x82\x80\x19\vunavailable\x12-\n" +
+	"\x16REASON_SERVER_STOPPING\x10I\x1a\x0f\x82\x80\x19\vunavailable\x12+\n" +
+	"\x18REASON_PREVIEW_NOT_FOUND\x10Z\x1a\r\x82\x80\x19\tnot_found\x128\n" +
+	"\x1bREASON_NOTHING_TO_STEP_BACK\x10[\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
+	"\x12REASON_NOTHING_DUE\x10\\\x1a\x17\x82\x80\x19\x13failed_precondition\x122\n" +
+	"\x16REASON_TOO_MANY_TOKENS\x10]\x1a\x16\x82\x80\x19\x12resource_exhausted\x12-\n" +
 	"\x10REASON_TRAVELING\x10d\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
 	"\x0fREASON_IN_FIGHT\x10e\x1a\x17\x82\x80\x19\x13failed_precondition\x12)\n" +
 	"\x16REASON_ROUTE_NOT_FOUND\x10f\x1a\r\x82\x80\x19\tnot_found\x123\n" +
@@ -573,7 +597,8 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x16REASON_RELIC_NOT_FOUND\x10\xb6\x02\x1a\r\x82\x80\x19\tnot_found\x120\n" +
 	"\x12REASON_RELIC_OWNED\x10\xb7\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
 	"\x10REASON_DECK_FULL\x10\xb8\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
-	"\x17REASON_CANCELLED_BY_TAP\x10\xb9\x02\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
+	"\x17REASON_CANCELLED_BY_TAP\x10\xb9\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
+	"\x11REASON_ROOM_EMPTY\x10\xba\x02\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
 	"\x04code\x12!.google.protobuf.EnumValueOptions\x18\x80\x90\x03 \x01(\tR\x04codeB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vReasonProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

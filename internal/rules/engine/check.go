@@ -12,16 +12,27 @@ type Check struct {
 	// Code is stable, and About says what the check finds.
 	Code, About string
 	Warning     bool
+	// Playable means that the rules can bear the fault, so that it does not hold a preview up.
+	Playable bool
 }
 
 // Checks is where a system declares its checks, so that it can report none that is not listed.
 type Checks []*Check
 
 // Error declares a check that blocks publishing.
-func (list *Checks) Error(code, about string) *Check { return list.add(&Check{code, about, false}) }
+func (list *Checks) Error(code, about string) *Check {
+	return list.add(&Check{Code: code, About: about})
+}
 
-// Warning declares a check that does not.
-func (list *Checks) Warning(code, about string) *Check { return list.add(&Check{code, about, true}) }
+// Unfinished declares a check that blocks publishing, but not a preview.
+func (list *Checks) Unfinished(code, about string) *Check {
+	return list.add(&Check{Code: code, About: about, Playable: true})
+}
+
+// Warning declares a check that blocks neither.
+func (list *Checks) Warning(code, about string) *Check {
+	return list.add(&Check{Code: code, About: about, Warning: true, Playable: true})
+}
 
 func (list *Checks) add(c *Check) *Check {
 	*list = append(*list, c)

@@ -35,6 +35,9 @@ type System struct {
 	// Rename replaces every id in the state of a character that is not pinned, whether or not the
 	// pack still uses the system.
 	Rename func(*statev1.Character, Renamer)
+	// Dress adds to a preview's own copy of a pack what a [StagedGame] needs to show one of its
+	// documents, such as a fight for a monster. It removes and reorders nothing, and may be nil.
+	Dress func(pack *contentv1.Pack, document proto.Message)
 }
 
 // A Renamer returns the id that a document of a collection goes by now.

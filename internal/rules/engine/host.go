@@ -9,6 +9,8 @@ type Host interface {
 	Hosts(system string) bool
 	// Admit checks that the character may start that play now, and returns the change that lets it in.
 	Admit(t *Turn, system string) (func(), error)
+	// Usher takes a preview's new character to a place that offers the system, and lets it in.
+	Usher(t *Turn, system string)
 	// Dismiss pays for the way in which the play ended, and frees the character.
 	Dismiss(t *Turn, system string, ending Ending)
 }

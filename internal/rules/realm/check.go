@@ -22,10 +22,10 @@ var (
 	noRun       = checks.Error("no-run", "A location hosts a run, but the pack has none.")
 	phaseOrder  = checks.Error("phase-order", "A monster's phases do not run from the highest share of HP to the lowest.")
 	routeLoop   = checks.Error("route-loop", "A route ends where it starts.")
-	unreachable = checks.Error("unreachable-location", "No chain of routes leads from the start to a location.")
-	impossible  = checks.Error("impossible", "A quest, a route, an offer or a hosted run needs something that no hero can get.")
-	questCycle  = checks.Error("quest-cycle", "Quests wait for each other in a circle.")
-	moneyLoop   = checks.Error("money-loop", "Some round of buying, selling and exchanging gains coin or standing, and can be repeated without end.")
+	unreachable = checks.Unfinished("unreachable-location", "No chain of routes leads from the start to a location.")
+	impossible  = checks.Unfinished("impossible", "A quest, a route, an offer or a hosted run needs something that no hero can get.")
+	questCycle  = checks.Unfinished("quest-cycle", "Quests wait for each other in a circle.")
+	moneyLoop   = checks.Unfinished("money-loop", "Some round of buying, selling and exchanging gains coin or standing, and can be repeated without end.")
 
 	emptyAmbush  = checks.Warning("empty-ambush", "A route has an ambush chance, but no encounters to ambush with.")
 	neverGiven   = checks.Warning("never-given", "Nothing that a hero can reach gives an item.")
@@ -39,7 +39,7 @@ var (
 )
 
 // System is the realm.
-var System = engine.System{Name: "realm", Compile: compile, Checks: &checks, Rename: rename}
+var System = engine.System{Name: "realm", Compile: compile, Checks: &checks, Rename: rename, Dress: dress}
 
 func (g *game) Check(in engine.Inspector) {
 	scripts := g.scripts()

@@ -17,8 +17,8 @@ var (
 	wrongArgument = checks.Error("wrong-argument", "An effect lacks an argument that its op needs, or has one that it does not take.")
 	badMove       = checks.Error("bad-move", "An enemy has two moves with one id, an opener that is none of its moves, or no weight to choose by.")
 	noHealth      = checks.Error("no-health", "An enemy could start a fight with no health.")
-	noBoss        = checks.Error("no-boss", "An act has no boss encounter.")
-	uncoveredRow  = checks.Error("uncovered-row", "A row of an act could need a fight, and no encounter of the kind fight covers it.")
+	noBoss        = checks.Unfinished("no-boss", "An act has no boss encounter.")
+	uncoveredRow  = checks.Unfinished("uncovered-row", "A row of an act could need a fight, and no encounter of the kind fight covers it.")
 	badTap        = checks.Error("bad-tap", "A tap asks about a field that its hook does not have, or does what its hook does not grant.")
 
 	noFreeOption = checks.Warning("no-free-option", "Every option of an event needs or costs something.")

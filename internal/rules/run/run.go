@@ -18,7 +18,7 @@ import (
 const systemName = "run"
 
 // System is the roguelite.
-var System = engine.System{Name: systemName, Compile: compile, Checks: &checks, Rename: rename}
+var System = engine.System{Name: systemName, Compile: compile, Checks: &checks, Rename: rename, Dress: dress}
 
 // A climber is a run during one action, with all that the rules need at hand. Its Run is nil
 // for a character that has never had one.

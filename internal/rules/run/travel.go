@@ -74,13 +74,27 @@ func (c *climber) choices() (cells []int32) {
 	return cells
 }
 
-var errNoPath = fault.New(pb.Reason_REASON_ROOM_NOT_REACHABLE, "no path leads to that room from here")
+var (
+	errNoPath    = fault.New(pb.Reason_REASON_ROOM_NOT_REACHABLE, "no path leads to that room from here")
+	errEmptyRoom = fault.New(pb.Reason_REASON_ROOM_EMPTY, "the draft has nothing to put in that room yet; add an encounter or an event for it")
+)
 
 func (c *climber) checkTravel(m move) error {
 	if !slices.Contains(c.choices(), m.what) {
 		return errNoPath
 	}
+	if c.turn.State.GetPreview() != nil && c.chart().empty(m.what) {
+		return errEmptyRoom
+	}
 	return c.tapTravel(m.what)
+}
+
+// empty reports whether the act has nothing for a room, which only an unfinished draft allows.
+func (m chart) empty(cell int32) bool {
+	if kind, fight := fightKinds[m.room(cell)]; fight {
+		return !m.has(kind, cell/m.GetColumns())
+	}
+	return m.room(cell) == pb.RoomType_ROOM_TYPE_EVENT && len(m.events) == 0
 }
 
 var fightKinds = map[pb.RoomType]contentv1.FightKind{

@@ -24,6 +24,13 @@ func New(s *store.Store) rpc.PackServiceHandler { return service{s, newCatalogs(
 func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.ListPacksResponse, error) {
 	releases, next, err := page.Of(req,
 		func(after string, limit int) ([]*store.Release, error) {
+			if who := gate.Caller(ctx); who.Previewing() {
+				playing, err := s.store.PreviewRelease(ctx, who)
+				if err != nil {
+					return nil, err
+				}
+				return []*store.Release{playing}, nil
+			}
 			return s.store.LiveReleases(ctx, after, limit)
 		},
 		func(r *store.Release) string { return r.PackID })
@@ -44,7 +51,7 @@ func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.L
 }
 
 func (s service) GetCatalog(ctx context.Context, req *pb.GetCatalogRequest) (*pb.GetCatalogResponse, error) {
-	e, err := s.store.Edition(ctx, req.GetPackId(), req.GetReleaseHash())
+	e, err := s.store.Edition(ctx, gate.Caller(ctx), req.GetPackId(), req.GetReleaseHash())
 	if err != nil {
 		return nil, err
 	}

@@ -28,13 +28,18 @@ func accessOf(spec connect.Spec) *pb.Access {
 }
 
 // identify ignores the token of a call that is open to anyone, so that a stale one cannot keep
-// a client from signing in again.
+// a client from signing in again. Only a preview's counts there, since it sees another world.
 func (g gate) identify(ctx context.Context, rule *pb.Access, header http.Header) (who store.Caller, err error) {
 	who.Languages = engine.ParseLanguages(header.Get("Accept-Language"))
-	if rule.GetAnyone() {
+	token := bearer(header)
+	if rule.GetAnyone() && !strings.HasPrefix(token, store.PreviewTokenPrefix) {
 		return who, nil
 	}
-	if who.Session, err = g.store.Authenticate(ctx, bearer(header)); err != nil {
+	who.Session, err = g.store.Authenticate(ctx, token)
+	switch {
+	case rule.GetAnyone() && (err == nil || fault.ReasonOf(err) == pb.Reason_REASON_NOT_SIGNED_IN):
+		return who, nil
+	case err != nil:
 		return who, err
 	}
 	return who, permit(rule, who.Session.Staff)

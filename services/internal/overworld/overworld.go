@@ -31,7 +31,7 @@ func New(s *store.Store) rpc.OverworldServiceHandler {
 
 // world refuses a pack that has no overworld.
 func (s *service) world(ctx context.Context, packID string) (store.World, error) {
-	w, err := s.store.World(ctx, packID)
+	w, err := s.store.World(ctx, gate.Caller(ctx), packID)
 	if err != nil {
 		return w, err
 	}

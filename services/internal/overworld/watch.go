@@ -11,6 +11,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rules "github.com/waystone-games/waystone/internal/rules/overworld"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services/internal/gate"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 )
 
 func (s *service) GetAtlas(ctx context.Context, req *pb.GetAtlasRequest) (*pb.GetAtlasResponse, error) {
-	w, err := s.store.World(ctx, req.GetPackId())
+	w, err := s.store.World(ctx, gate.Caller(ctx), req.GetPackId())
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +64,9 @@ func (s *service) WatchOverworld(ctx context.Context, req *pb.WatchOverworldRequ
 
 // watch returns an answer that is shared, and must not be changed.
 func (s *service) watch(ctx context.Context, packID string) (*pb.WatchOverworldResponse, error) {
+	if gate.Caller(ctx).Previewing() {
+		return s.survey(ctx, packID)
+	}
 	if last, ok := s.watched.GetIfPresent(packID); ok && s.store.Now().Sub(last.GetServerTime().AsTime()).Abs() < watchLife {
 		return last, nil
 	}

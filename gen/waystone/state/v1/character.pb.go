@@ -26,10 +26,12 @@ const (
 
 // All that the rules know of a character: a message for each system that it has played.
 type Character struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Realm         *Hero                  `protobuf:"bytes,1,opt,name=realm,proto3" json:"realm,omitempty"`
-	Overworld     *Wanderer              `protobuf:"bytes,2,opt,name=overworld,proto3" json:"overworld,omitempty"`
-	Run           *Climber               `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Realm     *Hero                  `protobuf:"bytes,1,opt,name=realm,proto3" json:"realm,omitempty"`
+	Overworld *Wanderer              `protobuf:"bytes,2,opt,name=overworld,proto3" json:"overworld,omitempty"`
+	Run       *Climber               `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`
+	// Set only for a preview's character.
+	Preview       *Preview `protobuf:"bytes,15,opt,name=preview,proto3" json:"preview,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -85,15 +87,99 @@ func (x *Character) GetRun() *Climber {
 	return nil
 }
 
+func (x *Character) GetPreview() *Preview {
+	if x != nil {
+		return x.Preview
+	}
+	return nil
+}
+
+// A preview's dice and clock. They are state, so that stepping back restores them with the rest.
+type Preview struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Seed  int64                  `protobuf:"varint,1,opt,name=seed,proto3" json:"seed,omitempty"`
+	Moves int32                  `protobuf:"varint,2,opt,name=moves,proto3" json:"moves,omitempty"`
+	// How many milliseconds its clock is ahead of the server's.
+	ClockOffset int64 `protobuf:"varint,3,opt,name=clock_offset,json=clockOffset,proto3" json:"clock_offset,omitempty"`
+	// Stands for the setup that it started from.
+	Setup         string `protobuf:"bytes,4,opt,name=setup,proto3" json:"setup,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Preview) Reset() {
+	*x = Preview{}
+	mi := &file_waystone_state_v1_character_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Preview) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Preview) ProtoMessage() {}
+
+func (x *Preview) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_state_v1_character_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Preview.ProtoReflect.Descriptor instead.
+func (*Preview) Descriptor() ([]byte, []int) {
+	return file_waystone_state_v1_character_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Preview) GetSeed() int64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *Preview) GetMoves() int32 {
+	if x != nil {
+		return x.Moves
+	}
+	return 0
+}
+
+func (x *Preview) GetClockOffset() int64 {
+	if x != nil {
+		return x.ClockOffset
+	}
+	return 0
+}
+
+func (x *Preview) GetSetup() string {
+	if x != nil {
+		return x.Setup
+	}
+	return ""
+}
+
 var File_waystone_state_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\x1a\x1bwaystone/state/v1/run.proto\"\xa3\x01\n" +
+	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\x1a\x1bwaystone/state/v1/run.proto\"\xd9\x01\n" +
 	"\tCharacter\x12-\n" +
 	"\x05realm\x18\x01 \x01(\v2\x17.waystone.state.v1.HeroR\x05realm\x129\n" +
 	"\toverworld\x18\x02 \x01(\v2\x1b.waystone.state.v1.WandererR\toverworld\x12,\n" +
-	"\x03run\x18\x03 \x01(\v2\x1a.waystone.state.v1.ClimberR\x03runB\xcf\x01\n" +
+	"\x03run\x18\x03 \x01(\v2\x1a.waystone.state.v1.ClimberR\x03run\x124\n" +
+	"\apreview\x18\x0f \x01(\v2\x1a.waystone.state.v1.PreviewR\apreview\"l\n" +
+	"\aPreview\x12\x12\n" +
+	"\x04seed\x18\x01 \x01(\x03R\x04seed\x12\x14\n" +
+	"\x05moves\x18\x02 \x01(\x05R\x05moves\x12!\n" +
+	"\fclock_offset\x18\x03 \x01(\x03R\vclockOffset\x12\x14\n" +
+	"\x05setup\x18\x04 \x01(\tR\x05setupB\xcf\x01\n" +
 	"\x15com.waystone.state.v1B\x0eCharacterProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
 
 var (
@@ -108,22 +194,24 @@ func file_waystone_state_v1_character_proto_rawDescGZIP() []byte {
 	return file_waystone_state_v1_character_proto_rawDescData
 }
 
-var file_waystone_state_v1_character_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_waystone_state_v1_character_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_waystone_state_v1_character_proto_goTypes = []any{
 	(*Character)(nil), // 0: waystone.state.v1.Character
-	(*Hero)(nil),      // 1: waystone.state.v1.Hero
-	(*Wanderer)(nil),  // 2: waystone.state.v1.Wanderer
-	(*Climber)(nil),   // 3: waystone.state.v1.Climber
+	(*Preview)(nil),   // 1: waystone.state.v1.Preview
+	(*Hero)(nil),      // 2: waystone.state.v1.Hero
+	(*Wanderer)(nil),  // 3: waystone.state.v1.Wanderer
+	(*Climber)(nil),   // 4: waystone.state.v1.Climber
 }
 var file_waystone_state_v1_character_proto_depIdxs = []int32{
-	1, // 0: waystone.state.v1.Character.realm:type_name -> waystone.state.v1.Hero
-	2, // 1: waystone.state.v1.Character.overworld:type_name -> waystone.state.v1.Wanderer
-	3, // 2: waystone.state.v1.Character.run:type_name -> waystone.state.v1.Climber
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	2, // 0: waystone.state.v1.Character.realm:type_name -> waystone.state.v1.Hero
+	3, // 1: waystone.state.v1.Character.overworld:type_name -> waystone.state.v1.Wanderer
+	4, // 2: waystone.state.v1.Character.run:type_name -> waystone.state.v1.Climber
+	1, // 3: waystone.state.v1.Character.preview:type_name -> waystone.state.v1.Preview
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_character_proto_init() }
@@ -140,7 +228,7 @@ func file_waystone_state_v1_character_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_state_v1_character_proto_rawDesc), len(file_waystone_state_v1_character_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   2,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
