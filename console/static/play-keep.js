@@ -3,6 +3,11 @@
 const CONTROLS = "a, button, input:not([type=hidden]), summary, [tabindex]";
 const PANES = [".stage", ".side", ".hand"];
 
+/** Returns nothing in a frame that the player is not in, where focusing would take the keys from the page around it. */
+export function focusedElement() {
+  return window === parent || document.hasFocus() ? document.activeElement : null;
+}
+
 /**
  * Notes the focus and the scroll positions and, if the player did not ask for the change, also
  * what they have opened, typed and chosen.
@@ -12,7 +17,7 @@ const PANES = [".stage", ".side", ".hand"];
  */
 export function remember(old, unasked) {
   const before = controls(old);
-  const focused = document.activeElement;
+  const focused = focusedElement();
   const panes = unasked ? [...PANES, ".transcript"] : PANES;
   const offsets = panes.map((pane) => {
     const { scrollLeft: left = 0, scrollTop: top = 0 } = old.querySelector(pane) ?? {};

@@ -1,6 +1,6 @@
 // Replaces the screen in place, and keeps the player's focus and scroll position.
 
-import { remember } from "./play-keep.js";
+import { focusedElement, remember } from "./play-keep.js";
 
 const RETRY_MS = 3000;
 
@@ -99,7 +99,7 @@ async function load(address, options) {
 function show(page, url, { focusID = "", unasked = false }) {
   const [old, game] = [part(document, ".game"), part(page, ".game")];
   const sameScene = old.dataset.scene === game.dataset.scene;
-  const hadFocus = old.contains(document.activeElement);
+  const hadFocus = old.contains(focusedElement());
   const restore = remember(old, unasked);
   const known = news(old, "[data-announce]");
 

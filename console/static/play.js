@@ -37,9 +37,11 @@ function dropBrokenPictures() {
   }
 }
 
-/** Scrolls a tall map to where the hero stands. */
+/** Scrolls a tall map to where the hero stands, and leaves any page around this one where it is. */
 function showWhereabouts() {
+  const { scrollX, scrollY } = parent;
   document.querySelector("[data-in-view]")?.scrollIntoView({ block: "center" });
+  if (parent !== window) parent.scrollTo(scrollX, scrollY);
 }
 
 dropBrokenPictures();

@@ -3,6 +3,7 @@
 
 /** How late a colleague's save can be. */
 const POLL_MS = 2500;
+const NOTE_MS = 5000;
 const HIDDEN = "waystone-preview-hidden";
 /** The fields that an author keeps from one document to the next. */
 const SETUP = ["seed", "level", "money", "hold"];
@@ -19,6 +20,7 @@ let etag = "";
 let opening = "";
 let queue = Promise.resolve();
 let updateWaiting = false;
+let noteTimer = 0;
 /** @type {Map<string, string>} Each slot as the server last drew it. */
 const drawn = new Map();
 
@@ -28,7 +30,7 @@ function part(selector) {
 }
 
 function active() {
-  return pane.dataset.key && !pane.classList.contains("closed") && !document.hidden;
+  return pane.dataset.key && part("#preview-body").checkVisibility() && !document.hidden;
 }
 
 /**
@@ -63,9 +65,14 @@ async function send(name, value) {
     const response = await fetch(form.action, { method: "POST", body });
     if (response.status === 204) return;
     const answer = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("answer");
-    if (!answer) note(response.status === 403 ? "Sign in again to go on previewing." : "The preview failed. Try Restart.");
+    if (!answer)
+      note(response.status === 403 ? "Sign in again to go on previewing." : "The preview failed. Try Restart.");
     else if (answer.dataset.id) await show(answer, pressed);
-    else note(answer.dataset.refusal);
+    else {
+      note(answer.dataset.refusal, pressed);
+      // Polling again for the same draft would only be refused again.
+      if (!pressed) etag = answer.dataset.etag ?? "";
+    }
   } catch {
     note("The server is out of reach. The preview will catch up when it is back.");
     etag = "";
@@ -115,7 +122,10 @@ function fill(slot) {
   if (focused) document.getElementById(focused.id || "preview-pick")?.focus();
   if (name !== "hero") return;
   const setup = [...new FormData(form)].filter(([field]) => SETUP.includes(field));
-  sessionStorage.setItem(LAST_SETUP, new URLSearchParams(setup.map(([field, typed]) => [field, String(typed)])).toString());
+  sessionStorage.setItem(
+    LAST_SETUP,
+    new URLSearchParams(setup.map(([field, typed]) => [field, String(typed)])).toString(),
+  );
 }
 
 /** @param {string} token */
@@ -123,14 +133,20 @@ async function copy(token) {
   /** @type {HTMLInputElement} */ (part("#preview-token")).select();
   try {
     await navigator.clipboard.writeText(token);
-    note("The token is copied.");
+    note("The token is copied.", true);
   } catch {
-    note("The token is selected, for you to copy.");
+    note("The token is selected, for you to copy.", true);
   }
 }
 
-function note(text = "") {
+/**
+ * @param {string} [text]
+ * @param {boolean} [passing] it is about a button that was pressed, and goes by itself
+ */
+function note(text = "", passing = false) {
   part("#preview-note").textContent = text;
+  clearTimeout(noteTimer);
+  if (passing) noteTimer = setTimeout(note, NOTE_MS);
 }
 
 /**
@@ -138,6 +154,7 @@ function note(text = "") {
  * @param {string} value
  */
 function press(name, value) {
+  if (name === "skip") closeMenus();
   if (pane.dataset.key) queue = queue.then(() => send(name, value));
 }
 
@@ -146,11 +163,13 @@ function fold(closed) {
   pane.classList.toggle("closed", closed);
   part("#preview-toggle").ariaExpanded = String(!closed);
   part("#preview-toggle").textContent = closed ? "Show" : "Hide";
-  update("update");
 }
 
 function closeMenus() {
-  for (const menu of form.querySelectorAll("details")) menu.open = false;
+  for (const menu of form.querySelectorAll("details")) {
+    if (menu.open && menu.contains(document.activeElement)) menu.querySelector("summary")?.focus();
+    menu.open = false;
+  }
 }
 
 form.addEventListener("submit", (event) => {
@@ -159,19 +178,20 @@ form.addEventListener("submit", (event) => {
   press(name, value);
 });
 form.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.reportValidity()) press("do", "set");
+  if (target instanceof HTMLInputElement) press("do", "set");
 });
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Escape") return;
-  part("details[open] > summary")?.focus();
-  closeMenus();
+  if (event.key === "Escape") closeMenus();
 });
 form.addEventListener("click", ({ target }) => {
   if (target !== document.getElementById("preview-reseed")) return;
   /** @type {HTMLInputElement} */ (part("#preview-seed")).value = String(Math.floor(Math.random() * 1e6));
   press("do", "set");
 });
-document.addEventListener("pointerdown", ({ target }) => target instanceof Node && !form.contains(target) && closeMenus());
+document.addEventListener(
+  "pointerdown",
+  ({ target }) => target instanceof Node && !form.contains(target) && closeMenus(),
+);
 frame.addEventListener("load", () => frame.contentDocument?.addEventListener("pointerdown", closeMenus));
 
 part("#preview-toggle").addEventListener("click", () => {
@@ -183,10 +203,12 @@ part("#preview-toggle").addEventListener("click", () => {
 new BroadcastChannel("waystone-draft").addEventListener("message", ({ data: saved }) => {
   if (saved.pack !== pack || (saved.draft || "main") !== draft) return;
   // A new document gets its key with its first save, which moves its page to that address.
-  if (saved.collection === collection && location.pathname.endsWith(`/${encodeURIComponent(saved.key)}`)) pane.dataset.key = saved.key;
+  if (saved.collection === collection && location.pathname.endsWith(`/${encodeURIComponent(saved.key)}`))
+    pane.dataset.key = saved.key;
   update("update");
 });
 document.addEventListener("visibilitychange", () => update("poll"));
+new IntersectionObserver(() => update("poll")).observe(part("#preview-body"));
 setInterval(() => update("poll"), POLL_MS);
 
 pane.hidden = false;

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
+	"github.com/maypok86/otter/v2"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/waystone-games/waystone/ent"
@@ -21,8 +22,16 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
-// cachedSnapshots is apart from the releases, so that authors who type cannot push those out.
-const cachedSnapshots = 32
+// cachedSnapshotBytes counts them as they are stored. Compiled, they take several times as much.
+const cachedSnapshotBytes = 8 << 20
+
+// newSnapshotCache is apart from that of releases, so that authors who type cannot push those out.
+func newSnapshotCache() *otter.Cache[uuid.UUID, *snapshot] {
+	return otter.Must(&otter.Options[uuid.UUID, *snapshot]{
+		MaximumWeight: cachedSnapshotBytes,
+		Weigher:       func(_ uuid.UUID, s *snapshot) uint32 { return uint32(min(s.size+1024, cachedSnapshotBytes/4)) },
+	})
+}
 
 // A Take is a draft at one moment, as a preview is to play it.
 type Take struct {
@@ -38,7 +47,7 @@ type Take struct {
 // part of its content.
 type snapshot struct {
 	*Release
-	subject int
+	subject, size int
 }
 
 // subjectOf returns the document that a preview shows, and the system that it belongs to. Either may be empty.
@@ -61,7 +70,7 @@ func newSnapshot(row *ent.Snapshot) (*snapshot, error) {
 		Source:      &pack.Source{Assets: pack.AssetsOf(assets)}, Pack: content, Content: rules.Compile(content), schedule: rollout.New(nil),
 	}
 	r.plain = &Edition{Release: r, Hash: r.Hash, Pack: r.Pack, Content: r.Content}
-	return &snapshot{r, int(row.Subject)}, nil
+	return &snapshot{r, int(row.Subject), len(row.Content)}, nil
 }
 
 // saveSnapshot stores what a take plays. Of the preview's others it keeps only the one in use, which

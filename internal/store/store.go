@@ -138,7 +138,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		}),
 		releases:  otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
 		editions:  otter.Must(&otter.Options[editionKey, *Edition]{MaximumSize: cachedEditions}),
-		snapshots: otter.Must(&otter.Options[uuid.UUID, *snapshot]{MaximumSize: cachedSnapshots}),
+		snapshots: newSnapshotCache(),
 		sessions: otter.Must(&otter.Options[string, *Session]{
 			MaximumSize:      cachedSessions,
 			ExpiryCalculator: otter.ExpiryWriting[string, *Session](revocationDelay),

@@ -344,7 +344,7 @@ func mapRoom(v climb, chart runChart, room *pb.MapRoom) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				if i == 0 && chart.GetRows() > rowsInView {
+				if i == 0 && chart.GetRows() > rowsInView && !v.character.GetPreview() {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, " autofocus")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
