@@ -27,6 +27,8 @@ type Field struct {
 	DefaultValue *jsontree.Node
 	// Words are an enum's values as files spell them, such as "rare".
 	Words []string
+	// Phrases holds the phrase of each of the Words that has one.
+	Phrases map[string]string
 
 	numbers map[string]protoreflect.EnumNumber
 }
@@ -45,12 +47,15 @@ func (s *Schema) field(fd protoreflect.FieldDescriptor) *Field {
 		f.Message = s.message(md)
 	}
 	if enum := f.Value.Enum(); enum != nil {
-		f.numbers = map[string]protoreflect.EnumNumber{}
+		f.numbers, f.Phrases = map[string]protoreflect.EnumNumber{}, map[string]string{}
 		prefix := strings.TrimSuffix(string(enum.Values().Get(0).Name()), "UNSPECIFIED")
 		for i := 1; i < enum.Values().Len(); i++ {
 			value := enum.Values().Get(i)
 			word := strings.ToLower(strings.TrimPrefix(string(value.Name()), prefix))
 			f.Words, f.numbers[word] = append(f.Words, word), value.Number()
+			if phrase := option[string](value, contentv1.E_Phrase); phrase != "" {
+				f.Phrases[word] = phrase
+			}
 		}
 	}
 	if f.GetDefault() != "" {

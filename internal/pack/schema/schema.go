@@ -45,6 +45,8 @@ type Message struct {
 	Desc   protoreflect.MessageDescriptor
 	Shape  contentv1.Shape
 	Fields []*Field
+	// Sentence is how a form words it, or "".
+	Sentence string
 
 	byKey map[string]*Field
 }
@@ -78,7 +80,7 @@ func (s *Schema) message(md protoreflect.MessageDescriptor) *Message {
 	if m := s.messages[md.FullName()]; m != nil {
 		return m
 	}
-	m := &Message{Desc: md, Shape: option[contentv1.Shape](md, contentv1.E_Shape), byKey: map[string]*Field{}}
+	m := &Message{Desc: md, Shape: option[contentv1.Shape](md, contentv1.E_Shape), Sentence: option[string](md, contentv1.E_Sentence), byKey: map[string]*Field{}}
 	s.messages[md.FullName()] = m // Before its fields, which may lead back to it.
 	for i := range md.Fields().Len() {
 		f := s.field(md.Fields().Get(i))

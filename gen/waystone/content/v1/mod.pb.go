@@ -273,23 +273,23 @@ var File_waystone_content_v1_mod_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_mod_proto_rawDesc = "" +
 	"\n" +
-	"\x1dwaystone/content/v1/mod.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a\x1dwaystone/content/v1/run.proto\"\xa6\t\n" +
+	"\x1dwaystone/content/v1/mod.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a\x1dwaystone/content/v1/run.proto\"\xd5\t\n" +
 	"\x03Mod\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x125\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x020\x01R\x04name\x12E\n" +
 	"\vdescription\x18\x03 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12$\n" +
 	"\aenabled\x18\x04 \x01(\bB\n" +
-	"\x82\x80\x19\x06\x12\x04trueR\aenabled\x12z\n" +
+	"\x82\x80\x19\x06\x12\x04trueR\aenabled\x12\x80\x01\n" +
 	"\n" +
-	"start_time\x18\x05 \x01(\tB[\xbaHXrV2T^(2[0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(Z|[+-][0-9]{2}:[0-9]{2}))?$R\tstartTime\x12v\n" +
-	"\bend_time\x18\x06 \x01(\tB[\xbaHXrV2T^(2[0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(Z|[+-][0-9]{2}:[0-9]{2}))?$R\aendTime\x12,\n" +
-	"\apercent\x18\a \x01(\x05B\x12\xbaH\x06\x1a\x04\x18d(\x00\x82\x80\x19\x05\x12\x03100R\apercent\x12V\n" +
-	"\atesters\x18\b \x03(\tB<\xbaH9\x92\x016\x10\xe8\a\x18\x01\"/r-2+^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$R\atesters\x12G\n" +
-	"\x06remove\x18\t \x03(\v2$.waystone.content.v1.Mod.RemoveEntryB\t\xbaH\x06\x9a\x01\x03\x10\xc8\x01R\x06remove\x12>\n" +
+	"start_time\x18\x05 \x01(\tBa\xbaHXrV2T^(2[0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(Z|[+-][0-9]{2}:[0-9]{2}))?$\x82\x80\x19\x02@\x02R\tstartTime\x12|\n" +
+	"\bend_time\x18\x06 \x01(\tBa\xbaHXrV2T^(2[0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(Z|[+-][0-9]{2}:[0-9]{2}))?$\x82\x80\x19\x02@\x02R\aendTime\x12.\n" +
+	"\apercent\x18\a \x01(\x05B\x14\xbaH\x06\x1a\x04\x18d(\x00\x82\x80\x19\a\x12\x03100@\x03R\apercent\x12\\\n" +
+	"\atesters\x18\b \x03(\tBB\xbaH9\x92\x016\x10\xe8\a\x18\x01\"/r-2+^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$\x82\x80\x19\x02@\x04R\atesters\x12M\n" +
+	"\x06remove\x18\t \x03(\v2$.waystone.content.v1.Mod.RemoveEntryB\x0f\xbaH\x06\x9a\x01\x03\x10\xc8\x01\x82\x80\x19\x02@\x06R\x06remove\x12D\n" +
 	"\x03add\x18\n" +
-	" \x03(\v2!.waystone.content.v1.Mod.AddEntryB\t\xbaH\x06\x9a\x01\x03\x10\xc8\x01R\x03add\x12D\n" +
-	"\x05patch\x18\v \x03(\v2#.waystone.content.v1.Mod.PatchEntryB\t\xbaH\x06\x9a\x01\x03\x10\xc8\x01R\x05patch\x123\n" +
-	"\bsettings\x18\f \x01(\v2\x17.google.protobuf.StructR\bsettings\x126\n" +
+	" \x03(\v2!.waystone.content.v1.Mod.AddEntryB\x0f\xbaH\x06\x9a\x01\x03\x10\xc8\x01\x82\x80\x19\x02@\aR\x03add\x12J\n" +
+	"\x05patch\x18\v \x03(\v2#.waystone.content.v1.Mod.PatchEntryB\x0f\xbaH\x06\x9a\x01\x03\x10\xc8\x01\x82\x80\x19\x02@\bR\x05patch\x12;\n" +
+	"\bsettings\x18\f \x01(\v2\x17.google.protobuf.StructB\x06\x82\x80\x19\x02@\tR\bsettings\x126\n" +
 	"\x04taps\x18\r \x03(\v2\x18.waystone.content.v1.TapB\b\xbaH\x05\x92\x01\x02\x10dR\x04taps\x1aZ\n" +
 	"\vRemoveEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x125\n" +

@@ -90,17 +90,57 @@ const (
 	Widget_WIDGET_UNSPECIFIED Widget = 0
 	// Several lines of text.
 	Widget_WIDGET_PROSE Widget = 1
+	// On a string: a date and a time, in RFC 3339.
+	Widget_WIDGET_TIME Widget = 2
+	// On a number: a slider across its band.
+	Widget_WIDGET_SLIDER Widget = 3
+	// On a list of strings: one box, with a line for each.
+	Widget_WIDGET_LINES Widget = 4
+	// On a string: the path of a collection that takes custom fields.
+	Widget_WIDGET_COLLECTION Widget = 5
+	// On a map by collection: ids of that collection's documents.
+	Widget_WIDGET_IDS Widget = 6
+	// On a map by collection: whole documents of that collection.
+	Widget_WIDGET_DOCUMENTS Widget = 7
+	// On a map by collection: merge patches of that collection's documents, by id.
+	Widget_WIDGET_PATCHES Widget = 8
+	// On a Struct: a merge patch of the settings of every system.
+	Widget_WIDGET_SETTINGS Widget = 9
+	// On a Struct: named numbers and words.
+	Widget_WIDGET_VALUES Widget = 10
+	// On a Struct: named tests, each a value, a list of values or a range.
+	Widget_WIDGET_MATCHES Widget = 11
 )
 
 // Enum value maps for Widget.
 var (
 	Widget_name = map[int32]string{
-		0: "WIDGET_UNSPECIFIED",
-		1: "WIDGET_PROSE",
+		0:  "WIDGET_UNSPECIFIED",
+		1:  "WIDGET_PROSE",
+		2:  "WIDGET_TIME",
+		3:  "WIDGET_SLIDER",
+		4:  "WIDGET_LINES",
+		5:  "WIDGET_COLLECTION",
+		6:  "WIDGET_IDS",
+		7:  "WIDGET_DOCUMENTS",
+		8:  "WIDGET_PATCHES",
+		9:  "WIDGET_SETTINGS",
+		10: "WIDGET_VALUES",
+		11: "WIDGET_MATCHES",
 	}
 	Widget_value = map[string]int32{
 		"WIDGET_UNSPECIFIED": 0,
 		"WIDGET_PROSE":       1,
+		"WIDGET_TIME":        2,
+		"WIDGET_SLIDER":      3,
+		"WIDGET_LINES":       4,
+		"WIDGET_COLLECTION":  5,
+		"WIDGET_IDS":         6,
+		"WIDGET_DOCUMENTS":   7,
+		"WIDGET_PATCHES":     8,
+		"WIDGET_SETTINGS":    9,
+		"WIDGET_VALUES":      10,
+		"WIDGET_MATCHES":     11,
 	}
 )
 
@@ -253,7 +293,10 @@ type FieldTraits struct {
 	// absent, and the system reports it where it matters.
 	Lenient bool `protobuf:"varint,12,opt,name=lenient,proto3" json:"lenient,omitempty"`
 	// On a key of a document or of its settings: no mod may patch it.
-	Fixed         bool `protobuf:"varint,13,opt,name=fixed,proto3" json:"fixed,omitempty"`
+	Fixed bool `protobuf:"varint,13,opt,name=fixed,proto3" json:"fixed,omitempty"`
+	// On a field of a oneof: how a sentence words it, with {} for the value, as in "Restore {} HP".
+	// The words before that name the field in the oneof's menu.
+	Phrase        string `protobuf:"bytes,14,opt,name=phrase,proto3" json:"phrase,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,6 +422,13 @@ func (x *FieldTraits) GetFixed() bool {
 	return false
 }
 
+func (x *FieldTraits) GetPhrase() string {
+	if x != nil {
+		return x.Phrase
+	}
+	return ""
+}
+
 var file_waystone_content_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -404,6 +454,22 @@ var file_waystone_content_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 		Tag:           "varint,51200,opt,name=shape,enum=waystone.content.v1.Shape",
 		Filename:      "waystone/content/v1/options.proto",
 	},
+	{
+		ExtendedType:  (*descriptorpb.MessageOptions)(nil),
+		ExtensionType: (*string)(nil),
+		Field:         51201,
+		Name:          "waystone.content.v1.sentence",
+		Tag:           "bytes,51201,opt,name=sentence",
+		Filename:      "waystone/content/v1/options.proto",
+	},
+	{
+		ExtendedType:  (*descriptorpb.EnumValueOptions)(nil),
+		ExtensionType: (*string)(nil),
+		Field:         51201,
+		Name:          "waystone.content.v1.phrase",
+		Tag:           "bytes,51201,opt,name=phrase",
+		Filename:      "waystone/content/v1/options.proto",
+	},
 }
 
 // Extension fields to descriptorpb.FieldOptions.
@@ -424,6 +490,21 @@ var (
 	//
 	// optional waystone.content.v1.Shape shape = 51200;
 	E_Shape = &file_waystone_content_v1_options_proto_extTypes[2]
+	// How a form words the message, such as "{quantity} × {item}". Braces name a field or a oneof.
+	// A clause in square brackets shows once its field has a value. Other fields follow, with labels.
+	//
+	// optional string sentence = 51201;
+	E_Sentence = &file_waystone_content_v1_options_proto_extTypes[3]
+)
+
+// Extension fields to descriptorpb.EnumValueOptions.
+var (
+	// How a sentence goes on where this value is chosen, such as "Draw {amount} cards". The words
+	// before the first field name the value in its menu. A field that only the phrases of other
+	// values name does not apply.
+	//
+	// optional string phrase = 51201;
+	E_Phrase = &file_waystone_content_v1_options_proto_extTypes[4]
 )
 
 var File_waystone_content_v1_options_proto protoreflect.FileDescriptor
@@ -437,7 +518,7 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\brequired\x18\x03 \x01(\bR\brequired\x12\x16\n" +
 	"\x06coerce\x18\x04 \x01(\bR\x06coerce\x12#\n" +
 	"\rmax_documents\x18\x05 \x01(\x05R\fmaxDocuments\x12\x19\n" +
-	"\bbuilt_in\x18\x06 \x03(\tR\abuiltIn\"\xe6\x02\n" +
+	"\bbuilt_in\x18\x06 \x03(\tR\abuiltIn\"\xfe\x02\n" +
 	"\vFieldTraits\x12\x1a\n" +
 	"\brequired\x18\x01 \x01(\bR\brequired\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x10\n" +
@@ -452,21 +533,36 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	" \x01(\tR\akeyedBy\x12\x12\n" +
 	"\x04grid\x18\v \x01(\bR\x04grid\x12\x18\n" +
 	"\alenient\x18\f \x01(\bR\alenient\x12\x14\n" +
-	"\x05fixed\x18\r \x01(\bR\x05fixed*Q\n" +
+	"\x05fixed\x18\r \x01(\bR\x05fixed\x12\x16\n" +
+	"\x06phrase\x18\x0e \x01(\tR\x06phrase*Q\n" +
 	"\x05Shape\x12\x15\n" +
 	"\x11SHAPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSHAPE_TUPLE\x10\x01\x12\x10\n" +
 	"\fSHAPE_INLINE\x10\x02\x12\x0e\n" +
 	"\n" +
-	"SHAPE_TEXT\x10\x03*2\n" +
+	"SHAPE_TEXT\x10\x03*\xf5\x01\n" +
 	"\x06Widget\x12\x16\n" +
 	"\x12WIDGET_UNSPECIFIED\x10\x00\x12\x10\n" +
-	"\fWIDGET_PROSE\x10\x01:W\n" +
+	"\fWIDGET_PROSE\x10\x01\x12\x0f\n" +
+	"\vWIDGET_TIME\x10\x02\x12\x11\n" +
+	"\rWIDGET_SLIDER\x10\x03\x12\x10\n" +
+	"\fWIDGET_LINES\x10\x04\x12\x15\n" +
+	"\x11WIDGET_COLLECTION\x10\x05\x12\x0e\n" +
+	"\n" +
+	"WIDGET_IDS\x10\x06\x12\x14\n" +
+	"\x10WIDGET_DOCUMENTS\x10\a\x12\x12\n" +
+	"\x0eWIDGET_PATCHES\x10\b\x12\x13\n" +
+	"\x0fWIDGET_SETTINGS\x10\t\x12\x11\n" +
+	"\rWIDGET_VALUES\x10\n" +
+	"\x12\x12\n" +
+	"\x0eWIDGET_MATCHES\x10\v:W\n" +
 	"\x05field\x12\x1d.google.protobuf.FieldOptions\x18\x80\x90\x03 \x01(\v2 .waystone.content.v1.FieldTraitsR\x05field:f\n" +
 	"\n" +
 	"collection\x12\x1d.google.protobuf.FieldOptions\x18\x81\x90\x03 \x01(\v2%.waystone.content.v1.CollectionTraitsR\n" +
 	"collection:S\n" +
-	"\x05shape\x12\x1f.google.protobuf.MessageOptions\x18\x80\x90\x03 \x01(\x0e2\x1a.waystone.content.v1.ShapeR\x05shapeB\xdb\x01\n" +
+	"\x05shape\x12\x1f.google.protobuf.MessageOptions\x18\x80\x90\x03 \x01(\x0e2\x1a.waystone.content.v1.ShapeR\x05shape:=\n" +
+	"\bsentence\x12\x1f.google.protobuf.MessageOptions\x18\x81\x90\x03 \x01(\tR\bsentence:;\n" +
+	"\x06phrase\x12!.google.protobuf.EnumValueOptions\x18\x81\x90\x03 \x01(\tR\x06phraseB\xdb\x01\n" +
 	"\x17com.waystone.content.v1B\fOptionsProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
 
 var (
@@ -484,25 +580,28 @@ func file_waystone_content_v1_options_proto_rawDescGZIP() []byte {
 var file_waystone_content_v1_options_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_waystone_content_v1_options_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_waystone_content_v1_options_proto_goTypes = []any{
-	(Shape)(0),                          // 0: waystone.content.v1.Shape
-	(Widget)(0),                         // 1: waystone.content.v1.Widget
-	(*CollectionTraits)(nil),            // 2: waystone.content.v1.CollectionTraits
-	(*FieldTraits)(nil),                 // 3: waystone.content.v1.FieldTraits
-	(*descriptorpb.FieldOptions)(nil),   // 4: google.protobuf.FieldOptions
-	(*descriptorpb.MessageOptions)(nil), // 5: google.protobuf.MessageOptions
+	(Shape)(0),                            // 0: waystone.content.v1.Shape
+	(Widget)(0),                           // 1: waystone.content.v1.Widget
+	(*CollectionTraits)(nil),              // 2: waystone.content.v1.CollectionTraits
+	(*FieldTraits)(nil),                   // 3: waystone.content.v1.FieldTraits
+	(*descriptorpb.FieldOptions)(nil),     // 4: google.protobuf.FieldOptions
+	(*descriptorpb.MessageOptions)(nil),   // 5: google.protobuf.MessageOptions
+	(*descriptorpb.EnumValueOptions)(nil), // 6: google.protobuf.EnumValueOptions
 }
 var file_waystone_content_v1_options_proto_depIdxs = []int32{
 	1, // 0: waystone.content.v1.FieldTraits.widget:type_name -> waystone.content.v1.Widget
 	4, // 1: waystone.content.v1.field:extendee -> google.protobuf.FieldOptions
 	4, // 2: waystone.content.v1.collection:extendee -> google.protobuf.FieldOptions
 	5, // 3: waystone.content.v1.shape:extendee -> google.protobuf.MessageOptions
-	3, // 4: waystone.content.v1.field:type_name -> waystone.content.v1.FieldTraits
-	2, // 5: waystone.content.v1.collection:type_name -> waystone.content.v1.CollectionTraits
-	0, // 6: waystone.content.v1.shape:type_name -> waystone.content.v1.Shape
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	4, // [4:7] is the sub-list for extension type_name
-	1, // [1:4] is the sub-list for extension extendee
+	5, // 4: waystone.content.v1.sentence:extendee -> google.protobuf.MessageOptions
+	6, // 5: waystone.content.v1.phrase:extendee -> google.protobuf.EnumValueOptions
+	3, // 6: waystone.content.v1.field:type_name -> waystone.content.v1.FieldTraits
+	2, // 7: waystone.content.v1.collection:type_name -> waystone.content.v1.CollectionTraits
+	0, // 8: waystone.content.v1.shape:type_name -> waystone.content.v1.Shape
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	6, // [6:9] is the sub-list for extension type_name
+	1, // [1:6] is the sub-list for extension extendee
 	0, // [0:1] is the sub-list for field type_name
 }
 
@@ -518,7 +617,7 @@ func file_waystone_content_v1_options_proto_init() {
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_options_proto_rawDesc), len(file_waystone_content_v1_options_proto_rawDesc)),
 			NumEnums:      2,
 			NumMessages:   2,
-			NumExtensions: 3,
+			NumExtensions: 5,
 			NumServices:   0,
 		},
 		GoTypes:           file_waystone_content_v1_options_proto_goTypes,

@@ -363,10 +363,10 @@ const file_waystone_content_v1_pack_proto_rawDesc = "" +
 	"\vdescription\x18\x04 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x040\x01@\x01R\vdescription\x12\x1a\n" +
 	"\x03art\x18\x05 \x01(\tB\b\x82\x80\x19\x04(\x010\x01R\x03art\x12V\n" +
 	"\blanguage\x18\x06 \x01(\tB:\xbaH+r)2'^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$\x82\x80\x19\b\x12\x04\"en\"0\x01R\blanguage\x12P\n" +
-	"\rcustom_fields\x18\a \x03(\v2 .waystone.content.v1.CustomFieldB\t\xbaH\x06\x92\x01\x03\x10\xc8\x01R\fcustomFields\"\xe7\x01\n" +
-	"\vCustomField\x12&\n" +
+	"\rcustom_fields\x18\a \x03(\v2 .waystone.content.v1.CustomFieldB\t\xbaH\x06\x92\x01\x03\x10\xc8\x01R\fcustomFields\"\xe9\x01\n" +
+	"\vCustomField\x12(\n" +
 	"\n" +
-	"collection\x18\x01 \x01(\tB\x06\x82\x80\x19\x02\b\x01R\n" +
+	"collection\x18\x01 \x01(\tB\b\x82\x80\x19\x04\b\x01@\x05R\n" +
 	"collection\x12=\n" +
 	"\x04name\x18\x02 \x01(\tB)\xbaH r\x1e2\x1c^[A-Za-z][A-Za-z0-9_]{0,63}$\x82\x80\x19\x02\b\x01R\x04name\x12;\n" +
 	"\x04type\x18\x03 \x01(\x0e2\x1f.waystone.content.v1.CustomTypeB\x06\x82\x80\x19\x02\b\x01R\x04type\x12\x1c\n" +

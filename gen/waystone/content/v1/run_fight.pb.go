@@ -2033,10 +2033,10 @@ const file_waystone_content_v1_run_fight_proto_rawDesc = "" +
 	"\x06custom\x18\x0f \x03(\v2*.waystone.content.v1.RunStatus.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x87\x01\n" +
+	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x9b\x01\n" +
 	"\x04Tick\x125\n" +
 	"\x02on\x18\x01 \x01(\x0e2\x1d.waystone.content.v1.TickTimeB\x06\x82\x80\x19\x02\b\x01R\x02on\x12H\n" +
-	"\aeffects\x18\x02 \x03(\v2\x1e.waystone.content.v1.RunEffectB\x0e\xbaH\x05\x92\x01\x02\x10\x10\x82\x80\x19\x02\b\x01R\aeffects\"\xb0\x05\n" +
+	"\aeffects\x18\x02 \x03(\v2\x1e.waystone.content.v1.RunEffectB\x0e\xbaH\x05\x92\x01\x02\x10\x10\x82\x80\x19\x02\b\x01R\aeffects:\x12\x8a\x80\x19\x0e{on} {effects}\"\xb0\x05\n" +
 	"\x05Relic\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
@@ -2052,14 +2052,14 @@ const file_waystone_content_v1_run_fight_proto_rawDesc = "" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
 	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01B\b\n" +
-	"\x06_price\"\x94\x02\n" +
+	"\x06_price\"\xd7\x02\n" +
 	"\fRelicTrigger\x125\n" +
 	"\x02on\x18\x01 \x01(\x0e2\x1d.waystone.content.v1.OccasionB\x06\x82\x80\x19\x02\b\x01R\x02on\x12'\n" +
 	"\x05every\x18\x02 \x01(\x05B\x11\xbaH\a\x1a\x05\x18\xe8\a(\x01\x82\x80\x19\x03\x12\x011R\x05every\x12\x1e\n" +
 	"\x04turn\x18\x03 \x01(\x05B\n" +
 	"\xbaH\a\x1a\x05\x18\xc8\x01(\x00R\x04turn\x12:\n" +
 	"\tcard_type\x18\x04 \x01(\x0e2\x1d.waystone.content.v1.CardTypeR\bcardType\x12H\n" +
-	"\aeffects\x18\x05 \x03(\v2\x1e.waystone.content.v1.RunEffectB\x0e\xbaH\x05\x92\x01\x02\x10\x10\x82\x80\x19\x02\b\x01R\aeffects\"\xb1\x03\n" +
+	"\aeffects\x18\x05 \x03(\v2\x1e.waystone.content.v1.RunEffectB\x0e\xbaH\x05\x92\x01\x02\x10\x10\x82\x80\x19\x02\b\x01R\aeffects:A\x8a\x80\x19={on} [on turn {turn}] [once in every {every} times] {effects}\"\xbb\x03\n" +
 	"\tRunEffect\x12/\n" +
 	"\x02op\x18\x01 \x01(\x0e2\x17.waystone.content.v1.OpB\x06\x82\x80\x19\x02\b\x01R\x02op\x12(\n" +
 	"\x06amount\x18\x02 \x01(\x05B\v\xbaH\b\x1a\x06\x18\xa0\x8d\x06(\x00H\x00R\x06amount\x88\x01\x01\x12$\n" +
@@ -2070,7 +2070,7 @@ const file_waystone_content_v1_run_fight_proto_rawDesc = "" +
 	"\x04pile\x18\a \x01(\x0e2\x19.waystone.content.v1.PileR\x04pile\x12&\n" +
 	"\x05relic\x18\b \x01(\tB\x10\x82\x80\x19\f\x1a\n" +
 	"run/relicsR\x05relic\x126\n" +
-	"\tencounter\x18\t \x01(\tB\x18\x82\x80\x19\x14\x1a\x12run/run_encountersR\tencounterB\t\n" +
+	"\tencounter\x18\t \x01(\tB\x18\x82\x80\x19\x14\x1a\x12run/run_encountersR\tencounter:\b\x8a\x80\x19\x04{op}B\t\n" +
 	"\a_amountB\b\n" +
 	"\x06_times*\x90\x01\n" +
 	"\bCardType\x12\x19\n" +
@@ -2124,11 +2124,11 @@ const file_waystone_content_v1_run_fight_proto_rawDesc = "" +
 	"DECAY_NONE\x10\x01\x12\x0f\n" +
 	"\vDECAY_ROUND\x10\x02\x12\x0e\n" +
 	"\n" +
-	"DECAY_TICK\x10\x03*W\n" +
+	"DECAY_TICK\x10\x03*\x9b\x01\n" +
 	"\bTickTime\x12\x19\n" +
-	"\x15TICK_TIME_UNSPECIFIED\x10\x00\x12\x18\n" +
-	"\x14TICK_TIME_TURN_START\x10\x01\x12\x16\n" +
-	"\x12TICK_TIME_TURN_END\x10\x02*\xbe\x01\n" +
+	"\x15TICK_TIME_UNSPECIFIED\x10\x00\x12;\n" +
+	"\x14TICK_TIME_TURN_START\x10\x01\x1a!\x8a\x80\x19\x1dWhen its holder's turn starts\x127\n" +
+	"\x12TICK_TIME_TURN_END\x10\x02\x1a\x1f\x8a\x80\x19\x1bWhen its holder's turn ends*\xbe\x01\n" +
 	"\vRelicRarity\x12\x1c\n" +
 	"\x18RELIC_RARITY_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14RELIC_RARITY_STARTER\x10\x01\x12\x17\n" +
@@ -2136,40 +2136,40 @@ const file_waystone_content_v1_run_fight_proto_rawDesc = "" +
 	"\x15RELIC_RARITY_UNCOMMON\x10\x03\x12\x15\n" +
 	"\x11RELIC_RARITY_RARE\x10\x04\x12\x15\n" +
 	"\x11RELIC_RARITY_BOSS\x10\x05\x12\x15\n" +
-	"\x11RELIC_RARITY_SHOP\x10\x06*\xe5\x01\n" +
+	"\x11RELIC_RARITY_SHOP\x10\x06*\xca\x03\n" +
 	"\bOccasion\x12\x18\n" +
-	"\x14OCCASION_UNSPECIFIED\x10\x00\x12\x13\n" +
-	"\x0fOCCASION_PICKUP\x10\x01\x12\x19\n" +
-	"\x15OCCASION_COMBAT_START\x10\x02\x12\x17\n" +
-	"\x13OCCASION_TURN_START\x10\x03\x12\x15\n" +
-	"\x11OCCASION_TURN_END\x10\x04\x12\x18\n" +
-	"\x14OCCASION_CARD_PLAYED\x10\x05\x12\x19\n" +
-	"\x15OCCASION_ENEMY_KILLED\x10\x06\x12\x17\n" +
-	"\x13OCCASION_COMBAT_WON\x10\a\x12\x11\n" +
-	"\rOCCASION_REST\x10\b*\xf3\x02\n" +
+	"\x14OCCASION_UNSPECIFIED\x10\x00\x12-\n" +
+	"\x0fOCCASION_PICKUP\x10\x01\x1a\x18\x8a\x80\x19\x14When it is picked up\x122\n" +
+	"\x15OCCASION_COMBAT_START\x10\x02\x1a\x17\x8a\x80\x19\x13When a fight starts\x12/\n" +
+	"\x13OCCASION_TURN_START\x10\x03\x1a\x16\x8a\x80\x19\x12When a turn starts\x12+\n" +
+	"\x11OCCASION_TURN_END\x10\x04\x1a\x14\x8a\x80\x19\x10When a turn ends\x12M\n" +
+	"\x14OCCASION_CARD_PLAYED\x10\x05\x1a3\x8a\x80\x19/When a card is played [of the type {card_type}]\x126\n" +
+	"\x15OCCASION_ENEMY_KILLED\x10\x06\x1a\x1b\x8a\x80\x19\x17When an enemy is killed\x120\n" +
+	"\x13OCCASION_COMBAT_WON\x10\a\x1a\x17\x8a\x80\x19\x13When a fight is won\x12*\n" +
+	"\rOCCASION_REST\x10\b\x1a\x17\x8a\x80\x19\x13When the hero rests*\xdc\b\n" +
 	"\x02Op\x12\x12\n" +
-	"\x0eOP_UNSPECIFIED\x10\x00\x12\r\n" +
-	"\tOP_DAMAGE\x10\x01\x12\f\n" +
-	"\bOP_BLOCK\x10\x02\x12\x13\n" +
-	"\x0fOP_APPLY_STATUS\x10\x03\x12\x14\n" +
-	"\x10OP_REMOVE_STATUS\x10\x04\x12\v\n" +
-	"\aOP_DRAW\x10\x05\x12\x12\n" +
-	"\x0eOP_GAIN_ENERGY\x10\x06\x12\x15\n" +
-	"\x11OP_DISCARD_RANDOM\x10\a\x12\x12\n" +
-	"\x0eOP_CREATE_CARD\x10\b\x12\v\n" +
-	"\aOP_HEAL\x10\t\x12\x0e\n" +
+	"\x0eOP_UNSPECIFIED\x10\x00\x12A\n" +
+	"\tOP_DAMAGE\x10\x01\x1a2\x8a\x80\x19.Deal {amount} damage [{times} times] [to {to}]\x12?\n" +
+	"\bOP_BLOCK\x10\x02\x1a1\x8a\x80\x19-Give {amount} block [{times} times] [to {to}]\x12?\n" +
+	"\x0fOP_APPLY_STATUS\x10\x03\x1a*\x8a\x80\x19&Apply {status} [× {amount}] [to {to}]\x12N\n" +
+	"\x10OP_REMOVE_STATUS\x10\x04\x1a8\x8a\x80\x194Remove the status {status} [× {amount}] [from {to}]\x12$\n" +
+	"\aOP_DRAW\x10\x05\x1a\x17\x8a\x80\x19\x13Draw {amount} cards\x12-\n" +
+	"\x0eOP_GAIN_ENERGY\x10\x06\x1a\x19\x8a\x80\x19\x15Gain energy: {amount}\x12;\n" +
+	"\x11OP_DISCARD_RANDOM\x10\a\x1a$\x8a\x80\x19 Discard {amount} cards at random\x12F\n" +
+	"\x0eOP_CREATE_CARD\x10\b\x1a2\x8a\x80\x19.Create the card {card} [× {amount}] in {pile}\x12+\n" +
+	"\aOP_HEAL\x10\t\x1a\x1e\x8a\x80\x19\x1aHeal {amount} HP [of {to}]\x125\n" +
 	"\n" +
 	"OP_LOSE_HP\x10\n" +
-	"\x12\x10\n" +
-	"\fOP_GAIN_GOLD\x10\v\x12\x10\n" +
-	"\fOP_LOSE_GOLD\x10\f\x12\x12\n" +
-	"\x0eOP_GAIN_MAX_HP\x10\r\x12\x0f\n" +
-	"\vOP_ADD_CARD\x10\x0e\x12\x15\n" +
-	"\x11OP_UPGRADE_RANDOM\x10\x0f\x12\x12\n" +
-	"\x0eOP_REMOVE_CARD\x10\x10\x12\x13\n" +
-	"\x0fOP_UPGRADE_CARD\x10\x11\x12\x11\n" +
-	"\rOP_GAIN_RELIC\x10\x12\x12\f\n" +
-	"\bOP_FIGHT\x10\x13*\x9b\x01\n" +
+	"\x1a%\x8a\x80\x19!Take away {amount} HP [from {to}]\x12)\n" +
+	"\fOP_GAIN_GOLD\x10\v\x1a\x17\x8a\x80\x19\x13Gain gold: {amount}\x12)\n" +
+	"\fOP_LOSE_GOLD\x10\f\x1a\x17\x8a\x80\x19\x13Lose gold: {amount}\x12;\n" +
+	"\x0eOP_GAIN_MAX_HP\x10\r\x1a'\x8a\x80\x19#Raise max HP by {amount} [for {to}]\x12I\n" +
+	"\vOP_ADD_CARD\x10\x0e\x1a8\x8a\x80\x194Add a card to the deck [namely {card}] [× {amount}]\x12>\n" +
+	"\x11OP_UPGRADE_RANDOM\x10\x0f\x1a'\x8a\x80\x19#Upgrade a random card [× {amount}]\x124\n" +
+	"\x0eOP_REMOVE_CARD\x10\x10\x1a \x8a\x80\x19\x1cLet the player remove a card\x126\n" +
+	"\x0fOP_UPGRADE_CARD\x10\x11\x1a!\x8a\x80\x19\x1dLet the player upgrade a card\x124\n" +
+	"\rOP_GAIN_RELIC\x10\x12\x1a!\x8a\x80\x19\x1dGain a relic [namely {relic}]\x12-\n" +
+	"\bOP_FIGHT\x10\x13\x1a\x1f\x8a\x80\x19\x1bStart the fight {encounter}*\x9b\x01\n" +
 	"\tRecipient\x12\x19\n" +
 	"\x15RECIPIENT_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10RECIPIENT_TARGET\x10\x01\x12\x12\n" +
