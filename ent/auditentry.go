@@ -24,8 +24,12 @@ type AuditEntry struct {
 	Actor string `json:"actor,omitempty"`
 	// Action holds the value of the "action" field.
 	Action string `json:"action,omitempty"`
+	// Empty if it concerns no pack.
+	PackID string `json:"pack_id,omitempty"`
 	// Subject holds the value of the "subject" field.
-	Subject      string `json:"subject,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	// What changed, for a reader.
+	Detail       string `json:"detail,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -34,7 +38,7 @@ func (*AuditEntry) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case auditentry.FieldActor, auditentry.FieldAction, auditentry.FieldSubject:
+		case auditentry.FieldActor, auditentry.FieldAction, auditentry.FieldPackID, auditentry.FieldSubject, auditentry.FieldDetail:
 			values[i] = new(sql.NullString)
 		case auditentry.FieldTime:
 			values[i] = new(sql.NullTime)
@@ -79,11 +83,23 @@ func (_m *AuditEntry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Action = value.String
 			}
+		case auditentry.FieldPackID:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field pack_id", values[i])
+			} else if value.Valid {
+				_m.PackID = value.String
+			}
 		case auditentry.FieldSubject:
 			if value, ok := values[i].(*sql.NullString); !ok {
 				return fmt.Errorf("unexpected type %T for field subject", values[i])
 			} else if value.Valid {
 				_m.Subject = value.String
+			}
+		case auditentry.FieldDetail:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field detail", values[i])
+			} else if value.Valid {
+				_m.Detail = value.String
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -130,8 +146,14 @@ func (_m *AuditEntry) String() string {
 	builder.WriteString("action=")
 	builder.WriteString(_m.Action)
 	builder.WriteString(", ")
+	builder.WriteString("pack_id=")
+	builder.WriteString(_m.PackID)
+	builder.WriteString(", ")
 	builder.WriteString("subject=")
 	builder.WriteString(_m.Subject)
+	builder.WriteString(", ")
+	builder.WriteString("detail=")
+	builder.WriteString(_m.Detail)
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -42,9 +42,37 @@ func (_c *AuditEntryCreate) SetAction(v string) *AuditEntryCreate {
 	return _c
 }
 
+// SetPackID sets the "pack_id" field.
+func (_c *AuditEntryCreate) SetPackID(v string) *AuditEntryCreate {
+	_c.mutation.SetPackID(v)
+	return _c
+}
+
+// SetNillablePackID sets the "pack_id" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillablePackID(v *string) *AuditEntryCreate {
+	if v != nil {
+		_c.SetPackID(*v)
+	}
+	return _c
+}
+
 // SetSubject sets the "subject" field.
 func (_c *AuditEntryCreate) SetSubject(v string) *AuditEntryCreate {
 	_c.mutation.SetSubject(v)
+	return _c
+}
+
+// SetDetail sets the "detail" field.
+func (_c *AuditEntryCreate) SetDetail(v string) *AuditEntryCreate {
+	_c.mutation.SetDetail(v)
+	return _c
+}
+
+// SetNillableDetail sets the "detail" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableDetail(v *string) *AuditEntryCreate {
+	if v != nil {
+		_c.SetDetail(*v)
+	}
 	return _c
 }
 
@@ -97,6 +125,14 @@ func (_c *AuditEntryCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *AuditEntryCreate) defaults() {
+	if _, ok := _c.mutation.PackID(); !ok {
+		v := auditentry.DefaultPackID
+		_c.mutation.SetPackID(v)
+	}
+	if _, ok := _c.mutation.Detail(); !ok {
+		v := auditentry.DefaultDetail
+		_c.mutation.SetDetail(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := auditentry.DefaultID()
 		_c.mutation.SetID(v)
@@ -114,8 +150,14 @@ func (_c *AuditEntryCreate) check() error {
 	if _, ok := _c.mutation.Action(); !ok {
 		return &ValidationError{Name: "action", err: errors.New(`ent: missing required field "AuditEntry.action"`)}
 	}
+	if _, ok := _c.mutation.PackID(); !ok {
+		return &ValidationError{Name: "pack_id", err: errors.New(`ent: missing required field "AuditEntry.pack_id"`)}
+	}
 	if _, ok := _c.mutation.Subject(); !ok {
 		return &ValidationError{Name: "subject", err: errors.New(`ent: missing required field "AuditEntry.subject"`)}
+	}
+	if _, ok := _c.mutation.Detail(); !ok {
+		return &ValidationError{Name: "detail", err: errors.New(`ent: missing required field "AuditEntry.detail"`)}
 	}
 	return nil
 }
@@ -165,9 +207,17 @@ func (_c *AuditEntryCreate) createSpec() (*AuditEntry, *sqlgraph.CreateSpec) {
 		_spec.SetField(auditentry.FieldAction, field.TypeString, value)
 		_node.Action = value
 	}
+	if value, ok := _c.mutation.PackID(); ok {
+		_spec.SetField(auditentry.FieldPackID, field.TypeString, value)
+		_node.PackID = value
+	}
 	if value, ok := _c.mutation.Subject(); ok {
 		_spec.SetField(auditentry.FieldSubject, field.TypeString, value)
 		_node.Subject = value
+	}
+	if value, ok := _c.mutation.Detail(); ok {
+		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
+		_node.Detail = value
 	}
 	return _node, _spec
 }
@@ -257,6 +307,18 @@ func (u *AuditEntryUpsert) UpdateAction() *AuditEntryUpsert {
 	return u
 }
 
+// SetPackID sets the "pack_id" field.
+func (u *AuditEntryUpsert) SetPackID(v string) *AuditEntryUpsert {
+	u.Set(auditentry.FieldPackID, v)
+	return u
+}
+
+// UpdatePackID sets the "pack_id" field to the value that was provided on create.
+func (u *AuditEntryUpsert) UpdatePackID() *AuditEntryUpsert {
+	u.SetExcluded(auditentry.FieldPackID)
+	return u
+}
+
 // SetSubject sets the "subject" field.
 func (u *AuditEntryUpsert) SetSubject(v string) *AuditEntryUpsert {
 	u.Set(auditentry.FieldSubject, v)
@@ -266,6 +328,18 @@ func (u *AuditEntryUpsert) SetSubject(v string) *AuditEntryUpsert {
 // UpdateSubject sets the "subject" field to the value that was provided on create.
 func (u *AuditEntryUpsert) UpdateSubject() *AuditEntryUpsert {
 	u.SetExcluded(auditentry.FieldSubject)
+	return u
+}
+
+// SetDetail sets the "detail" field.
+func (u *AuditEntryUpsert) SetDetail(v string) *AuditEntryUpsert {
+	u.Set(auditentry.FieldDetail, v)
+	return u
+}
+
+// UpdateDetail sets the "detail" field to the value that was provided on create.
+func (u *AuditEntryUpsert) UpdateDetail() *AuditEntryUpsert {
+	u.SetExcluded(auditentry.FieldDetail)
 	return u
 }
 
@@ -359,6 +433,20 @@ func (u *AuditEntryUpsertOne) UpdateAction() *AuditEntryUpsertOne {
 	})
 }
 
+// SetPackID sets the "pack_id" field.
+func (u *AuditEntryUpsertOne) SetPackID(v string) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetPackID(v)
+	})
+}
+
+// UpdatePackID sets the "pack_id" field to the value that was provided on create.
+func (u *AuditEntryUpsertOne) UpdatePackID() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdatePackID()
+	})
+}
+
 // SetSubject sets the "subject" field.
 func (u *AuditEntryUpsertOne) SetSubject(v string) *AuditEntryUpsertOne {
 	return u.Update(func(s *AuditEntryUpsert) {
@@ -370,6 +458,20 @@ func (u *AuditEntryUpsertOne) SetSubject(v string) *AuditEntryUpsertOne {
 func (u *AuditEntryUpsertOne) UpdateSubject() *AuditEntryUpsertOne {
 	return u.Update(func(s *AuditEntryUpsert) {
 		s.UpdateSubject()
+	})
+}
+
+// SetDetail sets the "detail" field.
+func (u *AuditEntryUpsertOne) SetDetail(v string) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetDetail(v)
+	})
+}
+
+// UpdateDetail sets the "detail" field to the value that was provided on create.
+func (u *AuditEntryUpsertOne) UpdateDetail() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateDetail()
 	})
 }
 
@@ -630,6 +732,20 @@ func (u *AuditEntryUpsertBulk) UpdateAction() *AuditEntryUpsertBulk {
 	})
 }
 
+// SetPackID sets the "pack_id" field.
+func (u *AuditEntryUpsertBulk) SetPackID(v string) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetPackID(v)
+	})
+}
+
+// UpdatePackID sets the "pack_id" field to the value that was provided on create.
+func (u *AuditEntryUpsertBulk) UpdatePackID() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdatePackID()
+	})
+}
+
 // SetSubject sets the "subject" field.
 func (u *AuditEntryUpsertBulk) SetSubject(v string) *AuditEntryUpsertBulk {
 	return u.Update(func(s *AuditEntryUpsert) {
@@ -641,6 +757,20 @@ func (u *AuditEntryUpsertBulk) SetSubject(v string) *AuditEntryUpsertBulk {
 func (u *AuditEntryUpsertBulk) UpdateSubject() *AuditEntryUpsertBulk {
 	return u.Update(func(s *AuditEntryUpsert) {
 		s.UpdateSubject()
+	})
+}
+
+// SetDetail sets the "detail" field.
+func (u *AuditEntryUpsertBulk) SetDetail(v string) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetDetail(v)
+	})
+}
+
+// UpdateDetail sets the "detail" field to the value that was provided on create.
+func (u *AuditEntryUpsertBulk) UpdateDetail() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateDetail()
 	})
 }
 

@@ -70,6 +70,20 @@ func (_u *AuditEntryUpdate) SetNillableAction(v *string) *AuditEntryUpdate {
 	return _u
 }
 
+// SetPackID sets the "pack_id" field.
+func (_u *AuditEntryUpdate) SetPackID(v string) *AuditEntryUpdate {
+	_u.mutation.SetPackID(v)
+	return _u
+}
+
+// SetNillablePackID sets the "pack_id" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillablePackID(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetPackID(*v)
+	}
+	return _u
+}
+
 // SetSubject sets the "subject" field.
 func (_u *AuditEntryUpdate) SetSubject(v string) *AuditEntryUpdate {
 	_u.mutation.SetSubject(v)
@@ -80,6 +94,20 @@ func (_u *AuditEntryUpdate) SetSubject(v string) *AuditEntryUpdate {
 func (_u *AuditEntryUpdate) SetNillableSubject(v *string) *AuditEntryUpdate {
 	if v != nil {
 		_u.SetSubject(*v)
+	}
+	return _u
+}
+
+// SetDetail sets the "detail" field.
+func (_u *AuditEntryUpdate) SetDetail(v string) *AuditEntryUpdate {
+	_u.mutation.SetDetail(v)
+	return _u
+}
+
+// SetNillableDetail sets the "detail" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableDetail(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetDetail(*v)
 	}
 	return _u
 }
@@ -134,8 +162,14 @@ func (_u *AuditEntryUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	if value, ok := _u.mutation.Action(); ok {
 		_spec.SetField(auditentry.FieldAction, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.PackID(); ok {
+		_spec.SetField(auditentry.FieldPackID, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.Subject(); ok {
 		_spec.SetField(auditentry.FieldSubject, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Detail(); ok {
+		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -199,6 +233,20 @@ func (_u *AuditEntryUpdateOne) SetNillableAction(v *string) *AuditEntryUpdateOne
 	return _u
 }
 
+// SetPackID sets the "pack_id" field.
+func (_u *AuditEntryUpdateOne) SetPackID(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetPackID(v)
+	return _u
+}
+
+// SetNillablePackID sets the "pack_id" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillablePackID(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetPackID(*v)
+	}
+	return _u
+}
+
 // SetSubject sets the "subject" field.
 func (_u *AuditEntryUpdateOne) SetSubject(v string) *AuditEntryUpdateOne {
 	_u.mutation.SetSubject(v)
@@ -209,6 +257,20 @@ func (_u *AuditEntryUpdateOne) SetSubject(v string) *AuditEntryUpdateOne {
 func (_u *AuditEntryUpdateOne) SetNillableSubject(v *string) *AuditEntryUpdateOne {
 	if v != nil {
 		_u.SetSubject(*v)
+	}
+	return _u
+}
+
+// SetDetail sets the "detail" field.
+func (_u *AuditEntryUpdateOne) SetDetail(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetDetail(v)
+	return _u
+}
+
+// SetNillableDetail sets the "detail" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableDetail(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetDetail(*v)
 	}
 	return _u
 }
@@ -293,8 +355,14 @@ func (_u *AuditEntryUpdateOne) sqlSave(ctx context.Context) (_node *AuditEntry, 
 	if value, ok := _u.mutation.Action(); ok {
 		_spec.SetField(auditentry.FieldAction, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.PackID(); ok {
+		_spec.SetField(auditentry.FieldPackID, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.Subject(); ok {
 		_spec.SetField(auditentry.FieldSubject, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Detail(); ok {
+		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
 	}
 	_node = &AuditEntry{config: _u.config}
 	_spec.Assign = _node.assignValues

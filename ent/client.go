@@ -22,6 +22,7 @@ import (
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/document"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
@@ -32,6 +33,7 @@ import (
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/revision"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -57,6 +59,8 @@ type Client struct {
 	Character *CharacterClient
 	// Document is the client for interacting with the Document builders.
 	Document *DocumentClient
+	// Draft is the client for interacting with the Draft builders.
+	Draft *DraftClient
 	// Edit is the client for interacting with the Edit builders.
 	Edit *EditClient
 	// HeraldEntry is the client for interacting with the HeraldEntry builders.
@@ -77,6 +81,8 @@ type Client struct {
 	Receipt *ReceiptClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
+	// Revision is the client for interacting with the Revision builders.
+	Revision *RevisionClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// Snapshot is the client for interacting with the Snapshot builders.
@@ -102,6 +108,7 @@ func (c *Client) init() {
 	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Character = NewCharacterClient(c.config)
 	c.Document = NewDocumentClient(c.config)
+	c.Draft = NewDraftClient(c.config)
 	c.Edit = NewEditClient(c.config)
 	c.HeraldEntry = NewHeraldEntryClient(c.config)
 	c.Identity = NewIdentityClient(c.config)
@@ -112,6 +119,7 @@ func (c *Client) init() {
 	c.Preview = NewPreviewClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
 	c.Release = NewReleaseClient(c.config)
+	c.Revision = NewRevisionClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.Snapshot = NewSnapshotClient(c.config)
 	c.Staff = NewStaffClient(c.config)
@@ -214,6 +222,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		AuditEntry:   NewAuditEntryClient(cfg),
 		Character:    NewCharacterClient(cfg),
 		Document:     NewDocumentClient(cfg),
+		Draft:        NewDraftClient(cfg),
 		Edit:         NewEditClient(cfg),
 		HeraldEntry:  NewHeraldEntryClient(cfg),
 		Identity:     NewIdentityClient(cfg),
@@ -224,6 +233,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Preview:      NewPreviewClient(cfg),
 		Receipt:      NewReceiptClient(cfg),
 		Release:      NewReleaseClient(cfg),
+		Revision:     NewRevisionClient(cfg),
 		Session:      NewSessionClient(cfg),
 		Snapshot:     NewSnapshotClient(cfg),
 		Staff:        NewStaffClient(cfg),
@@ -253,6 +263,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		AuditEntry:   NewAuditEntryClient(cfg),
 		Character:    NewCharacterClient(cfg),
 		Document:     NewDocumentClient(cfg),
+		Draft:        NewDraftClient(cfg),
 		Edit:         NewEditClient(cfg),
 		HeraldEntry:  NewHeraldEntryClient(cfg),
 		Identity:     NewIdentityClient(cfg),
@@ -263,6 +274,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Preview:      NewPreviewClient(cfg),
 		Receipt:      NewReceiptClient(cfg),
 		Release:      NewReleaseClient(cfg),
+		Revision:     NewRevisionClient(cfg),
 		Session:      NewSessionClient(cfg),
 		Snapshot:     NewSnapshotClient(cfg),
 		Staff:        NewStaffClient(cfg),
@@ -296,9 +308,10 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
-		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack,
-		c.Preview, c.Receipt, c.Release, c.Session, c.Snapshot, c.Staff, c.World,
+		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Draft,
+		c.Edit, c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move,
+		c.Pack, c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot,
+		c.Staff, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -308,9 +321,10 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Edit,
-		c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack,
-		c.Preview, c.Receipt, c.Release, c.Session, c.Snapshot, c.Staff, c.World,
+		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Draft,
+		c.Edit, c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move,
+		c.Pack, c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot,
+		c.Staff, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -331,6 +345,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Character.mutate(ctx, m)
 	case *DocumentMutation:
 		return c.Document.mutate(ctx, m)
+	case *DraftMutation:
+		return c.Draft.mutate(ctx, m)
 	case *EditMutation:
 		return c.Edit.mutate(ctx, m)
 	case *HeraldEntryMutation:
@@ -351,6 +367,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Receipt.mutate(ctx, m)
 	case *ReleaseMutation:
 		return c.Release.mutate(ctx, m)
+	case *RevisionMutation:
+		return c.Revision.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
 	case *SnapshotMutation:
@@ -1194,6 +1212,155 @@ func (c *DocumentClient) mutate(ctx context.Context, m *DocumentMutation) (Value
 	}
 }
 
+// DraftClient is a client for the Draft schema.
+type DraftClient struct {
+	config
+}
+
+// NewDraftClient returns a client for the Draft from the given config.
+func NewDraftClient(c config) *DraftClient {
+	return &DraftClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `draft.Hooks(f(g(h())))`.
+func (c *DraftClient) Use(hooks ...Hook) {
+	c.hooks.Draft = append(c.hooks.Draft, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `draft.Intercept(f(g(h())))`.
+func (c *DraftClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Draft = append(c.inters.Draft, interceptors...)
+}
+
+// Create returns a builder for creating a Draft entity.
+func (c *DraftClient) Create() *DraftCreate {
+	mutation := newDraftMutation(c.config, OpCreate)
+	return &DraftCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Draft entities.
+func (c *DraftClient) CreateBulk(builders ...*DraftCreate) *DraftCreateBulk {
+	return &DraftCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *DraftClient) MapCreateBulk(slice any, setFunc func(*DraftCreate, int)) *DraftCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &DraftCreateBulk{err: fmt.Errorf("calling to DraftClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*DraftCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &DraftCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Draft.
+func (c *DraftClient) Update() *DraftUpdate {
+	mutation := newDraftMutation(c.config, OpUpdate)
+	return &DraftUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *DraftClient) UpdateOne(_m *Draft) *DraftUpdateOne {
+	mutation := newDraftMutation(c.config, OpUpdateOne, withDraft(_m))
+	return &DraftUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *DraftClient) UpdateOneID(id uuid.UUID) *DraftUpdateOne {
+	mutation := newDraftMutation(c.config, OpUpdateOne, withDraftID(id))
+	return &DraftUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Draft.
+func (c *DraftClient) Delete() *DraftDelete {
+	mutation := newDraftMutation(c.config, OpDelete)
+	return &DraftDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *DraftClient) DeleteOne(_m *Draft) *DraftDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *DraftClient) DeleteOneID(id uuid.UUID) *DraftDeleteOne {
+	builder := c.Delete().Where(draft.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &DraftDeleteOne{builder}
+}
+
+// Query returns a query builder for Draft.
+func (c *DraftClient) Query() *DraftQuery {
+	return &DraftQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeDraft},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Draft entity by its id.
+func (c *DraftClient) Get(ctx context.Context, id uuid.UUID) (*Draft, error) {
+	return c.Query().Where(draft.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *DraftClient) GetX(ctx context.Context, id uuid.UUID) *Draft {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryPack queries the pack edge of a Draft.
+func (c *DraftClient) QueryPack(_m *Draft) *PackQuery {
+	query := (&PackClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(draft.Table, draft.FieldID, id),
+			sqlgraph.To(pack.Table, pack.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, draft.PackTable, draft.PackColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *DraftClient) Hooks() []Hook {
+	return c.hooks.Draft
+}
+
+// Interceptors returns the client interceptors.
+func (c *DraftClient) Interceptors() []Interceptor {
+	return c.inters.Draft
+}
+
+func (c *DraftClient) mutate(ctx context.Context, m *DraftMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&DraftCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&DraftUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&DraftUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&DraftDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Draft mutation op: %q", m.Op())
+	}
+}
+
 // EditClient is a client for the Edit schema.
 type EditClient struct {
 	config
@@ -1302,15 +1469,15 @@ func (c *EditClient) GetX(ctx context.Context, id int) *Edit {
 	return obj
 }
 
-// QueryPack queries the pack edge of a Edit.
-func (c *EditClient) QueryPack(_m *Edit) *PackQuery {
-	query := (&PackClient{config: c.config}).Query()
+// QueryDraft queries the draft edge of a Edit.
+func (c *EditClient) QueryDraft(_m *Edit) *DraftQuery {
+	query := (&DraftClient{config: c.config}).Query()
 	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
 		id := _m.ID
 		step := sqlgraph.NewStep(
 			sqlgraph.From(edit.Table, edit.FieldID, id),
-			sqlgraph.To(pack.Table, pack.FieldID),
-			sqlgraph.Edge(sqlgraph.M2O, false, edit.PackTable, edit.PackColumn),
+			sqlgraph.To(draft.Table, draft.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, edit.DraftTable, edit.DraftColumn),
 		)
 		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
 		return fromV, nil
@@ -2668,6 +2835,155 @@ func (c *ReleaseClient) mutate(ctx context.Context, m *ReleaseMutation) (Value, 
 	}
 }
 
+// RevisionClient is a client for the Revision schema.
+type RevisionClient struct {
+	config
+}
+
+// NewRevisionClient returns a client for the Revision from the given config.
+func NewRevisionClient(c config) *RevisionClient {
+	return &RevisionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `revision.Hooks(f(g(h())))`.
+func (c *RevisionClient) Use(hooks ...Hook) {
+	c.hooks.Revision = append(c.hooks.Revision, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `revision.Intercept(f(g(h())))`.
+func (c *RevisionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Revision = append(c.inters.Revision, interceptors...)
+}
+
+// Create returns a builder for creating a Revision entity.
+func (c *RevisionClient) Create() *RevisionCreate {
+	mutation := newRevisionMutation(c.config, OpCreate)
+	return &RevisionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Revision entities.
+func (c *RevisionClient) CreateBulk(builders ...*RevisionCreate) *RevisionCreateBulk {
+	return &RevisionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RevisionClient) MapCreateBulk(slice any, setFunc func(*RevisionCreate, int)) *RevisionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RevisionCreateBulk{err: fmt.Errorf("calling to RevisionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RevisionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RevisionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Revision.
+func (c *RevisionClient) Update() *RevisionUpdate {
+	mutation := newRevisionMutation(c.config, OpUpdate)
+	return &RevisionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RevisionClient) UpdateOne(_m *Revision) *RevisionUpdateOne {
+	mutation := newRevisionMutation(c.config, OpUpdateOne, withRevision(_m))
+	return &RevisionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RevisionClient) UpdateOneID(id int) *RevisionUpdateOne {
+	mutation := newRevisionMutation(c.config, OpUpdateOne, withRevisionID(id))
+	return &RevisionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Revision.
+func (c *RevisionClient) Delete() *RevisionDelete {
+	mutation := newRevisionMutation(c.config, OpDelete)
+	return &RevisionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RevisionClient) DeleteOne(_m *Revision) *RevisionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RevisionClient) DeleteOneID(id int) *RevisionDeleteOne {
+	builder := c.Delete().Where(revision.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RevisionDeleteOne{builder}
+}
+
+// Query returns a query builder for Revision.
+func (c *RevisionClient) Query() *RevisionQuery {
+	return &RevisionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRevision},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Revision entity by its id.
+func (c *RevisionClient) Get(ctx context.Context, id int) (*Revision, error) {
+	return c.Query().Where(revision.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RevisionClient) GetX(ctx context.Context, id int) *Revision {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryPack queries the pack edge of a Revision.
+func (c *RevisionClient) QueryPack(_m *Revision) *PackQuery {
+	query := (&PackClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(revision.Table, revision.FieldID, id),
+			sqlgraph.To(pack.Table, pack.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, revision.PackTable, revision.PackColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *RevisionClient) Hooks() []Hook {
+	return c.hooks.Revision
+}
+
+// Interceptors returns the client interceptors.
+func (c *RevisionClient) Interceptors() []Interceptor {
+	return c.inters.Revision
+}
+
+func (c *RevisionClient) mutate(ctx context.Context, m *RevisionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RevisionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RevisionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RevisionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RevisionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Revision mutation op: %q", m.Op())
+	}
+}
+
 // SessionClient is a client for the Session schema.
 type SessionClient struct {
 	config
@@ -3283,14 +3599,14 @@ func (c *WorldClient) mutate(ctx context.Context, m *WorldMutation) (Value, erro
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
-		Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt, Release,
-		Session, Snapshot, Staff, World []ent.Hook
+		APIKey, Account, Asset, AuditEntry, Character, Document, Draft, Edit,
+		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt,
+		Release, Revision, Session, Snapshot, Staff, World []ent.Hook
 	}
 	inters struct {
-		APIKey, Account, Asset, AuditEntry, Character, Document, Edit, HeraldEntry,
-		Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt, Release,
-		Session, Snapshot, Staff, World []ent.Interceptor
+		APIKey, Account, Asset, AuditEntry, Character, Document, Draft, Edit,
+		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt,
+		Release, Revision, Session, Snapshot, Staff, World []ent.Interceptor
 	}
 )
 

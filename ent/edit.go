@@ -8,8 +8,9 @@ import (
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
+	"github.com/google/uuid"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
-	"github.com/waystone-games/waystone/ent/pack"
 )
 
 // Edit is the model entity for the Edit schema.
@@ -17,8 +18,8 @@ type Edit struct {
 	config `json:"-"`
 	// ID of the ent.
 	ID int `json:"id,omitempty"`
-	// PackID holds the value of the "pack_id" field.
-	PackID string `json:"pack_id,omitempty"`
+	// DraftID holds the value of the "draft_id" field.
+	DraftID uuid.UUID `json:"draft_id,omitempty"`
 	// Collection holds the value of the "collection" field.
 	Collection string `json:"collection,omitempty"`
 	// Key holds the value of the "key" field.
@@ -35,22 +36,22 @@ type Edit struct {
 
 // EditEdges holds the relations/edges for other nodes in the graph.
 type EditEdges struct {
-	// Pack holds the value of the pack edge.
-	Pack *Pack `json:"pack,omitempty"`
+	// Draft holds the value of the draft edge.
+	Draft *Draft `json:"draft,omitempty"`
 	// loadedTypes holds the information for reporting if a
 	// type was loaded (or requested) in eager-loading or not.
 	loadedTypes [1]bool
 }
 
-// PackOrErr returns the Pack value or an error if the edge
+// DraftOrErr returns the Draft value or an error if the edge
 // was not loaded in eager-loading, or loaded but was not found.
-func (e EditEdges) PackOrErr() (*Pack, error) {
-	if e.Pack != nil {
-		return e.Pack, nil
+func (e EditEdges) DraftOrErr() (*Draft, error) {
+	if e.Draft != nil {
+		return e.Draft, nil
 	} else if e.loadedTypes[0] {
-		return nil, &NotFoundError{label: pack.Label}
+		return nil, &NotFoundError{label: draft.Label}
 	}
-	return nil, &NotLoadedError{edge: "pack"}
+	return nil, &NotLoadedError{edge: "draft"}
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -62,8 +63,10 @@ func (*Edit) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case edit.FieldID:
 			values[i] = new(sql.NullInt64)
-		case edit.FieldPackID, edit.FieldCollection, edit.FieldKey, edit.FieldBase:
+		case edit.FieldCollection, edit.FieldKey, edit.FieldBase:
 			values[i] = new(sql.NullString)
+		case edit.FieldDraftID:
+			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
 		}
@@ -85,11 +88,11 @@ func (_m *Edit) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field id", value)
 			}
 			_m.ID = int(value.Int64)
-		case edit.FieldPackID:
-			if value, ok := values[i].(*sql.NullString); !ok {
-				return fmt.Errorf("unexpected type %T for field pack_id", values[i])
-			} else if value.Valid {
-				_m.PackID = value.String
+		case edit.FieldDraftID:
+			if value, ok := values[i].(*uuid.UUID); !ok {
+				return fmt.Errorf("unexpected type %T for field draft_id", values[i])
+			} else if value != nil {
+				_m.DraftID = *value
 			}
 		case edit.FieldCollection:
 			if value, ok := values[i].(*sql.NullString); !ok {
@@ -128,9 +131,9 @@ func (_m *Edit) Value(name string) (ent.Value, error) {
 	return _m.selectValues.Get(name)
 }
 
-// QueryPack queries the "pack" edge of the Edit entity.
-func (_m *Edit) QueryPack() *PackQuery {
-	return NewEditClient(_m.config).QueryPack(_m)
+// QueryDraft queries the "draft" edge of the Edit entity.
+func (_m *Edit) QueryDraft() *DraftQuery {
+	return NewEditClient(_m.config).QueryDraft(_m)
 }
 
 // Update returns a builder for updating this Edit.
@@ -156,8 +159,8 @@ func (_m *Edit) String() string {
 	var builder strings.Builder
 	builder.WriteString("Edit(")
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
-	builder.WriteString("pack_id=")
-	builder.WriteString(_m.PackID)
+	builder.WriteString("draft_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.DraftID))
 	builder.WriteString(", ")
 	builder.WriteString("collection=")
 	builder.WriteString(_m.Collection)

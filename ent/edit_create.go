@@ -10,8 +10,9 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
+	"github.com/google/uuid"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
-	"github.com/waystone-games/waystone/ent/pack"
 )
 
 // EditCreate is the builder for creating a Edit entity.
@@ -22,9 +23,9 @@ type EditCreate struct {
 	conflict []sql.ConflictOption
 }
 
-// SetPackID sets the "pack_id" field.
-func (_c *EditCreate) SetPackID(v string) *EditCreate {
-	_c.mutation.SetPackID(v)
+// SetDraftID sets the "draft_id" field.
+func (_c *EditCreate) SetDraftID(v uuid.UUID) *EditCreate {
+	_c.mutation.SetDraftID(v)
 	return _c
 }
 
@@ -52,9 +53,9 @@ func (_c *EditCreate) SetJSON(v []byte) *EditCreate {
 	return _c
 }
 
-// SetPack sets the "pack" edge to the Pack entity.
-func (_c *EditCreate) SetPack(v *Pack) *EditCreate {
-	return _c.SetPackID(v.ID)
+// SetDraft sets the "draft" edge to the Draft entity.
+func (_c *EditCreate) SetDraft(v *Draft) *EditCreate {
+	return _c.SetDraftID(v.ID)
 }
 
 // Mutation returns the EditMutation object of the builder.
@@ -91,8 +92,8 @@ func (_c *EditCreate) ExecX(ctx context.Context) {
 
 // check runs all checks and user-defined validators on the builder.
 func (_c *EditCreate) check() error {
-	if _, ok := _c.mutation.PackID(); !ok {
-		return &ValidationError{Name: "pack_id", err: errors.New(`ent: missing required field "Edit.pack_id"`)}
+	if _, ok := _c.mutation.DraftID(); !ok {
+		return &ValidationError{Name: "draft_id", err: errors.New(`ent: missing required field "Edit.draft_id"`)}
 	}
 	if _, ok := _c.mutation.Collection(); !ok {
 		return &ValidationError{Name: "collection", err: errors.New(`ent: missing required field "Edit.collection"`)}
@@ -106,8 +107,8 @@ func (_c *EditCreate) check() error {
 	if _, ok := _c.mutation.JSON(); !ok {
 		return &ValidationError{Name: "json", err: errors.New(`ent: missing required field "Edit.json"`)}
 	}
-	if len(_c.mutation.PackIDs()) == 0 {
-		return &ValidationError{Name: "pack", err: errors.New(`ent: missing required edge "Edit.pack"`)}
+	if len(_c.mutation.DraftIDs()) == 0 {
+		return &ValidationError{Name: "draft", err: errors.New(`ent: missing required edge "Edit.draft"`)}
 	}
 	return nil
 }
@@ -152,21 +153,21 @@ func (_c *EditCreate) createSpec() (*Edit, *sqlgraph.CreateSpec) {
 		_spec.SetField(edit.FieldJSON, field.TypeBytes, value)
 		_node.JSON = value
 	}
-	if nodes := _c.mutation.PackIDs(); len(nodes) > 0 {
+	if nodes := _c.mutation.DraftIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
 			Rel:     sqlgraph.M2O,
 			Inverse: false,
-			Table:   edit.PackTable,
-			Columns: []string{edit.PackColumn},
+			Table:   edit.DraftTable,
+			Columns: []string{edit.DraftColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(pack.FieldID, field.TypeString),
+				IDSpec: sqlgraph.NewFieldSpec(draft.FieldID, field.TypeUUID),
 			},
 		}
 		for _, k := range nodes {
 			edge.Target.Nodes = append(edge.Target.Nodes, k)
 		}
-		_node.PackID = nodes[0]
+		_node.DraftID = nodes[0]
 		_spec.Edges = append(_spec.Edges, edge)
 	}
 	return _node, _spec
@@ -176,7 +177,7 @@ func (_c *EditCreate) createSpec() (*Edit, *sqlgraph.CreateSpec) {
 // of the `INSERT` statement. For example:
 //
 //	client.Edit.Create().
-//		SetPackID(v).
+//		SetDraftID(v).
 //		OnConflict(
 //			// Update the row with the new values
 //			// the was proposed for insertion.
@@ -185,7 +186,7 @@ func (_c *EditCreate) createSpec() (*Edit, *sqlgraph.CreateSpec) {
 //		// Override some of the fields with custom
 //		// update values.
 //		Update(func(u *ent.EditUpsert) {
-//			SetPackID(v+v).
+//			SetDraftID(v+v).
 //		}).
 //		Exec(ctx)
 func (_c *EditCreate) OnConflict(opts ...sql.ConflictOption) *EditUpsertOne {
@@ -221,15 +222,15 @@ type (
 	}
 )
 
-// SetPackID sets the "pack_id" field.
-func (u *EditUpsert) SetPackID(v string) *EditUpsert {
-	u.Set(edit.FieldPackID, v)
+// SetDraftID sets the "draft_id" field.
+func (u *EditUpsert) SetDraftID(v uuid.UUID) *EditUpsert {
+	u.Set(edit.FieldDraftID, v)
 	return u
 }
 
-// UpdatePackID sets the "pack_id" field to the value that was provided on create.
-func (u *EditUpsert) UpdatePackID() *EditUpsert {
-	u.SetExcluded(edit.FieldPackID)
+// UpdateDraftID sets the "draft_id" field to the value that was provided on create.
+func (u *EditUpsert) UpdateDraftID() *EditUpsert {
+	u.SetExcluded(edit.FieldDraftID)
 	return u
 }
 
@@ -321,17 +322,17 @@ func (u *EditUpsertOne) Update(set func(*EditUpsert)) *EditUpsertOne {
 	return u
 }
 
-// SetPackID sets the "pack_id" field.
-func (u *EditUpsertOne) SetPackID(v string) *EditUpsertOne {
+// SetDraftID sets the "draft_id" field.
+func (u *EditUpsertOne) SetDraftID(v uuid.UUID) *EditUpsertOne {
 	return u.Update(func(s *EditUpsert) {
-		s.SetPackID(v)
+		s.SetDraftID(v)
 	})
 }
 
-// UpdatePackID sets the "pack_id" field to the value that was provided on create.
-func (u *EditUpsertOne) UpdatePackID() *EditUpsertOne {
+// UpdateDraftID sets the "draft_id" field to the value that was provided on create.
+func (u *EditUpsertOne) UpdateDraftID() *EditUpsertOne {
 	return u.Update(func(s *EditUpsert) {
-		s.UpdatePackID()
+		s.UpdateDraftID()
 	})
 }
 
@@ -525,7 +526,7 @@ func (_c *EditCreateBulk) ExecX(ctx context.Context) {
 //		// Override some of the fields with custom
 //		// update values.
 //		Update(func(u *ent.EditUpsert) {
-//			SetPackID(v+v).
+//			SetDraftID(v+v).
 //		}).
 //		Exec(ctx)
 func (_c *EditCreateBulk) OnConflict(opts ...sql.ConflictOption) *EditUpsertBulk {
@@ -594,17 +595,17 @@ func (u *EditUpsertBulk) Update(set func(*EditUpsert)) *EditUpsertBulk {
 	return u
 }
 
-// SetPackID sets the "pack_id" field.
-func (u *EditUpsertBulk) SetPackID(v string) *EditUpsertBulk {
+// SetDraftID sets the "draft_id" field.
+func (u *EditUpsertBulk) SetDraftID(v uuid.UUID) *EditUpsertBulk {
 	return u.Update(func(s *EditUpsert) {
-		s.SetPackID(v)
+		s.SetDraftID(v)
 	})
 }
 
-// UpdatePackID sets the "pack_id" field to the value that was provided on create.
-func (u *EditUpsertBulk) UpdatePackID() *EditUpsertBulk {
+// UpdateDraftID sets the "draft_id" field to the value that was provided on create.
+func (u *EditUpsertBulk) UpdateDraftID() *EditUpsertBulk {
 	return u.Update(func(s *EditUpsert) {
-		s.UpdatePackID()
+		s.UpdateDraftID()
 	})
 }
 

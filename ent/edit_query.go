@@ -12,8 +12,9 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
+	"github.com/google/uuid"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
-	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/predicate"
 )
 
@@ -24,7 +25,7 @@ type EditQuery struct {
 	order      []edit.OrderOption
 	inters     []Interceptor
 	predicates []predicate.Edit
-	withPack   *PackQuery
+	withDraft  *DraftQuery
 	modifiers  []func(*sql.Selector)
 	// intermediate query (i.e. traversal path).
 	sql  *sql.Selector
@@ -62,9 +63,9 @@ func (_q *EditQuery) Order(o ...edit.OrderOption) *EditQuery {
 	return _q
 }
 
-// QueryPack chains the current query on the "pack" edge.
-func (_q *EditQuery) QueryPack() *PackQuery {
-	query := (&PackClient{config: _q.config}).Query()
+// QueryDraft chains the current query on the "draft" edge.
+func (_q *EditQuery) QueryDraft() *DraftQuery {
+	query := (&DraftClient{config: _q.config}).Query()
 	query.path = func(ctx context.Context) (fromU *sql.Selector, err error) {
 		if err := _q.prepareQuery(ctx); err != nil {
 			return nil, err
@@ -75,8 +76,8 @@ func (_q *EditQuery) QueryPack() *PackQuery {
 		}
 		step := sqlgraph.NewStep(
 			sqlgraph.From(edit.Table, edit.FieldID, selector),
-			sqlgraph.To(pack.Table, pack.FieldID),
-			sqlgraph.Edge(sqlgraph.M2O, false, edit.PackTable, edit.PackColumn),
+			sqlgraph.To(draft.Table, draft.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, edit.DraftTable, edit.DraftColumn),
 		)
 		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
 		return fromU, nil
@@ -276,21 +277,21 @@ func (_q *EditQuery) Clone() *EditQuery {
 		order:      append([]edit.OrderOption{}, _q.order...),
 		inters:     append([]Interceptor{}, _q.inters...),
 		predicates: append([]predicate.Edit{}, _q.predicates...),
-		withPack:   _q.withPack.Clone(),
+		withDraft:  _q.withDraft.Clone(),
 		// clone intermediate query.
 		sql:  _q.sql.Clone(),
 		path: _q.path,
 	}
 }
 
-// WithPack tells the query-builder to eager-load the nodes that are connected to
-// the "pack" edge. The optional arguments are used to configure the query builder of the edge.
-func (_q *EditQuery) WithPack(opts ...func(*PackQuery)) *EditQuery {
-	query := (&PackClient{config: _q.config}).Query()
+// WithDraft tells the query-builder to eager-load the nodes that are connected to
+// the "draft" edge. The optional arguments are used to configure the query builder of the edge.
+func (_q *EditQuery) WithDraft(opts ...func(*DraftQuery)) *EditQuery {
+	query := (&DraftClient{config: _q.config}).Query()
 	for _, opt := range opts {
 		opt(query)
 	}
-	_q.withPack = query
+	_q.withDraft = query
 	return _q
 }
 
@@ -300,12 +301,12 @@ func (_q *EditQuery) WithPack(opts ...func(*PackQuery)) *EditQuery {
 // Example:
 //
 //	var v []struct {
-//		PackID string `json:"pack_id,omitempty"`
+//		DraftID uuid.UUID `json:"draft_id,omitempty"`
 //		Count int `json:"count,omitempty"`
 //	}
 //
 //	client.Edit.Query().
-//		GroupBy(edit.FieldPackID).
+//		GroupBy(edit.FieldDraftID).
 //		Aggregate(ent.Count()).
 //		Scan(ctx, &v)
 func (_q *EditQuery) GroupBy(field string, fields ...string) *EditGroupBy {
@@ -323,11 +324,11 @@ func (_q *EditQuery) GroupBy(field string, fields ...string) *EditGroupBy {
 // Example:
 //
 //	var v []struct {
-//		PackID string `json:"pack_id,omitempty"`
+//		DraftID uuid.UUID `json:"draft_id,omitempty"`
 //	}
 //
 //	client.Edit.Query().
-//		Select(edit.FieldPackID).
+//		Select(edit.FieldDraftID).
 //		Scan(ctx, &v)
 func (_q *EditQuery) Select(fields ...string) *EditSelect {
 	_q.ctx.Fields = append(_q.ctx.Fields, fields...)
@@ -373,7 +374,7 @@ func (_q *EditQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Edit, e
 		nodes       = []*Edit{}
 		_spec       = _q.querySpec()
 		loadedTypes = [1]bool{
-			_q.withPack != nil,
+			_q.withDraft != nil,
 		}
 	)
 	_spec.ScanValues = func(columns []string) ([]any, error) {
@@ -397,20 +398,20 @@ func (_q *EditQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Edit, e
 	if len(nodes) == 0 {
 		return nodes, nil
 	}
-	if query := _q.withPack; query != nil {
-		if err := _q.loadPack(ctx, query, nodes, nil,
-			func(n *Edit, e *Pack) { n.Edges.Pack = e }); err != nil {
+	if query := _q.withDraft; query != nil {
+		if err := _q.loadDraft(ctx, query, nodes, nil,
+			func(n *Edit, e *Draft) { n.Edges.Draft = e }); err != nil {
 			return nil, err
 		}
 	}
 	return nodes, nil
 }
 
-func (_q *EditQuery) loadPack(ctx context.Context, query *PackQuery, nodes []*Edit, init func(*Edit), assign func(*Edit, *Pack)) error {
-	ids := make([]string, 0, len(nodes))
-	nodeids := make(map[string][]*Edit)
+func (_q *EditQuery) loadDraft(ctx context.Context, query *DraftQuery, nodes []*Edit, init func(*Edit), assign func(*Edit, *Draft)) error {
+	ids := make([]uuid.UUID, 0, len(nodes))
+	nodeids := make(map[uuid.UUID][]*Edit)
 	for i := range nodes {
-		fk := nodes[i].PackID
+		fk := nodes[i].DraftID
 		if _, ok := nodeids[fk]; !ok {
 			ids = append(ids, fk)
 		}
@@ -419,7 +420,7 @@ func (_q *EditQuery) loadPack(ctx context.Context, query *PackQuery, nodes []*Ed
 	if len(ids) == 0 {
 		return nil
 	}
-	query.Where(pack.IDIn(ids...))
+	query.Where(draft.IDIn(ids...))
 	neighbors, err := query.All(ctx)
 	if err != nil {
 		return err
@@ -427,7 +428,7 @@ func (_q *EditQuery) loadPack(ctx context.Context, query *PackQuery, nodes []*Ed
 	for _, n := range neighbors {
 		nodes, ok := nodeids[n.ID]
 		if !ok {
-			return fmt.Errorf(`unexpected foreign-key "pack_id" returned %v`, n.ID)
+			return fmt.Errorf(`unexpected foreign-key "draft_id" returned %v`, n.ID)
 		}
 		for i := range nodes {
 			assign(nodes[i], n)
@@ -464,8 +465,8 @@ func (_q *EditQuery) querySpec() *sqlgraph.QuerySpec {
 				_spec.Node.Columns = append(_spec.Node.Columns, fields[i])
 			}
 		}
-		if _q.withPack != nil {
-			_spec.Node.AddColumnOnce(edit.FieldPackID)
+		if _q.withDraft != nil {
+			_spec.Node.AddColumnOnce(edit.FieldDraftID)
 		}
 	}
 	if ps := _q.predicates; len(ps) > 0 {

@@ -10,8 +10,9 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
+	"github.com/google/uuid"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
-	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/predicate"
 )
 
@@ -28,16 +29,16 @@ func (_u *EditUpdate) Where(ps ...predicate.Edit) *EditUpdate {
 	return _u
 }
 
-// SetPackID sets the "pack_id" field.
-func (_u *EditUpdate) SetPackID(v string) *EditUpdate {
-	_u.mutation.SetPackID(v)
+// SetDraftID sets the "draft_id" field.
+func (_u *EditUpdate) SetDraftID(v uuid.UUID) *EditUpdate {
+	_u.mutation.SetDraftID(v)
 	return _u
 }
 
-// SetNillablePackID sets the "pack_id" field if the given value is not nil.
-func (_u *EditUpdate) SetNillablePackID(v *string) *EditUpdate {
+// SetNillableDraftID sets the "draft_id" field if the given value is not nil.
+func (_u *EditUpdate) SetNillableDraftID(v *uuid.UUID) *EditUpdate {
 	if v != nil {
-		_u.SetPackID(*v)
+		_u.SetDraftID(*v)
 	}
 	return _u
 }
@@ -90,9 +91,9 @@ func (_u *EditUpdate) SetJSON(v []byte) *EditUpdate {
 	return _u
 }
 
-// SetPack sets the "pack" edge to the Pack entity.
-func (_u *EditUpdate) SetPack(v *Pack) *EditUpdate {
-	return _u.SetPackID(v.ID)
+// SetDraft sets the "draft" edge to the Draft entity.
+func (_u *EditUpdate) SetDraft(v *Draft) *EditUpdate {
+	return _u.SetDraftID(v.ID)
 }
 
 // Mutation returns the EditMutation object of the builder.
@@ -100,9 +101,9 @@ func (_u *EditUpdate) Mutation() *EditMutation {
 	return _u.mutation
 }
 
-// ClearPack clears the "pack" edge to the Pack entity.
-func (_u *EditUpdate) ClearPack() *EditUpdate {
-	_u.mutation.ClearPack()
+// ClearDraft clears the "draft" edge to the Draft entity.
+func (_u *EditUpdate) ClearDraft() *EditUpdate {
+	_u.mutation.ClearDraft()
 	return _u
 }
 
@@ -135,8 +136,8 @@ func (_u *EditUpdate) ExecX(ctx context.Context) {
 
 // check runs all checks and user-defined validators on the builder.
 func (_u *EditUpdate) check() error {
-	if _u.mutation.PackCleared() && len(_u.mutation.PackIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "Edit.pack"`)
+	if _u.mutation.DraftCleared() && len(_u.mutation.DraftIDs()) > 0 {
+		return errors.New(`ent: clearing a required unique edge "Edit.draft"`)
 	}
 	return nil
 }
@@ -165,28 +166,28 @@ func (_u *EditUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.JSON(); ok {
 		_spec.SetField(edit.FieldJSON, field.TypeBytes, value)
 	}
-	if _u.mutation.PackCleared() {
+	if _u.mutation.DraftCleared() {
 		edge := &sqlgraph.EdgeSpec{
 			Rel:     sqlgraph.M2O,
 			Inverse: false,
-			Table:   edit.PackTable,
-			Columns: []string{edit.PackColumn},
+			Table:   edit.DraftTable,
+			Columns: []string{edit.DraftColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(pack.FieldID, field.TypeString),
+				IDSpec: sqlgraph.NewFieldSpec(draft.FieldID, field.TypeUUID),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
 	}
-	if nodes := _u.mutation.PackIDs(); len(nodes) > 0 {
+	if nodes := _u.mutation.DraftIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
 			Rel:     sqlgraph.M2O,
 			Inverse: false,
-			Table:   edit.PackTable,
-			Columns: []string{edit.PackColumn},
+			Table:   edit.DraftTable,
+			Columns: []string{edit.DraftColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(pack.FieldID, field.TypeString),
+				IDSpec: sqlgraph.NewFieldSpec(draft.FieldID, field.TypeUUID),
 			},
 		}
 		for _, k := range nodes {
@@ -214,16 +215,16 @@ type EditUpdateOne struct {
 	mutation *EditMutation
 }
 
-// SetPackID sets the "pack_id" field.
-func (_u *EditUpdateOne) SetPackID(v string) *EditUpdateOne {
-	_u.mutation.SetPackID(v)
+// SetDraftID sets the "draft_id" field.
+func (_u *EditUpdateOne) SetDraftID(v uuid.UUID) *EditUpdateOne {
+	_u.mutation.SetDraftID(v)
 	return _u
 }
 
-// SetNillablePackID sets the "pack_id" field if the given value is not nil.
-func (_u *EditUpdateOne) SetNillablePackID(v *string) *EditUpdateOne {
+// SetNillableDraftID sets the "draft_id" field if the given value is not nil.
+func (_u *EditUpdateOne) SetNillableDraftID(v *uuid.UUID) *EditUpdateOne {
 	if v != nil {
-		_u.SetPackID(*v)
+		_u.SetDraftID(*v)
 	}
 	return _u
 }
@@ -276,9 +277,9 @@ func (_u *EditUpdateOne) SetJSON(v []byte) *EditUpdateOne {
 	return _u
 }
 
-// SetPack sets the "pack" edge to the Pack entity.
-func (_u *EditUpdateOne) SetPack(v *Pack) *EditUpdateOne {
-	return _u.SetPackID(v.ID)
+// SetDraft sets the "draft" edge to the Draft entity.
+func (_u *EditUpdateOne) SetDraft(v *Draft) *EditUpdateOne {
+	return _u.SetDraftID(v.ID)
 }
 
 // Mutation returns the EditMutation object of the builder.
@@ -286,9 +287,9 @@ func (_u *EditUpdateOne) Mutation() *EditMutation {
 	return _u.mutation
 }
 
-// ClearPack clears the "pack" edge to the Pack entity.
-func (_u *EditUpdateOne) ClearPack() *EditUpdateOne {
-	_u.mutation.ClearPack()
+// ClearDraft clears the "draft" edge to the Draft entity.
+func (_u *EditUpdateOne) ClearDraft() *EditUpdateOne {
+	_u.mutation.ClearDraft()
 	return _u
 }
 
@@ -334,8 +335,8 @@ func (_u *EditUpdateOne) ExecX(ctx context.Context) {
 
 // check runs all checks and user-defined validators on the builder.
 func (_u *EditUpdateOne) check() error {
-	if _u.mutation.PackCleared() && len(_u.mutation.PackIDs()) > 0 {
-		return errors.New(`ent: clearing a required unique edge "Edit.pack"`)
+	if _u.mutation.DraftCleared() && len(_u.mutation.DraftIDs()) > 0 {
+		return errors.New(`ent: clearing a required unique edge "Edit.draft"`)
 	}
 	return nil
 }
@@ -381,28 +382,28 @@ func (_u *EditUpdateOne) sqlSave(ctx context.Context) (_node *Edit, err error) {
 	if value, ok := _u.mutation.JSON(); ok {
 		_spec.SetField(edit.FieldJSON, field.TypeBytes, value)
 	}
-	if _u.mutation.PackCleared() {
+	if _u.mutation.DraftCleared() {
 		edge := &sqlgraph.EdgeSpec{
 			Rel:     sqlgraph.M2O,
 			Inverse: false,
-			Table:   edit.PackTable,
-			Columns: []string{edit.PackColumn},
+			Table:   edit.DraftTable,
+			Columns: []string{edit.DraftColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(pack.FieldID, field.TypeString),
+				IDSpec: sqlgraph.NewFieldSpec(draft.FieldID, field.TypeUUID),
 			},
 		}
 		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
 	}
-	if nodes := _u.mutation.PackIDs(); len(nodes) > 0 {
+	if nodes := _u.mutation.DraftIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
 			Rel:     sqlgraph.M2O,
 			Inverse: false,
-			Table:   edit.PackTable,
-			Columns: []string{edit.PackColumn},
+			Table:   edit.DraftTable,
+			Columns: []string{edit.DraftColumn},
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
-				IDSpec: sqlgraph.NewFieldSpec(pack.FieldID, field.TypeString),
+				IDSpec: sqlgraph.NewFieldSpec(draft.FieldID, field.TypeUUID),
 			},
 		}
 		for _, k := range nodes {

@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/document"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
@@ -28,6 +29,7 @@ import (
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/revision"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -98,6 +100,7 @@ func checkColumn(t, c string) error {
 			auditentry.Table:   auditentry.ValidColumn,
 			character.Table:    character.ValidColumn,
 			document.Table:     document.ValidColumn,
+			draft.Table:        draft.ValidColumn,
 			edit.Table:         edit.ValidColumn,
 			heraldentry.Table:  heraldentry.ValidColumn,
 			identity.Table:     identity.ValidColumn,
@@ -108,6 +111,7 @@ func checkColumn(t, c string) error {
 			preview.Table:      preview.ValidColumn,
 			receipt.Table:      receipt.ValidColumn,
 			release.Table:      release.ValidColumn,
+			revision.Table:     revision.ValidColumn,
 			session.Table:      session.ValidColumn,
 			snapshot.Table:     snapshot.ValidColumn,
 			staff.Table:        staff.ValidColumn,

@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/document"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
@@ -29,6 +30,7 @@ import (
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/revision"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -50,6 +52,7 @@ const (
 	TypeAuditEntry   = "AuditEntry"
 	TypeCharacter    = "Character"
 	TypeDocument     = "Document"
+	TypeDraft        = "Draft"
 	TypeEdit         = "Edit"
 	TypeHeraldEntry  = "HeraldEntry"
 	TypeIdentity     = "Identity"
@@ -60,6 +63,7 @@ const (
 	TypePreview      = "Preview"
 	TypeReceipt      = "Receipt"
 	TypeRelease      = "Release"
+	TypeRevision     = "Revision"
 	TypeSession      = "Session"
 	TypeSnapshot     = "Snapshot"
 	TypeStaff        = "Staff"
@@ -1323,7 +1327,9 @@ type AuditEntryMutation struct {
 	time          *time.Time
 	actor         *string
 	action        *string
+	pack_id       *string
 	subject       *string
+	detail        *string
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*AuditEntry, error)
@@ -1542,6 +1548,42 @@ func (m *AuditEntryMutation) ResetAction() {
 	m.action = nil
 }
 
+// SetPackID sets the "pack_id" field.
+func (m *AuditEntryMutation) SetPackID(s string) {
+	m.pack_id = &s
+}
+
+// PackID returns the value of the "pack_id" field in the mutation.
+func (m *AuditEntryMutation) PackID() (r string, exists bool) {
+	v := m.pack_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPackID returns the old "pack_id" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldPackID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPackID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPackID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPackID: %w", err)
+	}
+	return oldValue.PackID, nil
+}
+
+// ResetPackID resets all changes to the "pack_id" field.
+func (m *AuditEntryMutation) ResetPackID() {
+	m.pack_id = nil
+}
+
 // SetSubject sets the "subject" field.
 func (m *AuditEntryMutation) SetSubject(s string) {
 	m.subject = &s
@@ -1578,6 +1620,42 @@ func (m *AuditEntryMutation) ResetSubject() {
 	m.subject = nil
 }
 
+// SetDetail sets the "detail" field.
+func (m *AuditEntryMutation) SetDetail(s string) {
+	m.detail = &s
+}
+
+// Detail returns the value of the "detail" field in the mutation.
+func (m *AuditEntryMutation) Detail() (r string, exists bool) {
+	v := m.detail
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDetail returns the old "detail" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldDetail(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDetail is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDetail requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDetail: %w", err)
+	}
+	return oldValue.Detail, nil
+}
+
+// ResetDetail resets all changes to the "detail" field.
+func (m *AuditEntryMutation) ResetDetail() {
+	m.detail = nil
+}
+
 // Where appends a list predicates to the AuditEntryMutation builder.
 func (m *AuditEntryMutation) Where(ps ...predicate.AuditEntry) {
 	m.predicates = append(m.predicates, ps...)
@@ -1612,7 +1690,7 @@ func (m *AuditEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AuditEntryMutation) Fields() []string {
-	fields := make([]string, 0, 4)
+	fields := make([]string, 0, 6)
 	if m.time != nil {
 		fields = append(fields, auditentry.FieldTime)
 	}
@@ -1622,8 +1700,14 @@ func (m *AuditEntryMutation) Fields() []string {
 	if m.action != nil {
 		fields = append(fields, auditentry.FieldAction)
 	}
+	if m.pack_id != nil {
+		fields = append(fields, auditentry.FieldPackID)
+	}
 	if m.subject != nil {
 		fields = append(fields, auditentry.FieldSubject)
+	}
+	if m.detail != nil {
+		fields = append(fields, auditentry.FieldDetail)
 	}
 	return fields
 }
@@ -1639,8 +1723,12 @@ func (m *AuditEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.Actor()
 	case auditentry.FieldAction:
 		return m.Action()
+	case auditentry.FieldPackID:
+		return m.PackID()
 	case auditentry.FieldSubject:
 		return m.Subject()
+	case auditentry.FieldDetail:
+		return m.Detail()
 	}
 	return nil, false
 }
@@ -1656,8 +1744,12 @@ func (m *AuditEntryMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldActor(ctx)
 	case auditentry.FieldAction:
 		return m.OldAction(ctx)
+	case auditentry.FieldPackID:
+		return m.OldPackID(ctx)
 	case auditentry.FieldSubject:
 		return m.OldSubject(ctx)
+	case auditentry.FieldDetail:
+		return m.OldDetail(ctx)
 	}
 	return nil, fmt.Errorf("unknown AuditEntry field %s", name)
 }
@@ -1688,12 +1780,26 @@ func (m *AuditEntryMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetAction(v)
 		return nil
+	case auditentry.FieldPackID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPackID(v)
+		return nil
 	case auditentry.FieldSubject:
 		v, ok := value.(string)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetSubject(v)
+		return nil
+	case auditentry.FieldDetail:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDetail(v)
 		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
@@ -1753,8 +1859,14 @@ func (m *AuditEntryMutation) ResetField(name string) error {
 	case auditentry.FieldAction:
 		m.ResetAction()
 		return nil
+	case auditentry.FieldPackID:
+		m.ResetPackID()
+		return nil
 	case auditentry.FieldSubject:
 		m.ResetSubject()
+		return nil
+	case auditentry.FieldDetail:
+		m.ResetDetail()
 		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
@@ -3562,6 +3674,936 @@ func (m *DocumentMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Document edge %s", name)
 }
 
+// DraftMutation represents an operation that mutates the Draft nodes in the graph.
+type DraftMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	name          *string
+	stamp         *int64
+	addstamp      *int64
+	arrangement   *[]byte
+	pushed        *[]byte
+	editor        *string
+	update_time   *time.Time
+	publish_time  *time.Time
+	note          *string
+	failure       *string
+	clearedFields map[string]struct{}
+	pack          *string
+	clearedpack   bool
+	done          bool
+	oldValue      func(context.Context) (*Draft, error)
+	predicates    []predicate.Draft
+}
+
+var _ ent.Mutation = (*DraftMutation)(nil)
+
+// draftOption allows management of the mutation configuration using functional options.
+type draftOption func(*DraftMutation)
+
+// newDraftMutation creates new mutation for the Draft entity.
+func newDraftMutation(c config, op Op, opts ...draftOption) *DraftMutation {
+	m := &DraftMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeDraft,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withDraftID sets the ID field of the mutation.
+func withDraftID(id uuid.UUID) draftOption {
+	return func(m *DraftMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Draft
+		)
+		m.oldValue = func(ctx context.Context) (*Draft, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Draft.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withDraft sets the old Draft of the mutation.
+func withDraft(node *Draft) draftOption {
+	return func(m *DraftMutation) {
+		m.oldValue = func(context.Context) (*Draft, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m DraftMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m DraftMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Draft entities.
+func (m *DraftMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *DraftMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *DraftMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Draft.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetPackID sets the "pack_id" field.
+func (m *DraftMutation) SetPackID(s string) {
+	m.pack = &s
+}
+
+// PackID returns the value of the "pack_id" field in the mutation.
+func (m *DraftMutation) PackID() (r string, exists bool) {
+	v := m.pack
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPackID returns the old "pack_id" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldPackID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPackID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPackID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPackID: %w", err)
+	}
+	return oldValue.PackID, nil
+}
+
+// ResetPackID resets all changes to the "pack_id" field.
+func (m *DraftMutation) ResetPackID() {
+	m.pack = nil
+}
+
+// SetName sets the "name" field.
+func (m *DraftMutation) SetName(s string) {
+	m.name = &s
+}
+
+// Name returns the value of the "name" field in the mutation.
+func (m *DraftMutation) Name() (r string, exists bool) {
+	v := m.name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldName returns the old "name" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldName: %w", err)
+	}
+	return oldValue.Name, nil
+}
+
+// ResetName resets all changes to the "name" field.
+func (m *DraftMutation) ResetName() {
+	m.name = nil
+}
+
+// SetStamp sets the "stamp" field.
+func (m *DraftMutation) SetStamp(i int64) {
+	m.stamp = &i
+	m.addstamp = nil
+}
+
+// Stamp returns the value of the "stamp" field in the mutation.
+func (m *DraftMutation) Stamp() (r int64, exists bool) {
+	v := m.stamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStamp returns the old "stamp" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldStamp(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStamp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStamp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStamp: %w", err)
+	}
+	return oldValue.Stamp, nil
+}
+
+// AddStamp adds i to the "stamp" field.
+func (m *DraftMutation) AddStamp(i int64) {
+	if m.addstamp != nil {
+		*m.addstamp += i
+	} else {
+		m.addstamp = &i
+	}
+}
+
+// AddedStamp returns the value that was added to the "stamp" field in this mutation.
+func (m *DraftMutation) AddedStamp() (r int64, exists bool) {
+	v := m.addstamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetStamp resets all changes to the "stamp" field.
+func (m *DraftMutation) ResetStamp() {
+	m.stamp = nil
+	m.addstamp = nil
+}
+
+// SetArrangement sets the "arrangement" field.
+func (m *DraftMutation) SetArrangement(b []byte) {
+	m.arrangement = &b
+}
+
+// Arrangement returns the value of the "arrangement" field in the mutation.
+func (m *DraftMutation) Arrangement() (r []byte, exists bool) {
+	v := m.arrangement
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArrangement returns the old "arrangement" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldArrangement(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArrangement is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArrangement requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArrangement: %w", err)
+	}
+	return oldValue.Arrangement, nil
+}
+
+// ResetArrangement resets all changes to the "arrangement" field.
+func (m *DraftMutation) ResetArrangement() {
+	m.arrangement = nil
+}
+
+// SetPushed sets the "pushed" field.
+func (m *DraftMutation) SetPushed(b []byte) {
+	m.pushed = &b
+}
+
+// Pushed returns the value of the "pushed" field in the mutation.
+func (m *DraftMutation) Pushed() (r []byte, exists bool) {
+	v := m.pushed
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPushed returns the old "pushed" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldPushed(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPushed is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPushed requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPushed: %w", err)
+	}
+	return oldValue.Pushed, nil
+}
+
+// ResetPushed resets all changes to the "pushed" field.
+func (m *DraftMutation) ResetPushed() {
+	m.pushed = nil
+}
+
+// SetEditor sets the "editor" field.
+func (m *DraftMutation) SetEditor(s string) {
+	m.editor = &s
+}
+
+// Editor returns the value of the "editor" field in the mutation.
+func (m *DraftMutation) Editor() (r string, exists bool) {
+	v := m.editor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEditor returns the old "editor" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldEditor(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEditor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEditor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEditor: %w", err)
+	}
+	return oldValue.Editor, nil
+}
+
+// ResetEditor resets all changes to the "editor" field.
+func (m *DraftMutation) ResetEditor() {
+	m.editor = nil
+}
+
+// SetUpdateTime sets the "update_time" field.
+func (m *DraftMutation) SetUpdateTime(t time.Time) {
+	m.update_time = &t
+}
+
+// UpdateTime returns the value of the "update_time" field in the mutation.
+func (m *DraftMutation) UpdateTime() (r time.Time, exists bool) {
+	v := m.update_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUpdateTime returns the old "update_time" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldUpdateTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUpdateTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUpdateTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUpdateTime: %w", err)
+	}
+	return oldValue.UpdateTime, nil
+}
+
+// ResetUpdateTime resets all changes to the "update_time" field.
+func (m *DraftMutation) ResetUpdateTime() {
+	m.update_time = nil
+}
+
+// SetPublishTime sets the "publish_time" field.
+func (m *DraftMutation) SetPublishTime(t time.Time) {
+	m.publish_time = &t
+}
+
+// PublishTime returns the value of the "publish_time" field in the mutation.
+func (m *DraftMutation) PublishTime() (r time.Time, exists bool) {
+	v := m.publish_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPublishTime returns the old "publish_time" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldPublishTime(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPublishTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPublishTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPublishTime: %w", err)
+	}
+	return oldValue.PublishTime, nil
+}
+
+// ClearPublishTime clears the value of the "publish_time" field.
+func (m *DraftMutation) ClearPublishTime() {
+	m.publish_time = nil
+	m.clearedFields[draft.FieldPublishTime] = struct{}{}
+}
+
+// PublishTimeCleared returns if the "publish_time" field was cleared in this mutation.
+func (m *DraftMutation) PublishTimeCleared() bool {
+	_, ok := m.clearedFields[draft.FieldPublishTime]
+	return ok
+}
+
+// ResetPublishTime resets all changes to the "publish_time" field.
+func (m *DraftMutation) ResetPublishTime() {
+	m.publish_time = nil
+	delete(m.clearedFields, draft.FieldPublishTime)
+}
+
+// SetNote sets the "note" field.
+func (m *DraftMutation) SetNote(s string) {
+	m.note = &s
+}
+
+// Note returns the value of the "note" field in the mutation.
+func (m *DraftMutation) Note() (r string, exists bool) {
+	v := m.note
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldNote returns the old "note" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldNote(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldNote is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldNote requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldNote: %w", err)
+	}
+	return oldValue.Note, nil
+}
+
+// ResetNote resets all changes to the "note" field.
+func (m *DraftMutation) ResetNote() {
+	m.note = nil
+}
+
+// SetFailure sets the "failure" field.
+func (m *DraftMutation) SetFailure(s string) {
+	m.failure = &s
+}
+
+// Failure returns the value of the "failure" field in the mutation.
+func (m *DraftMutation) Failure() (r string, exists bool) {
+	v := m.failure
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFailure returns the old "failure" field's value of the Draft entity.
+// If the Draft object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DraftMutation) OldFailure(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFailure is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFailure requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFailure: %w", err)
+	}
+	return oldValue.Failure, nil
+}
+
+// ResetFailure resets all changes to the "failure" field.
+func (m *DraftMutation) ResetFailure() {
+	m.failure = nil
+}
+
+// ClearPack clears the "pack" edge to the Pack entity.
+func (m *DraftMutation) ClearPack() {
+	m.clearedpack = true
+	m.clearedFields[draft.FieldPackID] = struct{}{}
+}
+
+// PackCleared reports if the "pack" edge to the Pack entity was cleared.
+func (m *DraftMutation) PackCleared() bool {
+	return m.clearedpack
+}
+
+// PackIDs returns the "pack" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// PackID instead. It exists only for internal usage by the builders.
+func (m *DraftMutation) PackIDs() (ids []string) {
+	if id := m.pack; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetPack resets all changes to the "pack" edge.
+func (m *DraftMutation) ResetPack() {
+	m.pack = nil
+	m.clearedpack = false
+}
+
+// Where appends a list predicates to the DraftMutation builder.
+func (m *DraftMutation) Where(ps ...predicate.Draft) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the DraftMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *DraftMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Draft, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *DraftMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *DraftMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Draft).
+func (m *DraftMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *DraftMutation) Fields() []string {
+	fields := make([]string, 0, 10)
+	if m.pack != nil {
+		fields = append(fields, draft.FieldPackID)
+	}
+	if m.name != nil {
+		fields = append(fields, draft.FieldName)
+	}
+	if m.stamp != nil {
+		fields = append(fields, draft.FieldStamp)
+	}
+	if m.arrangement != nil {
+		fields = append(fields, draft.FieldArrangement)
+	}
+	if m.pushed != nil {
+		fields = append(fields, draft.FieldPushed)
+	}
+	if m.editor != nil {
+		fields = append(fields, draft.FieldEditor)
+	}
+	if m.update_time != nil {
+		fields = append(fields, draft.FieldUpdateTime)
+	}
+	if m.publish_time != nil {
+		fields = append(fields, draft.FieldPublishTime)
+	}
+	if m.note != nil {
+		fields = append(fields, draft.FieldNote)
+	}
+	if m.failure != nil {
+		fields = append(fields, draft.FieldFailure)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *DraftMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case draft.FieldPackID:
+		return m.PackID()
+	case draft.FieldName:
+		return m.Name()
+	case draft.FieldStamp:
+		return m.Stamp()
+	case draft.FieldArrangement:
+		return m.Arrangement()
+	case draft.FieldPushed:
+		return m.Pushed()
+	case draft.FieldEditor:
+		return m.Editor()
+	case draft.FieldUpdateTime:
+		return m.UpdateTime()
+	case draft.FieldPublishTime:
+		return m.PublishTime()
+	case draft.FieldNote:
+		return m.Note()
+	case draft.FieldFailure:
+		return m.Failure()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *DraftMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case draft.FieldPackID:
+		return m.OldPackID(ctx)
+	case draft.FieldName:
+		return m.OldName(ctx)
+	case draft.FieldStamp:
+		return m.OldStamp(ctx)
+	case draft.FieldArrangement:
+		return m.OldArrangement(ctx)
+	case draft.FieldPushed:
+		return m.OldPushed(ctx)
+	case draft.FieldEditor:
+		return m.OldEditor(ctx)
+	case draft.FieldUpdateTime:
+		return m.OldUpdateTime(ctx)
+	case draft.FieldPublishTime:
+		return m.OldPublishTime(ctx)
+	case draft.FieldNote:
+		return m.OldNote(ctx)
+	case draft.FieldFailure:
+		return m.OldFailure(ctx)
+	}
+	return nil, fmt.Errorf("unknown Draft field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DraftMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case draft.FieldPackID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPackID(v)
+		return nil
+	case draft.FieldName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetName(v)
+		return nil
+	case draft.FieldStamp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStamp(v)
+		return nil
+	case draft.FieldArrangement:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArrangement(v)
+		return nil
+	case draft.FieldPushed:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPushed(v)
+		return nil
+	case draft.FieldEditor:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEditor(v)
+		return nil
+	case draft.FieldUpdateTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUpdateTime(v)
+		return nil
+	case draft.FieldPublishTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPublishTime(v)
+		return nil
+	case draft.FieldNote:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetNote(v)
+		return nil
+	case draft.FieldFailure:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFailure(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Draft field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *DraftMutation) AddedFields() []string {
+	var fields []string
+	if m.addstamp != nil {
+		fields = append(fields, draft.FieldStamp)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *DraftMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case draft.FieldStamp:
+		return m.AddedStamp()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DraftMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case draft.FieldStamp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddStamp(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Draft numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *DraftMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(draft.FieldPublishTime) {
+		fields = append(fields, draft.FieldPublishTime)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *DraftMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *DraftMutation) ClearField(name string) error {
+	switch name {
+	case draft.FieldPublishTime:
+		m.ClearPublishTime()
+		return nil
+	}
+	return fmt.Errorf("unknown Draft nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *DraftMutation) ResetField(name string) error {
+	switch name {
+	case draft.FieldPackID:
+		m.ResetPackID()
+		return nil
+	case draft.FieldName:
+		m.ResetName()
+		return nil
+	case draft.FieldStamp:
+		m.ResetStamp()
+		return nil
+	case draft.FieldArrangement:
+		m.ResetArrangement()
+		return nil
+	case draft.FieldPushed:
+		m.ResetPushed()
+		return nil
+	case draft.FieldEditor:
+		m.ResetEditor()
+		return nil
+	case draft.FieldUpdateTime:
+		m.ResetUpdateTime()
+		return nil
+	case draft.FieldPublishTime:
+		m.ResetPublishTime()
+		return nil
+	case draft.FieldNote:
+		m.ResetNote()
+		return nil
+	case draft.FieldFailure:
+		m.ResetFailure()
+		return nil
+	}
+	return fmt.Errorf("unknown Draft field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *DraftMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.pack != nil {
+		edges = append(edges, draft.EdgePack)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *DraftMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case draft.EdgePack:
+		if id := m.pack; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *DraftMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *DraftMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *DraftMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedpack {
+		edges = append(edges, draft.EdgePack)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *DraftMutation) EdgeCleared(name string) bool {
+	switch name {
+	case draft.EdgePack:
+		return m.clearedpack
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *DraftMutation) ClearEdge(name string) error {
+	switch name {
+	case draft.EdgePack:
+		m.ClearPack()
+		return nil
+	}
+	return fmt.Errorf("unknown Draft unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *DraftMutation) ResetEdge(name string) error {
+	switch name {
+	case draft.EdgePack:
+		m.ResetPack()
+		return nil
+	}
+	return fmt.Errorf("unknown Draft edge %s", name)
+}
+
 // EditMutation represents an operation that mutates the Edit nodes in the graph.
 type EditMutation struct {
 	config
@@ -3573,8 +4615,8 @@ type EditMutation struct {
 	base          *string
 	json          *[]byte
 	clearedFields map[string]struct{}
-	pack          *string
-	clearedpack   bool
+	draft         *uuid.UUID
+	cleareddraft  bool
 	done          bool
 	oldValue      func(context.Context) (*Edit, error)
 	predicates    []predicate.Edit
@@ -3678,40 +4720,40 @@ func (m *EditMutation) IDs(ctx context.Context) ([]int, error) {
 	}
 }
 
-// SetPackID sets the "pack_id" field.
-func (m *EditMutation) SetPackID(s string) {
-	m.pack = &s
+// SetDraftID sets the "draft_id" field.
+func (m *EditMutation) SetDraftID(u uuid.UUID) {
+	m.draft = &u
 }
 
-// PackID returns the value of the "pack_id" field in the mutation.
-func (m *EditMutation) PackID() (r string, exists bool) {
-	v := m.pack
+// DraftID returns the value of the "draft_id" field in the mutation.
+func (m *EditMutation) DraftID() (r uuid.UUID, exists bool) {
+	v := m.draft
 	if v == nil {
 		return
 	}
 	return *v, true
 }
 
-// OldPackID returns the old "pack_id" field's value of the Edit entity.
+// OldDraftID returns the old "draft_id" field's value of the Edit entity.
 // If the Edit object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *EditMutation) OldPackID(ctx context.Context) (v string, err error) {
+func (m *EditMutation) OldDraftID(ctx context.Context) (v uuid.UUID, err error) {
 	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldPackID is only allowed on UpdateOne operations")
+		return v, errors.New("OldDraftID is only allowed on UpdateOne operations")
 	}
 	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldPackID requires an ID field in the mutation")
+		return v, errors.New("OldDraftID requires an ID field in the mutation")
 	}
 	oldValue, err := m.oldValue(ctx)
 	if err != nil {
-		return v, fmt.Errorf("querying old value for OldPackID: %w", err)
+		return v, fmt.Errorf("querying old value for OldDraftID: %w", err)
 	}
-	return oldValue.PackID, nil
+	return oldValue.DraftID, nil
 }
 
-// ResetPackID resets all changes to the "pack_id" field.
-func (m *EditMutation) ResetPackID() {
-	m.pack = nil
+// ResetDraftID resets all changes to the "draft_id" field.
+func (m *EditMutation) ResetDraftID() {
+	m.draft = nil
 }
 
 // SetCollection sets the "collection" field.
@@ -3858,31 +4900,31 @@ func (m *EditMutation) ResetJSON() {
 	m.json = nil
 }
 
-// ClearPack clears the "pack" edge to the Pack entity.
-func (m *EditMutation) ClearPack() {
-	m.clearedpack = true
-	m.clearedFields[edit.FieldPackID] = struct{}{}
+// ClearDraft clears the "draft" edge to the Draft entity.
+func (m *EditMutation) ClearDraft() {
+	m.cleareddraft = true
+	m.clearedFields[edit.FieldDraftID] = struct{}{}
 }
 
-// PackCleared reports if the "pack" edge to the Pack entity was cleared.
-func (m *EditMutation) PackCleared() bool {
-	return m.clearedpack
+// DraftCleared reports if the "draft" edge to the Draft entity was cleared.
+func (m *EditMutation) DraftCleared() bool {
+	return m.cleareddraft
 }
 
-// PackIDs returns the "pack" edge IDs in the mutation.
+// DraftIDs returns the "draft" edge IDs in the mutation.
 // Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
-// PackID instead. It exists only for internal usage by the builders.
-func (m *EditMutation) PackIDs() (ids []string) {
-	if id := m.pack; id != nil {
+// DraftID instead. It exists only for internal usage by the builders.
+func (m *EditMutation) DraftIDs() (ids []uuid.UUID) {
+	if id := m.draft; id != nil {
 		ids = append(ids, *id)
 	}
 	return
 }
 
-// ResetPack resets all changes to the "pack" edge.
-func (m *EditMutation) ResetPack() {
-	m.pack = nil
-	m.clearedpack = false
+// ResetDraft resets all changes to the "draft" edge.
+func (m *EditMutation) ResetDraft() {
+	m.draft = nil
+	m.cleareddraft = false
 }
 
 // Where appends a list predicates to the EditMutation builder.
@@ -3920,8 +4962,8 @@ func (m *EditMutation) Type() string {
 // AddedFields().
 func (m *EditMutation) Fields() []string {
 	fields := make([]string, 0, 5)
-	if m.pack != nil {
-		fields = append(fields, edit.FieldPackID)
+	if m.draft != nil {
+		fields = append(fields, edit.FieldDraftID)
 	}
 	if m.collection != nil {
 		fields = append(fields, edit.FieldCollection)
@@ -3943,8 +4985,8 @@ func (m *EditMutation) Fields() []string {
 // schema.
 func (m *EditMutation) Field(name string) (ent.Value, bool) {
 	switch name {
-	case edit.FieldPackID:
-		return m.PackID()
+	case edit.FieldDraftID:
+		return m.DraftID()
 	case edit.FieldCollection:
 		return m.Collection()
 	case edit.FieldKey:
@@ -3962,8 +5004,8 @@ func (m *EditMutation) Field(name string) (ent.Value, bool) {
 // database failed.
 func (m *EditMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
 	switch name {
-	case edit.FieldPackID:
-		return m.OldPackID(ctx)
+	case edit.FieldDraftID:
+		return m.OldDraftID(ctx)
 	case edit.FieldCollection:
 		return m.OldCollection(ctx)
 	case edit.FieldKey:
@@ -3981,12 +5023,12 @@ func (m *EditMutation) OldField(ctx context.Context, name string) (ent.Value, er
 // type.
 func (m *EditMutation) SetField(name string, value ent.Value) error {
 	switch name {
-	case edit.FieldPackID:
-		v, ok := value.(string)
+	case edit.FieldDraftID:
+		v, ok := value.(uuid.UUID)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
-		m.SetPackID(v)
+		m.SetDraftID(v)
 		return nil
 	case edit.FieldCollection:
 		v, ok := value.(string)
@@ -4065,8 +5107,8 @@ func (m *EditMutation) ClearField(name string) error {
 // It returns an error if the field is not defined in the schema.
 func (m *EditMutation) ResetField(name string) error {
 	switch name {
-	case edit.FieldPackID:
-		m.ResetPackID()
+	case edit.FieldDraftID:
+		m.ResetDraftID()
 		return nil
 	case edit.FieldCollection:
 		m.ResetCollection()
@@ -4087,8 +5129,8 @@ func (m *EditMutation) ResetField(name string) error {
 // AddedEdges returns all edge names that were set/added in this mutation.
 func (m *EditMutation) AddedEdges() []string {
 	edges := make([]string, 0, 1)
-	if m.pack != nil {
-		edges = append(edges, edit.EdgePack)
+	if m.draft != nil {
+		edges = append(edges, edit.EdgeDraft)
 	}
 	return edges
 }
@@ -4097,8 +5139,8 @@ func (m *EditMutation) AddedEdges() []string {
 // name in this mutation.
 func (m *EditMutation) AddedIDs(name string) []ent.Value {
 	switch name {
-	case edit.EdgePack:
-		if id := m.pack; id != nil {
+	case edit.EdgeDraft:
+		if id := m.draft; id != nil {
 			return []ent.Value{*id}
 		}
 	}
@@ -4120,8 +5162,8 @@ func (m *EditMutation) RemovedIDs(name string) []ent.Value {
 // ClearedEdges returns all edge names that were cleared in this mutation.
 func (m *EditMutation) ClearedEdges() []string {
 	edges := make([]string, 0, 1)
-	if m.clearedpack {
-		edges = append(edges, edit.EdgePack)
+	if m.cleareddraft {
+		edges = append(edges, edit.EdgeDraft)
 	}
 	return edges
 }
@@ -4130,8 +5172,8 @@ func (m *EditMutation) ClearedEdges() []string {
 // was cleared in this mutation.
 func (m *EditMutation) EdgeCleared(name string) bool {
 	switch name {
-	case edit.EdgePack:
-		return m.clearedpack
+	case edit.EdgeDraft:
+		return m.cleareddraft
 	}
 	return false
 }
@@ -4140,8 +5182,8 @@ func (m *EditMutation) EdgeCleared(name string) bool {
 // if that edge is not defined in the schema.
 func (m *EditMutation) ClearEdge(name string) error {
 	switch name {
-	case edit.EdgePack:
-		m.ClearPack()
+	case edit.EdgeDraft:
+		m.ClearDraft()
 		return nil
 	}
 	return fmt.Errorf("unknown Edit unique edge %s", name)
@@ -4151,8 +5193,8 @@ func (m *EditMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *EditMutation) ResetEdge(name string) error {
 	switch name {
-	case edit.EdgePack:
-		m.ResetPack()
+	case edit.EdgeDraft:
+		m.ResetDraft()
 		return nil
 	}
 	return fmt.Errorf("unknown Edit edge %s", name)
@@ -8376,8 +9418,6 @@ type PackMutation struct {
 	typ           string
 	id            *string
 	imported      *[]byte
-	pushed        *[]byte
-	arrangement   *[]byte
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*Pack, error)
@@ -8524,78 +9564,6 @@ func (m *PackMutation) ResetImported() {
 	m.imported = nil
 }
 
-// SetPushed sets the "pushed" field.
-func (m *PackMutation) SetPushed(b []byte) {
-	m.pushed = &b
-}
-
-// Pushed returns the value of the "pushed" field in the mutation.
-func (m *PackMutation) Pushed() (r []byte, exists bool) {
-	v := m.pushed
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldPushed returns the old "pushed" field's value of the Pack entity.
-// If the Pack object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *PackMutation) OldPushed(ctx context.Context) (v []byte, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldPushed is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldPushed requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldPushed: %w", err)
-	}
-	return oldValue.Pushed, nil
-}
-
-// ResetPushed resets all changes to the "pushed" field.
-func (m *PackMutation) ResetPushed() {
-	m.pushed = nil
-}
-
-// SetArrangement sets the "arrangement" field.
-func (m *PackMutation) SetArrangement(b []byte) {
-	m.arrangement = &b
-}
-
-// Arrangement returns the value of the "arrangement" field in the mutation.
-func (m *PackMutation) Arrangement() (r []byte, exists bool) {
-	v := m.arrangement
-	if v == nil {
-		return
-	}
-	return *v, true
-}
-
-// OldArrangement returns the old "arrangement" field's value of the Pack entity.
-// If the Pack object wasn't provided to the builder, the object is fetched from the database.
-// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *PackMutation) OldArrangement(ctx context.Context) (v []byte, err error) {
-	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldArrangement is only allowed on UpdateOne operations")
-	}
-	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldArrangement requires an ID field in the mutation")
-	}
-	oldValue, err := m.oldValue(ctx)
-	if err != nil {
-		return v, fmt.Errorf("querying old value for OldArrangement: %w", err)
-	}
-	return oldValue.Arrangement, nil
-}
-
-// ResetArrangement resets all changes to the "arrangement" field.
-func (m *PackMutation) ResetArrangement() {
-	m.arrangement = nil
-}
-
 // Where appends a list predicates to the PackMutation builder.
 func (m *PackMutation) Where(ps ...predicate.Pack) {
 	m.predicates = append(m.predicates, ps...)
@@ -8630,15 +9598,9 @@ func (m *PackMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *PackMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 1)
 	if m.imported != nil {
 		fields = append(fields, pack.FieldImported)
-	}
-	if m.pushed != nil {
-		fields = append(fields, pack.FieldPushed)
-	}
-	if m.arrangement != nil {
-		fields = append(fields, pack.FieldArrangement)
 	}
 	return fields
 }
@@ -8650,10 +9612,6 @@ func (m *PackMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case pack.FieldImported:
 		return m.Imported()
-	case pack.FieldPushed:
-		return m.Pushed()
-	case pack.FieldArrangement:
-		return m.Arrangement()
 	}
 	return nil, false
 }
@@ -8665,10 +9623,6 @@ func (m *PackMutation) OldField(ctx context.Context, name string) (ent.Value, er
 	switch name {
 	case pack.FieldImported:
 		return m.OldImported(ctx)
-	case pack.FieldPushed:
-		return m.OldPushed(ctx)
-	case pack.FieldArrangement:
-		return m.OldArrangement(ctx)
 	}
 	return nil, fmt.Errorf("unknown Pack field %s", name)
 }
@@ -8684,20 +9638,6 @@ func (m *PackMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetImported(v)
-		return nil
-	case pack.FieldPushed:
-		v, ok := value.([]byte)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetPushed(v)
-		return nil
-	case pack.FieldArrangement:
-		v, ok := value.([]byte)
-		if !ok {
-			return fmt.Errorf("unexpected type %T for field %s", value, name)
-		}
-		m.SetArrangement(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Pack field %s", name)
@@ -8750,12 +9690,6 @@ func (m *PackMutation) ResetField(name string) error {
 	switch name {
 	case pack.FieldImported:
 		m.ResetImported()
-		return nil
-	case pack.FieldPushed:
-		m.ResetPushed()
-		return nil
-	case pack.FieldArrangement:
-		m.ResetArrangement()
 		return nil
 	}
 	return fmt.Errorf("unknown Pack field %s", name)
@@ -10509,6 +11443,872 @@ func (m *ReleaseMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Release edge %s", name)
+}
+
+// RevisionMutation represents an operation that mutates the Revision nodes in the graph.
+type RevisionMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	draft         *string
+	collection    *string
+	key           *string
+	change        *uuid.UUID
+	action        *string
+	editor        *string
+	time          *time.Time
+	before        *[]byte
+	after         *[]byte
+	clearedFields map[string]struct{}
+	pack          *string
+	clearedpack   bool
+	done          bool
+	oldValue      func(context.Context) (*Revision, error)
+	predicates    []predicate.Revision
+}
+
+var _ ent.Mutation = (*RevisionMutation)(nil)
+
+// revisionOption allows management of the mutation configuration using functional options.
+type revisionOption func(*RevisionMutation)
+
+// newRevisionMutation creates new mutation for the Revision entity.
+func newRevisionMutation(c config, op Op, opts ...revisionOption) *RevisionMutation {
+	m := &RevisionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRevision,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRevisionID sets the ID field of the mutation.
+func withRevisionID(id int) revisionOption {
+	return func(m *RevisionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Revision
+		)
+		m.oldValue = func(ctx context.Context) (*Revision, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Revision.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRevision sets the old Revision of the mutation.
+func withRevision(node *Revision) revisionOption {
+	return func(m *RevisionMutation) {
+		m.oldValue = func(context.Context) (*Revision, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RevisionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RevisionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RevisionMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RevisionMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Revision.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetPackID sets the "pack_id" field.
+func (m *RevisionMutation) SetPackID(s string) {
+	m.pack = &s
+}
+
+// PackID returns the value of the "pack_id" field in the mutation.
+func (m *RevisionMutation) PackID() (r string, exists bool) {
+	v := m.pack
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPackID returns the old "pack_id" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldPackID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPackID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPackID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPackID: %w", err)
+	}
+	return oldValue.PackID, nil
+}
+
+// ResetPackID resets all changes to the "pack_id" field.
+func (m *RevisionMutation) ResetPackID() {
+	m.pack = nil
+}
+
+// SetDraft sets the "draft" field.
+func (m *RevisionMutation) SetDraft(s string) {
+	m.draft = &s
+}
+
+// Draft returns the value of the "draft" field in the mutation.
+func (m *RevisionMutation) Draft() (r string, exists bool) {
+	v := m.draft
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDraft returns the old "draft" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldDraft(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDraft is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDraft requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDraft: %w", err)
+	}
+	return oldValue.Draft, nil
+}
+
+// ResetDraft resets all changes to the "draft" field.
+func (m *RevisionMutation) ResetDraft() {
+	m.draft = nil
+}
+
+// SetCollection sets the "collection" field.
+func (m *RevisionMutation) SetCollection(s string) {
+	m.collection = &s
+}
+
+// Collection returns the value of the "collection" field in the mutation.
+func (m *RevisionMutation) Collection() (r string, exists bool) {
+	v := m.collection
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCollection returns the old "collection" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldCollection(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCollection is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCollection requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCollection: %w", err)
+	}
+	return oldValue.Collection, nil
+}
+
+// ResetCollection resets all changes to the "collection" field.
+func (m *RevisionMutation) ResetCollection() {
+	m.collection = nil
+}
+
+// SetKey sets the "key" field.
+func (m *RevisionMutation) SetKey(s string) {
+	m.key = &s
+}
+
+// Key returns the value of the "key" field in the mutation.
+func (m *RevisionMutation) Key() (r string, exists bool) {
+	v := m.key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKey returns the old "key" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKey: %w", err)
+	}
+	return oldValue.Key, nil
+}
+
+// ResetKey resets all changes to the "key" field.
+func (m *RevisionMutation) ResetKey() {
+	m.key = nil
+}
+
+// SetChange sets the "change" field.
+func (m *RevisionMutation) SetChange(u uuid.UUID) {
+	m.change = &u
+}
+
+// Change returns the value of the "change" field in the mutation.
+func (m *RevisionMutation) Change() (r uuid.UUID, exists bool) {
+	v := m.change
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldChange returns the old "change" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldChange(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldChange is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldChange requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldChange: %w", err)
+	}
+	return oldValue.Change, nil
+}
+
+// ResetChange resets all changes to the "change" field.
+func (m *RevisionMutation) ResetChange() {
+	m.change = nil
+}
+
+// SetAction sets the "action" field.
+func (m *RevisionMutation) SetAction(s string) {
+	m.action = &s
+}
+
+// Action returns the value of the "action" field in the mutation.
+func (m *RevisionMutation) Action() (r string, exists bool) {
+	v := m.action
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAction returns the old "action" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldAction(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAction is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAction requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAction: %w", err)
+	}
+	return oldValue.Action, nil
+}
+
+// ResetAction resets all changes to the "action" field.
+func (m *RevisionMutation) ResetAction() {
+	m.action = nil
+}
+
+// SetEditor sets the "editor" field.
+func (m *RevisionMutation) SetEditor(s string) {
+	m.editor = &s
+}
+
+// Editor returns the value of the "editor" field in the mutation.
+func (m *RevisionMutation) Editor() (r string, exists bool) {
+	v := m.editor
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEditor returns the old "editor" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldEditor(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEditor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEditor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEditor: %w", err)
+	}
+	return oldValue.Editor, nil
+}
+
+// ResetEditor resets all changes to the "editor" field.
+func (m *RevisionMutation) ResetEditor() {
+	m.editor = nil
+}
+
+// SetTime sets the "time" field.
+func (m *RevisionMutation) SetTime(t time.Time) {
+	m.time = &t
+}
+
+// Time returns the value of the "time" field in the mutation.
+func (m *RevisionMutation) Time() (r time.Time, exists bool) {
+	v := m.time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTime returns the old "time" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTime: %w", err)
+	}
+	return oldValue.Time, nil
+}
+
+// ResetTime resets all changes to the "time" field.
+func (m *RevisionMutation) ResetTime() {
+	m.time = nil
+}
+
+// SetBefore sets the "before" field.
+func (m *RevisionMutation) SetBefore(b []byte) {
+	m.before = &b
+}
+
+// Before returns the value of the "before" field in the mutation.
+func (m *RevisionMutation) Before() (r []byte, exists bool) {
+	v := m.before
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBefore returns the old "before" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldBefore(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBefore is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBefore requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBefore: %w", err)
+	}
+	return oldValue.Before, nil
+}
+
+// ResetBefore resets all changes to the "before" field.
+func (m *RevisionMutation) ResetBefore() {
+	m.before = nil
+}
+
+// SetAfter sets the "after" field.
+func (m *RevisionMutation) SetAfter(b []byte) {
+	m.after = &b
+}
+
+// After returns the value of the "after" field in the mutation.
+func (m *RevisionMutation) After() (r []byte, exists bool) {
+	v := m.after
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAfter returns the old "after" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldAfter(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAfter is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAfter requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAfter: %w", err)
+	}
+	return oldValue.After, nil
+}
+
+// ResetAfter resets all changes to the "after" field.
+func (m *RevisionMutation) ResetAfter() {
+	m.after = nil
+}
+
+// ClearPack clears the "pack" edge to the Pack entity.
+func (m *RevisionMutation) ClearPack() {
+	m.clearedpack = true
+	m.clearedFields[revision.FieldPackID] = struct{}{}
+}
+
+// PackCleared reports if the "pack" edge to the Pack entity was cleared.
+func (m *RevisionMutation) PackCleared() bool {
+	return m.clearedpack
+}
+
+// PackIDs returns the "pack" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// PackID instead. It exists only for internal usage by the builders.
+func (m *RevisionMutation) PackIDs() (ids []string) {
+	if id := m.pack; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetPack resets all changes to the "pack" edge.
+func (m *RevisionMutation) ResetPack() {
+	m.pack = nil
+	m.clearedpack = false
+}
+
+// Where appends a list predicates to the RevisionMutation builder.
+func (m *RevisionMutation) Where(ps ...predicate.Revision) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RevisionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RevisionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Revision, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RevisionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RevisionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Revision).
+func (m *RevisionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RevisionMutation) Fields() []string {
+	fields := make([]string, 0, 10)
+	if m.pack != nil {
+		fields = append(fields, revision.FieldPackID)
+	}
+	if m.draft != nil {
+		fields = append(fields, revision.FieldDraft)
+	}
+	if m.collection != nil {
+		fields = append(fields, revision.FieldCollection)
+	}
+	if m.key != nil {
+		fields = append(fields, revision.FieldKey)
+	}
+	if m.change != nil {
+		fields = append(fields, revision.FieldChange)
+	}
+	if m.action != nil {
+		fields = append(fields, revision.FieldAction)
+	}
+	if m.editor != nil {
+		fields = append(fields, revision.FieldEditor)
+	}
+	if m.time != nil {
+		fields = append(fields, revision.FieldTime)
+	}
+	if m.before != nil {
+		fields = append(fields, revision.FieldBefore)
+	}
+	if m.after != nil {
+		fields = append(fields, revision.FieldAfter)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RevisionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case revision.FieldPackID:
+		return m.PackID()
+	case revision.FieldDraft:
+		return m.Draft()
+	case revision.FieldCollection:
+		return m.Collection()
+	case revision.FieldKey:
+		return m.Key()
+	case revision.FieldChange:
+		return m.Change()
+	case revision.FieldAction:
+		return m.Action()
+	case revision.FieldEditor:
+		return m.Editor()
+	case revision.FieldTime:
+		return m.Time()
+	case revision.FieldBefore:
+		return m.Before()
+	case revision.FieldAfter:
+		return m.After()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RevisionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case revision.FieldPackID:
+		return m.OldPackID(ctx)
+	case revision.FieldDraft:
+		return m.OldDraft(ctx)
+	case revision.FieldCollection:
+		return m.OldCollection(ctx)
+	case revision.FieldKey:
+		return m.OldKey(ctx)
+	case revision.FieldChange:
+		return m.OldChange(ctx)
+	case revision.FieldAction:
+		return m.OldAction(ctx)
+	case revision.FieldEditor:
+		return m.OldEditor(ctx)
+	case revision.FieldTime:
+		return m.OldTime(ctx)
+	case revision.FieldBefore:
+		return m.OldBefore(ctx)
+	case revision.FieldAfter:
+		return m.OldAfter(ctx)
+	}
+	return nil, fmt.Errorf("unknown Revision field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RevisionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case revision.FieldPackID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPackID(v)
+		return nil
+	case revision.FieldDraft:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDraft(v)
+		return nil
+	case revision.FieldCollection:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCollection(v)
+		return nil
+	case revision.FieldKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKey(v)
+		return nil
+	case revision.FieldChange:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetChange(v)
+		return nil
+	case revision.FieldAction:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAction(v)
+		return nil
+	case revision.FieldEditor:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEditor(v)
+		return nil
+	case revision.FieldTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTime(v)
+		return nil
+	case revision.FieldBefore:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBefore(v)
+		return nil
+	case revision.FieldAfter:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAfter(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Revision field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RevisionMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RevisionMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RevisionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Revision numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RevisionMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RevisionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RevisionMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Revision nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RevisionMutation) ResetField(name string) error {
+	switch name {
+	case revision.FieldPackID:
+		m.ResetPackID()
+		return nil
+	case revision.FieldDraft:
+		m.ResetDraft()
+		return nil
+	case revision.FieldCollection:
+		m.ResetCollection()
+		return nil
+	case revision.FieldKey:
+		m.ResetKey()
+		return nil
+	case revision.FieldChange:
+		m.ResetChange()
+		return nil
+	case revision.FieldAction:
+		m.ResetAction()
+		return nil
+	case revision.FieldEditor:
+		m.ResetEditor()
+		return nil
+	case revision.FieldTime:
+		m.ResetTime()
+		return nil
+	case revision.FieldBefore:
+		m.ResetBefore()
+		return nil
+	case revision.FieldAfter:
+		m.ResetAfter()
+		return nil
+	}
+	return fmt.Errorf("unknown Revision field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RevisionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.pack != nil {
+		edges = append(edges, revision.EdgePack)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RevisionMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case revision.EdgePack:
+		if id := m.pack; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RevisionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RevisionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RevisionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedpack {
+		edges = append(edges, revision.EdgePack)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RevisionMutation) EdgeCleared(name string) bool {
+	switch name {
+	case revision.EdgePack:
+		return m.clearedpack
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RevisionMutation) ClearEdge(name string) error {
+	switch name {
+	case revision.EdgePack:
+		m.ClearPack()
+		return nil
+	}
+	return fmt.Errorf("unknown Revision unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RevisionMutation) ResetEdge(name string) error {
+	switch name {
+	case revision.EdgePack:
+		m.ResetPack()
+		return nil
+	}
+	return fmt.Errorf("unknown Revision edge %s", name)
 }
 
 // SessionMutation represents an operation that mutates the Session nodes in the graph.

@@ -17,11 +17,7 @@ type Pack struct {
 	// ID of the ent.
 	ID string `json:"id,omitempty"`
 	// The contents list of the files last published, to tell what they change next time.
-	Imported []byte `json:"imported,omitempty"`
-	// The fingerprint of the files last pushed or published, and whose they were, as JSON.
-	Pushed []byte `json:"pushed,omitempty"`
-	// The draft's changes to the order of documents and to assets, as JSON.
-	Arrangement  []byte `json:"arrangement,omitempty"`
+	Imported     []byte `json:"imported,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -30,7 +26,7 @@ func (*Pack) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case pack.FieldImported, pack.FieldPushed, pack.FieldArrangement:
+		case pack.FieldImported:
 			values[i] = new([]byte)
 		case pack.FieldID:
 			values[i] = new(sql.NullString)
@@ -60,18 +56,6 @@ func (_m *Pack) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field imported", values[i])
 			} else if value != nil {
 				_m.Imported = *value
-			}
-		case pack.FieldPushed:
-			if value, ok := values[i].(*[]byte); !ok {
-				return fmt.Errorf("unexpected type %T for field pushed", values[i])
-			} else if value != nil {
-				_m.Pushed = *value
-			}
-		case pack.FieldArrangement:
-			if value, ok := values[i].(*[]byte); !ok {
-				return fmt.Errorf("unexpected type %T for field arrangement", values[i])
-			} else if value != nil {
-				_m.Arrangement = *value
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -111,12 +95,6 @@ func (_m *Pack) String() string {
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
 	builder.WriteString("imported=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Imported))
-	builder.WriteString(", ")
-	builder.WriteString("pushed=")
-	builder.WriteString(fmt.Sprintf("%v", _m.Pushed))
-	builder.WriteString(", ")
-	builder.WriteString("arrangement=")
-	builder.WriteString(fmt.Sprintf("%v", _m.Arrangement))
 	builder.WriteByte(')')
 	return builder.String()
 }

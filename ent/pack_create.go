@@ -28,18 +28,6 @@ func (_c *PackCreate) SetImported(v []byte) *PackCreate {
 	return _c
 }
 
-// SetPushed sets the "pushed" field.
-func (_c *PackCreate) SetPushed(v []byte) *PackCreate {
-	_c.mutation.SetPushed(v)
-	return _c
-}
-
-// SetArrangement sets the "arrangement" field.
-func (_c *PackCreate) SetArrangement(v []byte) *PackCreate {
-	_c.mutation.SetArrangement(v)
-	return _c
-}
-
 // SetID sets the "id" field.
 func (_c *PackCreate) SetID(v string) *PackCreate {
 	_c.mutation.SetID(v)
@@ -83,12 +71,6 @@ func (_c *PackCreate) check() error {
 	if _, ok := _c.mutation.Imported(); !ok {
 		return &ValidationError{Name: "imported", err: errors.New(`ent: missing required field "Pack.imported"`)}
 	}
-	if _, ok := _c.mutation.Pushed(); !ok {
-		return &ValidationError{Name: "pushed", err: errors.New(`ent: missing required field "Pack.pushed"`)}
-	}
-	if _, ok := _c.mutation.Arrangement(); !ok {
-		return &ValidationError{Name: "arrangement", err: errors.New(`ent: missing required field "Pack.arrangement"`)}
-	}
 	return nil
 }
 
@@ -128,14 +110,6 @@ func (_c *PackCreate) createSpec() (*Pack, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Imported(); ok {
 		_spec.SetField(pack.FieldImported, field.TypeBytes, value)
 		_node.Imported = value
-	}
-	if value, ok := _c.mutation.Pushed(); ok {
-		_spec.SetField(pack.FieldPushed, field.TypeBytes, value)
-		_node.Pushed = value
-	}
-	if value, ok := _c.mutation.Arrangement(); ok {
-		_spec.SetField(pack.FieldArrangement, field.TypeBytes, value)
-		_node.Arrangement = value
 	}
 	return _node, _spec
 }
@@ -201,30 +175,6 @@ func (u *PackUpsert) UpdateImported() *PackUpsert {
 	return u
 }
 
-// SetPushed sets the "pushed" field.
-func (u *PackUpsert) SetPushed(v []byte) *PackUpsert {
-	u.Set(pack.FieldPushed, v)
-	return u
-}
-
-// UpdatePushed sets the "pushed" field to the value that was provided on create.
-func (u *PackUpsert) UpdatePushed() *PackUpsert {
-	u.SetExcluded(pack.FieldPushed)
-	return u
-}
-
-// SetArrangement sets the "arrangement" field.
-func (u *PackUpsert) SetArrangement(v []byte) *PackUpsert {
-	u.Set(pack.FieldArrangement, v)
-	return u
-}
-
-// UpdateArrangement sets the "arrangement" field to the value that was provided on create.
-func (u *PackUpsert) UpdateArrangement() *PackUpsert {
-	u.SetExcluded(pack.FieldArrangement)
-	return u
-}
-
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -284,34 +234,6 @@ func (u *PackUpsertOne) SetImported(v []byte) *PackUpsertOne {
 func (u *PackUpsertOne) UpdateImported() *PackUpsertOne {
 	return u.Update(func(s *PackUpsert) {
 		s.UpdateImported()
-	})
-}
-
-// SetPushed sets the "pushed" field.
-func (u *PackUpsertOne) SetPushed(v []byte) *PackUpsertOne {
-	return u.Update(func(s *PackUpsert) {
-		s.SetPushed(v)
-	})
-}
-
-// UpdatePushed sets the "pushed" field to the value that was provided on create.
-func (u *PackUpsertOne) UpdatePushed() *PackUpsertOne {
-	return u.Update(func(s *PackUpsert) {
-		s.UpdatePushed()
-	})
-}
-
-// SetArrangement sets the "arrangement" field.
-func (u *PackUpsertOne) SetArrangement(v []byte) *PackUpsertOne {
-	return u.Update(func(s *PackUpsert) {
-		s.SetArrangement(v)
-	})
-}
-
-// UpdateArrangement sets the "arrangement" field to the value that was provided on create.
-func (u *PackUpsertOne) UpdateArrangement() *PackUpsertOne {
-	return u.Update(func(s *PackUpsert) {
-		s.UpdateArrangement()
 	})
 }
 
@@ -540,34 +462,6 @@ func (u *PackUpsertBulk) SetImported(v []byte) *PackUpsertBulk {
 func (u *PackUpsertBulk) UpdateImported() *PackUpsertBulk {
 	return u.Update(func(s *PackUpsert) {
 		s.UpdateImported()
-	})
-}
-
-// SetPushed sets the "pushed" field.
-func (u *PackUpsertBulk) SetPushed(v []byte) *PackUpsertBulk {
-	return u.Update(func(s *PackUpsert) {
-		s.SetPushed(v)
-	})
-}
-
-// UpdatePushed sets the "pushed" field to the value that was provided on create.
-func (u *PackUpsertBulk) UpdatePushed() *PackUpsertBulk {
-	return u.Update(func(s *PackUpsert) {
-		s.UpdatePushed()
-	})
-}
-
-// SetArrangement sets the "arrangement" field.
-func (u *PackUpsertBulk) SetArrangement(v []byte) *PackUpsertBulk {
-	return u.Update(func(s *PackUpsert) {
-		s.SetArrangement(v)
-	})
-}
-
-// UpdateArrangement sets the "arrangement" field to the value that was provided on create.
-func (u *PackUpsertBulk) UpdateArrangement() *PackUpsertBulk {
-	return u.Update(func(s *PackUpsert) {
-		s.UpdateArrangement()
 	})
 }
 

@@ -33,18 +33,6 @@ func (_u *PackUpdate) SetImported(v []byte) *PackUpdate {
 	return _u
 }
 
-// SetPushed sets the "pushed" field.
-func (_u *PackUpdate) SetPushed(v []byte) *PackUpdate {
-	_u.mutation.SetPushed(v)
-	return _u
-}
-
-// SetArrangement sets the "arrangement" field.
-func (_u *PackUpdate) SetArrangement(v []byte) *PackUpdate {
-	_u.mutation.SetArrangement(v)
-	return _u
-}
-
 // Mutation returns the PackMutation object of the builder.
 func (_u *PackUpdate) Mutation() *PackMutation {
 	return _u.mutation
@@ -89,12 +77,6 @@ func (_u *PackUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.Imported(); ok {
 		_spec.SetField(pack.FieldImported, field.TypeBytes, value)
 	}
-	if value, ok := _u.mutation.Pushed(); ok {
-		_spec.SetField(pack.FieldPushed, field.TypeBytes, value)
-	}
-	if value, ok := _u.mutation.Arrangement(); ok {
-		_spec.SetField(pack.FieldArrangement, field.TypeBytes, value)
-	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{pack.Label}
@@ -118,18 +100,6 @@ type PackUpdateOne struct {
 // SetImported sets the "imported" field.
 func (_u *PackUpdateOne) SetImported(v []byte) *PackUpdateOne {
 	_u.mutation.SetImported(v)
-	return _u
-}
-
-// SetPushed sets the "pushed" field.
-func (_u *PackUpdateOne) SetPushed(v []byte) *PackUpdateOne {
-	_u.mutation.SetPushed(v)
-	return _u
-}
-
-// SetArrangement sets the "arrangement" field.
-func (_u *PackUpdateOne) SetArrangement(v []byte) *PackUpdateOne {
-	_u.mutation.SetArrangement(v)
 	return _u
 }
 
@@ -206,12 +176,6 @@ func (_u *PackUpdateOne) sqlSave(ctx context.Context) (_node *Pack, err error) {
 	}
 	if value, ok := _u.mutation.Imported(); ok {
 		_spec.SetField(pack.FieldImported, field.TypeBytes, value)
-	}
-	if value, ok := _u.mutation.Pushed(); ok {
-		_spec.SetField(pack.FieldPushed, field.TypeBytes, value)
-	}
-	if value, ok := _u.mutation.Arrangement(); ok {
-		_spec.SetField(pack.FieldArrangement, field.TypeBytes, value)
 	}
 	_node = &Pack{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -8,6 +8,7 @@ import (
 	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
+	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/journalentry"
@@ -37,6 +38,14 @@ func init() {
 	account.DefaultID = accountDescID.Default.(func() uuid.UUID)
 	auditentryFields := schema.AuditEntry{}.Fields()
 	_ = auditentryFields
+	// auditentryDescPackID is the schema descriptor for pack_id field.
+	auditentryDescPackID := auditentryFields[4].Descriptor()
+	// auditentry.DefaultPackID holds the default value on creation for the pack_id field.
+	auditentry.DefaultPackID = auditentryDescPackID.Default.(string)
+	// auditentryDescDetail is the schema descriptor for detail field.
+	auditentryDescDetail := auditentryFields[6].Descriptor()
+	// auditentry.DefaultDetail holds the default value on creation for the detail field.
+	auditentry.DefaultDetail = auditentryDescDetail.Default.(string)
 	// auditentryDescID is the schema descriptor for id field.
 	auditentryDescID := auditentryFields[0].Descriptor()
 	// auditentry.DefaultID holds the default value on creation for the id field.
@@ -55,6 +64,20 @@ func init() {
 	characterDescID := characterFields[0].Descriptor()
 	// character.DefaultID holds the default value on creation for the id field.
 	character.DefaultID = characterDescID.Default.(func() uuid.UUID)
+	draftFields := schema.Draft{}.Fields()
+	_ = draftFields
+	// draftDescNote is the schema descriptor for note field.
+	draftDescNote := draftFields[9].Descriptor()
+	// draft.DefaultNote holds the default value on creation for the note field.
+	draft.DefaultNote = draftDescNote.Default.(string)
+	// draftDescFailure is the schema descriptor for failure field.
+	draftDescFailure := draftFields[10].Descriptor()
+	// draft.DefaultFailure holds the default value on creation for the failure field.
+	draft.DefaultFailure = draftDescFailure.Default.(string)
+	// draftDescID is the schema descriptor for id field.
+	draftDescID := draftFields[0].Descriptor()
+	// draft.DefaultID holds the default value on creation for the id field.
+	draft.DefaultID = draftDescID.Default.(func() uuid.UUID)
 	heraldentryFields := schema.HeraldEntry{}.Fields()
 	_ = heraldentryFields
 	// heraldentryDescID is the schema descriptor for id field.

@@ -26,6 +26,8 @@ type Tx struct {
 	Character *CharacterClient
 	// Document is the client for interacting with the Document builders.
 	Document *DocumentClient
+	// Draft is the client for interacting with the Draft builders.
+	Draft *DraftClient
 	// Edit is the client for interacting with the Edit builders.
 	Edit *EditClient
 	// HeraldEntry is the client for interacting with the HeraldEntry builders.
@@ -46,6 +48,8 @@ type Tx struct {
 	Receipt *ReceiptClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
+	// Revision is the client for interacting with the Revision builders.
+	Revision *RevisionClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// Snapshot is the client for interacting with the Snapshot builders.
@@ -191,6 +195,7 @@ func (tx *Tx) init() {
 	tx.AuditEntry = NewAuditEntryClient(tx.config)
 	tx.Character = NewCharacterClient(tx.config)
 	tx.Document = NewDocumentClient(tx.config)
+	tx.Draft = NewDraftClient(tx.config)
 	tx.Edit = NewEditClient(tx.config)
 	tx.HeraldEntry = NewHeraldEntryClient(tx.config)
 	tx.Identity = NewIdentityClient(tx.config)
@@ -201,6 +206,7 @@ func (tx *Tx) init() {
 	tx.Preview = NewPreviewClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Release = NewReleaseClient(tx.config)
+	tx.Revision = NewRevisionClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.Snapshot = NewSnapshotClient(tx.config)
 	tx.Staff = NewStaffClient(tx.config)

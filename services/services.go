@@ -31,7 +31,9 @@ import (
 const (
 	maxRequestBytes = 16 << 10
 	// A document may hold 1 MiB, and JSON may spend six bytes on each of them.
-	maxAuthoringBytes = 8 << 20
+	// A picture may hold 8 MiB and a zip 32, and JSON spends a third more on them.
+	maxAuthoringBytes = 12 << 20
+	maxZipBytes       = 44 << 20
 	// Below this, compressing a reply costs more time than it saves.
 	compressMinBytes = 4 << 10
 )
@@ -49,7 +51,7 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 	guarded := connect.WithHandlerOptions(limits, gate.New(s, log))
 
 	mount(rpc.NewAccountServiceHandler(account.New(s), guarded))
-	mount(rpc.NewAuthoringServiceHandler(authoring.New(s), guarded, connect.WithReadMaxBytes(maxAuthoringBytes)))
+	mount(rpc.NewAuthoringServiceHandler(authoring.New(s), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
 	mount(event.DropSlowReaders(rpc.NewEventServiceHandler(event.New(s), guarded)))
@@ -68,4 +70,11 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 	mux.Handle("GET /healthz", health{s, names})
 	mux.Handle(assets.NewHandler(s, log))
 	return mux
+}
+
+func authoringLimits(spec connect.Spec) []connect.HandlerOption {
+	if spec.Procedure == rpc.AuthoringServiceCreatePackProcedure {
+		return []connect.HandlerOption{connect.WithReadMaxBytes(maxZipBytes)}
+	}
+	return []connect.HandlerOption{connect.WithReadMaxBytes(maxAuthoringBytes)}
 }

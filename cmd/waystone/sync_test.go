@@ -140,7 +140,7 @@ func TestPushCreatesAPackAndCarriesOrderAndPictures(t *testing.T) {
 	saveAs(t, dir, "assets/new/ünï.svg", "<svg/>")
 	s.run(0, "reordered realm/monsters", "push", dir)
 	draft := apptest.Must(s.Authoring.GetDraft(t.Context(), &pb.GetDraftRequest{PackId: "fresh"}))(t).GetDraft()
-	if len(draft.GetEdits()) != 0 || len(draft.GetReorderedCollections()) != 1 || len(draft.GetChangedAssets()) != 1 {
+	if draft.GetTotal().GetChanges() != 2 || draft.GetCollections()["assets"].GetChanges() != 1 {
 		t.Errorf("the draft is %v", draft)
 	}
 	s.run(0, "Release 2", "push", dir, "--publish")
@@ -168,7 +168,7 @@ func TestABareWorldStaysBare(t *testing.T) {
 	s.run(1, `"pointer":"/hp"`, "diff", twin, dir, "--json")
 	saveWith(t, dir, "monsters.json", "[", `[{"name": "Newt", "tier": 1, "hp": 1, "atk": 0, "def": 0, "xp": 0, "gold": 0},`)
 	s.run(0, "added     overworld/monsters Newt\nPushed", "push", dir)
-	if edits := apptest.Must(s.Authoring.GetDraft(t.Context(), &pb.GetDraftRequest{PackId: "mere"}))(t).GetDraft().GetEdits(); len(edits) != 2 {
+	if edits := apptest.Must(s.Authoring.ListDifferences(t.Context(), &pb.ListDifferencesRequest{PackId: "mere"}))(t).GetDifferences(); len(edits) != 2 {
 		t.Errorf("the draft has %d edits, want the two that were made", len(edits))
 	}
 }

@@ -18,8 +18,12 @@ const (
 	FieldActor = "actor"
 	// FieldAction holds the string denoting the action field in the database.
 	FieldAction = "action"
+	// FieldPackID holds the string denoting the pack_id field in the database.
+	FieldPackID = "pack_id"
 	// FieldSubject holds the string denoting the subject field in the database.
 	FieldSubject = "subject"
+	// FieldDetail holds the string denoting the detail field in the database.
+	FieldDetail = "detail"
 	// Table holds the table name of the auditentry in the database.
 	Table = "audit_entries"
 )
@@ -30,7 +34,9 @@ var Columns = []string{
 	FieldTime,
 	FieldActor,
 	FieldAction,
+	FieldPackID,
 	FieldSubject,
+	FieldDetail,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -44,6 +50,10 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultPackID holds the default value on creation for the "pack_id" field.
+	DefaultPackID string
+	// DefaultDetail holds the default value on creation for the "detail" field.
+	DefaultDetail string
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -71,7 +81,17 @@ func ByAction(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldAction, opts...).ToFunc()
 }
 
+// ByPackID orders the results by the pack_id field.
+func ByPackID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPackID, opts...).ToFunc()
+}
+
 // BySubject orders the results by the subject field.
 func BySubject(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldSubject, opts...).ToFunc()
+}
+
+// ByDetail orders the results by the detail field.
+func ByDetail(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDetail, opts...).ToFunc()
 }

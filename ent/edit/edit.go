@@ -12,8 +12,8 @@ const (
 	Label = "edit"
 	// FieldID holds the string denoting the id field in the database.
 	FieldID = "id"
-	// FieldPackID holds the string denoting the pack_id field in the database.
-	FieldPackID = "pack_id"
+	// FieldDraftID holds the string denoting the draft_id field in the database.
+	FieldDraftID = "draft_id"
 	// FieldCollection holds the string denoting the collection field in the database.
 	FieldCollection = "collection"
 	// FieldKey holds the string denoting the key field in the database.
@@ -22,23 +22,23 @@ const (
 	FieldBase = "base"
 	// FieldJSON holds the string denoting the json field in the database.
 	FieldJSON = "json"
-	// EdgePack holds the string denoting the pack edge name in mutations.
-	EdgePack = "pack"
+	// EdgeDraft holds the string denoting the draft edge name in mutations.
+	EdgeDraft = "draft"
 	// Table holds the table name of the edit in the database.
 	Table = "edits"
-	// PackTable is the table that holds the pack relation/edge.
-	PackTable = "edits"
-	// PackInverseTable is the table name for the Pack entity.
-	// It exists in this package in order to avoid circular dependency with the "pack" package.
-	PackInverseTable = "packs"
-	// PackColumn is the table column denoting the pack relation/edge.
-	PackColumn = "pack_id"
+	// DraftTable is the table that holds the draft relation/edge.
+	DraftTable = "edits"
+	// DraftInverseTable is the table name for the Draft entity.
+	// It exists in this package in order to avoid circular dependency with the "draft" package.
+	DraftInverseTable = "drafts"
+	// DraftColumn is the table column denoting the draft relation/edge.
+	DraftColumn = "draft_id"
 )
 
 // Columns holds all SQL columns for edit fields.
 var Columns = []string{
 	FieldID,
-	FieldPackID,
+	FieldDraftID,
 	FieldCollection,
 	FieldKey,
 	FieldBase,
@@ -63,9 +63,9 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldID, opts...).ToFunc()
 }
 
-// ByPackID orders the results by the pack_id field.
-func ByPackID(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldPackID, opts...).ToFunc()
+// ByDraftID orders the results by the draft_id field.
+func ByDraftID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDraftID, opts...).ToFunc()
 }
 
 // ByCollection orders the results by the collection field.
@@ -83,16 +83,16 @@ func ByBase(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBase, opts...).ToFunc()
 }
 
-// ByPackField orders the results by pack field.
-func ByPackField(field string, opts ...sql.OrderTermOption) OrderOption {
+// ByDraftField orders the results by draft field.
+func ByDraftField(field string, opts ...sql.OrderTermOption) OrderOption {
 	return func(s *sql.Selector) {
-		sqlgraph.OrderByNeighborTerms(s, newPackStep(), sql.OrderByField(field, opts...))
+		sqlgraph.OrderByNeighborTerms(s, newDraftStep(), sql.OrderByField(field, opts...))
 	}
 }
-func newPackStep() *sqlgraph.Step {
+func newDraftStep() *sqlgraph.Step {
 	return sqlgraph.NewStep(
 		sqlgraph.From(Table, FieldID),
-		sqlgraph.To(PackInverseTable, FieldID),
-		sqlgraph.Edge(sqlgraph.M2O, false, PackTable, PackColumn),
+		sqlgraph.To(DraftInverseTable, FieldID),
+		sqlgraph.Edge(sqlgraph.M2O, false, DraftTable, DraftColumn),
 	)
 }

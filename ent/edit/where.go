@@ -5,6 +5,7 @@ package edit
 import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/predicate"
 )
 
@@ -53,9 +54,9 @@ func IDLTE(id int) predicate.Edit {
 	return predicate.Edit(sql.FieldLTE(FieldID, id))
 }
 
-// PackID applies equality check predicate on the "pack_id" field. It's identical to PackIDEQ.
-func PackID(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldEQ(FieldPackID, v))
+// DraftID applies equality check predicate on the "draft_id" field. It's identical to DraftIDEQ.
+func DraftID(v uuid.UUID) predicate.Edit {
+	return predicate.Edit(sql.FieldEQ(FieldDraftID, v))
 }
 
 // Collection applies equality check predicate on the "collection" field. It's identical to CollectionEQ.
@@ -78,69 +79,24 @@ func JSON(v []byte) predicate.Edit {
 	return predicate.Edit(sql.FieldEQ(FieldJSON, v))
 }
 
-// PackIDEQ applies the EQ predicate on the "pack_id" field.
-func PackIDEQ(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldEQ(FieldPackID, v))
+// DraftIDEQ applies the EQ predicate on the "draft_id" field.
+func DraftIDEQ(v uuid.UUID) predicate.Edit {
+	return predicate.Edit(sql.FieldEQ(FieldDraftID, v))
 }
 
-// PackIDNEQ applies the NEQ predicate on the "pack_id" field.
-func PackIDNEQ(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldNEQ(FieldPackID, v))
+// DraftIDNEQ applies the NEQ predicate on the "draft_id" field.
+func DraftIDNEQ(v uuid.UUID) predicate.Edit {
+	return predicate.Edit(sql.FieldNEQ(FieldDraftID, v))
 }
 
-// PackIDIn applies the In predicate on the "pack_id" field.
-func PackIDIn(vs ...string) predicate.Edit {
-	return predicate.Edit(sql.FieldIn(FieldPackID, vs...))
+// DraftIDIn applies the In predicate on the "draft_id" field.
+func DraftIDIn(vs ...uuid.UUID) predicate.Edit {
+	return predicate.Edit(sql.FieldIn(FieldDraftID, vs...))
 }
 
-// PackIDNotIn applies the NotIn predicate on the "pack_id" field.
-func PackIDNotIn(vs ...string) predicate.Edit {
-	return predicate.Edit(sql.FieldNotIn(FieldPackID, vs...))
-}
-
-// PackIDGT applies the GT predicate on the "pack_id" field.
-func PackIDGT(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldGT(FieldPackID, v))
-}
-
-// PackIDGTE applies the GTE predicate on the "pack_id" field.
-func PackIDGTE(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldGTE(FieldPackID, v))
-}
-
-// PackIDLT applies the LT predicate on the "pack_id" field.
-func PackIDLT(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldLT(FieldPackID, v))
-}
-
-// PackIDLTE applies the LTE predicate on the "pack_id" field.
-func PackIDLTE(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldLTE(FieldPackID, v))
-}
-
-// PackIDContains applies the Contains predicate on the "pack_id" field.
-func PackIDContains(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldContains(FieldPackID, v))
-}
-
-// PackIDHasPrefix applies the HasPrefix predicate on the "pack_id" field.
-func PackIDHasPrefix(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldHasPrefix(FieldPackID, v))
-}
-
-// PackIDHasSuffix applies the HasSuffix predicate on the "pack_id" field.
-func PackIDHasSuffix(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldHasSuffix(FieldPackID, v))
-}
-
-// PackIDEqualFold applies the EqualFold predicate on the "pack_id" field.
-func PackIDEqualFold(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldEqualFold(FieldPackID, v))
-}
-
-// PackIDContainsFold applies the ContainsFold predicate on the "pack_id" field.
-func PackIDContainsFold(v string) predicate.Edit {
-	return predicate.Edit(sql.FieldContainsFold(FieldPackID, v))
+// DraftIDNotIn applies the NotIn predicate on the "draft_id" field.
+func DraftIDNotIn(vs ...uuid.UUID) predicate.Edit {
+	return predicate.Edit(sql.FieldNotIn(FieldDraftID, vs...))
 }
 
 // CollectionEQ applies the EQ predicate on the "collection" field.
@@ -378,21 +334,21 @@ func JSONLTE(v []byte) predicate.Edit {
 	return predicate.Edit(sql.FieldLTE(FieldJSON, v))
 }
 
-// HasPack applies the HasEdge predicate on the "pack" edge.
-func HasPack() predicate.Edit {
+// HasDraft applies the HasEdge predicate on the "draft" edge.
+func HasDraft() predicate.Edit {
 	return predicate.Edit(func(s *sql.Selector) {
 		step := sqlgraph.NewStep(
 			sqlgraph.From(Table, FieldID),
-			sqlgraph.Edge(sqlgraph.M2O, false, PackTable, PackColumn),
+			sqlgraph.Edge(sqlgraph.M2O, false, DraftTable, DraftColumn),
 		)
 		sqlgraph.HasNeighbors(s, step)
 	})
 }
 
-// HasPackWith applies the HasEdge predicate on the "pack" edge with a given conditions (other predicates).
-func HasPackWith(preds ...predicate.Pack) predicate.Edit {
+// HasDraftWith applies the HasEdge predicate on the "draft" edge with a given conditions (other predicates).
+func HasDraftWith(preds ...predicate.Draft) predicate.Edit {
 	return predicate.Edit(func(s *sql.Selector) {
-		step := newPackStep()
+		step := newDraftStep()
 		sqlgraph.HasNeighborsWith(s, step, func(s *sql.Selector) {
 			for _, p := range preds {
 				p(s)

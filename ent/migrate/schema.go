@@ -52,7 +52,9 @@ var (
 		{Name: "time", Type: field.TypeTime},
 		{Name: "actor", Type: field.TypeString},
 		{Name: "action", Type: field.TypeString},
+		{Name: "pack_id", Type: field.TypeString, Default: ""},
 		{Name: "subject", Type: field.TypeString},
+		{Name: "detail", Type: field.TypeString, Default: ""},
 	}
 	// AuditEntriesTable holds the schema information for the "audit_entries" table.
 	AuditEntriesTable = &schema.Table{
@@ -141,6 +143,46 @@ var (
 		Columns:    DocumentsColumns,
 		PrimaryKey: []*schema.Column{DocumentsColumns[0]},
 	}
+	// DraftsColumns holds the columns for the "drafts" table.
+	DraftsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "name", Type: field.TypeString},
+		{Name: "stamp", Type: field.TypeInt64},
+		{Name: "arrangement", Type: field.TypeBytes},
+		{Name: "pushed", Type: field.TypeBytes},
+		{Name: "editor", Type: field.TypeString},
+		{Name: "update_time", Type: field.TypeTime},
+		{Name: "publish_time", Type: field.TypeTime, Nullable: true},
+		{Name: "note", Type: field.TypeString, Default: ""},
+		{Name: "failure", Type: field.TypeString, Default: ""},
+		{Name: "pack_id", Type: field.TypeString},
+	}
+	// DraftsTable holds the schema information for the "drafts" table.
+	DraftsTable = &schema.Table{
+		Name:       "drafts",
+		Columns:    DraftsColumns,
+		PrimaryKey: []*schema.Column{DraftsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "drafts_packs_pack",
+				Columns:    []*schema.Column{DraftsColumns[10]},
+				RefColumns: []*schema.Column{PacksColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "draft_pack_id_name",
+				Unique:  true,
+				Columns: []*schema.Column{DraftsColumns[10], DraftsColumns[1]},
+			},
+			{
+				Name:    "draft_publish_time",
+				Unique:  false,
+				Columns: []*schema.Column{DraftsColumns[7]},
+			},
+		},
+	}
 	// EditsColumns holds the columns for the "edits" table.
 	EditsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -148,7 +190,7 @@ var (
 		{Name: "key", Type: field.TypeString},
 		{Name: "base", Type: field.TypeString},
 		{Name: "json", Type: field.TypeBytes},
-		{Name: "pack_id", Type: field.TypeString},
+		{Name: "draft_id", Type: field.TypeUUID},
 	}
 	// EditsTable holds the schema information for the "edits" table.
 	EditsTable = &schema.Table{
@@ -157,15 +199,15 @@ var (
 		PrimaryKey: []*schema.Column{EditsColumns[0]},
 		ForeignKeys: []*schema.ForeignKey{
 			{
-				Symbol:     "edits_packs_pack",
+				Symbol:     "edits_drafts_draft",
 				Columns:    []*schema.Column{EditsColumns[5]},
-				RefColumns: []*schema.Column{PacksColumns[0]},
+				RefColumns: []*schema.Column{DraftsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 		},
 		Indexes: []*schema.Index{
 			{
-				Name:    "edit_pack_id_collection_key",
+				Name:    "edit_draft_id_collection_key",
 				Unique:  true,
 				Columns: []*schema.Column{EditsColumns[5], EditsColumns[1], EditsColumns[2]},
 			},
@@ -362,8 +404,6 @@ var (
 	PacksColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString},
 		{Name: "imported", Type: field.TypeBytes},
-		{Name: "pushed", Type: field.TypeBytes},
-		{Name: "arrangement", Type: field.TypeBytes},
 	}
 	// PacksTable holds the schema information for the "packs" table.
 	PacksTable = &schema.Table{
@@ -446,6 +486,51 @@ var (
 				Name:    "release_pack_id_hash",
 				Unique:  false,
 				Columns: []*schema.Column{ReleasesColumns[7], ReleasesColumns[2]},
+			},
+		},
+	}
+	// RevisionsColumns holds the columns for the "revisions" table.
+	RevisionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "draft", Type: field.TypeString},
+		{Name: "collection", Type: field.TypeString},
+		{Name: "key", Type: field.TypeString},
+		{Name: "change", Type: field.TypeUUID},
+		{Name: "action", Type: field.TypeString},
+		{Name: "editor", Type: field.TypeString},
+		{Name: "time", Type: field.TypeTime},
+		{Name: "before", Type: field.TypeBytes},
+		{Name: "after", Type: field.TypeBytes},
+		{Name: "pack_id", Type: field.TypeString},
+	}
+	// RevisionsTable holds the schema information for the "revisions" table.
+	RevisionsTable = &schema.Table{
+		Name:       "revisions",
+		Columns:    RevisionsColumns,
+		PrimaryKey: []*schema.Column{RevisionsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "revisions_packs_pack",
+				Columns:    []*schema.Column{RevisionsColumns[10]},
+				RefColumns: []*schema.Column{PacksColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "revision_pack_id_collection_key_id",
+				Unique:  false,
+				Columns: []*schema.Column{RevisionsColumns[10], RevisionsColumns[2], RevisionsColumns[3], RevisionsColumns[0]},
+			},
+			{
+				Name:    "revision_change",
+				Unique:  false,
+				Columns: []*schema.Column{RevisionsColumns[4]},
+			},
+			{
+				Name:    "revision_time",
+				Unique:  false,
+				Columns: []*schema.Column{RevisionsColumns[7]},
 			},
 		},
 	}
@@ -576,6 +661,7 @@ var (
 		AuditEntriesTable,
 		CharactersTable,
 		DocumentsTable,
+		DraftsTable,
 		EditsTable,
 		HeraldTable,
 		IdentitiesTable,
@@ -586,6 +672,7 @@ var (
 		PreviewsTable,
 		ReceiptsTable,
 		ReleasesTable,
+		RevisionsTable,
 		SessionsTable,
 		SnapshotsTable,
 		StaffTable,
@@ -596,7 +683,8 @@ var (
 func init() {
 	CharactersTable.ForeignKeys[0].RefTable = AccountsTable
 	CharactersTable.ForeignKeys[1].RefTable = WorldsTable
-	EditsTable.ForeignKeys[0].RefTable = PacksTable
+	DraftsTable.ForeignKeys[0].RefTable = PacksTable
+	EditsTable.ForeignKeys[0].RefTable = DraftsTable
 	HeraldTable.ForeignKeys[0].RefTable = WorldsTable
 	HeraldTable.ForeignKeys[1].RefTable = CharactersTable
 	HeraldTable.ForeignKeys[2].RefTable = CharactersTable
@@ -611,6 +699,7 @@ func init() {
 	MovesTable.ForeignKeys[0].RefTable = WorldsTable
 	MovesTable.ForeignKeys[1].RefTable = ReleasesTable
 	ReleasesTable.ForeignKeys[0].RefTable = PacksTable
+	RevisionsTable.ForeignKeys[0].RefTable = PacksTable
 	SessionsTable.ForeignKeys[0].RefTable = AccountsTable
 	SessionsTable.ForeignKeys[1].RefTable = StaffTable
 	SessionsTable.Annotation = &entsql.Annotation{}

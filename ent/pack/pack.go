@@ -13,10 +13,6 @@ const (
 	FieldID = "id"
 	// FieldImported holds the string denoting the imported field in the database.
 	FieldImported = "imported"
-	// FieldPushed holds the string denoting the pushed field in the database.
-	FieldPushed = "pushed"
-	// FieldArrangement holds the string denoting the arrangement field in the database.
-	FieldArrangement = "arrangement"
 	// Table holds the table name of the pack in the database.
 	Table = "packs"
 )
@@ -25,8 +21,6 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldImported,
-	FieldPushed,
-	FieldArrangement,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).

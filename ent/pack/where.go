@@ -67,16 +67,6 @@ func Imported(v []byte) predicate.Pack {
 	return predicate.Pack(sql.FieldEQ(FieldImported, v))
 }
 
-// Pushed applies equality check predicate on the "pushed" field. It's identical to PushedEQ.
-func Pushed(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldEQ(FieldPushed, v))
-}
-
-// Arrangement applies equality check predicate on the "arrangement" field. It's identical to ArrangementEQ.
-func Arrangement(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldEQ(FieldArrangement, v))
-}
-
 // ImportedEQ applies the EQ predicate on the "imported" field.
 func ImportedEQ(v []byte) predicate.Pack {
 	return predicate.Pack(sql.FieldEQ(FieldImported, v))
@@ -115,86 +105,6 @@ func ImportedLT(v []byte) predicate.Pack {
 // ImportedLTE applies the LTE predicate on the "imported" field.
 func ImportedLTE(v []byte) predicate.Pack {
 	return predicate.Pack(sql.FieldLTE(FieldImported, v))
-}
-
-// PushedEQ applies the EQ predicate on the "pushed" field.
-func PushedEQ(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldEQ(FieldPushed, v))
-}
-
-// PushedNEQ applies the NEQ predicate on the "pushed" field.
-func PushedNEQ(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldNEQ(FieldPushed, v))
-}
-
-// PushedIn applies the In predicate on the "pushed" field.
-func PushedIn(vs ...[]byte) predicate.Pack {
-	return predicate.Pack(sql.FieldIn(FieldPushed, vs...))
-}
-
-// PushedNotIn applies the NotIn predicate on the "pushed" field.
-func PushedNotIn(vs ...[]byte) predicate.Pack {
-	return predicate.Pack(sql.FieldNotIn(FieldPushed, vs...))
-}
-
-// PushedGT applies the GT predicate on the "pushed" field.
-func PushedGT(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldGT(FieldPushed, v))
-}
-
-// PushedGTE applies the GTE predicate on the "pushed" field.
-func PushedGTE(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldGTE(FieldPushed, v))
-}
-
-// PushedLT applies the LT predicate on the "pushed" field.
-func PushedLT(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldLT(FieldPushed, v))
-}
-
-// PushedLTE applies the LTE predicate on the "pushed" field.
-func PushedLTE(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldLTE(FieldPushed, v))
-}
-
-// ArrangementEQ applies the EQ predicate on the "arrangement" field.
-func ArrangementEQ(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldEQ(FieldArrangement, v))
-}
-
-// ArrangementNEQ applies the NEQ predicate on the "arrangement" field.
-func ArrangementNEQ(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldNEQ(FieldArrangement, v))
-}
-
-// ArrangementIn applies the In predicate on the "arrangement" field.
-func ArrangementIn(vs ...[]byte) predicate.Pack {
-	return predicate.Pack(sql.FieldIn(FieldArrangement, vs...))
-}
-
-// ArrangementNotIn applies the NotIn predicate on the "arrangement" field.
-func ArrangementNotIn(vs ...[]byte) predicate.Pack {
-	return predicate.Pack(sql.FieldNotIn(FieldArrangement, vs...))
-}
-
-// ArrangementGT applies the GT predicate on the "arrangement" field.
-func ArrangementGT(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldGT(FieldArrangement, v))
-}
-
-// ArrangementGTE applies the GTE predicate on the "arrangement" field.
-func ArrangementGTE(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldGTE(FieldArrangement, v))
-}
-
-// ArrangementLT applies the LT predicate on the "arrangement" field.
-func ArrangementLT(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldLT(FieldArrangement, v))
-}
-
-// ArrangementLTE applies the LTE predicate on the "arrangement" field.
-func ArrangementLTE(v []byte) predicate.Pack {
-	return predicate.Pack(sql.FieldLTE(FieldArrangement, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -24,6 +24,9 @@ type Character func(*sql.Selector)
 // Document is the predicate function for document builders.
 type Document func(*sql.Selector)
 
+// Draft is the predicate function for draft builders.
+type Draft func(*sql.Selector)
+
 // Edit is the predicate function for edit builders.
 type Edit func(*sql.Selector)
 
@@ -53,6 +56,9 @@ type Receipt func(*sql.Selector)
 
 // Release is the predicate function for release builders.
 type Release func(*sql.Selector)
+
+// Revision is the predicate function for revision builders.
+type Revision func(*sql.Selector)
 
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)

@@ -138,6 +138,8 @@ func (AuditEntry) Fields() []ent.Field {
 		field.Time("time"),
 		field.String("actor"),
 		field.String("action"),
+		field.String("pack_id").Default("").Comment("Empty if it concerns no pack."),
 		field.String("subject"),
+		field.String("detail").Default("").Comment("What changed, for a reader."),
 	}
 }

@@ -17,8 +17,6 @@ func (Pack) Fields() []ent.Field {
 	return []ent.Field{
 		field.String("id"),
 		field.Bytes("imported").Comment("The contents list of the files last published, to tell what they change next time."),
-		field.Bytes("pushed").Comment("The fingerprint of the files last pushed or published, and whose they were, as JSON."),
-		field.Bytes("arrangement").Comment("The draft's changes to the order of documents and to assets, as JSON."),
 	}
 }
 
@@ -65,28 +63,6 @@ func (Release) Edges() []ent.Edge { return []ent.Edge{belongsTo("pack", Pack.Typ
 // Indexes of a Release.
 func (Release) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("pack_id", "number").Unique(), index.Fields("pack_id", "hash")}
-}
-
-// Edit is an unpublished change to one document. A pack's edits over its live release are its draft.
-type Edit struct{ ent.Schema }
-
-// Fields of an Edit. Its serial id orders added documents; edits are made under the pack's lock.
-func (Edit) Fields() []ent.Field {
-	return []ent.Field{
-		field.String("pack_id"),
-		field.String("collection"),
-		field.String("key"),
-		field.String("base").Comment("The hash of the live version that was edited. Empty if there was none."),
-		field.Bytes("json").Comment("Empty if the document is removed."),
-	}
-}
-
-// Edges of an Edit.
-func (Edit) Edges() []ent.Edge { return []ent.Edge{belongsTo("pack", Pack.Type)} }
-
-// Indexes of an Edit.
-func (Edit) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("pack_id", "collection", "key").Unique()}
 }
 
 // World is where characters live, and points at the release that is live there. A preview's has

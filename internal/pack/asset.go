@@ -1,15 +1,24 @@
 package pack
 
 import (
+	"bytes"
+	"encoding/xml"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-const assetFolder = "assets"
+// Assets is the folder of a pack's pictures, and stands for them where a collection's path would.
+const Assets = "assets"
 
 var mediaTypes = map[string]string{
 	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp", ".svg": "image/svg+xml",
@@ -86,4 +95,41 @@ func (s *Source) ChangeAssets(changes map[string]string) *Source {
 
 func sortAssets(assets []Asset) {
 	slices.SortFunc(assets, func(a, b Asset) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// Asset returns the one at a path. Its Hash is empty if there is none.
+func (s *Source) Asset(name string) Asset {
+	if i, ok := slices.BinarySearchFunc(s.Assets, name, func(a Asset, name string) int { return strings.Compare(a.Path, name) }); ok {
+		return s.Assets[i]
+	}
+	return Asset{Path: name}
+}
+
+// CheckFormat fails unless the data is a picture of the kind that the path says. It is served as that
+// kind whatever it holds, so any other would only show as broken.
+func (a Asset) CheckFormat() error {
+	found := http.DetectContentType(a.Data)
+	if isSVG(a.Data) {
+		found = mediaTypes[".svg"]
+	}
+	switch {
+	case found == a.MediaType:
+		return nil
+	case slices.Contains(slices.Collect(maps.Values(mediaTypes)), found):
+		ending := strings.TrimSuffix(strings.TrimPrefix(found, "image/"), "+xml")
+		return fmt.Errorf("%s is really a %s file; end its name in .%s", quote(a.Path), strings.ToUpper(ending), ending)
+	}
+	return fmt.Errorf("%s is not a PNG, JPEG, WebP or SVG picture", quote(a.Path))
+}
+
+func isSVG(data []byte) bool {
+	markup := xml.NewDecoder(transform.NewReader(bytes.NewReader(data), textunicode.BOMOverride(transform.Nop)))
+	markup.Strict = false
+	markup.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // Only the root's name matters.
+	for {
+		token, err := markup.RawToken()
+		if root, ok := token.(xml.StartElement); ok || err != nil {
+			return root.Name.Local == "svg"
+		}
+	}
 }

@@ -68,7 +68,7 @@ const maxImpliedTitle = 100
 func impliedManifest(folder string, documents []*Document) *Document {
 	id, title := IDFor(folder), ""
 	for _, doc := range documents {
-		if name := doc.tree().Get("name"); doc.Address != Manifest && schema.Content().Collection(doc.Collection).Single && name != nil && name.Kind == jsontree.String {
+		if name := doc.Tree().Get("name"); doc.Address != Manifest && schema.Content().Collection(doc.Collection).Single && name != nil && name.Kind == jsontree.String {
 			title = strings.Join(strings.Fields(name.Text), " ")
 		}
 	}

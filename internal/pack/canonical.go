@@ -14,8 +14,11 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
-// tree returns the document's syntax tree, which must not be changed.
-func (d *Document) tree() *jsontree.Node {
+// Tree returns the document's syntax tree, which must not be changed. For nil it returns nil.
+func (d *Document) Tree() *jsontree.Node {
+	if d == nil {
+		return nil
+	}
 	if d.node != nil {
 		return d.node
 	}
@@ -30,9 +33,9 @@ func (d *Document) tree() *jsontree.Node {
 func (d *Document) Canonical() *jsontree.Node {
 	c := schema.Content().Collection(d.Collection)
 	if c == nil {
-		return d.tree()
+		return d.Tree()
 	}
-	return canonicalizer{respell: !c.GetCoerce()}.message(c.Message, d.tree())
+	return canonicalizer{respell: !c.GetCoerce()}.message(c.Message, d.Tree())
 }
 
 // Same reports whether two documents, of which either may be nil, have one canonical form.
@@ -93,7 +96,7 @@ func Parts() (parts []string) {
 	for _, c := range schema.Content().Collections {
 		parts = append(parts, c.GetPath())
 	}
-	return append(parts, assetFolder)
+	return append(parts, Assets)
 }
 
 // Fingerprint returns the pack's.
@@ -103,7 +106,7 @@ func (s *Source) Fingerprint() Fingerprint {
 		texts[doc.Collection] = append(append(texts[doc.Collection], doc.Canonical().Compact()...), '\n')
 	}
 	for _, asset := range s.Assets {
-		texts[assetFolder] = fmt.Appendf(texts[assetFolder], "%q %s\n", asset.Path, asset.Hash)
+		texts[Assets] = fmt.Appendf(texts[Assets], "%q %s\n", asset.Path, asset.Hash)
 	}
 	fingerprint := Fingerprint{}
 	for part, text := range texts {
@@ -116,7 +119,7 @@ func (s *Source) Fingerprint() Fingerprint {
 // With returns the pack with some of its parts taken from another.
 func (s *Source) With(other *Source, parts []string) *Source {
 	next := &Source{Assets: s.Assets}
-	if slices.Contains(parts, assetFolder) {
+	if slices.Contains(parts, Assets) {
 		next.Assets = other.Assets
 	}
 	for _, part := range Parts() {

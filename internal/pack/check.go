@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -21,6 +22,11 @@ type Report struct {
 	Content *contentv1.Pack
 	// Diagnostics are in order of file and position.
 	Diagnostics []Diagnostic
+
+	// documents are as they were decoded, for [Report.Recheck] and for the uses that they make.
+	documents []*decoder
+	uses      func() map[Address][]Use
+	spaces    map[string]*namespace
 }
 
 // Errors returns the diagnostics that block publishing. With none, the pack is sound.
@@ -34,7 +40,19 @@ func (r *Report) Errors() []Diagnostic {
 // If that finds no error, it does the same for the mods with the ids given, switched on or not,
 // and for each combination of mods that a player can have.
 func Check(source *Source, modIDs ...string) *Report {
-	l := decode(schema.Content(), source)
+	return decode(schema.Content(), source).check(modIDs)
+}
+
+// Recheck is like [Check] for another version of the pack, and decodes only the documents that
+// differ or had faults. The report may be nil.
+func (r *Report) Recheck(source *Source) *Report {
+	if r == nil {
+		return Check(source)
+	}
+	return decode(schema.Content(), source, r.documents...).check(nil)
+}
+
+func (l *loader) check(modIDs []string) *Report {
 	mods := l.setModsAside()
 	compiled, content := l.verify().checkGames(), l.content()
 	for _, d := range mods {
@@ -47,7 +65,9 @@ func Check(source *Source, modIDs ...string) *Report {
 		}
 		c.checkOff()
 	}
-	return &Report{Content: content, Diagnostics: position(l.faults)}
+	r := &Report{Content: content, Diagnostics: position(l.faults), documents: l.documents, spaces: l.spaces}
+	r.uses = sync.OnceValue(r.indexUses)
+	return r
 }
 
 // checkGames lets each system check itself.
@@ -80,11 +100,11 @@ type loader struct {
 	// flawed marks each value that has an error, or holds one that has, so that later stages
 	// do not report its consequences.
 	flawed map[*jsontree.Node]bool
-	// entries finds the members of the objects that decode to maps and lists, which may be large.
-	entries map[entry]*jsontree.Node
 	// lacking holds the required collections that have no document.
 	lacking map[string]bool
 	names   suggester
+	// spaces holds the ids of each collection, once the pack is linked.
+	spaces map[string]*namespace
 	// authors gives the mod that wrote a value, and removals the one that took an id out of a
 	// collection. Both are nil if no mod is on.
 	authors  map[*jsontree.Node]*decoder
@@ -103,13 +123,19 @@ func (l *loader) content() *contentv1.Pack {
 }
 
 func newLoader(s *schema.Schema, source *Source) *loader {
-	return &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}, entries: map[entry]*jsontree.Node{}, lacking: map[string]bool{}}
+	return &loader{schema: s, source: source, root: s.Root.New(), faults: slices.Clone(source.faults), flawed: map[*jsontree.Node]bool{}, lacking: map[string]bool{}}
 }
 
-func decode(s *schema.Schema, source *Source) *loader {
-	l := newLoader(s, source)
+// decode takes over what it can from the documents of an earlier version.
+func decode(s *schema.Schema, source *Source, earlier ...*decoder) *loader {
+	l, known := newLoader(s, source), make(map[Address]*decoder, len(earlier))
+	for _, d := range earlier {
+		known[d.address] = d
+	}
 	for _, doc := range source.Documents {
-		if c := s.Collection(doc.Collection); c != nil {
+		if d := known[doc.Address]; d != nil && d.faultless && d.hash == doc.Hash && doc.file == nil {
+			l.adopt(d)
+		} else if c := s.Collection(doc.Collection); c != nil {
 			l.decodeDocument(c, doc)
 		}
 	}

@@ -28,12 +28,29 @@ type decoder struct {
 	// uses are the references that the document makes.
 	uses   []use
 	errors int
+	// entries finds the members of the objects that decode to maps and lists, which may be large.
+	entries map[entry]*jsontree.Node
+
+	// hash is set for a stored document, which is a file of its own.
+	hash string
+	// faultless means that nothing is wrong with it on its own, and ruled that its rules have run.
+	faultless, ruled bool
+	// aside means that it is a mod which is not on.
+	aside bool
+}
+
+// adopt takes in a faultless document that another loader has decoded, and shares all that it made.
+func (l *loader) adopt(decoded *decoder) {
+	d := *decoded
+	d.loader, d.errors, d.aside = l, 0, false
+	d.collection.Put(l.root, d.message)
+	l.documents = append(l.documents, &d)
 }
 
 func (l *loader) decodeDocument(c *schema.Collection, doc *Document) *decoder {
 	d := &decoder{loader: l, collection: c, address: doc.Address, file: doc.file, node: doc.node, message: c.Add(l.root)}
 	if d.file == nil {
-		d.file = &file{name: doc.String() + ".json", text: doc.JSON}
+		d.file, d.hash = &file{name: doc.String() + ".json", text: doc.JSON}, doc.Hash
 		if c.Single {
 			d.file.name = c.GetPath() + ".json"
 		}
@@ -43,9 +60,17 @@ func (l *loader) decodeDocument(c *schema.Collection, doc *Document) *decoder {
 		}
 		d.file.root = d.node
 	}
+	before := len(l.faults)
 	d.decodeMessage(c.Message, d.node, d.message)
-	l.documents = append(l.documents, d)
+	d.faultless, l.documents = len(l.faults) == before, append(l.documents, d)
 	return d
+}
+
+func (d *decoder) enter(object *jsontree.Node, step string, member *jsontree.Node) {
+	if d.entries == nil {
+		d.entries = map[entry]*jsontree.Node{}
+	}
+	d.entries[entry{object, step}] = member
 }
 
 // author returns the document in whose file a value is written: this one, or a mod of it.
@@ -137,7 +162,7 @@ func (d *decoder) decodeText(m *schema.Message, n *jsontree.Node, into protorefl
 	byLanguage := into.Mutable(translations.Desc).Map()
 	for _, child := range d.distinct(n, normalLanguage) {
 		tag := normalLanguage(child.Key)
-		d.entries[entry{n, tag}] = child
+		d.enter(n, tag, child)
 		if !languageTag.MatchString(tag) {
 			d.reportKey(child, Error, "bad-language", quote(child.Key)+" is not a language tag", `use a tag such as "en" or "pt-BR"`)
 		} else if value, ok := d.decodeScalar(plain, child); ok {
@@ -201,7 +226,7 @@ func (d *decoder) decodeMap(f *schema.Field, n *jsontree.Node, into protoreflect
 		return
 	}
 	for _, child := range d.distinct(n, asWritten) {
-		d.entries[entry{n, child.Key}] = child
+		d.enter(n, child.Key, child)
 		if f.GetKeyRef() != "" {
 			d.uses = append(d.uses, use{target: f.GetKeyRef(), id: child.Key, node: child, inKey: true})
 		}
@@ -217,7 +242,7 @@ func (d *decoder) decodeKeyed(f *schema.Field, n *jsontree.Node, into protorefle
 	}
 	keyField := f.Message.Field(f.GetKeyedBy())
 	for i, child := range d.distinct(n, asWritten) {
-		d.entries[entry{n, strconv.Itoa(i)}] = child
+		d.enter(n, strconv.Itoa(i), child)
 		element, before := into.AppendMutable().Message(), d.errors
 		element.Set(keyField.Desc, protoreflect.ValueOfString(child.Key))
 		d.decodeObject(f.Message, child, element, keyField)

@@ -41,7 +41,7 @@ func (d *decoder) decodeScalar(f *schema.Field, n *jsontree.Node) (value protore
 	case protoreflect.StringKind:
 		if f.GetAsset() {
 			text = norm.NFC.String(text)
-			d.uses = append(d.uses, use{target: assetFolder, id: text, node: n, optional: !f.GetRequired()})
+			d.uses = append(d.uses, use{target: Assets, id: text, node: n, optional: !f.GetRequired()})
 		} else if f.GetRef() != "" {
 			d.uses = append(d.uses, use{target: f.GetRef(), id: text, node: n, optional: !f.GetRequired() && f.Desc.Cardinality() != protoreflect.Repeated && f.Oneof() == nil})
 		}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
 // Severity says whether a diagnostic blocks publishing.
@@ -68,6 +70,14 @@ func excerptAt(text []byte, offset int) Excerpt {
 		e.After += "…"
 	}
 	return e
+}
+
+// Collection returns that of the document at fault, or the one that a stored pack lacks, or "".
+func (d Diagnostic) Collection() string {
+	if path := strings.TrimSuffix(d.File, ".json"); d.Code == "missing-file" && schema.Content().Collection(path) != nil {
+		return path
+	}
+	return d.Document.Collection
 }
 
 // String gives the diagnostic as a compiler would, without its help.

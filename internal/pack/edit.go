@@ -5,8 +5,8 @@ import "slices"
 // An Edit is a change to one document, which can be laid over any later version of the pack.
 type Edit struct {
 	Address
-	// Base is the hash of the version that was edited, and empty if the edit adds the document.
-	Base string
+	// Base is the version that was edited, and nil if the edit adds the document.
+	Base *Document
 	// Next is nil if the edit removes the document.
 	Next *Document
 }
@@ -17,12 +17,6 @@ func HashOf(doc *Document) string {
 		return ""
 	}
 	return doc.Hash
-}
-
-// Conflicts reports whether the edit would undo someone else's change, given the version of its
-// document that it is laid over, or nil.
-func (e Edit) Conflicts(current *Document) bool {
-	return HashOf(current) != e.Base && HashOf(current) != HashOf(e.Next)
 }
 
 func (s *Source) index() map[Address]*Document {

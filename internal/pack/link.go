@@ -39,7 +39,7 @@ func (ns *namespace) has(id string) bool {
 
 // link reports repeated ids, and references to nothing.
 func (l *loader) link() {
-	spaces := map[string]*namespace{assetFolder: {owners: map[string]*decoder{}, dangling: map[string]bool{}}}
+	spaces := map[string]*namespace{Assets: {owners: map[string]*decoder{}, dangling: map[string]bool{}}}
 	for _, c := range l.schema.Collections {
 		spaces[c.GetPath()] = &namespace{owners: map[string]*decoder{}, dangling: map[string]bool{}}
 		for _, id := range c.GetBuiltIn() {
@@ -47,13 +47,17 @@ func (l *loader) link() {
 		}
 	}
 	for _, asset := range l.source.Assets {
-		spaces[assetFolder].add(asset.Path, nil)
+		spaces[Assets].add(asset.Path, nil)
 	}
 	for _, d := range l.documents {
 		d.declare(spaces[d.collection.GetPath()])
 	}
+	l.spaces = spaces
 	eachDangling := func(visit func(*decoder, use, *namespace)) {
 		for _, d := range l.documents {
+			if d.aside {
+				continue
+			}
 			for _, u := range d.uses {
 				if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] && !l.lacking[u.target] && !l.blameStray(u.target) {
 					visit(d, u, ns)
@@ -98,9 +102,9 @@ func (d *decoder) declare(ns *namespace) {
 
 func (d *decoder) reportDangling(u use, spaces map[string]*namespace) {
 	ids := spaces[u.target].ids
-	if u.target == assetFolder {
-		d.report(u.node, Error, "unknown-asset", fmt.Sprintf("there is no picture %s under %s/", quote(u.id), assetFolder),
-			d.names.help(strings.TrimPrefix(u.id, assetFolder+"/"), ids, "add it as a PNG, JPEG, WebP or SVG file"))
+	if u.target == Assets {
+		d.report(u.node, Error, "unknown-asset", fmt.Sprintf("there is no picture %s under %s/", quote(u.id), Assets),
+			d.names.help(strings.TrimPrefix(u.id, Assets+"/"), ids, "add it as a PNG, JPEG, WebP or SVG file"))
 		return
 	}
 	noun := d.schema.Collection(u.target).GetNoun()

@@ -48,7 +48,7 @@ func (d *decoder) mod() *contentv1.Mod {
 func (l *loader) setModsAside() (mods []*decoder) {
 	for _, d := range l.documents {
 		if d.mod() != nil {
-			mods, d.uses = append(mods, d), nil
+			mods, d.aside = append(mods, d), true
 		}
 	}
 	l.content().Mods = nil

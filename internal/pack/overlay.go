@@ -46,7 +46,11 @@ func layOver(plain *loader, mods []*decoder, ids []string) *overlay {
 	for _, c := range o.schema.Collections {
 		o.shelves[c] = &shelf{named: map[string][]*Document{}}
 	}
+	faultless := make(map[*jsontree.Node]*decoder, len(plain.documents))
 	for _, d := range plain.documents {
+		if d.faultless {
+			faultless[d.node] = d
+		}
 		if d.mod() == nil {
 			o.shelves[d.collection].put(d.document())
 			o.systems[d.collection.System] = true
@@ -59,7 +63,9 @@ func layOver(plain *loader, mods []*decoder, ids []string) *overlay {
 	}
 	for _, c := range o.schema.Collections {
 		for _, doc := range o.shelves[c].documents {
-			if doc.node != nil {
+			if untouched := faultless[doc.node]; untouched != nil {
+				o.adopt(untouched)
+			} else if doc.node != nil {
 				o.decodeDocument(c, doc)
 			}
 		}

@@ -77,6 +77,13 @@ func (r *reader) readZip(data io.ReaderAt, size int64) *Source {
 	return r.source
 }
 
+// ReadZip is like [ReadDir], for a zip in memory. A pack with no manifest is called after name.
+func ReadZip(name string, data []byte) *Source {
+	r := newReader(schema.Content(), nil)
+	r.source.name = name
+	return r.readZip(bytes.NewReader(data), int64(len(data)))
+}
+
 // Read is like [ReadDir], for a pack at the top of a file system.
 func Read(fsys fs.FS) *Source { return newReader(schema.Content(), fsys).read() }
 
@@ -227,7 +234,7 @@ func (r *reader) readJSON(name string, parse func([]byte) (*jsontree.Node, error
 }
 
 func (r *reader) readAssets() {
-	r.source.unread[assetFolder] = !r.walk(assetFolder, r.readAsset)
+	r.source.unread[Assets] = !r.walk(Assets, r.readAsset)
 	sortAssets(r.source.Assets)
 }
 
@@ -243,7 +250,7 @@ func (r *reader) readAsset(name string) bool {
 		r.report(&file{name: name}, 0, "unreadable", "the picture is empty", "export it again")
 	}
 	// macOS may hand out a name with its accents decomposed, unlike the document that names it.
-	asset, err := NewAsset(norm.NFC.String(strings.TrimPrefix(name, assetFolder+"/")), data)
+	asset, err := NewAsset(norm.NFC.String(strings.TrimPrefix(name, Assets+"/")), data)
 	if err != nil {
 		r.report(&file{name: name}, 0, "unreadable", err.Error(), "rename it, with no colon or backslash, so that every system can hold it")
 		return false

@@ -17,7 +17,11 @@ import (
 // checkRules applies the schema's protovalidate rules, and reports each violation in the
 // author's terms at the value in the file.
 func (d *decoder) checkRules() {
+	if d.ruled {
+		return
+	}
 	err := protovalidate.Validate(d.message.Interface())
+	d.ruled, d.faultless = true, d.faultless && err == nil
 	violations, ok := errors.AsType[*protovalidate.ValidationError](err)
 	if !ok {
 		if err != nil {

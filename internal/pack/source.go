@@ -65,6 +65,23 @@ func NewDocument(at Address, json []byte) *Document {
 	return &Document{Address: at, JSON: json, Hash: hash(json)}
 }
 
+// DocumentOf is like [NewDocument] for a tree. For nil it returns nil.
+func DocumentOf(at Address, tree *jsontree.Node) *Document {
+	if tree == nil {
+		return nil
+	}
+	return NewDocument(at, tree.Compact())
+}
+
+// Stored returns the pack as a database would give it back, with no trace of the files that it was read from.
+func (s *Source) Stored() *Source {
+	stored := &Source{Assets: AssetsOf(s.AssetHashes()), Documents: make([]*Document, len(s.Documents))}
+	for i, doc := range s.Documents {
+		stored.Documents[i] = &Document{Address: doc.Address, JSON: doc.JSON, Hash: doc.Hash}
+	}
+	return stored
+}
+
 // Hash identifies the whole content, order included.
 func (s *Source) Hash() string {
 	sum := sha256.New()
@@ -98,6 +115,15 @@ func (s *Source) In(collection string) (documents []*Document) {
 		}
 	}
 	return documents
+}
+
+// Collections returns the documents of each collection that has any.
+func (s *Source) Collections() map[string][]*Document {
+	all := map[string][]*Document{}
+	for _, doc := range s.Documents {
+		all[doc.Collection] = append(all[doc.Collection], doc)
+	}
+	return all
 }
 
 // Find returns the document at an address, or nil.
@@ -143,6 +169,19 @@ func (k *Keys) Next(c *schema.Collection, document *jsontree.Node) Address {
 	if id := document.Get("id"); !c.Single && id != nil && plainKey.MatchString(id.Text) {
 		wanted.Key = id.Text
 	}
+	return k.like(wanted)
+}
+
+// NextInDraft is like Next, but a document that has no id gets a key with the mark given. So two
+// drafts that each add one do not seem to have added the same.
+func (k *Keys) NextInDraft(c *schema.Collection, document *jsontree.Node, mark string) Address {
+	if c.Single || plainKey.MatchString(textOf(document.Get("id"))) {
+		return k.Next(c, document)
+	}
+	return k.like(Address{c.GetPath(), c.Name() + "~" + mark})
+}
+
+func (k *Keys) like(wanted Address) Address {
 	at := wanted
 	for k.taken[at] {
 		k.repeats[wanted]++

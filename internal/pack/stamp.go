@@ -36,7 +36,7 @@ func Stamp(dir string) [sha256.Size]byte {
 		}
 		return nil
 	}
-	folders := append(systemFolders(schema.Content()), assetFolder)
+	folders := append(systemFolders(schema.Content()), Assets)
 	top, _ := fs.ReadDir(fsys, ".") // Whoever reads the pack reports a failure.
 	for _, entry := range top {
 		if name := entry.Name(); slices.Contains(folders, name) || path.Ext(name) == ".json" {

@@ -25,7 +25,7 @@ func systemFolders(s *schema.Schema) (folders []string) {
 // reportStrays warns of files that look like content but are not read, such as realm/monster.json.
 func (r *reader) reportStrays() {
 	folders := systemFolders(r.schema)
-	known := append([]string{assetFolder}, folders...)
+	known := append([]string{Assets}, folders...)
 	for _, c := range r.schema.Collections {
 		known = append(known, c.GetPath()+".json", c.GetPath())
 	}

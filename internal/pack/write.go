@@ -75,11 +75,11 @@ func (s *Source) rewriteCollection(files Files, c *schema.Collection, documents 
 		if slices.Equal(before[name], documents) {
 			continue
 		}
-		root, f := documents[0].tree(), existing[name]
+		root, f := documents[0].Tree(), existing[name]
 		if !c.Single && (name == list || root.Kind == jsontree.Array || (f != nil && f.root != nil && f.root.Kind == jsontree.Array)) {
 			root = &jsontree.Node{Kind: jsontree.Array}
 			for _, doc := range documents {
-				root.Children = append(root.Children, doc.tree())
+				root.Children = append(root.Children, doc.Tree())
 			}
 		}
 		files[name] = root.Indented()
@@ -112,7 +112,7 @@ func (s *Source) rewriteAssets(files Files, assets []Asset) error {
 		case asset.Data == nil:
 			return fmt.Errorf("the picture %s has no data", quote(asset.Path))
 		default:
-			files[cmp.Or(was.file, assetFolder+"/"+asset.Path)] = asset.Data
+			files[cmp.Or(was.file, Assets+"/"+asset.Path)] = asset.Data
 		}
 	}
 	return nil

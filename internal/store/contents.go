@@ -56,9 +56,16 @@ func loadContents(ctx context.Context, db *ent.Client, encoded []byte) (*pack.So
 	}
 	lacking, err := loadTexts(ctx, db, source, nil)
 	if lacking != nil {
-		err = fmt.Errorf("document %s is missing from the database", lacking.Address)
+		err = errLacking(lacking)
 	}
 	return source, err
+}
+
+func errLacking(doc *pack.Document) error {
+	if doc == nil {
+		return nil
+	}
+	return fmt.Errorf("document %s is missing from the database", doc.Address)
 }
 
 // loadTexts gives an outline's documents their JSON, from the texts at hand or else the database.
@@ -158,4 +165,17 @@ func (s *Store) Asset(ctx context.Context, hash string) (pack.Asset, error) {
 		return pack.Asset{}, ent.MaskNotFound(err)
 	}
 	return pack.Asset{Hash: hash, MediaType: row.MediaType, Data: row.Data}, nil
+}
+
+// WithAssetData returns a stored pack whose assets have their data.
+func (s *Store) WithAssetData(ctx context.Context, source *pack.Source) (*pack.Source, error) {
+	whole := &pack.Source{Documents: source.Documents, Assets: slices.Clone(source.Assets)}
+	for i, listed := range whole.Assets {
+		file, err := s.Asset(ctx, listed.Hash)
+		if err != nil {
+			return nil, err
+		}
+		whole.Assets[i].Data = file.Data
+	}
+	return whole, nil
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/waystone-games/waystone/internal/pack"
@@ -51,7 +50,7 @@ func (s *Store) Import(ctx context.Context, files *pack.Source, mode ImportMode)
 		if created, err := tx.lockOrCreatePack(ctx, packID); err != nil || (!created && mode == ImportOnce) {
 			return err
 		}
-		d, err := tx.Draft(ctx, packID)
+		d, err := tx.Draft(ctx, Named(packID, MainDraft))
 		if err != nil {
 			return err
 		}
@@ -59,10 +58,7 @@ func (s *Store) Import(ctx context.Context, files *pack.Source, mode ImportMode)
 		if err != nil || next.Hash() == d.Live.Hash {
 			return err
 		}
-		if err := tx.dropOvertaken(ctx, d, next); err != nil {
-			return err
-		}
-		release, err := tx.goLive(ctx, packID, next, "Published from files.")
+		release, err := tx.goLive(ctx, d.Live, next, "Published from files.")
 		published = &release
 		return err
 	})
@@ -90,11 +86,10 @@ func (tx *Tx) reconcile(ctx context.Context, d *Draft, files *pack.Source, mode 
 	if err != nil {
 		return nil, err
 	}
-	pushed, err := tx.lastPush(files)
-	if err != nil {
+	if _, err := tx.notePush(ctx, d, files); err != nil {
 		return nil, err
 	}
-	if err := row.Update().SetImported(imported).SetPushed(pushed).Exec(ctx); err != nil {
+	if err := row.Update().SetImported(imported).Exec(ctx); err != nil {
 		return nil, err
 	}
 	if mode != ImportMerge || len(live.Documents) == 0 || live.Hash() == base.Hash() {
@@ -112,22 +107,4 @@ func (tx *Tx) reconcile(ctx context.Context, d *Draft, files *pack.Source, mode 
 		return nil, &clash
 	}
 	return next, nil
-}
-
-// dropOvertaken ends the changes in a draft that the next release makes too, so that they do not
-// come back when the files change again.
-func (tx *Tx) dropOvertaken(ctx context.Context, d *Draft, next *pack.Source) error {
-	after := newDraft(&Release{Source: next}, d.edits, d.arrangement)
-	for _, e := range d.edits {
-		if entry := after.Entry(e.Address); pack.Same(entry.Draft, entry.Live) {
-			if err := tx.dropEdit(ctx, d.Live.PackID, e.Address); err != nil {
-				return err
-			}
-		}
-	}
-	left, err := json.Marshal(arrangementOf(next.Apply(d.edits), after.Source))
-	if err != nil {
-		return err
-	}
-	return tx.db.Pack.UpdateOneID(d.Live.PackID).SetArrangement(left).Exec(ctx)
 }

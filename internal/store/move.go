@@ -20,6 +20,9 @@ import (
 // move points the world of a pack that the transaction has locked at a release, with a higher
 // epoch, and records the ids that this changes.
 func (tx *Tx) move(ctx context.Context, to ReleaseInfo, source *pack.Source) error {
+	if err := tx.dropOvertaken(ctx, to.PackID, source); err != nil {
+		return err
+	}
 	var renames []pack.Rename
 	w, err := liveWorld(ctx, tx.db, to.PackID)
 	if fault.ReasonOf(err) == pb.Reason_REASON_PACK_NOT_FOUND {
@@ -65,21 +68,18 @@ func renamesBetween(ctx context.Context, db *ent.Client, worldID uuid.UUID, afte
 }
 
 // Numbered returns a pack's release by its number.
-func (tx *Tx) Numbered(ctx context.Context, packID string, number int32) (*Release, error) {
-	id, err := tx.db.Release.Query().Where(release.PackID(packID), release.Number(number)).OnlyID(ctx)
+func (s *Store) Numbered(ctx context.Context, packID string, number int32) (*Release, error) {
+	id, err := s.db.Release.Query().Where(release.PackID(packID), release.Number(number)).OnlyID(ctx)
 	if err != nil {
 		return nil, missing(err, errNoRelease(packID, fmt.Sprint(number)))
 	}
-	return tx.store.release(ctx, tx.db, id)
+	return s.release(ctx, s.db, id)
 }
 
 // RollBack makes a stored release live again, in place of that of a draft which the transaction holds.
 func (tx *Tx) RollBack(ctx context.Context, d *Draft, to *Release) error {
-	if err := tx.dropOvertaken(ctx, d, to.Source); err != nil {
-		return err
-	}
 	if err := tx.move(ctx, to.ReleaseInfo, to.Source); err != nil {
 		return err
 	}
-	return tx.audit(ctx, "roll back", fmt.Sprintf("%s from release %d to %d", to.PackID, d.Live.Number, to.Number))
+	return tx.auditPack(ctx, to.PackID, "roll back", fmt.Sprintf("from release %d to %d", d.Live.Number, to.Number), describe(d.Live.Source, to.Source))
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -116,7 +117,7 @@ func (s *Store) LiveReleases(ctx context.Context, after string, limit int) ([]*R
 // History returns a pack's releases, newest first, from the one before a number or, if that is
 // zero, from the last.
 func (s *Store) History(ctx context.Context, packID string, before int32, limit int) ([]ReleaseInfo, error) {
-	if _, err := liveWorld(ctx, s.db, packID); err != nil {
+	if _, err := findDraft(ctx, s.db, packID, MainDraft); err != nil {
 		return nil, err
 	}
 	query := s.db.Release.Query().Where(release.PackID(packID))
@@ -135,7 +136,8 @@ func (s *Store) History(ctx context.Context, packID string, before int32, limit 
 
 // goLive stores a sound source as the next release of a pack that the transaction has locked,
 // and points the pack's world at it.
-func (tx *Tx) goLive(ctx context.Context, packID string, source *pack.Source, note string) (ReleaseInfo, error) {
+func (tx *Tx) goLive(ctx context.Context, live *Release, source *pack.Source, note string) (ReleaseInfo, error) {
+	packID := live.PackID
 	contents, err := saveContents(ctx, tx.db, source)
 	if err != nil {
 		return ReleaseInfo{}, err
@@ -154,5 +156,5 @@ func (tx *Tx) goLive(ctx context.Context, packID string, source *pack.Source, no
 	if err := tx.move(ctx, infoOf(row), source); err != nil {
 		return ReleaseInfo{}, err
 	}
-	return infoOf(row), tx.audit(ctx, "publish", fmt.Sprintf("%s release %d", packID, row.Number))
+	return infoOf(row), tx.auditPack(ctx, packID, "publish", fmt.Sprint("release ", row.Number), strings.TrimSpace(note+"\n"+describe(live.Source, source)))
 }

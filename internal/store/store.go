@@ -80,6 +80,11 @@ type Store struct {
 	editions   *otter.Cache[editionKey, *Edition]
 	snapshots  *otter.Cache[uuid.UUID, *snapshot]
 	sessions   *otter.Cache[string, *Session]
+	drafts     *otter.Cache[uuid.UUID, *Draft]
+	// checks has a place for each check of a draft that may run at once.
+	checks chan struct{}
+	// schedules is raised when this server has set a time to publish at.
+	schedules signal
 
 	// name tells this server's hints from those of others.
 	name string
@@ -143,15 +148,19 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 			MaximumSize:      cachedSessions,
 			ExpiryCalculator: otter.ExpiryWriting[string, *Session](revocationDelay),
 		}),
-		name:  rand.Text(),
-		hints: newTopicSet(),
-		feeds: newFeedSet(),
+		drafts:    newDraftCache(),
+		checks:    make(chan struct{}, checksAtOnce),
+		schedules: newSignal(),
+		name:      rand.Text(),
+		hints:     newTopicSet(),
+		feeds:     newFeedSet(),
 	}
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	firstPoll := o.Now().Add(pollEvery)
 	s.background.Go(func() { s.sendHints(ctx) })
 	s.background.Go(func() { s.receiveHints(ctx, direct.Config().ConnConfig) })
 	s.background.Go(func() { s.tendFeeds(ctx, firstPoll) })
+	s.background.Go(func() { s.keepSchedules(ctx) })
 	return s, nil
 }
 
@@ -184,6 +193,7 @@ func (s *Store) Close() {
 	_ = s.db.Close() // Its connections are the pool's.
 	s.pool.Close()
 	s.sessions.StopAllGoroutines()
+	s.drafts.StopAllGoroutines()
 }
 
 // Ping reports whether the database answers.

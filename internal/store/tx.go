@@ -30,6 +30,8 @@ type Tx struct {
 	who   Caller
 	// hints are the topics of what it has changed, for feeds to hear of after the commit.
 	hints []uuid.UUID
+	// wake, if it is set, is raised then too.
+	wake signal
 }
 
 // transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
@@ -66,6 +68,7 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 		return err
 	}
 	defer s.hints.add(work.hints...) // A commit that reports an error may still have happened.
+	defer work.wake.raise()
 	return tx.Commit()
 }
 
@@ -73,11 +76,6 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 func (tx *Tx) lock(ctx context.Context, id uuid.UUID) error {
 	_, err := tx.db.ExecContext(ctx, "SELECT pg_advisory_xact_lock($1)", int64(binary.BigEndian.Uint64(id[8:])))
 	return err
-}
-
-// audit records a change by staff, or by the server if the caller is nobody.
-func (tx *Tx) audit(ctx context.Context, action, subject string) error {
-	return tx.db.AuditEntry.Create().SetTime(tx.store.Now()).SetActor(tx.who.email()).SetAction(action).SetSubject(subject).Exec(ctx)
 }
 
 // Once runs a call that has no character's journal to remember it. Within [RetryWindow], the

@@ -88,7 +88,7 @@ func (p pages) load(ctx context.Context, e *editor, key string) error {
 			return nil
 		}
 	}
-	reply, err := p.Authoring.GetDocument(ctx, &pb.GetDocumentRequest{PackId: e.packID(), Collection: e.collection.GetPath(), Key: key})
+	reply, err := p.Authoring.GetDocument(ctx, &pb.GetDocumentRequest{PackId: e.packID(), Draft: e.draftName(), Collection: e.collection.GetPath(), Key: key})
 	if err == nil {
 		e.stored, e.diagnostics = e.digest(reply.GetDocument()), reply.GetDiagnostics()
 	} else if web.ReasonOf(err) != pb.Reason_REASON_DOCUMENT_NOT_FOUND {

@@ -25,7 +25,7 @@ type listing struct {
 func (p pages) list(w http.ResponseWriter, r *http.Request, ws *workspace) error {
 	c, l := ws.collection, listing{pager: pagerOf(r)}
 	page, err := p.Authoring.ListDocuments(r.Context(), &pb.ListDocumentsRequest{
-		PackId: ws.packID(), Collection: c.GetPath(), PageSize: pageSize, PageToken: l.pager.token(),
+		PackId: ws.packID(), Draft: ws.draftName(), Collection: c.GetPath(), PageSize: pageSize, PageToken: l.pager.token(),
 	})
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (p pages) list(w http.ResponseWriter, r *http.Request, ws *workspace) error
 			l.rows = append(l.rows, ws.digest(doc))
 		}
 	}
-	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID()})
+	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (p pages) targets(ctx context.Context, ws *workspace, f *form.Form) (map[st
 	}
 	delete(all, "")
 	for collection := range all {
-		page, err := p.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{PackId: ws.packID(), Collection: collection, PageSize: largestPage})
+		page, err := p.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{PackId: ws.packID(), Draft: ws.draftName(), Collection: collection, PageSize: largestPage})
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func (p pages) declarations(ctx context.Context, ws *workspace) (form.Pack, erro
 	c := collections[slices.IndexFunc(collections, func(c *schema.Collection) bool {
 		return c.Message.Desc == new(contentv1.Manifest).ProtoReflect().Descriptor()
 	})]
-	page, err := p.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{PackId: ws.packID(), Collection: c.GetPath()})
+	page, err := p.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{PackId: ws.packID(), Draft: ws.draftName(), Collection: c.GetPath()})
 	if err != nil {
 		return form.Pack{}, err
 	}

@@ -242,7 +242,7 @@ func overviewPage(ws *workspace, diagnostics []*pb.Diagnostic) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = shell(ws, "Overview", packPath(ws.packID())).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shell(ws, "Overview", ws.rootPath()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -56,7 +56,7 @@ func (p pages) previewDo(w http.ResponseWriter, r *http.Request, ws *workspace) 
 			return state, err
 		}
 	}
-	made, err := p.Preview.CreatePreview(r.Context(), &pb.CreatePreviewRequest{PackId: ws.packID(), Setup: setup})
+	made, err := p.Preview.CreatePreview(r.Context(), &pb.CreatePreviewRequest{PackId: ws.packID(), Draft: ws.draftName(), Setup: setup})
 	if err == nil {
 		play.AdmitToPreview(w, r, made.GetPreview().GetId(), made.GetToken())
 	}
@@ -89,7 +89,7 @@ func (p pages) previewControl(r *http.Request, id string, setup *pb.PreviewSetup
 	}
 }
 
-func (ws *workspace) previewPath() string { return packPath(ws.packID()) + "/preview" }
+func (ws *workspace) previewPath() string { return ws.rootPath() + "/preview" }
 
 // mendPath leads to the field at fault or, where a document is lacking, to the form for one.
 func (ws *workspace) mendPath(fault *pb.Diagnostic) string {

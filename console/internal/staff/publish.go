@@ -42,7 +42,7 @@ func (p pages) review(w http.ResponseWriter, r *http.Request, ws *workspace) err
 }
 
 func (p pages) showReview(w http.ResponseWriter, r *http.Request, ws *workspace, v review, status int) error {
-	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID()})
+	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (p pages) showReview(w http.ResponseWriter, r *http.Request, ws *workspace,
 func (p pages) publish(w http.ResponseWriter, r *http.Request, ws *workspace) error {
 	v := review{note: strings.TrimSpace(strings.ReplaceAll(r.PostFormValue("note"), "\r\n", "\n"))}
 	reply, err := p.Authoring.PublishDraft(r.Context(), &pb.PublishDraftRequest{
-		PackId: ws.packID(), Note: v.note, Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
+		PackId: ws.packID(), Draft: ws.draftName(), Note: v.note, Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
 	})
 	if err == nil {
 		return done(w, r, ws.publishPath(), web.Flash{Text: fmt.Sprintf("Release %d is live.", reply.GetRelease().GetNumber())})

@@ -79,11 +79,11 @@ func (p pages) save(w http.ResponseWriter, r *http.Request, e *editor, document 
 	collection, json := e.collection.GetPath(), string(document.Compact())
 	if key := r.PathValue("key"); key == "" {
 		reply, err = p.Authoring.CreateDocument(r.Context(), &pb.CreateDocumentRequest{
-			PackId: e.packID(), Collection: collection, Json: json, RequestId: web.RequestID(r),
+			PackId: e.packID(), Draft: e.draftName(), Collection: collection, Json: json, RequestId: web.RequestID(r),
 		})
 	} else {
 		reply, err = p.Authoring.UpdateDocument(r.Context(), &pb.UpdateDocumentRequest{
-			PackId: e.packID(), Collection: collection, Key: key, Json: json, Etag: e.etag, OverwriteLive: overwrite, RequestId: web.RequestID(r),
+			PackId: e.packID(), Draft: e.draftName(), Collection: collection, Key: key, Json: json, Etag: e.etag, OverwriteLive: overwrite, RequestId: web.RequestID(r),
 		})
 	}
 	if err != nil {
@@ -118,7 +118,7 @@ func (e *editor) rebase() {
 
 func (p pages) delete(w http.ResponseWriter, r *http.Request, ws *workspace) error {
 	req := &pb.DeleteDocumentRequest{
-		PackId: ws.packID(), Collection: ws.collection.GetPath(), Key: r.PathValue("key"), Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
+		PackId: ws.packID(), Draft: ws.draftName(), Collection: ws.collection.GetPath(), Key: r.PathValue("key"), Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
 	}
 	if _, err := p.Authoring.DeleteDocument(r.Context(), req); err != nil {
 		return changedMeanwhile(w, r, ws, req, err)
@@ -128,12 +128,12 @@ func (p pages) delete(w http.ResponseWriter, r *http.Request, ws *workspace) err
 
 func (p pages) revert(w http.ResponseWriter, r *http.Request, ws *workspace) error {
 	req := &pb.RevertDocumentRequest{
-		PackId: ws.packID(), Collection: ws.collection.GetPath(), Key: r.PathValue("key"), Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
+		PackId: ws.packID(), Draft: ws.draftName(), Collection: ws.collection.GetPath(), Key: r.PathValue("key"), Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
 	}
 	if _, err := p.Authoring.RevertDocument(r.Context(), req); err != nil {
 		return changedMeanwhile(w, r, ws, req, err)
 	}
-	_, err := p.Authoring.GetDocument(r.Context(), &pb.GetDocumentRequest{PackId: ws.packID(), Collection: req.GetCollection(), Key: req.GetKey()})
+	_, err := p.Authoring.GetDocument(r.Context(), &pb.GetDocumentRequest{PackId: ws.packID(), Draft: ws.draftName(), Collection: req.GetCollection(), Key: req.GetKey()})
 	if web.ReasonOf(err) == pb.Reason_REASON_DOCUMENT_NOT_FOUND {
 		return done(w, r, ws.listPath(req.GetCollection()), web.Flash{Text: "Removed from the draft."})
 	}

@@ -66,7 +66,7 @@ func shell(ws *workspace, title, current string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = navLink(packPath(ws.packID()), current, "Overview").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = navLink(ws.rootPath(), current, "Overview").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -334,7 +334,7 @@ func packSwitcher(ws *workspace) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, pack := range ws.packs {
-			templ_7745c5c3_Err = navLink(packPath(pack.GetId()), packPath(ws.packID()), pack.GetName()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = navLink(packPath(pack.GetId()), ws.rootPath(), pack.GetName()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

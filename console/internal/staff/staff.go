@@ -91,7 +91,7 @@ func (p pages) home(w http.ResponseWriter, r *http.Request, ws *workspace) error
 }
 
 func (p pages) overview(w http.ResponseWriter, r *http.Request, ws *workspace) error {
-	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID()})
+	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
 	if err != nil {
 		return err
 	}

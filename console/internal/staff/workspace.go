@@ -22,7 +22,7 @@ var errNoSuchPage = errors.New("the address names nothing")
 // isNoSuchPage also counts a malformed id, which can only have come from the address.
 func isNoSuchPage(err error) bool {
 	violations := web.RefusalOf(err).Violations
-	return errors.Is(err, errNoSuchPage) || violations["pack_id"] != "" || violations["key"] != ""
+	return errors.Is(err, errNoSuchPage) || violations["pack_id"] != "" || violations["draft"] != "" || violations["key"] != ""
 }
 
 // A workspace is what every page knows: who is asking, and what the address names.
@@ -48,8 +48,9 @@ func (p pages) openWorkspace(r *http.Request) (*workspace, error) {
 	if ws.packs, err = p.Packs(ctx); err != nil {
 		return nil, err
 	}
-	if id := r.PathValue("pack"); id != "" {
-		draft, err := p.Authoring.GetDraft(ctx, &pb.GetDraftRequest{PackId: id})
+	if named := r.PathValue("pack"); named != "" {
+		id, name, _ := strings.Cut(named, draftMark)
+		draft, err := p.Authoring.GetDraft(ctx, &pb.GetDraftRequest{PackId: id, Draft: name})
 		if err != nil {
 			return nil, err
 		}
@@ -65,6 +66,8 @@ func (p pages) openWorkspace(r *http.Request) (*workspace, error) {
 
 func (ws *workspace) packID() string { return ws.draft.GetPackId() }
 
+func (ws *workspace) draftName() string { return ws.draft.GetName() }
+
 func (ws *workspace) pack() *pb.Pack {
 	if i := slices.IndexFunc(ws.packs, func(p *pb.Pack) bool { return p.GetId() == ws.packID() }); i >= 0 {
 		return ws.packs[i]
@@ -74,7 +77,7 @@ func (ws *workspace) pack() *pb.Pack {
 
 // canEdit and canPublish only decide which buttons to draw. The API has the last word.
 func (ws *workspace) canEdit() bool {
-	return role.Includes(ws.staff.GetRole(), pb.Role_ROLE_EDITOR)
+	return role.Includes(ws.staff.GetRole(), pb.Role_ROLE_EDITOR) && ws.draft.GetSchedule() == nil
 }
 
 func (ws *workspace) canPublish() bool {
@@ -82,7 +85,7 @@ func (ws *workspace) canPublish() bool {
 }
 
 func (ws *workspace) count(c *schema.Collection) int {
-	return int(ws.draft.GetDocumentCounts()[c.GetPath()])
+	return int(ws.draft.GetCollections()[c.GetPath()].GetSize())
 }
 
 func (ws *workspace) uses(s system) bool {
@@ -100,7 +103,7 @@ func (ws *workspace) systemsInUseFirst() []system {
 
 // pending counts what publishing would change: documents, and the order and pictures of a push.
 func (ws *workspace) pending() int {
-	return len(ws.draft.GetEdits()) + len(ws.draft.GetReorderedCollections()) + len(ws.draft.GetChangedAssets())
+	return int(ws.draft.GetTotal().GetChanges())
 }
 
 // edits returns a collection's unpublished edits.
@@ -113,20 +116,36 @@ func (ws *workspace) removed(c *schema.Collection) []*pb.Document {
 	return slices.DeleteFunc(ws.edits(c), func(d *pb.Document) bool { return d.GetEdit() != pb.Edit_EDIT_REMOVED })
 }
 
+const (
+	mainDraft = "main"
+	// draftMark joins a pack's id and the name of any other draft in an address.
+	draftMark = "~"
+)
+
 func packPath(id string) string { return "/console/packs/" + id }
 
-func (ws *workspace) publishPath() string  { return packPath(ws.packID()) + "/publish" }
-func (ws *workspace) releasesPath() string { return packPath(ws.packID()) + "/releases" }
+func draftPath(d *pb.Draft) string {
+	if d.GetName() == mainDraft {
+		return packPath(d.GetPackId())
+	}
+	return packPath(d.GetPackId() + draftMark + d.GetName())
+}
+
+// rootPath begins the address of every page of the draft.
+func (ws *workspace) rootPath() string { return draftPath(ws.draft) }
+
+func (ws *workspace) publishPath() string  { return ws.rootPath() + "/publish" }
+func (ws *workspace) releasesPath() string { return ws.rootPath() + "/releases" }
 
 // segment fits a collection's path into one part of an address.
 func segment(collection string) string { return strings.ReplaceAll(collection, "/", ".") }
 
 func (ws *workspace) listPath(collection string) string {
-	return packPath(ws.packID()) + "/content/" + segment(collection)
+	return ws.rootPath() + "/content/" + segment(collection)
 }
 
 func (ws *workspace) newPath(collection string) string {
-	return packPath(ws.packID()) + "/new/" + segment(collection)
+	return ws.rootPath() + "/new/" + segment(collection)
 }
 
 // addressed is a document, or a diagnostic of one.

@@ -2,11 +2,17 @@ package web
 
 import (
 	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
 	"net/http"
+	"strings"
 )
 
 const (
 	maxFormBytes = 2 << 20
+	// maxUploadBytes is for a form with files, which only the staff pages have.
+	maxUploadBytes = 32 << 20
 	// contentPolicy forbids inline script and style, the style attribute included.
 	contentPolicy = "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'self'"
 )
@@ -28,16 +34,57 @@ func (s *Site) Guard(pages http.Handler) http.Handler {
 			s.problem(w, r, http.StatusForbidden, "That form was sent from another site, so nothing was done.")
 			return
 		}
-		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-		err := r.ParseForm()
+		limit, err := parseForm(w, r)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			s.problem(w, r, http.StatusRequestEntityTooLarge, "A form may hold at most 2 MiB.")
+			s.problem(w, r, http.StatusRequestEntityTooLarge, fmt.Sprintf("A form may hold at most %d MiB.", limit>>20))
 			return
 		}
 		if err != nil {
 			s.problem(w, r, http.StatusBadRequest, "The address or the form could not be read.")
 			return
 		}
+		if r.MultipartForm != nil {
+			defer func() { _ = r.MultipartForm.RemoveAll() }() // It fails only if the files are gone.
+		}
 		pages.ServeHTTP(w, r)
 	})
+}
+
+func parseForm(w http.ResponseWriter, r *http.Request) (limit int64, err error) {
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/form-data") && strings.HasPrefix(r.URL.Path, "/console/packs") {
+		r.Body = http.MaxBytesReader(w, r.Body, maxUploadBytes)
+		return maxUploadBytes, r.ParseMultipartForm(maxFormBytes)
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	return maxFormBytes, r.ParseForm()
+}
+
+// An Upload is a file that a form has sent.
+type Upload struct {
+	Name string
+	Data []byte
+}
+
+// Uploads returns the files of one of a form's fields.
+func Uploads(r *http.Request, field string) (uploads []Upload, err error) {
+	if r.MultipartForm == nil {
+		return nil, nil
+	}
+	for _, header := range r.MultipartForm.File[field] {
+		data, err := readUpload(header)
+		if err != nil {
+			return nil, err
+		}
+		uploads = append(uploads, Upload{strings.ToValidUTF8(header.Filename, ""), data})
+	}
+	return uploads, nil
+}
+
+func readUpload(header *multipart.FileHeader) ([]byte, error) {
+	file, err := header.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	return io.ReadAll(file)
 }

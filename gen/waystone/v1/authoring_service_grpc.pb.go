@@ -19,41 +19,60 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	AuthoringService_GetDraft_FullMethodName        = "/waystone.v1.AuthoringService/GetDraft"
-	AuthoringService_ValidateDraft_FullMethodName   = "/waystone.v1.AuthoringService/ValidateDraft"
-	AuthoringService_PublishDraft_FullMethodName    = "/waystone.v1.AuthoringService/PublishDraft"
-	AuthoringService_RollBackRelease_FullMethodName = "/waystone.v1.AuthoringService/RollBackRelease"
-	AuthoringService_ListReleases_FullMethodName    = "/waystone.v1.AuthoringService/ListReleases"
-	AuthoringService_ExportDraft_FullMethodName     = "/waystone.v1.AuthoringService/ExportDraft"
-	AuthoringService_UploadContent_FullMethodName   = "/waystone.v1.AuthoringService/UploadContent"
-	AuthoringService_ImportDraft_FullMethodName     = "/waystone.v1.AuthoringService/ImportDraft"
-	AuthoringService_ListDocuments_FullMethodName   = "/waystone.v1.AuthoringService/ListDocuments"
-	AuthoringService_GetDocument_FullMethodName     = "/waystone.v1.AuthoringService/GetDocument"
-	AuthoringService_CreateDocument_FullMethodName  = "/waystone.v1.AuthoringService/CreateDocument"
-	AuthoringService_UpdateDocument_FullMethodName  = "/waystone.v1.AuthoringService/UpdateDocument"
-	AuthoringService_DeleteDocument_FullMethodName  = "/waystone.v1.AuthoringService/DeleteDocument"
-	AuthoringService_RevertDocument_FullMethodName  = "/waystone.v1.AuthoringService/RevertDocument"
+	AuthoringService_CreatePack_FullMethodName         = "/waystone.v1.AuthoringService/CreatePack"
+	AuthoringService_ExportPack_FullMethodName         = "/waystone.v1.AuthoringService/ExportPack"
+	AuthoringService_ListDrafts_FullMethodName         = "/waystone.v1.AuthoringService/ListDrafts"
+	AuthoringService_GetDraft_FullMethodName           = "/waystone.v1.AuthoringService/GetDraft"
+	AuthoringService_CreateDraft_FullMethodName        = "/waystone.v1.AuthoringService/CreateDraft"
+	AuthoringService_DeleteDraft_FullMethodName        = "/waystone.v1.AuthoringService/DeleteDraft"
+	AuthoringService_ValidateDraft_FullMethodName      = "/waystone.v1.AuthoringService/ValidateDraft"
+	AuthoringService_ExportDraft_FullMethodName        = "/waystone.v1.AuthoringService/ExportDraft"
+	AuthoringService_UploadContent_FullMethodName      = "/waystone.v1.AuthoringService/UploadContent"
+	AuthoringService_ImportDraft_FullMethodName        = "/waystone.v1.AuthoringService/ImportDraft"
+	AuthoringService_ListDocuments_FullMethodName      = "/waystone.v1.AuthoringService/ListDocuments"
+	AuthoringService_GetDocument_FullMethodName        = "/waystone.v1.AuthoringService/GetDocument"
+	AuthoringService_CreateDocument_FullMethodName     = "/waystone.v1.AuthoringService/CreateDocument"
+	AuthoringService_UpdateDocument_FullMethodName     = "/waystone.v1.AuthoringService/UpdateDocument"
+	AuthoringService_DeleteDocument_FullMethodName     = "/waystone.v1.AuthoringService/DeleteDocument"
+	AuthoringService_RevertDocument_FullMethodName     = "/waystone.v1.AuthoringService/RevertDocument"
+	AuthoringService_PatchDocuments_FullMethodName     = "/waystone.v1.AuthoringService/PatchDocuments"
+	AuthoringService_DuplicateDocuments_FullMethodName = "/waystone.v1.AuthoringService/DuplicateDocuments"
+	AuthoringService_RenameDocument_FullMethodName     = "/waystone.v1.AuthoringService/RenameDocument"
+	AuthoringService_ListUses_FullMethodName           = "/waystone.v1.AuthoringService/ListUses"
+	AuthoringService_ListRevisions_FullMethodName      = "/waystone.v1.AuthoringService/ListRevisions"
+	AuthoringService_UndoChange_FullMethodName         = "/waystone.v1.AuthoringService/UndoChange"
+	AuthoringService_ListAssets_FullMethodName         = "/waystone.v1.AuthoringService/ListAssets"
+	AuthoringService_UploadAsset_FullMethodName        = "/waystone.v1.AuthoringService/UploadAsset"
+	AuthoringService_DeleteAsset_FullMethodName        = "/waystone.v1.AuthoringService/DeleteAsset"
+	AuthoringService_ListDifferences_FullMethodName    = "/waystone.v1.AuthoringService/ListDifferences"
+	AuthoringService_PublishDraft_FullMethodName       = "/waystone.v1.AuthoringService/PublishDraft"
+	AuthoringService_CancelSchedule_FullMethodName     = "/waystone.v1.AuthoringService/CancelSchedule"
+	AuthoringService_ListReleases_FullMethodName       = "/waystone.v1.AuthoringService/ListReleases"
+	AuthoringService_RollBackRelease_FullMethodName    = "/waystone.v1.AuthoringService/RollBackRelease"
 )
 
 // AuthoringServiceClient is the client API for AuthoringService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// AuthoringService edits and publishes a pack. A pack's draft is its live release with the
-// unpublished edits laid over it.
+// AuthoringService edits and publishes packs. A draft is a pack's live release with unpublished
+// edits laid over it, so it takes in whatever is published meanwhile.
 type AuthoringServiceClient interface {
-	// GetDraft returns a draft's collections, assets and unpublished edits.
+	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
+	// once it is published.
+	CreatePack(ctx context.Context, in *CreatePackRequest, opts ...grpc.CallOption) (*CreatePackResponse, error)
+	// ExportPack returns a draft or a release as a zip of its files.
+	ExportPack(ctx context.Context, in *ExportPackRequest, opts ...grpc.CallOption) (*ExportPackResponse, error)
+	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
+	ListDrafts(ctx context.Context, in *ListDraftsRequest, opts ...grpc.CallOption) (*ListDraftsResponse, error)
+	// GetDraft says how much a draft has, changes and gets wrong, in each collection.
 	GetDraft(ctx context.Context, in *GetDraftRequest, opts ...grpc.CallOption) (*GetDraftResponse, error)
+	// CreateDraft adds a draft to a pack, which may have 50.
+	CreateDraft(ctx context.Context, in *CreateDraftRequest, opts ...grpc.CallOption) (*CreateDraftResponse, error)
+	// DeleteDraft drops a draft and its edits.
+	DeleteDraft(ctx context.Context, in *DeleteDraftRequest, opts ...grpc.CallOption) (*DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(ctx context.Context, in *ValidateDraftRequest, opts ...grpc.CallOption) (*ValidateDraftResponse, error)
-	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
-	// progress finish on the release that they began with.
-	PublishDraft(ctx context.Context, in *PublishDraftRequest, opts ...grpc.CallOption) (*PublishDraftResponse, error)
-	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
-	// get back what lay dormant. The draft keeps its edits.
-	RollBackRelease(ctx context.Context, in *RollBackReleaseRequest, opts ...grpc.CallOption) (*RollBackReleaseResponse, error)
-	// ListReleases returns a pack's releases, newest first.
-	ListReleases(ctx context.Context, in *ListReleasesRequest, opts ...grpc.CallOption) (*ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(ctx context.Context, in *ExportDraftRequest, opts ...grpc.CallOption) (*ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -62,7 +81,7 @@ type AuthoringServiceClient interface {
 	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
 	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
 	ImportDraft(ctx context.Context, in *ImportDraftRequest, opts ...grpc.CallOption) (*ImportDraftResponse, error)
-	// ListDocuments returns a collection of the draft, in its order.
+	// ListDocuments searches a collection of the draft, or all of them.
 	ListDocuments(ctx context.Context, in *ListDocumentsRequest, opts ...grpc.CallOption) (*ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
 	GetDocument(ctx context.Context, in *GetDocumentRequest, opts ...grpc.CallOption) (*GetDocumentResponse, error)
@@ -70,10 +89,43 @@ type AuthoringServiceClient interface {
 	CreateDocument(ctx context.Context, in *CreateDocumentRequest, opts ...grpc.CallOption) (*CreateDocumentResponse, error)
 	// UpdateDocument replaces a document. Faults never stop a save.
 	UpdateDocument(ctx context.Context, in *UpdateDocumentRequest, opts ...grpc.CallOption) (*UpdateDocumentResponse, error)
-	// DeleteDocument removes a document from the draft.
+	// DeleteDocument removes a document from the draft, and says what that breaks.
 	DeleteDocument(ctx context.Context, in *DeleteDocumentRequest, opts ...grpc.CallOption) (*DeleteDocumentResponse, error)
 	// RevertDocument drops the draft's edit of a document, be it an addition, change or removal.
 	RevertDocument(ctx context.Context, in *RevertDocumentRequest, opts ...grpc.CallOption) (*RevertDocumentResponse, error)
+	// PatchDocuments sets values in, adds or removes many documents: all of them or none.
+	PatchDocuments(ctx context.Context, in *PatchDocumentsRequest, opts ...grpc.CallOption) (*PatchDocumentsResponse, error)
+	// DuplicateDocuments adds a copy of each document, under an id of its own.
+	DuplicateDocuments(ctx context.Context, in *DuplicateDocumentsRequest, opts ...grpc.CallOption) (*DuplicateDocumentsResponse, error)
+	// RenameDocument gives a document a new id and rewrites every use of the old one. Once that is
+	// published, characters keep what they held under the new id.
+	RenameDocument(ctx context.Context, in *RenameDocumentRequest, opts ...grpc.CallOption) (*RenameDocumentResponse, error)
+	// ListUses returns every value that names a document or a picture.
+	ListUses(ctx context.Context, in *ListUsesRequest, opts ...grpc.CallOption) (*ListUsesResponse, error)
+	// ListRevisions returns a document's saves in any of the pack's drafts, newest first. They are
+	// kept for 90 days.
+	ListRevisions(ctx context.Context, in *ListRevisionsRequest, opts ...grpc.CallOption) (*ListRevisionsResponse, error)
+	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
+	// refused with STALE_ETAG if one of the same values has.
+	UndoChange(ctx context.Context, in *UndoChangeRequest, opts ...grpc.CallOption) (*UndoChangeResponse, error)
+	// ListAssets returns a draft's pictures, by path.
+	ListAssets(ctx context.Context, in *ListAssetsRequest, opts ...grpc.CallOption) (*ListAssetsResponse, error)
+	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
+	UploadAsset(ctx context.Context, in *UploadAssetRequest, opts ...grpc.CallOption) (*UploadAssetResponse, error)
+	// DeleteAsset removes a picture from a draft.
+	DeleteAsset(ctx context.Context, in *DeleteAssetRequest, opts ...grpc.CallOption) (*DeleteAssetResponse, error)
+	// ListDifferences compares a draft with the live release, or any two releases.
+	ListDifferences(ctx context.Context, in *ListDifferencesRequest, opts ...grpc.CallOption) (*ListDifferencesResponse, error)
+	// PublishDraft freezes the draft into a release and makes that live, now or at a set time. Fights
+	// and journeys in progress finish on the release that they began with.
+	PublishDraft(ctx context.Context, in *PublishDraftRequest, opts ...grpc.CallOption) (*PublishDraftResponse, error)
+	// CancelSchedule unlocks a draft that was waiting to be published. It keeps its edits.
+	CancelSchedule(ctx context.Context, in *CancelScheduleRequest, opts ...grpc.CallOption) (*CancelScheduleResponse, error)
+	// ListReleases returns a pack's releases, newest first.
+	ListReleases(ctx context.Context, in *ListReleasesRequest, opts ...grpc.CallOption) (*ListReleasesResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. Drafts keep their edits.
+	RollBackRelease(ctx context.Context, in *RollBackReleaseRequest, opts ...grpc.CallOption) (*RollBackReleaseResponse, error)
 }
 
 type authoringServiceClient struct {
@@ -82,6 +134,36 @@ type authoringServiceClient struct {
 
 func NewAuthoringServiceClient(cc grpc.ClientConnInterface) AuthoringServiceClient {
 	return &authoringServiceClient{cc}
+}
+
+func (c *authoringServiceClient) CreatePack(ctx context.Context, in *CreatePackRequest, opts ...grpc.CallOption) (*CreatePackResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreatePackResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_CreatePack_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ExportPack(ctx context.Context, in *ExportPackRequest, opts ...grpc.CallOption) (*ExportPackResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExportPackResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ExportPack_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListDrafts(ctx context.Context, in *ListDraftsRequest, opts ...grpc.CallOption) (*ListDraftsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListDraftsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListDrafts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
 }
 
 func (c *authoringServiceClient) GetDraft(ctx context.Context, in *GetDraftRequest, opts ...grpc.CallOption) (*GetDraftResponse, error) {
@@ -94,40 +176,30 @@ func (c *authoringServiceClient) GetDraft(ctx context.Context, in *GetDraftReque
 	return out, nil
 }
 
+func (c *authoringServiceClient) CreateDraft(ctx context.Context, in *CreateDraftRequest, opts ...grpc.CallOption) (*CreateDraftResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateDraftResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_CreateDraft_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) DeleteDraft(ctx context.Context, in *DeleteDraftRequest, opts ...grpc.CallOption) (*DeleteDraftResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteDraftResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_DeleteDraft_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *authoringServiceClient) ValidateDraft(ctx context.Context, in *ValidateDraftRequest, opts ...grpc.CallOption) (*ValidateDraftResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ValidateDraftResponse)
 	err := c.cc.Invoke(ctx, AuthoringService_ValidateDraft_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *authoringServiceClient) PublishDraft(ctx context.Context, in *PublishDraftRequest, opts ...grpc.CallOption) (*PublishDraftResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(PublishDraftResponse)
-	err := c.cc.Invoke(ctx, AuthoringService_PublishDraft_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *authoringServiceClient) RollBackRelease(ctx context.Context, in *RollBackReleaseRequest, opts ...grpc.CallOption) (*RollBackReleaseResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(RollBackReleaseResponse)
-	err := c.cc.Invoke(ctx, AuthoringService_RollBackRelease_FullMethodName, in, out, cOpts...)
-	if err != nil {
-		return nil, err
-	}
-	return out, nil
-}
-
-func (c *authoringServiceClient) ListReleases(ctx context.Context, in *ListReleasesRequest, opts ...grpc.CallOption) (*ListReleasesResponse, error) {
-	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ListReleasesResponse)
-	err := c.cc.Invoke(ctx, AuthoringService_ListReleases_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -224,25 +296,168 @@ func (c *authoringServiceClient) RevertDocument(ctx context.Context, in *RevertD
 	return out, nil
 }
 
+func (c *authoringServiceClient) PatchDocuments(ctx context.Context, in *PatchDocumentsRequest, opts ...grpc.CallOption) (*PatchDocumentsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PatchDocumentsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_PatchDocuments_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) DuplicateDocuments(ctx context.Context, in *DuplicateDocumentsRequest, opts ...grpc.CallOption) (*DuplicateDocumentsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DuplicateDocumentsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_DuplicateDocuments_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) RenameDocument(ctx context.Context, in *RenameDocumentRequest, opts ...grpc.CallOption) (*RenameDocumentResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RenameDocumentResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_RenameDocument_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListUses(ctx context.Context, in *ListUsesRequest, opts ...grpc.CallOption) (*ListUsesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListUsesResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListUses_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListRevisions(ctx context.Context, in *ListRevisionsRequest, opts ...grpc.CallOption) (*ListRevisionsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListRevisionsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListRevisions_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) UndoChange(ctx context.Context, in *UndoChangeRequest, opts ...grpc.CallOption) (*UndoChangeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UndoChangeResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_UndoChange_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListAssets(ctx context.Context, in *ListAssetsRequest, opts ...grpc.CallOption) (*ListAssetsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListAssetsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListAssets_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) UploadAsset(ctx context.Context, in *UploadAssetRequest, opts ...grpc.CallOption) (*UploadAssetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UploadAssetResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_UploadAsset_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) DeleteAsset(ctx context.Context, in *DeleteAssetRequest, opts ...grpc.CallOption) (*DeleteAssetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteAssetResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_DeleteAsset_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListDifferences(ctx context.Context, in *ListDifferencesRequest, opts ...grpc.CallOption) (*ListDifferencesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListDifferencesResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListDifferences_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) PublishDraft(ctx context.Context, in *PublishDraftRequest, opts ...grpc.CallOption) (*PublishDraftResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PublishDraftResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_PublishDraft_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) CancelSchedule(ctx context.Context, in *CancelScheduleRequest, opts ...grpc.CallOption) (*CancelScheduleResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CancelScheduleResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_CancelSchedule_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListReleases(ctx context.Context, in *ListReleasesRequest, opts ...grpc.CallOption) (*ListReleasesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListReleasesResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListReleases_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) RollBackRelease(ctx context.Context, in *RollBackReleaseRequest, opts ...grpc.CallOption) (*RollBackReleaseResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RollBackReleaseResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_RollBackRelease_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // AuthoringServiceServer is the server API for AuthoringService service.
 // All implementations must embed UnimplementedAuthoringServiceServer
 // for forward compatibility.
 //
-// AuthoringService edits and publishes a pack. A pack's draft is its live release with the
-// unpublished edits laid over it.
+// AuthoringService edits and publishes packs. A draft is a pack's live release with unpublished
+// edits laid over it, so it takes in whatever is published meanwhile.
 type AuthoringServiceServer interface {
-	// GetDraft returns a draft's collections, assets and unpublished edits.
+	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
+	// once it is published.
+	CreatePack(context.Context, *CreatePackRequest) (*CreatePackResponse, error)
+	// ExportPack returns a draft or a release as a zip of its files.
+	ExportPack(context.Context, *ExportPackRequest) (*ExportPackResponse, error)
+	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
+	ListDrafts(context.Context, *ListDraftsRequest) (*ListDraftsResponse, error)
+	// GetDraft says how much a draft has, changes and gets wrong, in each collection.
 	GetDraft(context.Context, *GetDraftRequest) (*GetDraftResponse, error)
+	// CreateDraft adds a draft to a pack, which may have 50.
+	CreateDraft(context.Context, *CreateDraftRequest) (*CreateDraftResponse, error)
+	// DeleteDraft drops a draft and its edits.
+	DeleteDraft(context.Context, *DeleteDraftRequest) (*DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(context.Context, *ValidateDraftRequest) (*ValidateDraftResponse, error)
-	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
-	// progress finish on the release that they began with.
-	PublishDraft(context.Context, *PublishDraftRequest) (*PublishDraftResponse, error)
-	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
-	// get back what lay dormant. The draft keeps its edits.
-	RollBackRelease(context.Context, *RollBackReleaseRequest) (*RollBackReleaseResponse, error)
-	// ListReleases returns a pack's releases, newest first.
-	ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(context.Context, *ExportDraftRequest) (*ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -251,7 +466,7 @@ type AuthoringServiceServer interface {
 	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
 	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
 	ImportDraft(context.Context, *ImportDraftRequest) (*ImportDraftResponse, error)
-	// ListDocuments returns a collection of the draft, in its order.
+	// ListDocuments searches a collection of the draft, or all of them.
 	ListDocuments(context.Context, *ListDocumentsRequest) (*ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
 	GetDocument(context.Context, *GetDocumentRequest) (*GetDocumentResponse, error)
@@ -259,10 +474,43 @@ type AuthoringServiceServer interface {
 	CreateDocument(context.Context, *CreateDocumentRequest) (*CreateDocumentResponse, error)
 	// UpdateDocument replaces a document. Faults never stop a save.
 	UpdateDocument(context.Context, *UpdateDocumentRequest) (*UpdateDocumentResponse, error)
-	// DeleteDocument removes a document from the draft.
+	// DeleteDocument removes a document from the draft, and says what that breaks.
 	DeleteDocument(context.Context, *DeleteDocumentRequest) (*DeleteDocumentResponse, error)
 	// RevertDocument drops the draft's edit of a document, be it an addition, change or removal.
 	RevertDocument(context.Context, *RevertDocumentRequest) (*RevertDocumentResponse, error)
+	// PatchDocuments sets values in, adds or removes many documents: all of them or none.
+	PatchDocuments(context.Context, *PatchDocumentsRequest) (*PatchDocumentsResponse, error)
+	// DuplicateDocuments adds a copy of each document, under an id of its own.
+	DuplicateDocuments(context.Context, *DuplicateDocumentsRequest) (*DuplicateDocumentsResponse, error)
+	// RenameDocument gives a document a new id and rewrites every use of the old one. Once that is
+	// published, characters keep what they held under the new id.
+	RenameDocument(context.Context, *RenameDocumentRequest) (*RenameDocumentResponse, error)
+	// ListUses returns every value that names a document or a picture.
+	ListUses(context.Context, *ListUsesRequest) (*ListUsesResponse, error)
+	// ListRevisions returns a document's saves in any of the pack's drafts, newest first. They are
+	// kept for 90 days.
+	ListRevisions(context.Context, *ListRevisionsRequest) (*ListRevisionsResponse, error)
+	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
+	// refused with STALE_ETAG if one of the same values has.
+	UndoChange(context.Context, *UndoChangeRequest) (*UndoChangeResponse, error)
+	// ListAssets returns a draft's pictures, by path.
+	ListAssets(context.Context, *ListAssetsRequest) (*ListAssetsResponse, error)
+	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
+	UploadAsset(context.Context, *UploadAssetRequest) (*UploadAssetResponse, error)
+	// DeleteAsset removes a picture from a draft.
+	DeleteAsset(context.Context, *DeleteAssetRequest) (*DeleteAssetResponse, error)
+	// ListDifferences compares a draft with the live release, or any two releases.
+	ListDifferences(context.Context, *ListDifferencesRequest) (*ListDifferencesResponse, error)
+	// PublishDraft freezes the draft into a release and makes that live, now or at a set time. Fights
+	// and journeys in progress finish on the release that they began with.
+	PublishDraft(context.Context, *PublishDraftRequest) (*PublishDraftResponse, error)
+	// CancelSchedule unlocks a draft that was waiting to be published. It keeps its edits.
+	CancelSchedule(context.Context, *CancelScheduleRequest) (*CancelScheduleResponse, error)
+	// ListReleases returns a pack's releases, newest first.
+	ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. Drafts keep their edits.
+	RollBackRelease(context.Context, *RollBackReleaseRequest) (*RollBackReleaseResponse, error)
 	mustEmbedUnimplementedAuthoringServiceServer()
 }
 
@@ -273,20 +521,26 @@ type AuthoringServiceServer interface {
 // pointer dereference when methods are called.
 type UnimplementedAuthoringServiceServer struct{}
 
+func (UnimplementedAuthoringServiceServer) CreatePack(context.Context, *CreatePackRequest) (*CreatePackResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreatePack not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ExportPack(context.Context, *ExportPackRequest) (*ExportPackResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ExportPack not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListDrafts(context.Context, *ListDraftsRequest) (*ListDraftsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListDrafts not implemented")
+}
 func (UnimplementedAuthoringServiceServer) GetDraft(context.Context, *GetDraftRequest) (*GetDraftResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetDraft not implemented")
 }
+func (UnimplementedAuthoringServiceServer) CreateDraft(context.Context, *CreateDraftRequest) (*CreateDraftResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateDraft not implemented")
+}
+func (UnimplementedAuthoringServiceServer) DeleteDraft(context.Context, *DeleteDraftRequest) (*DeleteDraftResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteDraft not implemented")
+}
 func (UnimplementedAuthoringServiceServer) ValidateDraft(context.Context, *ValidateDraftRequest) (*ValidateDraftResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ValidateDraft not implemented")
-}
-func (UnimplementedAuthoringServiceServer) PublishDraft(context.Context, *PublishDraftRequest) (*PublishDraftResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method PublishDraft not implemented")
-}
-func (UnimplementedAuthoringServiceServer) RollBackRelease(context.Context, *RollBackReleaseRequest) (*RollBackReleaseResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method RollBackRelease not implemented")
-}
-func (UnimplementedAuthoringServiceServer) ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method ListReleases not implemented")
 }
 func (UnimplementedAuthoringServiceServer) ExportDraft(context.Context, *ExportDraftRequest) (*ExportDraftResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ExportDraft not implemented")
@@ -315,6 +569,48 @@ func (UnimplementedAuthoringServiceServer) DeleteDocument(context.Context, *Dele
 func (UnimplementedAuthoringServiceServer) RevertDocument(context.Context, *RevertDocumentRequest) (*RevertDocumentResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RevertDocument not implemented")
 }
+func (UnimplementedAuthoringServiceServer) PatchDocuments(context.Context, *PatchDocumentsRequest) (*PatchDocumentsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PatchDocuments not implemented")
+}
+func (UnimplementedAuthoringServiceServer) DuplicateDocuments(context.Context, *DuplicateDocumentsRequest) (*DuplicateDocumentsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DuplicateDocuments not implemented")
+}
+func (UnimplementedAuthoringServiceServer) RenameDocument(context.Context, *RenameDocumentRequest) (*RenameDocumentResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RenameDocument not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListUses(context.Context, *ListUsesRequest) (*ListUsesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListUses not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListRevisions(context.Context, *ListRevisionsRequest) (*ListRevisionsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListRevisions not implemented")
+}
+func (UnimplementedAuthoringServiceServer) UndoChange(context.Context, *UndoChangeRequest) (*UndoChangeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UndoChange not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListAssets(context.Context, *ListAssetsRequest) (*ListAssetsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListAssets not implemented")
+}
+func (UnimplementedAuthoringServiceServer) UploadAsset(context.Context, *UploadAssetRequest) (*UploadAssetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UploadAsset not implemented")
+}
+func (UnimplementedAuthoringServiceServer) DeleteAsset(context.Context, *DeleteAssetRequest) (*DeleteAssetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteAsset not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListDifferences(context.Context, *ListDifferencesRequest) (*ListDifferencesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListDifferences not implemented")
+}
+func (UnimplementedAuthoringServiceServer) PublishDraft(context.Context, *PublishDraftRequest) (*PublishDraftResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method PublishDraft not implemented")
+}
+func (UnimplementedAuthoringServiceServer) CancelSchedule(context.Context, *CancelScheduleRequest) (*CancelScheduleResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CancelSchedule not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListReleases(context.Context, *ListReleasesRequest) (*ListReleasesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListReleases not implemented")
+}
+func (UnimplementedAuthoringServiceServer) RollBackRelease(context.Context, *RollBackReleaseRequest) (*RollBackReleaseResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RollBackRelease not implemented")
+}
 func (UnimplementedAuthoringServiceServer) mustEmbedUnimplementedAuthoringServiceServer() {}
 func (UnimplementedAuthoringServiceServer) testEmbeddedByValue()                          {}
 
@@ -336,6 +632,60 @@ func RegisterAuthoringServiceServer(s grpc.ServiceRegistrar, srv AuthoringServic
 	s.RegisterService(&AuthoringService_ServiceDesc, srv)
 }
 
+func _AuthoringService_CreatePack_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreatePackRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).CreatePack(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_CreatePack_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).CreatePack(ctx, req.(*CreatePackRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ExportPack_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExportPackRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ExportPack(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ExportPack_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ExportPack(ctx, req.(*ExportPackRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListDrafts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListDraftsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListDrafts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListDrafts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListDrafts(ctx, req.(*ListDraftsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AuthoringService_GetDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetDraftRequest)
 	if err := dec(in); err != nil {
@@ -354,6 +704,42 @@ func _AuthoringService_GetDraft_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AuthoringService_CreateDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateDraftRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).CreateDraft(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_CreateDraft_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).CreateDraft(ctx, req.(*CreateDraftRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_DeleteDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteDraftRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).DeleteDraft(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_DeleteDraft_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).DeleteDraft(ctx, req.(*DeleteDraftRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AuthoringService_ValidateDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ValidateDraftRequest)
 	if err := dec(in); err != nil {
@@ -368,60 +754,6 @@ func _AuthoringService_ValidateDraft_Handler(srv interface{}, ctx context.Contex
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AuthoringServiceServer).ValidateDraft(ctx, req.(*ValidateDraftRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _AuthoringService_PublishDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(PublishDraftRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AuthoringServiceServer).PublishDraft(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AuthoringService_PublishDraft_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AuthoringServiceServer).PublishDraft(ctx, req.(*PublishDraftRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _AuthoringService_RollBackRelease_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(RollBackReleaseRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AuthoringServiceServer).RollBackRelease(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AuthoringService_RollBackRelease_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AuthoringServiceServer).RollBackRelease(ctx, req.(*RollBackReleaseRequest))
-	}
-	return interceptor(ctx, in, info, handler)
-}
-
-func _AuthoringService_ListReleases_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ListReleasesRequest)
-	if err := dec(in); err != nil {
-		return nil, err
-	}
-	if interceptor == nil {
-		return srv.(AuthoringServiceServer).ListReleases(ctx, in)
-	}
-	info := &grpc.UnaryServerInfo{
-		Server:     srv,
-		FullMethod: AuthoringService_ListReleases_FullMethodName,
-	}
-	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AuthoringServiceServer).ListReleases(ctx, req.(*ListReleasesRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -588,6 +920,258 @@ func _AuthoringService_RevertDocument_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AuthoringService_PatchDocuments_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PatchDocumentsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).PatchDocuments(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_PatchDocuments_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).PatchDocuments(ctx, req.(*PatchDocumentsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_DuplicateDocuments_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DuplicateDocumentsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).DuplicateDocuments(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_DuplicateDocuments_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).DuplicateDocuments(ctx, req.(*DuplicateDocumentsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_RenameDocument_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RenameDocumentRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).RenameDocument(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_RenameDocument_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).RenameDocument(ctx, req.(*RenameDocumentRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListUses_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListUsesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListUses(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListUses_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListUses(ctx, req.(*ListUsesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListRevisions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRevisionsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListRevisions(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListRevisions_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListRevisions(ctx, req.(*ListRevisionsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_UndoChange_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UndoChangeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).UndoChange(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_UndoChange_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).UndoChange(ctx, req.(*UndoChangeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListAssets_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListAssetsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListAssets(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListAssets_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListAssets(ctx, req.(*ListAssetsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_UploadAsset_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UploadAssetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).UploadAsset(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_UploadAsset_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).UploadAsset(ctx, req.(*UploadAssetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_DeleteAsset_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteAssetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).DeleteAsset(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_DeleteAsset_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).DeleteAsset(ctx, req.(*DeleteAssetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListDifferences_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListDifferencesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListDifferences(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListDifferences_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListDifferences(ctx, req.(*ListDifferencesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_PublishDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PublishDraftRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).PublishDraft(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_PublishDraft_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).PublishDraft(ctx, req.(*PublishDraftRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_CancelSchedule_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CancelScheduleRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).CancelSchedule(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_CancelSchedule_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).CancelSchedule(ctx, req.(*CancelScheduleRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListReleases_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListReleasesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListReleases(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListReleases_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListReleases(ctx, req.(*ListReleasesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_RollBackRelease_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RollBackReleaseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).RollBackRelease(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_RollBackRelease_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).RollBackRelease(ctx, req.(*RollBackReleaseRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // AuthoringService_ServiceDesc is the grpc.ServiceDesc for AuthoringService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -596,24 +1180,32 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 	HandlerType: (*AuthoringServiceServer)(nil),
 	Methods: []grpc.MethodDesc{
 		{
+			MethodName: "CreatePack",
+			Handler:    _AuthoringService_CreatePack_Handler,
+		},
+		{
+			MethodName: "ExportPack",
+			Handler:    _AuthoringService_ExportPack_Handler,
+		},
+		{
+			MethodName: "ListDrafts",
+			Handler:    _AuthoringService_ListDrafts_Handler,
+		},
+		{
 			MethodName: "GetDraft",
 			Handler:    _AuthoringService_GetDraft_Handler,
 		},
 		{
+			MethodName: "CreateDraft",
+			Handler:    _AuthoringService_CreateDraft_Handler,
+		},
+		{
+			MethodName: "DeleteDraft",
+			Handler:    _AuthoringService_DeleteDraft_Handler,
+		},
+		{
 			MethodName: "ValidateDraft",
 			Handler:    _AuthoringService_ValidateDraft_Handler,
-		},
-		{
-			MethodName: "PublishDraft",
-			Handler:    _AuthoringService_PublishDraft_Handler,
-		},
-		{
-			MethodName: "RollBackRelease",
-			Handler:    _AuthoringService_RollBackRelease_Handler,
-		},
-		{
-			MethodName: "ListReleases",
-			Handler:    _AuthoringService_ListReleases_Handler,
 		},
 		{
 			MethodName: "ExportDraft",
@@ -650,6 +1242,62 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RevertDocument",
 			Handler:    _AuthoringService_RevertDocument_Handler,
+		},
+		{
+			MethodName: "PatchDocuments",
+			Handler:    _AuthoringService_PatchDocuments_Handler,
+		},
+		{
+			MethodName: "DuplicateDocuments",
+			Handler:    _AuthoringService_DuplicateDocuments_Handler,
+		},
+		{
+			MethodName: "RenameDocument",
+			Handler:    _AuthoringService_RenameDocument_Handler,
+		},
+		{
+			MethodName: "ListUses",
+			Handler:    _AuthoringService_ListUses_Handler,
+		},
+		{
+			MethodName: "ListRevisions",
+			Handler:    _AuthoringService_ListRevisions_Handler,
+		},
+		{
+			MethodName: "UndoChange",
+			Handler:    _AuthoringService_UndoChange_Handler,
+		},
+		{
+			MethodName: "ListAssets",
+			Handler:    _AuthoringService_ListAssets_Handler,
+		},
+		{
+			MethodName: "UploadAsset",
+			Handler:    _AuthoringService_UploadAsset_Handler,
+		},
+		{
+			MethodName: "DeleteAsset",
+			Handler:    _AuthoringService_DeleteAsset_Handler,
+		},
+		{
+			MethodName: "ListDifferences",
+			Handler:    _AuthoringService_ListDifferences_Handler,
+		},
+		{
+			MethodName: "PublishDraft",
+			Handler:    _AuthoringService_PublishDraft_Handler,
+		},
+		{
+			MethodName: "CancelSchedule",
+			Handler:    _AuthoringService_CancelSchedule_Handler,
+		},
+		{
+			MethodName: "ListReleases",
+			Handler:    _AuthoringService_ListReleases_Handler,
+		},
+		{
+			MethodName: "RollBackRelease",
+			Handler:    _AuthoringService_RollBackRelease_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -561,7 +561,7 @@ var File_waystone_v1_preview_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_preview_proto_rawDesc = "" +
 	"\n" +
-	"\x19waystone/v1/preview.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a#waystone/v1/authoring_service.proto\x1a\x17waystone/v1/realm.proto\"\xab\x03\n" +
+	"\x19waystone/v1/preview.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/authoring.proto\x1a\x17waystone/v1/realm.proto\"\xab\x03\n" +
 	"\aPreview\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
 	"\apack_id\x18\x02 \x01(\tR\x06packId\x12\x14\n" +
@@ -670,7 +670,7 @@ func file_waystone_v1_preview_proto_init() {
 	if File_waystone_v1_preview_proto != nil {
 		return
 	}
-	file_waystone_v1_authoring_service_proto_init()
+	file_waystone_v1_authoring_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_preview_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}

@@ -66,6 +66,16 @@ const (
 	Reason_REASON_EDIT_CONFLICT Reason = 47
 	// The draft is the same as the live release.
 	Reason_REASON_NOTHING_TO_PUBLISH Reason = 48
+	// The pack has no draft of that name.
+	Reason_REASON_DRAFT_NOT_FOUND Reason = 49
+	// Another pack has the id, or another draft of the pack has the name.
+	Reason_REASON_ID_TAKEN Reason = 50
+	// The pack has as many drafts as it may.
+	Reason_REASON_TOO_MANY_DRAFTS Reason = 51
+	// The draft waits to be published, and cannot change until that is cancelled.
+	Reason_REASON_DRAFT_SCHEDULED Reason = 52
+	// No change to the draft has that id, or it is too old.
+	Reason_REASON_CHANGE_NOT_FOUND Reason = 53
 	// The account has no such character.
 	Reason_REASON_CHARACTER_NOT_FOUND Reason = 60
 	// Another character in this world has the name.
@@ -256,6 +266,11 @@ var (
 		46:  "REASON_PACK_FLAWED",
 		47:  "REASON_EDIT_CONFLICT",
 		48:  "REASON_NOTHING_TO_PUBLISH",
+		49:  "REASON_DRAFT_NOT_FOUND",
+		50:  "REASON_ID_TAKEN",
+		51:  "REASON_TOO_MANY_DRAFTS",
+		52:  "REASON_DRAFT_SCHEDULED",
+		53:  "REASON_CHANGE_NOT_FOUND",
 		60:  "REASON_CHARACTER_NOT_FOUND",
 		61:  "REASON_NAME_TAKEN",
 		62:  "REASON_TOO_MANY_CHARACTERS",
@@ -360,6 +375,11 @@ var (
 		"REASON_PACK_FLAWED":          46,
 		"REASON_EDIT_CONFLICT":        47,
 		"REASON_NOTHING_TO_PUBLISH":   48,
+		"REASON_DRAFT_NOT_FOUND":      49,
+		"REASON_ID_TAKEN":             50,
+		"REASON_TOO_MANY_DRAFTS":      51,
+		"REASON_DRAFT_SCHEDULED":      52,
+		"REASON_CHANGE_NOT_FOUND":     53,
 		"REASON_CHARACTER_NOT_FOUND":  60,
 		"REASON_NAME_TAKEN":           61,
 		"REASON_TOO_MANY_CHARACTERS":  62,
@@ -495,7 +515,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xed&\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xd7(\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -516,7 +536,12 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x11REASON_STALE_ETAG\x10-\x1a\v\x82\x80\x19\aaborted\x12/\n" +
 	"\x12REASON_PACK_FLAWED\x10.\x1a\x17\x82\x80\x19\x13failed_precondition\x12%\n" +
 	"\x14REASON_EDIT_CONFLICT\x10/\x1a\v\x82\x80\x19\aaborted\x126\n" +
-	"\x19REASON_NOTHING_TO_PUBLISH\x100\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
+	"\x19REASON_NOTHING_TO_PUBLISH\x100\x1a\x17\x82\x80\x19\x13failed_precondition\x12)\n" +
+	"\x16REASON_DRAFT_NOT_FOUND\x101\x1a\r\x82\x80\x19\tnot_found\x12'\n" +
+	"\x0fREASON_ID_TAKEN\x102\x1a\x12\x82\x80\x19\x0ealready_exists\x123\n" +
+	"\x16REASON_TOO_MANY_DRAFTS\x103\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
+	"\x16REASON_DRAFT_SCHEDULED\x104\x1a\x17\x82\x80\x19\x13failed_precondition\x12*\n" +
+	"\x17REASON_CHANGE_NOT_FOUND\x105\x1a\r\x82\x80\x19\tnot_found\x12-\n" +
 	"\x1aREASON_CHARACTER_NOT_FOUND\x10<\x1a\r\x82\x80\x19\tnot_found\x12)\n" +
 	"\x11REASON_NAME_TAKEN\x10=\x1a\x12\x82\x80\x19\x0ealready_exists\x127\n" +
 	"\x1aREASON_TOO_MANY_CHARACTERS\x10>\x1a\x17\x82\x80\x19\x13failed_precondition\x126\n" +

@@ -4,6 +4,7 @@ package diff
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,11 @@ type Change struct {
 
 // Of returns the changes from one version to another. The order of keys is not one.
 func Of(from, to *jsontree.Node) []Change { return Change{}.compare(nil, from, to) }
+
+// String gives the change as "hp 12 → 15".
+func (c Change) String() string {
+	return strings.TrimSpace(c.Field + " " + cmp.Or(c.From, "not set") + " → " + cmp.Or(c.To, "not set"))
+}
 
 // Touches reports whether the change is at a JSON pointer, within its value or around it.
 func (c Change) Touches(pointer string) bool {
@@ -139,8 +145,7 @@ func Show(n *jsontree.Node) string {
 // FieldAt names the value at a JSON pointer, as a change to it would.
 func FieldAt(pointer string) string {
 	var c Change
-	for _, step := range strings.Split(pointer, "/")[1:] {
-		key := strings.NewReplacer("~1", "/", "~0", "~").Replace(step)
+	for _, key := range jsontree.Steps(pointer) {
 		if i, err := strconv.Atoi(key); err == nil {
 			c = c.into(key, " ", strconv.Itoa(i+1))
 		} else {

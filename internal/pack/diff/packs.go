@@ -29,6 +29,9 @@ type Difference struct {
 	Collection string
 	// Name is a document's id or else its name, or an asset's path. It is empty in a collection of one.
 	Name string
+	// Key is empty for an asset, and Document nil. Of two versions, it is the later.
+	Key      string
+	Document *pack.Document
 	// From and To are its places in the collection, from 1, if it has moved.
 	From, To int
 	Fields   []Change
@@ -36,14 +39,19 @@ type Difference struct {
 
 // Packs returns the differences from one pack to another, collection by collection. Documents are
 // paired as [pack.Source.Rekey] does, and compared as [pack.Same] does.
-func Packs(from, to *pack.Source) (differences []Difference) {
-	to = to.Rekey(from)
+func Packs(from, to *pack.Source) []Difference { return Stored(from, to.Rekey(from)) }
+
+// Stored is like [Packs] for two versions of a stored pack, whose documents keep their addresses.
+func Stored(from, to *pack.Source) (differences []Difference) {
+	old, next := from.Collections(), to.Collections()
 	for _, c := range schema.Content().Collections {
-		differences = append(differences, collections(from.In(c.GetPath()), to.In(c.GetPath()))...)
+		if !slices.Equal(old[c.GetPath()], next[c.GetPath()]) {
+			differences = append(differences, collections(old[c.GetPath()], next[c.GetPath()])...)
+		}
 	}
 	before, changes := from.AssetHashes(), from.AssetChanges(to)
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
-		differences = append(differences, Difference{Kind: kindOf(before[name] != "", changes[name] != ""), Collection: "assets", Name: name})
+		differences = append(differences, Difference{Kind: kindOf(before[name] != "", changes[name] != ""), Collection: pack.Assets, Name: name})
 	}
 	return differences
 }
@@ -69,7 +77,7 @@ func Documents(from, to *pack.Document) Difference {
 	if to == nil {
 		to = from
 	}
-	d.Collection, d.Name = to.Collection, nameOf(to)
+	d.Collection, d.Name, d.Key, d.Document = to.Collection, nameOf(to), to.Key, to
 	return d
 }
 
@@ -109,7 +117,7 @@ func collections(from, to []*pack.Document) (differences []Difference) {
 			differences = append(differences, Documents(from[i], doc))
 		}
 		if !unmoved[i] {
-			differences = append(differences, Difference{Kind: Reordered, Collection: doc.Collection, Name: nameOf(doc), From: i + 1, To: j + 1})
+			differences = append(differences, Difference{Kind: Reordered, Collection: doc.Collection, Name: nameOf(doc), Key: doc.Key, Document: doc, From: i + 1, To: j + 1})
 		}
 	}
 	for _, i := range slices.Sorted(maps.Values(places)) {

@@ -111,14 +111,28 @@ func (c *Collection) Help() string { return comment(c.route[len(c.route)-1]) }
 
 // Add appends an empty document to a pack's decoded form, and returns it.
 func (c *Collection) Add(root protoreflect.Message) protoreflect.Message {
+	holder, fd := c.holder(root)
+	if c.Single {
+		return holder.Mutable(fd).Message()
+	}
+	return holder.Mutable(fd).List().AppendMutable().Message()
+}
+
+// Put is like Add for a document that is decoded already.
+func (c *Collection) Put(root, document protoreflect.Message) {
+	if holder, fd := c.holder(root); c.Single {
+		holder.Set(fd, protoreflect.ValueOfMessage(document))
+	} else {
+		holder.Mutable(fd).List().Append(protoreflect.ValueOfMessage(document))
+	}
+}
+
+func (c *Collection) holder(root protoreflect.Message) (protoreflect.Message, protoreflect.FieldDescriptor) {
 	last := len(c.route) - 1
 	for _, fd := range c.route[:last] {
 		root = root.Mutable(fd).Message()
 	}
-	if c.Single {
-		return root.Mutable(c.route[last]).Message()
-	}
-	return root.Mutable(c.route[last]).List().AppendMutable().Message()
+	return root, c.route[last]
 }
 
 // Documents returns the collection's documents in a pack's decoded form.

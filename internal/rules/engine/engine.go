@@ -35,6 +35,8 @@ type System struct {
 	// Rename replaces every id in the state of a character that is not pinned, whether or not the
 	// pack still uses the system.
 	Rename func(*statev1.Character, Renamer)
+	// Holdings names each document that a character holds or stands on. What it only remembers does not count.
+	Holdings func(c *statev1.Character, hold func(collection, id string))
 	// Dress adds to a preview's own copy of a pack what a [StagedGame] needs to show one of its
 	// documents, such as a fight for a monster. It removes and reorders nothing, and may be nil.
 	Dress func(pack *contentv1.Pack, document proto.Message)

@@ -7,19 +7,29 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
+const itemCollection = "overworld/items"
+
 func rename(c *statev1.Character, now engine.Renamer) {
-	const items = "overworld/items"
 	if w := c.GetOverworld(); w != nil {
-		w.Weapon.Item, w.Armor.Item = now(items, w.GetWeapon().GetItem()), now(items, w.GetArmor().GetItem())
+		w.Weapon.Item, w.Armor.Item = now(itemCollection, w.GetWeapon().GetItem()), now(itemCollection, w.GetArmor().GetItem())
 		stacks := w.GetSatchel()
 		w.Satchel = nil
 		for _, stack := range stacks {
-			stack.Id = now(items, stack.GetId())
+			stack.Id = now(itemCollection, stack.GetId())
 			if i := slices.IndexFunc(w.GetSatchel(), func(s *statev1.Tally) bool { return s.GetId() == stack.GetId() }); i >= 0 {
 				w.Satchel[i].Count = sum(w.GetSatchel()[i].GetCount(), stack.GetCount())
 			} else {
 				w.Satchel = append(w.Satchel, stack)
 			}
 		}
+	}
+}
+
+func holdings(c *statev1.Character, hold func(collection, id string)) {
+	w := c.GetOverworld()
+	hold(itemCollection, w.GetWeapon().GetItem())
+	hold(itemCollection, w.GetArmor().GetItem())
+	for _, stack := range w.GetSatchel() {
+		hold(itemCollection, stack.GetId())
 	}
 }

@@ -39,7 +39,7 @@ var (
 )
 
 // System is the realm.
-var System = engine.System{Name: "realm", Compile: compile, Checks: &checks, Rename: rename, Dress: dress}
+var System = engine.System{Name: "realm", Compile: compile, Checks: &checks, Rename: rename, Holdings: holdings, Dress: dress}
 
 func (g *game) Check(in engine.Inspector) {
 	scripts := g.scripts()

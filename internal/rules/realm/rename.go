@@ -86,3 +86,25 @@ func (r renamer) deadlines(list *[]*statev1.Deadline) {
 		setTime(list, r(d.GetId()), d.GetAt())
 	}
 }
+
+func holdings(c *statev1.Character, hold func(collection, id string)) {
+	h := c.GetRealm()
+	hold("realm/locations", h.GetLocation())
+	hold("realm/locations", h.GetJourney().GetTo())
+	hold("realm/routes", h.GetJourney().GetRoute())
+	for _, id := range h.GetWorn() {
+		hold("realm/items", id)
+	}
+	for _, stack := range slices.Concat(h.GetCarried(), h.GetWaiting()) {
+		hold("realm/items", stack.GetId())
+	}
+	for _, buff := range h.GetBuffs() {
+		hold("realm/buffs", buff.GetId())
+	}
+	for _, errand := range h.GetErrands() {
+		hold("realm/quests", errand.GetQuest())
+	}
+	for _, flag := range h.GetStory().GetFlags() {
+		hold("realm/flags", flag)
+	}
+}

@@ -18,7 +18,7 @@ import (
 const systemName = "run"
 
 // System is the roguelite.
-var System = engine.System{Name: systemName, Compile: compile, Checks: &checks, Rename: rename, Dress: dress}
+var System = engine.System{Name: systemName, Compile: compile, Checks: &checks, Rename: rename, Holdings: holdings, Dress: dress}
 
 // A climber is a run during one action, with all that the rules need at hand. Its Run is nil
 // for a character that has never had one.
@@ -175,5 +175,18 @@ func rename(state *statev1.Character, now engine.Renamer) {
 		for _, owned := range r.GetRelics() {
 			owned.Id = now("run/relics", owned.GetId())
 		}
+	}
+}
+
+func holdings(state *statev1.Character, hold func(collection, id string)) {
+	r := state.GetRun().GetRun()
+	if r.GetResult() != pb.RunResult_RUN_RESULT_UNSPECIFIED {
+		return
+	}
+	for _, card := range r.GetDeck() {
+		hold("run/cards", card.GetId())
+	}
+	for _, owned := range r.GetRelics() {
+		hold("run/relics", owned.GetId())
 	}
 }

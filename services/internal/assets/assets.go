@@ -14,11 +14,19 @@ import (
 
 const prefix = "/assets/"
 
+// URL returns a file's path on this server, or "" if it has no hash.
+func URL(file pack.Asset) string {
+	if file.Hash == "" {
+		return ""
+	}
+	return prefix + file.Hash
+}
+
 // URLs returns each file's path on this server, by its path in the pack.
 func URLs(files []pack.Asset) map[string]string {
 	urls := make(map[string]string, len(files))
 	for _, file := range files {
-		urls[file.Path] = prefix + file.Hash
+		urls[file.Path] = URL(file)
 	}
 	return urls
 }

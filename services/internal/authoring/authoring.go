@@ -4,91 +4,65 @@ package authoring
 import (
 	"context"
 
+	"github.com/maypok86/otter/v2"
+	"google.golang.org/protobuf/proto"
+
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
-	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
-	"github.com/waystone-games/waystone/services/internal/assets"
 	"github.com/waystone-games/waystone/services/internal/gate"
-	"github.com/waystone-games/waystone/services/internal/page"
 )
 
 type service struct {
-	store   *store.Store
-	checker checker
+	store  *store.Store
+	labels *otter.Cache[version, label]
 }
 
 // New returns the service.
-func New(s *store.Store) rpc.AuthoringServiceHandler { return service{s, newChecker()} }
-
-func (s service) GetDraft(ctx context.Context, req *pb.GetDraftRequest) (*pb.GetDraftResponse, error) {
-	d, err := s.store.Draft(ctx, req.GetPackId())
-	if err != nil {
-		return nil, err
-	}
-	view := &pb.Draft{
-		PackId:         d.Live.PackID,
-		Etag:           d.ETag(),
-		Live:           releaseView(d.Live.ReleaseInfo),
-		DocumentCounts: map[string]int32{},
-		AssetUrls:      assets.URLs(d.Source.Assets),
-	}
-	view.ReorderedCollections, view.ChangedAssets = d.Rearranged()
-	for _, doc := range d.Source.Documents {
-		view.DocumentCounts[doc.Collection]++
-	}
-	for _, entry := range d.Edits() {
-		view.Edits = append(view.Edits, documentView(entry))
-	}
-	return &pb.GetDraftResponse{Draft: view}, nil
+func New(s *store.Store) rpc.AuthoringServiceHandler {
+	return service{s, otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
 }
 
-func (s service) ValidateDraft(ctx context.Context, req *pb.ValidateDraftRequest) (*pb.ValidateDraftResponse, error) {
-	d, err := s.store.Draft(ctx, req.GetPackId())
-	if err != nil {
-		return nil, err
-	}
-	found, err := s.checker.check(ctx, d)
-	reply := &pb.ValidateDraftResponse{Sound: true}
-	for _, diagnostic := range found {
-		reply.Sound = reply.Sound && diagnostic.Severity != pack.Error
-		reply.Diagnostics = append(reply.Diagnostics, diagnosticView(diagnostic))
-	}
-	return reply, err
+// A draftRequest changes a draft, and can be sent again.
+type draftRequest interface {
+	store.Request
+	store.DraftName
 }
 
-func (s service) PublishDraft(ctx context.Context, req *pb.PublishDraftRequest) (*pb.PublishDraftResponse, error) {
-	// Checked before the pack is locked, and again under the lock only if it has changed meanwhile.
-	if _, err := s.ValidateDraft(ctx, &pb.ValidateDraftRequest{PackId: req.GetPackId()}); err != nil {
-		return nil, err
-	}
-	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.PublishDraftResponse, error) {
-		d, err := tx.Draft(ctx, req.GetPackId())
+// change runs do once, on the request's draft and under its pack's lock.
+func change[R proto.Message](ctx context.Context, s service, req draftRequest, do func(context.Context, *store.Tx, *store.Draft) (R, error)) (R, error) {
+	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (none R, err error) {
+		d, err := tx.Draft(ctx, req)
 		if err != nil {
-			return nil, err
+			return none, err
 		}
-		if req.GetEtag() != "" && req.GetEtag() != d.ETag() {
-			return nil, fault.New(pb.Reason_REASON_STALE_ETAG, "the draft has changed since it was read; review it again")
-		}
-		found, err := s.checker.check(ctx, d)
-		if err != nil {
-			return nil, err
-		}
-		release, err := tx.Publish(ctx, d, found, req.GetNote())
-		return &pb.PublishDraftResponse{Release: releaseView(release)}, err
+		return do(ctx, tx, d)
 	})
 }
 
-func (s service) ListReleases(ctx context.Context, req *pb.ListReleasesRequest) (*pb.ListReleasesResponse, error) {
-	history, next, err := page.Of(req,
-		func(before int32, limit int) ([]store.ReleaseInfo, error) {
-			return s.store.History(ctx, req.GetPackId(), before, limit)
-		},
-		func(r store.ReleaseInfo) int32 { return r.Number })
-	reply := &pb.ListReleasesResponse{NextPageToken: next}
-	for _, release := range history {
-		reply.Releases = append(reply.Releases, releaseView(release))
+// checked returns a draft and what is wrong with it. Outside a transaction, it holds no lock meanwhile.
+func (s service) checked(ctx context.Context, name store.DraftName) (*store.Draft, *store.Findings, error) {
+	d, err := s.store.Draft(ctx, name)
+	if err != nil {
+		return nil, nil, err
 	}
-	return reply, err
+	found, err := d.Check()
+	return d, found, err
+}
+
+func collection(path string) (*schema.Collection, error) {
+	if c := schema.Content().Collection(path); c != nil {
+		return c, nil
+	}
+	return nil, fault.New(pb.Reason_REASON_COLLECTION_NOT_FOUND, `no collection is called "{collection}"`, "collection", path)
+}
+
+// refuseChanged takes an empty etag to match any draft.
+func refuseChanged(d *store.Draft, etag string) error {
+	if etag == "" || etag == d.ETag() {
+		return nil
+	}
+	return fault.New(pb.Reason_REASON_STALE_ETAG, "the draft has changed since it was read; review it again")
 }

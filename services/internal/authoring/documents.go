@@ -10,74 +10,34 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
-	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
-	"github.com/waystone-games/waystone/services/internal/gate"
-	"github.com/waystone-games/waystone/services/internal/page"
 )
 
-func (s service) ListDocuments(ctx context.Context, req *pb.ListDocumentsRequest) (*pb.ListDocumentsResponse, error) {
-	if _, err := collection(req.GetCollection()); err != nil {
-		return nil, err
-	}
-	d, err := s.store.Draft(ctx, req.GetPackId())
-	if err != nil {
-		return nil, err
-	}
-	all := slices.DeleteFunc(slices.Clone(d.Source.Documents), func(doc *pack.Document) bool { return doc.Collection != req.GetCollection() })
-	documents, next, err := page.Of(req,
-		func(skip uint, limit int) ([]*pack.Document, error) {
-			rest := all[min(skip, uint(len(all))):]
-			return rest[:min(limit, len(rest))], nil
-		},
-		func(doc *pack.Document) uint { return uint(slices.Index(all, doc)) + 1 })
-	reply := &pb.ListDocumentsResponse{NextPageToken: next}
-	for _, doc := range documents {
-		reply.Documents = append(reply.Documents, documentView(d.Entry(doc.Address)))
-	}
-	return reply, err
-}
-
 func (s service) GetDocument(ctx context.Context, req *pb.GetDocumentRequest) (*pb.GetDocumentResponse, error) {
-	d, err := s.store.Draft(ctx, req.GetPackId())
+	d, found, err := s.checked(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	entry, err := find(d, req)
-	if err != nil {
-		return nil, err
-	}
-	diagnostics, err := s.checker.document(ctx, d, entry.Address)
-	return &pb.GetDocumentResponse{Document: documentView(entry), Diagnostics: diagnostics}, err
+	entry, err := find(d, addressOf(req), "")
+	return &pb.GetDocumentResponse{Document: s.documentView(d, entry), Diagnostics: diagnosticViews(found.In(entry.Address))}, err
 }
 
 func (s service) CreateDocument(ctx context.Context, req *pb.CreateDocumentRequest) (*pb.CreateDocumentResponse, error) {
-	c, err := collection(req.GetCollection())
-	if err != nil {
-		return nil, err
-	}
 	node, err := parse("json", req.GetJson())
 	if err != nil {
 		return nil, err
 	}
-	var saved *store.Draft
-	reply, err := store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.CreateDocumentResponse, error) {
-		d, err := tx.Draft(ctx, req.GetPackId())
+	reply, err := change(ctx, s, req, func(ctx context.Context, tx *store.Tx, d *store.Draft) (*pb.CreateDocumentResponse, error) {
+		added, err := newAdder(d).add(req.GetCollection(), node)
 		if err != nil {
 			return nil, err
 		}
-		at := pack.NewKeys(d.Source.Documents...).Next(c, node)
-		if c.Single && at.Key != c.Name() {
-			return nil, fault.New(pb.Reason_REASON_DOCUMENT_EXISTS, "{collection} holds one document, and has it; update that", "collection", c.GetPath())
-		}
-		if saved, err = tx.Save(ctx, d, at, pack.NewDocument(at, node.Compact()), false); err != nil {
-			return nil, err
-		}
-		return &pb.CreateDocumentResponse{Document: documentView(saved.Entry(at))}, nil
+		saved, err := tx.Save(ctx, d, d.With(added), "add")
+		return &pb.CreateDocumentResponse{Document: s.savedView(saved, added.Address), ChangeId: saved.Change}, err
 	})
 	if err == nil {
-		reply.Diagnostics, err = s.checkSaved(ctx, req.GetPackId(), saved, reply.GetDocument())
+		reply.Diagnostics, err = s.diagnose(ctx, req, reply.GetDocument())
 	}
 	return reply, err
 }
@@ -87,93 +47,115 @@ func (s service) UpdateDocument(ctx context.Context, req *pb.UpdateDocumentReque
 	if err != nil {
 		return nil, err
 	}
-	var saved *store.Draft
-	reply, err := store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.UpdateDocumentResponse, error) {
-		d, entry, err := open(ctx, tx, req)
+	reply, err := change(ctx, s, req, func(ctx context.Context, tx *store.Tx, d *store.Draft) (*pb.UpdateDocumentResponse, error) {
+		entry, err := find(d, addressOf(req), req.GetEtag())
 		if err != nil {
 			return nil, err
 		}
-		if saved, err = tx.Save(ctx, d, entry.Address, pack.NewDocument(entry.Address, node.Compact()), req.GetOverwriteLive()); err != nil {
-			return nil, err
-		}
-		return &pb.UpdateDocumentResponse{Document: documentView(saved.Entry(entry.Address))}, nil
+		next := store.Version{Address: entry.Address, Next: pack.DocumentOf(entry.Address, node), OverwriteLive: req.GetOverwriteLive()}
+		saved, err := tx.Save(ctx, d, d.With(next), "edit")
+		return &pb.UpdateDocumentResponse{Document: s.savedView(saved, entry.Address), ChangeId: saved.Change}, err
 	})
 	if err == nil {
-		reply.Diagnostics, err = s.checkSaved(ctx, req.GetPackId(), saved, reply.GetDocument())
+		reply.Diagnostics, err = s.diagnose(ctx, req, reply.GetDocument())
 	}
 	return reply, err
 }
 
-// checkSaved runs after the commit, so that no lock is held meanwhile. A repeated request has saved
-// nothing, and is told of the draft as it now is.
-func (s service) checkSaved(ctx context.Context, packID string, saved *store.Draft, doc *pb.Document) (_ []*pb.Diagnostic, err error) {
-	if saved == nil {
-		if saved, err = s.store.Draft(ctx, packID); err != nil {
-			return nil, err
-		}
+// savedView takes the zero value of a save that failed.
+func (s service) savedView(saved store.Saved, at pack.Address) *pb.Document {
+	if saved.Draft == nil {
+		return nil
 	}
-	return s.checker.document(ctx, saved, pack.Address{Collection: doc.GetCollection(), Key: doc.GetKey()})
+	return s.documentView(saved.Draft, saved.Entry(at))
+}
+
+// diagnose runs after the commit, so that no lock is held meanwhile, and tells of the draft as it then is.
+func (s service) diagnose(ctx context.Context, name store.DraftName, doc *pb.Document) ([]*pb.Diagnostic, error) {
+	_, found, err := s.checked(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return diagnosticViews(found.In(addressOf(doc))), nil
 }
 
 func (s service) DeleteDocument(ctx context.Context, req *pb.DeleteDocumentRequest) (*pb.DeleteDocumentResponse, error) {
-	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.DeleteDocumentResponse, error) {
-		d, entry, err := open(ctx, tx, req)
-		if err == nil {
-			_, err = tx.Save(ctx, d, entry.Address, nil, false)
+	return change(ctx, s, req, func(ctx context.Context, tx *store.Tx, d *store.Draft) (*pb.DeleteDocumentResponse, error) {
+		entry, err := find(d, addressOf(req), req.GetEtag())
+		if err != nil {
+			return nil, err
 		}
-		return &pb.DeleteDocumentResponse{}, err
+		// Removing it again is how a conflict is settled in favour of the removal.
+		next := d.With(store.Version{Address: entry.Address, OverwriteLive: entry.Draft == nil})
+		broken, err := newErrors(d, next)
+		if reply := (&pb.DeleteDocumentResponse{Diagnostics: diagnosticViews(broken)}); err != nil || req.GetValidateOnly() {
+			return reply, err
+		}
+		saved, err := tx.Save(ctx, d, next, "remove")
+		return &pb.DeleteDocumentResponse{Diagnostics: diagnosticViews(broken), ChangeId: saved.Change}, err
 	})
+}
+
+func newErrors(d, next *store.Draft) ([]pack.Diagnostic, error) {
+	before, err := d.Check()
+	if err != nil {
+		return nil, err
+	}
+	after, err := next.Check()
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(after.Errors(), func(e pack.Diagnostic) bool {
+		return slices.ContainsFunc(before.In(e.Document), func(old pack.Diagnostic) bool { return old.Pointer == e.Pointer && old.Message == e.Message })
+	}), nil
 }
 
 func (s service) RevertDocument(ctx context.Context, req *pb.RevertDocumentRequest) (*pb.RevertDocumentResponse, error) {
-	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.RevertDocumentResponse, error) {
-		d, entry, err := open(ctx, tx, req)
-		if err == nil {
-			_, err = tx.Save(ctx, d, entry.Address, entry.Live, false)
+	return change(ctx, s, req, func(ctx context.Context, tx *store.Tx, d *store.Draft) (*pb.RevertDocumentResponse, error) {
+		entry, err := find(d, addressOf(req), req.GetEtag())
+		if err != nil {
+			return nil, err
 		}
-		return &pb.RevertDocumentResponse{}, err
+		saved, err := tx.Save(ctx, d, d.With(store.Version{Address: entry.Address, Next: entry.Live}), "revert")
+		return &pb.RevertDocumentResponse{ChangeId: saved.Change}, err
 	})
 }
 
-type documentRequest interface {
-	GetPackId() string
+type addressed interface {
 	GetCollection() string
 	GetKey() string
 }
 
-type editRequest interface {
-	documentRequest
-	GetEtag() string
+func addressOf(at addressed) pack.Address {
+	return pack.Address{Collection: at.GetCollection(), Key: at.GetKey()}
 }
 
-func collection(path string) (*schema.Collection, error) {
-	if c := schema.Content().Collection(path); c != nil {
-		return c, nil
+// find returns a document that is still as the caller read it, if they give an etag. It may be one
+// that the draft removes, so that the removal can be seen and reverted.
+func find(d *store.Draft, at pack.Address, etag string) (store.Entry, error) {
+	entry := d.Entry(at)
+	switch _, err := collection(at.Collection); {
+	case err != nil:
+		return entry, err
+	case entry.Draft == nil && entry.Live == nil:
+		return entry, errNoDocument(at)
+	case etag != "" && etag != entry.ETag():
+		return entry, fault.New(pb.Reason_REASON_STALE_ETAG, "{document} has changed since it was read; read it again", "document", at.String())
 	}
-	return nil, fault.New(pb.Reason_REASON_COLLECTION_NOT_FOUND, `no collection is called "{collection}"`, "collection", path)
+	return entry, nil
 }
 
-// find also returns a document that the draft removes, so that the removal can be seen and reverted.
-func find(d *store.Draft, req documentRequest) (store.Entry, error) {
-	entry := d.Entry(pack.Address{Collection: req.GetCollection(), Key: req.GetKey()})
-	_, err := collection(entry.Collection)
-	if err == nil && entry.Draft == nil && entry.Live == nil {
-		err = fault.New(pb.Reason_REASON_DOCUMENT_NOT_FOUND, "the draft has no {document}", "document", entry.String())
+// findKept is like find, but not for a document that the draft removes.
+func findKept(d *store.Draft, at pack.Address, etag string) (*pack.Document, error) {
+	entry, err := find(d, at, etag)
+	if err == nil && entry.Draft == nil {
+		err = errNoDocument(at)
 	}
-	return entry, err
+	return entry.Draft, err
 }
 
-// open locks a draft, and finds a document that is still as the caller read it.
-func open(ctx context.Context, tx *store.Tx, req editRequest) (*store.Draft, store.Entry, error) {
-	d, err := tx.Draft(ctx, req.GetPackId())
-	if err != nil {
-		return nil, store.Entry{}, err
-	}
-	entry, err := find(d, req)
-	if err == nil && entry.ETag() != req.GetEtag() {
-		err = fault.New(pb.Reason_REASON_STALE_ETAG, "{document} has changed since it was read; read it again", "document", entry.String())
-	}
-	return d, entry, err
+func errNoDocument(at pack.Address) error {
+	return fault.New(pb.Reason_REASON_DOCUMENT_NOT_FOUND, "the draft has no {document}", "document", at.String())
 }
 
 func parse(field, text string) (*jsontree.Node, error) {

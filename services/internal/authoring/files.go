@@ -14,7 +14,7 @@ import (
 )
 
 func (s service) ExportDraft(ctx context.Context, req *pb.ExportDraftRequest) (*pb.ExportDraftResponse, error) {
-	d, err := s.store.Draft(ctx, req.GetPackId())
+	d, err := s.store.Draft(ctx, req)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func (s service) ImportDraft(ctx context.Context, req *pb.ImportDraftRequest) (*
 		return nil, err
 	}
 	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.ImportDraftResponse, error) {
-		d, err := tx.Push(ctx, store.Push{PackID: req.GetPackId(), Files: files, Seen: req.GetSeen(), Force: req.GetForce()})
+		d, err := tx.Push(ctx, store.Push{Draft: req, Files: files, Seen: req.GetSeen(), Force: req.GetForce()})
 		if err != nil {
 			return nil, err
 		}

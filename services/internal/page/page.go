@@ -35,7 +35,7 @@ func Of[Item, Cursor any](req Request, fetch func(after Cursor, limit int) ([]It
 			return nil, "", ErrToken
 		}
 	}
-	size := int(min(cmp.Or(req.GetPageSize(), defaultSize), maxSize))
+	size := sizeOf(req)
 	items, err := fetch(after, size+1)
 	if err != nil || len(items) <= size {
 		return items, "", err
@@ -43,3 +43,16 @@ func Of[Item, Cursor any](req Request, fetch func(after Cursor, limit int) ([]It
 	next, err := json.Marshal(cursorOf(items[size-1]))
 	return items[:size], base64.RawURLEncoding.EncodeToString(next), err
 }
+
+// Slice is like [Of] for a list that is all at hand. Its tokens count the items before them.
+func Slice[Item any](req Request, all []Item) ([]Item, string, error) {
+	var skipped uint
+	return Of(req,
+		func(skip uint, limit int) ([]Item, error) {
+			skipped = min(skip, uint(len(all)))
+			return all[skipped:min(int(skipped)+limit, len(all))], nil
+		},
+		func(Item) uint { return skipped + uint(sizeOf(req)) })
+}
+
+func sizeOf(req Request) int { return int(min(cmp.Or(req.GetPageSize(), defaultSize), maxSize)) }

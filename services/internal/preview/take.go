@@ -17,7 +17,7 @@ const (
 
 // take reads the draft that a report names, works out what of it can be played, and adds that to the report.
 func (s service) take(ctx context.Context, report *pb.Preview) (store.Take, error) {
-	d, err := s.store.Draft(ctx, report.GetPackId())
+	d, err := s.store.Draft(ctx, report)
 	if err != nil {
 		return store.Take{}, err
 	}

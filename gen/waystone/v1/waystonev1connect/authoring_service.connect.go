@@ -33,21 +33,27 @@ const (
 // reflection-formatted method names, remove the leading slash and convert the remaining slash to a
 // period.
 const (
+	// AuthoringServiceCreatePackProcedure is the fully-qualified name of the AuthoringService's
+	// CreatePack RPC.
+	AuthoringServiceCreatePackProcedure = "/waystone.v1.AuthoringService/CreatePack"
+	// AuthoringServiceExportPackProcedure is the fully-qualified name of the AuthoringService's
+	// ExportPack RPC.
+	AuthoringServiceExportPackProcedure = "/waystone.v1.AuthoringService/ExportPack"
+	// AuthoringServiceListDraftsProcedure is the fully-qualified name of the AuthoringService's
+	// ListDrafts RPC.
+	AuthoringServiceListDraftsProcedure = "/waystone.v1.AuthoringService/ListDrafts"
 	// AuthoringServiceGetDraftProcedure is the fully-qualified name of the AuthoringService's GetDraft
 	// RPC.
 	AuthoringServiceGetDraftProcedure = "/waystone.v1.AuthoringService/GetDraft"
+	// AuthoringServiceCreateDraftProcedure is the fully-qualified name of the AuthoringService's
+	// CreateDraft RPC.
+	AuthoringServiceCreateDraftProcedure = "/waystone.v1.AuthoringService/CreateDraft"
+	// AuthoringServiceDeleteDraftProcedure is the fully-qualified name of the AuthoringService's
+	// DeleteDraft RPC.
+	AuthoringServiceDeleteDraftProcedure = "/waystone.v1.AuthoringService/DeleteDraft"
 	// AuthoringServiceValidateDraftProcedure is the fully-qualified name of the AuthoringService's
 	// ValidateDraft RPC.
 	AuthoringServiceValidateDraftProcedure = "/waystone.v1.AuthoringService/ValidateDraft"
-	// AuthoringServicePublishDraftProcedure is the fully-qualified name of the AuthoringService's
-	// PublishDraft RPC.
-	AuthoringServicePublishDraftProcedure = "/waystone.v1.AuthoringService/PublishDraft"
-	// AuthoringServiceRollBackReleaseProcedure is the fully-qualified name of the AuthoringService's
-	// RollBackRelease RPC.
-	AuthoringServiceRollBackReleaseProcedure = "/waystone.v1.AuthoringService/RollBackRelease"
-	// AuthoringServiceListReleasesProcedure is the fully-qualified name of the AuthoringService's
-	// ListReleases RPC.
-	AuthoringServiceListReleasesProcedure = "/waystone.v1.AuthoringService/ListReleases"
 	// AuthoringServiceExportDraftProcedure is the fully-qualified name of the AuthoringService's
 	// ExportDraft RPC.
 	AuthoringServiceExportDraftProcedure = "/waystone.v1.AuthoringService/ExportDraft"
@@ -75,22 +81,67 @@ const (
 	// AuthoringServiceRevertDocumentProcedure is the fully-qualified name of the AuthoringService's
 	// RevertDocument RPC.
 	AuthoringServiceRevertDocumentProcedure = "/waystone.v1.AuthoringService/RevertDocument"
+	// AuthoringServicePatchDocumentsProcedure is the fully-qualified name of the AuthoringService's
+	// PatchDocuments RPC.
+	AuthoringServicePatchDocumentsProcedure = "/waystone.v1.AuthoringService/PatchDocuments"
+	// AuthoringServiceDuplicateDocumentsProcedure is the fully-qualified name of the AuthoringService's
+	// DuplicateDocuments RPC.
+	AuthoringServiceDuplicateDocumentsProcedure = "/waystone.v1.AuthoringService/DuplicateDocuments"
+	// AuthoringServiceRenameDocumentProcedure is the fully-qualified name of the AuthoringService's
+	// RenameDocument RPC.
+	AuthoringServiceRenameDocumentProcedure = "/waystone.v1.AuthoringService/RenameDocument"
+	// AuthoringServiceListUsesProcedure is the fully-qualified name of the AuthoringService's ListUses
+	// RPC.
+	AuthoringServiceListUsesProcedure = "/waystone.v1.AuthoringService/ListUses"
+	// AuthoringServiceListRevisionsProcedure is the fully-qualified name of the AuthoringService's
+	// ListRevisions RPC.
+	AuthoringServiceListRevisionsProcedure = "/waystone.v1.AuthoringService/ListRevisions"
+	// AuthoringServiceUndoChangeProcedure is the fully-qualified name of the AuthoringService's
+	// UndoChange RPC.
+	AuthoringServiceUndoChangeProcedure = "/waystone.v1.AuthoringService/UndoChange"
+	// AuthoringServiceListAssetsProcedure is the fully-qualified name of the AuthoringService's
+	// ListAssets RPC.
+	AuthoringServiceListAssetsProcedure = "/waystone.v1.AuthoringService/ListAssets"
+	// AuthoringServiceUploadAssetProcedure is the fully-qualified name of the AuthoringService's
+	// UploadAsset RPC.
+	AuthoringServiceUploadAssetProcedure = "/waystone.v1.AuthoringService/UploadAsset"
+	// AuthoringServiceDeleteAssetProcedure is the fully-qualified name of the AuthoringService's
+	// DeleteAsset RPC.
+	AuthoringServiceDeleteAssetProcedure = "/waystone.v1.AuthoringService/DeleteAsset"
+	// AuthoringServiceListDifferencesProcedure is the fully-qualified name of the AuthoringService's
+	// ListDifferences RPC.
+	AuthoringServiceListDifferencesProcedure = "/waystone.v1.AuthoringService/ListDifferences"
+	// AuthoringServicePublishDraftProcedure is the fully-qualified name of the AuthoringService's
+	// PublishDraft RPC.
+	AuthoringServicePublishDraftProcedure = "/waystone.v1.AuthoringService/PublishDraft"
+	// AuthoringServiceCancelScheduleProcedure is the fully-qualified name of the AuthoringService's
+	// CancelSchedule RPC.
+	AuthoringServiceCancelScheduleProcedure = "/waystone.v1.AuthoringService/CancelSchedule"
+	// AuthoringServiceListReleasesProcedure is the fully-qualified name of the AuthoringService's
+	// ListReleases RPC.
+	AuthoringServiceListReleasesProcedure = "/waystone.v1.AuthoringService/ListReleases"
+	// AuthoringServiceRollBackReleaseProcedure is the fully-qualified name of the AuthoringService's
+	// RollBackRelease RPC.
+	AuthoringServiceRollBackReleaseProcedure = "/waystone.v1.AuthoringService/RollBackRelease"
 )
 
 // AuthoringServiceClient is a client for the waystone.v1.AuthoringService service.
 type AuthoringServiceClient interface {
-	// GetDraft returns a draft's collections, assets and unpublished edits.
+	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
+	// once it is published.
+	CreatePack(context.Context, *v1.CreatePackRequest) (*v1.CreatePackResponse, error)
+	// ExportPack returns a draft or a release as a zip of its files.
+	ExportPack(context.Context, *v1.ExportPackRequest) (*v1.ExportPackResponse, error)
+	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
+	ListDrafts(context.Context, *v1.ListDraftsRequest) (*v1.ListDraftsResponse, error)
+	// GetDraft says how much a draft has, changes and gets wrong, in each collection.
 	GetDraft(context.Context, *v1.GetDraftRequest) (*v1.GetDraftResponse, error)
+	// CreateDraft adds a draft to a pack, which may have 50.
+	CreateDraft(context.Context, *v1.CreateDraftRequest) (*v1.CreateDraftResponse, error)
+	// DeleteDraft drops a draft and its edits.
+	DeleteDraft(context.Context, *v1.DeleteDraftRequest) (*v1.DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(context.Context, *v1.ValidateDraftRequest) (*v1.ValidateDraftResponse, error)
-	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
-	// progress finish on the release that they began with.
-	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
-	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
-	// get back what lay dormant. The draft keeps its edits.
-	RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error)
-	// ListReleases returns a pack's releases, newest first.
-	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -99,7 +150,7 @@ type AuthoringServiceClient interface {
 	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
 	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
 	ImportDraft(context.Context, *v1.ImportDraftRequest) (*v1.ImportDraftResponse, error)
-	// ListDocuments returns a collection of the draft, in its order.
+	// ListDocuments searches a collection of the draft, or all of them.
 	ListDocuments(context.Context, *v1.ListDocumentsRequest) (*v1.ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
 	GetDocument(context.Context, *v1.GetDocumentRequest) (*v1.GetDocumentResponse, error)
@@ -107,10 +158,43 @@ type AuthoringServiceClient interface {
 	CreateDocument(context.Context, *v1.CreateDocumentRequest) (*v1.CreateDocumentResponse, error)
 	// UpdateDocument replaces a document. Faults never stop a save.
 	UpdateDocument(context.Context, *v1.UpdateDocumentRequest) (*v1.UpdateDocumentResponse, error)
-	// DeleteDocument removes a document from the draft.
+	// DeleteDocument removes a document from the draft, and says what that breaks.
 	DeleteDocument(context.Context, *v1.DeleteDocumentRequest) (*v1.DeleteDocumentResponse, error)
 	// RevertDocument drops the draft's edit of a document, be it an addition, change or removal.
 	RevertDocument(context.Context, *v1.RevertDocumentRequest) (*v1.RevertDocumentResponse, error)
+	// PatchDocuments sets values in, adds or removes many documents: all of them or none.
+	PatchDocuments(context.Context, *v1.PatchDocumentsRequest) (*v1.PatchDocumentsResponse, error)
+	// DuplicateDocuments adds a copy of each document, under an id of its own.
+	DuplicateDocuments(context.Context, *v1.DuplicateDocumentsRequest) (*v1.DuplicateDocumentsResponse, error)
+	// RenameDocument gives a document a new id and rewrites every use of the old one. Once that is
+	// published, characters keep what they held under the new id.
+	RenameDocument(context.Context, *v1.RenameDocumentRequest) (*v1.RenameDocumentResponse, error)
+	// ListUses returns every value that names a document or a picture.
+	ListUses(context.Context, *v1.ListUsesRequest) (*v1.ListUsesResponse, error)
+	// ListRevisions returns a document's saves in any of the pack's drafts, newest first. They are
+	// kept for 90 days.
+	ListRevisions(context.Context, *v1.ListRevisionsRequest) (*v1.ListRevisionsResponse, error)
+	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
+	// refused with STALE_ETAG if one of the same values has.
+	UndoChange(context.Context, *v1.UndoChangeRequest) (*v1.UndoChangeResponse, error)
+	// ListAssets returns a draft's pictures, by path.
+	ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error)
+	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
+	UploadAsset(context.Context, *v1.UploadAssetRequest) (*v1.UploadAssetResponse, error)
+	// DeleteAsset removes a picture from a draft.
+	DeleteAsset(context.Context, *v1.DeleteAssetRequest) (*v1.DeleteAssetResponse, error)
+	// ListDifferences compares a draft with the live release, or any two releases.
+	ListDifferences(context.Context, *v1.ListDifferencesRequest) (*v1.ListDifferencesResponse, error)
+	// PublishDraft freezes the draft into a release and makes that live, now or at a set time. Fights
+	// and journeys in progress finish on the release that they began with.
+	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
+	// CancelSchedule unlocks a draft that was waiting to be published. It keeps its edits.
+	CancelSchedule(context.Context, *v1.CancelScheduleRequest) (*v1.CancelScheduleResponse, error)
+	// ListReleases returns a pack's releases, newest first.
+	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. Drafts keep their edits.
+	RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error)
 }
 
 // NewAuthoringServiceClient constructs a client for the waystone.v1.AuthoringService service. By
@@ -124,6 +208,26 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 	baseURL = strings.TrimRight(baseURL, "/")
 	authoringServiceMethods := v1.File_waystone_v1_authoring_service_proto.Services().ByName("AuthoringService").Methods()
 	return &authoringServiceClient{
+		createPack: connect.NewClient[v1.CreatePackRequest, v1.CreatePackResponse](
+			httpClient,
+			baseURL+AuthoringServiceCreatePackProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("CreatePack")),
+			connect.WithClientOptions(opts...),
+		),
+		exportPack: connect.NewClient[v1.ExportPackRequest, v1.ExportPackResponse](
+			httpClient,
+			baseURL+AuthoringServiceExportPackProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ExportPack")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listDrafts: connect.NewClient[v1.ListDraftsRequest, v1.ListDraftsResponse](
+			httpClient,
+			baseURL+AuthoringServiceListDraftsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListDrafts")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
 		getDraft: connect.NewClient[v1.GetDraftRequest, v1.GetDraftResponse](
 			httpClient,
 			baseURL+AuthoringServiceGetDraftProcedure,
@@ -131,29 +235,22 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		createDraft: connect.NewClient[v1.CreateDraftRequest, v1.CreateDraftResponse](
+			httpClient,
+			baseURL+AuthoringServiceCreateDraftProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("CreateDraft")),
+			connect.WithClientOptions(opts...),
+		),
+		deleteDraft: connect.NewClient[v1.DeleteDraftRequest, v1.DeleteDraftResponse](
+			httpClient,
+			baseURL+AuthoringServiceDeleteDraftProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("DeleteDraft")),
+			connect.WithClientOptions(opts...),
+		),
 		validateDraft: connect.NewClient[v1.ValidateDraftRequest, v1.ValidateDraftResponse](
 			httpClient,
 			baseURL+AuthoringServiceValidateDraftProcedure,
 			connect.WithSchema(authoringServiceMethods.ByName("ValidateDraft")),
-			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
-			connect.WithClientOptions(opts...),
-		),
-		publishDraft: connect.NewClient[v1.PublishDraftRequest, v1.PublishDraftResponse](
-			httpClient,
-			baseURL+AuthoringServicePublishDraftProcedure,
-			connect.WithSchema(authoringServiceMethods.ByName("PublishDraft")),
-			connect.WithClientOptions(opts...),
-		),
-		rollBackRelease: connect.NewClient[v1.RollBackReleaseRequest, v1.RollBackReleaseResponse](
-			httpClient,
-			baseURL+AuthoringServiceRollBackReleaseProcedure,
-			connect.WithSchema(authoringServiceMethods.ByName("RollBackRelease")),
-			connect.WithClientOptions(opts...),
-		),
-		listReleases: connect.NewClient[v1.ListReleasesRequest, v1.ListReleasesResponse](
-			httpClient,
-			baseURL+AuthoringServiceListReleasesProcedure,
-			connect.WithSchema(authoringServiceMethods.ByName("ListReleases")),
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
@@ -215,25 +312,157 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			connect.WithSchema(authoringServiceMethods.ByName("RevertDocument")),
 			connect.WithClientOptions(opts...),
 		),
+		patchDocuments: connect.NewClient[v1.PatchDocumentsRequest, v1.PatchDocumentsResponse](
+			httpClient,
+			baseURL+AuthoringServicePatchDocumentsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("PatchDocuments")),
+			connect.WithClientOptions(opts...),
+		),
+		duplicateDocuments: connect.NewClient[v1.DuplicateDocumentsRequest, v1.DuplicateDocumentsResponse](
+			httpClient,
+			baseURL+AuthoringServiceDuplicateDocumentsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("DuplicateDocuments")),
+			connect.WithClientOptions(opts...),
+		),
+		renameDocument: connect.NewClient[v1.RenameDocumentRequest, v1.RenameDocumentResponse](
+			httpClient,
+			baseURL+AuthoringServiceRenameDocumentProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("RenameDocument")),
+			connect.WithClientOptions(opts...),
+		),
+		listUses: connect.NewClient[v1.ListUsesRequest, v1.ListUsesResponse](
+			httpClient,
+			baseURL+AuthoringServiceListUsesProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListUses")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listRevisions: connect.NewClient[v1.ListRevisionsRequest, v1.ListRevisionsResponse](
+			httpClient,
+			baseURL+AuthoringServiceListRevisionsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListRevisions")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		undoChange: connect.NewClient[v1.UndoChangeRequest, v1.UndoChangeResponse](
+			httpClient,
+			baseURL+AuthoringServiceUndoChangeProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("UndoChange")),
+			connect.WithClientOptions(opts...),
+		),
+		listAssets: connect.NewClient[v1.ListAssetsRequest, v1.ListAssetsResponse](
+			httpClient,
+			baseURL+AuthoringServiceListAssetsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListAssets")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		uploadAsset: connect.NewClient[v1.UploadAssetRequest, v1.UploadAssetResponse](
+			httpClient,
+			baseURL+AuthoringServiceUploadAssetProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("UploadAsset")),
+			connect.WithClientOptions(opts...),
+		),
+		deleteAsset: connect.NewClient[v1.DeleteAssetRequest, v1.DeleteAssetResponse](
+			httpClient,
+			baseURL+AuthoringServiceDeleteAssetProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("DeleteAsset")),
+			connect.WithClientOptions(opts...),
+		),
+		listDifferences: connect.NewClient[v1.ListDifferencesRequest, v1.ListDifferencesResponse](
+			httpClient,
+			baseURL+AuthoringServiceListDifferencesProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListDifferences")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		publishDraft: connect.NewClient[v1.PublishDraftRequest, v1.PublishDraftResponse](
+			httpClient,
+			baseURL+AuthoringServicePublishDraftProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("PublishDraft")),
+			connect.WithClientOptions(opts...),
+		),
+		cancelSchedule: connect.NewClient[v1.CancelScheduleRequest, v1.CancelScheduleResponse](
+			httpClient,
+			baseURL+AuthoringServiceCancelScheduleProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("CancelSchedule")),
+			connect.WithClientOptions(opts...),
+		),
+		listReleases: connect.NewClient[v1.ListReleasesRequest, v1.ListReleasesResponse](
+			httpClient,
+			baseURL+AuthoringServiceListReleasesProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListReleases")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		rollBackRelease: connect.NewClient[v1.RollBackReleaseRequest, v1.RollBackReleaseResponse](
+			httpClient,
+			baseURL+AuthoringServiceRollBackReleaseProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("RollBackRelease")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
 // authoringServiceClient implements AuthoringServiceClient.
 type authoringServiceClient struct {
-	getDraft        *connect.Client[v1.GetDraftRequest, v1.GetDraftResponse]
-	validateDraft   *connect.Client[v1.ValidateDraftRequest, v1.ValidateDraftResponse]
-	publishDraft    *connect.Client[v1.PublishDraftRequest, v1.PublishDraftResponse]
-	rollBackRelease *connect.Client[v1.RollBackReleaseRequest, v1.RollBackReleaseResponse]
-	listReleases    *connect.Client[v1.ListReleasesRequest, v1.ListReleasesResponse]
-	exportDraft     *connect.Client[v1.ExportDraftRequest, v1.ExportDraftResponse]
-	uploadContent   *connect.Client[v1.UploadContentRequest, v1.UploadContentResponse]
-	importDraft     *connect.Client[v1.ImportDraftRequest, v1.ImportDraftResponse]
-	listDocuments   *connect.Client[v1.ListDocumentsRequest, v1.ListDocumentsResponse]
-	getDocument     *connect.Client[v1.GetDocumentRequest, v1.GetDocumentResponse]
-	createDocument  *connect.Client[v1.CreateDocumentRequest, v1.CreateDocumentResponse]
-	updateDocument  *connect.Client[v1.UpdateDocumentRequest, v1.UpdateDocumentResponse]
-	deleteDocument  *connect.Client[v1.DeleteDocumentRequest, v1.DeleteDocumentResponse]
-	revertDocument  *connect.Client[v1.RevertDocumentRequest, v1.RevertDocumentResponse]
+	createPack         *connect.Client[v1.CreatePackRequest, v1.CreatePackResponse]
+	exportPack         *connect.Client[v1.ExportPackRequest, v1.ExportPackResponse]
+	listDrafts         *connect.Client[v1.ListDraftsRequest, v1.ListDraftsResponse]
+	getDraft           *connect.Client[v1.GetDraftRequest, v1.GetDraftResponse]
+	createDraft        *connect.Client[v1.CreateDraftRequest, v1.CreateDraftResponse]
+	deleteDraft        *connect.Client[v1.DeleteDraftRequest, v1.DeleteDraftResponse]
+	validateDraft      *connect.Client[v1.ValidateDraftRequest, v1.ValidateDraftResponse]
+	exportDraft        *connect.Client[v1.ExportDraftRequest, v1.ExportDraftResponse]
+	uploadContent      *connect.Client[v1.UploadContentRequest, v1.UploadContentResponse]
+	importDraft        *connect.Client[v1.ImportDraftRequest, v1.ImportDraftResponse]
+	listDocuments      *connect.Client[v1.ListDocumentsRequest, v1.ListDocumentsResponse]
+	getDocument        *connect.Client[v1.GetDocumentRequest, v1.GetDocumentResponse]
+	createDocument     *connect.Client[v1.CreateDocumentRequest, v1.CreateDocumentResponse]
+	updateDocument     *connect.Client[v1.UpdateDocumentRequest, v1.UpdateDocumentResponse]
+	deleteDocument     *connect.Client[v1.DeleteDocumentRequest, v1.DeleteDocumentResponse]
+	revertDocument     *connect.Client[v1.RevertDocumentRequest, v1.RevertDocumentResponse]
+	patchDocuments     *connect.Client[v1.PatchDocumentsRequest, v1.PatchDocumentsResponse]
+	duplicateDocuments *connect.Client[v1.DuplicateDocumentsRequest, v1.DuplicateDocumentsResponse]
+	renameDocument     *connect.Client[v1.RenameDocumentRequest, v1.RenameDocumentResponse]
+	listUses           *connect.Client[v1.ListUsesRequest, v1.ListUsesResponse]
+	listRevisions      *connect.Client[v1.ListRevisionsRequest, v1.ListRevisionsResponse]
+	undoChange         *connect.Client[v1.UndoChangeRequest, v1.UndoChangeResponse]
+	listAssets         *connect.Client[v1.ListAssetsRequest, v1.ListAssetsResponse]
+	uploadAsset        *connect.Client[v1.UploadAssetRequest, v1.UploadAssetResponse]
+	deleteAsset        *connect.Client[v1.DeleteAssetRequest, v1.DeleteAssetResponse]
+	listDifferences    *connect.Client[v1.ListDifferencesRequest, v1.ListDifferencesResponse]
+	publishDraft       *connect.Client[v1.PublishDraftRequest, v1.PublishDraftResponse]
+	cancelSchedule     *connect.Client[v1.CancelScheduleRequest, v1.CancelScheduleResponse]
+	listReleases       *connect.Client[v1.ListReleasesRequest, v1.ListReleasesResponse]
+	rollBackRelease    *connect.Client[v1.RollBackReleaseRequest, v1.RollBackReleaseResponse]
+}
+
+// CreatePack calls waystone.v1.AuthoringService.CreatePack.
+func (c *authoringServiceClient) CreatePack(ctx context.Context, req *v1.CreatePackRequest) (*v1.CreatePackResponse, error) {
+	response, err := c.createPack.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ExportPack calls waystone.v1.AuthoringService.ExportPack.
+func (c *authoringServiceClient) ExportPack(ctx context.Context, req *v1.ExportPackRequest) (*v1.ExportPackResponse, error) {
+	response, err := c.exportPack.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListDrafts calls waystone.v1.AuthoringService.ListDrafts.
+func (c *authoringServiceClient) ListDrafts(ctx context.Context, req *v1.ListDraftsRequest) (*v1.ListDraftsResponse, error) {
+	response, err := c.listDrafts.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
 }
 
 // GetDraft calls waystone.v1.AuthoringService.GetDraft.
@@ -245,36 +474,27 @@ func (c *authoringServiceClient) GetDraft(ctx context.Context, req *v1.GetDraftR
 	return nil, err
 }
 
+// CreateDraft calls waystone.v1.AuthoringService.CreateDraft.
+func (c *authoringServiceClient) CreateDraft(ctx context.Context, req *v1.CreateDraftRequest) (*v1.CreateDraftResponse, error) {
+	response, err := c.createDraft.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DeleteDraft calls waystone.v1.AuthoringService.DeleteDraft.
+func (c *authoringServiceClient) DeleteDraft(ctx context.Context, req *v1.DeleteDraftRequest) (*v1.DeleteDraftResponse, error) {
+	response, err := c.deleteDraft.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // ValidateDraft calls waystone.v1.AuthoringService.ValidateDraft.
 func (c *authoringServiceClient) ValidateDraft(ctx context.Context, req *v1.ValidateDraftRequest) (*v1.ValidateDraftResponse, error) {
 	response, err := c.validateDraft.CallUnary(ctx, connect.NewRequest(req))
-	if response != nil {
-		return response.Msg, err
-	}
-	return nil, err
-}
-
-// PublishDraft calls waystone.v1.AuthoringService.PublishDraft.
-func (c *authoringServiceClient) PublishDraft(ctx context.Context, req *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error) {
-	response, err := c.publishDraft.CallUnary(ctx, connect.NewRequest(req))
-	if response != nil {
-		return response.Msg, err
-	}
-	return nil, err
-}
-
-// RollBackRelease calls waystone.v1.AuthoringService.RollBackRelease.
-func (c *authoringServiceClient) RollBackRelease(ctx context.Context, req *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error) {
-	response, err := c.rollBackRelease.CallUnary(ctx, connect.NewRequest(req))
-	if response != nil {
-		return response.Msg, err
-	}
-	return nil, err
-}
-
-// ListReleases calls waystone.v1.AuthoringService.ListReleases.
-func (c *authoringServiceClient) ListReleases(ctx context.Context, req *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error) {
-	response, err := c.listReleases.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -362,20 +582,149 @@ func (c *authoringServiceClient) RevertDocument(ctx context.Context, req *v1.Rev
 	return nil, err
 }
 
+// PatchDocuments calls waystone.v1.AuthoringService.PatchDocuments.
+func (c *authoringServiceClient) PatchDocuments(ctx context.Context, req *v1.PatchDocumentsRequest) (*v1.PatchDocumentsResponse, error) {
+	response, err := c.patchDocuments.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DuplicateDocuments calls waystone.v1.AuthoringService.DuplicateDocuments.
+func (c *authoringServiceClient) DuplicateDocuments(ctx context.Context, req *v1.DuplicateDocumentsRequest) (*v1.DuplicateDocumentsResponse, error) {
+	response, err := c.duplicateDocuments.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RenameDocument calls waystone.v1.AuthoringService.RenameDocument.
+func (c *authoringServiceClient) RenameDocument(ctx context.Context, req *v1.RenameDocumentRequest) (*v1.RenameDocumentResponse, error) {
+	response, err := c.renameDocument.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListUses calls waystone.v1.AuthoringService.ListUses.
+func (c *authoringServiceClient) ListUses(ctx context.Context, req *v1.ListUsesRequest) (*v1.ListUsesResponse, error) {
+	response, err := c.listUses.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListRevisions calls waystone.v1.AuthoringService.ListRevisions.
+func (c *authoringServiceClient) ListRevisions(ctx context.Context, req *v1.ListRevisionsRequest) (*v1.ListRevisionsResponse, error) {
+	response, err := c.listRevisions.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// UndoChange calls waystone.v1.AuthoringService.UndoChange.
+func (c *authoringServiceClient) UndoChange(ctx context.Context, req *v1.UndoChangeRequest) (*v1.UndoChangeResponse, error) {
+	response, err := c.undoChange.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListAssets calls waystone.v1.AuthoringService.ListAssets.
+func (c *authoringServiceClient) ListAssets(ctx context.Context, req *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error) {
+	response, err := c.listAssets.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// UploadAsset calls waystone.v1.AuthoringService.UploadAsset.
+func (c *authoringServiceClient) UploadAsset(ctx context.Context, req *v1.UploadAssetRequest) (*v1.UploadAssetResponse, error) {
+	response, err := c.uploadAsset.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DeleteAsset calls waystone.v1.AuthoringService.DeleteAsset.
+func (c *authoringServiceClient) DeleteAsset(ctx context.Context, req *v1.DeleteAssetRequest) (*v1.DeleteAssetResponse, error) {
+	response, err := c.deleteAsset.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListDifferences calls waystone.v1.AuthoringService.ListDifferences.
+func (c *authoringServiceClient) ListDifferences(ctx context.Context, req *v1.ListDifferencesRequest) (*v1.ListDifferencesResponse, error) {
+	response, err := c.listDifferences.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// PublishDraft calls waystone.v1.AuthoringService.PublishDraft.
+func (c *authoringServiceClient) PublishDraft(ctx context.Context, req *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error) {
+	response, err := c.publishDraft.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// CancelSchedule calls waystone.v1.AuthoringService.CancelSchedule.
+func (c *authoringServiceClient) CancelSchedule(ctx context.Context, req *v1.CancelScheduleRequest) (*v1.CancelScheduleResponse, error) {
+	response, err := c.cancelSchedule.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListReleases calls waystone.v1.AuthoringService.ListReleases.
+func (c *authoringServiceClient) ListReleases(ctx context.Context, req *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error) {
+	response, err := c.listReleases.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RollBackRelease calls waystone.v1.AuthoringService.RollBackRelease.
+func (c *authoringServiceClient) RollBackRelease(ctx context.Context, req *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error) {
+	response, err := c.rollBackRelease.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // AuthoringServiceHandler is an implementation of the waystone.v1.AuthoringService service.
 type AuthoringServiceHandler interface {
-	// GetDraft returns a draft's collections, assets and unpublished edits.
+	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
+	// once it is published.
+	CreatePack(context.Context, *v1.CreatePackRequest) (*v1.CreatePackResponse, error)
+	// ExportPack returns a draft or a release as a zip of its files.
+	ExportPack(context.Context, *v1.ExportPackRequest) (*v1.ExportPackResponse, error)
+	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
+	ListDrafts(context.Context, *v1.ListDraftsRequest) (*v1.ListDraftsResponse, error)
+	// GetDraft says how much a draft has, changes and gets wrong, in each collection.
 	GetDraft(context.Context, *v1.GetDraftRequest) (*v1.GetDraftResponse, error)
+	// CreateDraft adds a draft to a pack, which may have 50.
+	CreateDraft(context.Context, *v1.CreateDraftRequest) (*v1.CreateDraftResponse, error)
+	// DeleteDraft drops a draft and its edits.
+	DeleteDraft(context.Context, *v1.DeleteDraftRequest) (*v1.DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(context.Context, *v1.ValidateDraftRequest) (*v1.ValidateDraftResponse, error)
-	// PublishDraft freezes the draft into a release and makes that live. Fights and journeys in
-	// progress finish on the release that they began with.
-	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
-	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
-	// get back what lay dormant. The draft keeps its edits.
-	RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error)
-	// ListReleases returns a pack's releases, newest first.
-	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -384,7 +733,7 @@ type AuthoringServiceHandler interface {
 	// ImportDraft replaces a whole draft at once, and creates the pack if there is none. It is
 	// refused with STALE_ETAG if that would undo changes that the caller has not seen.
 	ImportDraft(context.Context, *v1.ImportDraftRequest) (*v1.ImportDraftResponse, error)
-	// ListDocuments returns a collection of the draft, in its order.
+	// ListDocuments searches a collection of the draft, or all of them.
 	ListDocuments(context.Context, *v1.ListDocumentsRequest) (*v1.ListDocumentsResponse, error)
 	// GetDocument returns a document of the draft and what is wrong with it.
 	GetDocument(context.Context, *v1.GetDocumentRequest) (*v1.GetDocumentResponse, error)
@@ -392,10 +741,43 @@ type AuthoringServiceHandler interface {
 	CreateDocument(context.Context, *v1.CreateDocumentRequest) (*v1.CreateDocumentResponse, error)
 	// UpdateDocument replaces a document. Faults never stop a save.
 	UpdateDocument(context.Context, *v1.UpdateDocumentRequest) (*v1.UpdateDocumentResponse, error)
-	// DeleteDocument removes a document from the draft.
+	// DeleteDocument removes a document from the draft, and says what that breaks.
 	DeleteDocument(context.Context, *v1.DeleteDocumentRequest) (*v1.DeleteDocumentResponse, error)
 	// RevertDocument drops the draft's edit of a document, be it an addition, change or removal.
 	RevertDocument(context.Context, *v1.RevertDocumentRequest) (*v1.RevertDocumentResponse, error)
+	// PatchDocuments sets values in, adds or removes many documents: all of them or none.
+	PatchDocuments(context.Context, *v1.PatchDocumentsRequest) (*v1.PatchDocumentsResponse, error)
+	// DuplicateDocuments adds a copy of each document, under an id of its own.
+	DuplicateDocuments(context.Context, *v1.DuplicateDocumentsRequest) (*v1.DuplicateDocumentsResponse, error)
+	// RenameDocument gives a document a new id and rewrites every use of the old one. Once that is
+	// published, characters keep what they held under the new id.
+	RenameDocument(context.Context, *v1.RenameDocumentRequest) (*v1.RenameDocumentResponse, error)
+	// ListUses returns every value that names a document or a picture.
+	ListUses(context.Context, *v1.ListUsesRequest) (*v1.ListUsesResponse, error)
+	// ListRevisions returns a document's saves in any of the pack's drafts, newest first. They are
+	// kept for 90 days.
+	ListRevisions(context.Context, *v1.ListRevisionsRequest) (*v1.ListRevisionsResponse, error)
+	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
+	// refused with STALE_ETAG if one of the same values has.
+	UndoChange(context.Context, *v1.UndoChangeRequest) (*v1.UndoChangeResponse, error)
+	// ListAssets returns a draft's pictures, by path.
+	ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error)
+	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
+	UploadAsset(context.Context, *v1.UploadAssetRequest) (*v1.UploadAssetResponse, error)
+	// DeleteAsset removes a picture from a draft.
+	DeleteAsset(context.Context, *v1.DeleteAssetRequest) (*v1.DeleteAssetResponse, error)
+	// ListDifferences compares a draft with the live release, or any two releases.
+	ListDifferences(context.Context, *v1.ListDifferencesRequest) (*v1.ListDifferencesResponse, error)
+	// PublishDraft freezes the draft into a release and makes that live, now or at a set time. Fights
+	// and journeys in progress finish on the release that they began with.
+	PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error)
+	// CancelSchedule unlocks a draft that was waiting to be published. It keeps its edits.
+	CancelSchedule(context.Context, *v1.CancelScheduleRequest) (*v1.CancelScheduleResponse, error)
+	// ListReleases returns a pack's releases, newest first.
+	ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error)
+	// RollBackRelease makes an earlier release live again, and says what that reverts. Characters
+	// get back what lay dormant. Drafts keep their edits.
+	RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error)
 }
 
 // NewAuthoringServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -405,6 +787,26 @@ type AuthoringServiceHandler interface {
 // and JSON codecs. They also support gzip compression.
 func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.HandlerOption) (string, http.Handler) {
 	authoringServiceMethods := v1.File_waystone_v1_authoring_service_proto.Services().ByName("AuthoringService").Methods()
+	authoringServiceCreatePackHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceCreatePackProcedure,
+		svc.CreatePack,
+		connect.WithSchema(authoringServiceMethods.ByName("CreatePack")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceExportPackHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceExportPackProcedure,
+		svc.ExportPack,
+		connect.WithSchema(authoringServiceMethods.ByName("ExportPack")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListDraftsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListDraftsProcedure,
+		svc.ListDrafts,
+		connect.WithSchema(authoringServiceMethods.ByName("ListDrafts")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
 	authoringServiceGetDraftHandler := connect.NewUnaryHandlerSimple(
 		AuthoringServiceGetDraftProcedure,
 		svc.GetDraft,
@@ -412,29 +814,22 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
+	authoringServiceCreateDraftHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceCreateDraftProcedure,
+		svc.CreateDraft,
+		connect.WithSchema(authoringServiceMethods.ByName("CreateDraft")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceDeleteDraftHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceDeleteDraftProcedure,
+		svc.DeleteDraft,
+		connect.WithSchema(authoringServiceMethods.ByName("DeleteDraft")),
+		connect.WithHandlerOptions(opts...),
+	)
 	authoringServiceValidateDraftHandler := connect.NewUnaryHandlerSimple(
 		AuthoringServiceValidateDraftProcedure,
 		svc.ValidateDraft,
 		connect.WithSchema(authoringServiceMethods.ByName("ValidateDraft")),
-		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
-		connect.WithHandlerOptions(opts...),
-	)
-	authoringServicePublishDraftHandler := connect.NewUnaryHandlerSimple(
-		AuthoringServicePublishDraftProcedure,
-		svc.PublishDraft,
-		connect.WithSchema(authoringServiceMethods.ByName("PublishDraft")),
-		connect.WithHandlerOptions(opts...),
-	)
-	authoringServiceRollBackReleaseHandler := connect.NewUnaryHandlerSimple(
-		AuthoringServiceRollBackReleaseProcedure,
-		svc.RollBackRelease,
-		connect.WithSchema(authoringServiceMethods.ByName("RollBackRelease")),
-		connect.WithHandlerOptions(opts...),
-	)
-	authoringServiceListReleasesHandler := connect.NewUnaryHandlerSimple(
-		AuthoringServiceListReleasesProcedure,
-		svc.ListReleases,
-		connect.WithSchema(authoringServiceMethods.ByName("ListReleases")),
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
@@ -496,18 +891,111 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		connect.WithSchema(authoringServiceMethods.ByName("RevertDocument")),
 		connect.WithHandlerOptions(opts...),
 	)
+	authoringServicePatchDocumentsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServicePatchDocumentsProcedure,
+		svc.PatchDocuments,
+		connect.WithSchema(authoringServiceMethods.ByName("PatchDocuments")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceDuplicateDocumentsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceDuplicateDocumentsProcedure,
+		svc.DuplicateDocuments,
+		connect.WithSchema(authoringServiceMethods.ByName("DuplicateDocuments")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceRenameDocumentHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceRenameDocumentProcedure,
+		svc.RenameDocument,
+		connect.WithSchema(authoringServiceMethods.ByName("RenameDocument")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListUsesHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListUsesProcedure,
+		svc.ListUses,
+		connect.WithSchema(authoringServiceMethods.ByName("ListUses")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListRevisionsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListRevisionsProcedure,
+		svc.ListRevisions,
+		connect.WithSchema(authoringServiceMethods.ByName("ListRevisions")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceUndoChangeHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceUndoChangeProcedure,
+		svc.UndoChange,
+		connect.WithSchema(authoringServiceMethods.ByName("UndoChange")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListAssetsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListAssetsProcedure,
+		svc.ListAssets,
+		connect.WithSchema(authoringServiceMethods.ByName("ListAssets")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceUploadAssetHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceUploadAssetProcedure,
+		svc.UploadAsset,
+		connect.WithSchema(authoringServiceMethods.ByName("UploadAsset")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceDeleteAssetHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceDeleteAssetProcedure,
+		svc.DeleteAsset,
+		connect.WithSchema(authoringServiceMethods.ByName("DeleteAsset")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListDifferencesHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListDifferencesProcedure,
+		svc.ListDifferences,
+		connect.WithSchema(authoringServiceMethods.ByName("ListDifferences")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServicePublishDraftHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServicePublishDraftProcedure,
+		svc.PublishDraft,
+		connect.WithSchema(authoringServiceMethods.ByName("PublishDraft")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceCancelScheduleHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceCancelScheduleProcedure,
+		svc.CancelSchedule,
+		connect.WithSchema(authoringServiceMethods.ByName("CancelSchedule")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListReleasesHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListReleasesProcedure,
+		svc.ListReleases,
+		connect.WithSchema(authoringServiceMethods.ByName("ListReleases")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceRollBackReleaseHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceRollBackReleaseProcedure,
+		svc.RollBackRelease,
+		connect.WithSchema(authoringServiceMethods.ByName("RollBackRelease")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/waystone.v1.AuthoringService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
+		case AuthoringServiceCreatePackProcedure:
+			authoringServiceCreatePackHandler.ServeHTTP(w, r)
+		case AuthoringServiceExportPackProcedure:
+			authoringServiceExportPackHandler.ServeHTTP(w, r)
+		case AuthoringServiceListDraftsProcedure:
+			authoringServiceListDraftsHandler.ServeHTTP(w, r)
 		case AuthoringServiceGetDraftProcedure:
 			authoringServiceGetDraftHandler.ServeHTTP(w, r)
+		case AuthoringServiceCreateDraftProcedure:
+			authoringServiceCreateDraftHandler.ServeHTTP(w, r)
+		case AuthoringServiceDeleteDraftProcedure:
+			authoringServiceDeleteDraftHandler.ServeHTTP(w, r)
 		case AuthoringServiceValidateDraftProcedure:
 			authoringServiceValidateDraftHandler.ServeHTTP(w, r)
-		case AuthoringServicePublishDraftProcedure:
-			authoringServicePublishDraftHandler.ServeHTTP(w, r)
-		case AuthoringServiceRollBackReleaseProcedure:
-			authoringServiceRollBackReleaseHandler.ServeHTTP(w, r)
-		case AuthoringServiceListReleasesProcedure:
-			authoringServiceListReleasesHandler.ServeHTTP(w, r)
 		case AuthoringServiceExportDraftProcedure:
 			authoringServiceExportDraftHandler.ServeHTTP(w, r)
 		case AuthoringServiceUploadContentProcedure:
@@ -526,6 +1014,34 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 			authoringServiceDeleteDocumentHandler.ServeHTTP(w, r)
 		case AuthoringServiceRevertDocumentProcedure:
 			authoringServiceRevertDocumentHandler.ServeHTTP(w, r)
+		case AuthoringServicePatchDocumentsProcedure:
+			authoringServicePatchDocumentsHandler.ServeHTTP(w, r)
+		case AuthoringServiceDuplicateDocumentsProcedure:
+			authoringServiceDuplicateDocumentsHandler.ServeHTTP(w, r)
+		case AuthoringServiceRenameDocumentProcedure:
+			authoringServiceRenameDocumentHandler.ServeHTTP(w, r)
+		case AuthoringServiceListUsesProcedure:
+			authoringServiceListUsesHandler.ServeHTTP(w, r)
+		case AuthoringServiceListRevisionsProcedure:
+			authoringServiceListRevisionsHandler.ServeHTTP(w, r)
+		case AuthoringServiceUndoChangeProcedure:
+			authoringServiceUndoChangeHandler.ServeHTTP(w, r)
+		case AuthoringServiceListAssetsProcedure:
+			authoringServiceListAssetsHandler.ServeHTTP(w, r)
+		case AuthoringServiceUploadAssetProcedure:
+			authoringServiceUploadAssetHandler.ServeHTTP(w, r)
+		case AuthoringServiceDeleteAssetProcedure:
+			authoringServiceDeleteAssetHandler.ServeHTTP(w, r)
+		case AuthoringServiceListDifferencesProcedure:
+			authoringServiceListDifferencesHandler.ServeHTTP(w, r)
+		case AuthoringServicePublishDraftProcedure:
+			authoringServicePublishDraftHandler.ServeHTTP(w, r)
+		case AuthoringServiceCancelScheduleProcedure:
+			authoringServiceCancelScheduleHandler.ServeHTTP(w, r)
+		case AuthoringServiceListReleasesProcedure:
+			authoringServiceListReleasesHandler.ServeHTTP(w, r)
+		case AuthoringServiceRollBackReleaseProcedure:
+			authoringServiceRollBackReleaseHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -535,24 +1051,32 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 // UnimplementedAuthoringServiceHandler returns CodeUnimplemented from all methods.
 type UnimplementedAuthoringServiceHandler struct{}
 
+func (UnimplementedAuthoringServiceHandler) CreatePack(context.Context, *v1.CreatePackRequest) (*v1.CreatePackResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.CreatePack is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ExportPack(context.Context, *v1.ExportPackRequest) (*v1.ExportPackResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ExportPack is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListDrafts(context.Context, *v1.ListDraftsRequest) (*v1.ListDraftsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListDrafts is not implemented"))
+}
+
 func (UnimplementedAuthoringServiceHandler) GetDraft(context.Context, *v1.GetDraftRequest) (*v1.GetDraftResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.GetDraft is not implemented"))
 }
 
+func (UnimplementedAuthoringServiceHandler) CreateDraft(context.Context, *v1.CreateDraftRequest) (*v1.CreateDraftResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.CreateDraft is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) DeleteDraft(context.Context, *v1.DeleteDraftRequest) (*v1.DeleteDraftResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.DeleteDraft is not implemented"))
+}
+
 func (UnimplementedAuthoringServiceHandler) ValidateDraft(context.Context, *v1.ValidateDraftRequest) (*v1.ValidateDraftResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ValidateDraft is not implemented"))
-}
-
-func (UnimplementedAuthoringServiceHandler) PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.PublishDraft is not implemented"))
-}
-
-func (UnimplementedAuthoringServiceHandler) RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.RollBackRelease is not implemented"))
-}
-
-func (UnimplementedAuthoringServiceHandler) ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListReleases is not implemented"))
 }
 
 func (UnimplementedAuthoringServiceHandler) ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error) {
@@ -589,4 +1113,60 @@ func (UnimplementedAuthoringServiceHandler) DeleteDocument(context.Context, *v1.
 
 func (UnimplementedAuthoringServiceHandler) RevertDocument(context.Context, *v1.RevertDocumentRequest) (*v1.RevertDocumentResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.RevertDocument is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) PatchDocuments(context.Context, *v1.PatchDocumentsRequest) (*v1.PatchDocumentsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.PatchDocuments is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) DuplicateDocuments(context.Context, *v1.DuplicateDocumentsRequest) (*v1.DuplicateDocumentsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.DuplicateDocuments is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) RenameDocument(context.Context, *v1.RenameDocumentRequest) (*v1.RenameDocumentResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.RenameDocument is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListUses(context.Context, *v1.ListUsesRequest) (*v1.ListUsesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListUses is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListRevisions(context.Context, *v1.ListRevisionsRequest) (*v1.ListRevisionsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListRevisions is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) UndoChange(context.Context, *v1.UndoChangeRequest) (*v1.UndoChangeResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.UndoChange is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListAssets is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) UploadAsset(context.Context, *v1.UploadAssetRequest) (*v1.UploadAssetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.UploadAsset is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) DeleteAsset(context.Context, *v1.DeleteAssetRequest) (*v1.DeleteAssetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.DeleteAsset is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListDifferences(context.Context, *v1.ListDifferencesRequest) (*v1.ListDifferencesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListDifferences is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) PublishDraft(context.Context, *v1.PublishDraftRequest) (*v1.PublishDraftResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.PublishDraft is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) CancelSchedule(context.Context, *v1.CancelScheduleRequest) (*v1.CancelScheduleResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.CancelSchedule is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListReleases(context.Context, *v1.ListReleasesRequest) (*v1.ListReleasesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListReleases is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) RollBackRelease(context.Context, *v1.RollBackReleaseRequest) (*v1.RollBackReleaseResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.RollBackRelease is not implemented"))
 }

@@ -1,0 +1,121 @@
+package store
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync/atomic"
+
+	"github.com/waystone-games/waystone/internal/pack"
+)
+
+// checksAtOnce bounds memory: a first check parses and decodes the whole pack.
+const checksAtOnce = 2
+
+// Findings are what a check of a draft found, conflicts included. They are shared, and must not be changed.
+type Findings struct {
+	*pack.Report
+	// Parts has a tally for each collection with anything to count, for [pack.Assets], and under ""
+	// for the faults of the pack as a whole.
+	Parts map[string]Tally
+
+	byDocument map[pack.Address][]pack.Diagnostic
+}
+
+// A Tally counts what a part of a draft has, changes and gets wrong.
+type Tally struct{ Size, Changes, Errors, Warnings int32 }
+
+// TallyOf counts diagnostics.
+func TallyOf(diagnostics []pack.Diagnostic) (t Tally) {
+	for _, d := range diagnostics {
+		if d.Severity == pack.Error {
+			t.Errors++
+		} else {
+			t.Warnings++
+		}
+	}
+	return t
+}
+
+// In returns what is wrong with one document.
+func (f *Findings) In(at pack.Address) []pack.Diagnostic { return f.byDocument[at] }
+
+// Check runs every check that publishing needs, once however many callers ask.
+func (d *Draft) Check() (*Findings, error) { return d.findings() }
+
+// A checker checks each version of a draft by way of the last.
+type checker struct {
+	slots chan struct{}
+	last  atomic.Pointer[pack.Report]
+}
+
+func (c *checker) check(d *Draft) (_ *Findings, err error) {
+	c.slots <- struct{}{}
+	defer func() {
+		<-c.slots
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("checking %s: panic: %v\n%s", d.Live.PackID, cause, debug.Stack())
+		}
+	}()
+	report := c.last.Load().Recheck(d.Source)
+	report.Diagnostics = slices.Concat(report.Diagnostics, d.checkID(report), d.conflicts())
+	c.last.Store(report)
+	f := &Findings{report, d.tally(report.Diagnostics), map[pack.Address][]pack.Diagnostic{}}
+	for _, found := range report.Diagnostics {
+		f.byDocument[found.Document] = append(f.byDocument[found.Document], found)
+	}
+	return f, nil
+}
+
+func (d *Draft) tally(diagnostics []pack.Diagnostic) map[string]Tally {
+	faults := map[string][]pack.Diagnostic{}
+	for _, found := range diagnostics {
+		faults[found.Collection()] = append(faults[found.Collection()], found)
+	}
+	reordered, assets := d.Rearranged()
+	changes := map[string]int32{}
+	for _, e := range d.edited {
+		changes[e.Collection]++
+	}
+	for _, collection := range reordered {
+		changes[collection]++
+	}
+	parts := map[string]Tally{}
+	for _, part := range append(pack.Parts(), "") {
+		t := TallyOf(faults[part])
+		if t.Size, t.Changes = int32(len(d.In(part))), changes[part]; part == pack.Assets {
+			t.Size, t.Changes = int32(len(d.Source.Assets)), int32(len(assets))
+		}
+		if t != (Tally{}) {
+			parts[part] = t
+		}
+	}
+	return parts
+}
+
+func (d *Draft) checkID(report *pack.Report) []pack.Diagnostic {
+	flawed := slices.ContainsFunc(report.Errors(), func(f pack.Diagnostic) bool { return f.Document == pack.Manifest && f.Pointer == "/id" })
+	if id := report.Content.GetManifest().GetId(); id == "" || id == d.Live.PackID || flawed {
+		return nil
+	}
+	return []pack.Diagnostic{
+		draftError(pack.Manifest, "/id", "pack-id-changed", "a pack's id cannot change, because clients name it", fmt.Sprintf("set it back to %q", d.Live.PackID)),
+	}
+}
+
+func (d *Draft) conflicts() (conflicts []pack.Diagnostic) {
+	for _, entry := range d.edited {
+		for _, clash := range entry.Clashes {
+			message := "the live release changed this too, after this edit began"
+			if entry.Live == nil {
+				message = "the live release removed this after this edit began"
+			}
+			conflicts = append(conflicts, draftError(entry.Address, clash.Pointer, "edit-conflict", message, "take the live version, or keep the draft's"))
+		}
+	}
+	return conflicts
+}
+
+func draftError(at pack.Address, pointer, code, message, help string) pack.Diagnostic {
+	return pack.Diagnostic{Severity: pack.Error, Code: code, Document: at, File: at.String(), Pointer: pointer, Message: message, Help: help}
+}

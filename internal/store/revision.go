@@ -1,0 +1,93 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/revision"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/diff"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+const revisionLife = 90 * 24 * time.Hour
+
+// A Revision is one save of a document.
+type Revision struct {
+	// Number rises with each of a pack's revisions.
+	Number                        int
+	Change, Draft, Action, Editor string
+	Time                          time.Time
+	// Either is nil where there is no document.
+	Before, After *pack.Document
+}
+
+func revisionOf(row *ent.Revision) Revision {
+	at := pack.Address{Collection: row.Collection, Key: row.Key}
+	return Revision{row.ID, row.Change.String(), row.Draft, row.Action, row.Editor, row.Time, storedDocument(at, row.Before), storedDocument(at, row.After)}
+}
+
+// record adds a revision for each document that differs in two versions of a draft.
+func (tx *Tx) record(ctx context.Context, d, next *Draft, change uuid.UUID, action string) (revised []pack.Address, err error) {
+	seen := map[pack.Address]bool{}
+	for _, e := range slices.Concat(next.edits, d.edits) {
+		if !seen[e.Address] && pack.HashOf(d.Entry(e.Address).Draft) != pack.HashOf(next.Entry(e.Address).Draft) {
+			revised, seen[e.Address] = append(revised, e.Address), true
+		}
+	}
+	for addresses := range slices.Chunk(revised, rowsPerStatement) {
+		err := tx.db.Revision.MapCreateBulk(addresses, func(row *ent.RevisionCreate, i int) {
+			at := addresses[i]
+			row.SetPackID(d.Live.PackID).SetDraft(d.Name).SetCollection(at.Collection).SetKey(at.Key).
+				SetChange(change).SetAction(action).SetEditor(tx.who.email()).SetTime(tx.store.Now()).
+				SetBefore(storedJSON(d.Entry(at).Draft)).SetAfter(storedJSON(next.Entry(at).Draft))
+		}).Exec(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return revised, nil
+}
+
+// Revisions returns a document's, newest first, from the one before a number or, if that is zero, from the last.
+func (s *Store) Revisions(ctx context.Context, packID string, at pack.Address, before, limit int) ([]Revision, error) {
+	if _, err := findDraft(ctx, s.db, packID, MainDraft); err != nil {
+		return nil, err
+	}
+	query := s.db.Revision.Query().Where(revision.PackID(packID), revision.Collection(at.Collection), revision.Key(at.Key))
+	if before > 0 {
+		query.Where(revision.IDLT(before))
+	}
+	rows, err := query.Order(ent.Desc(revision.FieldID)).Limit(limit).All(ctx)
+	revisions := make([]Revision, len(rows))
+	for i, row := range rows {
+		revisions[i] = revisionOf(row)
+	}
+	return revisions, err
+}
+
+// Undo takes a change back out of a draft that the transaction holds, and keeps what has changed since.
+func (tx *Tx) Undo(ctx context.Context, d *Draft, change uuid.UUID) (Saved, error) {
+	rows, err := tx.db.Revision.Query().Where(revision.Change(change), revision.PackID(d.Live.PackID), revision.Draft(d.Name)).Order(ent.Asc(revision.FieldID)).All(ctx)
+	if err != nil {
+		return Saved{}, err
+	}
+	if len(rows) == 0 {
+		return Saved{}, fault.New(pb.Reason_REASON_CHANGE_NOT_FOUND, "the draft has no change {change}", "change", change.String())
+	}
+	versions := make([]Version, len(rows))
+	for i, row := range rows {
+		r, at := revisionOf(row), pack.Address{Collection: row.Collection, Key: row.Key}
+		undone, clashes := diff.Merge(r.After.Tree(), r.Before.Tree(), d.Entry(at).Draft.Tree())
+		if len(clashes) > 0 {
+			return Saved{}, fault.New(pb.Reason_REASON_STALE_ETAG, "{document} has changed again since, in the same place", "document", at.String())
+		}
+		versions[i] = Version{Address: at, Next: pack.DocumentOf(at, undone)}
+	}
+	return tx.Save(ctx, d, d.With(versions...), "undo")
+}
