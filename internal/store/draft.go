@@ -70,7 +70,7 @@ func (e Entry) ETag() string {
 	return etag(pack.HashOf(e.Draft))
 }
 
-func etag(parts ...any) string { return digest(fmt.Sprint(parts))[:32] }
+func etag(parts ...any) string { return digest(fmt.Sprintln(parts...))[:32] }
 
 // entryOf merges an edit with what has changed in the live version since it began.
 func entryOf(e pack.Edit, live *pack.Document) Entry {
