@@ -251,7 +251,7 @@ func TestARollbackSaysWhatItWouldRevert(t *testing.T) {
 	rollBack := func(number int32, liveHash string, validateOnly bool) (*pb.RollBackReleaseResponse, error) {
 		return ada.Authoring.RollBackRelease(t.Context(), &pb.RollBackReleaseRequest{PackId: "emberfall", Number: number, LiveHash: liveHash, ValidateOnly: validateOnly})
 	}
-	want := &pb.Difference{Collection: monsters, Name: "ash-rat", Key: "ash-rat", Title: "Ash Rat", ArtUrl: ada.document(monsters, "ash-rat").GetArtUrl(), Edit: pb.Edit_EDIT_CHANGED, Fields: []*pb.FieldChange{{Pointer: "/hp", Field: "hp", From: "15", To: "12"}}}
+	want := &pb.Difference{Collection: monsters, Name: "ash-rat", Key: "ash-rat", Title: "Ash Rat", ArtUrl: ada.get(monsters, "ash-rat").GetArtUrl(), Edit: pb.Edit_EDIT_CHANGED, Fields: []*pb.FieldChange{{Pointer: "/hp", Field: "hp", From: "15", To: "12"}}}
 	if got := apptest.Must(rollBack(1, "", true))(t).GetDifferences(); len(got) != 1 || !proto.Equal(got[0], want) {
 		t.Errorf("it would revert %v", got)
 	}
