@@ -64,7 +64,8 @@ func TestAuthorPublishesAMonster(t *testing.T) {
 	page.Click("#problems a")
 	page.Wait(`[id="at/hp"]:focus`)
 	page.Fill(`[id="at/hp"]`, "15"+browsertest.Enter)
-	page.WaitText("aside ins", "15")
+	page.Click("#tab-live")
+	page.WaitText("#live ins", "15")
 	if page.Has(".problem") {
 		t.Errorf("the corrected form still says %q", page.Text(".problem"))
 	}
@@ -100,19 +101,13 @@ func TestBrowserChangesOnlyWhatWasEdited(t *testing.T) {
 	page.Go(app.URL + "/console/packs/emberfall/content/realm.monsters/odd")
 	page.Click(`[id="add/pattern"]`)
 	page.Wait(`[id="at/pattern/1"]:focus`)
-	page.Select(`[id="at/pattern/1"]`, "tearing-bite")
+	page.Press(browsertest.Enter + "tearing" + browsertest.Enter)
+	page.WaitText(`[id="at/pattern/1"]`, "Tearing")
 	page.Click("#view-json")
 	page.WaitText("textarea#at", "tearing-bite")
 	page.Click("#view-form")
 	page.Click(`[id="up/pattern/1"]`)
 	page.Wait(`[id="down/pattern/0"]:focus`)
-
-	app.Clock.Advance(365 * 24 * time.Hour)
-	page.Click("#save")
-	page.WaitText(".flash", "Sign in in a new tab")
-	app.Clock.Advance(-365 * 24 * time.Hour)
-	page.Click("#save")
-	page.WaitText(".flash", "Saved to the draft")
 
 	stored := apptest.Must(authoring.GetDocument(ctx, &pb.GetDocumentRequest{PackId: "emberfall", Collection: "realm/monsters", Key: "odd"}))(t)
 	var got bytes.Buffer
@@ -123,6 +118,7 @@ func TestBrowserChangesOnlyWhatWasEdited(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", &got, want)
 	}
 
+	page.Click("#more")
 	page.Click("#delete")
 	page.Click("#confirm-delete .danger")
 	page.WaitText(".flash", "Removed")

@@ -18,6 +18,7 @@ const (
 	Escape     = kb.Escape
 	Tab        = kb.Tab
 	ArrowDown  = kb.ArrowDown
+	ArrowLeft  = kb.ArrowLeft
 	ArrowRight = kb.ArrowRight
 )
 
@@ -59,6 +60,12 @@ func (p *Page) Select(selector, value string) {
 		if (el.selectedIndex < 0) continue;
 		for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, {bubbles: true}));
 		return true;`)
+}
+
+// Upload chooses a file in a file input.
+func (p *Page) Upload(selector, path string) {
+	p.t.Helper()
+	must(p, "upload to "+selector, chromedp.SetUploadFiles(selector, []string{path}))
 }
 
 // Press sends keys to whatever has the focus.

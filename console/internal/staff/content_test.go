@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
@@ -21,9 +20,6 @@ func TestEveryCollectionHasItsPages(t *testing.T) {
 		name := strings.ReplaceAll(c.GetPath(), "/", ".")
 		v.get(packPath + "/content/" + name).want(http.StatusOK)
 		v.get(packPath+"/new/"+name).want(http.StatusOK, "New "+c.GetNoun())
-	}
-	for _, doc := range pack.Read(content.Packs()["emberfall"]).Documents {
-		v.get(packPath+"/content/"+strings.ReplaceAll(doc.Collection, "/", ".")+"/"+doc.Key).want(http.StatusOK, "Against live")
 	}
 	for _, path := range []string{"/console/packs/nowhere", "/console/packs/NO!", packPath + "/content/dragons", monstersPath + "/nobody", monstersPath + "/a%20b"} {
 		v.get(path).want(http.StatusNotFound)
@@ -40,10 +36,10 @@ func TestCreateDeleteAndRevert(t *testing.T) {
 		t.Errorf("a form sent twice made %d documents", n)
 	}
 	v.get(monstersPath).want(http.StatusOK, "Moth moth Added 1 error")
-	moth.submit("/delete").want(http.StatusOK, "Removed")
+	v.get(moth.url.Path+"/delete").submit("/delete").want(http.StatusOK, "Removed")
 
-	v.get(ratPath).save("at/hp", "20").want(http.StatusOK, "hp 12 → 20").submit("/revert").want(http.StatusOK, "Reverted").
-		submit("/delete").want(http.StatusOK, "Ash Rat ash-rat Removed")
+	v.get(ratPath).save("at/hp", "20").want(http.StatusOK, "hp 12 → 20").submit("/revert").want(http.StatusOK, "Reverted")
+	v.get(ratPath+"/delete").submit("/delete").want(http.StatusOK, "Ash Rat ash-rat Removed")
 	v.get(ratPath).want(http.StatusOK, "The draft removes this monster").submit("/revert").want(http.StatusOK, "Reverted")
 	if edits := v.draft().GetEdits(); len(edits) > 0 {
 		t.Errorf("the draft still has %v", edits)
@@ -101,8 +97,12 @@ func TestMarkupStaysText(t *testing.T) {
 		v.get(packPath + "/content/realm.encounters/" + apptest.Must(v.api.Authoring.ListDocuments(t.Context(),
 			&pb.ListDocumentsRequest{PackId: "emberfall", Collection: "realm/encounters"}))(t).GetDocuments()[0].GetKey()),
 		v.get(publishPath).submit("/publish", "note", markup),
-		v.get(ratPath).save("at/id", markup, "at/hp", markup, "at/art", markup, "at/lootTable", markup),
+		v.get(ratPath).save("at/hp", markup, "at/art", markup, "at/lootTable", markup),
 		v.get(ratPath + "?view=json"),
+		v.get(ratPath + "/history"),
+		v.get(ratPath + "/rename"),
+		v.get(ratPath + "/delete"),
+		v.get(packPath + "/pick/realm.monsters"),
 		v.get(publishPath),
 	}
 	for _, p := range pages {

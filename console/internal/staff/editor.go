@@ -1,7 +1,7 @@
 package staff
 
 import (
-	"context"
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -22,23 +22,21 @@ const (
 // An editor is the page for one document. The server keeps nothing between its requests: the
 // form carries the version that the author began from and the one that its controls were made from.
 type editor struct {
-	*workspace
-	// stored is the draft's version now. Its Document is nil if there is none.
-	stored      digest
-	diagnostics []*pb.Diagnostic
-	// base is the version that the author began from, and etag is its etag.
+	subject
+	// base is the version that the author's work descends from. Its etag is empty if the draft
+	// never held just that.
 	base, etag string
 
-	view     string
-	declared form.Pack
-	form     *form.Form
-	setting  controls.Setting
+	view    string
+	pack    *lookup
+	form    *form.Form
+	setting controls.Setting
+	// document is what the controls hold. It is nil if that cannot be saved as it stands.
+	document *jsontree.Node
 
-	// refused says why the form was not saved, and theirs what someone else changed meanwhile.
+	// refused says why the form was not saved, and clashes where someone else's save is in the way.
 	refused string
-	theirs  []diff.Change
-	// typed means that the controls hold more than the version that they were made from.
-	typed bool
+	clashes []diff.Change
 }
 
 func (p pages) edit(w http.ResponseWriter, r *http.Request, ws *workspace) error {
@@ -47,12 +45,12 @@ func (p pages) edit(w http.ResponseWriter, r *http.Request, ws *workspace) error
 	if err != nil {
 		return err
 	}
-	if err := p.load(r.Context(), e, key); err != nil {
+	if err := p.load(r.Context(), &e.subject, key); err != nil {
 		return err
 	}
 	switch {
 	case !e.isNew():
-		e.base, e.etag = string(e.stored.tree.Compact()), e.stored.GetEtag()
+		e.base, e.etag = string(e.tree.Compact()), e.stored.GetEtag()
 	case key != "":
 		return errNoSuchPage
 	case !ws.canEdit():
@@ -61,95 +59,57 @@ func (p pages) edit(w http.ResponseWriter, r *http.Request, ws *workspace) error
 	default:
 		e.setting.Focus = form.ID("")
 	}
-	if focus := r.FormValue("focus"); focus != "" {
-		e.setting.Focus = focus
-	}
+	e.setting.Focus = cmp.Or(r.FormValue("focus"), e.setting.Focus)
 	e.build(parsed(e.base))
 	return p.showEditor(w, r, e, http.StatusOK)
 }
 
 func (p pages) newEditor(r *http.Request, ws *workspace) (*editor, error) {
-	declared, err := p.declarations(r.Context(), ws)
-	e := &editor{workspace: ws, base: "{}", view: formView, declared: declared}
+	pack, err := p.newLookup(r.Context(), ws)
+	e := &editor{subject: subject{workspace: ws}, base: "{}", view: formView, pack: pack}
 	if r.FormValue("view") == jsonView {
 		e.view = jsonView
 	}
 	return e, err
 }
 
-// load reads the draft's version of the document, if it has one.
-func (p pages) load(ctx context.Context, e *editor, key string) error {
-	if key == "" {
-		return nil
-	}
-	for _, doc := range e.removed(e.collection) {
-		if doc.GetKey() == key {
-			e.stored = e.digest(doc)
-			return nil
-		}
-	}
-	reply, err := p.Authoring.GetDocument(ctx, &pb.GetDocumentRequest{PackId: e.packID(), Draft: e.draftName(), Collection: e.collection.GetPath(), Key: key})
-	if err == nil {
-		e.stored, e.diagnostics = e.digest(reply.GetDocument()), reply.GetDiagnostics()
-	} else if web.ReasonOf(err) != pb.Reason_REASON_DOCUMENT_NOT_FOUND {
-		return err
-	}
-	return nil
-}
-
 func (e *editor) build(document *jsontree.Node) {
-	if e.view == jsonView {
+	if e.document = document; e.view == jsonView {
 		e.form = form.NewJSON(document)
 	} else {
-		e.form = form.New(e.collection.Message, document, e.declared)
+		e.form = form.New(e.collection.Message, document, e.pack.Pack)
 	}
 }
 
-func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, status int) error {
-	targets, err := p.targets(r.Context(), e.workspace, e.form)
-	if err != nil {
+func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, status int) (err error) {
+	if e.setting.Targets, err = e.pack.targets(r.Context(), controls.Names(e.form)); err != nil {
 		return err
 	}
-	e.setting.Targets, e.setting.Assets = targets, e.draft.GetAssetUrls()
-	e.setting.ReadOnly = !e.canEdit() || e.isRemoved()
-	e.setting.Focus = e.form.Focus(e.setting.Focus)
+	e.setting.Search, e.setting.Rename = e.searchPath, e.path()+"/rename"
+	e.setting.ReadOnly, e.setting.Focus = !e.isEditable(), e.form.Focus(e.setting.Focus)
+	if id := e.form.Nearest(form.ID("/id")); id.Kind == form.Line {
+		id.Locked = e.isNamed() && idOf(e.form.Document()) != ""
+	}
 
 	// Diagnostics speak of the stored version, so one about a value that has since changed is moot.
 	// A conflict has a notice of its own.
-	unsaved := diff.Of(e.stored.tree, e.form.Document())
+	unsaved := diff.Of(e.tree, cmp.Or(e.document, e.form.Document()))
 	e.diagnostics = slices.DeleteFunc(e.diagnostics, func(d *pb.Diagnostic) bool {
 		return d.GetCode() == "edit-conflict" || slices.ContainsFunc(unsaved, func(c diff.Change) bool { return c.Touches(d.GetPointer()) })
 	})
 	for _, d := range e.diagnostics {
 		e.form.Report(d.GetPointer(), form.Problem{Message: d.GetMessage(), Help: d.GetHelp(), Warning: isWarning(d)})
 	}
+	for _, c := range e.clashes {
+		e.form.Report(c.Pointer, form.Problem{Message: "someone else has changed this too", Help: "choose a version at the top of the page", Warning: true})
+	}
+	for _, c := range e.stored.GetConflicts() {
+		e.form.Report(c.GetPointer(), form.Problem{Message: "the live release has changed this too", Help: "choose a version at the top of the page"})
+	}
 	return p.show(w, r, e.workspace, status, editorPage(e))
 }
 
-func (e *editor) isNew() bool     { return e.stored.Document == nil }
-func (e *editor) isRemoved() bool { return e.stored.GetEdit() == pb.Edit_EDIT_REMOVED }
-
-func (e *editor) canDelete() bool {
-	return !e.setting.ReadOnly && !e.isNew() && (!e.collection.Single || !e.collection.GetRequired())
-}
-
-func (e *editor) canRevert() bool {
-	return e.canEdit() && e.stored.GetEdit() != pb.Edit_EDIT_UNSPECIFIED
-}
-
-func (e *editor) title() string {
-	if e.isNew() {
-		return "New " + e.collection.GetNoun()
-	}
-	return e.stored.title
-}
-
-func (e *editor) path() string {
-	if e.isNew() {
-		return e.newPath(e.collection.GetPath())
-	}
-	return e.documentPath(e.stored)
-}
+func idOf(document *jsontree.Node) string { return stringOf(document.Get("id")) }
 
 // working returns the version that the controls were made from, or "" if that is the base.
 func (e *editor) working() string {
@@ -159,7 +119,24 @@ func (e *editor) working() string {
 	return ""
 }
 
-func (e *editor) unsaved() bool { return e.typed || e.working() != "" }
+// status says whether the draft has what the controls hold: a word for the script, and some for the author.
+func (e *editor) status() (state, says string) {
+	switch unsaved := e.document == nil || string(e.document.Compact()) != e.base; {
+	case !e.isEditable() && !unsaved:
+		return "read-only", "Read only"
+	case e.isNew() && e.refused == "" && !unsaved:
+		return "new", ""
+	case e.isNew():
+		return "unsaved", "Not created yet"
+	case unsaved || e.refused != "":
+		return "unsaved", "Not saved"
+	default:
+		return "saved", "Saved"
+	}
+}
+
+// behind reports whether the draft has changes of others that the controls do not show.
+func (e *editor) behind() bool { return !e.isNew() && e.etag != e.stored.GetEtag() }
 
 // anchor links to the control for a JSON pointer.
-func (e *editor) anchor(pointer string) string { return "#" + e.form.Nearest(form.ID(pointer)).ID }
+func (e *editor) anchor(pointer string) string { return "#" + e.form.Focus(form.ID(pointer)) }

@@ -117,8 +117,8 @@ func attribute(n *html.Node, key string) string {
 	return ""
 }
 
-// submit posts the inputs of the form whose action has a suffix. Typed alternates names and values.
-func (p *page) submit(suffix string, typed ...string) *page {
+// inputs returns the address and the values of the first form whose action has a suffix.
+func (p *page) inputs(suffix string) (action string, values url.Values) {
 	p.t.Helper()
 	for form := range p.root.Descendants() {
 		if form.Data != "form" || !strings.HasSuffix(attribute(form, "action"), suffix) {
@@ -130,13 +130,20 @@ func (p *page) submit(suffix string, typed ...string) *page {
 				values.Add(attribute(n, "name"), attribute(n, "value"))
 			}
 		}
-		for i := 0; i < len(typed); i += 2 {
-			values.Set(typed[i], typed[i+1])
-		}
-		return p.send(http.MethodPost, attribute(form, "action"), values)
+		return attribute(form, "action"), values
 	}
 	p.t.Fatalf("%s has no form that posts to %s", p.url, suffix)
-	return nil
+	return "", nil
+}
+
+// submit posts a form's inputs. Typed alternates names and values.
+func (p *page) submit(suffix string, typed ...string) *page {
+	p.t.Helper()
+	action, values := p.inputs(suffix)
+	for i := 0; i < len(typed); i += 2 {
+		values.Set(typed[i], typed[i+1])
+	}
+	return p.send(http.MethodPost, action, values)
 }
 
 // save posts the editor, which posts to the page that it is on.

@@ -4,58 +4,64 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/waystone-games/waystone/console/internal/staff/controls"
 	"github.com/waystone-games/waystone/console/internal/staff/form"
+	"github.com/waystone-games/waystone/console/internal/web"
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
-// targets lists the collections that a form's references point into.
-func (p pages) targets(ctx context.Context, ws *workspace, f *form.Form) (map[string]controls.Targets, error) {
-	all := map[string]controls.Targets{}
-	for c := range f.All() {
-		all[c.Collection] = controls.Targets{}
-		if c.Name != nil {
-			all[c.Name.Collection] = controls.Targets{}
-		}
-	}
-	delete(all, "")
-	for collection := range all {
-		page, err := p.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{PackId: ws.packID(), Draft: ws.draftName(), Collection: collection, PageSize: largestPage})
-		if err != nil {
-			return nil, err
-		}
-		options := ws.options(page.GetDocuments())
-		for _, id := range schema.Content().Collection(collection).GetBuiltIn() {
-			if !slices.ContainsFunc(options, func(o controls.Option) bool { return o.Value == id }) {
-				options = append(options, controls.Option{Value: id, Label: id + " (built in)"})
-			}
-		}
-		all[collection] = controls.Targets{Options: options, Partial: page.GetNextPageToken() != ""}
-	}
-	return all, nil
+// A lookup tells a form what it needs of the rest of its draft. It asks for documents by name and
+// never lists a collection, so a form costs the same in a pack of any size.
+type lookup struct {
+	form.Pack
+	site *web.Site
+	ws   *workspace
+	// patched holds the documents that the form has asked for, and failure why one is missing.
+	patched map[controls.Name]*jsontree.Node
+	failure error
 }
 
-// options offers documents by title, and adds the id where two share one.
-func (ws *workspace) options(documents []*pb.Document) (options []controls.Option) {
-	uses := map[string]int{}
-	for _, doc := range documents {
-		if d := ws.digest(doc); d.id != "" && d.GetJson() != "" {
-			options = append(options, controls.Option{Value: d.id, Label: d.title, Link: ws.documentPath(d), Picture: d.picture})
-			uses[d.title]++
+func (p pages) newLookup(ctx context.Context, ws *workspace) (*lookup, error) {
+	l := &lookup{site: p.Site, ws: ws, patched: map[controls.Name]*jsontree.Node{}}
+	l.Document = func(c *schema.Collection, id string) *jsontree.Node { return l.document(ctx, c, id) }
+	for _, s := range ws.systemsInUse() {
+		if s.collections[0].System != "" {
+			l.Collections = append(l.Collections, s.collections...)
 		}
 	}
-	for i, o := range options {
-		if uses[o.Label] > 1 {
-			options[i].Label += " · " + o.Value
-		}
+	collections := schema.Content().Collections
+	manifest := collections[slices.IndexFunc(collections, func(c *schema.Collection) bool {
+		return c.Message.Desc == new(contentv1.Manifest).ProtoReflect().Descriptor()
+	})]
+	l.declare(manifest.Message, l.document(ctx, manifest, ""))
+	return l, l.failure
+}
+
+func (l *lookup) document(ctx context.Context, c *schema.Collection, id string) *jsontree.Node {
+	name := controls.Name{Collection: c.GetPath(), ID: id}
+	if tree, asked := l.patched[name]; asked || (id == "" && !c.Single) {
+		return tree
 	}
-	slices.SortFunc(options, func(a, b controls.Option) int { return cmp.Compare(strings.ToLower(a.Label), strings.ToLower(b.Label)) })
-	return options
+	var ids []string
+	if !c.Single {
+		ids = []string{id}
+	}
+	documents, err := l.documents(ctx, c.GetPath(), ids)
+	if l.patched[name], l.failure = nil, cmp.Or(l.failure, err); len(documents) > 0 {
+		l.patched[name] = parsed(documents[0].GetJson())
+	}
+	return l.patched[name]
+}
+
+func (l *lookup) documents(ctx context.Context, collection string, ids []string) ([]*pb.Document, error) {
+	page, err := l.site.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{
+		PackId: l.ws.packID(), Draft: l.ws.draftName(), Collection: collection, Ids: ids, PageSize: largestPage,
+	})
+	return page.GetDocuments(), err
 }
 
 var customKinds = map[contentv1.CustomType]jsontree.Kind{
@@ -64,29 +70,33 @@ var customKinds = map[contentv1.CustomType]jsontree.Kind{
 	contentv1.CustomType_CUSTOM_TYPE_BOOLEAN: jsontree.Bool,
 }
 
-// declarations reads what the draft's manifest adds to the schema of the workspace's collection.
-// The manifest may itself be half written, so this takes whatever it can read.
-func (p pages) declarations(ctx context.Context, ws *workspace) (form.Pack, error) {
-	collections := schema.Content().Collections
-	c := collections[slices.IndexFunc(collections, func(c *schema.Collection) bool {
-		return c.Message.Desc == new(contentv1.Manifest).ProtoReflect().Descriptor()
-	})]
-	page, err := p.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{PackId: ws.packID(), Draft: ws.draftName(), Collection: c.GetPath()})
-	if err != nil {
-		return form.Pack{}, err
+// declare reads what a manifest adds to the schema. It may be half written, so this takes what it can.
+func (l *lookup) declare(m *schema.Message, manifest *jsontree.Node) {
+	language, custom := m.Field("language"), m.Field("custom_fields")
+	l.Language = cmp.Or(stringOf(language.In(manifest)), form.Default(language))
+	for _, field := range cmp.Or(custom.In(manifest), new(jsontree.Node)).Children {
+		name, c := stringOf(field.Get("name")), schema.Content().Collection(stringOf(field.Get("collection")))
+		if name != "" && c != nil {
+			customType, _ := custom.Message.Field("type").Number(stringOf(field.Get("type")))
+			kind := cmp.Or(customKinds[contentv1.CustomType(customType)], jsontree.String)
+			l.Custom = append(l.Custom, form.CustomField{Of: c.Message, Name: name, Help: stringOf(field.Get("help")), Kind: kind})
+		}
 	}
-	language, custom := c.Message.Field("language"), c.Message.Field("custom_fields")
-	declared := form.Pack{Language: form.Default(language)}
-	for _, doc := range page.GetDocuments() {
-		manifest := parsed(doc.GetJson())
-		declared.Language = cmp.Or(stringOf(language.In(manifest)), declared.Language)
-		for _, field := range cmp.Or(custom.In(manifest), new(jsontree.Node)).Children {
-			if name := stringOf(field.Get("name")); name != "" && stringOf(field.Get("collection")) == ws.collection.GetPath() {
-				customType, _ := custom.Message.Field("type").Number(stringOf(field.Get("type")))
-				kind := cmp.Or(customKinds[contentv1.CustomType(customType)], jsontree.String)
-				declared.Custom = append(declared.Custom, form.CustomField{Name: name, Help: stringOf(field.Get("help")), Kind: kind})
+}
+
+// targets finds what a form's pickers hold.
+func (l *lookup) targets(ctx context.Context, names map[string][]string) (map[controls.Name]controls.Target, error) {
+	all := map[controls.Name]controls.Target{}
+	for collection, ids := range names {
+		for ids := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), largestPage) {
+			found, _, err := find(ctx, l.site, l.ws, query{collection: collection, ids: ids, most: largestPage})
+			if err != nil {
+				return nil, err
+			}
+			for _, t := range found {
+				all[controls.Name{Collection: collection, ID: t.ID}] = t
 			}
 		}
 	}
-	return declared, nil
+	return all, l.failure
 }

@@ -3,7 +3,6 @@ package controls
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,71 +20,100 @@ type Setting struct {
 	ReadOnly bool
 	// Focus is the ID of the input or button that takes the focus.
 	Focus string
-	// Targets holds what a reference may point at, by collection.
-	Targets map[string]Targets
-	// Assets holds each asset's URL, by its path.
-	Assets map[string]string
+	// Targets holds what the form's pickers hold now. One that names nothing is not there.
+	Targets map[Name]Target
+	// Search returns the address that searches a collection, or [Pictures].
+	Search func(collection string) string
+	// Rename is the address at which a Locked input is changed.
+	Rename string
 }
 
-// Targets are the documents of one collection.
-type Targets struct {
-	Options []Option
-	// Partial means that there are too many to list, so the author types an id.
-	Partial bool
-}
+// Pictures stands for the pack's art where a collection is named.
+const Pictures = "assets"
 
-// An Option is one thing to pick.
-type Option struct {
-	Value, Label string
+// A Name is a document's id, or a picture's path.
+type Name struct{ Collection, ID string }
+
+// A Target is something to pick.
+type Target struct {
+	ID, Title string
 	// Link is the page that edits it, and Picture the URL of its art. Either may be empty.
 	Link, Picture string
 }
 
-// options returns what a picker offers. The value that it holds is always among them, however
-// wrong, because a browser would otherwise post the first.
-func (s Setting) options(c *form.Control) []Option {
-	options := []Option{{Label: "None"}}
-	if c.Default != "" {
-		options[0].Label = c.Default + " (default)"
-	} else if !c.Removable {
-		options[0].Label = "Choose…"
-	}
-	for _, word := range c.Options {
-		options = append(options, Option{Value: word, Label: word})
-	}
-	options = append(options, s.Targets[c.Collection].Options...)
-	if c.Kind == form.Asset {
-		for _, path := range slices.Sorted(maps.Keys(s.Assets)) {
-			options = append(options, Option{Value: path, Label: path, Picture: s.Assets[path]})
+// Names returns what a form's pickers hold, by collection.
+func Names(f *form.Form) map[string][]string {
+	names := map[string][]string{}
+	for c := range f.All() {
+		for _, c := range []*form.Control{c, c.Name} {
+			if c != nil && (c.Kind == form.Reference || c.Kind == form.Asset) && c.Value != "" {
+				name := nameOf(c)
+				names[name.Collection] = append(names[name.Collection], name.ID)
+			}
 		}
 	}
-	if picked(options, c).Value != c.Value {
-		options = append(options, Option{Value: c.Value, Label: c.Value})
-	}
-	return options
+	return names
 }
 
-func picked(options []Option, c *form.Control) Option {
-	return options[max(slices.IndexFunc(options, func(o Option) bool { return o.Value == c.Value }), 0)]
+func nameOf(c *form.Control) Name { return Name{cmp.Or(c.Collection, Pictures), c.Value} }
+
+// prompt is what a menu or a picker says for no value.
+func prompt(c *form.Control) string {
+	switch {
+	case c.Default != "":
+		return c.Default + " (default)"
+	case c.Removable:
+		return "None"
+	default:
+		return "Choose…"
+	}
+}
+
+// placeholder is what an empty input says. One that has no label of its own says its name.
+func placeholder(c *form.Control, bare bool) string {
+	if bare && c.Required {
+		return cmp.Or(c.Default, strings.ToLower(c.Label))
+	}
+	return c.Default
+}
+
+// groups returns a menu's options in runs of one Group. The value that it holds is always among
+// them, however wrong, because a browser would otherwise post the first.
+func groups(c *form.Control) (runs [][]form.Option) {
+	options := c.Options
+	if c.Value != "" && !slices.ContainsFunc(options, func(o form.Option) bool { return o.Value == c.Value }) {
+		options = append(slices.Clip(options), form.Option{Value: c.Value, Label: c.Value})
+	}
+	for i, o := range options {
+		if i == 0 || o.Group != options[i-1].Group {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], o)
+	}
+	return runs
 }
 
 // attributes are what every input has. One that has no label of its own is bare.
 func (s Setting) attributes(c *form.Control, bare bool) templ.OrderedAttributes {
 	attributes := templ.OrderedAttributes{
 		{Key: "id", Value: c.ID},
-		{Key: "name", Value: c.ID},
 		{Key: "autofocus", Value: s.Focus == c.ID},
 		{Key: "disabled", Value: s.ReadOnly},
+		{Key: "data-steers", Value: c.Steers},
+		{Key: "aria-describedby", Value: notesID(c)},
 	}
 	add := func(when bool, key, value string) {
 		if when {
 			attributes = append(attributes, templ.KeyValue[string, any]{Key: key, Value: value})
 		}
 	}
-	add(bare, "aria-label", cmp.Or(c.Label, "Value"))
-	add(len(c.Problems) > 0 || (hasHelp(c) && !bare), "aria-describedby", notesID(c))
+	// A picker's button posts nothing, and has to be named for its value too.
+	isButton := c.Kind == form.Reference || c.Kind == form.Asset
+	add(!isButton, "name", c.ID)
+	add(!isButton && bare, "aria-label", cmp.Or(c.Label, "Value"))
+	add(!isButton && c.Required, "aria-required", "true")
+	add(bare && hasHelp(c), "title", tooltip(c))
 	add(c.Invalid(), "aria-invalid", "true")
-	add(c.Required, "aria-required", "true")
 	return attributes
 }
 
@@ -104,6 +132,30 @@ func notesID(c *form.Control) string { return "notes-" + c.ID }
 // isInput reports whether a control is one input, and not a set of other controls.
 func isInput(c *form.Control) bool { return c.Kind < form.Group }
 
+// isInline reports whether a control can stand in a line of words.
+func isInline(c *form.Control) bool {
+	return (isInput(c) && c.Kind != form.JSON) || c.Kind == form.Tuple || c.Kind == form.OneOf || len(c.Sentence) > 0
+}
+
+// isCard reports whether a list's item is large enough to be framed and folded.
+func isCard(c *form.Control) bool {
+	return c.Kind == form.Sparse || (c.Kind == form.Group && len(c.Sentence) == 0)
+}
+
+// gist returns the first two things that a card says, to know it by when it is folded.
+func (s Setting) gist(c *form.Control) string {
+	var said []string
+	for _, child := range c.Children {
+		if kind := child.Kind; child.Value != "" && (kind == form.Line || kind == form.Prose || kind == form.Reference) {
+			said = append(said, cmp.Or(s.Targets[nameOf(child)].Title, child.Value))
+		}
+	}
+	return cmp.Or(strings.Join(said[:min(len(said), 2)], " · "), c.Label)
+}
+
+// verbLabels name the buttons for a control's own verbs.
+var verbLabels = map[form.Verb]string{form.Translate: "Translate", form.Clear: "Take out", form.Several: "One of", form.Between: "Range"}
+
 // halfRow is about how many characters fit in half of a row.
 const halfRow = 44
 
@@ -117,7 +169,7 @@ func width(c *form.Control) string {
 			return "wide"
 		}
 		return "half"
-	case form.Reference, form.Asset, form.Tuple:
+	case form.Reference, form.Asset, form.Tuple, form.Time, form.Slider:
 		return "half"
 	default:
 		return "wide"

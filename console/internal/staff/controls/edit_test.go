@@ -1,7 +1,6 @@
 package controls_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,12 +11,7 @@ import (
 func TestEdits(t *testing.T) {
 	t.Parallel()
 	m := fixture(t)
-	type typed = map[string]string
-	for _, tc := range []struct {
-		name, from  string
-		typed       typed
-		press, want string
-	}{
+	for _, e := range []edit{
 		{"a number keeps its key's spelling", `{"x":1,"max_hp":1.0,"share":1.0}`, typed{"at/max_hp": " 20 "}, "", `{"x":1,"max_hp":20,"share":1.0}`},
 		{"a new key follows the schema", `{"id":"a","shy":true}`, typed{"at/share": ".5"}, "", `{"id":"a","share":0.5,"shy":true}`},
 		{"words in a number are kept", `{}`, typed{"at/maxHp": "lots"}, "", `{"maxHp":"lots"}`},
@@ -32,6 +26,8 @@ func TestEdits(t *testing.T) {
 		{"add an item", `{"parts":[{"weight":1}]}`, typed{"at/parts/0/weight": "2"}, "add/parts", `{"parts":[{"weight":2},{}]}`},
 		{"remove an item", `{"tags":["a","b"]}`, nil, "remove/tags/0", `{"tags":["b"]}`},
 		{"move an item", `{"tags":["a","b"]}`, nil, "down/tags/0", `{"tags":["b","a"]}`},
+		{"drag an item", `{"tags":["a","b","c"]}`, typed{"to": "2"}, "move/tags/0", `{"tags":["b","c","a"]}`},
+		{"an emptied item keeps its place", `{"tags":["a","b"]}`, typed{"at/tags/0": ""}, "", `{"tags":["","b"]}`},
 		{"add to a list in a list", `{"waves":[[1]]}`, nil, "add/waves/0", `{"waves":[[1,""]]}`},
 		{"add an object", `{}`, nil, "add/twin", `{"twin":{}}`},
 		{"remove an object", `{"twin":{"id":"a"}}`, nil, "remove/twin", `{}`},
@@ -39,33 +35,18 @@ func TestEdits(t *testing.T) {
 		{"rename an entry", `{"slots":{"a":{"weight":1},"b":{}}}`, typed{"at/slots/a~key": "z"}, "", `{"slots":{"z":{"weight":1},"b":{}}}`},
 		{"remove an entry", `{"debts":{"a":1,"b":2}}`, nil, "remove/debts/a", `{"debts":{"b":2}}`},
 		{"a grid", `{}`, typed{"at/terrain": " #\r\n# \r\n"}, "", `{"terrain":[" #","# "]}`},
-		{"switch a oneof", `{"coins":3}`, typed{"at~oneof-reward": "at/trophy", "at/trophy/weight": "4"}, "", `{"trophy":{"weight":4}}`},
+		{"switch a oneof", `{"coins":3}`, typed{"at~oneof-reward": "at/trophy"}, "", `{"trophy":{}}`},
 		{"clear a oneof", `{"coins":3}`, typed{"at~oneof-reward": ""}, "", `{}`},
 		{"custom fields are typed", `{}`, typed{"at/custom/prefab": "7", "at/custom/scale": "7"}, "", `{"custom":{"prefab":"7","scale":7}}`},
 		{"clear an unknown key", `{"hpp":1}`, typed{"at/hpp": ""}, "", `{}`},
 	} {
-		t.Run(tc.name, func(t *testing.T) {
-			f := form.New(m, parse(t, tc.from), declared)
-			posted, buttons := untouched(t, f)
-			for name, text := range tc.typed {
-				if !posted.Has(name) {
-					t.Fatalf("the form has no input %s", name)
-				}
-				posted.Set(name, text)
-			}
-			if tc.press != "" && !slices.Contains(buttons, tc.press) {
-				t.Fatalf("the form has no button %s", tc.press)
-			}
-			if got := string(f.Read(posted, tc.press).Document.Compact()); got != tc.want {
-				t.Errorf("got %s, want %s", got, tc.want)
-			}
-		})
+		e.run(t, m)
 	}
 }
 
 func TestBrokenJSONKeepsWhatWasTyped(t *testing.T) {
 	t.Parallel()
-	f := form.New(fixture(t), parse(t, `{"id":"a","stray":1}`), declared)
+	f := newForm(fixture(t), parse(t, `{"id":"a","stray":1}`))
 	posted, _ := untouched(t, f)
 	posted.Set("at/id", "b")
 	posted.Set("at/stray", "[1,")
@@ -79,7 +60,7 @@ func TestBrokenJSONKeepsWhatWasTyped(t *testing.T) {
 
 func TestFormShowsWhatTheSchemaSays(t *testing.T) {
 	t.Parallel()
-	f := form.New(fixture(t), parse(t, `{}`), declared)
+	f := newForm(fixture(t), parse(t, `{}`))
 	f.Report("/twin/maxHp", form.Problem{Message: "a fault within something absent"})
 	page := draw(t, f, setting)
 	for _, want := range []string{"Max HP", "How much it can take.", "1 to 99", `placeholder="10"`, "prefab", "a fault within something absent"} {
@@ -91,7 +72,7 @@ func TestFormShowsWhatTheSchemaSays(t *testing.T) {
 
 func TestReadOnlyFormHasNoButtons(t *testing.T) {
 	t.Parallel()
-	if page := draw(t, form.New(fixture(t), parse(t, everyShape), declared), controls.Setting{ReadOnly: true}); strings.Contains(page, "<button") {
+	if page := draw(t, newForm(fixture(t), parse(t, everyShape)), controls.Setting{ReadOnly: true, Search: setting.Search}); strings.Contains(page, `name="do"`) {
 		t.Errorf("got a button in %s", page)
 	}
 }

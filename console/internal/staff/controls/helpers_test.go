@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,15 +20,30 @@ import (
 //go:embed testdata/fixture.proto
 var fixtureSource string
 
-var declared = form.Pack{Language: "en", Custom: []form.CustomField{
-	{Name: "prefab", Kind: jsontree.String},
-	{Name: "scale", Kind: jsontree.Number},
-	{Name: "shiny", Kind: jsontree.Bool},
-}}
+// declared is a pack with three custom fields for a message, and one monster for mods to patch.
+func declared(m *schema.Message) form.Pack {
+	return form.Pack{
+		Language:    "en",
+		Collections: schema.Content().Collections,
+		Document: func(_ *schema.Collection, id string) *jsontree.Node {
+			rat, _ := jsontree.Parse([]byte(`{"id": "rat", "hp": 12, "pattern": ["gnaw"]}`))
+			return map[string]*jsontree.Node{"rat": rat}[id]
+		},
+		Custom: []form.CustomField{
+			{Of: m, Name: "prefab", Kind: jsontree.String},
+			{Of: m, Name: "scale", Kind: jsontree.Number},
+			{Of: m, Name: "shiny", Kind: jsontree.Bool},
+		},
+	}
+}
+
+func newForm(m *schema.Message, document *jsontree.Node) *form.Form {
+	return form.New(m, document, declared(m))
+}
 
 var setting = controls.Setting{
-	Targets: map[string]controls.Targets{"things": {Options: []controls.Option{{Value: "rat", Label: "Rat"}}}},
-	Assets:  map[string]string{"rat.svg": "/assets/rat"},
+	Targets: map[controls.Name]controls.Target{{Collection: "things", ID: "rat"}: {ID: "rat", Title: "Rat"}},
+	Search:  func(collection string) string { return "/pick/" + collection },
 }
 
 func fixture(t *testing.T) *schema.Message {
@@ -71,6 +87,9 @@ func untouched(t *testing.T, f *form.Form) (posted url.Values, buttons []string)
 		value := a["value"]
 		_, checked := a["checked"]
 		switch {
+		case a["data-move"] != "":
+			buttons = append(buttons, a["data-move"])
+			continue
 		case a["name"] == "", (a["type"] == "checkbox" || a["type"] == "radio") && !checked:
 			continue
 		case n.Data == "button":
@@ -96,11 +115,43 @@ func attributes(n *html.Node) map[string]string {
 	return byKey
 }
 
-func selected(picker *html.Node) string {
-	for option := range picker.ChildNodes() {
+func selected(menu *html.Node) string {
+	var first *html.Node
+	for option := range menu.Descendants() {
 		if _, ok := attributes(option)["selected"]; ok {
 			return attributes(option)["value"]
+		} else if first == nil && option.Data == "option" {
+			first = option
 		}
 	}
-	return attributes(picker.FirstChild)["value"]
+	return attributes(first)["value"]
+}
+
+// An edit is what an author does to a document, and what that must make of it.
+type edit struct {
+	name, from  string
+	typed       typed
+	press, want string
+}
+
+type typed = map[string]string
+
+func (e edit) run(t *testing.T, m *schema.Message) {
+	t.Helper()
+	t.Run(e.name, func(t *testing.T) {
+		f := newForm(m, parse(t, e.from))
+		posted, buttons := untouched(t, f)
+		for name, text := range e.typed {
+			if !posted.Has(name) && name != form.MoveTo {
+				t.Fatalf("the form has no input %s", name)
+			}
+			posted.Set(name, text)
+		}
+		if e.press != "" && !slices.Contains(buttons, e.press) {
+			t.Fatalf("the form has no button %s", e.press)
+		}
+		if got := string(f.Read(posted, e.press).Document.Compact()); got != e.want {
+			t.Errorf("got %s, want %s", got, e.want)
+		}
+	})
 }

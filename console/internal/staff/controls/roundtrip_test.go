@@ -17,7 +17,7 @@ import (
 func wantRoundTrip(t *testing.T, m *schema.Message, document *jsontree.Node) {
 	t.Helper()
 	want := string(document.Compact())
-	for _, f := range []*form.Form{form.New(m, document, declared), form.NewJSON(document)} {
+	for _, f := range []*form.Form{newForm(m, document), form.NewJSON(document)} {
 		posted, _ := untouched(t, f)
 		got := f.Read(posted, "save").Document
 		if got == nil {
@@ -127,7 +127,7 @@ func TestAnyDocumentSurvivesItsForm(t *testing.T) {
 		wantRoundTrip(t, m, document)
 
 		// Whatever a button makes must survive too.
-		f := form.New(m, document, declared)
+		f := newForm(m, document)
 		if posted, buttons := untouched(t, f); len(buttons) > 0 {
 			before := document.Compact()
 			wantRoundTrip(t, m, parse(t, string(f.Read(posted, buttons[seed%len(buttons)]).Document.Compact())))
@@ -135,17 +135,5 @@ func TestAnyDocumentSurvivesItsForm(t *testing.T) {
 				t.Fatalf("seed %d: a button changed the tree that the form was made from", seed)
 			}
 		}
-	}
-}
-
-func TestAModsChangesAreEditedAsJSON(t *testing.T) {
-	t.Parallel()
-	f := form.New(schema.Content().Collection("mods").Message, parse(t, `{"id":"a","patch":{"items":{}}}`), declared)
-	posted, _ := untouched(t, f)
-	posted.Set(form.ID("/patch/items"), `{"bell": {"price": null}}`)
-	posted.Set(form.ID("/settings"), `{"dropMultiplier": 2}`)
-	const want = `{"id":"a","patch":{"items":{"bell":{"price":null}}},"settings":{"dropMultiplier":2}}`
-	if got := string(f.Read(posted, "save").Document.Compact()); got != want {
-		t.Errorf("got %s, want %s", got, want)
 	}
 }

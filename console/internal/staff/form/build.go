@@ -13,7 +13,7 @@ import (
 
 // A builder walks a document and its schema together, as the loader does. Each method is given
 // a control that has its place and its stored value, and decides what it becomes.
-type builder struct{ custom []CustomField }
+type builder struct{ Pack }
 
 // child returns a control for a value within c, which may be absent.
 func (c *Control) child(key string, node *jsontree.Node) *Control {
@@ -44,65 +44,82 @@ func (c *Control) describe(f *schema.Field) *Control {
 }
 
 func (b builder) field(c *Control, f *schema.Field) {
-	c.field = f
+	c.field, c.blank = cmp.Or(c.field, f), blankField(f) // An inline message comes here again, with its own field.
 	if c.fallback != nil {
 		c.Default = cmp.Or(c.fallback.Text, string(c.fallback.Compact()))
 	}
 	switch {
 	case f.Custom():
-		b.customFields(c)
+		b.customFields(c, f)
+	case f.Desc.IsMap() && f.GetWidget() != contentv1.Widget_WIDGET_UNSPECIFIED:
+		b.byCollection(c, f.GetWidget())
 	case f.Desc.IsMap(), f.GetKeyedBy() != "":
-		b.entries(c, f)
+		b.keyed(c, f)
 	case f.GetGrid():
-		c.asGrid(f)
+		c.asLines(Grid, f)
+	case f.GetWidget() == contentv1.Widget_WIDGET_LINES:
+		c.asLines(Lines, f)
 	case f.Desc.IsList():
-		b.list(c, f)
+		c.asList(blankValue(f), func(item *Control) { b.value(item, f) })
 	default:
 		b.value(c, f)
 	}
 }
 
-func (b builder) list(c *Control, f *schema.Field) {
+// asList leaves it to build to decide what each item becomes.
+func (c *Control) asList(blank *jsontree.Node, build func(item *Control)) {
 	if !c.holds(jsontree.Array) {
 		c.asJSON()
 		return
 	}
-	c.Kind = List
+	c.Kind, c.item = List, blank
 	for i, node := range c.members() {
 		item := c.child(strconv.Itoa(i), node)
 		item.Label = c.Label + " " + strconv.Itoa(i+1)
-		b.value(item, f)
+		build(item)
 		c.Children = append(c.Children, item)
 	}
 }
 
-func (b builder) entries(c *Control, f *schema.Field) {
+func (c *Control) asMap(blank *jsontree.Node, build func(entry *Control)) {
 	spansLines := func(n *jsontree.Node) bool { return multiline(n.Key) }
 	if !c.holds(jsontree.Object) || ambiguous(c.members(), nil) || slices.ContainsFunc(c.members(), spansLines) {
 		c.asJSON()
 		return
 	}
-	c.Kind = Map
+	c.Kind, c.item = Map, blank
 	for _, node := range c.members() {
 		entry := c.child(node.Key, node)
-		entry.Name = &Control{Kind: Line, ID: entry.ID + nameSuffix, Label: "Key", Value: node.Key, Collection: f.GetKeyRef()}
-		if f.GetKeyedBy() == "" {
-			b.value(entry, f)
-		} else {
-			implied := f.Message.Field(f.GetKeyedBy())
-			entry.Name.describe(implied).Collection = implied.GetRef()
-			b.object(entry, f.Message, implied)
-		}
-		if entry.Name.Collection != "" {
+		entry.Name = &Control{Kind: Line, ID: entry.ID + nameSuffix, Label: "Key", Value: node.Key}
+		if build(entry); entry.Name.Collection != "" {
 			entry.Name.Kind = Reference
 		}
 		c.Children = append(c.Children, entry)
 	}
 }
 
+func (b builder) keyed(c *Control, f *schema.Field) {
+	c.asMap(blankValue(f), func(entry *Control) {
+		if f.GetKeyedBy() == "" {
+			entry.Name.Collection = f.GetKeyRef()
+			b.value(entry, f)
+		} else {
+			implied := f.Message.Field(f.GetKeyedBy())
+			entry.Name.describe(implied).Collection = implied.GetRef()
+			b.object(entry, f.Message, implied)
+		}
+	})
+}
+
 // value makes the control for one value of a field.
 func (b builder) value(c *Control, f *schema.Field) {
 	switch {
+	case f.GetWidget() == contentv1.Widget_WIDGET_SETTINGS:
+		b.settings(c)
+	case f.GetWidget() == contentv1.Widget_WIDGET_VALUES:
+		c.asMap(str(""), (*Control).asLoose)
+	case f.GetWidget() == contentv1.Widget_WIDGET_MATCHES:
+		c.asMap(str(""), (*Control).asMatch)
 	case f.Freeform():
 		c.asJSON()
 	case f.Message == nil:
@@ -145,15 +162,15 @@ func (b builder) object(c *Control, m *schema.Message, implied *schema.Field) {
 		c.asJSON()
 		return
 	}
-	c.Kind = Group
+	c.Kind, c.message = Group, m
 	for _, f := range m.Fields {
-		if f == implied {
+		if f == implied || (absent(f.In(c.node)) && !applies(m, f, c.node)) {
 			continue
 		}
 		member := c.child(f.Key(), f.In(c.node)).describe(f)
 		member.Removable = !member.Required && f.Oneof() == nil
-		if absent(member.node) && isObject(f) && (member.Removable || absent(c.node)) {
-			member.Kind, member.field = Unset, f
+		if absent(member.node) && (f.Oneof() != nil || (isObject(f) && (member.Removable || absent(c.node)))) {
+			member.Kind, member.field, member.blank = Unset, f, blankField(f)
 		} else {
 			b.field(member, f)
 		}
@@ -165,24 +182,11 @@ func (b builder) object(c *Control, m *schema.Message, implied *schema.Field) {
 		}
 	}
 	c.addStrays(func(key string) bool { return m.Field(key) != nil && m.Field(key) != implied })
+	c.Sentence = compose(m.Sentence, c.member)
 }
 
 func isObject(f *schema.Field) bool {
 	return f.Message != nil && f.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED && !f.Desc.IsList() && !f.Desc.IsMap()
-}
-
-// addBranch puts a field's control under its oneof's, which the first of its fields makes.
-func (c *Control) addBranch(f *schema.Field, branch *Control) {
-	name := string(f.Oneof().Name())
-	id := c.ID + "~oneof-" + name
-	if f.Oneof().Fields().Get(0) == f.Desc {
-		c.Children = append(c.Children, &Control{Kind: OneOf, ID: id, Label: Label(name), Required: schema.OneofRequired(f.Oneof())})
-	}
-	oneof := c.Children[slices.IndexFunc(c.Children, func(o *Control) bool { return o.ID == id })]
-	oneof.Children = append(oneof.Children, branch)
-	if !absent(branch.node) {
-		oneof.Value = branch.ID
-	}
 }
 
 // addStrays gives a box to each key that no other control shows.
@@ -220,15 +224,15 @@ func ambiguous(members []*jsontree.Node, m *schema.Message) bool {
 	return false
 }
 
-func (b builder) customFields(c *Control) {
+func (b builder) customFields(c *Control, of *schema.Field) {
 	if !c.holds(jsontree.Object) || ambiguous(c.members(), nil) {
 		c.asJSON()
 		return
 	}
-	c.Kind, c.Removable = Group, false
+	c.Kind, c.Removable, c.Label, c.Help = Group, false, "Custom fields", ""
 	declared := map[string]bool{}
-	for _, f := range b.custom {
-		if declared[f.Name] {
+	for _, f := range b.Custom {
+		if declared[f.Name] || f.Of.Desc != of.Desc.ContainingMessage() {
 			continue
 		}
 		member := c.child(f.Name, c.node.Get(f.Name))
@@ -242,8 +246,9 @@ func (b builder) customFields(c *Control) {
 // asText makes the control for words that a player reads, with inputs of a kind.
 func (c *Control) asText(kind Kind) {
 	if absent(c.node) || c.node.Kind != jsontree.Object || ambiguous(c.members(), nil) {
-		c.asString(kind)
-		c.Translatable = c.Kind != JSON
+		if c.asString(kind); c.Kind != JSON {
+			c.Verbs = append(c.Verbs, Translate)
+		}
 		return
 	}
 	c.Kind = Languages

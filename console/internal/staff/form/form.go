@@ -30,14 +30,21 @@ const (
 	Choice
 	Reference
 	Asset
-	// Grid is a list of strings, one to a line.
+	// Time is an instant, which its input spells in UTC and with no zone.
+	Time
+	// Slider is a Number with a Band.
+	Slider
+	// Grid is rows of characters, and Lines a list of words. Each has one string to a line.
 	Grid
+	Lines
+	// Null is the value by which a merge patch takes a key out. It has no input.
+	Null
 
 	// Group is an object, with a child for each key.
 	Group
 	// Unset is an absent object. Its fields appear once it is added, so a schema may recur.
 	Unset
-	// OneOf posts the ID of the child that is picked. The other children are not read.
+	// OneOf posts the ID of the child that is picked. The other children are neither drawn nor read.
 	OneOf
 	List
 	Tuple
@@ -45,6 +52,8 @@ const (
 	Map
 	// Languages is a text with a child for each language, and a NewLanguage to add another.
 	Languages
+	// Sparse is an object with a child for each key that it has, and an Adder that offers the others.
+	Sparse
 )
 
 // A Control edits one value of a document.
@@ -59,26 +68,46 @@ type Control struct {
 	// Default is what an absent value means, if that is known.
 	Default string
 	Band    *schema.Band
-	Options []string
+	Options []Option
+	// Steers means that other controls depend on its value, so the form is to be made again when that changes.
+	Steers bool
+	// Locked means that it is the id by which other documents name this one.
+	Locked bool
+	// Verbs are what it offers besides those of its kind and its place.
+	Verbs []Verb
+	// Sentence, if there is one, words a Group, or a OneOf from its menu on.
+	Sentence []Word
 	// Collection is where a Reference points.
 	Collection string
 	// Removable means that the document reads well without the value.
 	Removable bool
-	// Translatable means that it is a text in one language, which [Translate] makes into Languages.
-	Translatable bool
 	// Name edits the key of a Map's child.
 	Name        *Control
 	Children    []*Control
 	NewLanguage *NewLanguage
+	Adder       *Control
 	Problems    []Problem
 
 	key string
 	// node is the value as stored and fallback its default. Either may be nil.
 	node, fallback *jsontree.Node
-	// field is nil for what the schema does not describe.
-	field *schema.Field
+	// blank is its value when it must have one and the author has given none, and item that of a new child.
+	blank, item *jsontree.Node
+	// field and message are nil for what the schema does not describe.
+	field   *schema.Field
+	message *schema.Message
 	// scalar is the type that an input's text is meant to have.
 	scalar jsontree.Kind
+}
+
+// An Option is one entry of a menu.
+type Option struct {
+	Value, Label string
+	// Help and Group may be empty.
+	Help, Group string
+
+	// seed makes the value that an Adder adds.
+	seed func() *jsontree.Node
 }
 
 // NewLanguage is the pair of inputs that adds a translation.
@@ -96,18 +125,30 @@ type Verb string
 
 // The verbs.
 const (
-	Add       Verb = "add"
-	Remove    Verb = "remove"
-	Up        Verb = "up"
-	Down      Verb = "down"
+	Add    Verb = "add"
+	Remove Verb = "remove"
+	Up     Verb = "up"
+	Down   Verb = "down"
+	// Move puts an item at the position, from 0, that is posted as [MoveTo].
+	Move Verb = "move"
+	// Translate makes a text in one language into Languages.
 	Translate Verb = "translate"
+	// Clear makes a patch take its key out of the document.
+	Clear Verb = "clear"
+	// Several and Between make a test for one value into a test for a list or a range.
+	Several Verb = "several"
+	Between Verb = "between"
 )
+
+// MoveTo is the name that goes with [Move].
+const MoveTo = "to"
 
 const (
 	// rootID begins every control's ID. The rest is its JSON pointer, escaped.
 	rootID = "at"
 	// nameSuffix ends the ID of a Name. A pointer has no bare tilde, so no value has that ID.
 	nameSuffix = "~key"
+	oneofInfix = "~oneof-"
 )
 
 // On returns the ID of the button that applies the verb to a control. The button posts it too.
@@ -116,16 +157,22 @@ func (v Verb) On(id string) string { return string(v) + strings.TrimPrefix(id, r
 // ID returns the ID that a control for the value at a JSON pointer has.
 func ID(pointer string) string { return rootID + (&url.URL{Path: pointer}).EscapedPath() }
 
-// Pack is what a pack's manifest adds to the schema.
+// Pack is what a pack adds to the schema.
 type Pack struct {
+	// Collections are those that a mod may change.
+	Collections []*schema.Collection
+	// Document returns the document that a mod would patch, or nil. A collection of one needs no id.
+	Document func(c *schema.Collection, id string) *jsontree.Node
 	// Language is the language of a plain string.
 	Language string
-	// Custom holds the fields declared for the document's collection.
+	// Custom holds the fields that the manifest declares.
 	Custom []CustomField
 }
 
 // A CustomField is a field that a studio has declared.
 type CustomField struct {
+	// Of is the message of the documents that take it.
+	Of         *schema.Message
 	Name, Help string
 	Kind       jsontree.Kind
 }
@@ -139,23 +186,26 @@ type Form struct {
 
 // New returns the form for a document, which it never changes.
 func New(m *schema.Message, document *jsontree.Node, pack Pack) *Form {
-	f := NewJSON(document)
-	f.language = pack.Language
-	builder{pack.Custom}.message(f.Root, m)
+	f := &Form{Root: newRoot(document), language: pack.Language}
+	builder{pack}.message(f.Root, m)
 	return f
 }
 
 // NewJSON returns a form that is one box for the whole document.
 func NewJSON(document *jsontree.Node) *Form {
-	root := &Control{ID: rootID, Label: "Document", node: document}
+	root := newRoot(document)
 	root.asJSON()
 	return &Form{Root: root}
+}
+
+func newRoot(document *jsontree.Node) *Control {
+	return &Control{ID: rootID, Label: "Document", node: document}
 }
 
 // Document returns the version that the form was made from.
 func (f *Form) Document() *jsontree.Node { return f.Root.node }
 
-// All yields every control, each before its children.
+// All yields every control that is drawn, each before its children.
 func (f *Form) All() iter.Seq[*Control] {
 	return func(yield func(*Control) bool) { f.Root.walk(yield) }
 }
@@ -165,7 +215,7 @@ func (c *Control) walk(yield func(*Control) bool) bool {
 		return false
 	}
 	for _, child := range c.Children {
-		if !child.walk(yield) {
+		if (c.Kind != OneOf || child.ID == c.Value) && !child.walk(yield) {
 			return false
 		}
 	}
@@ -190,10 +240,29 @@ func (f *Form) Focus(id string) string {
 		return id
 	}
 	c := f.Nearest(id)
-	for c.Kind != OneOf && len(c.Children) > 0 {
-		c = c.Children[0]
+	for first := c.first(); first != nil; first = c.first() {
+		c = first
+	}
+	if c.Kind == Sparse {
+		return c.Adder.ID
 	}
 	return c.ID
+}
+
+// first returns the control that is drawn first within c, or nil.
+func (c *Control) first() *Control {
+	if c.Kind == OneOf || len(c.Children) == 0 {
+		return nil
+	}
+	for _, word := range c.Sentence {
+		if word.Control != nil {
+			return word.Control
+		}
+	}
+	if name := c.Children[0].Name; name != nil {
+		return name
+	}
+	return c.Children[0]
 }
 
 // Report puts a problem at the control for a JSON pointer, or else at the nearest one.

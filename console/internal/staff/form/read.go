@@ -49,15 +49,28 @@ func (r *reader) read(c *Control) *jsontree.Node {
 		r.focus = Add.On(c.ID)
 		return nil
 	}
-	switch c.Kind {
-	case Unset:
-		if r.pressed == Add.On(c.ID) {
+	if absent(c.node) && r.pressed == Add.On(c.ID) && c.field != nil && c.Kind != List && c.Kind != Map {
+		r.focus = c.ID
+		return starter(c.field)
+	}
+	n := r.value(c)
+	for _, verb := range c.Verbs {
+		if r.pressed == verb.On(c.ID) {
 			r.focus = c.ID
-			return blankField(c.field)
+			return r.apply(verb, cmp.Or(n, str("")))
 		}
+	}
+	return n
+}
+
+func (r *reader) value(c *Control) *jsontree.Node {
+	switch c.Kind {
+	case Unset, Null:
 		return c.node
 	case Group, Languages:
 		return r.object(c)
+	case Sparse:
+		return r.sparse(c)
 	case List:
 		return r.list(c)
 	case Map:
@@ -65,12 +78,21 @@ func (r *reader) read(c *Control) *jsontree.Node {
 	case Tuple:
 		return r.tuple(c)
 	default:
-		n := r.input(c)
-		if c.Translatable && r.pressed == Translate.On(c.ID) {
-			r.focus = c.ID
-			return &jsontree.Node{Kind: jsontree.Object, Children: []*jsontree.Node{keyed(r.language, str(c.Value))}}
-		}
-		return n
+		return r.input(c)
+	}
+}
+
+// apply returns what one of a control's own Verbs makes of its value.
+func (r *reader) apply(verb Verb, n *jsontree.Node) *jsontree.Node {
+	switch verb {
+	case Translate:
+		return object(keyed(r.language, n))
+	case Several:
+		return list(n, str(""))
+	case Between:
+		return object(keyed("min", n))
+	default:
+		return &jsontree.Node{Kind: jsontree.Null}
 	}
 }
 
@@ -119,64 +141,51 @@ func (r *reader) object(c *Control) *jsontree.Node {
 			o.members = append(o.members, keyed(strings.TrimSpace(added.Tag.Value), str(added.Text.Value)))
 		}
 	}
+	if c.message != nil {
+		o.members = withoutMoot(c.message, c.node, o.members)
+	}
 	// A document or a list's item stays when emptied, since it has a button of its own to remove it.
 	return c.rebuilt(jsontree.Object, o.members, c.field == nil && c.Kind == Group)
 }
 
-func (r *reader) oneOf(c *Control, o *patch) {
-	switched := r.take(c)
-	for _, branch := range c.Children {
-		n := branch.node
-		if branch.ID == c.Value {
-			if n = r.read(branch); n == nil || (switched && absent(n)) {
-				n = blankField(branch.field)
-			}
-		} else if !absent(n) {
-			n = nil
-		}
-		o.set(branch, n)
-	}
-}
-
+// list keeps an item that was emptied, so that the others stay where their problems say they are.
 func (r *reader) list(c *Control) *jsontree.Node {
-	var items []*jsontree.Node
-	var verb Verb
-	var moved int
-	for _, item := range c.Children {
-		n := r.read(item)
+	items := make([]*jsontree.Node, len(c.Children))
+	for i, item := range c.Children {
+		items[i] = cmp.Or(r.read(item), c.item)
+	}
+	for i, item := range c.Children {
 		switch r.pressed {
 		case Remove.On(item.ID):
-			r.focus = Add.On(c.ID)
+			items, r.focus = slices.Delete(items, i, i+1), Add.On(c.ID)
 		case Up.On(item.ID):
-			verb, moved = Up, len(items)
+			r.move(c, items, i, i-1)
 		case Down.On(item.ID):
-			verb, moved = Down, len(items)
+			r.move(c, items, i, i+1)
+		case Move.On(item.ID):
+			if to, err := strconv.Atoi(r.posted.Get(MoveTo)); err == nil {
+				r.move(c, items, i, to)
+			}
 		}
-		if n != nil {
-			items = append(items, n)
-		}
-	}
-	if verb != "" && moved < len(items) {
-		to := min(moved+1, len(items)-1)
-		if verb == Up {
-			to = max(moved-1, 0)
-		}
-		items[moved], items[to] = items[to], items[moved]
-		// The focus follows the item, to a button that it still has.
-		switch to {
-		case 0:
-			verb = Down
-		case len(items) - 1:
-			verb = Up
-		}
-		r.focus = verb.On(c.ID + step(strconv.Itoa(to)))
 	}
 	if r.pressed == Add.On(c.ID) {
 		r.focus = c.ID + step(strconv.Itoa(len(items)))
-		items = append(items, blankValue(c.field))
+		items = append(items, c.item)
 	}
 	// Where the default is not empty, an empty list says something that no list does not.
 	return c.rebuilt(jsontree.Array, items, c.fallback != nil)
+}
+
+// move shifts an item in place. The focus follows it, to a button that it still has.
+func (r *reader) move(c *Control, items []*jsontree.Node, from, to int) {
+	to = min(max(to, 0), len(items)-1)
+	moved := items[from]
+	copy(items, slices.Insert(slices.Delete(slices.Clone(items), from, from+1), to, moved))
+	verb := Down
+	if to > 0 && (to < from || to == len(items)-1) {
+		verb = Up
+	}
+	r.focus = verb.On(c.ID + step(strconv.Itoa(to)))
 }
 
 func (r *reader) entries(c *Control) *jsontree.Node {
@@ -186,8 +195,10 @@ func (r *reader) entries(c *Control) *jsontree.Node {
 			r.focus = Add.On(c.ID)
 			continue
 		}
-		r.take(entry.Name)
-		members = append(members, keyed(entry.Name.Value, cmp.Or(r.read(entry), blankValue(c.field))))
+		if r.take(entry.Name) && entry.Name.Kind == Reference {
+			r.focus = c.ID + step(entry.Name.Value) + nameSuffix
+		}
+		members = append(members, keyed(entry.Name.Value, cmp.Or(r.read(entry), c.item)))
 	}
 	if r.pressed == Add.On(c.ID) {
 		key := ""
@@ -195,7 +206,7 @@ func (r *reader) entries(c *Control) *jsontree.Node {
 			key = "new-" + strconv.Itoa(n)
 		}
 		r.focus = c.ID + step(key) + nameSuffix
-		members = append(members, keyed(key, blankValue(c.field)))
+		members = append(members, keyed(key, c.item))
 	}
 	return c.rebuilt(jsontree.Object, members, c.fallback != nil)
 }
@@ -205,7 +216,7 @@ func (r *reader) tuple(c *Control) *jsontree.Node {
 	filled := false
 	for i, part := range c.Children {
 		n := r.read(part)
-		parts[i], filled = cmp.Or(n, part.fallback, blankField(part.field)), filled || n != nil
+		parts[i], filled = cmp.Or(n, part.fallback, part.blank), filled || n != nil
 	}
 	if !filled {
 		parts = nil
@@ -244,14 +255,4 @@ func (p *patch) set(c *Control, n *jsontree.Node) {
 	default:
 		p.members[i], p.next = keyed(c.key, n), i+1
 	}
-}
-
-// keyed returns a node as a member of an object. It never changes n, which may be shared.
-func keyed(key string, n *jsontree.Node) *jsontree.Node {
-	if n.Key == key {
-		return n
-	}
-	member := *n
-	member.Key = key
-	return &member
 }

@@ -1,8 +1,11 @@
 package form
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -24,7 +27,7 @@ func scalarKind(f *schema.Field) jsontree.Kind {
 
 func stringKind(f *schema.Field) Kind {
 	switch {
-	case f.Words != nil:
+	case f.Words != nil, f.Rules.GetString().GetIn() != nil, f.GetWidget() == contentv1.Widget_WIDGET_COLLECTION:
 		return Choice
 	case f.GetRef() != "":
 		return Reference
@@ -58,11 +61,42 @@ func (c *Control) asScalar(f *schema.Field) {
 		c.Band = &band
 	}
 	if kind := scalarKind(f); kind != jsontree.String {
-		c.asInput(kind)
+		if c.asInput(kind); c.Kind == Number && f.GetWidget() == contentv1.Widget_WIDGET_SLIDER {
+			c.Kind = Slider
+		}
 		return
 	}
-	c.Options, c.Collection = f.Words, f.GetRef()
-	c.asString(stringKind(f))
+	c.Options, c.Collection, c.Steers = optionsOf(f), f.GetRef(), len(f.Phrases) > 0
+	if c.asString(stringKind(f)); c.Kind == Line && f.GetWidget() == contentv1.Widget_WIDGET_TIME {
+		c.asTime()
+	}
+}
+
+func optionsOf(f *schema.Field) (options []Option) {
+	for _, word := range slices.Concat(f.Words, f.Rules.GetString().GetIn()) {
+		lead, _ := splitPhrase(f.Phrases[word])
+		options = append(options, Option{Value: word, Label: cmp.Or(lead, strings.ReplaceAll(word, "_", " "))})
+	}
+	if f.GetWidget() == contentv1.Widget_WIDGET_COLLECTION {
+		for _, c := range schema.Content().Collections {
+			if slices.ContainsFunc(c.Message.Fields, (*schema.Field).Custom) {
+				options = append(options, Option{Value: c.GetPath(), Label: c.GetPath()})
+			}
+		}
+	}
+	return options
+}
+
+// inputTime is how a browser spells a date and a time. It adds the seconds only if there are any.
+const inputTime = "2006-01-02T15:04"
+
+// asTime leaves alone a line that holds no instant, since a browser would empty it.
+func (c *Control) asTime() {
+	if at, err := time.Parse(time.RFC3339, c.Value); err == nil && at.Nanosecond() == 0 && at.UTC().Year() > 0 {
+		c.Kind, c.Value = Time, strings.TrimSuffix(at.UTC().Format(inputTime+":05"), ":00")
+	} else if c.Value == "" {
+		c.Kind = Time
+	}
 }
 
 // asInput makes the plainest input for a type of value.
@@ -75,7 +109,7 @@ func (c *Control) asInput(kind jsontree.Kind) {
 			c.Value = c.Default
 		}
 	case kind == jsontree.Bool:
-		c.Options = []string{"true", "false"}
+		c.Options = []Option{{Value: "true", Label: "yes"}, {Value: "false", Label: "no"}}
 		c.show(Choice, kind)
 	default:
 		c.asString(Line)
@@ -91,8 +125,8 @@ func (c *Control) asString(kind Kind) {
 // multiline reports whether text has a line break, which a browser would strip from an input.
 func multiline(text string) bool { return strings.ContainsAny(text, "\r\n") }
 
-// asGrid shows rows of characters as lines. Rows of values read best as JSON, which has one to a line.
-func (c *Control) asGrid(f *schema.Field) {
+// asLines shows strings as lines. Rows of values read best as JSON, which has one to a line.
+func (c *Control) asLines(kind Kind, f *schema.Field) {
 	rows := make([]string, len(c.members()))
 	fits := f.Message == nil && c.holds(jsontree.Array)
 	for i, row := range c.members() {
@@ -103,7 +137,7 @@ func (c *Control) asGrid(f *schema.Field) {
 		c.asJSON()
 		return
 	}
-	c.Kind, c.Value, c.scalar = Grid, strings.Join(rows, "\n"), jsontree.String
+	c.Kind, c.Value, c.scalar = kind, strings.Join(rows, "\n"), jsontree.String
 }
 
 // show makes an input that holds the stored value, or else a JSON box.
@@ -145,8 +179,6 @@ func number(text string) *jsontree.Node {
 	return str(text)
 }
 
-func str(text string) *jsontree.Node { return &jsontree.Node{Kind: jsontree.String, Text: text} }
-
 // parse returns the value for an input's text, or nil if there should be none.
 func (c *Control) parse(text string) (*jsontree.Node, error) {
 	var n *jsontree.Node
@@ -156,10 +188,19 @@ func (c *Control) parse(text string) (*jsontree.Node, error) {
 	case c.Kind == Toggle && text == c.Default:
 	case text == "", c.scalar != jsontree.String && strings.TrimSpace(text) == "":
 	case c.Kind == Grid:
-		n = &jsontree.Node{Kind: jsontree.Array}
+		n = list()
 		for row := range strings.SplitSeq(strings.Trim(text, "\n"), "\n") {
 			n.Children = append(n.Children, str(row))
 		}
+	case c.Kind == Lines:
+		n = list()
+		for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
+			n.Children = append(n.Children, str(word))
+		}
+	case c.Kind == Time && len(text) == len(inputTime):
+		n = str(text + ":00Z")
+	case c.Kind == Time:
+		n = str(text + "Z")
 	case c.scalar == jsontree.Number:
 		n = number(text)
 	case c.scalar == jsontree.Bool && (text == "true" || text == "false"):
@@ -168,37 +209,4 @@ func (c *Control) parse(text string) (*jsontree.Node, error) {
 		n = str(text)
 	}
 	return n, nil
-}
-
-// blankField returns what a field holds when it must be there before the author has filled it in.
-func blankField(f *schema.Field) *jsontree.Node {
-	switch {
-	case f.Desc.IsMap(), f.GetKeyedBy() != "":
-		return &jsontree.Node{Kind: jsontree.Object}
-	case f.Desc.IsList():
-		return &jsontree.Node{Kind: jsontree.Array}
-	default:
-		return blankValue(f)
-	}
-}
-
-func blankValue(f *schema.Field) *jsontree.Node {
-	switch m := f.Message; {
-	case f.Freeform():
-		return &jsontree.Node{Kind: jsontree.Object}
-	case m == nil && scalarKind(f) == jsontree.Bool:
-		return &jsontree.Node{Kind: jsontree.Bool, Text: "false"}
-	case m == nil, m.Shape == contentv1.Shape_SHAPE_TEXT:
-		return str("")
-	case m.Shape == contentv1.Shape_SHAPE_INLINE:
-		return blankField(m.Fields[0])
-	case m.Shape == contentv1.Shape_SHAPE_TUPLE:
-		tuple := &jsontree.Node{Kind: jsontree.Array}
-		for _, part := range m.Fields {
-			tuple.Children = append(tuple.Children, blankField(part))
-		}
-		return tuple
-	default:
-		return &jsontree.Node{Kind: jsontree.Object}
-	}
 }
