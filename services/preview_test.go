@@ -232,3 +232,20 @@ func TestPreviewsAreCappedAndExpire(t *testing.T) {
 		t.Errorf("pruning left %d rows of %d: %v", rows(), before, err)
 	}
 }
+
+func TestAPreviewPlaysANamedDraft(t *testing.T) {
+	t.Parallel()
+	app, ctx := apptest.New(t), t.Context()
+	ada := author{app.Admin(t), t}
+	apptest.Must(ada.Authoring.CreateDraft(ctx, &pb.CreateDraftRequest{PackId: "emberfall", Draft: "winter"}))(t)
+	edit := rewrite(ada.get(monsters, "ash-rat"), `"hp":12`, `"hp":33`)
+	edit.Draft = "winter"
+	apptest.Must(ada.Authoring.UpdateDocument(ctx, edit))(t)
+	for draft, want := range map[string]int32{"": 12, "winter": 33} {
+		made := apptest.Must(ada.Preview.CreatePreview(ctx, &pb.CreatePreviewRequest{PackId: "emberfall", Draft: draft, Setup: &pb.PreviewSetup{Collection: monsters, Key: "ash-rat"}}))(t)
+		r := rehearsal{ada, apptest.Dial(app.URL, made.GetToken()), made.GetPreview().GetId()}
+		if r.update(); r.fight().GetMonsters()[0].GetHp() != want {
+			t.Errorf("in the draft %q the fight is %v", draft, r.fight())
+		}
+	}
+}

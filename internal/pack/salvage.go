@@ -26,6 +26,8 @@ type Salvage struct {
 	Subject int
 	// Faults are the errors that were in the way, or else played around.
 	Faults []Diagnostic
+
+	decoded []*decoder
 }
 
 // Salvaged makes a draft playable for the sake of one of its documents, or of none. It leaves out
@@ -33,8 +35,9 @@ type Salvage struct {
 // the fallback, or is left out in turn, and so is a system that then lacks a document.
 //
 // An error in the subject itself is never played around. No mod is on, unless it is the subject.
-func Salvaged(draft, fallback *Source, subject Address) Salvage {
-	s := salvager{subject: subject, spare: fallback.index(), assets: draft.Assets}
+// An earlier salvage of the same pack spares it decoding what has not changed, and may be zero.
+func Salvaged(draft, fallback *Source, subject Address, earlier Salvage) Salvage {
+	s := salvager{subject: subject, decoded: earlier.decoded, spare: fallback.index(), assets: draft.Assets}
 	s.documents = slices.DeleteFunc(slices.Clone(draft.Documents), func(d *Document) bool { return d.Collection == modCollection && d.Address != subject })
 	delete(s.spare, subject)
 
@@ -43,12 +46,12 @@ func Salvaged(draft, fallback *Source, subject Address) Salvage {
 		content, faults := s.check()
 		if len(faults) == 0 {
 			place := slices.IndexFunc((&Source{Documents: s.documents}).In(subject.Collection), func(d *Document) bool { return d.Address == subject })
-			return Salvage{proto.CloneOf(content), place, first}
+			return Salvage{proto.CloneOf(content), place, first, s.decoded}
 		}
 		own := slices.DeleteFunc(slices.Clone(faults), func(f Diagnostic) bool { return f.Document != subject || f.Code == "unknown-asset" })
 		// Later ones are echoes of what was left out, except in a mod, which is tried only once the rest is sound.
 		if len(own) > 0 && (round == 0 || subject.Collection == modCollection) {
-			return Salvage{Faults: own}
+			return Salvage{Faults: own, decoded: s.decoded}
 		}
 		if round == 0 {
 			first = faults
@@ -57,7 +60,7 @@ func Salvaged(draft, fallback *Source, subject Address) Salvage {
 			break
 		}
 	}
-	return Salvage{Faults: first}
+	return Salvage{Faults: first, decoded: s.decoded}
 }
 
 type salvager struct {
@@ -66,11 +69,14 @@ type salvager struct {
 	assets    []Asset
 	// spare has the fallback's versions that have not been tried.
 	spare map[Address]*Document
+	// decoded is from the last check.
+	decoded []*decoder
 }
 
 // check returns the errors that the rules could not bear.
 func (s *salvager) check() (*contentv1.Pack, []Diagnostic) {
-	l := decode(schema.Content(), &Source{Documents: s.documents, Assets: s.assets})
+	l := decode(schema.Content(), &Source{Documents: s.documents, Assets: s.assets}, s.decoded...)
+	s.decoded = l.documents
 	mods := l.setModsAside()
 	faults := l.verify().checkPlay()
 	if len(faults) == 0 && len(mods) > 0 {

@@ -108,12 +108,13 @@ func TestWhatIsSalvagedCanBePlayed(t *testing.T) {
 				source, rng := stored(pack.Read(files)), dice.New(seed, id)
 				subject := source.Documents[rng.Pick(int64(len(source.Documents)))].Address
 				var turn *engine.Turn
+				var salvage pack.Salvage
 				for range 3 {
 					source = vandalised(vandalised(source, rng), rng)
 					if source.Find(subject) == nil {
 						return
 					}
-					salvage := pack.Salvaged(source, new(pack.Source), subject)
+					salvage = pack.Salvaged(source, new(pack.Source), subject, salvage)
 					if salvage.Content == nil {
 						if len(salvage.Faults) == 0 {
 							t.Error("it cannot be played, and nothing says why")
@@ -170,7 +171,7 @@ func TestSalvageNeedsOnlyWhatItPlays(t *testing.T) {
 		{"a picture still to be drawn", with(rat, "ash-rat.svg", "soon.svg"), live, rat, "true 12 realm/monsters/ash-rat/art"},
 		{"another system half made", live.Apply([]pack.Edit{{Address: pack.Address{Collection: "run/settings", Key: "settings"}}}), live, rat, "true 12 run/settings/"},
 	} {
-		salvage := pack.Salvaged(tc.draft, tc.fallback, tc.subject)
+		salvage := pack.Salvaged(tc.draft, tc.fallback, tc.subject, pack.Salvage{})
 		got := fmt.Sprint(salvage.Content != nil)
 		for _, m := range salvage.Content.GetRealm().GetMonsters() {
 			if m.GetId() == "ash-rat" {

@@ -12,7 +12,9 @@ import (
 const (
 	// salvagesAtOnce bounds memory: each holds the whole pack, parsed and decoded.
 	salvagesAtOnce = 2
-	maxFaults      = 50
+	// rememberedPacks is how many can be typed in at once without being decoded anew for each save.
+	rememberedPacks = 4
+	maxFaults       = 50
 )
 
 // take reads the draft that a report names, works out what of it can be played, and adds that to the report.
@@ -29,7 +31,9 @@ func (s service) take(ctx context.Context, report *pb.Preview) (store.Take, erro
 		return store.Take{}, err
 	}
 	defer s.salvages.Release(1)
-	salvage := pack.Salvaged(d.Source, d.Live.Source, subject)
+	earlier, _ := s.latest.GetIfPresent(report.GetPackId())
+	salvage := pack.Salvaged(d.Source, d.Live.Source, subject, earlier)
+	s.latest.Set(report.GetPackId(), salvage)
 
 	report.DraftEtag = d.ETag()
 	for _, f := range salvage.Faults[:min(len(salvage.Faults), maxFaults)] {
