@@ -21,6 +21,7 @@ func foundStaff(t *testing.T, app *apptest.App) *browsertest.Page {
 	page.Fill("#email", "author@example.com")
 	page.Fill("#password", apptest.Password)
 	page.Press(browsertest.Enter)
+	page.Click(`a[href$="/emberfall"]`)
 	page.WaitText("h1", "Overview")
 	return page
 }

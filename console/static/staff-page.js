@@ -32,12 +32,12 @@ export function complaint(page) {
  * @param {boolean} [problem]
  */
 export function flash(words, problem) {
-  const line = document.createElement("p");
+  const line = document.createElement("div");
   line.className = problem ? "flash bad" : "flash";
   line.role = problem ? "alert" : "status";
   line.append(...words);
   document.querySelector(".flash")?.remove();
-  document.body.append(line);
+  find("main", HTMLElement).append(line);
 }
 
 /**

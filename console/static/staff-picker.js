@@ -1,39 +1,33 @@
 // The search that a reference or a picture is picked from. One popover serves every picker.
 
+import { Choices } from "./staff-choices.js";
 import { complaint, find, load } from "./staff-page.js";
 import { press } from "./staff-save.js";
 
-const PAUSE_MS = 120;
 const GAP = 4;
 
 const finder = find("#finder", HTMLElement);
-const query = find("[role=combobox]", HTMLInputElement, finder);
-const results = find("[role=listbox]", HTMLElement, finder);
-const note = find("[role=status]", HTMLElement, finder);
 const file = find("[type=file]", HTMLInputElement, finder);
 
 /** @type {HTMLElement} */
 let picker;
-/** Counts searches, so that a slow answer cannot replace a later one. */
-let latest = 0;
-let timer = 0;
-/** @type {Promise<void> | undefined} The search for what is typed, once it has begun. */
-let searching;
 
 const held = () => find("input", HTMLInputElement, picker);
-const options = () => [...results.querySelectorAll("li")];
+const choices = new Choices(finder, {
+  address: () => picker.dataset.search ?? "",
+  list: "found",
+  note: "found-note",
+  held: (option) => option.dataset.value === held().value,
+});
+const { note } = choices;
 
 /** @param {HTMLElement} button */
 function open(button) {
   picker = button.parentElement ?? button;
   finder.classList.toggle("pictures", picker.matches(".picture"));
-  query.value = "";
-  results.replaceChildren();
-  note.textContent = "Searching…";
   finder.showPopover();
+  choices.begin();
   place();
-  query.focus({ preventScroll: true });
-  searching = search();
 }
 
 function place() {
@@ -44,25 +38,6 @@ function place() {
   finder.style.top = below ? `${bottom + GAP}px` : "auto";
   finder.style.bottom = below ? "auto" : `${innerHeight - top + GAP}px`;
   finder.style.maxHeight = `${Math.min(440, (below ? innerHeight - bottom : top) - 3 * GAP)}px`;
-}
-
-async function search() {
-  const mine = ++latest;
-  const address = new URL(picker.dataset.search ?? "", location.href);
-  address.searchParams.set("q", query.value);
-  const answer = await load(address.href).catch(() => undefined);
-  if (mine !== latest) return;
-  const found = answer?.page.getElementById("found");
-  results.replaceChildren(...(found?.children ?? []));
-  note.replaceChildren(...(answer?.page.getElementById("found-note")?.childNodes ?? ["The search failed. Type to try again."]));
-  highlight(options().find((o) => !query.value && o.dataset.value === held().value) ?? options()[0]);
-}
-
-/** @param {HTMLElement | undefined} option */
-function highlight(option) {
-  for (const o of options()) o.ariaSelected = String(o === option);
-  query.setAttribute("aria-activedescendant", option?.id ?? "");
-  option?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {string} value */
@@ -79,28 +54,6 @@ document.addEventListener("click", ({ target }) => {
   const [button, option] = [target.closest(".pick"), target.closest("#finder [data-value]")];
   if (button instanceof HTMLElement) open(button);
   if (option instanceof HTMLElement) choose(option.dataset.value ?? "");
-});
-
-query.addEventListener("input", () => {
-  clearTimeout(timer);
-  searching = undefined;
-  timer = setTimeout(() => {
-    searching = search();
-  }, PAUSE_MS);
-});
-
-query.addEventListener("keydown", async (event) => {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const current = () => options().findIndex((o) => o.ariaSelected === "true");
-  if (step) {
-    event.preventDefault();
-    highlight(options().at((current() + step) % options().length));
-  } else if (event.key === "Enter" && !event.isComposing) {
-    event.preventDefault();
-    clearTimeout(timer);
-    await (searching ?? search());
-    options()[current()]?.click();
-  }
 });
 
 finder.addEventListener("focusout", ({ relatedTarget }) => {

@@ -32,7 +32,7 @@ func TestCreateDeleteAndRevert(t *testing.T) {
 	blank := v.get(packPath + "/new/realm.monsters")
 	blank.save("at/id", "moth", "at/name", "Moth")
 	moth := blank.save("at/id", "moth", "at/name", "Moth").want(http.StatusOK, "with 1 error", `"hp" is missing`)
-	if n := len(v.draft().GetEdits()); n != 1 {
+	if n := v.draft().GetTotal().GetChanges(); n != 1 {
 		t.Errorf("a form sent twice made %d documents", n)
 	}
 	v.get(monstersPath).want(http.StatusOK, "Moth moth Added 1 error")
@@ -41,8 +41,8 @@ func TestCreateDeleteAndRevert(t *testing.T) {
 	v.get(ratPath).save("at/hp", "20").want(http.StatusOK, "hp 12 → 20").submit("/revert").want(http.StatusOK, "Reverted")
 	v.get(ratPath+"/delete").submit("/delete").want(http.StatusOK, "Ash Rat ash-rat Removed")
 	v.get(ratPath).want(http.StatusOK, "The draft removes this monster").submit("/revert").want(http.StatusOK, "Reverted")
-	if edits := v.draft().GetEdits(); len(edits) > 0 {
-		t.Errorf("the draft still has %v", edits)
+	if n := v.draft().GetTotal().GetChanges(); n > 0 {
+		t.Errorf("the draft still has %d edits", n)
 	}
 }
 
@@ -123,5 +123,5 @@ func TestAPushThatOnlyReordersCanBePublished(t *testing.T) {
 	}
 	slices.Reverse(push.Collections["realm/monsters"].GetHashes())
 	apptest.Must(v.api.Authoring.ImportDraft(t.Context(), push))(t)
-	v.get(publishPath).want(http.StatusOK, "Reordered realm/monsters", "Publish 1 edit")
+	v.get(publishPath).want(http.StatusOK, "Moved from place 1 to", "Publish 1 edit")
 }

@@ -82,10 +82,11 @@ func (p pages) delete(w http.ResponseWriter, r *http.Request, ws *workspace) err
 		PackId: ws.packID(), Draft: ws.draftName(), Collection: ws.collection.GetPath(), Key: r.PathValue("key"),
 		Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
 	}
-	if _, err := p.Authoring.DeleteDocument(r.Context(), req); err != nil {
+	reply, err := p.Authoring.DeleteDocument(r.Context(), req)
+	if err != nil {
 		return changedMeanwhile(w, r, ws, req, err)
 	}
-	return done(w, r, ws.listPath(req.GetCollection()), web.Flash{Text: "Removed from the draft."})
+	return done(w, r, ws.listPath(req.GetCollection()), web.Flash{Text: "Removed from the draft.", Change: reply.GetChangeId()})
 }
 
 func (p pages) revert(w http.ResponseWriter, r *http.Request, ws *workspace) error {

@@ -189,7 +189,7 @@ func usesPage(s *subject, uses *pb.ListUsesResponse, p pager) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = useList(s, uses.GetUses()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = useList(s.workspace, uses.GetUses()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -211,7 +211,7 @@ func usesPage(s *subject, uses *pb.ListUsesResponse, p pager) templ.Component {
 	})
 }
 
-func useList(s *subject, uses []*pb.Use) templ.Component {
+func useList(ws *workspace, uses []*pb.Use) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -240,9 +240,9 @@ func useList(s *subject, uses []*pb.Use) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var12 string
-				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(s.fieldPath(doc, use.GetPointer())).ResolveURL(ctx)
+				templ_7745c5c3_Var12, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ws.fieldPath(doc, use.GetPointer())).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `console/internal/staff/document.templ`, Line: 45, Col: 49}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `console/internal/staff/document.templ`, Line: 45, Col: 50}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var12)
 				if templ_7745c5c3_Err != nil {
@@ -694,7 +694,7 @@ func renamePage(s *subject, id string, uses *pb.ListUsesResponse, refusal web.Re
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = useList(s, uses.GetUses()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = useList(s.workspace, uses.GetUses()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -414,7 +414,7 @@ func editorBar(e *editor) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = faultBadges(tallyOf(e.diagnostics, "", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = faultBadges(tallyOf(e.diagnostics)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

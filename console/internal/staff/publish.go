@@ -1,35 +1,40 @@
 package staff
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
-// recentReleases is how many the publish page lists.
-const recentReleases = 5
+// problemsInReview is how many the publish page lists.
+const problemsInReview = 5
 
 // A review is a draft as it would be published.
 type review struct {
+	comparison
 	diagnostics []*pb.Diagnostic
-	sound       bool
-	releases    []*pb.Release
-	// note and refused are set when the form comes back.
-	note, refused string
+	// The rest are set when the form comes back.
+	note, at, refused string
 }
 
 // obstacle says why the draft cannot be published, or returns "".
 func (v review) obstacle(ws *workspace) string {
+	for _, d := range v.diagnostics {
+		if d.GetCode() == "edit-conflict" {
+			return "Settle each conflict before publishing."
+		}
+	}
 	switch {
-	case slices.ContainsFunc(ws.draft.GetEdits(), (*pb.Document).GetConflict):
-		return "Settle each conflict before publishing."
-	case !v.sound:
+	case tallyOf(v.diagnostics).errors > 0:
 		return "Correct the errors before publishing."
+	case ws.draft.GetSchedule() != nil:
+		return "These changes are scheduled."
 	case !ws.canPublish():
 		return "A publisher or an admin can publish these changes."
 	default:
@@ -41,26 +46,33 @@ func (p pages) review(w http.ResponseWriter, r *http.Request, ws *workspace) err
 	return p.showReview(w, r, ws, review{}, http.StatusOK)
 }
 
-func (p pages) showReview(w http.ResponseWriter, r *http.Request, ws *workspace, v review, status int) error {
-	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
-	if err != nil {
+func (p pages) showReview(w http.ResponseWriter, r *http.Request, ws *workspace, v review, status int) (err error) {
+	if v.diagnostics, err = p.diagnose(r, ws); err != nil {
 		return err
 	}
-	releases, err := p.Authoring.ListReleases(r.Context(), &pb.ListReleasesRequest{PackId: ws.packID(), PageSize: recentReleases})
-	if err != nil {
+	if v.comparison, err = p.differences(r, ws, 0, 0); err != nil {
 		return err
 	}
-	v.diagnostics, v.sound, v.releases = checked.GetDiagnostics(), checked.GetSound(), releases.GetReleases()
 	return p.show(w, r, ws, status, publishPage(ws, v))
 }
 
 func (p pages) publish(w http.ResponseWriter, r *http.Request, ws *workspace) error {
-	v := review{note: strings.TrimSpace(strings.ReplaceAll(r.PostFormValue("note"), "\r\n", "\n"))}
-	reply, err := p.Authoring.PublishDraft(r.Context(), &pb.PublishDraftRequest{
-		PackId: ws.packID(), Draft: ws.draftName(), Note: v.note, Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r),
-	})
-	if err == nil {
-		return done(w, r, ws.publishPath(), web.Flash{Text: fmt.Sprintf("Release %d is live.", reply.GetRelease().GetNumber())})
+	v := review{note: strings.TrimSpace(strings.ReplaceAll(r.PostFormValue("note"), "\r\n", "\n")), at: r.PostFormValue("at")}
+	req := &pb.PublishDraftRequest{PackId: ws.packID(), Draft: ws.draftName(), Note: v.note, Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r)}
+	if r.PostFormValue("when") == "later" {
+		at, err := postedTime(v.at, r.PostFormValue("instant"))
+		if err != nil {
+			v.refused = "Choose the day and the time to publish at."
+			return p.showReview(w, r, ws, v, http.StatusUnprocessableEntity)
+		}
+		req.PublishTime = timestamppb.New(at)
+	}
+	reply, err := p.Authoring.PublishDraft(r.Context(), req)
+	switch releases := packPath(ws.packID()) + "/releases"; {
+	case reply.GetScheduled() != nil:
+		return done(w, r, releases, web.Flash{Text: "Scheduled. It will take in whatever is published before then."})
+	case err == nil:
+		return done(w, r, releases, web.Flash{Text: fmt.Sprintf("Release %d is live.", reply.GetRelease().GetNumber())})
 	}
 	refusal := web.RefusalOf(err)
 	if v.refused = explain(refusal); refusal.Reason == pb.Reason_REASON_STALE_ETAG {
@@ -69,20 +81,10 @@ func (p pages) publish(w http.ResponseWriter, r *http.Request, ws *workspace) er
 	return p.showReview(w, r, ws, v, refusal.Status)
 }
 
-func (p pages) releases(w http.ResponseWriter, r *http.Request, ws *workspace) error {
-	pager := pagerOf(r)
-	page, err := p.Authoring.ListReleases(r.Context(), &pb.ListReleasesRequest{PackId: ws.packID(), PageSize: pageSize, PageToken: pager.token()})
-	if err != nil {
-		return err
+// postedTime takes what the script made of a typed time in the author's zone. With no script, it is in UTC.
+func postedTime(typed, instant string) (time.Time, error) {
+	if instant != "" {
+		return time.Parse(time.RFC3339, instant)
 	}
-	pager.next = page.GetNextPageToken()
-	return p.show(w, r, ws, http.StatusOK, releasesPage(ws, page.GetReleases(), pager))
-}
-
-// place names where in a pack a diagnostic is, and links to it if it can.
-func (ws *workspace) place(d *pb.Diagnostic) (name, link string) {
-	if d.GetKey() == "" {
-		return cmp.Or(d.GetCollection(), "The pack"), ""
-	}
-	return d.GetCollection() + "/" + d.GetKey(), ws.fieldPath(d, d.GetPointer())
+	return time.Parse("2006-01-02T15:04", typed)
 }

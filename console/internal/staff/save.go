@@ -130,7 +130,7 @@ func (e *editor) leave(w http.ResponseWriter, r *http.Request) error {
 	if e.view == jsonView {
 		path += "?view=" + jsonView
 	}
-	if errors := tallyOf(e.diagnostics, "", "").errors; errors > 0 {
+	if errors := tallyOf(e.diagnostics).errors; errors > 0 {
 		said += ", with " + words.Count(errors, "error")
 	}
 	if e.behind() {

@@ -8,7 +8,6 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/waystone-games/waystone/console/internal/web"
-	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
 type pages struct{ *web.Site }
@@ -27,31 +26,49 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		document = pack + "/content/{collection}/{key}"
 	)
 	for pattern, h := range map[string]handler{
-		"GET /console":                          p.home,
-		"GET /console/{$}":                      p.home,
-		"GET " + pack:                           p.overview,
-		"GET " + pack + "/content/{collection}": p.list,
-		"GET " + pack + "/new/{collection}":     p.edit,
-		"POST " + pack + "/new/{collection}":    p.submit,
-		"GET " + document:                       p.edit,
-		"POST " + document:                      p.submit,
-		"GET " + pack + "/pick":                 p.pick,
-		"POST " + pack + "/pick":                p.pickUpload,
-		"GET " + pack + "/pick/{collection}":    p.pick,
-		"GET " + document + "/uses":             p.about(p.uses),
-		"GET " + document + "/history":          p.about(p.history),
-		"POST " + document + "/undo":            p.about(p.undoRevision),
-		"POST " + document + "/restore":         p.about(p.restore),
-		"GET " + document + "/rename":           p.about(p.showRename),
-		"POST " + document + "/rename":          p.about(p.rename),
-		"POST " + document + "/duplicate":       p.about(p.duplicateDocument),
-		"GET " + document + "/delete":           p.about(p.showDelete),
-		"POST " + document + "/delete":          p.delete,
-		"POST " + document + "/revert":          p.revert,
-		"POST " + pack + "/preview":             p.directPreview,
-		"GET " + pack + "/publish":              p.review,
-		"POST " + pack + "/publish":             p.publish,
-		"GET " + pack + "/releases":             p.releases,
+		"GET /console":                           p.home,
+		"GET /console/{$}":                       p.home,
+		"GET " + pack:                            p.drawn(overviewPage),
+		"GET " + pack + "/content/{collection}":  p.list,
+		"POST " + pack + "/content/{collection}": p.changeListed,
+		"GET " + pack + "/new/{collection}":      p.edit,
+		"POST " + pack + "/new/{collection}":     p.submit,
+		"GET " + document:                        p.edit,
+		"POST " + document:                       p.submit,
+		"GET " + pack + "/pick":                  p.pick,
+		"POST " + pack + "/pick":                 p.pickUpload,
+		"GET " + pack + "/pick/{collection}":     p.pick,
+		"GET " + document + "/uses":              p.about(p.uses),
+		"GET " + document + "/history":           p.about(p.history),
+		"POST " + document + "/undo":             p.about(p.undoRevision),
+		"POST " + document + "/restore":          p.about(p.restore),
+		"GET " + document + "/rename":            p.about(p.showRename),
+		"POST " + document + "/rename":           p.about(p.rename),
+		"POST " + document + "/duplicate":        p.about(p.duplicateDocument),
+		"GET " + document + "/delete":            p.about(p.showDelete),
+		"POST " + document + "/delete":           p.delete,
+		"POST " + document + "/revert":           p.revert,
+		"POST " + pack + "/preview":              p.directPreview,
+		"GET " + pack + "/publish":               p.review,
+		"POST " + pack + "/publish":              p.publish,
+		"GET " + pack + "/releases":              p.releases,
+		"GET " + pack + "/compare":               p.compare,
+		"GET " + pack + "/rollback":              p.showRollback,
+		"POST " + pack + "/rollback":             p.rollBack,
+		"POST " + pack + "/unschedule":           p.unschedule,
+		"GET " + pack + "/search":                p.search,
+		"GET " + pack + "/problems":              p.problems,
+		"POST " + pack + "/undo":                 p.undo,
+		"GET " + pack + "/drafts":                p.drafts,
+		"POST " + pack + "/drafts":               p.createDraft,
+		"POST " + pack + "/discard":              p.discardDraft,
+		"GET " + pack + "/export":                p.exportPack,
+		"GET " + pack + "/art":                   p.gallery,
+		"POST " + pack + "/art":                  p.uploadPictures,
+		"GET " + pack + "/picture":               p.picture,
+		"POST " + pack + "/picture":              p.changePicture,
+		"GET " + packsPath:                       p.showNewPack,
+		"POST " + packsPath:                      p.createPack,
 	} {
 		mux.Handle(pattern, p.signedIn(h))
 	}
@@ -93,18 +110,18 @@ func done(w http.ResponseWriter, r *http.Request, path string, flash web.Flash) 
 	return nil
 }
 
-func (p pages) home(w http.ResponseWriter, r *http.Request, ws *workspace) error {
-	if len(ws.packs) == 0 {
-		return p.show(w, r, ws, http.StatusOK, noPacksPage())
-	}
-	web.Redirect(w, r, packPath(ws.packs[0].GetId()))
-	return nil
-}
-
-func (p pages) overview(w http.ResponseWriter, r *http.Request, ws *workspace) error {
-	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
-	if err != nil {
+// refused answers a form that the API turned down by going to a page that says why.
+func refused(w http.ResponseWriter, r *http.Request, path string, err error) error {
+	refusal := web.RefusalOf(err)
+	if refusal.Message == "" || refusal.Status >= http.StatusInternalServerError || isSignedOut(err) {
 		return err
 	}
-	return p.show(w, r, ws, http.StatusOK, overviewPage(ws, checked.GetDiagnostics()))
+	return done(w, r, path, web.Flash{Text: explain(refusal), Problem: true})
+}
+
+// drawn makes a handler for a page that needs only its workspace.
+func (p pages) drawn(page func(*workspace) templ.Component) handler {
+	return func(w http.ResponseWriter, r *http.Request, ws *workspace) error {
+		return p.show(w, r, ws, http.StatusOK, page(ws))
+	}
 }

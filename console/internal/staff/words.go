@@ -20,6 +20,14 @@ func collectionLabel(c *schema.Collection) string {
 	return form.Label(c.Name())
 }
 
+// kindOf names one of a collection's documents, as in "Monster".
+func kindOf(collection string) string {
+	if c := schema.Content().Collection(collection); c != nil {
+		return words.Capital(c.GetNoun())
+	}
+	return "Picture"
+}
+
 // A system is a heading over some collections.
 type system struct {
 	label       string
@@ -40,18 +48,25 @@ func systems() (all []system) {
 // A tally counts diagnostics.
 type tally struct{ errors, warnings int }
 
-// tallyOf counts the diagnostics of a collection and a key. An empty one matches all.
-func tallyOf(diagnostics []*pb.Diagnostic, collection, key string) (t tally) {
+func tallyOf(diagnostics []*pb.Diagnostic) (t tally) {
 	for _, d := range diagnostics {
-		switch {
-		case collection != "" && d.GetCollection() != collection, key != "" && d.GetKey() != key:
-		case isWarning(d):
+		if isWarning(d) {
 			t.warnings++
-		default:
+		} else {
 			t.errors++
 		}
 	}
 	return t
 }
+
+// worst keeps the errors or, if there are none, the warnings.
+func (t tally) worst() tally {
+	if t.errors > 0 {
+		t.warnings = 0
+	}
+	return t
+}
+
+func tallyIn(c *pb.Counts) tally { return tally{int(c.GetErrors()), int(c.GetWarnings())} }
 
 func isWarning(d *pb.Diagnostic) bool { return d.GetSeverity() == pb.Severity_SEVERITY_WARNING }

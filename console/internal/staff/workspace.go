@@ -28,11 +28,12 @@ func isNoSuchPage(err error) bool {
 // A workspace is what every page knows: who is asking, and what the address names.
 type workspace struct {
 	staff *pb.Staff
-	packs []*pb.Pack
 	// draft and collection are nil if the address has none.
 	draft      *pb.Draft
 	collection *schema.Collection
 	flash      web.Flash
+	// address is the page's own, with its parameters.
+	address string
 }
 
 func (p pages) openWorkspace(r *http.Request) (*workspace, error) {
@@ -41,12 +42,9 @@ func (p pages) openWorkspace(r *http.Request) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	ws := &workspace{staff: session.GetSession().GetStaff()}
+	ws := &workspace{staff: session.GetSession().GetStaff(), address: r.URL.RequestURI()}
 	if ws.staff == nil {
 		return nil, errNotStaff
-	}
-	if ws.packs, err = p.Packs(ctx); err != nil {
-		return nil, err
 	}
 	if named := r.PathValue("pack"); named != "" {
 		id, name, _ := strings.Cut(named, draftMark)
@@ -68,28 +66,21 @@ func (ws *workspace) packID() string { return ws.draft.GetPackId() }
 
 func (ws *workspace) draftName() string { return ws.draft.GetName() }
 
-func (ws *workspace) pack() *pb.Pack {
-	if i := slices.IndexFunc(ws.packs, func(p *pb.Pack) bool { return p.GetId() == ws.packID() }); i >= 0 {
-		return ws.packs[i]
-	}
-	return &pb.Pack{Id: ws.packID(), Name: ws.packID()}
-}
-
 // canEdit and canPublish only decide which buttons to draw. The API has the last word.
 func (ws *workspace) canEdit() bool {
-	return role.Includes(ws.staff.GetRole(), pb.Role_ROLE_EDITOR) && ws.draft.GetSchedule() == nil
+	return ws.is(pb.Role_ROLE_EDITOR) && ws.draft.GetSchedule() == nil
 }
 
-func (ws *workspace) canPublish() bool {
-	return role.Includes(ws.staff.GetRole(), pb.Role_ROLE_PUBLISHER)
-}
+func (ws *workspace) canPublish() bool { return ws.is(pb.Role_ROLE_PUBLISHER) }
 
-func (ws *workspace) count(c *schema.Collection) int {
-	return int(ws.draft.GetCollections()[c.GetPath()].GetSize())
+func (ws *workspace) is(least pb.Role) bool { return role.Includes(ws.staff.GetRole(), least) }
+
+func (ws *workspace) counts(c *schema.Collection) *pb.Counts {
+	return ws.draft.GetCollections()[c.GetPath()]
 }
 
 func (ws *workspace) uses(s system) bool {
-	return slices.ContainsFunc(s.collections, func(c *schema.Collection) bool { return ws.count(c) > 0 || len(ws.edits(c)) > 0 })
+	return slices.ContainsFunc(s.collections, func(c *schema.Collection) bool { return ws.counts(c) != nil })
 }
 
 func (ws *workspace) systemsInUse() []system {
@@ -106,23 +97,14 @@ func (ws *workspace) pending() int {
 	return int(ws.draft.GetTotal().GetChanges())
 }
 
-// edits returns a collection's unpublished edits.
-func (ws *workspace) edits(c *schema.Collection) []*pb.Document {
-	return slices.DeleteFunc(slices.Clone(ws.draft.GetEdits()), func(d *pb.Document) bool { return d.GetCollection() != c.GetPath() })
-}
-
-// removed returns the live documents of a collection that the draft removes.
-func (ws *workspace) removed(c *schema.Collection) []*pb.Document {
-	return slices.DeleteFunc(ws.edits(c), func(d *pb.Document) bool { return d.GetEdit() != pb.Edit_EDIT_REMOVED })
-}
-
 const (
+	packsPath = "/console/packs"
 	mainDraft = "main"
 	// draftMark joins a pack's id and the name of any other draft in an address.
 	draftMark = "~"
 )
 
-func packPath(id string) string { return "/console/packs/" + id }
+func packPath(id string) string { return packsPath + "/" + id }
 
 func draftPath(d *pb.Draft) string {
 	if d.GetName() == mainDraft {
@@ -134,8 +116,12 @@ func draftPath(d *pb.Draft) string {
 // rootPath begins the address of every page of the draft.
 func (ws *workspace) rootPath() string { return draftPath(ws.draft) }
 
+func (ws *workspace) findPath() string     { return ws.rootPath() + "/search" }
+func (ws *workspace) problemsPath() string { return ws.rootPath() + "/problems" }
 func (ws *workspace) publishPath() string  { return ws.rootPath() + "/publish" }
 func (ws *workspace) releasesPath() string { return ws.rootPath() + "/releases" }
+func (ws *workspace) draftsPath() string   { return ws.rootPath() + "/drafts" }
+func (ws *workspace) artPath() string      { return ws.rootPath() + "/art" }
 
 // segment fits a collection's path into one part of an address.
 func segment(collection string) string { return strings.ReplaceAll(collection, "/", ".") }

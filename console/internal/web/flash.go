@@ -15,11 +15,13 @@ type Flash struct {
 	Text string
 	// Problem means that the form was refused.
 	Problem bool
+	// Change, if set, is the id of what the form did, so that it can be undone.
+	Change string
 }
 
 // SetFlash leaves a line for the next page in the same part of the site.
 func SetFlash(w http.ResponseWriter, r *http.Request, f Flash) {
-	value := url.Values{"text": {strings.ToValidUTF8(f.Text[:min(len(f.Text), maxFlashBytes)], "")}}
+	value := url.Values{"text": {strings.ToValidUTF8(f.Text[:min(len(f.Text), maxFlashBytes)], "")}, "change": {f.Change}}
 	if f.Problem {
 		value.Set("problem", "")
 	}
@@ -34,7 +36,7 @@ func TakeFlash(w http.ResponseWriter, r *http.Request) Flash {
 		return Flash{}
 	}
 	cookie.Clear(w, r)
-	return Flash{Text: value.Get("text"), Problem: value.Has("problem")}
+	return Flash{Text: value.Get("text"), Problem: value.Has("problem"), Change: value.Get("change")}
 }
 
 func flashCookie(r *http.Request) Cookie {

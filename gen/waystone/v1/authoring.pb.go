@@ -151,9 +151,7 @@ type Draft struct {
 	// Set while it waits to be published, when it cannot be edited.
 	Schedule *Schedule `protobuf:"bytes,12,opt,name=schedule,proto3" json:"schedule,omitempty"`
 	// Why it was not published at the time that was set. The next edit or publish clears it.
-	ScheduleFailure string            `protobuf:"bytes,13,opt,name=schedule_failure,json=scheduleFailure,proto3" json:"schedule_failure,omitempty"`
-	Edits           []*Document       `protobuf:"bytes,14,rep,name=edits,proto3" json:"edits,omitempty"`
-	AssetUrls       map[string]string `protobuf:"bytes,15,rep,name=asset_urls,json=assetUrls,proto3" json:"asset_urls,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	ScheduleFailure string `protobuf:"bytes,13,opt,name=schedule_failure,json=scheduleFailure,proto3" json:"schedule_failure,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
 }
@@ -277,20 +275,6 @@ func (x *Draft) GetScheduleFailure() string {
 		return x.ScheduleFailure
 	}
 	return ""
-}
-
-func (x *Draft) GetEdits() []*Document {
-	if x != nil {
-		return x.Edits
-	}
-	return nil
-}
-
-func (x *Draft) GetAssetUrls() map[string]string {
-	if x != nil {
-		return x.AssetUrls
-	}
-	return nil
 }
 
 // How much a draft, or a part of one, has.
@@ -1076,7 +1060,7 @@ var File_waystone_v1_authoring_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/authoring.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xfa\x05\n" +
+	"\x1bwaystone/v1/authoring.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xcd\x04\n" +
 	"\x05Draft\x12\x17\n" +
 	"\apack_id\x18\x01 \x01(\tR\x06packId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1092,16 +1076,10 @@ const file_waystone_v1_authoring_proto_rawDesc = "" +
 	"\vupdate_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"updateTime\x121\n" +
 	"\bschedule\x18\f \x01(\v2\x15.waystone.v1.ScheduleR\bschedule\x12)\n" +
-	"\x10schedule_failure\x18\r \x01(\tR\x0fscheduleFailure\x12+\n" +
-	"\x05edits\x18\x0e \x03(\v2\x15.waystone.v1.DocumentR\x05edits\x12@\n" +
-	"\n" +
-	"asset_urls\x18\x0f \x03(\v2!.waystone.v1.Draft.AssetUrlsEntryR\tassetUrls\x1aS\n" +
+	"\x10schedule_failure\x18\r \x01(\tR\x0fscheduleFailure\x1aS\n" +
 	"\x10CollectionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12)\n" +
-	"\x05value\x18\x02 \x01(\v2\x13.waystone.v1.CountsR\x05value:\x028\x01\x1a<\n" +
-	"\x0eAssetUrlsEntry\x12\x10\n" +
-	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"j\n" +
+	"\x05value\x18\x02 \x01(\v2\x13.waystone.v1.CountsR\x05value:\x028\x01\"j\n" +
 	"\x06Counts\x12\x12\n" +
 	"\x04size\x18\x01 \x01(\x05R\x04size\x12\x18\n" +
 	"\achanges\x18\x02 \x01(\x05R\achanges\x12\x16\n" +
@@ -1201,7 +1179,7 @@ func file_waystone_v1_authoring_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_authoring_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_waystone_v1_authoring_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_waystone_v1_authoring_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_waystone_v1_authoring_proto_goTypes = []any{
 	(Edit)(0),                     // 0: waystone.v1.Edit
 	(Severity)(0),                 // 1: waystone.v1.Severity
@@ -1216,32 +1194,29 @@ var file_waystone_v1_authoring_proto_goTypes = []any{
 	(*Use)(nil),                   // 10: waystone.v1.Use
 	(*Asset)(nil),                 // 11: waystone.v1.Asset
 	nil,                           // 12: waystone.v1.Draft.CollectionsEntry
-	nil,                           // 13: waystone.v1.Draft.AssetUrlsEntry
-	(*timestamppb.Timestamp)(nil), // 14: google.protobuf.Timestamp
+	(*timestamppb.Timestamp)(nil), // 13: google.protobuf.Timestamp
 }
 var file_waystone_v1_authoring_proto_depIdxs = []int32{
 	7,  // 0: waystone.v1.Draft.live:type_name -> waystone.v1.Release
 	3,  // 1: waystone.v1.Draft.total:type_name -> waystone.v1.Counts
 	12, // 2: waystone.v1.Draft.collections:type_name -> waystone.v1.Draft.CollectionsEntry
-	14, // 3: waystone.v1.Draft.update_time:type_name -> google.protobuf.Timestamp
+	13, // 3: waystone.v1.Draft.update_time:type_name -> google.protobuf.Timestamp
 	4,  // 4: waystone.v1.Draft.schedule:type_name -> waystone.v1.Schedule
-	5,  // 5: waystone.v1.Draft.edits:type_name -> waystone.v1.Document
-	13, // 6: waystone.v1.Draft.asset_urls:type_name -> waystone.v1.Draft.AssetUrlsEntry
-	14, // 7: waystone.v1.Schedule.publish_time:type_name -> google.protobuf.Timestamp
-	0,  // 8: waystone.v1.Document.edit:type_name -> waystone.v1.Edit
-	9,  // 9: waystone.v1.Document.conflicts:type_name -> waystone.v1.FieldChange
-	1,  // 10: waystone.v1.Diagnostic.severity:type_name -> waystone.v1.Severity
-	14, // 11: waystone.v1.Release.create_time:type_name -> google.protobuf.Timestamp
-	0,  // 12: waystone.v1.Difference.edit:type_name -> waystone.v1.Edit
-	9,  // 13: waystone.v1.Difference.fields:type_name -> waystone.v1.FieldChange
-	5,  // 14: waystone.v1.Use.document:type_name -> waystone.v1.Document
-	0,  // 15: waystone.v1.Asset.edit:type_name -> waystone.v1.Edit
-	3,  // 16: waystone.v1.Draft.CollectionsEntry.value:type_name -> waystone.v1.Counts
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	13, // 5: waystone.v1.Schedule.publish_time:type_name -> google.protobuf.Timestamp
+	0,  // 6: waystone.v1.Document.edit:type_name -> waystone.v1.Edit
+	9,  // 7: waystone.v1.Document.conflicts:type_name -> waystone.v1.FieldChange
+	1,  // 8: waystone.v1.Diagnostic.severity:type_name -> waystone.v1.Severity
+	13, // 9: waystone.v1.Release.create_time:type_name -> google.protobuf.Timestamp
+	0,  // 10: waystone.v1.Difference.edit:type_name -> waystone.v1.Edit
+	9,  // 11: waystone.v1.Difference.fields:type_name -> waystone.v1.FieldChange
+	5,  // 12: waystone.v1.Use.document:type_name -> waystone.v1.Document
+	0,  // 13: waystone.v1.Asset.edit:type_name -> waystone.v1.Edit
+	3,  // 14: waystone.v1.Draft.CollectionsEntry.value:type_name -> waystone.v1.Counts
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_authoring_proto_init() }
@@ -1255,7 +1230,7 @@ func file_waystone_v1_authoring_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_authoring_proto_rawDesc), len(file_waystone_v1_authoring_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   12,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -924,7 +924,9 @@ type PatchDocumentsRequest struct {
 	Draft   string           `protobuf:"bytes,2,opt,name=draft,proto3" json:"draft,omitempty"`
 	Patches []*DocumentPatch `protobuf:"bytes,3,rep,name=patches,proto3" json:"patches,omitempty"`
 	// Any unique text, such as a UUID. Sending it again returns the first response and changes nothing.
-	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Only say what would break.
+	ValidateOnly  bool `protobuf:"varint,5,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -985,6 +987,13 @@ func (x *PatchDocumentsRequest) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *PatchDocumentsRequest) GetValidateOnly() bool {
+	if x != nil {
+		return x.ValidateOnly
+	}
+	return false
 }
 
 // Changes to one document.
@@ -1118,10 +1127,12 @@ func (x *FieldValue) GetJson() string {
 
 type PatchDocumentsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// One for each patch.
+	// One for each patch, unless the request only validates.
 	Documents []*Document `protobuf:"bytes,1,rep,name=documents,proto3" json:"documents,omitempty"`
 	// For UndoChange. Empty if nothing changed.
-	ChangeId      string `protobuf:"bytes,2,opt,name=change_id,json=changeId,proto3" json:"change_id,omitempty"`
+	ChangeId string `protobuf:"bytes,2,opt,name=change_id,json=changeId,proto3" json:"change_id,omitempty"`
+	// The errors that the draft has with the patches, and did not have without them.
+	Diagnostics   []*Diagnostic `protobuf:"bytes,3,rep,name=diagnostics,proto3" json:"diagnostics,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1168,6 +1179,13 @@ func (x *PatchDocumentsResponse) GetChangeId() string {
 		return x.ChangeId
 	}
 	return ""
+}
+
+func (x *PatchDocumentsResponse) GetDiagnostics() []*Diagnostic {
+	if x != nil {
+		return x.Diagnostics
+	}
+	return nil
 }
 
 type DuplicateDocumentsRequest struct {
@@ -2054,13 +2072,14 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x06 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"5\n" +
 	"\x16RevertDocumentResponse\x12\x1b\n" +
-	"\tchange_id\x18\x01 \x01(\tR\bchangeId\"\x88\x02\n" +
+	"\tchange_id\x18\x01 \x01(\tR\bchangeId\"\xad\x02\n" +
 	"\x15PatchDocumentsRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x12A\n" +
 	"\apatches\x18\x03 \x03(\v2\x1a.waystone.v1.DocumentPatchB\v\xbaH\b\x92\x01\x05\b\x01\x10\x90NR\apatches\x124\n" +
 	"\n" +
-	"request_id\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"\xca\x01\n" +
+	"request_id\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\x12#\n" +
+	"\rvalidate_only\x18\x05 \x01(\bR\fvalidateOnly\"\xca\x01\n" +
 	"\rDocumentPatch\x126\n" +
 	"\n" +
 	"collection\x18\x01 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
@@ -2071,10 +2090,11 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\n" +
 	"FieldValue\x12\"\n" +
 	"\apointer\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\bR\apointer\x12\x1d\n" +
-	"\x04json\x18\x02 \x01(\tB\t\xbaH\x06r\x04(\x80\x80@R\x04json\"j\n" +
+	"\x04json\x18\x02 \x01(\tB\t\xbaH\x06r\x04(\x80\x80@R\x04json\"\xa5\x01\n" +
 	"\x16PatchDocumentsResponse\x123\n" +
 	"\tdocuments\x18\x01 \x03(\v2\x15.waystone.v1.DocumentR\tdocuments\x12\x1b\n" +
-	"\tchange_id\x18\x02 \x01(\tR\bchangeId\"\xb6\x02\n" +
+	"\tchange_id\x18\x02 \x01(\tR\bchangeId\x129\n" +
+	"\vdiagnostics\x18\x03 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\"\xb6\x02\n" +
 	"\x19DuplicateDocumentsRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
@@ -2210,17 +2230,18 @@ var file_waystone_v1_authoring_document_proto_depIdxs = []int32{
 	13, // 8: waystone.v1.PatchDocumentsRequest.patches:type_name -> waystone.v1.DocumentPatch
 	14, // 9: waystone.v1.DocumentPatch.values:type_name -> waystone.v1.FieldValue
 	27, // 10: waystone.v1.PatchDocumentsResponse.documents:type_name -> waystone.v1.Document
-	27, // 11: waystone.v1.DuplicateDocumentsResponse.documents:type_name -> waystone.v1.Document
-	27, // 12: waystone.v1.RenameDocumentResponse.document:type_name -> waystone.v1.Document
-	29, // 13: waystone.v1.ListUsesResponse.uses:type_name -> waystone.v1.Use
-	24, // 14: waystone.v1.ListRevisionsResponse.revisions:type_name -> waystone.v1.Revision
-	30, // 15: waystone.v1.Revision.create_time:type_name -> google.protobuf.Timestamp
-	31, // 16: waystone.v1.Revision.fields:type_name -> waystone.v1.FieldChange
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	28, // 11: waystone.v1.PatchDocumentsResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	27, // 12: waystone.v1.DuplicateDocumentsResponse.documents:type_name -> waystone.v1.Document
+	27, // 13: waystone.v1.RenameDocumentResponse.document:type_name -> waystone.v1.Document
+	29, // 14: waystone.v1.ListUsesResponse.uses:type_name -> waystone.v1.Use
+	24, // 15: waystone.v1.ListRevisionsResponse.revisions:type_name -> waystone.v1.Revision
+	30, // 16: waystone.v1.Revision.create_time:type_name -> google.protobuf.Timestamp
+	31, // 17: waystone.v1.Revision.fields:type_name -> waystone.v1.FieldChange
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_authoring_document_proto_init() }

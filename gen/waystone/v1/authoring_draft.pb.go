@@ -122,7 +122,7 @@ type isCreatePackRequest_Source interface {
 }
 
 type CreatePackRequest_Template struct {
-	// The id of a pack that ships with Waystone, such as "emberfall".
+	// An id from ListTemplates, such as "emberfall".
 	Template string `protobuf:"bytes,3,opt,name=template,proto3,oneof"`
 }
 
@@ -179,6 +179,147 @@ func (x *CreatePackResponse) GetDraft() *Draft {
 	return nil
 }
 
+type ListTemplatesRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListTemplatesRequest) Reset() {
+	*x = ListTemplatesRequest{}
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListTemplatesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListTemplatesRequest) ProtoMessage() {}
+
+func (x *ListTemplatesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListTemplatesRequest.ProtoReflect.Descriptor instead.
+func (*ListTemplatesRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{2}
+}
+
+type ListTemplatesResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Templates     []*Template            `protobuf:"bytes,1,rep,name=templates,proto3" json:"templates,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListTemplatesResponse) Reset() {
+	*x = ListTemplatesResponse{}
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListTemplatesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListTemplatesResponse) ProtoMessage() {}
+
+func (x *ListTemplatesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListTemplatesResponse.ProtoReflect.Descriptor instead.
+func (*ListTemplatesResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListTemplatesResponse) GetTemplates() []*Template {
+	if x != nil {
+		return x.Templates
+	}
+	return nil
+}
+
+// A pack that ships with Waystone, for a new one to begin as.
+type Template struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Description   string                 `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Template) Reset() {
+	*x = Template{}
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Template) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Template) ProtoMessage() {}
+
+func (x *Template) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Template.ProtoReflect.Descriptor instead.
+func (*Template) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Template) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Template) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Template) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
 type ExportPackRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
@@ -192,7 +333,7 @@ type ExportPackRequest struct {
 
 func (x *ExportPackRequest) Reset() {
 	*x = ExportPackRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[2]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -204,7 +345,7 @@ func (x *ExportPackRequest) String() string {
 func (*ExportPackRequest) ProtoMessage() {}
 
 func (x *ExportPackRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[2]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -217,7 +358,7 @@ func (x *ExportPackRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPackRequest.ProtoReflect.Descriptor instead.
 func (*ExportPackRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ExportPackRequest) GetPackId() string {
@@ -250,7 +391,7 @@ type ExportPackResponse struct {
 
 func (x *ExportPackResponse) Reset() {
 	*x = ExportPackResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[3]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -262,7 +403,7 @@ func (x *ExportPackResponse) String() string {
 func (*ExportPackResponse) ProtoMessage() {}
 
 func (x *ExportPackResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[3]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -275,7 +416,7 @@ func (x *ExportPackResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPackResponse.ProtoReflect.Descriptor instead.
 func (*ExportPackResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ExportPackResponse) GetZip() []byte {
@@ -299,7 +440,7 @@ type ListDraftsRequest struct {
 
 func (x *ListDraftsRequest) Reset() {
 	*x = ListDraftsRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[4]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -311,7 +452,7 @@ func (x *ListDraftsRequest) String() string {
 func (*ListDraftsRequest) ProtoMessage() {}
 
 func (x *ListDraftsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[4]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -324,7 +465,7 @@ func (x *ListDraftsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDraftsRequest.ProtoReflect.Descriptor instead.
 func (*ListDraftsRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListDraftsRequest) GetPackId() string {
@@ -359,7 +500,7 @@ type ListDraftsResponse struct {
 
 func (x *ListDraftsResponse) Reset() {
 	*x = ListDraftsResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[5]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -371,7 +512,7 @@ func (x *ListDraftsResponse) String() string {
 func (*ListDraftsResponse) ProtoMessage() {}
 
 func (x *ListDraftsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[5]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -384,7 +525,7 @@ func (x *ListDraftsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListDraftsResponse.ProtoReflect.Descriptor instead.
 func (*ListDraftsResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListDraftsResponse) GetDrafts() []*Draft {
@@ -412,7 +553,7 @@ type GetDraftRequest struct {
 
 func (x *GetDraftRequest) Reset() {
 	*x = GetDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[6]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -424,7 +565,7 @@ func (x *GetDraftRequest) String() string {
 func (*GetDraftRequest) ProtoMessage() {}
 
 func (x *GetDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[6]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -437,7 +578,7 @@ func (x *GetDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDraftRequest.ProtoReflect.Descriptor instead.
 func (*GetDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetDraftRequest) GetPackId() string {
@@ -463,7 +604,7 @@ type GetDraftResponse struct {
 
 func (x *GetDraftResponse) Reset() {
 	*x = GetDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[7]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -475,7 +616,7 @@ func (x *GetDraftResponse) String() string {
 func (*GetDraftResponse) ProtoMessage() {}
 
 func (x *GetDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[7]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -488,7 +629,7 @@ func (x *GetDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDraftResponse.ProtoReflect.Descriptor instead.
 func (*GetDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetDraftResponse) GetDraft() *Draft {
@@ -513,7 +654,7 @@ type CreateDraftRequest struct {
 
 func (x *CreateDraftRequest) Reset() {
 	*x = CreateDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[8]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -525,7 +666,7 @@ func (x *CreateDraftRequest) String() string {
 func (*CreateDraftRequest) ProtoMessage() {}
 
 func (x *CreateDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[8]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -538,7 +679,7 @@ func (x *CreateDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateDraftRequest.ProtoReflect.Descriptor instead.
 func (*CreateDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CreateDraftRequest) GetPackId() string {
@@ -578,7 +719,7 @@ type CreateDraftResponse struct {
 
 func (x *CreateDraftResponse) Reset() {
 	*x = CreateDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[9]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -590,7 +731,7 @@ func (x *CreateDraftResponse) String() string {
 func (*CreateDraftResponse) ProtoMessage() {}
 
 func (x *CreateDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[9]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -603,7 +744,7 @@ func (x *CreateDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateDraftResponse.ProtoReflect.Descriptor instead.
 func (*CreateDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *CreateDraftResponse) GetDraft() *Draft {
@@ -628,7 +769,7 @@ type DeleteDraftRequest struct {
 
 func (x *DeleteDraftRequest) Reset() {
 	*x = DeleteDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[10]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -640,7 +781,7 @@ func (x *DeleteDraftRequest) String() string {
 func (*DeleteDraftRequest) ProtoMessage() {}
 
 func (x *DeleteDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[10]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -653,7 +794,7 @@ func (x *DeleteDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteDraftRequest.ProtoReflect.Descriptor instead.
 func (*DeleteDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *DeleteDraftRequest) GetPackId() string {
@@ -694,7 +835,7 @@ type DeleteDraftResponse struct {
 
 func (x *DeleteDraftResponse) Reset() {
 	*x = DeleteDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[11]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -706,7 +847,7 @@ func (x *DeleteDraftResponse) String() string {
 func (*DeleteDraftResponse) ProtoMessage() {}
 
 func (x *DeleteDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[11]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -719,7 +860,7 @@ func (x *DeleteDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteDraftResponse.ProtoReflect.Descriptor instead.
 func (*DeleteDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *DeleteDraftResponse) GetChangeId() string {
@@ -740,7 +881,7 @@ type ValidateDraftRequest struct {
 
 func (x *ValidateDraftRequest) Reset() {
 	*x = ValidateDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[12]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -752,7 +893,7 @@ func (x *ValidateDraftRequest) String() string {
 func (*ValidateDraftRequest) ProtoMessage() {}
 
 func (x *ValidateDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[12]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -765,7 +906,7 @@ func (x *ValidateDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateDraftRequest.ProtoReflect.Descriptor instead.
 func (*ValidateDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ValidateDraftRequest) GetPackId() string {
@@ -793,7 +934,7 @@ type ValidateDraftResponse struct {
 
 func (x *ValidateDraftResponse) Reset() {
 	*x = ValidateDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[13]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -805,7 +946,7 @@ func (x *ValidateDraftResponse) String() string {
 func (*ValidateDraftResponse) ProtoMessage() {}
 
 func (x *ValidateDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[13]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -818,7 +959,7 @@ func (x *ValidateDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateDraftResponse.ProtoReflect.Descriptor instead.
 func (*ValidateDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ValidateDraftResponse) GetSound() bool {
@@ -846,7 +987,7 @@ type ExportDraftRequest struct {
 
 func (x *ExportDraftRequest) Reset() {
 	*x = ExportDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[14]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -858,7 +999,7 @@ func (x *ExportDraftRequest) String() string {
 func (*ExportDraftRequest) ProtoMessage() {}
 
 func (x *ExportDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[14]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -871,7 +1012,7 @@ func (x *ExportDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDraftRequest.ProtoReflect.Descriptor instead.
 func (*ExportDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ExportDraftRequest) GetPackId() string {
@@ -903,7 +1044,7 @@ type ExportDraftResponse struct {
 
 func (x *ExportDraftResponse) Reset() {
 	*x = ExportDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[15]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1056,7 @@ func (x *ExportDraftResponse) String() string {
 func (*ExportDraftResponse) ProtoMessage() {}
 
 func (x *ExportDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[15]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1069,7 @@ func (x *ExportDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDraftResponse.ProtoReflect.Descriptor instead.
 func (*ExportDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ExportDraftResponse) GetEtag() string {
@@ -971,7 +1112,7 @@ type UploadContentRequest struct {
 
 func (x *UploadContentRequest) Reset() {
 	*x = UploadContentRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[16]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -983,7 +1124,7 @@ func (x *UploadContentRequest) String() string {
 func (*UploadContentRequest) ProtoMessage() {}
 
 func (x *UploadContentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[16]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -996,7 +1137,7 @@ func (x *UploadContentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadContentRequest.ProtoReflect.Descriptor instead.
 func (*UploadContentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *UploadContentRequest) GetDocuments() []string {
@@ -1024,7 +1165,7 @@ type UploadContentResponse struct {
 
 func (x *UploadContentResponse) Reset() {
 	*x = UploadContentResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1036,7 +1177,7 @@ func (x *UploadContentResponse) String() string {
 func (*UploadContentResponse) ProtoMessage() {}
 
 func (x *UploadContentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1049,7 +1190,7 @@ func (x *UploadContentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadContentResponse.ProtoReflect.Descriptor instead.
 func (*UploadContentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *UploadContentResponse) GetDocumentHashes() []string {
@@ -1090,7 +1231,7 @@ type ImportDraftRequest struct {
 
 func (x *ImportDraftRequest) Reset() {
 	*x = ImportDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1102,7 +1243,7 @@ func (x *ImportDraftRequest) String() string {
 func (*ImportDraftRequest) ProtoMessage() {}
 
 func (x *ImportDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1115,7 +1256,7 @@ func (x *ImportDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportDraftRequest.ProtoReflect.Descriptor instead.
 func (*ImportDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ImportDraftRequest) GetPackId() string {
@@ -1178,7 +1319,7 @@ type DocumentHashes struct {
 
 func (x *DocumentHashes) Reset() {
 	*x = DocumentHashes{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1190,7 +1331,7 @@ func (x *DocumentHashes) String() string {
 func (*DocumentHashes) ProtoMessage() {}
 
 func (x *DocumentHashes) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1203,7 +1344,7 @@ func (x *DocumentHashes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DocumentHashes.ProtoReflect.Descriptor instead.
 func (*DocumentHashes) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *DocumentHashes) GetHashes() []string {
@@ -1225,7 +1366,7 @@ type ImportDraftResponse struct {
 
 func (x *ImportDraftResponse) Reset() {
 	*x = ImportDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1237,7 +1378,7 @@ func (x *ImportDraftResponse) String() string {
 func (*ImportDraftResponse) ProtoMessage() {}
 
 func (x *ImportDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1250,7 +1391,7 @@ func (x *ImportDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportDraftResponse.ProtoReflect.Descriptor instead.
 func (*ImportDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{20}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ImportDraftResponse) GetEtag() string {
@@ -1282,7 +1423,14 @@ const file_waystone_v1_authoring_draft_proto_rawDesc = "" +
 	"request_id\x18\x05 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestIdB\b\n" +
 	"\x06source\">\n" +
 	"\x12CreatePackResponse\x12(\n" +
-	"\x05draft\x18\x01 \x01(\v2\x12.waystone.v1.DraftR\x05draft\"\xbb\x01\n" +
+	"\x05draft\x18\x01 \x01(\v2\x12.waystone.v1.DraftR\x05draft\"\x16\n" +
+	"\x14ListTemplatesRequest\"L\n" +
+	"\x15ListTemplatesResponse\x123\n" +
+	"\ttemplates\x18\x01 \x03(\v2\x15.waystone.v1.TemplateR\ttemplates\"P\n" +
+	"\bTemplate\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
+	"\vdescription\x18\x03 \x01(\tR\vdescription\"\xbb\x01\n" +
 	"\x11ExportPackRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x12.\n" +
@@ -1387,60 +1535,64 @@ func file_waystone_v1_authoring_draft_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_authoring_draft_proto_rawDescData
 }
 
-var file_waystone_v1_authoring_draft_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_waystone_v1_authoring_draft_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_waystone_v1_authoring_draft_proto_goTypes = []any{
 	(*CreatePackRequest)(nil),     // 0: waystone.v1.CreatePackRequest
 	(*CreatePackResponse)(nil),    // 1: waystone.v1.CreatePackResponse
-	(*ExportPackRequest)(nil),     // 2: waystone.v1.ExportPackRequest
-	(*ExportPackResponse)(nil),    // 3: waystone.v1.ExportPackResponse
-	(*ListDraftsRequest)(nil),     // 4: waystone.v1.ListDraftsRequest
-	(*ListDraftsResponse)(nil),    // 5: waystone.v1.ListDraftsResponse
-	(*GetDraftRequest)(nil),       // 6: waystone.v1.GetDraftRequest
-	(*GetDraftResponse)(nil),      // 7: waystone.v1.GetDraftResponse
-	(*CreateDraftRequest)(nil),    // 8: waystone.v1.CreateDraftRequest
-	(*CreateDraftResponse)(nil),   // 9: waystone.v1.CreateDraftResponse
-	(*DeleteDraftRequest)(nil),    // 10: waystone.v1.DeleteDraftRequest
-	(*DeleteDraftResponse)(nil),   // 11: waystone.v1.DeleteDraftResponse
-	(*ValidateDraftRequest)(nil),  // 12: waystone.v1.ValidateDraftRequest
-	(*ValidateDraftResponse)(nil), // 13: waystone.v1.ValidateDraftResponse
-	(*ExportDraftRequest)(nil),    // 14: waystone.v1.ExportDraftRequest
-	(*ExportDraftResponse)(nil),   // 15: waystone.v1.ExportDraftResponse
-	(*UploadContentRequest)(nil),  // 16: waystone.v1.UploadContentRequest
-	(*UploadContentResponse)(nil), // 17: waystone.v1.UploadContentResponse
-	(*ImportDraftRequest)(nil),    // 18: waystone.v1.ImportDraftRequest
-	(*DocumentHashes)(nil),        // 19: waystone.v1.DocumentHashes
-	(*ImportDraftResponse)(nil),   // 20: waystone.v1.ImportDraftResponse
-	nil,                           // 21: waystone.v1.ExportDraftResponse.AssetHashesEntry
-	nil,                           // 22: waystone.v1.ExportDraftResponse.PushedEntry
-	nil,                           // 23: waystone.v1.UploadContentRequest.AssetsEntry
-	nil,                           // 24: waystone.v1.UploadContentResponse.AssetHashesEntry
-	nil,                           // 25: waystone.v1.ImportDraftRequest.CollectionsEntry
-	nil,                           // 26: waystone.v1.ImportDraftRequest.AssetHashesEntry
-	nil,                           // 27: waystone.v1.ImportDraftRequest.SeenEntry
-	(*Draft)(nil),                 // 28: waystone.v1.Draft
-	(*Diagnostic)(nil),            // 29: waystone.v1.Diagnostic
-	(*Document)(nil),              // 30: waystone.v1.Document
+	(*ListTemplatesRequest)(nil),  // 2: waystone.v1.ListTemplatesRequest
+	(*ListTemplatesResponse)(nil), // 3: waystone.v1.ListTemplatesResponse
+	(*Template)(nil),              // 4: waystone.v1.Template
+	(*ExportPackRequest)(nil),     // 5: waystone.v1.ExportPackRequest
+	(*ExportPackResponse)(nil),    // 6: waystone.v1.ExportPackResponse
+	(*ListDraftsRequest)(nil),     // 7: waystone.v1.ListDraftsRequest
+	(*ListDraftsResponse)(nil),    // 8: waystone.v1.ListDraftsResponse
+	(*GetDraftRequest)(nil),       // 9: waystone.v1.GetDraftRequest
+	(*GetDraftResponse)(nil),      // 10: waystone.v1.GetDraftResponse
+	(*CreateDraftRequest)(nil),    // 11: waystone.v1.CreateDraftRequest
+	(*CreateDraftResponse)(nil),   // 12: waystone.v1.CreateDraftResponse
+	(*DeleteDraftRequest)(nil),    // 13: waystone.v1.DeleteDraftRequest
+	(*DeleteDraftResponse)(nil),   // 14: waystone.v1.DeleteDraftResponse
+	(*ValidateDraftRequest)(nil),  // 15: waystone.v1.ValidateDraftRequest
+	(*ValidateDraftResponse)(nil), // 16: waystone.v1.ValidateDraftResponse
+	(*ExportDraftRequest)(nil),    // 17: waystone.v1.ExportDraftRequest
+	(*ExportDraftResponse)(nil),   // 18: waystone.v1.ExportDraftResponse
+	(*UploadContentRequest)(nil),  // 19: waystone.v1.UploadContentRequest
+	(*UploadContentResponse)(nil), // 20: waystone.v1.UploadContentResponse
+	(*ImportDraftRequest)(nil),    // 21: waystone.v1.ImportDraftRequest
+	(*DocumentHashes)(nil),        // 22: waystone.v1.DocumentHashes
+	(*ImportDraftResponse)(nil),   // 23: waystone.v1.ImportDraftResponse
+	nil,                           // 24: waystone.v1.ExportDraftResponse.AssetHashesEntry
+	nil,                           // 25: waystone.v1.ExportDraftResponse.PushedEntry
+	nil,                           // 26: waystone.v1.UploadContentRequest.AssetsEntry
+	nil,                           // 27: waystone.v1.UploadContentResponse.AssetHashesEntry
+	nil,                           // 28: waystone.v1.ImportDraftRequest.CollectionsEntry
+	nil,                           // 29: waystone.v1.ImportDraftRequest.AssetHashesEntry
+	nil,                           // 30: waystone.v1.ImportDraftRequest.SeenEntry
+	(*Draft)(nil),                 // 31: waystone.v1.Draft
+	(*Diagnostic)(nil),            // 32: waystone.v1.Diagnostic
+	(*Document)(nil),              // 33: waystone.v1.Document
 }
 var file_waystone_v1_authoring_draft_proto_depIdxs = []int32{
-	28, // 0: waystone.v1.CreatePackResponse.draft:type_name -> waystone.v1.Draft
-	28, // 1: waystone.v1.ListDraftsResponse.drafts:type_name -> waystone.v1.Draft
-	28, // 2: waystone.v1.GetDraftResponse.draft:type_name -> waystone.v1.Draft
-	28, // 3: waystone.v1.CreateDraftResponse.draft:type_name -> waystone.v1.Draft
-	29, // 4: waystone.v1.ValidateDraftResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	30, // 5: waystone.v1.ExportDraftResponse.documents:type_name -> waystone.v1.Document
-	21, // 6: waystone.v1.ExportDraftResponse.asset_hashes:type_name -> waystone.v1.ExportDraftResponse.AssetHashesEntry
-	22, // 7: waystone.v1.ExportDraftResponse.pushed:type_name -> waystone.v1.ExportDraftResponse.PushedEntry
-	23, // 8: waystone.v1.UploadContentRequest.assets:type_name -> waystone.v1.UploadContentRequest.AssetsEntry
-	24, // 9: waystone.v1.UploadContentResponse.asset_hashes:type_name -> waystone.v1.UploadContentResponse.AssetHashesEntry
-	25, // 10: waystone.v1.ImportDraftRequest.collections:type_name -> waystone.v1.ImportDraftRequest.CollectionsEntry
-	26, // 11: waystone.v1.ImportDraftRequest.asset_hashes:type_name -> waystone.v1.ImportDraftRequest.AssetHashesEntry
-	27, // 12: waystone.v1.ImportDraftRequest.seen:type_name -> waystone.v1.ImportDraftRequest.SeenEntry
-	19, // 13: waystone.v1.ImportDraftRequest.CollectionsEntry.value:type_name -> waystone.v1.DocumentHashes
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	31, // 0: waystone.v1.CreatePackResponse.draft:type_name -> waystone.v1.Draft
+	4,  // 1: waystone.v1.ListTemplatesResponse.templates:type_name -> waystone.v1.Template
+	31, // 2: waystone.v1.ListDraftsResponse.drafts:type_name -> waystone.v1.Draft
+	31, // 3: waystone.v1.GetDraftResponse.draft:type_name -> waystone.v1.Draft
+	31, // 4: waystone.v1.CreateDraftResponse.draft:type_name -> waystone.v1.Draft
+	32, // 5: waystone.v1.ValidateDraftResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	33, // 6: waystone.v1.ExportDraftResponse.documents:type_name -> waystone.v1.Document
+	24, // 7: waystone.v1.ExportDraftResponse.asset_hashes:type_name -> waystone.v1.ExportDraftResponse.AssetHashesEntry
+	25, // 8: waystone.v1.ExportDraftResponse.pushed:type_name -> waystone.v1.ExportDraftResponse.PushedEntry
+	26, // 9: waystone.v1.UploadContentRequest.assets:type_name -> waystone.v1.UploadContentRequest.AssetsEntry
+	27, // 10: waystone.v1.UploadContentResponse.asset_hashes:type_name -> waystone.v1.UploadContentResponse.AssetHashesEntry
+	28, // 11: waystone.v1.ImportDraftRequest.collections:type_name -> waystone.v1.ImportDraftRequest.CollectionsEntry
+	29, // 12: waystone.v1.ImportDraftRequest.asset_hashes:type_name -> waystone.v1.ImportDraftRequest.AssetHashesEntry
+	30, // 13: waystone.v1.ImportDraftRequest.seen:type_name -> waystone.v1.ImportDraftRequest.SeenEntry
+	22, // 14: waystone.v1.ImportDraftRequest.CollectionsEntry.value:type_name -> waystone.v1.DocumentHashes
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_authoring_draft_proto_init() }
@@ -1459,7 +1611,7 @@ func file_waystone_v1_authoring_draft_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_authoring_draft_proto_rawDesc), len(file_waystone_v1_authoring_draft_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   28,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,10 +24,11 @@ var File_waystone_v1_authoring_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a#waystone/v1/authoring_release.proto2\xae\x16\n" +
+	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a#waystone/v1/authoring_release.proto2\x91\x17\n" +
 	"\x10AuthoringService\x12U\n" +
 	"\n" +
-	"CreatePack\x12\x1e.waystone.v1.CreatePackRequest\x1a\x1f.waystone.v1.CreatePackResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
+	"CreatePack\x12\x1e.waystone.v1.CreatePackRequest\x1a\x1f.waystone.v1.CreatePackResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
+	"\rListTemplates\x12!.waystone.v1.ListTemplatesRequest\x1a\".waystone.v1.ListTemplatesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12X\n" +
 	"\n" +
 	"ExportPack\x12\x1e.waystone.v1.ExportPackRequest\x1a\x1f.waystone.v1.ExportPackResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12X\n" +
 	"\n" +
@@ -65,129 +66,133 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 
 var file_waystone_v1_authoring_service_proto_goTypes = []any{
 	(*CreatePackRequest)(nil),          // 0: waystone.v1.CreatePackRequest
-	(*ExportPackRequest)(nil),          // 1: waystone.v1.ExportPackRequest
-	(*ListDraftsRequest)(nil),          // 2: waystone.v1.ListDraftsRequest
-	(*GetDraftRequest)(nil),            // 3: waystone.v1.GetDraftRequest
-	(*CreateDraftRequest)(nil),         // 4: waystone.v1.CreateDraftRequest
-	(*DeleteDraftRequest)(nil),         // 5: waystone.v1.DeleteDraftRequest
-	(*ValidateDraftRequest)(nil),       // 6: waystone.v1.ValidateDraftRequest
-	(*ExportDraftRequest)(nil),         // 7: waystone.v1.ExportDraftRequest
-	(*UploadContentRequest)(nil),       // 8: waystone.v1.UploadContentRequest
-	(*ImportDraftRequest)(nil),         // 9: waystone.v1.ImportDraftRequest
-	(*ListDocumentsRequest)(nil),       // 10: waystone.v1.ListDocumentsRequest
-	(*GetDocumentRequest)(nil),         // 11: waystone.v1.GetDocumentRequest
-	(*CreateDocumentRequest)(nil),      // 12: waystone.v1.CreateDocumentRequest
-	(*UpdateDocumentRequest)(nil),      // 13: waystone.v1.UpdateDocumentRequest
-	(*DeleteDocumentRequest)(nil),      // 14: waystone.v1.DeleteDocumentRequest
-	(*RevertDocumentRequest)(nil),      // 15: waystone.v1.RevertDocumentRequest
-	(*PatchDocumentsRequest)(nil),      // 16: waystone.v1.PatchDocumentsRequest
-	(*DuplicateDocumentsRequest)(nil),  // 17: waystone.v1.DuplicateDocumentsRequest
-	(*RenameDocumentRequest)(nil),      // 18: waystone.v1.RenameDocumentRequest
-	(*ListUsesRequest)(nil),            // 19: waystone.v1.ListUsesRequest
-	(*ListRevisionsRequest)(nil),       // 20: waystone.v1.ListRevisionsRequest
-	(*UndoChangeRequest)(nil),          // 21: waystone.v1.UndoChangeRequest
-	(*ListAssetsRequest)(nil),          // 22: waystone.v1.ListAssetsRequest
-	(*UploadAssetRequest)(nil),         // 23: waystone.v1.UploadAssetRequest
-	(*DeleteAssetRequest)(nil),         // 24: waystone.v1.DeleteAssetRequest
-	(*ListDifferencesRequest)(nil),     // 25: waystone.v1.ListDifferencesRequest
-	(*PublishDraftRequest)(nil),        // 26: waystone.v1.PublishDraftRequest
-	(*CancelScheduleRequest)(nil),      // 27: waystone.v1.CancelScheduleRequest
-	(*ListReleasesRequest)(nil),        // 28: waystone.v1.ListReleasesRequest
-	(*RollBackReleaseRequest)(nil),     // 29: waystone.v1.RollBackReleaseRequest
-	(*CreatePackResponse)(nil),         // 30: waystone.v1.CreatePackResponse
-	(*ExportPackResponse)(nil),         // 31: waystone.v1.ExportPackResponse
-	(*ListDraftsResponse)(nil),         // 32: waystone.v1.ListDraftsResponse
-	(*GetDraftResponse)(nil),           // 33: waystone.v1.GetDraftResponse
-	(*CreateDraftResponse)(nil),        // 34: waystone.v1.CreateDraftResponse
-	(*DeleteDraftResponse)(nil),        // 35: waystone.v1.DeleteDraftResponse
-	(*ValidateDraftResponse)(nil),      // 36: waystone.v1.ValidateDraftResponse
-	(*ExportDraftResponse)(nil),        // 37: waystone.v1.ExportDraftResponse
-	(*UploadContentResponse)(nil),      // 38: waystone.v1.UploadContentResponse
-	(*ImportDraftResponse)(nil),        // 39: waystone.v1.ImportDraftResponse
-	(*ListDocumentsResponse)(nil),      // 40: waystone.v1.ListDocumentsResponse
-	(*GetDocumentResponse)(nil),        // 41: waystone.v1.GetDocumentResponse
-	(*CreateDocumentResponse)(nil),     // 42: waystone.v1.CreateDocumentResponse
-	(*UpdateDocumentResponse)(nil),     // 43: waystone.v1.UpdateDocumentResponse
-	(*DeleteDocumentResponse)(nil),     // 44: waystone.v1.DeleteDocumentResponse
-	(*RevertDocumentResponse)(nil),     // 45: waystone.v1.RevertDocumentResponse
-	(*PatchDocumentsResponse)(nil),     // 46: waystone.v1.PatchDocumentsResponse
-	(*DuplicateDocumentsResponse)(nil), // 47: waystone.v1.DuplicateDocumentsResponse
-	(*RenameDocumentResponse)(nil),     // 48: waystone.v1.RenameDocumentResponse
-	(*ListUsesResponse)(nil),           // 49: waystone.v1.ListUsesResponse
-	(*ListRevisionsResponse)(nil),      // 50: waystone.v1.ListRevisionsResponse
-	(*UndoChangeResponse)(nil),         // 51: waystone.v1.UndoChangeResponse
-	(*ListAssetsResponse)(nil),         // 52: waystone.v1.ListAssetsResponse
-	(*UploadAssetResponse)(nil),        // 53: waystone.v1.UploadAssetResponse
-	(*DeleteAssetResponse)(nil),        // 54: waystone.v1.DeleteAssetResponse
-	(*ListDifferencesResponse)(nil),    // 55: waystone.v1.ListDifferencesResponse
-	(*PublishDraftResponse)(nil),       // 56: waystone.v1.PublishDraftResponse
-	(*CancelScheduleResponse)(nil),     // 57: waystone.v1.CancelScheduleResponse
-	(*ListReleasesResponse)(nil),       // 58: waystone.v1.ListReleasesResponse
-	(*RollBackReleaseResponse)(nil),    // 59: waystone.v1.RollBackReleaseResponse
+	(*ListTemplatesRequest)(nil),       // 1: waystone.v1.ListTemplatesRequest
+	(*ExportPackRequest)(nil),          // 2: waystone.v1.ExportPackRequest
+	(*ListDraftsRequest)(nil),          // 3: waystone.v1.ListDraftsRequest
+	(*GetDraftRequest)(nil),            // 4: waystone.v1.GetDraftRequest
+	(*CreateDraftRequest)(nil),         // 5: waystone.v1.CreateDraftRequest
+	(*DeleteDraftRequest)(nil),         // 6: waystone.v1.DeleteDraftRequest
+	(*ValidateDraftRequest)(nil),       // 7: waystone.v1.ValidateDraftRequest
+	(*ExportDraftRequest)(nil),         // 8: waystone.v1.ExportDraftRequest
+	(*UploadContentRequest)(nil),       // 9: waystone.v1.UploadContentRequest
+	(*ImportDraftRequest)(nil),         // 10: waystone.v1.ImportDraftRequest
+	(*ListDocumentsRequest)(nil),       // 11: waystone.v1.ListDocumentsRequest
+	(*GetDocumentRequest)(nil),         // 12: waystone.v1.GetDocumentRequest
+	(*CreateDocumentRequest)(nil),      // 13: waystone.v1.CreateDocumentRequest
+	(*UpdateDocumentRequest)(nil),      // 14: waystone.v1.UpdateDocumentRequest
+	(*DeleteDocumentRequest)(nil),      // 15: waystone.v1.DeleteDocumentRequest
+	(*RevertDocumentRequest)(nil),      // 16: waystone.v1.RevertDocumentRequest
+	(*PatchDocumentsRequest)(nil),      // 17: waystone.v1.PatchDocumentsRequest
+	(*DuplicateDocumentsRequest)(nil),  // 18: waystone.v1.DuplicateDocumentsRequest
+	(*RenameDocumentRequest)(nil),      // 19: waystone.v1.RenameDocumentRequest
+	(*ListUsesRequest)(nil),            // 20: waystone.v1.ListUsesRequest
+	(*ListRevisionsRequest)(nil),       // 21: waystone.v1.ListRevisionsRequest
+	(*UndoChangeRequest)(nil),          // 22: waystone.v1.UndoChangeRequest
+	(*ListAssetsRequest)(nil),          // 23: waystone.v1.ListAssetsRequest
+	(*UploadAssetRequest)(nil),         // 24: waystone.v1.UploadAssetRequest
+	(*DeleteAssetRequest)(nil),         // 25: waystone.v1.DeleteAssetRequest
+	(*ListDifferencesRequest)(nil),     // 26: waystone.v1.ListDifferencesRequest
+	(*PublishDraftRequest)(nil),        // 27: waystone.v1.PublishDraftRequest
+	(*CancelScheduleRequest)(nil),      // 28: waystone.v1.CancelScheduleRequest
+	(*ListReleasesRequest)(nil),        // 29: waystone.v1.ListReleasesRequest
+	(*RollBackReleaseRequest)(nil),     // 30: waystone.v1.RollBackReleaseRequest
+	(*CreatePackResponse)(nil),         // 31: waystone.v1.CreatePackResponse
+	(*ListTemplatesResponse)(nil),      // 32: waystone.v1.ListTemplatesResponse
+	(*ExportPackResponse)(nil),         // 33: waystone.v1.ExportPackResponse
+	(*ListDraftsResponse)(nil),         // 34: waystone.v1.ListDraftsResponse
+	(*GetDraftResponse)(nil),           // 35: waystone.v1.GetDraftResponse
+	(*CreateDraftResponse)(nil),        // 36: waystone.v1.CreateDraftResponse
+	(*DeleteDraftResponse)(nil),        // 37: waystone.v1.DeleteDraftResponse
+	(*ValidateDraftResponse)(nil),      // 38: waystone.v1.ValidateDraftResponse
+	(*ExportDraftResponse)(nil),        // 39: waystone.v1.ExportDraftResponse
+	(*UploadContentResponse)(nil),      // 40: waystone.v1.UploadContentResponse
+	(*ImportDraftResponse)(nil),        // 41: waystone.v1.ImportDraftResponse
+	(*ListDocumentsResponse)(nil),      // 42: waystone.v1.ListDocumentsResponse
+	(*GetDocumentResponse)(nil),        // 43: waystone.v1.GetDocumentResponse
+	(*CreateDocumentResponse)(nil),     // 44: waystone.v1.CreateDocumentResponse
+	(*UpdateDocumentResponse)(nil),     // 45: waystone.v1.UpdateDocumentResponse
+	(*DeleteDocumentResponse)(nil),     // 46: waystone.v1.DeleteDocumentResponse
+	(*RevertDocumentResponse)(nil),     // 47: waystone.v1.RevertDocumentResponse
+	(*PatchDocumentsResponse)(nil),     // 48: waystone.v1.PatchDocumentsResponse
+	(*DuplicateDocumentsResponse)(nil), // 49: waystone.v1.DuplicateDocumentsResponse
+	(*RenameDocumentResponse)(nil),     // 50: waystone.v1.RenameDocumentResponse
+	(*ListUsesResponse)(nil),           // 51: waystone.v1.ListUsesResponse
+	(*ListRevisionsResponse)(nil),      // 52: waystone.v1.ListRevisionsResponse
+	(*UndoChangeResponse)(nil),         // 53: waystone.v1.UndoChangeResponse
+	(*ListAssetsResponse)(nil),         // 54: waystone.v1.ListAssetsResponse
+	(*UploadAssetResponse)(nil),        // 55: waystone.v1.UploadAssetResponse
+	(*DeleteAssetResponse)(nil),        // 56: waystone.v1.DeleteAssetResponse
+	(*ListDifferencesResponse)(nil),    // 57: waystone.v1.ListDifferencesResponse
+	(*PublishDraftResponse)(nil),       // 58: waystone.v1.PublishDraftResponse
+	(*CancelScheduleResponse)(nil),     // 59: waystone.v1.CancelScheduleResponse
+	(*ListReleasesResponse)(nil),       // 60: waystone.v1.ListReleasesResponse
+	(*RollBackReleaseResponse)(nil),    // 61: waystone.v1.RollBackReleaseResponse
 }
 var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.AuthoringService.CreatePack:input_type -> waystone.v1.CreatePackRequest
-	1,  // 1: waystone.v1.AuthoringService.ExportPack:input_type -> waystone.v1.ExportPackRequest
-	2,  // 2: waystone.v1.AuthoringService.ListDrafts:input_type -> waystone.v1.ListDraftsRequest
-	3,  // 3: waystone.v1.AuthoringService.GetDraft:input_type -> waystone.v1.GetDraftRequest
-	4,  // 4: waystone.v1.AuthoringService.CreateDraft:input_type -> waystone.v1.CreateDraftRequest
-	5,  // 5: waystone.v1.AuthoringService.DeleteDraft:input_type -> waystone.v1.DeleteDraftRequest
-	6,  // 6: waystone.v1.AuthoringService.ValidateDraft:input_type -> waystone.v1.ValidateDraftRequest
-	7,  // 7: waystone.v1.AuthoringService.ExportDraft:input_type -> waystone.v1.ExportDraftRequest
-	8,  // 8: waystone.v1.AuthoringService.UploadContent:input_type -> waystone.v1.UploadContentRequest
-	9,  // 9: waystone.v1.AuthoringService.ImportDraft:input_type -> waystone.v1.ImportDraftRequest
-	10, // 10: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
-	11, // 11: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
-	12, // 12: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
-	13, // 13: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
-	14, // 14: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
-	15, // 15: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
-	16, // 16: waystone.v1.AuthoringService.PatchDocuments:input_type -> waystone.v1.PatchDocumentsRequest
-	17, // 17: waystone.v1.AuthoringService.DuplicateDocuments:input_type -> waystone.v1.DuplicateDocumentsRequest
-	18, // 18: waystone.v1.AuthoringService.RenameDocument:input_type -> waystone.v1.RenameDocumentRequest
-	19, // 19: waystone.v1.AuthoringService.ListUses:input_type -> waystone.v1.ListUsesRequest
-	20, // 20: waystone.v1.AuthoringService.ListRevisions:input_type -> waystone.v1.ListRevisionsRequest
-	21, // 21: waystone.v1.AuthoringService.UndoChange:input_type -> waystone.v1.UndoChangeRequest
-	22, // 22: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
-	23, // 23: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
-	24, // 24: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
-	25, // 25: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
-	26, // 26: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
-	27, // 27: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
-	28, // 28: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
-	29, // 29: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
-	30, // 30: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
-	31, // 31: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
-	32, // 32: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
-	33, // 33: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
-	34, // 34: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
-	35, // 35: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
-	36, // 36: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
-	37, // 37: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
-	38, // 38: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
-	39, // 39: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
-	40, // 40: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
-	41, // 41: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
-	42, // 42: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
-	43, // 43: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
-	44, // 44: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
-	45, // 45: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
-	46, // 46: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
-	47, // 47: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
-	48, // 48: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
-	49, // 49: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
-	50, // 50: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
-	51, // 51: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
-	52, // 52: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
-	53, // 53: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
-	54, // 54: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
-	55, // 55: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
-	56, // 56: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
-	57, // 57: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
-	58, // 58: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
-	59, // 59: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
-	30, // [30:60] is the sub-list for method output_type
-	0,  // [0:30] is the sub-list for method input_type
+	1,  // 1: waystone.v1.AuthoringService.ListTemplates:input_type -> waystone.v1.ListTemplatesRequest
+	2,  // 2: waystone.v1.AuthoringService.ExportPack:input_type -> waystone.v1.ExportPackRequest
+	3,  // 3: waystone.v1.AuthoringService.ListDrafts:input_type -> waystone.v1.ListDraftsRequest
+	4,  // 4: waystone.v1.AuthoringService.GetDraft:input_type -> waystone.v1.GetDraftRequest
+	5,  // 5: waystone.v1.AuthoringService.CreateDraft:input_type -> waystone.v1.CreateDraftRequest
+	6,  // 6: waystone.v1.AuthoringService.DeleteDraft:input_type -> waystone.v1.DeleteDraftRequest
+	7,  // 7: waystone.v1.AuthoringService.ValidateDraft:input_type -> waystone.v1.ValidateDraftRequest
+	8,  // 8: waystone.v1.AuthoringService.ExportDraft:input_type -> waystone.v1.ExportDraftRequest
+	9,  // 9: waystone.v1.AuthoringService.UploadContent:input_type -> waystone.v1.UploadContentRequest
+	10, // 10: waystone.v1.AuthoringService.ImportDraft:input_type -> waystone.v1.ImportDraftRequest
+	11, // 11: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
+	12, // 12: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
+	13, // 13: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
+	14, // 14: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
+	15, // 15: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
+	16, // 16: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
+	17, // 17: waystone.v1.AuthoringService.PatchDocuments:input_type -> waystone.v1.PatchDocumentsRequest
+	18, // 18: waystone.v1.AuthoringService.DuplicateDocuments:input_type -> waystone.v1.DuplicateDocumentsRequest
+	19, // 19: waystone.v1.AuthoringService.RenameDocument:input_type -> waystone.v1.RenameDocumentRequest
+	20, // 20: waystone.v1.AuthoringService.ListUses:input_type -> waystone.v1.ListUsesRequest
+	21, // 21: waystone.v1.AuthoringService.ListRevisions:input_type -> waystone.v1.ListRevisionsRequest
+	22, // 22: waystone.v1.AuthoringService.UndoChange:input_type -> waystone.v1.UndoChangeRequest
+	23, // 23: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
+	24, // 24: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
+	25, // 25: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
+	26, // 26: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
+	27, // 27: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
+	28, // 28: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
+	29, // 29: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
+	30, // 30: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
+	31, // 31: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
+	32, // 32: waystone.v1.AuthoringService.ListTemplates:output_type -> waystone.v1.ListTemplatesResponse
+	33, // 33: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
+	34, // 34: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
+	35, // 35: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
+	36, // 36: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
+	37, // 37: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
+	38, // 38: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
+	39, // 39: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
+	40, // 40: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
+	41, // 41: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
+	42, // 42: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
+	43, // 43: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
+	44, // 44: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
+	45, // 45: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
+	46, // 46: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
+	47, // 47: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
+	48, // 48: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
+	49, // 49: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
+	50, // 50: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
+	51, // 51: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
+	52, // 52: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
+	53, // 53: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
+	54, // 54: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
+	55, // 55: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
+	56, // 56: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
+	57, // 57: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
+	58, // 58: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
+	59, // 59: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
+	60, // 60: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
+	61, // 61: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
+	31, // [31:62] is the sub-list for method output_type
+	0,  // [0:31] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

@@ -20,6 +20,7 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	AuthoringService_CreatePack_FullMethodName         = "/waystone.v1.AuthoringService/CreatePack"
+	AuthoringService_ListTemplates_FullMethodName      = "/waystone.v1.AuthoringService/ListTemplates"
 	AuthoringService_ExportPack_FullMethodName         = "/waystone.v1.AuthoringService/ExportPack"
 	AuthoringService_ListDrafts_FullMethodName         = "/waystone.v1.AuthoringService/ListDrafts"
 	AuthoringService_GetDraft_FullMethodName           = "/waystone.v1.AuthoringService/GetDraft"
@@ -61,6 +62,8 @@ type AuthoringServiceClient interface {
 	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
 	// once it is published.
 	CreatePack(ctx context.Context, in *CreatePackRequest, opts ...grpc.CallOption) (*CreatePackResponse, error)
+	// ListTemplates returns all that CreatePack can begin from.
+	ListTemplates(ctx context.Context, in *ListTemplatesRequest, opts ...grpc.CallOption) (*ListTemplatesResponse, error)
 	// ExportPack returns a draft or a release as a zip of its files.
 	ExportPack(ctx context.Context, in *ExportPackRequest, opts ...grpc.CallOption) (*ExportPackResponse, error)
 	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
@@ -140,6 +143,16 @@ func (c *authoringServiceClient) CreatePack(ctx context.Context, in *CreatePackR
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(CreatePackResponse)
 	err := c.cc.Invoke(ctx, AuthoringService_CreatePack_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListTemplates(ctx context.Context, in *ListTemplatesRequest, opts ...grpc.CallOption) (*ListTemplatesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListTemplatesResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListTemplates_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -446,6 +459,8 @@ type AuthoringServiceServer interface {
 	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
 	// once it is published.
 	CreatePack(context.Context, *CreatePackRequest) (*CreatePackResponse, error)
+	// ListTemplates returns all that CreatePack can begin from.
+	ListTemplates(context.Context, *ListTemplatesRequest) (*ListTemplatesResponse, error)
 	// ExportPack returns a draft or a release as a zip of its files.
 	ExportPack(context.Context, *ExportPackRequest) (*ExportPackResponse, error)
 	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
@@ -523,6 +538,9 @@ type UnimplementedAuthoringServiceServer struct{}
 
 func (UnimplementedAuthoringServiceServer) CreatePack(context.Context, *CreatePackRequest) (*CreatePackResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreatePack not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListTemplates(context.Context, *ListTemplatesRequest) (*ListTemplatesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListTemplates not implemented")
 }
 func (UnimplementedAuthoringServiceServer) ExportPack(context.Context, *ExportPackRequest) (*ExportPackResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ExportPack not implemented")
@@ -646,6 +664,24 @@ func _AuthoringService_CreatePack_Handler(srv interface{}, ctx context.Context, 
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AuthoringServiceServer).CreatePack(ctx, req.(*CreatePackRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListTemplates_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListTemplatesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListTemplates(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListTemplates_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListTemplates(ctx, req.(*ListTemplatesRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1182,6 +1218,10 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "CreatePack",
 			Handler:    _AuthoringService_CreatePack_Handler,
+		},
+		{
+			MethodName: "ListTemplates",
+			Handler:    _AuthoringService_ListTemplates_Handler,
 		},
 		{
 			MethodName: "ExportPack",

@@ -49,8 +49,13 @@ func (s service) PatchDocuments(ctx context.Context, req *pb.PatchDocumentsReque
 			}
 			versions[i], seen[v.Address] = v, true
 		}
-		documents, change, err := s.saveAll(ctx, tx, d, versions, "edit")
-		return &pb.PatchDocumentsResponse{Documents: documents, ChangeId: change}, err
+		next := d.With(versions...)
+		broken, err := newErrors(d, next)
+		reply := &pb.PatchDocumentsResponse{Diagnostics: diagnosticViews(broken)}
+		if err == nil && !req.GetValidateOnly() {
+			reply.Documents, reply.ChangeId, err = s.saveAll(ctx, tx, d, next, versions, "edit")
+		}
+		return reply, err
 	})
 }
 
@@ -117,7 +122,7 @@ func (s service) DuplicateDocuments(ctx context.Context, req *pb.DuplicateDocume
 			}
 			versions = append(versions, added)
 		}
-		documents, change, err := s.saveAll(ctx, tx, d, versions, "duplicate")
+		documents, change, err := s.saveAll(ctx, tx, d, d.With(versions...), versions, "duplicate")
 		return &pb.DuplicateDocumentsResponse{Documents: documents, ChangeId: change}, err
 	})
 }
@@ -145,8 +150,8 @@ func freeID(taken map[string]bool, like string) string {
 	return id
 }
 
-func (s service) saveAll(ctx context.Context, tx *store.Tx, d *store.Draft, versions []store.Version, action string) (documents []*pb.Document, change string, err error) {
-	saved, err := tx.Save(ctx, d, d.With(versions...), action)
+func (s service) saveAll(ctx context.Context, tx *store.Tx, d, next *store.Draft, versions []store.Version, action string) (documents []*pb.Document, change string, err error) {
+	saved, err := tx.Save(ctx, d, next, action)
 	for _, v := range versions {
 		documents = append(documents, s.savedView(saved, v.Address))
 	}

@@ -44,10 +44,6 @@ func (s service) GetDraft(ctx context.Context, req *pb.GetDraftRequest) (*pb.Get
 			view.Collections[part] = &pb.Counts{Size: tally.Size, Changes: tally.Changes, Errors: tally.Errors, Warnings: tally.Warnings}
 		}
 	}
-	view.AssetUrls = assets.URLs(d.Source.Assets)
-	for _, entry := range d.Edits() {
-		view.Edits = append(view.Edits, s.documentView(d, entry))
-	}
 	return &pb.GetDraftResponse{Draft: view}, nil
 }
 

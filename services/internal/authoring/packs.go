@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -32,15 +33,27 @@ func (s service) CreatePack(ctx context.Context, req *pb.CreatePackRequest) (*pb
 	})
 }
 
+var templates = sync.OnceValue(func() (all []*pb.Template) {
+	for _, id := range slices.Sorted(maps.Keys(content.Packs())) {
+		manifest := pack.Read(content.Packs()[id]).Find(pack.Manifest).Tree()
+		all = append(all, &pb.Template{Id: id, Name: pack.Wording(manifest.Get("name")), Description: pack.Wording(manifest.Get("description"))})
+	}
+	return all
+})
+
+func (service) ListTemplates(context.Context, *pb.ListTemplatesRequest) (*pb.ListTemplatesResponse, error) {
+	return &pb.ListTemplatesResponse{Templates: templates()}, nil
+}
+
 func startingFiles(req *pb.CreatePackRequest) (*pack.Source, error) {
 	files, name := new(pack.Source), cmp.Or(strings.TrimSpace(req.GetName()), req.GetPackId())
 	switch source := req.GetSource().(type) {
 	case *pb.CreatePackRequest_Template:
-		templates := content.Packs()
-		if templates[source.Template] == nil {
-			return nil, fault.Invalid("template", "must be one of "+strings.Join(slices.Sorted(maps.Keys(templates)), ", "))
+		bundled := content.Packs()
+		if bundled[source.Template] == nil {
+			return nil, fault.Invalid("template", "must be one of "+strings.Join(slices.Sorted(maps.Keys(bundled)), ", "))
 		}
-		files = pack.Read(templates[source.Template])
+		files = pack.Read(bundled[source.Template])
 	case *pb.CreatePackRequest_Zip:
 		files = pack.ReadZip(req.GetPackId(), source.Zip)
 		if errs := files.ReadErrors(); len(errs) > 0 {

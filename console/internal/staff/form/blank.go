@@ -44,7 +44,7 @@ func blankValue(f *schema.Field) *jsontree.Node {
 	switch m := f.Message; {
 	case f.Freeform():
 		return object()
-	case m == nil && scalarKind(f) == jsontree.Bool:
+	case m == nil && ScalarKind(f) == jsontree.Bool:
 		return &jsontree.Node{Kind: jsontree.Bool, Text: strconv.FormatBool(f.Rules.GetBool().GetConst())}
 	case m == nil, m.Shape == contentv1.Shape_SHAPE_TEXT:
 		return str("")

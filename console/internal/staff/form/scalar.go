@@ -14,7 +14,8 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
-func scalarKind(f *schema.Field) jsontree.Kind {
+// ScalarKind returns how JSON spells the values of a field that holds no message.
+func ScalarKind(f *schema.Field) jsontree.Kind {
 	switch f.Value.Kind() {
 	case protoreflect.StringKind, protoreflect.EnumKind:
 		return jsontree.String
@@ -49,7 +50,7 @@ func Default(f *schema.Field) string {
 	case f.GetRequired(), f.Desc.HasPresence():
 		return ""
 	default:
-		return map[jsontree.Kind]string{jsontree.Number: "0", jsontree.Bool: "false"}[scalarKind(f)]
+		return map[jsontree.Kind]string{jsontree.Number: "0", jsontree.Bool: "false"}[ScalarKind(f)]
 	}
 }
 
@@ -60,7 +61,7 @@ func (c *Control) asScalar(f *schema.Field) {
 	if band, ok := f.Band(); ok {
 		c.Band = &band
 	}
-	if kind := scalarKind(f); kind != jsontree.String {
+	if kind := ScalarKind(f); kind != jsontree.String {
 		if c.asInput(kind); c.Kind == Number && f.GetWidget() == contentv1.Widget_WIDGET_SLIDER {
 			c.Kind = Slider
 		}

@@ -36,6 +36,9 @@ const (
 	// AuthoringServiceCreatePackProcedure is the fully-qualified name of the AuthoringService's
 	// CreatePack RPC.
 	AuthoringServiceCreatePackProcedure = "/waystone.v1.AuthoringService/CreatePack"
+	// AuthoringServiceListTemplatesProcedure is the fully-qualified name of the AuthoringService's
+	// ListTemplates RPC.
+	AuthoringServiceListTemplatesProcedure = "/waystone.v1.AuthoringService/ListTemplates"
 	// AuthoringServiceExportPackProcedure is the fully-qualified name of the AuthoringService's
 	// ExportPack RPC.
 	AuthoringServiceExportPackProcedure = "/waystone.v1.AuthoringService/ExportPack"
@@ -130,6 +133,8 @@ type AuthoringServiceClient interface {
 	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
 	// once it is published.
 	CreatePack(context.Context, *v1.CreatePackRequest) (*v1.CreatePackResponse, error)
+	// ListTemplates returns all that CreatePack can begin from.
+	ListTemplates(context.Context, *v1.ListTemplatesRequest) (*v1.ListTemplatesResponse, error)
 	// ExportPack returns a draft or a release as a zip of its files.
 	ExportPack(context.Context, *v1.ExportPackRequest) (*v1.ExportPackResponse, error)
 	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
@@ -212,6 +217,13 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			httpClient,
 			baseURL+AuthoringServiceCreatePackProcedure,
 			connect.WithSchema(authoringServiceMethods.ByName("CreatePack")),
+			connect.WithClientOptions(opts...),
+		),
+		listTemplates: connect.NewClient[v1.ListTemplatesRequest, v1.ListTemplatesResponse](
+			httpClient,
+			baseURL+AuthoringServiceListTemplatesProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListTemplates")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
 		exportPack: connect.NewClient[v1.ExportPackRequest, v1.ExportPackResponse](
@@ -407,6 +419,7 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 // authoringServiceClient implements AuthoringServiceClient.
 type authoringServiceClient struct {
 	createPack         *connect.Client[v1.CreatePackRequest, v1.CreatePackResponse]
+	listTemplates      *connect.Client[v1.ListTemplatesRequest, v1.ListTemplatesResponse]
 	exportPack         *connect.Client[v1.ExportPackRequest, v1.ExportPackResponse]
 	listDrafts         *connect.Client[v1.ListDraftsRequest, v1.ListDraftsResponse]
 	getDraft           *connect.Client[v1.GetDraftRequest, v1.GetDraftResponse]
@@ -441,6 +454,15 @@ type authoringServiceClient struct {
 // CreatePack calls waystone.v1.AuthoringService.CreatePack.
 func (c *authoringServiceClient) CreatePack(ctx context.Context, req *v1.CreatePackRequest) (*v1.CreatePackResponse, error) {
 	response, err := c.createPack.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListTemplates calls waystone.v1.AuthoringService.ListTemplates.
+func (c *authoringServiceClient) ListTemplates(ctx context.Context, req *v1.ListTemplatesRequest) (*v1.ListTemplatesResponse, error) {
+	response, err := c.listTemplates.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -713,6 +735,8 @@ type AuthoringServiceHandler interface {
 	// CreatePack makes a pack with a main draft, from nothing, a template or a zip. Players find it
 	// once it is published.
 	CreatePack(context.Context, *v1.CreatePackRequest) (*v1.CreatePackResponse, error)
+	// ListTemplates returns all that CreatePack can begin from.
+	ListTemplates(context.Context, *v1.ListTemplatesRequest) (*v1.ListTemplatesResponse, error)
 	// ExportPack returns a draft or a release as a zip of its files.
 	ExportPack(context.Context, *v1.ExportPackRequest) (*v1.ExportPackResponse, error)
 	// ListDrafts returns a pack's drafts by name, or the main draft of every pack.
@@ -791,6 +815,13 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		AuthoringServiceCreatePackProcedure,
 		svc.CreatePack,
 		connect.WithSchema(authoringServiceMethods.ByName("CreatePack")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListTemplatesHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListTemplatesProcedure,
+		svc.ListTemplates,
+		connect.WithSchema(authoringServiceMethods.ByName("ListTemplates")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
 	authoringServiceExportPackHandler := connect.NewUnaryHandlerSimple(
@@ -984,6 +1015,8 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		switch r.URL.Path {
 		case AuthoringServiceCreatePackProcedure:
 			authoringServiceCreatePackHandler.ServeHTTP(w, r)
+		case AuthoringServiceListTemplatesProcedure:
+			authoringServiceListTemplatesHandler.ServeHTTP(w, r)
 		case AuthoringServiceExportPackProcedure:
 			authoringServiceExportPackHandler.ServeHTTP(w, r)
 		case AuthoringServiceListDraftsProcedure:
@@ -1053,6 +1086,10 @@ type UnimplementedAuthoringServiceHandler struct{}
 
 func (UnimplementedAuthoringServiceHandler) CreatePack(context.Context, *v1.CreatePackRequest) (*v1.CreatePackResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.CreatePack is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListTemplates(context.Context, *v1.ListTemplatesRequest) (*v1.ListTemplatesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListTemplates is not implemented"))
 }
 
 func (UnimplementedAuthoringServiceHandler) ExportPack(context.Context, *v1.ExportPackRequest) (*v1.ExportPackResponse, error) {

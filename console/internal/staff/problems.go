@@ -1,0 +1,49 @@
+package staff
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/diff"
+	"github.com/waystone-games/waystone/internal/pack/schema"
+)
+
+// mostProblems is how many a page lists.
+const mostProblems = 200
+
+// diagnose returns what is wrong with the draft, errors first.
+func (p pages) diagnose(r *http.Request, ws *workspace) ([]*pb.Diagnostic, error) {
+	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
+	slices.SortStableFunc(checked.GetDiagnostics(), func(a, b *pb.Diagnostic) int { return cmp.Compare(a.GetSeverity(), b.GetSeverity()) })
+	return checked.GetDiagnostics(), err
+}
+
+func (p pages) problems(w http.ResponseWriter, r *http.Request, ws *workspace) error {
+	diagnostics, err := p.diagnose(r, ws)
+	if err != nil {
+		return err
+	}
+	return p.show(w, r, ws, http.StatusOK, problemsPage(ws, diagnostics))
+}
+
+// place names where in a pack a diagnostic is, and the page where it can be corrected.
+func (ws *workspace) place(d *pb.Diagnostic) (name, link string) {
+	switch c := schema.Content().Collection(d.GetCollection()); {
+	case c == nil:
+		return "The pack", ws.rootPath()
+	case d.GetKey() == "" && ws.counts(c).GetSize() == 0:
+		return "Add the first " + c.GetNoun(), ws.newPath(c.GetPath())
+	case d.GetKey() == "":
+		return collectionLabel(c), ws.listPath(c.GetPath())
+	case c.Single:
+		name = collectionLabel(c)
+	default:
+		name = kindOf(c.GetPath()) + " " + d.GetKey()
+	}
+	if d.GetPointer() != "" {
+		name += " › " + diff.FieldAt(d.GetPointer())
+	}
+	return name, ws.fieldPath(d, d.GetPointer())
+}
