@@ -29,8 +29,16 @@ type AuditEntry struct {
 	// Subject holds the value of the "subject" field.
 	Subject string `json:"subject,omitempty"`
 	// What changed, for a reader.
-	Detail       string `json:"detail,omitempty"`
-	selectValues sql.SelectValues
+	Detail string `json:"detail,omitempty"`
+	// Draft holds the value of the "draft" field.
+	Draft string `json:"draft,omitempty"`
+	// Collection holds the value of the "collection" field.
+	Collection string `json:"collection,omitempty"`
+	// Key holds the value of the "key" field.
+	Key string `json:"key,omitempty"`
+	// ReleaseNumber holds the value of the "release_number" field.
+	ReleaseNumber int32 `json:"release_number,omitempty"`
+	selectValues  sql.SelectValues
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -38,7 +46,9 @@ func (*AuditEntry) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case auditentry.FieldActor, auditentry.FieldAction, auditentry.FieldPackID, auditentry.FieldSubject, auditentry.FieldDetail:
+		case auditentry.FieldReleaseNumber:
+			values[i] = new(sql.NullInt64)
+		case auditentry.FieldActor, auditentry.FieldAction, auditentry.FieldPackID, auditentry.FieldSubject, auditentry.FieldDetail, auditentry.FieldDraft, auditentry.FieldCollection, auditentry.FieldKey:
 			values[i] = new(sql.NullString)
 		case auditentry.FieldTime:
 			values[i] = new(sql.NullTime)
@@ -101,6 +111,30 @@ func (_m *AuditEntry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Detail = value.String
 			}
+		case auditentry.FieldDraft:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field draft", values[i])
+			} else if value.Valid {
+				_m.Draft = value.String
+			}
+		case auditentry.FieldCollection:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field collection", values[i])
+			} else if value.Valid {
+				_m.Collection = value.String
+			}
+		case auditentry.FieldKey:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field key", values[i])
+			} else if value.Valid {
+				_m.Key = value.String
+			}
+		case auditentry.FieldReleaseNumber:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field release_number", values[i])
+			} else if value.Valid {
+				_m.ReleaseNumber = int32(value.Int64)
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -154,6 +188,18 @@ func (_m *AuditEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("detail=")
 	builder.WriteString(_m.Detail)
+	builder.WriteString(", ")
+	builder.WriteString("draft=")
+	builder.WriteString(_m.Draft)
+	builder.WriteString(", ")
+	builder.WriteString("collection=")
+	builder.WriteString(_m.Collection)
+	builder.WriteString(", ")
+	builder.WriteString("key=")
+	builder.WriteString(_m.Key)
+	builder.WriteString(", ")
+	builder.WriteString("release_number=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ReleaseNumber))
 	builder.WriteByte(')')
 	return builder.String()
 }

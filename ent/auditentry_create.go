@@ -76,6 +76,62 @@ func (_c *AuditEntryCreate) SetNillableDetail(v *string) *AuditEntryCreate {
 	return _c
 }
 
+// SetDraft sets the "draft" field.
+func (_c *AuditEntryCreate) SetDraft(v string) *AuditEntryCreate {
+	_c.mutation.SetDraft(v)
+	return _c
+}
+
+// SetNillableDraft sets the "draft" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableDraft(v *string) *AuditEntryCreate {
+	if v != nil {
+		_c.SetDraft(*v)
+	}
+	return _c
+}
+
+// SetCollection sets the "collection" field.
+func (_c *AuditEntryCreate) SetCollection(v string) *AuditEntryCreate {
+	_c.mutation.SetCollection(v)
+	return _c
+}
+
+// SetNillableCollection sets the "collection" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableCollection(v *string) *AuditEntryCreate {
+	if v != nil {
+		_c.SetCollection(*v)
+	}
+	return _c
+}
+
+// SetKey sets the "key" field.
+func (_c *AuditEntryCreate) SetKey(v string) *AuditEntryCreate {
+	_c.mutation.SetKey(v)
+	return _c
+}
+
+// SetNillableKey sets the "key" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableKey(v *string) *AuditEntryCreate {
+	if v != nil {
+		_c.SetKey(*v)
+	}
+	return _c
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (_c *AuditEntryCreate) SetReleaseNumber(v int32) *AuditEntryCreate {
+	_c.mutation.SetReleaseNumber(v)
+	return _c
+}
+
+// SetNillableReleaseNumber sets the "release_number" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableReleaseNumber(v *int32) *AuditEntryCreate {
+	if v != nil {
+		_c.SetReleaseNumber(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *AuditEntryCreate) SetID(v uuid.UUID) *AuditEntryCreate {
 	_c.mutation.SetID(v)
@@ -133,6 +189,22 @@ func (_c *AuditEntryCreate) defaults() {
 		v := auditentry.DefaultDetail
 		_c.mutation.SetDetail(v)
 	}
+	if _, ok := _c.mutation.Draft(); !ok {
+		v := auditentry.DefaultDraft
+		_c.mutation.SetDraft(v)
+	}
+	if _, ok := _c.mutation.Collection(); !ok {
+		v := auditentry.DefaultCollection
+		_c.mutation.SetCollection(v)
+	}
+	if _, ok := _c.mutation.Key(); !ok {
+		v := auditentry.DefaultKey
+		_c.mutation.SetKey(v)
+	}
+	if _, ok := _c.mutation.ReleaseNumber(); !ok {
+		v := auditentry.DefaultReleaseNumber
+		_c.mutation.SetReleaseNumber(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := auditentry.DefaultID()
 		_c.mutation.SetID(v)
@@ -158,6 +230,18 @@ func (_c *AuditEntryCreate) check() error {
 	}
 	if _, ok := _c.mutation.Detail(); !ok {
 		return &ValidationError{Name: "detail", err: errors.New(`ent: missing required field "AuditEntry.detail"`)}
+	}
+	if _, ok := _c.mutation.Draft(); !ok {
+		return &ValidationError{Name: "draft", err: errors.New(`ent: missing required field "AuditEntry.draft"`)}
+	}
+	if _, ok := _c.mutation.Collection(); !ok {
+		return &ValidationError{Name: "collection", err: errors.New(`ent: missing required field "AuditEntry.collection"`)}
+	}
+	if _, ok := _c.mutation.Key(); !ok {
+		return &ValidationError{Name: "key", err: errors.New(`ent: missing required field "AuditEntry.key"`)}
+	}
+	if _, ok := _c.mutation.ReleaseNumber(); !ok {
+		return &ValidationError{Name: "release_number", err: errors.New(`ent: missing required field "AuditEntry.release_number"`)}
 	}
 	return nil
 }
@@ -218,6 +302,22 @@ func (_c *AuditEntryCreate) createSpec() (*AuditEntry, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Detail(); ok {
 		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
 		_node.Detail = value
+	}
+	if value, ok := _c.mutation.Draft(); ok {
+		_spec.SetField(auditentry.FieldDraft, field.TypeString, value)
+		_node.Draft = value
+	}
+	if value, ok := _c.mutation.Collection(); ok {
+		_spec.SetField(auditentry.FieldCollection, field.TypeString, value)
+		_node.Collection = value
+	}
+	if value, ok := _c.mutation.Key(); ok {
+		_spec.SetField(auditentry.FieldKey, field.TypeString, value)
+		_node.Key = value
+	}
+	if value, ok := _c.mutation.ReleaseNumber(); ok {
+		_spec.SetField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
+		_node.ReleaseNumber = value
 	}
 	return _node, _spec
 }
@@ -340,6 +440,60 @@ func (u *AuditEntryUpsert) SetDetail(v string) *AuditEntryUpsert {
 // UpdateDetail sets the "detail" field to the value that was provided on create.
 func (u *AuditEntryUpsert) UpdateDetail() *AuditEntryUpsert {
 	u.SetExcluded(auditentry.FieldDetail)
+	return u
+}
+
+// SetDraft sets the "draft" field.
+func (u *AuditEntryUpsert) SetDraft(v string) *AuditEntryUpsert {
+	u.Set(auditentry.FieldDraft, v)
+	return u
+}
+
+// UpdateDraft sets the "draft" field to the value that was provided on create.
+func (u *AuditEntryUpsert) UpdateDraft() *AuditEntryUpsert {
+	u.SetExcluded(auditentry.FieldDraft)
+	return u
+}
+
+// SetCollection sets the "collection" field.
+func (u *AuditEntryUpsert) SetCollection(v string) *AuditEntryUpsert {
+	u.Set(auditentry.FieldCollection, v)
+	return u
+}
+
+// UpdateCollection sets the "collection" field to the value that was provided on create.
+func (u *AuditEntryUpsert) UpdateCollection() *AuditEntryUpsert {
+	u.SetExcluded(auditentry.FieldCollection)
+	return u
+}
+
+// SetKey sets the "key" field.
+func (u *AuditEntryUpsert) SetKey(v string) *AuditEntryUpsert {
+	u.Set(auditentry.FieldKey, v)
+	return u
+}
+
+// UpdateKey sets the "key" field to the value that was provided on create.
+func (u *AuditEntryUpsert) UpdateKey() *AuditEntryUpsert {
+	u.SetExcluded(auditentry.FieldKey)
+	return u
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (u *AuditEntryUpsert) SetReleaseNumber(v int32) *AuditEntryUpsert {
+	u.Set(auditentry.FieldReleaseNumber, v)
+	return u
+}
+
+// UpdateReleaseNumber sets the "release_number" field to the value that was provided on create.
+func (u *AuditEntryUpsert) UpdateReleaseNumber() *AuditEntryUpsert {
+	u.SetExcluded(auditentry.FieldReleaseNumber)
+	return u
+}
+
+// AddReleaseNumber adds v to the "release_number" field.
+func (u *AuditEntryUpsert) AddReleaseNumber(v int32) *AuditEntryUpsert {
+	u.Add(auditentry.FieldReleaseNumber, v)
 	return u
 }
 
@@ -472,6 +626,69 @@ func (u *AuditEntryUpsertOne) SetDetail(v string) *AuditEntryUpsertOne {
 func (u *AuditEntryUpsertOne) UpdateDetail() *AuditEntryUpsertOne {
 	return u.Update(func(s *AuditEntryUpsert) {
 		s.UpdateDetail()
+	})
+}
+
+// SetDraft sets the "draft" field.
+func (u *AuditEntryUpsertOne) SetDraft(v string) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetDraft(v)
+	})
+}
+
+// UpdateDraft sets the "draft" field to the value that was provided on create.
+func (u *AuditEntryUpsertOne) UpdateDraft() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateDraft()
+	})
+}
+
+// SetCollection sets the "collection" field.
+func (u *AuditEntryUpsertOne) SetCollection(v string) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetCollection(v)
+	})
+}
+
+// UpdateCollection sets the "collection" field to the value that was provided on create.
+func (u *AuditEntryUpsertOne) UpdateCollection() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateCollection()
+	})
+}
+
+// SetKey sets the "key" field.
+func (u *AuditEntryUpsertOne) SetKey(v string) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetKey(v)
+	})
+}
+
+// UpdateKey sets the "key" field to the value that was provided on create.
+func (u *AuditEntryUpsertOne) UpdateKey() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateKey()
+	})
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (u *AuditEntryUpsertOne) SetReleaseNumber(v int32) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetReleaseNumber(v)
+	})
+}
+
+// AddReleaseNumber adds v to the "release_number" field.
+func (u *AuditEntryUpsertOne) AddReleaseNumber(v int32) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.AddReleaseNumber(v)
+	})
+}
+
+// UpdateReleaseNumber sets the "release_number" field to the value that was provided on create.
+func (u *AuditEntryUpsertOne) UpdateReleaseNumber() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateReleaseNumber()
 	})
 }
 
@@ -771,6 +988,69 @@ func (u *AuditEntryUpsertBulk) SetDetail(v string) *AuditEntryUpsertBulk {
 func (u *AuditEntryUpsertBulk) UpdateDetail() *AuditEntryUpsertBulk {
 	return u.Update(func(s *AuditEntryUpsert) {
 		s.UpdateDetail()
+	})
+}
+
+// SetDraft sets the "draft" field.
+func (u *AuditEntryUpsertBulk) SetDraft(v string) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetDraft(v)
+	})
+}
+
+// UpdateDraft sets the "draft" field to the value that was provided on create.
+func (u *AuditEntryUpsertBulk) UpdateDraft() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateDraft()
+	})
+}
+
+// SetCollection sets the "collection" field.
+func (u *AuditEntryUpsertBulk) SetCollection(v string) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetCollection(v)
+	})
+}
+
+// UpdateCollection sets the "collection" field to the value that was provided on create.
+func (u *AuditEntryUpsertBulk) UpdateCollection() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateCollection()
+	})
+}
+
+// SetKey sets the "key" field.
+func (u *AuditEntryUpsertBulk) SetKey(v string) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetKey(v)
+	})
+}
+
+// UpdateKey sets the "key" field to the value that was provided on create.
+func (u *AuditEntryUpsertBulk) UpdateKey() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateKey()
+	})
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (u *AuditEntryUpsertBulk) SetReleaseNumber(v int32) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetReleaseNumber(v)
+	})
+}
+
+// AddReleaseNumber adds v to the "release_number" field.
+func (u *AuditEntryUpsertBulk) AddReleaseNumber(v int32) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.AddReleaseNumber(v)
+	})
+}
+
+// UpdateReleaseNumber sets the "release_number" field to the value that was provided on create.
+func (u *AuditEntryUpsertBulk) UpdateReleaseNumber() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateReleaseNumber()
 	})
 }
 

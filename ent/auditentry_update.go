@@ -112,6 +112,69 @@ func (_u *AuditEntryUpdate) SetNillableDetail(v *string) *AuditEntryUpdate {
 	return _u
 }
 
+// SetDraft sets the "draft" field.
+func (_u *AuditEntryUpdate) SetDraft(v string) *AuditEntryUpdate {
+	_u.mutation.SetDraft(v)
+	return _u
+}
+
+// SetNillableDraft sets the "draft" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableDraft(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetDraft(*v)
+	}
+	return _u
+}
+
+// SetCollection sets the "collection" field.
+func (_u *AuditEntryUpdate) SetCollection(v string) *AuditEntryUpdate {
+	_u.mutation.SetCollection(v)
+	return _u
+}
+
+// SetNillableCollection sets the "collection" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableCollection(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetCollection(*v)
+	}
+	return _u
+}
+
+// SetKey sets the "key" field.
+func (_u *AuditEntryUpdate) SetKey(v string) *AuditEntryUpdate {
+	_u.mutation.SetKey(v)
+	return _u
+}
+
+// SetNillableKey sets the "key" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableKey(v *string) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetKey(*v)
+	}
+	return _u
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (_u *AuditEntryUpdate) SetReleaseNumber(v int32) *AuditEntryUpdate {
+	_u.mutation.ResetReleaseNumber()
+	_u.mutation.SetReleaseNumber(v)
+	return _u
+}
+
+// SetNillableReleaseNumber sets the "release_number" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableReleaseNumber(v *int32) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetReleaseNumber(*v)
+	}
+	return _u
+}
+
+// AddReleaseNumber adds value to the "release_number" field.
+func (_u *AuditEntryUpdate) AddReleaseNumber(v int32) *AuditEntryUpdate {
+	_u.mutation.AddReleaseNumber(v)
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdate) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -170,6 +233,21 @@ func (_u *AuditEntryUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	}
 	if value, ok := _u.mutation.Detail(); ok {
 		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Draft(); ok {
+		_spec.SetField(auditentry.FieldDraft, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Collection(); ok {
+		_spec.SetField(auditentry.FieldCollection, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Key(); ok {
+		_spec.SetField(auditentry.FieldKey, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.ReleaseNumber(); ok {
+		_spec.SetField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedReleaseNumber(); ok {
+		_spec.AddField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -275,6 +353,69 @@ func (_u *AuditEntryUpdateOne) SetNillableDetail(v *string) *AuditEntryUpdateOne
 	return _u
 }
 
+// SetDraft sets the "draft" field.
+func (_u *AuditEntryUpdateOne) SetDraft(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetDraft(v)
+	return _u
+}
+
+// SetNillableDraft sets the "draft" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableDraft(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetDraft(*v)
+	}
+	return _u
+}
+
+// SetCollection sets the "collection" field.
+func (_u *AuditEntryUpdateOne) SetCollection(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetCollection(v)
+	return _u
+}
+
+// SetNillableCollection sets the "collection" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableCollection(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetCollection(*v)
+	}
+	return _u
+}
+
+// SetKey sets the "key" field.
+func (_u *AuditEntryUpdateOne) SetKey(v string) *AuditEntryUpdateOne {
+	_u.mutation.SetKey(v)
+	return _u
+}
+
+// SetNillableKey sets the "key" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableKey(v *string) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetKey(*v)
+	}
+	return _u
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (_u *AuditEntryUpdateOne) SetReleaseNumber(v int32) *AuditEntryUpdateOne {
+	_u.mutation.ResetReleaseNumber()
+	_u.mutation.SetReleaseNumber(v)
+	return _u
+}
+
+// SetNillableReleaseNumber sets the "release_number" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableReleaseNumber(v *int32) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetReleaseNumber(*v)
+	}
+	return _u
+}
+
+// AddReleaseNumber adds value to the "release_number" field.
+func (_u *AuditEntryUpdateOne) AddReleaseNumber(v int32) *AuditEntryUpdateOne {
+	_u.mutation.AddReleaseNumber(v)
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdateOne) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -363,6 +504,21 @@ func (_u *AuditEntryUpdateOne) sqlSave(ctx context.Context) (_node *AuditEntry, 
 	}
 	if value, ok := _u.mutation.Detail(); ok {
 		_spec.SetField(auditentry.FieldDetail, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Draft(); ok {
+		_spec.SetField(auditentry.FieldDraft, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Collection(); ok {
+		_spec.SetField(auditentry.FieldCollection, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Key(); ok {
+		_spec.SetField(auditentry.FieldKey, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.ReleaseNumber(); ok {
+		_spec.SetField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedReleaseNumber(); ok {
+		_spec.AddField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
 	}
 	_node = &AuditEntry{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -20,8 +20,10 @@ type Invitation struct {
 	ID string `json:"id,omitempty"`
 	// A waystone.v1.Role.
 	Role int32 `json:"role,omitempty"`
-	// It makes the first admin, and is void once there is any staff.
-	Founding bool `json:"founding,omitempty"`
+	// In lower case. If it is empty, anyone may become the first admin, until there is any staff.
+	Email string `json:"email,omitempty"`
+	// An email. If it is empty, it may also replace a member's password.
+	Inviter string `json:"inviter,omitempty"`
 	// ExpireTime holds the value of the "expire_time" field.
 	ExpireTime   time.Time `json:"expire_time,omitempty"`
 	selectValues sql.SelectValues
@@ -32,11 +34,9 @@ func (*Invitation) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case invitation.FieldFounding:
-			values[i] = new(sql.NullBool)
 		case invitation.FieldRole:
 			values[i] = new(sql.NullInt64)
-		case invitation.FieldID:
+		case invitation.FieldID, invitation.FieldEmail, invitation.FieldInviter:
 			values[i] = new(sql.NullString)
 		case invitation.FieldExpireTime:
 			values[i] = new(sql.NullTime)
@@ -67,11 +67,17 @@ func (_m *Invitation) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Role = int32(value.Int64)
 			}
-		case invitation.FieldFounding:
-			if value, ok := values[i].(*sql.NullBool); !ok {
-				return fmt.Errorf("unexpected type %T for field founding", values[i])
+		case invitation.FieldEmail:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field email", values[i])
 			} else if value.Valid {
-				_m.Founding = value.Bool
+				_m.Email = value.String
+			}
+		case invitation.FieldInviter:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field inviter", values[i])
+			} else if value.Valid {
+				_m.Inviter = value.String
 			}
 		case invitation.FieldExpireTime:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -118,8 +124,11 @@ func (_m *Invitation) String() string {
 	builder.WriteString("role=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Role))
 	builder.WriteString(", ")
-	builder.WriteString("founding=")
-	builder.WriteString(fmt.Sprintf("%v", _m.Founding))
+	builder.WriteString("email=")
+	builder.WriteString(_m.Email)
+	builder.WriteString(", ")
+	builder.WriteString("inviter=")
+	builder.WriteString(_m.Inviter)
 	builder.WriteString(", ")
 	builder.WriteString("expire_time=")
 	builder.WriteString(_m.ExpireTime.Format(time.ANSIC))

@@ -29,9 +29,15 @@ func (_c *InvitationCreate) SetRole(v int32) *InvitationCreate {
 	return _c
 }
 
-// SetFounding sets the "founding" field.
-func (_c *InvitationCreate) SetFounding(v bool) *InvitationCreate {
-	_c.mutation.SetFounding(v)
+// SetEmail sets the "email" field.
+func (_c *InvitationCreate) SetEmail(v string) *InvitationCreate {
+	_c.mutation.SetEmail(v)
+	return _c
+}
+
+// SetInviter sets the "inviter" field.
+func (_c *InvitationCreate) SetInviter(v string) *InvitationCreate {
+	_c.mutation.SetInviter(v)
 	return _c
 }
 
@@ -84,8 +90,11 @@ func (_c *InvitationCreate) check() error {
 	if _, ok := _c.mutation.Role(); !ok {
 		return &ValidationError{Name: "role", err: errors.New(`ent: missing required field "Invitation.role"`)}
 	}
-	if _, ok := _c.mutation.Founding(); !ok {
-		return &ValidationError{Name: "founding", err: errors.New(`ent: missing required field "Invitation.founding"`)}
+	if _, ok := _c.mutation.Email(); !ok {
+		return &ValidationError{Name: "email", err: errors.New(`ent: missing required field "Invitation.email"`)}
+	}
+	if _, ok := _c.mutation.Inviter(); !ok {
+		return &ValidationError{Name: "inviter", err: errors.New(`ent: missing required field "Invitation.inviter"`)}
 	}
 	if _, ok := _c.mutation.ExpireTime(); !ok {
 		return &ValidationError{Name: "expire_time", err: errors.New(`ent: missing required field "Invitation.expire_time"`)}
@@ -130,9 +139,13 @@ func (_c *InvitationCreate) createSpec() (*Invitation, *sqlgraph.CreateSpec) {
 		_spec.SetField(invitation.FieldRole, field.TypeInt32, value)
 		_node.Role = value
 	}
-	if value, ok := _c.mutation.Founding(); ok {
-		_spec.SetField(invitation.FieldFounding, field.TypeBool, value)
-		_node.Founding = value
+	if value, ok := _c.mutation.Email(); ok {
+		_spec.SetField(invitation.FieldEmail, field.TypeString, value)
+		_node.Email = value
+	}
+	if value, ok := _c.mutation.Inviter(); ok {
+		_spec.SetField(invitation.FieldInviter, field.TypeString, value)
+		_node.Inviter = value
 	}
 	if value, ok := _c.mutation.ExpireTime(); ok {
 		_spec.SetField(invitation.FieldExpireTime, field.TypeTime, value)
@@ -208,15 +221,27 @@ func (u *InvitationUpsert) AddRole(v int32) *InvitationUpsert {
 	return u
 }
 
-// SetFounding sets the "founding" field.
-func (u *InvitationUpsert) SetFounding(v bool) *InvitationUpsert {
-	u.Set(invitation.FieldFounding, v)
+// SetEmail sets the "email" field.
+func (u *InvitationUpsert) SetEmail(v string) *InvitationUpsert {
+	u.Set(invitation.FieldEmail, v)
 	return u
 }
 
-// UpdateFounding sets the "founding" field to the value that was provided on create.
-func (u *InvitationUpsert) UpdateFounding() *InvitationUpsert {
-	u.SetExcluded(invitation.FieldFounding)
+// UpdateEmail sets the "email" field to the value that was provided on create.
+func (u *InvitationUpsert) UpdateEmail() *InvitationUpsert {
+	u.SetExcluded(invitation.FieldEmail)
+	return u
+}
+
+// SetInviter sets the "inviter" field.
+func (u *InvitationUpsert) SetInviter(v string) *InvitationUpsert {
+	u.Set(invitation.FieldInviter, v)
+	return u
+}
+
+// UpdateInviter sets the "inviter" field to the value that was provided on create.
+func (u *InvitationUpsert) UpdateInviter() *InvitationUpsert {
+	u.SetExcluded(invitation.FieldInviter)
 	return u
 }
 
@@ -301,17 +326,31 @@ func (u *InvitationUpsertOne) UpdateRole() *InvitationUpsertOne {
 	})
 }
 
-// SetFounding sets the "founding" field.
-func (u *InvitationUpsertOne) SetFounding(v bool) *InvitationUpsertOne {
+// SetEmail sets the "email" field.
+func (u *InvitationUpsertOne) SetEmail(v string) *InvitationUpsertOne {
 	return u.Update(func(s *InvitationUpsert) {
-		s.SetFounding(v)
+		s.SetEmail(v)
 	})
 }
 
-// UpdateFounding sets the "founding" field to the value that was provided on create.
-func (u *InvitationUpsertOne) UpdateFounding() *InvitationUpsertOne {
+// UpdateEmail sets the "email" field to the value that was provided on create.
+func (u *InvitationUpsertOne) UpdateEmail() *InvitationUpsertOne {
 	return u.Update(func(s *InvitationUpsert) {
-		s.UpdateFounding()
+		s.UpdateEmail()
+	})
+}
+
+// SetInviter sets the "inviter" field.
+func (u *InvitationUpsertOne) SetInviter(v string) *InvitationUpsertOne {
+	return u.Update(func(s *InvitationUpsert) {
+		s.SetInviter(v)
+	})
+}
+
+// UpdateInviter sets the "inviter" field to the value that was provided on create.
+func (u *InvitationUpsertOne) UpdateInviter() *InvitationUpsertOne {
+	return u.Update(func(s *InvitationUpsert) {
+		s.UpdateInviter()
 	})
 }
 
@@ -564,17 +603,31 @@ func (u *InvitationUpsertBulk) UpdateRole() *InvitationUpsertBulk {
 	})
 }
 
-// SetFounding sets the "founding" field.
-func (u *InvitationUpsertBulk) SetFounding(v bool) *InvitationUpsertBulk {
+// SetEmail sets the "email" field.
+func (u *InvitationUpsertBulk) SetEmail(v string) *InvitationUpsertBulk {
 	return u.Update(func(s *InvitationUpsert) {
-		s.SetFounding(v)
+		s.SetEmail(v)
 	})
 }
 
-// UpdateFounding sets the "founding" field to the value that was provided on create.
-func (u *InvitationUpsertBulk) UpdateFounding() *InvitationUpsertBulk {
+// UpdateEmail sets the "email" field to the value that was provided on create.
+func (u *InvitationUpsertBulk) UpdateEmail() *InvitationUpsertBulk {
 	return u.Update(func(s *InvitationUpsert) {
-		s.UpdateFounding()
+		s.UpdateEmail()
+	})
+}
+
+// SetInviter sets the "inviter" field.
+func (u *InvitationUpsertBulk) SetInviter(v string) *InvitationUpsertBulk {
+	return u.Update(func(s *InvitationUpsert) {
+		s.SetInviter(v)
+	})
+}
+
+// UpdateInviter sets the "inviter" field to the value that was provided on create.
+func (u *InvitationUpsertBulk) UpdateInviter() *InvitationUpsertBulk {
+	return u.Update(func(s *InvitationUpsert) {
+		s.UpdateInviter()
 	})
 }
 

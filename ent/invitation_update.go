@@ -49,16 +49,30 @@ func (_u *InvitationUpdate) AddRole(v int32) *InvitationUpdate {
 	return _u
 }
 
-// SetFounding sets the "founding" field.
-func (_u *InvitationUpdate) SetFounding(v bool) *InvitationUpdate {
-	_u.mutation.SetFounding(v)
+// SetEmail sets the "email" field.
+func (_u *InvitationUpdate) SetEmail(v string) *InvitationUpdate {
+	_u.mutation.SetEmail(v)
 	return _u
 }
 
-// SetNillableFounding sets the "founding" field if the given value is not nil.
-func (_u *InvitationUpdate) SetNillableFounding(v *bool) *InvitationUpdate {
+// SetNillableEmail sets the "email" field if the given value is not nil.
+func (_u *InvitationUpdate) SetNillableEmail(v *string) *InvitationUpdate {
 	if v != nil {
-		_u.SetFounding(*v)
+		_u.SetEmail(*v)
+	}
+	return _u
+}
+
+// SetInviter sets the "inviter" field.
+func (_u *InvitationUpdate) SetInviter(v string) *InvitationUpdate {
+	_u.mutation.SetInviter(v)
+	return _u
+}
+
+// SetNillableInviter sets the "inviter" field if the given value is not nil.
+func (_u *InvitationUpdate) SetNillableInviter(v *string) *InvitationUpdate {
+	if v != nil {
+		_u.SetInviter(*v)
 	}
 	return _u
 }
@@ -124,8 +138,11 @@ func (_u *InvitationUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	if value, ok := _u.mutation.AddedRole(); ok {
 		_spec.AddField(invitation.FieldRole, field.TypeInt32, value)
 	}
-	if value, ok := _u.mutation.Founding(); ok {
-		_spec.SetField(invitation.FieldFounding, field.TypeBool, value)
+	if value, ok := _u.mutation.Email(); ok {
+		_spec.SetField(invitation.FieldEmail, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Inviter(); ok {
+		_spec.SetField(invitation.FieldInviter, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.ExpireTime(); ok {
 		_spec.SetField(invitation.FieldExpireTime, field.TypeTime, value)
@@ -171,16 +188,30 @@ func (_u *InvitationUpdateOne) AddRole(v int32) *InvitationUpdateOne {
 	return _u
 }
 
-// SetFounding sets the "founding" field.
-func (_u *InvitationUpdateOne) SetFounding(v bool) *InvitationUpdateOne {
-	_u.mutation.SetFounding(v)
+// SetEmail sets the "email" field.
+func (_u *InvitationUpdateOne) SetEmail(v string) *InvitationUpdateOne {
+	_u.mutation.SetEmail(v)
 	return _u
 }
 
-// SetNillableFounding sets the "founding" field if the given value is not nil.
-func (_u *InvitationUpdateOne) SetNillableFounding(v *bool) *InvitationUpdateOne {
+// SetNillableEmail sets the "email" field if the given value is not nil.
+func (_u *InvitationUpdateOne) SetNillableEmail(v *string) *InvitationUpdateOne {
 	if v != nil {
-		_u.SetFounding(*v)
+		_u.SetEmail(*v)
+	}
+	return _u
+}
+
+// SetInviter sets the "inviter" field.
+func (_u *InvitationUpdateOne) SetInviter(v string) *InvitationUpdateOne {
+	_u.mutation.SetInviter(v)
+	return _u
+}
+
+// SetNillableInviter sets the "inviter" field if the given value is not nil.
+func (_u *InvitationUpdateOne) SetNillableInviter(v *string) *InvitationUpdateOne {
+	if v != nil {
+		_u.SetInviter(*v)
 	}
 	return _u
 }
@@ -276,8 +307,11 @@ func (_u *InvitationUpdateOne) sqlSave(ctx context.Context) (_node *Invitation, 
 	if value, ok := _u.mutation.AddedRole(); ok {
 		_spec.AddField(invitation.FieldRole, field.TypeInt32, value)
 	}
-	if value, ok := _u.mutation.Founding(); ok {
-		_spec.SetField(invitation.FieldFounding, field.TypeBool, value)
+	if value, ok := _u.mutation.Email(); ok {
+		_spec.SetField(invitation.FieldEmail, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Inviter(); ok {
+		_spec.SetField(invitation.FieldInviter, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.ExpireTime(); ok {
 		_spec.SetField(invitation.FieldExpireTime, field.TypeTime, value)

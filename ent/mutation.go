@@ -1321,19 +1321,24 @@ func (m *AssetMutation) ResetEdge(name string) error {
 // AuditEntryMutation represents an operation that mutates the AuditEntry nodes in the graph.
 type AuditEntryMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *uuid.UUID
-	time          *time.Time
-	actor         *string
-	action        *string
-	pack_id       *string
-	subject       *string
-	detail        *string
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*AuditEntry, error)
-	predicates    []predicate.AuditEntry
+	op                Op
+	typ               string
+	id                *uuid.UUID
+	time              *time.Time
+	actor             *string
+	action            *string
+	pack_id           *string
+	subject           *string
+	detail            *string
+	draft             *string
+	collection        *string
+	key               *string
+	release_number    *int32
+	addrelease_number *int32
+	clearedFields     map[string]struct{}
+	done              bool
+	oldValue          func(context.Context) (*AuditEntry, error)
+	predicates        []predicate.AuditEntry
 }
 
 var _ ent.Mutation = (*AuditEntryMutation)(nil)
@@ -1656,6 +1661,170 @@ func (m *AuditEntryMutation) ResetDetail() {
 	m.detail = nil
 }
 
+// SetDraft sets the "draft" field.
+func (m *AuditEntryMutation) SetDraft(s string) {
+	m.draft = &s
+}
+
+// Draft returns the value of the "draft" field in the mutation.
+func (m *AuditEntryMutation) Draft() (r string, exists bool) {
+	v := m.draft
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDraft returns the old "draft" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldDraft(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDraft is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDraft requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDraft: %w", err)
+	}
+	return oldValue.Draft, nil
+}
+
+// ResetDraft resets all changes to the "draft" field.
+func (m *AuditEntryMutation) ResetDraft() {
+	m.draft = nil
+}
+
+// SetCollection sets the "collection" field.
+func (m *AuditEntryMutation) SetCollection(s string) {
+	m.collection = &s
+}
+
+// Collection returns the value of the "collection" field in the mutation.
+func (m *AuditEntryMutation) Collection() (r string, exists bool) {
+	v := m.collection
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCollection returns the old "collection" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldCollection(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCollection is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCollection requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCollection: %w", err)
+	}
+	return oldValue.Collection, nil
+}
+
+// ResetCollection resets all changes to the "collection" field.
+func (m *AuditEntryMutation) ResetCollection() {
+	m.collection = nil
+}
+
+// SetKey sets the "key" field.
+func (m *AuditEntryMutation) SetKey(s string) {
+	m.key = &s
+}
+
+// Key returns the value of the "key" field in the mutation.
+func (m *AuditEntryMutation) Key() (r string, exists bool) {
+	v := m.key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKey returns the old "key" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKey: %w", err)
+	}
+	return oldValue.Key, nil
+}
+
+// ResetKey resets all changes to the "key" field.
+func (m *AuditEntryMutation) ResetKey() {
+	m.key = nil
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (m *AuditEntryMutation) SetReleaseNumber(i int32) {
+	m.release_number = &i
+	m.addrelease_number = nil
+}
+
+// ReleaseNumber returns the value of the "release_number" field in the mutation.
+func (m *AuditEntryMutation) ReleaseNumber() (r int32, exists bool) {
+	v := m.release_number
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReleaseNumber returns the old "release_number" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldReleaseNumber(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReleaseNumber is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReleaseNumber requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReleaseNumber: %w", err)
+	}
+	return oldValue.ReleaseNumber, nil
+}
+
+// AddReleaseNumber adds i to the "release_number" field.
+func (m *AuditEntryMutation) AddReleaseNumber(i int32) {
+	if m.addrelease_number != nil {
+		*m.addrelease_number += i
+	} else {
+		m.addrelease_number = &i
+	}
+}
+
+// AddedReleaseNumber returns the value that was added to the "release_number" field in this mutation.
+func (m *AuditEntryMutation) AddedReleaseNumber() (r int32, exists bool) {
+	v := m.addrelease_number
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetReleaseNumber resets all changes to the "release_number" field.
+func (m *AuditEntryMutation) ResetReleaseNumber() {
+	m.release_number = nil
+	m.addrelease_number = nil
+}
+
 // Where appends a list predicates to the AuditEntryMutation builder.
 func (m *AuditEntryMutation) Where(ps ...predicate.AuditEntry) {
 	m.predicates = append(m.predicates, ps...)
@@ -1690,7 +1859,7 @@ func (m *AuditEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AuditEntryMutation) Fields() []string {
-	fields := make([]string, 0, 6)
+	fields := make([]string, 0, 10)
 	if m.time != nil {
 		fields = append(fields, auditentry.FieldTime)
 	}
@@ -1708,6 +1877,18 @@ func (m *AuditEntryMutation) Fields() []string {
 	}
 	if m.detail != nil {
 		fields = append(fields, auditentry.FieldDetail)
+	}
+	if m.draft != nil {
+		fields = append(fields, auditentry.FieldDraft)
+	}
+	if m.collection != nil {
+		fields = append(fields, auditentry.FieldCollection)
+	}
+	if m.key != nil {
+		fields = append(fields, auditentry.FieldKey)
+	}
+	if m.release_number != nil {
+		fields = append(fields, auditentry.FieldReleaseNumber)
 	}
 	return fields
 }
@@ -1729,6 +1910,14 @@ func (m *AuditEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.Subject()
 	case auditentry.FieldDetail:
 		return m.Detail()
+	case auditentry.FieldDraft:
+		return m.Draft()
+	case auditentry.FieldCollection:
+		return m.Collection()
+	case auditentry.FieldKey:
+		return m.Key()
+	case auditentry.FieldReleaseNumber:
+		return m.ReleaseNumber()
 	}
 	return nil, false
 }
@@ -1750,6 +1939,14 @@ func (m *AuditEntryMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldSubject(ctx)
 	case auditentry.FieldDetail:
 		return m.OldDetail(ctx)
+	case auditentry.FieldDraft:
+		return m.OldDraft(ctx)
+	case auditentry.FieldCollection:
+		return m.OldCollection(ctx)
+	case auditentry.FieldKey:
+		return m.OldKey(ctx)
+	case auditentry.FieldReleaseNumber:
+		return m.OldReleaseNumber(ctx)
 	}
 	return nil, fmt.Errorf("unknown AuditEntry field %s", name)
 }
@@ -1801,6 +1998,34 @@ func (m *AuditEntryMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetDetail(v)
 		return nil
+	case auditentry.FieldDraft:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDraft(v)
+		return nil
+	case auditentry.FieldCollection:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCollection(v)
+		return nil
+	case auditentry.FieldKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKey(v)
+		return nil
+	case auditentry.FieldReleaseNumber:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReleaseNumber(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
 }
@@ -1808,13 +2033,21 @@ func (m *AuditEntryMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *AuditEntryMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	if m.addrelease_number != nil {
+		fields = append(fields, auditentry.FieldReleaseNumber)
+	}
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *AuditEntryMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case auditentry.FieldReleaseNumber:
+		return m.AddedReleaseNumber()
+	}
 	return nil, false
 }
 
@@ -1823,6 +2056,13 @@ func (m *AuditEntryMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *AuditEntryMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case auditentry.FieldReleaseNumber:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddReleaseNumber(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry numeric field %s", name)
 }
@@ -1867,6 +2107,18 @@ func (m *AuditEntryMutation) ResetField(name string) error {
 		return nil
 	case auditentry.FieldDetail:
 		m.ResetDetail()
+		return nil
+	case auditentry.FieldDraft:
+		m.ResetDraft()
+		return nil
+	case auditentry.FieldCollection:
+		m.ResetCollection()
+		return nil
+	case auditentry.FieldKey:
+		m.ResetKey()
+		return nil
+	case auditentry.FieldReleaseNumber:
+		m.ResetReleaseNumber()
 		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
@@ -6862,7 +7114,8 @@ type InvitationMutation struct {
 	id            *string
 	role          *int32
 	addrole       *int32
-	founding      *bool
+	email         *string
+	inviter       *string
 	expire_time   *time.Time
 	clearedFields map[string]struct{}
 	done          bool
@@ -7030,40 +7283,76 @@ func (m *InvitationMutation) ResetRole() {
 	m.addrole = nil
 }
 
-// SetFounding sets the "founding" field.
-func (m *InvitationMutation) SetFounding(b bool) {
-	m.founding = &b
+// SetEmail sets the "email" field.
+func (m *InvitationMutation) SetEmail(s string) {
+	m.email = &s
 }
 
-// Founding returns the value of the "founding" field in the mutation.
-func (m *InvitationMutation) Founding() (r bool, exists bool) {
-	v := m.founding
+// Email returns the value of the "email" field in the mutation.
+func (m *InvitationMutation) Email() (r string, exists bool) {
+	v := m.email
 	if v == nil {
 		return
 	}
 	return *v, true
 }
 
-// OldFounding returns the old "founding" field's value of the Invitation entity.
+// OldEmail returns the old "email" field's value of the Invitation entity.
 // If the Invitation object wasn't provided to the builder, the object is fetched from the database.
 // An error is returned if the mutation operation is not UpdateOne, or the database query fails.
-func (m *InvitationMutation) OldFounding(ctx context.Context) (v bool, err error) {
+func (m *InvitationMutation) OldEmail(ctx context.Context) (v string, err error) {
 	if !m.op.Is(OpUpdateOne) {
-		return v, errors.New("OldFounding is only allowed on UpdateOne operations")
+		return v, errors.New("OldEmail is only allowed on UpdateOne operations")
 	}
 	if m.id == nil || m.oldValue == nil {
-		return v, errors.New("OldFounding requires an ID field in the mutation")
+		return v, errors.New("OldEmail requires an ID field in the mutation")
 	}
 	oldValue, err := m.oldValue(ctx)
 	if err != nil {
-		return v, fmt.Errorf("querying old value for OldFounding: %w", err)
+		return v, fmt.Errorf("querying old value for OldEmail: %w", err)
 	}
-	return oldValue.Founding, nil
+	return oldValue.Email, nil
 }
 
-// ResetFounding resets all changes to the "founding" field.
-func (m *InvitationMutation) ResetFounding() {
-	m.founding = nil
+// ResetEmail resets all changes to the "email" field.
+func (m *InvitationMutation) ResetEmail() {
+	m.email = nil
+}
+
+// SetInviter sets the "inviter" field.
+func (m *InvitationMutation) SetInviter(s string) {
+	m.inviter = &s
+}
+
+// Inviter returns the value of the "inviter" field in the mutation.
+func (m *InvitationMutation) Inviter() (r string, exists bool) {
+	v := m.inviter
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldInviter returns the old "inviter" field's value of the Invitation entity.
+// If the Invitation object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *InvitationMutation) OldInviter(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldInviter is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldInviter requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldInviter: %w", err)
+	}
+	return oldValue.Inviter, nil
+}
+
+// ResetInviter resets all changes to the "inviter" field.
+func (m *InvitationMutation) ResetInviter() {
+	m.inviter = nil
 }
 
 // SetExpireTime sets the "expire_time" field.
@@ -7136,12 +7425,15 @@ func (m *InvitationMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *InvitationMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 4)
 	if m.role != nil {
 		fields = append(fields, invitation.FieldRole)
 	}
-	if m.founding != nil {
-		fields = append(fields, invitation.FieldFounding)
+	if m.email != nil {
+		fields = append(fields, invitation.FieldEmail)
+	}
+	if m.inviter != nil {
+		fields = append(fields, invitation.FieldInviter)
 	}
 	if m.expire_time != nil {
 		fields = append(fields, invitation.FieldExpireTime)
@@ -7156,8 +7448,10 @@ func (m *InvitationMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case invitation.FieldRole:
 		return m.Role()
-	case invitation.FieldFounding:
-		return m.Founding()
+	case invitation.FieldEmail:
+		return m.Email()
+	case invitation.FieldInviter:
+		return m.Inviter()
 	case invitation.FieldExpireTime:
 		return m.ExpireTime()
 	}
@@ -7171,8 +7465,10 @@ func (m *InvitationMutation) OldField(ctx context.Context, name string) (ent.Val
 	switch name {
 	case invitation.FieldRole:
 		return m.OldRole(ctx)
-	case invitation.FieldFounding:
-		return m.OldFounding(ctx)
+	case invitation.FieldEmail:
+		return m.OldEmail(ctx)
+	case invitation.FieldInviter:
+		return m.OldInviter(ctx)
 	case invitation.FieldExpireTime:
 		return m.OldExpireTime(ctx)
 	}
@@ -7191,12 +7487,19 @@ func (m *InvitationMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetRole(v)
 		return nil
-	case invitation.FieldFounding:
-		v, ok := value.(bool)
+	case invitation.FieldEmail:
+		v, ok := value.(string)
 		if !ok {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
-		m.SetFounding(v)
+		m.SetEmail(v)
+		return nil
+	case invitation.FieldInviter:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetInviter(v)
 		return nil
 	case invitation.FieldExpireTime:
 		v, ok := value.(time.Time)
@@ -7272,8 +7575,11 @@ func (m *InvitationMutation) ResetField(name string) error {
 	case invitation.FieldRole:
 		m.ResetRole()
 		return nil
-	case invitation.FieldFounding:
-		m.ResetFounding()
+	case invitation.FieldEmail:
+		m.ResetEmail()
+		return nil
+	case invitation.FieldInviter:
+		m.ResetInviter()
 		return nil
 	case invitation.FieldExpireTime:
 		m.ResetExpireTime()
@@ -10711,6 +11017,7 @@ type ReleaseMutation struct {
 	contents      *[]byte
 	note          *string
 	publisher     *string
+	balance       *[]byte
 	create_time   *time.Time
 	clearedFields map[string]struct{}
 	pack          *string
@@ -11060,6 +11367,55 @@ func (m *ReleaseMutation) ResetPublisher() {
 	m.publisher = nil
 }
 
+// SetBalance sets the "balance" field.
+func (m *ReleaseMutation) SetBalance(b []byte) {
+	m.balance = &b
+}
+
+// Balance returns the value of the "balance" field in the mutation.
+func (m *ReleaseMutation) Balance() (r []byte, exists bool) {
+	v := m.balance
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBalance returns the old "balance" field's value of the Release entity.
+// If the Release object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReleaseMutation) OldBalance(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBalance is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBalance requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBalance: %w", err)
+	}
+	return oldValue.Balance, nil
+}
+
+// ClearBalance clears the value of the "balance" field.
+func (m *ReleaseMutation) ClearBalance() {
+	m.balance = nil
+	m.clearedFields[release.FieldBalance] = struct{}{}
+}
+
+// BalanceCleared returns if the "balance" field was cleared in this mutation.
+func (m *ReleaseMutation) BalanceCleared() bool {
+	_, ok := m.clearedFields[release.FieldBalance]
+	return ok
+}
+
+// ResetBalance resets all changes to the "balance" field.
+func (m *ReleaseMutation) ResetBalance() {
+	m.balance = nil
+	delete(m.clearedFields, release.FieldBalance)
+}
+
 // SetCreateTime sets the "create_time" field.
 func (m *ReleaseMutation) SetCreateTime(t time.Time) {
 	m.create_time = &t
@@ -11157,7 +11513,7 @@ func (m *ReleaseMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ReleaseMutation) Fields() []string {
-	fields := make([]string, 0, 7)
+	fields := make([]string, 0, 8)
 	if m.pack != nil {
 		fields = append(fields, release.FieldPackID)
 	}
@@ -11175,6 +11531,9 @@ func (m *ReleaseMutation) Fields() []string {
 	}
 	if m.publisher != nil {
 		fields = append(fields, release.FieldPublisher)
+	}
+	if m.balance != nil {
+		fields = append(fields, release.FieldBalance)
 	}
 	if m.create_time != nil {
 		fields = append(fields, release.FieldCreateTime)
@@ -11199,6 +11558,8 @@ func (m *ReleaseMutation) Field(name string) (ent.Value, bool) {
 		return m.Note()
 	case release.FieldPublisher:
 		return m.Publisher()
+	case release.FieldBalance:
+		return m.Balance()
 	case release.FieldCreateTime:
 		return m.CreateTime()
 	}
@@ -11222,6 +11583,8 @@ func (m *ReleaseMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldNote(ctx)
 	case release.FieldPublisher:
 		return m.OldPublisher(ctx)
+	case release.FieldBalance:
+		return m.OldBalance(ctx)
 	case release.FieldCreateTime:
 		return m.OldCreateTime(ctx)
 	}
@@ -11275,6 +11638,13 @@ func (m *ReleaseMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetPublisher(v)
 		return nil
+	case release.FieldBalance:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBalance(v)
+		return nil
 	case release.FieldCreateTime:
 		v, ok := value.(time.Time)
 		if !ok {
@@ -11326,7 +11696,11 @@ func (m *ReleaseMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *ReleaseMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(release.FieldBalance) {
+		fields = append(fields, release.FieldBalance)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -11339,6 +11713,11 @@ func (m *ReleaseMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *ReleaseMutation) ClearField(name string) error {
+	switch name {
+	case release.FieldBalance:
+		m.ClearBalance()
+		return nil
+	}
 	return fmt.Errorf("unknown Release nullable field %s", name)
 }
 
@@ -11363,6 +11742,9 @@ func (m *ReleaseMutation) ResetField(name string) error {
 		return nil
 	case release.FieldPublisher:
 		m.ResetPublisher()
+		return nil
+	case release.FieldBalance:
+		m.ResetBalance()
 		return nil
 	case release.FieldCreateTime:
 		m.ResetCreateTime()

@@ -31,6 +31,8 @@ type Release struct {
 	Note string `json:"note,omitempty"`
 	// Publisher holds the value of the "publisher" field.
 	Publisher string `json:"publisher,omitempty"`
+	// If it is a balance change, a JSON list of balance.Change.
+	Balance []byte `json:"balance,omitempty"`
 	// CreateTime holds the value of the "create_time" field.
 	CreateTime time.Time `json:"create_time,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -64,7 +66,7 @@ func (*Release) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case release.FieldContents:
+		case release.FieldContents, release.FieldBalance:
 			values[i] = new([]byte)
 		case release.FieldNumber:
 			values[i] = new(sql.NullInt64)
@@ -131,6 +133,12 @@ func (_m *Release) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Publisher = value.String
 			}
+		case release.FieldBalance:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field balance", values[i])
+			} else if value != nil {
+				_m.Balance = *value
+			}
 		case release.FieldCreateTime:
 			if value, ok := values[i].(*sql.NullTime); !ok {
 				return fmt.Errorf("unexpected type %T for field create_time", values[i])
@@ -195,6 +203,9 @@ func (_m *Release) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("publisher=")
 	builder.WriteString(_m.Publisher)
+	builder.WriteString(", ")
+	builder.WriteString("balance=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Balance))
 	builder.WriteString(", ")
 	builder.WriteString("create_time=")
 	builder.WriteString(_m.CreateTime.Format(time.ANSIC))

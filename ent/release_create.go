@@ -61,6 +61,12 @@ func (_c *ReleaseCreate) SetPublisher(v string) *ReleaseCreate {
 	return _c
 }
 
+// SetBalance sets the "balance" field.
+func (_c *ReleaseCreate) SetBalance(v []byte) *ReleaseCreate {
+	_c.mutation.SetBalance(v)
+	return _c
+}
+
 // SetCreateTime sets the "create_time" field.
 func (_c *ReleaseCreate) SetCreateTime(v time.Time) *ReleaseCreate {
 	_c.mutation.SetCreateTime(v)
@@ -208,6 +214,10 @@ func (_c *ReleaseCreate) createSpec() (*Release, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Publisher(); ok {
 		_spec.SetField(release.FieldPublisher, field.TypeString, value)
 		_node.Publisher = value
+	}
+	if value, ok := _c.mutation.Balance(); ok {
+		_spec.SetField(release.FieldBalance, field.TypeBytes, value)
+		_node.Balance = value
 	}
 	if value, ok := _c.mutation.CreateTime(); ok {
 		_spec.SetField(release.FieldCreateTime, field.TypeTime, value)
@@ -360,6 +370,24 @@ func (u *ReleaseUpsert) UpdatePublisher() *ReleaseUpsert {
 	return u
 }
 
+// SetBalance sets the "balance" field.
+func (u *ReleaseUpsert) SetBalance(v []byte) *ReleaseUpsert {
+	u.Set(release.FieldBalance, v)
+	return u
+}
+
+// UpdateBalance sets the "balance" field to the value that was provided on create.
+func (u *ReleaseUpsert) UpdateBalance() *ReleaseUpsert {
+	u.SetExcluded(release.FieldBalance)
+	return u
+}
+
+// ClearBalance clears the value of the "balance" field.
+func (u *ReleaseUpsert) ClearBalance() *ReleaseUpsert {
+	u.SetNull(release.FieldBalance)
+	return u
+}
+
 // SetCreateTime sets the "create_time" field.
 func (u *ReleaseUpsert) SetCreateTime(v time.Time) *ReleaseUpsert {
 	u.Set(release.FieldCreateTime, v)
@@ -508,6 +536,27 @@ func (u *ReleaseUpsertOne) SetPublisher(v string) *ReleaseUpsertOne {
 func (u *ReleaseUpsertOne) UpdatePublisher() *ReleaseUpsertOne {
 	return u.Update(func(s *ReleaseUpsert) {
 		s.UpdatePublisher()
+	})
+}
+
+// SetBalance sets the "balance" field.
+func (u *ReleaseUpsertOne) SetBalance(v []byte) *ReleaseUpsertOne {
+	return u.Update(func(s *ReleaseUpsert) {
+		s.SetBalance(v)
+	})
+}
+
+// UpdateBalance sets the "balance" field to the value that was provided on create.
+func (u *ReleaseUpsertOne) UpdateBalance() *ReleaseUpsertOne {
+	return u.Update(func(s *ReleaseUpsert) {
+		s.UpdateBalance()
+	})
+}
+
+// ClearBalance clears the value of the "balance" field.
+func (u *ReleaseUpsertOne) ClearBalance() *ReleaseUpsertOne {
+	return u.Update(func(s *ReleaseUpsert) {
+		s.ClearBalance()
 	})
 }
 
@@ -828,6 +877,27 @@ func (u *ReleaseUpsertBulk) SetPublisher(v string) *ReleaseUpsertBulk {
 func (u *ReleaseUpsertBulk) UpdatePublisher() *ReleaseUpsertBulk {
 	return u.Update(func(s *ReleaseUpsert) {
 		s.UpdatePublisher()
+	})
+}
+
+// SetBalance sets the "balance" field.
+func (u *ReleaseUpsertBulk) SetBalance(v []byte) *ReleaseUpsertBulk {
+	return u.Update(func(s *ReleaseUpsert) {
+		s.SetBalance(v)
+	})
+}
+
+// UpdateBalance sets the "balance" field to the value that was provided on create.
+func (u *ReleaseUpsertBulk) UpdateBalance() *ReleaseUpsertBulk {
+	return u.Update(func(s *ReleaseUpsert) {
+		s.UpdateBalance()
+	})
+}
+
+// ClearBalance clears the value of the "balance" field.
+func (u *ReleaseUpsertBulk) ClearBalance() *ReleaseUpsertBulk {
+	return u.Update(func(s *ReleaseUpsert) {
+		s.ClearBalance()
 	})
 }
 

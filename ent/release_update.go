@@ -112,6 +112,18 @@ func (_u *ReleaseUpdate) SetNillablePublisher(v *string) *ReleaseUpdate {
 	return _u
 }
 
+// SetBalance sets the "balance" field.
+func (_u *ReleaseUpdate) SetBalance(v []byte) *ReleaseUpdate {
+	_u.mutation.SetBalance(v)
+	return _u
+}
+
+// ClearBalance clears the value of the "balance" field.
+func (_u *ReleaseUpdate) ClearBalance() *ReleaseUpdate {
+	_u.mutation.ClearBalance()
+	return _u
+}
+
 // SetCreateTime sets the "create_time" field.
 func (_u *ReleaseUpdate) SetCreateTime(v time.Time) *ReleaseUpdate {
 	_u.mutation.SetCreateTime(v)
@@ -206,6 +218,12 @@ func (_u *ReleaseUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Publisher(); ok {
 		_spec.SetField(release.FieldPublisher, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Balance(); ok {
+		_spec.SetField(release.FieldBalance, field.TypeBytes, value)
+	}
+	if _u.mutation.BalanceCleared() {
+		_spec.ClearField(release.FieldBalance, field.TypeBytes)
 	}
 	if value, ok := _u.mutation.CreateTime(); ok {
 		_spec.SetField(release.FieldCreateTime, field.TypeTime, value)
@@ -342,6 +360,18 @@ func (_u *ReleaseUpdateOne) SetNillablePublisher(v *string) *ReleaseUpdateOne {
 	return _u
 }
 
+// SetBalance sets the "balance" field.
+func (_u *ReleaseUpdateOne) SetBalance(v []byte) *ReleaseUpdateOne {
+	_u.mutation.SetBalance(v)
+	return _u
+}
+
+// ClearBalance clears the value of the "balance" field.
+func (_u *ReleaseUpdateOne) ClearBalance() *ReleaseUpdateOne {
+	_u.mutation.ClearBalance()
+	return _u
+}
+
 // SetCreateTime sets the "create_time" field.
 func (_u *ReleaseUpdateOne) SetCreateTime(v time.Time) *ReleaseUpdateOne {
 	_u.mutation.SetCreateTime(v)
@@ -466,6 +496,12 @@ func (_u *ReleaseUpdateOne) sqlSave(ctx context.Context) (_node *Release, err er
 	}
 	if value, ok := _u.mutation.Publisher(); ok {
 		_spec.SetField(release.FieldPublisher, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Balance(); ok {
+		_spec.SetField(release.FieldBalance, field.TypeBytes, value)
+	}
+	if _u.mutation.BalanceCleared() {
+		_spec.ClearField(release.FieldBalance, field.TypeBytes)
 	}
 	if value, ok := _u.mutation.CreateTime(); ok {
 		_spec.SetField(release.FieldCreateTime, field.TypeTime, value)

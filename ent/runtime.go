@@ -46,6 +46,22 @@ func init() {
 	auditentryDescDetail := auditentryFields[6].Descriptor()
 	// auditentry.DefaultDetail holds the default value on creation for the detail field.
 	auditentry.DefaultDetail = auditentryDescDetail.Default.(string)
+	// auditentryDescDraft is the schema descriptor for draft field.
+	auditentryDescDraft := auditentryFields[7].Descriptor()
+	// auditentry.DefaultDraft holds the default value on creation for the draft field.
+	auditentry.DefaultDraft = auditentryDescDraft.Default.(string)
+	// auditentryDescCollection is the schema descriptor for collection field.
+	auditentryDescCollection := auditentryFields[8].Descriptor()
+	// auditentry.DefaultCollection holds the default value on creation for the collection field.
+	auditentry.DefaultCollection = auditentryDescCollection.Default.(string)
+	// auditentryDescKey is the schema descriptor for key field.
+	auditentryDescKey := auditentryFields[9].Descriptor()
+	// auditentry.DefaultKey holds the default value on creation for the key field.
+	auditentry.DefaultKey = auditentryDescKey.Default.(string)
+	// auditentryDescReleaseNumber is the schema descriptor for release_number field.
+	auditentryDescReleaseNumber := auditentryFields[10].Descriptor()
+	// auditentry.DefaultReleaseNumber holds the default value on creation for the release_number field.
+	auditentry.DefaultReleaseNumber = auditentryDescReleaseNumber.Default.(int32)
 	// auditentryDescID is the schema descriptor for id field.
 	auditentryDescID := auditentryFields[0].Descriptor()
 	// auditentry.DefaultID holds the default value on creation for the id field.

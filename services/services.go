@@ -13,6 +13,7 @@ import (
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/account"
+	"github.com/waystone-games/waystone/services/internal/admin"
 	"github.com/waystone-games/waystone/services/internal/assets"
 	"github.com/waystone-games/waystone/services/internal/authoring"
 	"github.com/waystone-games/waystone/services/internal/catalog"
@@ -51,6 +52,7 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 	guarded := connect.WithHandlerOptions(limits, gate.New(s, log))
 
 	mount(rpc.NewAccountServiceHandler(account.New(s), guarded))
+	mount(rpc.NewAdminServiceHandler(admin.New(s), guarded))
 	mount(rpc.NewAuthoringServiceHandler(authoring.New(s), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))

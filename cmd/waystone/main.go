@@ -19,6 +19,8 @@ type commands struct {
 	Serve serveCommand `cmd:"" help:"Run the server."`
 	Keys  keysCommand  `cmd:"" help:"Manage the API keys of scripts and other services."`
 
+	RecoverAdmin recoverAdminCommand `cmd:"" help:"Print a one-time link that makes someone an admin, with a new password."`
+
 	Newpack  newpackCommand  `cmd:"" group:"Packs" help:"Start a pack from a bundled one, with a manual and JSON Schemas."`
 	Worlds   worldsCommand   `cmd:"" group:"Packs" help:"List the bundled packs."`
 	Validate validateCommand `cmd:"" group:"Packs" help:"Check a pack. Exits 0 if it is sound, and 2 if it is flawed."`

@@ -24,6 +24,14 @@ const (
 	FieldSubject = "subject"
 	// FieldDetail holds the string denoting the detail field in the database.
 	FieldDetail = "detail"
+	// FieldDraft holds the string denoting the draft field in the database.
+	FieldDraft = "draft"
+	// FieldCollection holds the string denoting the collection field in the database.
+	FieldCollection = "collection"
+	// FieldKey holds the string denoting the key field in the database.
+	FieldKey = "key"
+	// FieldReleaseNumber holds the string denoting the release_number field in the database.
+	FieldReleaseNumber = "release_number"
 	// Table holds the table name of the auditentry in the database.
 	Table = "audit_entries"
 )
@@ -37,6 +45,10 @@ var Columns = []string{
 	FieldPackID,
 	FieldSubject,
 	FieldDetail,
+	FieldDraft,
+	FieldCollection,
+	FieldKey,
+	FieldReleaseNumber,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -54,6 +66,14 @@ var (
 	DefaultPackID string
 	// DefaultDetail holds the default value on creation for the "detail" field.
 	DefaultDetail string
+	// DefaultDraft holds the default value on creation for the "draft" field.
+	DefaultDraft string
+	// DefaultCollection holds the default value on creation for the "collection" field.
+	DefaultCollection string
+	// DefaultKey holds the default value on creation for the "key" field.
+	DefaultKey string
+	// DefaultReleaseNumber holds the default value on creation for the "release_number" field.
+	DefaultReleaseNumber int32
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -94,4 +114,24 @@ func BySubject(opts ...sql.OrderTermOption) OrderOption {
 // ByDetail orders the results by the detail field.
 func ByDetail(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldDetail, opts...).ToFunc()
+}
+
+// ByDraft orders the results by the draft field.
+func ByDraft(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDraft, opts...).ToFunc()
+}
+
+// ByCollection orders the results by the collection field.
+func ByCollection(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCollection, opts...).ToFunc()
+}
+
+// ByKey orders the results by the key field.
+func ByKey(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldKey, opts...).ToFunc()
+}
+
+// ByReleaseNumber orders the results by the release_number field.
+func ByReleaseNumber(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReleaseNumber, opts...).ToFunc()
 }

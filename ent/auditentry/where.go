@@ -85,6 +85,26 @@ func Detail(v string) predicate.AuditEntry {
 	return predicate.AuditEntry(sql.FieldEQ(FieldDetail, v))
 }
 
+// Draft applies equality check predicate on the "draft" field. It's identical to DraftEQ.
+func Draft(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldDraft, v))
+}
+
+// Collection applies equality check predicate on the "collection" field. It's identical to CollectionEQ.
+func Collection(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldCollection, v))
+}
+
+// Key applies equality check predicate on the "key" field. It's identical to KeyEQ.
+func Key(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldKey, v))
+}
+
+// ReleaseNumber applies equality check predicate on the "release_number" field. It's identical to ReleaseNumberEQ.
+func ReleaseNumber(v int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldReleaseNumber, v))
+}
+
 // TimeEQ applies the EQ predicate on the "time" field.
 func TimeEQ(v time.Time) predicate.AuditEntry {
 	return predicate.AuditEntry(sql.FieldEQ(FieldTime, v))
@@ -448,6 +468,241 @@ func DetailEqualFold(v string) predicate.AuditEntry {
 // DetailContainsFold applies the ContainsFold predicate on the "detail" field.
 func DetailContainsFold(v string) predicate.AuditEntry {
 	return predicate.AuditEntry(sql.FieldContainsFold(FieldDetail, v))
+}
+
+// DraftEQ applies the EQ predicate on the "draft" field.
+func DraftEQ(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldDraft, v))
+}
+
+// DraftNEQ applies the NEQ predicate on the "draft" field.
+func DraftNEQ(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNEQ(FieldDraft, v))
+}
+
+// DraftIn applies the In predicate on the "draft" field.
+func DraftIn(vs ...string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldIn(FieldDraft, vs...))
+}
+
+// DraftNotIn applies the NotIn predicate on the "draft" field.
+func DraftNotIn(vs ...string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNotIn(FieldDraft, vs...))
+}
+
+// DraftGT applies the GT predicate on the "draft" field.
+func DraftGT(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGT(FieldDraft, v))
+}
+
+// DraftGTE applies the GTE predicate on the "draft" field.
+func DraftGTE(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGTE(FieldDraft, v))
+}
+
+// DraftLT applies the LT predicate on the "draft" field.
+func DraftLT(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLT(FieldDraft, v))
+}
+
+// DraftLTE applies the LTE predicate on the "draft" field.
+func DraftLTE(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLTE(FieldDraft, v))
+}
+
+// DraftContains applies the Contains predicate on the "draft" field.
+func DraftContains(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldContains(FieldDraft, v))
+}
+
+// DraftHasPrefix applies the HasPrefix predicate on the "draft" field.
+func DraftHasPrefix(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldHasPrefix(FieldDraft, v))
+}
+
+// DraftHasSuffix applies the HasSuffix predicate on the "draft" field.
+func DraftHasSuffix(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldHasSuffix(FieldDraft, v))
+}
+
+// DraftEqualFold applies the EqualFold predicate on the "draft" field.
+func DraftEqualFold(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEqualFold(FieldDraft, v))
+}
+
+// DraftContainsFold applies the ContainsFold predicate on the "draft" field.
+func DraftContainsFold(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldContainsFold(FieldDraft, v))
+}
+
+// CollectionEQ applies the EQ predicate on the "collection" field.
+func CollectionEQ(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldCollection, v))
+}
+
+// CollectionNEQ applies the NEQ predicate on the "collection" field.
+func CollectionNEQ(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNEQ(FieldCollection, v))
+}
+
+// CollectionIn applies the In predicate on the "collection" field.
+func CollectionIn(vs ...string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldIn(FieldCollection, vs...))
+}
+
+// CollectionNotIn applies the NotIn predicate on the "collection" field.
+func CollectionNotIn(vs ...string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNotIn(FieldCollection, vs...))
+}
+
+// CollectionGT applies the GT predicate on the "collection" field.
+func CollectionGT(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGT(FieldCollection, v))
+}
+
+// CollectionGTE applies the GTE predicate on the "collection" field.
+func CollectionGTE(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGTE(FieldCollection, v))
+}
+
+// CollectionLT applies the LT predicate on the "collection" field.
+func CollectionLT(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLT(FieldCollection, v))
+}
+
+// CollectionLTE applies the LTE predicate on the "collection" field.
+func CollectionLTE(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLTE(FieldCollection, v))
+}
+
+// CollectionContains applies the Contains predicate on the "collection" field.
+func CollectionContains(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldContains(FieldCollection, v))
+}
+
+// CollectionHasPrefix applies the HasPrefix predicate on the "collection" field.
+func CollectionHasPrefix(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldHasPrefix(FieldCollection, v))
+}
+
+// CollectionHasSuffix applies the HasSuffix predicate on the "collection" field.
+func CollectionHasSuffix(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldHasSuffix(FieldCollection, v))
+}
+
+// CollectionEqualFold applies the EqualFold predicate on the "collection" field.
+func CollectionEqualFold(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEqualFold(FieldCollection, v))
+}
+
+// CollectionContainsFold applies the ContainsFold predicate on the "collection" field.
+func CollectionContainsFold(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldContainsFold(FieldCollection, v))
+}
+
+// KeyEQ applies the EQ predicate on the "key" field.
+func KeyEQ(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldKey, v))
+}
+
+// KeyNEQ applies the NEQ predicate on the "key" field.
+func KeyNEQ(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNEQ(FieldKey, v))
+}
+
+// KeyIn applies the In predicate on the "key" field.
+func KeyIn(vs ...string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldIn(FieldKey, vs...))
+}
+
+// KeyNotIn applies the NotIn predicate on the "key" field.
+func KeyNotIn(vs ...string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNotIn(FieldKey, vs...))
+}
+
+// KeyGT applies the GT predicate on the "key" field.
+func KeyGT(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGT(FieldKey, v))
+}
+
+// KeyGTE applies the GTE predicate on the "key" field.
+func KeyGTE(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGTE(FieldKey, v))
+}
+
+// KeyLT applies the LT predicate on the "key" field.
+func KeyLT(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLT(FieldKey, v))
+}
+
+// KeyLTE applies the LTE predicate on the "key" field.
+func KeyLTE(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLTE(FieldKey, v))
+}
+
+// KeyContains applies the Contains predicate on the "key" field.
+func KeyContains(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldContains(FieldKey, v))
+}
+
+// KeyHasPrefix applies the HasPrefix predicate on the "key" field.
+func KeyHasPrefix(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldHasPrefix(FieldKey, v))
+}
+
+// KeyHasSuffix applies the HasSuffix predicate on the "key" field.
+func KeyHasSuffix(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldHasSuffix(FieldKey, v))
+}
+
+// KeyEqualFold applies the EqualFold predicate on the "key" field.
+func KeyEqualFold(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEqualFold(FieldKey, v))
+}
+
+// KeyContainsFold applies the ContainsFold predicate on the "key" field.
+func KeyContainsFold(v string) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldContainsFold(FieldKey, v))
+}
+
+// ReleaseNumberEQ applies the EQ predicate on the "release_number" field.
+func ReleaseNumberEQ(v int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldEQ(FieldReleaseNumber, v))
+}
+
+// ReleaseNumberNEQ applies the NEQ predicate on the "release_number" field.
+func ReleaseNumberNEQ(v int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNEQ(FieldReleaseNumber, v))
+}
+
+// ReleaseNumberIn applies the In predicate on the "release_number" field.
+func ReleaseNumberIn(vs ...int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldIn(FieldReleaseNumber, vs...))
+}
+
+// ReleaseNumberNotIn applies the NotIn predicate on the "release_number" field.
+func ReleaseNumberNotIn(vs ...int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldNotIn(FieldReleaseNumber, vs...))
+}
+
+// ReleaseNumberGT applies the GT predicate on the "release_number" field.
+func ReleaseNumberGT(v int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGT(FieldReleaseNumber, v))
+}
+
+// ReleaseNumberGTE applies the GTE predicate on the "release_number" field.
+func ReleaseNumberGTE(v int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldGTE(FieldReleaseNumber, v))
+}
+
+// ReleaseNumberLT applies the LT predicate on the "release_number" field.
+func ReleaseNumberLT(v int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLT(FieldReleaseNumber, v))
+}
+
+// ReleaseNumberLTE applies the LTE predicate on the "release_number" field.
+func ReleaseNumberLTE(v int32) predicate.AuditEntry {
+	return predicate.AuditEntry(sql.FieldLTE(FieldReleaseNumber, v))
 }
 
 // And groups predicates with the AND operator between them.

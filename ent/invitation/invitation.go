@@ -13,8 +13,10 @@ const (
 	FieldID = "id"
 	// FieldRole holds the string denoting the role field in the database.
 	FieldRole = "role"
-	// FieldFounding holds the string denoting the founding field in the database.
-	FieldFounding = "founding"
+	// FieldEmail holds the string denoting the email field in the database.
+	FieldEmail = "email"
+	// FieldInviter holds the string denoting the inviter field in the database.
+	FieldInviter = "inviter"
 	// FieldExpireTime holds the string denoting the expire_time field in the database.
 	FieldExpireTime = "expire_time"
 	// Table holds the table name of the invitation in the database.
@@ -25,7 +27,8 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldRole,
-	FieldFounding,
+	FieldEmail,
+	FieldInviter,
 	FieldExpireTime,
 }
 
@@ -52,9 +55,14 @@ func ByRole(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRole, opts...).ToFunc()
 }
 
-// ByFounding orders the results by the founding field.
-func ByFounding(opts ...sql.OrderTermOption) OrderOption {
-	return sql.OrderByField(FieldFounding, opts...).ToFunc()
+// ByEmail orders the results by the email field.
+func ByEmail(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldEmail, opts...).ToFunc()
+}
+
+// ByInviter orders the results by the inviter field.
+func ByInviter(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldInviter, opts...).ToFunc()
 }
 
 // ByExpireTime orders the results by the expire_time field.

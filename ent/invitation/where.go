@@ -69,9 +69,14 @@ func Role(v int32) predicate.Invitation {
 	return predicate.Invitation(sql.FieldEQ(FieldRole, v))
 }
 
-// Founding applies equality check predicate on the "founding" field. It's identical to FoundingEQ.
-func Founding(v bool) predicate.Invitation {
-	return predicate.Invitation(sql.FieldEQ(FieldFounding, v))
+// Email applies equality check predicate on the "email" field. It's identical to EmailEQ.
+func Email(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldEQ(FieldEmail, v))
+}
+
+// Inviter applies equality check predicate on the "inviter" field. It's identical to InviterEQ.
+func Inviter(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldEQ(FieldInviter, v))
 }
 
 // ExpireTime applies equality check predicate on the "expire_time" field. It's identical to ExpireTimeEQ.
@@ -119,14 +124,134 @@ func RoleLTE(v int32) predicate.Invitation {
 	return predicate.Invitation(sql.FieldLTE(FieldRole, v))
 }
 
-// FoundingEQ applies the EQ predicate on the "founding" field.
-func FoundingEQ(v bool) predicate.Invitation {
-	return predicate.Invitation(sql.FieldEQ(FieldFounding, v))
+// EmailEQ applies the EQ predicate on the "email" field.
+func EmailEQ(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldEQ(FieldEmail, v))
 }
 
-// FoundingNEQ applies the NEQ predicate on the "founding" field.
-func FoundingNEQ(v bool) predicate.Invitation {
-	return predicate.Invitation(sql.FieldNEQ(FieldFounding, v))
+// EmailNEQ applies the NEQ predicate on the "email" field.
+func EmailNEQ(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldNEQ(FieldEmail, v))
+}
+
+// EmailIn applies the In predicate on the "email" field.
+func EmailIn(vs ...string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldIn(FieldEmail, vs...))
+}
+
+// EmailNotIn applies the NotIn predicate on the "email" field.
+func EmailNotIn(vs ...string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldNotIn(FieldEmail, vs...))
+}
+
+// EmailGT applies the GT predicate on the "email" field.
+func EmailGT(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldGT(FieldEmail, v))
+}
+
+// EmailGTE applies the GTE predicate on the "email" field.
+func EmailGTE(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldGTE(FieldEmail, v))
+}
+
+// EmailLT applies the LT predicate on the "email" field.
+func EmailLT(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldLT(FieldEmail, v))
+}
+
+// EmailLTE applies the LTE predicate on the "email" field.
+func EmailLTE(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldLTE(FieldEmail, v))
+}
+
+// EmailContains applies the Contains predicate on the "email" field.
+func EmailContains(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldContains(FieldEmail, v))
+}
+
+// EmailHasPrefix applies the HasPrefix predicate on the "email" field.
+func EmailHasPrefix(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldHasPrefix(FieldEmail, v))
+}
+
+// EmailHasSuffix applies the HasSuffix predicate on the "email" field.
+func EmailHasSuffix(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldHasSuffix(FieldEmail, v))
+}
+
+// EmailEqualFold applies the EqualFold predicate on the "email" field.
+func EmailEqualFold(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldEqualFold(FieldEmail, v))
+}
+
+// EmailContainsFold applies the ContainsFold predicate on the "email" field.
+func EmailContainsFold(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldContainsFold(FieldEmail, v))
+}
+
+// InviterEQ applies the EQ predicate on the "inviter" field.
+func InviterEQ(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldEQ(FieldInviter, v))
+}
+
+// InviterNEQ applies the NEQ predicate on the "inviter" field.
+func InviterNEQ(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldNEQ(FieldInviter, v))
+}
+
+// InviterIn applies the In predicate on the "inviter" field.
+func InviterIn(vs ...string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldIn(FieldInviter, vs...))
+}
+
+// InviterNotIn applies the NotIn predicate on the "inviter" field.
+func InviterNotIn(vs ...string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldNotIn(FieldInviter, vs...))
+}
+
+// InviterGT applies the GT predicate on the "inviter" field.
+func InviterGT(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldGT(FieldInviter, v))
+}
+
+// InviterGTE applies the GTE predicate on the "inviter" field.
+func InviterGTE(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldGTE(FieldInviter, v))
+}
+
+// InviterLT applies the LT predicate on the "inviter" field.
+func InviterLT(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldLT(FieldInviter, v))
+}
+
+// InviterLTE applies the LTE predicate on the "inviter" field.
+func InviterLTE(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldLTE(FieldInviter, v))
+}
+
+// InviterContains applies the Contains predicate on the "inviter" field.
+func InviterContains(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldContains(FieldInviter, v))
+}
+
+// InviterHasPrefix applies the HasPrefix predicate on the "inviter" field.
+func InviterHasPrefix(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldHasPrefix(FieldInviter, v))
+}
+
+// InviterHasSuffix applies the HasSuffix predicate on the "inviter" field.
+func InviterHasSuffix(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldHasSuffix(FieldInviter, v))
+}
+
+// InviterEqualFold applies the EqualFold predicate on the "inviter" field.
+func InviterEqualFold(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldEqualFold(FieldInviter, v))
+}
+
+// InviterContainsFold applies the ContainsFold predicate on the "inviter" field.
+func InviterContainsFold(v string) predicate.Invitation {
+	return predicate.Invitation(sql.FieldContainsFold(FieldInviter, v))
 }
 
 // ExpireTimeEQ applies the EQ predicate on the "expire_time" field.

@@ -55,12 +55,28 @@ var (
 		{Name: "pack_id", Type: field.TypeString, Default: ""},
 		{Name: "subject", Type: field.TypeString},
 		{Name: "detail", Type: field.TypeString, Default: ""},
+		{Name: "draft", Type: field.TypeString, Default: ""},
+		{Name: "collection", Type: field.TypeString, Default: ""},
+		{Name: "key", Type: field.TypeString, Default: ""},
+		{Name: "release_number", Type: field.TypeInt32, Default: 0},
 	}
 	// AuditEntriesTable holds the schema information for the "audit_entries" table.
 	AuditEntriesTable = &schema.Table{
 		Name:       "audit_entries",
 		Columns:    AuditEntriesColumns,
 		PrimaryKey: []*schema.Column{AuditEntriesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "auditentry_time_id",
+				Unique:  false,
+				Columns: []*schema.Column{AuditEntriesColumns[1], AuditEntriesColumns[0]},
+			},
+			{
+				Name:    "auditentry_action_time",
+				Unique:  false,
+				Columns: []*schema.Column{AuditEntriesColumns[3], AuditEntriesColumns[1]},
+			},
+		},
 	}
 	// CharactersColumns holds the columns for the "characters" table.
 	CharactersColumns = []*schema.Column{
@@ -315,7 +331,8 @@ var (
 	InvitationsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString},
 		{Name: "role", Type: field.TypeInt32},
-		{Name: "founding", Type: field.TypeBool},
+		{Name: "email", Type: field.TypeString},
+		{Name: "inviter", Type: field.TypeString},
 		{Name: "expire_time", Type: field.TypeTime},
 	}
 	// InvitationsTable holds the schema information for the "invitations" table.
@@ -460,6 +477,7 @@ var (
 		{Name: "contents", Type: field.TypeBytes},
 		{Name: "note", Type: field.TypeString},
 		{Name: "publisher", Type: field.TypeString},
+		{Name: "balance", Type: field.TypeBytes, Nullable: true},
 		{Name: "create_time", Type: field.TypeTime},
 		{Name: "pack_id", Type: field.TypeString},
 	}
@@ -471,7 +489,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "releases_packs_pack",
-				Columns:    []*schema.Column{ReleasesColumns[7]},
+				Columns:    []*schema.Column{ReleasesColumns[8]},
 				RefColumns: []*schema.Column{PacksColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -480,12 +498,12 @@ var (
 			{
 				Name:    "release_pack_id_number",
 				Unique:  true,
-				Columns: []*schema.Column{ReleasesColumns[7], ReleasesColumns[1]},
+				Columns: []*schema.Column{ReleasesColumns[8], ReleasesColumns[1]},
 			},
 			{
 				Name:    "release_pack_id_hash",
 				Unique:  false,
-				Columns: []*schema.Column{ReleasesColumns[7], ReleasesColumns[2]},
+				Columns: []*schema.Column{ReleasesColumns[8], ReleasesColumns[2]},
 			},
 		},
 	}

@@ -15,8 +15,14 @@ CREATE TABLE audit_entries (
   pack_id varchar NOT NULL DEFAULT '',
   subject varchar NOT NULL,
   detail varchar NOT NULL DEFAULT '',
+  draft varchar NOT NULL DEFAULT '',
+  collection varchar NOT NULL DEFAULT '',
+  key varchar NOT NULL DEFAULT '',
+  release_number integer NOT NULL DEFAULT 0,
   PRIMARY KEY (id)
 );
+CREATE INDEX auditentry_time_id ON audit_entries (time, id);
+CREATE INDEX auditentry_action_time ON audit_entries (action, time);
 
 CREATE TABLE accounts (
   id uuid NOT NULL,
@@ -33,7 +39,8 @@ CREATE TABLE documents (
 CREATE TABLE invitations (
   id varchar NOT NULL,
   role integer NOT NULL,
-  founding boolean NOT NULL,
+  email varchar NOT NULL,
+  inviter varchar NOT NULL,
   expire_time timestamptz NOT NULL,
   PRIMARY KEY (id)
 );
@@ -60,6 +67,7 @@ CREATE TABLE releases (
   contents bytea NOT NULL,
   note varchar NOT NULL,
   publisher varchar NOT NULL,
+  balance bytea NULL,
   create_time timestamptz NOT NULL,
   pack_id varchar NOT NULL,
   PRIMARY KEY (id),

@@ -25,6 +25,8 @@ const (
 	FieldNote = "note"
 	// FieldPublisher holds the string denoting the publisher field in the database.
 	FieldPublisher = "publisher"
+	// FieldBalance holds the string denoting the balance field in the database.
+	FieldBalance = "balance"
 	// FieldCreateTime holds the string denoting the create_time field in the database.
 	FieldCreateTime = "create_time"
 	// EdgePack holds the string denoting the pack edge name in mutations.
@@ -49,6 +51,7 @@ var Columns = []string{
 	FieldContents,
 	FieldNote,
 	FieldPublisher,
+	FieldBalance,
 	FieldCreateTime,
 }
 

@@ -86,6 +86,11 @@ func Publisher(v string) predicate.Release {
 	return predicate.Release(sql.FieldEQ(FieldPublisher, v))
 }
 
+// Balance applies equality check predicate on the "balance" field. It's identical to BalanceEQ.
+func Balance(v []byte) predicate.Release {
+	return predicate.Release(sql.FieldEQ(FieldBalance, v))
+}
+
 // CreateTime applies equality check predicate on the "create_time" field. It's identical to CreateTimeEQ.
 func CreateTime(v time.Time) predicate.Release {
 	return predicate.Release(sql.FieldEQ(FieldCreateTime, v))
@@ -429,6 +434,56 @@ func PublisherEqualFold(v string) predicate.Release {
 // PublisherContainsFold applies the ContainsFold predicate on the "publisher" field.
 func PublisherContainsFold(v string) predicate.Release {
 	return predicate.Release(sql.FieldContainsFold(FieldPublisher, v))
+}
+
+// BalanceEQ applies the EQ predicate on the "balance" field.
+func BalanceEQ(v []byte) predicate.Release {
+	return predicate.Release(sql.FieldEQ(FieldBalance, v))
+}
+
+// BalanceNEQ applies the NEQ predicate on the "balance" field.
+func BalanceNEQ(v []byte) predicate.Release {
+	return predicate.Release(sql.FieldNEQ(FieldBalance, v))
+}
+
+// BalanceIn applies the In predicate on the "balance" field.
+func BalanceIn(vs ...[]byte) predicate.Release {
+	return predicate.Release(sql.FieldIn(FieldBalance, vs...))
+}
+
+// BalanceNotIn applies the NotIn predicate on the "balance" field.
+func BalanceNotIn(vs ...[]byte) predicate.Release {
+	return predicate.Release(sql.FieldNotIn(FieldBalance, vs...))
+}
+
+// BalanceGT applies the GT predicate on the "balance" field.
+func BalanceGT(v []byte) predicate.Release {
+	return predicate.Release(sql.FieldGT(FieldBalance, v))
+}
+
+// BalanceGTE applies the GTE predicate on the "balance" field.
+func BalanceGTE(v []byte) predicate.Release {
+	return predicate.Release(sql.FieldGTE(FieldBalance, v))
+}
+
+// BalanceLT applies the LT predicate on the "balance" field.
+func BalanceLT(v []byte) predicate.Release {
+	return predicate.Release(sql.FieldLT(FieldBalance, v))
+}
+
+// BalanceLTE applies the LTE predicate on the "balance" field.
+func BalanceLTE(v []byte) predicate.Release {
+	return predicate.Release(sql.FieldLTE(FieldBalance, v))
+}
+
+// BalanceIsNil applies the IsNil predicate on the "balance" field.
+func BalanceIsNil() predicate.Release {
+	return predicate.Release(sql.FieldIsNull(FieldBalance))
+}
+
+// BalanceNotNil applies the NotNil predicate on the "balance" field.
+func BalanceNotNil() predicate.Release {
+	return predicate.Release(sql.FieldNotNull(FieldBalance))
 }
 
 // CreateTimeEQ applies the EQ predicate on the "create_time" field.

@@ -92,7 +92,8 @@ func (Invitation) Fields() []ent.Field {
 	return []ent.Field{
 		field.String("id").Comment("The hash of its code."),
 		field.Int32("role").Comment("A waystone.v1.Role."),
-		field.Bool("founding").Comment("It makes the first admin, and is void once there is any staff."),
+		field.String("email").Comment("In lower case. If it is empty, anyone may become the first admin, until there is any staff."),
+		field.String("inviter").Comment("An email. If it is empty, it may also replace a member's password."),
 		field.Time("expire_time"),
 	}
 }
@@ -141,5 +142,14 @@ func (AuditEntry) Fields() []ent.Field {
 		field.String("pack_id").Default("").Comment("Empty if it concerns no pack."),
 		field.String("subject"),
 		field.String("detail").Default("").Comment("What changed, for a reader."),
+		field.String("draft").Default(""),
+		field.String("collection").Default(""),
+		field.String("key").Default(""),
+		field.Int32("release_number").Default(0),
 	}
+}
+
+// Indexes of an AuditEntry.
+func (AuditEntry) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("time", "id"), index.Fields("action", "time")}
 }

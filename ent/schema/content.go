@@ -53,6 +53,7 @@ func (Release) Fields() []ent.Field {
 		field.Bytes("contents").Comment("Its documents and assets in order, by hash, as JSON."),
 		field.String("note"),
 		field.String("publisher"),
+		field.Bytes("balance").Optional().Comment("If it is a balance change, a JSON list of balance.Change."),
 		field.Time("create_time"),
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/store"
 )
 
 // Password is that of all the staff that an [App] makes.
@@ -21,6 +22,7 @@ type Client struct {
 	Token string
 
 	Account   rpc.AccountServiceClient
+	Admin     rpc.AdminServiceClient
 	Authoring rpc.AuthoringServiceClient
 	Character rpc.CharacterServiceClient
 	Combat    rpc.CombatServiceClient
@@ -41,6 +43,7 @@ func Dial(url, token string, header ...string) *Client {
 	return &Client{
 		Token:     token,
 		Account:   rpc.NewAccountServiceClient(web, url),
+		Admin:     rpc.NewAdminServiceClient(web, url),
 		Authoring: rpc.NewAuthoringServiceClient(web, url),
 		Character: rpc.NewCharacterServiceClient(web, url),
 		Combat:    rpc.NewCombatServiceClient(web, url),
@@ -98,9 +101,10 @@ func (a *App) Admin(t testing.TB) *Client {
 // Staff signs a new member of staff in. That voids InvitationCode.
 func (a *App) Staff(t testing.TB, role pb.Role) *Client {
 	t.Helper()
+	email := fmt.Sprintf("staff-%d@example.com", a.callers.Add(1))
 	joined := Must(Dial(a.URL, "").Account.AcceptInvitation(t.Context(), &pb.AcceptInvitationRequest{
-		Code:     Must(a.Store.Invite(t.Context(), role))(t),
-		Email:    fmt.Sprintf("staff-%d@example.com", a.callers.Add(1)),
+		Code:     Must(a.Store.Invite(t.Context(), store.Caller{}, email, role))(t).Code,
+		Email:    email,
 		Password: Password,
 	}))(t)
 	return Dial(a.URL, joined.GetToken())

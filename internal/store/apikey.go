@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/apikey"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // keyPrefix tells a key from a token, for the server and for scanners of leaked secrets.
@@ -36,7 +37,7 @@ func (s *Store) CreateKey(ctx context.Context, name string, role pb.Role) (key A
 			return err
 		}
 		key = apiKeyOf(row)
-		return tx.audit(ctx, "create key", name+" "+row.ID.String())
+		return tx.audit(ctx, AuditEntry{Action: "create key", Subject: name + " " + row.ID.String(), Detail: "as " + words.Enum(role)})
 	})
 	return key, secret, err
 }
@@ -58,7 +59,7 @@ func (s *Store) RevokeKey(ctx context.Context, id uuid.UUID) (found bool, err er
 		if found = n > 0; !found {
 			return err
 		}
-		return tx.audit(ctx, "revoke key", id.String())
+		return tx.audit(ctx, AuditEntry{Action: "revoke key", Subject: id.String()})
 	})
 	return found, err
 }

@@ -123,7 +123,7 @@ func (c *call[R]) play(ctx context.Context, tx *Tx, otherRow *ent.Character, v *
 		}
 	}
 	if c.audited && v.refusal == nil {
-		return tx.audit(ctx, change.action, "character "+t.ID)
+		return tx.audit(ctx, t.auditEntry(c.action))
 	}
 	return nil
 }

@@ -183,7 +183,10 @@ func (tx *Tx) CreateDraft(ctx context.Context, held *Draft, name string, copied 
 	if d.checker.last.Store(held.checker.last.Load()); copied {
 		d, err = tx.rewrite(ctx, d, d.remade(held.edits, held.arrangement))
 	}
-	return d, cmp.Or(err, tx.auditPack(ctx, packID, "create draft", name, ""))
+	if err != nil {
+		return nil, err
+	}
+	return d, tx.audit(ctx, d.auditEntry("create draft", ""))
 }
 
 func (tx *Tx) addDraft(ctx context.Context, packID, name string) (*ent.Draft, error) {
@@ -202,5 +205,5 @@ func (tx *Tx) DeleteDraft(ctx context.Context, d *Draft) (Saved, error) {
 	if err := tx.db.Draft.DeleteOneID(d.row.ID).Exec(ctx); err != nil {
 		return Saved{}, err
 	}
-	return Saved{}, tx.auditPack(ctx, d.Live.PackID, "delete draft", d.Name, describe(d.Live.Source, d.Source))
+	return Saved{}, tx.audit(ctx, d.auditEntry("delete draft", describe(d.Live.Source, d.Source)))
 }

@@ -81,5 +81,5 @@ func (tx *Tx) RollBack(ctx context.Context, d *Draft, to *Release) error {
 	if err := tx.move(ctx, to.ReleaseInfo, to.Source); err != nil {
 		return err
 	}
-	return tx.auditPack(ctx, to.PackID, "roll back", fmt.Sprintf("from release %d to %d", d.Live.Number, to.Number), describe(d.Live.Source, to.Source))
+	return tx.audit(ctx, to.auditEntry("roll back", fmt.Sprintf("from release %d\n%s", d.Live.Number, describe(d.Live.Source, to.Source))))
 }

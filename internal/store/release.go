@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/world"
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
@@ -117,16 +118,7 @@ func (s *Store) LiveReleases(ctx context.Context, after string, limit int) ([]*R
 // History returns a pack's releases, newest first, from the one before a number or, if that is
 // zero, from the last.
 func (s *Store) History(ctx context.Context, packID string, before int32, limit int) ([]ReleaseInfo, error) {
-	if _, err := findDraft(ctx, s.db, packID, MainDraft); err != nil {
-		return nil, err
-	}
-	query := s.db.Release.Query().Where(release.PackID(packID))
-	if before > 0 {
-		query.Where(release.NumberLT(before))
-	}
-	rows, err := query.
-		Select(release.FieldPackID, release.FieldNumber, release.FieldHash, release.FieldNote, release.FieldPublisher, release.FieldCreateTime).
-		Order(ent.Desc(release.FieldNumber)).Limit(limit).All(ctx)
+	rows, err := s.history(ctx, packID, before, limit)
 	history := make([]ReleaseInfo, len(rows))
 	for i, row := range rows {
 		history[i] = infoOf(row)
@@ -134,10 +126,31 @@ func (s *Store) History(ctx context.Context, packID string, before int32, limit 
 	return history, err
 }
 
-// goLive stores a sound source as the next release of a pack that the transaction has locked,
-// and points the pack's world at it.
+// history returns rows with no contents.
+func (s *Store) history(ctx context.Context, packID string, before int32, limit int, only ...predicate.Release) ([]*ent.Release, error) {
+	if _, err := findDraft(ctx, s.db, packID, MainDraft); err != nil {
+		return nil, err
+	}
+	query := s.db.Release.Query().Where(release.PackID(packID)).Where(only...)
+	if before > 0 {
+		query.Where(release.NumberLT(before))
+	}
+	return query.
+		Select(release.FieldPackID, release.FieldNumber, release.FieldHash, release.FieldNote, release.FieldPublisher, release.FieldCreateTime, release.FieldBalance).
+		Order(ent.Desc(release.FieldNumber)).Limit(limit).All(ctx)
+}
+
+// goLive publishes a sound source in place of the live release of a pack that the transaction has locked.
 func (tx *Tx) goLive(ctx context.Context, live *Release, source *pack.Source, note string) (ReleaseInfo, error) {
-	packID := live.PackID
+	made, err := tx.addRelease(ctx, live.PackID, source, tx.db.Release.Create().SetNote(note))
+	if err != nil {
+		return ReleaseInfo{}, err
+	}
+	return made, tx.audit(ctx, made.auditEntry("publish", strings.TrimSpace(note+"\n"+describe(live.Source, source))))
+}
+
+// addRelease completes a row as the pack's next release, and points the pack's world at it.
+func (tx *Tx) addRelease(ctx context.Context, packID string, source *pack.Source, begun *ent.ReleaseCreate) (ReleaseInfo, error) {
 	contents, err := saveContents(ctx, tx.db, source)
 	if err != nil {
 		return ReleaseInfo{}, err
@@ -146,15 +159,10 @@ func (tx *Tx) goLive(ctx context.Context, live *Release, source *pack.Source, no
 	if err != nil {
 		return ReleaseInfo{}, err
 	}
-	row, err := tx.db.Release.Create().
-		SetPackID(packID).SetNumber(int32(earlier) + 1).SetHash(source.Hash()).SetContents(contents).
-		SetNote(note).SetPublisher(tx.who.email()).SetCreateTime(tx.store.Now()).
-		Save(ctx)
+	row, err := begun.SetPackID(packID).SetNumber(int32(earlier) + 1).SetHash(source.Hash()).SetContents(contents).
+		SetPublisher(tx.who.email()).SetCreateTime(tx.store.Now()).Save(ctx)
 	if err != nil {
 		return ReleaseInfo{}, err
 	}
-	if err := tx.move(ctx, infoOf(row), source); err != nil {
-		return ReleaseInfo{}, err
-	}
-	return infoOf(row), tx.auditPack(ctx, packID, "publish", fmt.Sprint("release ", row.Number), strings.TrimSpace(note+"\n"+describe(live.Source, source)))
+	return infoOf(row), tx.move(ctx, infoOf(row), source)
 }

@@ -85,14 +85,14 @@ func (tx *Tx) Save(ctx context.Context, d, next *Draft, action string) (Saved, e
 	if err != nil {
 		return Saved{}, err
 	}
-	saved, subject := Saved{Draft: next}, "draft "+d.Name
+	saved, entry := Saved{Draft: next}, d.auditEntry(action, describe(d.Source, next.Source))
 	if len(revised) > 0 {
 		saved.Change = change.String()
 	}
 	if len(revised) == 1 {
-		subject = revised[0].String() + " in " + subject
+		entry.Document, entry.Subject = revised[0], revised[0].String()+" in "+entry.Subject
 	}
-	return saved, tx.auditPack(ctx, d.Live.PackID, action, subject, describe(d.Source, next.Source))
+	return saved, tx.audit(ctx, entry)
 }
 
 func (d *Draft) refuseScheduled() error {

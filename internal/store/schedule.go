@@ -38,7 +38,7 @@ func (tx *Tx) Schedule(ctx context.Context, d *Draft, at time.Time, note string)
 		return nil, err
 	}
 	tx.wake = tx.store.schedules
-	return d, tx.auditPack(ctx, d.Live.PackID, "schedule", "draft "+d.Name, "for "+at.UTC().Format(time.RFC3339)+"\n"+describe(d.Live.Source, d.Source))
+	return d, tx.audit(ctx, d.auditEntry("schedule", "for "+at.UTC().Format(time.RFC3339)+"\n"+describe(d.Live.Source, d.Source)))
 }
 
 func (tx *Tx) setAside(ctx context.Context, main *Draft, at time.Time) (*Draft, error) {
@@ -68,7 +68,7 @@ func (tx *Tx) CancelSchedule(ctx context.Context, d *Draft) error {
 	if err := tx.restamp(d).ClearPublishTime().Exec(ctx); err != nil {
 		return err
 	}
-	return tx.auditPack(ctx, d.Live.PackID, "cancel schedule", "draft "+d.Name, "")
+	return tx.audit(ctx, d.auditEntry("cancel schedule", ""))
 }
 
 // unschedule clears what is left of any schedule from a draft that is being published.
@@ -132,6 +132,6 @@ func (s *Store) publishScheduled(ctx context.Context, name DraftName) error {
 		if err := tx.restamp(d).ClearPublishTime().SetFailure(why).Exec(ctx); err != nil {
 			return err
 		}
-		return tx.auditPack(ctx, d.Live.PackID, "miss schedule", "draft "+d.Name, why)
+		return tx.audit(ctx, d.auditEntry("miss schedule", why))
 	})
 }

@@ -16,6 +16,7 @@ import (
 // speaks for the visitor whose request its context came from, with the token given to [WithToken].
 type Site struct {
 	Account   waystonev1connect.AccountServiceClient
+	Admin     waystonev1connect.AdminServiceClient
 	Authoring waystonev1connect.AuthoringServiceClient
 	Character waystonev1connect.CharacterServiceClient
 	Combat    waystonev1connect.CombatServiceClient
@@ -40,6 +41,7 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 	client := &http.Client{Transport: transport{api}}
 	return &Site{
 		Account:   waystonev1connect.NewAccountServiceClient(client, base),
+		Admin:     waystonev1connect.NewAdminServiceClient(client, base),
 		Authoring: waystonev1connect.NewAuthoringServiceClient(client, base),
 		Character: waystonev1connect.NewCharacterServiceClient(client, base),
 		Combat:    waystonev1connect.NewCombatServiceClient(client, base),

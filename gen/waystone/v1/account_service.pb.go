@@ -90,8 +90,10 @@ type Staff struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// For an API key, "key:" and its name.
-	Email         string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
-	Role          Role   `protobuf:"varint,3,opt,name=role,proto3,enum=waystone.v1.Role" json:"role,omitempty"`
+	Email string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
+	Role  Role   `protobuf:"varint,3,opt,name=role,proto3,enum=waystone.v1.Role" json:"role,omitempty"`
+	// When they joined. Unset for an API key.
+	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -145,6 +147,13 @@ func (x *Staff) GetRole() Role {
 		return x.Role
 	}
 	return Role_ROLE_UNSPECIFIED
+}
+
+func (x *Staff) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
 }
 
 type SignInRequest struct {
@@ -542,6 +551,94 @@ func (x *GetSessionResponse) GetSession() *Session {
 	return nil
 }
 
+type ChangePasswordRequest struct {
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	CurrentPassword string                 `protobuf:"bytes,1,opt,name=current_password,json=currentPassword,proto3" json:"current_password,omitempty"`
+	NewPassword     string                 `protobuf:"bytes,2,opt,name=new_password,json=newPassword,proto3" json:"new_password,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *ChangePasswordRequest) Reset() {
+	*x = ChangePasswordRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangePasswordRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangePasswordRequest) ProtoMessage() {}
+
+func (x *ChangePasswordRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangePasswordRequest.ProtoReflect.Descriptor instead.
+func (*ChangePasswordRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ChangePasswordRequest) GetCurrentPassword() string {
+	if x != nil {
+		return x.CurrentPassword
+	}
+	return ""
+}
+
+func (x *ChangePasswordRequest) GetNewPassword() string {
+	if x != nil {
+		return x.NewPassword
+	}
+	return ""
+}
+
+type ChangePasswordResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangePasswordResponse) Reset() {
+	*x = ChangePasswordResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangePasswordResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangePasswordResponse) ProtoMessage() {}
+
+func (x *ChangePasswordResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangePasswordResponse.ProtoReflect.Descriptor instead.
+func (*ChangePasswordResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{11}
+}
+
 type SignOutRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -550,7 +647,7 @@ type SignOutRequest struct {
 
 func (x *SignOutRequest) Reset() {
 	*x = SignOutRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -562,7 +659,7 @@ func (x *SignOutRequest) String() string {
 func (*SignOutRequest) ProtoMessage() {}
 
 func (x *SignOutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -575,7 +672,7 @@ func (x *SignOutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignOutRequest.ProtoReflect.Descriptor instead.
 func (*SignOutRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{12}
 }
 
 type SignOutResponse struct {
@@ -586,7 +683,7 @@ type SignOutResponse struct {
 
 func (x *SignOutResponse) Reset() {
 	*x = SignOutResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -598,7 +695,7 @@ func (x *SignOutResponse) String() string {
 func (*SignOutResponse) ProtoMessage() {}
 
 func (x *SignOutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -611,7 +708,7 @@ func (x *SignOutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignOutResponse.ProtoReflect.Descriptor instead.
 func (*SignOutResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{13}
 }
 
 var File_waystone_v1_account_service_proto protoreflect.FileDescriptor
@@ -624,11 +721,13 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"account_id\x18\x01 \x01(\tR\taccountId\x12(\n" +
 	"\x05staff\x18\x02 \x01(\v2\x12.waystone.v1.StaffR\x05staff\x12;\n" +
 	"\vexpire_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"T\n" +
+	"expireTime\"\x91\x01\n" +
 	"\x05Staff\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05email\x18\x02 \x01(\tR\x05email\x12%\n" +
-	"\x04role\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x04role\";\n" +
+	"\x04role\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x04role\x12;\n" +
+	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\";\n" +
 	"\rSignInRequest\x12*\n" +
 	"\tdevice_id\x18\x01 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\bdeviceId\"[\n" +
 	"\x0eSignInResponse\x12\x19\n" +
@@ -652,15 +751,21 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"\x13\n" +
 	"\x11GetSessionRequest\"D\n" +
 	"\x12GetSessionResponse\x12.\n" +
-	"\asession\x18\x01 \x01(\v2\x14.waystone.v1.SessionR\asession\"\x10\n" +
+	"\asession\x18\x01 \x01(\v2\x14.waystone.v1.SessionR\asession\"\x83\x01\n" +
+	"\x15ChangePasswordRequest\x128\n" +
+	"\x10current_password\x18\x01 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\x0fcurrentPassword\x120\n" +
+	"\fnew_password\x18\x02 \x01(\tB\r\xbaH\ar\x05\x10\n" +
+	"\x18\x80\x02\x80\x01\x01R\vnewPassword\"\x18\n" +
+	"\x16ChangePasswordResponse\"\x10\n" +
 	"\x0eSignOutRequest\"\x11\n" +
-	"\x0fSignOutResponse2\xca\x03\n" +
+	"\x0fSignOutResponse2\xad\x04\n" +
 	"\x0eAccountService\x12I\n" +
 	"\x06SignIn\x12\x1a.waystone.v1.SignInRequest\x1a\x1b.waystone.v1.SignInResponse\"\x06\x82\x80\x19\x02\b\x01\x12X\n" +
 	"\vSignInStaff\x12\x1f.waystone.v1.SignInStaffRequest\x1a .waystone.v1.SignInStaffResponse\"\x06\x82\x80\x19\x02\b\x01\x12g\n" +
 	"\x10AcceptInvitation\x12$.waystone.v1.AcceptInvitationRequest\x1a%.waystone.v1.AcceptInvitationResponse\"\x06\x82\x80\x19\x02\b\x01\x12Z\n" +
 	"\n" +
-	"GetSession\x12\x1e.waystone.v1.GetSessionRequest\x1a\x1f.waystone.v1.GetSessionResponse\"\v\x82\x80\x19\x04\x10\x01\x18\x01\x90\x02\x01\x12N\n" +
+	"GetSession\x12\x1e.waystone.v1.GetSessionRequest\x1a\x1f.waystone.v1.GetSessionResponse\"\v\x82\x80\x19\x04\x10\x01\x18\x01\x90\x02\x01\x12a\n" +
+	"\x0eChangePassword\x12\".waystone.v1.ChangePasswordRequest\x1a#.waystone.v1.ChangePasswordResponse\"\x06\x82\x80\x19\x02\x18\x01\x12N\n" +
 	"\aSignOut\x12\x1b.waystone.v1.SignOutRequest\x1a\x1c.waystone.v1.SignOutResponse\"\b\x82\x80\x19\x04\x10\x01\x18\x01B\xb2\x01\n" +
 	"\x0fcom.waystone.v1B\x13AccountServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
@@ -676,7 +781,7 @@ func file_waystone_v1_account_service_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_account_service_proto_rawDescData
 }
 
-var file_waystone_v1_account_service_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_waystone_v1_account_service_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_waystone_v1_account_service_proto_goTypes = []any{
 	(*Session)(nil),                  // 0: waystone.v1.Session
 	(*Staff)(nil),                    // 1: waystone.v1.Staff
@@ -688,34 +793,39 @@ var file_waystone_v1_account_service_proto_goTypes = []any{
 	(*AcceptInvitationResponse)(nil), // 7: waystone.v1.AcceptInvitationResponse
 	(*GetSessionRequest)(nil),        // 8: waystone.v1.GetSessionRequest
 	(*GetSessionResponse)(nil),       // 9: waystone.v1.GetSessionResponse
-	(*SignOutRequest)(nil),           // 10: waystone.v1.SignOutRequest
-	(*SignOutResponse)(nil),          // 11: waystone.v1.SignOutResponse
-	(*timestamppb.Timestamp)(nil),    // 12: google.protobuf.Timestamp
-	(Role)(0),                        // 13: waystone.v1.Role
+	(*ChangePasswordRequest)(nil),    // 10: waystone.v1.ChangePasswordRequest
+	(*ChangePasswordResponse)(nil),   // 11: waystone.v1.ChangePasswordResponse
+	(*SignOutRequest)(nil),           // 12: waystone.v1.SignOutRequest
+	(*SignOutResponse)(nil),          // 13: waystone.v1.SignOutResponse
+	(*timestamppb.Timestamp)(nil),    // 14: google.protobuf.Timestamp
+	(Role)(0),                        // 15: waystone.v1.Role
 }
 var file_waystone_v1_account_service_proto_depIdxs = []int32{
 	1,  // 0: waystone.v1.Session.staff:type_name -> waystone.v1.Staff
-	12, // 1: waystone.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
-	13, // 2: waystone.v1.Staff.role:type_name -> waystone.v1.Role
-	0,  // 3: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
-	0,  // 4: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
-	0,  // 5: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
-	0,  // 6: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
-	2,  // 7: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
-	4,  // 8: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
-	6,  // 9: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
-	8,  // 10: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
-	10, // 11: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
-	3,  // 12: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
-	5,  // 13: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
-	7,  // 14: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
-	9,  // 15: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
-	11, // 16: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
-	12, // [12:17] is the sub-list for method output_type
-	7,  // [7:12] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	14, // 1: waystone.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
+	15, // 2: waystone.v1.Staff.role:type_name -> waystone.v1.Role
+	14, // 3: waystone.v1.Staff.create_time:type_name -> google.protobuf.Timestamp
+	0,  // 4: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
+	0,  // 5: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
+	0,  // 6: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
+	0,  // 7: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
+	2,  // 8: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
+	4,  // 9: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
+	6,  // 10: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
+	8,  // 11: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
+	10, // 12: waystone.v1.AccountService.ChangePassword:input_type -> waystone.v1.ChangePasswordRequest
+	12, // 13: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
+	3,  // 14: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
+	5,  // 15: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
+	7,  // 16: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
+	9,  // 17: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
+	11, // 18: waystone.v1.AccountService.ChangePassword:output_type -> waystone.v1.ChangePasswordResponse
+	13, // 19: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
+	14, // [14:20] is the sub-list for method output_type
+	8,  // [8:14] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_account_service_proto_init() }
@@ -730,7 +840,7 @@ func file_waystone_v1_account_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_account_service_proto_rawDesc), len(file_waystone_v1_account_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -48,6 +48,10 @@ const (
 	Reason_REASON_WRONG_CREDENTIALS Reason = 22
 	// The invitation is unknown, used or expired.
 	Reason_REASON_INVITATION_NOT_FOUND Reason = 23
+	// Nobody on the staff has this id.
+	Reason_REASON_STAFF_NOT_FOUND Reason = 24
+	// It would leave the staff with no admin.
+	Reason_REASON_LAST_ADMIN Reason = 25
 	// No pack has this id.
 	Reason_REASON_PACK_NOT_FOUND Reason = 40
 	// The pack has no release with this hash or number.
@@ -257,6 +261,8 @@ var (
 		21:  "REASON_NOT_ALLOWED",
 		22:  "REASON_WRONG_CREDENTIALS",
 		23:  "REASON_INVITATION_NOT_FOUND",
+		24:  "REASON_STAFF_NOT_FOUND",
+		25:  "REASON_LAST_ADMIN",
 		40:  "REASON_PACK_NOT_FOUND",
 		41:  "REASON_RELEASE_NOT_FOUND",
 		42:  "REASON_COLLECTION_NOT_FOUND",
@@ -366,6 +372,8 @@ var (
 		"REASON_NOT_ALLOWED":          21,
 		"REASON_WRONG_CREDENTIALS":    22,
 		"REASON_INVITATION_NOT_FOUND": 23,
+		"REASON_STAFF_NOT_FOUND":      24,
+		"REASON_LAST_ADMIN":           25,
 		"REASON_PACK_NOT_FOUND":       40,
 		"REASON_RELEASE_NOT_FOUND":    41,
 		"REASON_COLLECTION_NOT_FOUND": 42,
@@ -515,7 +523,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xd7(\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xb2)\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -527,7 +535,9 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x14REASON_NOT_SIGNED_IN\x10\x14\x1a\x13\x82\x80\x19\x0funauthenticated\x12-\n" +
 	"\x12REASON_NOT_ALLOWED\x10\x15\x1a\x15\x82\x80\x19\x11permission_denied\x121\n" +
 	"\x18REASON_WRONG_CREDENTIALS\x10\x16\x1a\x13\x82\x80\x19\x0funauthenticated\x12.\n" +
-	"\x1bREASON_INVITATION_NOT_FOUND\x10\x17\x1a\r\x82\x80\x19\tnot_found\x12(\n" +
+	"\x1bREASON_INVITATION_NOT_FOUND\x10\x17\x1a\r\x82\x80\x19\tnot_found\x12)\n" +
+	"\x16REASON_STAFF_NOT_FOUND\x10\x18\x1a\r\x82\x80\x19\tnot_found\x12.\n" +
+	"\x11REASON_LAST_ADMIN\x10\x19\x1a\x17\x82\x80\x19\x13failed_precondition\x12(\n" +
 	"\x15REASON_PACK_NOT_FOUND\x10(\x1a\r\x82\x80\x19\tnot_found\x12+\n" +
 	"\x18REASON_RELEASE_NOT_FOUND\x10)\x1a\r\x82\x80\x19\tnot_found\x12.\n" +
 	"\x1bREASON_COLLECTION_NOT_FOUND\x10*\x1a\r\x82\x80\x19\tnot_found\x12,\n" +

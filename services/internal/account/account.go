@@ -10,6 +10,7 @@ import (
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/gate"
+	"github.com/waystone-games/waystone/services/internal/view"
 )
 
 type service struct{ store *store.Store }
@@ -22,7 +23,7 @@ func (s service) SignIn(ctx context.Context, req *pb.SignInRequest) (*pb.SignInR
 	if err != nil {
 		return nil, err
 	}
-	return &pb.SignInResponse{Token: token, Session: view(session)}, nil
+	return &pb.SignInResponse{Token: token, Session: sessionView(session)}, nil
 }
 
 func (s service) SignInStaff(ctx context.Context, req *pb.SignInStaffRequest) (*pb.SignInStaffResponse, error) {
@@ -30,7 +31,7 @@ func (s service) SignInStaff(ctx context.Context, req *pb.SignInStaffRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	return &pb.SignInStaffResponse{Token: token, Session: view(session)}, nil
+	return &pb.SignInStaffResponse{Token: token, Session: sessionView(session)}, nil
 }
 
 func (s service) AcceptInvitation(ctx context.Context, req *pb.AcceptInvitationRequest) (*pb.AcceptInvitationResponse, error) {
@@ -38,26 +39,30 @@ func (s service) AcceptInvitation(ctx context.Context, req *pb.AcceptInvitationR
 	if err != nil {
 		return nil, err
 	}
-	return &pb.AcceptInvitationResponse{Token: token, Session: view(session)}, nil
+	return &pb.AcceptInvitationResponse{Token: token, Session: sessionView(session)}, nil
 }
 
 func (service) GetSession(ctx context.Context, _ *pb.GetSessionRequest) (*pb.GetSessionResponse, error) {
-	return &pb.GetSessionResponse{Session: view(gate.Caller(ctx).Session)}, nil
+	return &pb.GetSessionResponse{Session: sessionView(gate.Caller(ctx).Session)}, nil
+}
+
+func (s service) ChangePassword(ctx context.Context, req *pb.ChangePasswordRequest) (*pb.ChangePasswordResponse, error) {
+	return &pb.ChangePasswordResponse{}, s.store.ChangePassword(ctx, gate.Caller(ctx), req.GetCurrentPassword(), req.GetNewPassword())
 }
 
 func (s service) SignOut(ctx context.Context, _ *pb.SignOutRequest) (*pb.SignOutResponse, error) {
 	return &pb.SignOutResponse{}, s.store.SignOut(ctx, gate.Caller(ctx).Session)
 }
 
-func view(session *store.Session) *pb.Session {
-	view := new(pb.Session)
+func sessionView(session *store.Session) *pb.Session {
+	shown := new(pb.Session)
 	if !session.ExpireTime.IsZero() {
-		view.ExpireTime = timestamppb.New(session.ExpireTime)
+		shown.ExpireTime = timestamppb.New(session.ExpireTime)
 	}
-	if staff := session.Staff; staff != nil {
-		view.Staff = &pb.Staff{Id: staff.ID.String(), Email: staff.Email, Role: staff.Role}
+	if session.Staff != nil {
+		shown.Staff = view.Staff(session.Staff)
 	} else {
-		view.AccountId = session.Account.String()
+		shown.AccountId = session.Account.String()
 	}
-	return view
+	return shown
 }

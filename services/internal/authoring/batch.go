@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services/internal/view"
 )
 
 const maxDocumentBytes = 1 << 20
@@ -51,7 +52,7 @@ func (s service) PatchDocuments(ctx context.Context, req *pb.PatchDocumentsReque
 		}
 		next := d.With(versions...)
 		broken, err := newErrors(d, next)
-		reply := &pb.PatchDocumentsResponse{Diagnostics: diagnosticViews(broken)}
+		reply := &pb.PatchDocumentsResponse{Diagnostics: view.Diagnostics(broken)}
 		if err == nil && !req.GetValidateOnly() {
 			reply.Documents, reply.ChangeId, err = s.saveAll(ctx, tx, d, next, versions, "edit")
 		}

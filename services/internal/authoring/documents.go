@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services/internal/view"
 )
 
 func (s service) GetDocument(ctx context.Context, req *pb.GetDocumentRequest) (*pb.GetDocumentResponse, error) {
@@ -20,7 +21,7 @@ func (s service) GetDocument(ctx context.Context, req *pb.GetDocumentRequest) (*
 		return nil, err
 	}
 	entry, err := find(d, addressOf(req), "")
-	return &pb.GetDocumentResponse{Document: s.documentView(d, entry), Diagnostics: diagnosticViews(found.In(entry.Address))}, err
+	return &pb.GetDocumentResponse{Document: s.documentView(d, entry), Diagnostics: view.Diagnostics(found.In(entry.Address))}, err
 }
 
 func (s service) CreateDocument(ctx context.Context, req *pb.CreateDocumentRequest) (*pb.CreateDocumentResponse, error) {
@@ -76,7 +77,7 @@ func (s service) diagnose(ctx context.Context, name store.DraftName, doc *pb.Doc
 	if err != nil {
 		return nil, err
 	}
-	return diagnosticViews(found.In(addressOf(doc))), nil
+	return view.Diagnostics(found.In(addressOf(doc))), nil
 }
 
 func (s service) DeleteDocument(ctx context.Context, req *pb.DeleteDocumentRequest) (*pb.DeleteDocumentResponse, error) {
@@ -88,11 +89,11 @@ func (s service) DeleteDocument(ctx context.Context, req *pb.DeleteDocumentReque
 		// Removing it again is how a conflict is settled in favour of the removal.
 		next := d.With(store.Version{Address: entry.Address, OverwriteLive: entry.Draft == nil})
 		broken, err := newErrors(d, next)
-		if reply := (&pb.DeleteDocumentResponse{Diagnostics: diagnosticViews(broken)}); err != nil || req.GetValidateOnly() {
+		if reply := (&pb.DeleteDocumentResponse{Diagnostics: view.Diagnostics(broken)}); err != nil || req.GetValidateOnly() {
 			return reply, err
 		}
 		saved, err := tx.Save(ctx, d, next, "remove")
-		return &pb.DeleteDocumentResponse{Diagnostics: diagnosticViews(broken), ChangeId: saved.Change}, err
+		return &pb.DeleteDocumentResponse{Diagnostics: view.Diagnostics(broken), ChangeId: saved.Change}, err
 	})
 }
 

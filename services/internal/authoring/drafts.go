@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-games/waystone/services/internal/assets"
 	"github.com/waystone-games/waystone/services/internal/gate"
 	"github.com/waystone-games/waystone/services/internal/page"
+	"github.com/waystone-games/waystone/services/internal/view"
 )
 
 func (s service) ListDrafts(ctx context.Context, req *pb.ListDraftsRequest) (*pb.ListDraftsResponse, error) {
@@ -75,14 +76,14 @@ func (s service) ValidateDraft(ctx context.Context, req *pb.ValidateDraftRequest
 	if err != nil {
 		return nil, err
 	}
-	return &pb.ValidateDraftResponse{Sound: len(found.Errors()) == 0, Diagnostics: diagnosticViews(found.Diagnostics)}, nil
+	return &pb.ValidateDraftResponse{Sound: len(found.Errors()) == 0, Diagnostics: view.Diagnostics(found.Diagnostics)}, nil
 }
 
 // draftView needs no check of the draft.
 func (s service) draftView(d *store.Draft) *pb.Draft {
 	reordered, pictures := d.Rearranged()
 	view := &pb.Draft{
-		PackId: d.Live.PackID, Name: d.Name, Etag: d.ETag(), Live: releaseView(d.Live.ReleaseInfo), PackName: d.Live.PackID,
+		PackId: d.Live.PackID, Name: d.Name, Etag: d.ETag(), Live: view.Release(d.Live.ReleaseInfo), PackName: d.Live.PackID,
 		Total:  &pb.Counts{Size: int32(len(d.Source.Documents)), Changes: int32(len(d.Edits()) + len(reordered) + len(pictures))},
 		Editor: d.Editor, UpdateTime: timestamppb.New(d.UpdateTime), ScheduleFailure: d.Failure,
 	}

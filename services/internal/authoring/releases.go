@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/gate"
 	"github.com/waystone-games/waystone/services/internal/page"
+	"github.com/waystone-games/waystone/services/internal/view"
 )
 
 func (s service) PublishDraft(ctx context.Context, req *pb.PublishDraftRequest) (*pb.PublishDraftResponse, error) {
@@ -22,7 +23,7 @@ func (s service) PublishDraft(ctx context.Context, req *pb.PublishDraftRequest) 
 		}
 		if req.GetPublishTime() == nil {
 			release, err := tx.Publish(ctx, d, req.GetNote())
-			return &pb.PublishDraftResponse{Release: releaseView(release)}, err
+			return &pb.PublishDraftResponse{Release: view.Release(release)}, err
 		}
 		scheduled, err := tx.Schedule(ctx, d, req.GetPublishTime().AsTime(), req.GetNote())
 		if err != nil {
@@ -46,7 +47,7 @@ func (s service) ListReleases(ctx context.Context, req *pb.ListReleasesRequest) 
 		func(r store.ReleaseInfo) int32 { return r.Number })
 	reply := &pb.ListReleasesResponse{NextPageToken: next}
 	for _, release := range history {
-		reply.Releases = append(reply.Releases, releaseView(release))
+		reply.Releases = append(reply.Releases, view.Release(release))
 	}
 	return reply, err
 }
@@ -66,7 +67,7 @@ func (s service) RollBackRelease(ctx context.Context, req *pb.RollBackReleaseReq
 		case to.ID == d.Live.ID:
 			return nil, fault.New(pb.Reason_REASON_NOTHING_TO_PUBLISH, "that release is the live one")
 		}
-		reply := &pb.RollBackReleaseResponse{Release: releaseView(to.ReleaseInfo), ReplacedHash: d.Live.Hash}
+		reply := &pb.RollBackReleaseResponse{Release: view.Release(to.ReleaseInfo), ReplacedHash: d.Live.Hash}
 		reply.Differences = s.differenceViews(diff.Stored(d.Live.Source, to.Source), d.Live.Source, to.Source)
 		if req.GetValidateOnly() {
 			return reply, nil

@@ -3,8 +3,6 @@ package authoring
 import (
 	"cmp"
 
-	"google.golang.org/protobuf/types/known/timestamppb"
-
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/diff"
@@ -35,10 +33,6 @@ func (s service) label(doc *pack.Document) label {
 		s.labels.Set(version{doc.Address, doc.Hash}, l)
 	}
 	return l
-}
-
-func releaseView(r store.ReleaseInfo) *pb.Release {
-	return &pb.Release{Number: r.Number, Hash: r.Hash, Note: r.Note, Publisher: r.Publisher, CreateTime: timestamppb.New(r.CreateTime)}
 }
 
 // headingView is a document with no JSON.
@@ -82,17 +76,6 @@ func editOf(live, draft string) pb.Edit {
 func changeViews(changes []diff.Change) (views []*pb.FieldChange) {
 	for _, c := range changes {
 		views = append(views, &pb.FieldChange{Pointer: c.Pointer, Field: c.Field, From: c.From, To: c.To})
-	}
-	return views
-}
-
-func diagnosticViews(diagnostics []pack.Diagnostic) (views []*pb.Diagnostic) {
-	severities := map[pack.Severity]pb.Severity{pack.Error: pb.Severity_SEVERITY_ERROR, pack.Warning: pb.Severity_SEVERITY_WARNING}
-	for _, d := range diagnostics {
-		views = append(views, &pb.Diagnostic{
-			Severity: severities[d.Severity], Code: d.Code, Message: d.Message, Help: d.Help,
-			Collection: d.Collection(), Key: d.Document.Key, Pointer: d.Pointer,
-		})
 	}
 	return views
 }

@@ -277,7 +277,7 @@ type FieldTraits struct {
 	Asset bool `protobuf:"varint,5,opt,name=asset,proto3" json:"asset,omitempty"`
 	// Players may read it in the catalogue. A nested field is public only if its parents are.
 	Public bool `protobuf:"varint,6,opt,name=public,proto3" json:"public,omitempty"`
-	// A balance setting: a number that admins tune while the game is live.
+	// A balance setting: a number, or a tuple of them, that admins tune while the game is live.
 	Balance bool `protobuf:"varint,7,opt,name=balance,proto3" json:"balance,omitempty"`
 	// The form control, where the type does not imply it.
 	Widget Widget `protobuf:"varint,8,opt,name=widget,proto3,enum=waystone.content.v1.Widget" json:"widget,omitempty"`

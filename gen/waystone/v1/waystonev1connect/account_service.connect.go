@@ -44,6 +44,9 @@ const (
 	// AccountServiceGetSessionProcedure is the fully-qualified name of the AccountService's GetSession
 	// RPC.
 	AccountServiceGetSessionProcedure = "/waystone.v1.AccountService/GetSession"
+	// AccountServiceChangePasswordProcedure is the fully-qualified name of the AccountService's
+	// ChangePassword RPC.
+	AccountServiceChangePasswordProcedure = "/waystone.v1.AccountService/ChangePassword"
 	// AccountServiceSignOutProcedure is the fully-qualified name of the AccountService's SignOut RPC.
 	AccountServiceSignOutProcedure = "/waystone.v1.AccountService/SignOut"
 )
@@ -58,6 +61,8 @@ type AccountServiceClient interface {
 	AcceptInvitation(context.Context, *v1.AcceptInvitationRequest) (*v1.AcceptInvitationResponse, error)
 	// GetSession says whose token this is.
 	GetSession(context.Context, *v1.GetSessionRequest) (*v1.GetSessionResponse, error)
+	// ChangePassword changes a member of staff's own password, and ends their other sessions.
+	ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error)
 	// SignOut revokes the token.
 	SignOut(context.Context, *v1.SignOutRequest) (*v1.SignOutResponse, error)
 }
@@ -98,6 +103,12 @@ func NewAccountServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		changePassword: connect.NewClient[v1.ChangePasswordRequest, v1.ChangePasswordResponse](
+			httpClient,
+			baseURL+AccountServiceChangePasswordProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("ChangePassword")),
+			connect.WithClientOptions(opts...),
+		),
 		signOut: connect.NewClient[v1.SignOutRequest, v1.SignOutResponse](
 			httpClient,
 			baseURL+AccountServiceSignOutProcedure,
@@ -113,6 +124,7 @@ type accountServiceClient struct {
 	signInStaff      *connect.Client[v1.SignInStaffRequest, v1.SignInStaffResponse]
 	acceptInvitation *connect.Client[v1.AcceptInvitationRequest, v1.AcceptInvitationResponse]
 	getSession       *connect.Client[v1.GetSessionRequest, v1.GetSessionResponse]
+	changePassword   *connect.Client[v1.ChangePasswordRequest, v1.ChangePasswordResponse]
 	signOut          *connect.Client[v1.SignOutRequest, v1.SignOutResponse]
 }
 
@@ -152,6 +164,15 @@ func (c *accountServiceClient) GetSession(ctx context.Context, req *v1.GetSessio
 	return nil, err
 }
 
+// ChangePassword calls waystone.v1.AccountService.ChangePassword.
+func (c *accountServiceClient) ChangePassword(ctx context.Context, req *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error) {
+	response, err := c.changePassword.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // SignOut calls waystone.v1.AccountService.SignOut.
 func (c *accountServiceClient) SignOut(ctx context.Context, req *v1.SignOutRequest) (*v1.SignOutResponse, error) {
 	response, err := c.signOut.CallUnary(ctx, connect.NewRequest(req))
@@ -171,6 +192,8 @@ type AccountServiceHandler interface {
 	AcceptInvitation(context.Context, *v1.AcceptInvitationRequest) (*v1.AcceptInvitationResponse, error)
 	// GetSession says whose token this is.
 	GetSession(context.Context, *v1.GetSessionRequest) (*v1.GetSessionResponse, error)
+	// ChangePassword changes a member of staff's own password, and ends their other sessions.
+	ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error)
 	// SignOut revokes the token.
 	SignOut(context.Context, *v1.SignOutRequest) (*v1.SignOutResponse, error)
 }
@@ -207,6 +230,12 @@ func NewAccountServiceHandler(svc AccountServiceHandler, opts ...connect.Handler
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
+	accountServiceChangePasswordHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceChangePasswordProcedure,
+		svc.ChangePassword,
+		connect.WithSchema(accountServiceMethods.ByName("ChangePassword")),
+		connect.WithHandlerOptions(opts...),
+	)
 	accountServiceSignOutHandler := connect.NewUnaryHandlerSimple(
 		AccountServiceSignOutProcedure,
 		svc.SignOut,
@@ -223,6 +252,8 @@ func NewAccountServiceHandler(svc AccountServiceHandler, opts ...connect.Handler
 			accountServiceAcceptInvitationHandler.ServeHTTP(w, r)
 		case AccountServiceGetSessionProcedure:
 			accountServiceGetSessionHandler.ServeHTTP(w, r)
+		case AccountServiceChangePasswordProcedure:
+			accountServiceChangePasswordHandler.ServeHTTP(w, r)
 		case AccountServiceSignOutProcedure:
 			accountServiceSignOutHandler.ServeHTTP(w, r)
 		default:
@@ -248,6 +279,10 @@ func (UnimplementedAccountServiceHandler) AcceptInvitation(context.Context, *v1.
 
 func (UnimplementedAccountServiceHandler) GetSession(context.Context, *v1.GetSessionRequest) (*v1.GetSessionResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.GetSession is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.ChangePassword is not implemented"))
 }
 
 func (UnimplementedAccountServiceHandler) SignOut(context.Context, *v1.SignOutRequest) (*v1.SignOutResponse, error) {

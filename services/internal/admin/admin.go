@@ -1,0 +1,20 @@
+// Package admin serves AdminService.
+package admin
+
+import (
+	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/store"
+)
+
+type service struct{ store *store.Store }
+
+// New returns the service.
+func New(s *store.Store) rpc.AdminServiceHandler { return service{s} }
+
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
