@@ -21,7 +21,7 @@ func (ws *workspace) stops() []stop {
 		{label: "Publish", path: ws.publishPath()},
 		{label: "Releases", path: ws.releasesPath()},
 		{label: "Drafts", path: ws.draftsPath()},
-		{label: "Balance", path: ws.rootPath() + "/balance"},
+		{label: "Balance", path: ws.balancePath()},
 		{label: "Art", path: ws.artPath(), counts: ws.draft.GetCollections()[pack.Assets]},
 	}
 }
@@ -37,7 +37,7 @@ func (ws *workspace) stopsIn(s system) (stops []stop) {
 func (ws *workspace) serverStops() []stop {
 	stops := []stop{{label: "Packs", path: homePath}}
 	if ws.is(pb.Role_ROLE_ADMIN) {
-		stops = append(stops, stop{label: "Staff", path: "/console/staff"}, stop{label: "Audit log", path: "/console/audit"})
+		stops = append(stops, stop{label: "Staff", path: membersPath}, stop{label: "Audit log", path: auditPath})
 	}
-	return append(stops, stop{label: "Your account", path: "/console/account"})
+	return append(stops, stop{label: "Your account", path: accountPath})
 }

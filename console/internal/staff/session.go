@@ -37,8 +37,9 @@ func isSignedOut(err error) bool {
 }
 
 // askToSignIn answers someone with no session. A form is handed back, since it may hold an hour's work.
+// The one that holds passwords is not.
 func (p pages) askToSignIn(w http.ResponseWriter, r *http.Request) {
-	if r.Method == http.MethodPost {
+	if r.Method == http.MethodPost && r.URL.Path != accountPath {
 		p.Render(w, r, http.StatusForbidden, resendPage(r.URL.EscapedPath(), r.PostForm))
 		return
 	}
@@ -66,7 +67,7 @@ func (c credentials) problem() string {
 	case c.refusal.Status == 0, c.refusal.Violations["email"] != "", c.refusal.Violations["password"] != "":
 		return ""
 	case c.refusal.Reason == pb.Reason_REASON_INVITATION_NOT_FOUND, c.refusal.Violations["code"] != "":
-		return "This link is incomplete, used or expired. Sign in, or use the latest link that the server printed."
+		return "This link is incomplete, used or expired. Sign in, or get a new link from an admin or the server."
 	default:
 		return explain(c.refusal)
 	}
@@ -82,7 +83,7 @@ func (p pages) showSignIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p pages) showSetup(w http.ResponseWriter, r *http.Request) {
-	p.Render(w, r, http.StatusOK, setupPage(credentials{code: r.FormValue("code")}))
+	p.Render(w, r, http.StatusOK, setupPage(credentials{code: r.FormValue("code"), email: r.FormValue("email")}))
 }
 
 func postedCredentials(r *http.Request) credentials {

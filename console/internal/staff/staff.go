@@ -69,6 +69,19 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"POST " + pack + "/picture":              p.changePicture,
 		"GET " + packsPath:                       p.showNewPack,
 		"POST " + packsPath:                      p.createPack,
+		"GET " + pack + "/balance":               p.balance,
+		"POST " + pack + "/balance":              p.balance,
+		"GET " + pack + "/balance/review":        p.reviewBalance,
+		"POST " + pack + "/balance/review":       p.reviewBalance,
+		"POST " + pack + "/balance/apply":        p.applyBalance,
+		"GET " + membersPath:                     p.members,
+		"POST " + membersPath:                    p.invite,
+		"POST " + membersPath + "/revoke":        p.revokeInvitation,
+		"POST " + membersPath + "/role":          p.changeRole,
+		"POST " + membersPath + "/remove":        p.removeMember,
+		"GET " + accountPath:                     p.account,
+		"POST " + accountPath:                    p.changePassword,
+		"GET " + auditPath:                       p.audit,
 	} {
 		mux.Handle(pattern, p.signedIn(h))
 	}

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"strings"
 	"time"
 )
 
@@ -32,7 +31,6 @@ func (c Cookie) Set(w http.ResponseWriter, r *http.Request, value string) {
 func (c Cookie) Clear(w http.ResponseWriter, r *http.Request) { c.write(w, r, "", -1) }
 
 func (c Cookie) write(w http.ResponseWriter, r *http.Request, value string, maxAge int) {
-	scheme, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Proto"), ",")
 	http.SetCookie(w, &http.Cookie{
 		Name:     c.Name,
 		Value:    value,
@@ -40,6 +38,6 @@ func (c Cookie) write(w http.ResponseWriter, r *http.Request, value string, maxA
 		MaxAge:   maxAge,
 		HttpOnly: true,
 		SameSite: http.SameSiteLaxMode,
-		Secure:   r.TLS != nil || strings.EqualFold(strings.TrimSpace(scheme), "https"),
+		Secure:   isSecure(r),
 	})
 }
