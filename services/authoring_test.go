@@ -10,6 +10,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/store"
 )
 
@@ -43,7 +44,7 @@ func (a author) publish() (*pb.PublishDraftResponse, error) {
 
 // emberfall returns the bundled files, with a replacement made in one.
 func emberfall(t *testing.T, name, from, to string) *pack.Source {
-	files := bundled(t)
+	files := packtest.Bundled(t, "emberfall")
 	files[name].Data = []byte(strings.Replace(string(files[name].Data), from, to, 1))
 	return pack.Read(files)
 }

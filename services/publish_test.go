@@ -3,7 +3,6 @@ package services_test
 import (
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"maps"
 	"regexp"
 	"slices"
@@ -15,12 +14,12 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/waystone-games/waystone/content"
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules/dice"
 	"github.com/waystone-games/waystone/internal/store"
@@ -28,7 +27,7 @@ import (
 
 // rewritten returns Emberfall with every value of every realm document passed through a function.
 func rewritten(t *testing.T, change func(f *schema.Field, topLevel bool, value any) any) *pack.Source {
-	files := bundled(t)
+	files := packtest.Bundled(t, "emberfall")
 	var walk func(m *schema.Message, value any, topLevel bool)
 	walkField := func(f *schema.Field, value any, topLevel bool) any {
 		if list, ok := value.([]any); ok && f.Desc.IsList() {
@@ -62,18 +61,6 @@ func rewritten(t *testing.T, change func(f *schema.Field, topLevel bool, value a
 		}
 	}
 	return pack.Read(files)
-}
-
-// bundled returns a copy of Emberfall's files.
-func bundled(t *testing.T) fstest.MapFS {
-	files, original := fstest.MapFS{}, content.Packs()["emberfall"]
-	apptest.Must(0, fs.WalkDir(original, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[path] = &fstest.MapFile{Data: apptest.Must(fs.ReadFile(original, path))(t)}
-		}
-		return err
-	}))(t)
-	return files
 }
 
 const renamedPrefix = "new_"

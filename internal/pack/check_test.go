@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"io/fs"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -10,24 +9,10 @@ import (
 
 	"github.com/waystone-games/waystone/content"
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 )
 
 // bundled returns a copy of a bundled pack's files.
-func bundled(t testing.TB, id string) fstest.MapFS {
-	files, source := fstest.MapFS{}, content.Packs()[id]
-	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[path] = new(fstest.MapFile)
-			files[path].Data, err = fs.ReadFile(source, path)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
-}
-
 // A slip replaces the first of some text in a file. With no text to find, it replaces the file.
 type slip struct{ file, from, to string }
 
@@ -89,7 +74,7 @@ func TestOneMistakeGivesOneMessage(t *testing.T) {
 		{slip{"realm/encounters.json", `["ash-rat"]`, `[]`}, "wrong-length /0/monsters", "length"},
 		{slip{"realm/settings.json", `["pommel-strike"]`, `["gnaw", "gnaw"]`}, "duplicate-entry /heroAbilities", "repeat"},
 	} {
-		files := bundled(t, "emberfall")
+		files := packtest.Bundled(t, "emberfall")
 		tc.make(t, files)
 		got := Check(Read(files)).Diagnostics
 		if brief(got) != tc.fault || got[0].File != tc.file || !strings.Contains(got[0].Help, tc.help) {
@@ -99,7 +84,7 @@ func TestOneMistakeGivesOneMessage(t *testing.T) {
 }
 
 func TestOneRunReportsEveryFaultInPlace(t *testing.T) {
-	files := bundled(t, "emberfall")
+	files := packtest.Bundled(t, "emberfall")
 	delete(files, "pack.json")
 	for _, s := range []slip{
 		{"realm/regions.json", "[", "[\r\n\t{\"id\": \"waste-marches\", \"name\": \"Ödland ♣\", \"tags\": 7},"},
@@ -122,7 +107,7 @@ func TestOneRunReportsEveryFaultInPlace(t *testing.T) {
 }
 
 func TestCustomFieldsAreTypedAndOnlyPublicOnesAreInTheCatalogue(t *testing.T) {
-	files := bundled(t, "emberfall")
+	files := packtest.Bundled(t, "emberfall")
 	slip{"pack.json", `{`, `{"customFields": [
 		{"collection": "realm/monsters", "name": "prefab", "type": "string", "public": true},
 		{"collection": "realm/monsters", "name": "cost", "type": "integer"}],`}.make(t, files)

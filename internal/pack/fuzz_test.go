@@ -11,6 +11,7 @@ import (
 
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/dice"
 	"github.com/waystone-games/waystone/internal/rules/engine"
@@ -19,7 +20,7 @@ import (
 // bareHollowmere lays the bundled overworld out as Understone would.
 func bareHollowmere(tb testing.TB) fstest.MapFS {
 	files := fstest.MapFS{}
-	for name, f := range bundled(tb, "hollowmere") {
+	for name, f := range packtest.Bundled(tb, "hollowmere") {
 		if path.Dir(name) == "overworld" {
 			files[path.Base(name)] = f
 		}
@@ -29,7 +30,7 @@ func bareHollowmere(tb testing.TB) fstest.MapFS {
 
 // emberfallRun is the bundled run without the realm around it.
 func emberfallRun(tb testing.TB) fstest.MapFS {
-	files := bundled(tb, "emberfall")
+	files := packtest.Bundled(tb, "emberfall")
 	maps.DeleteFunc(files, func(name string, _ *fstest.MapFile) bool { return path.Dir(name) == "realm" || name == "mods.json" })
 	return files
 }
@@ -44,7 +45,7 @@ func replacing(files fstest.MapFS, name string, data []byte) fstest.MapFS {
 	return files
 }
 
-func FuzzRealmFile(f *testing.F)     { fuzzFile(f, bundled(f, "emberfall")) }
+func FuzzRealmFile(f *testing.F)     { fuzzFile(f, packtest.Bundled(f, "emberfall")) }
 func FuzzOverworldFile(f *testing.F) { fuzzFile(f, bareHollowmere(f)) }
 
 func fuzzFile(f *testing.F, files fstest.MapFS) {
@@ -57,7 +58,7 @@ func fuzzFile(f *testing.F, files fstest.MapFS) {
 	})
 }
 
-func FuzzRealmValue(f *testing.F)     { fuzzValue(f, bundled(f, "emberfall")) }
+func FuzzRealmValue(f *testing.F)     { fuzzValue(f, packtest.Bundled(f, "emberfall")) }
 func FuzzRunValue(f *testing.F)       { fuzzValue(f, emberfallRun(f)) }
 func FuzzOverworldValue(f *testing.F) { fuzzValue(f, bareHollowmere(f)) }
 

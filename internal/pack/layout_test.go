@@ -6,12 +6,14 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 )
 
 func TestAMisnamedFileOrFolderIsOneError(t *testing.T) {
 	for from, to := range map[string]string{monstersFile: "realm/monster.json", "realm/settings.json": "realm/Settings.json", "realm": "realms", "assets": "asset", "pack.json": "pack.jsonc"} {
 		files := fstest.MapFS{"package.json": {}}
-		for name, f := range bundled(t, "emberfall") {
+		for name, f := range packtest.Bundled(t, "emberfall") {
 			// A misnamed system is an error only if it leaves nothing to play.
 			if from != "realm" || !strings.HasPrefix(name, "run/") {
 				files[strings.Replace(name, from, to, 1)] = f

@@ -8,6 +8,8 @@ import (
 	"testing/fstest"
 
 	"google.golang.org/protobuf/proto"
+
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 )
 
 // glade is a small realm with some mods.
@@ -30,7 +32,7 @@ func glade(mods string) fstest.MapFS {
 // gladeInTheFen also has an overworld.
 func gladeInTheFen(t *testing.T, mods string) fstest.MapFS {
 	files := glade(mods)
-	for name, f := range bundled(t, "hollowmere") {
+	for name, f := range packtest.Bundled(t, "hollowmere") {
 		if path.Dir(name) == "overworld" {
 			files[name] = f
 		}

@@ -11,10 +11,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 )
 
 func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
-	clean := Read(bundled(t, "emberfall")).Hash()
+	clean := Read(packtest.Bundled(t, "emberfall")).Hash()
 	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(text string) string {
 			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
@@ -29,7 +30,7 @@ func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 		"comments":        func(text string) string { return "/* a [ */" + strings.ReplaceAll(text, "\n", " // \"b\n") + "// c" },
 		"trailing commas": strings.NewReplacer("\n]", ",\n]", "\n}", ",\n}").Replace,
 	} {
-		files := bundled(t, "emberfall")
+		files := packtest.Bundled(t, "emberfall")
 		for path, file := range files {
 			if strings.HasSuffix(path, ".json") {
 				file.Data = []byte(save(string(file.Data)))
@@ -42,7 +43,7 @@ func TestFilesAsPeopleSaveThemReadTheSame(t *testing.T) {
 }
 
 func TestAFolderOfDocumentsIsACollection(t *testing.T) {
-	files := bundled(t, "emberfall")
+	files := packtest.Bundled(t, "emberfall")
 	clean := Read(files).Hash()
 	list, err := jsontree.Parse(files[monstersFile].Data)
 	if err != nil {
@@ -70,7 +71,7 @@ func TestFoldersThatCannotBeRead(t *testing.T) {
 		"too-large": func(monsters string) error { return os.Truncate(monsters, MaxFileBytes+1) },
 	} {
 		dir := t.TempDir()
-		if err := os.CopyFS(dir, bundled(t, "emberfall")); err != nil {
+		if err := os.CopyFS(dir, packtest.Bundled(t, "emberfall")); err != nil {
 			t.Fatal(err)
 		}
 		if err := spoil(filepath.Join(dir, monstersFile)); err != nil {

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/waystone-games/waystone/content"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
@@ -43,7 +44,7 @@ func unzip(data []byte) *Source {
 }
 
 func TestZipsAsPeopleMakeThemReadTheSame(t *testing.T) {
-	files := bundled(t, "emberfall")
+	files := packtest.Bundled(t, "emberfall")
 	for name, data := range map[string][]byte{
 		"plain":   zipOf(t, files, asWritten, nil),
 		"dotted":  zipOf(t, files, func(name string) string { return "./" + name }, nil),
@@ -61,7 +62,7 @@ func TestZipsAsPeopleMakeThemReadTheSame(t *testing.T) {
 }
 
 func TestBadZipsGetOneDiagnostic(t *testing.T) {
-	files := bundled(t, "emberfall")
+	files := packtest.Bundled(t, "emberfall")
 	with := func(name string, mode fs.FileMode, data []byte) []byte {
 		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
 		header.SetMode(mode)

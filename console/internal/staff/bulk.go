@@ -111,7 +111,7 @@ func (p pages) editRows(r *http.Request, ws *workspace, chosen []*pb.Document) (
 		if now := column.Cell(trees[i]).Text; r.PostForm.Has("was") && now != r.PostFormValue("was") {
 			return web.Flash{}, declined(fmt.Sprintf("not saved, because someone has just changed it to %s", cmp.Or(now, "nothing")))
 		}
-		if value := compact(edit(trees[i])); value != compact(column.In(trees[i])) {
+		if value := compact(edit(trees[i])); column.Applies(trees[i]) && value != compact(column.In(trees[i])) {
 			patches = append(patches, patchOf(doc, column.Pointer(trees[i]), value))
 		}
 	}

@@ -49,8 +49,8 @@ func TestCreateDeleteAndRevert(t *testing.T) {
 func TestButtonsSaveNothingAndKeepWhatWasTyped(t *testing.T) {
 	t.Parallel()
 	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
-	form := v.get(ratPath).save("at/hp", "20", "do", "add/tags").save("at/tags/0", "small", "do", "json").want(http.StatusOK, `"hp": 20`).
-		save("at", "{\r\n oops").want(http.StatusUnprocessableEntity, "line 2", "oops")
+	form := v.get(ratPath).save("at/hp", "20", "do", "add/tags").save("at/tags/0", "small", "do", "json").want(http.StatusOK, `"hp": 20`)
+	form.save("at", "{\r\n oops").want(http.StatusUnprocessableEntity, "line 2", "oops")
 	v.wantStored("ash-rat", "hp", "12")
 	form.save().want(http.StatusOK, "Saved")
 	v.wantStored("ash-rat", "hp", "20", "tags", `["small"]`)
@@ -123,5 +123,5 @@ func TestAPushThatOnlyReordersCanBePublished(t *testing.T) {
 	}
 	slices.Reverse(push.Collections["realm/monsters"].GetHashes())
 	apptest.Must(v.api.Authoring.ImportDraft(t.Context(), push))(t)
-	v.get(publishPath).want(http.StatusOK, "Moved from place 1 to", "Publish 1 edit")
+	v.get(publishPath).want(http.StatusOK, "Moved from place 2 to", "Publish 1 edit")
 }

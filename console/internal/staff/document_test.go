@@ -24,7 +24,7 @@ func TestOpeningAndSavingEveryDocumentChangesNothing(t *testing.T) {
 			v.get("/console/packs/"+id+"/content/"+strings.ReplaceAll(doc.Collection, "/", ".")+"/"+doc.Key).save("autosave", "on", "do", "auto").want(http.StatusOK, "Saved")
 		}
 		if etag() != before {
-			t.Errorf("the draft of %s has changed", id)
+			t.Errorf("the draft of %s has changed: %v", id, apptest.Must(v.api.Authoring.ListDifferences(t.Context(), &pb.ListDifferencesRequest{PackId: id}))(t))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,8 +98,13 @@ func (v *visitor) get(path string) *page {
 
 func (v *visitor) send(method, path string, form url.Values) *page {
 	v.t.Helper()
-	req := apptest.Must(http.NewRequestWithContext(v.t.Context(), method, v.app.URL+path, strings.NewReader(form.Encode())))(v.t)
-	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	return v.request(method, path, "application/x-www-form-urlencoded", strings.NewReader(form.Encode()))
+}
+
+func (v *visitor) request(method, path, contentType string, body io.Reader) *page {
+	v.t.Helper()
+	req := apptest.Must(http.NewRequestWithContext(v.t.Context(), method, v.app.URL+path, body))(v.t)
+	req.Header.Set("Content-Type", contentType)
 	resp, err := v.client.Do(req)
 	if err != nil {
 		v.t.Fatal(err)
@@ -117,6 +123,29 @@ func attribute(n *html.Node, key string) string {
 	return ""
 }
 
+func has(n *html.Node, key string) bool {
+	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
+}
+
+// valueOf returns what a browser would send for a control.
+func valueOf(n *html.Node) (value string, sent bool) {
+	switch kind := attribute(n, "type"); {
+	case kind == "checkbox", kind == "radio":
+		return cmp.Or(attribute(n, "value"), "on"), has(n, "checked")
+	case n.Data == "textarea":
+		return strings.ReplaceAll(cmp.Or(n.FirstChild, new(html.Node)).Data, "\n", "\r\n"), true
+	case n.Data == "select":
+		for option := range n.Descendants() {
+			if option.Data == "option" && (!sent || has(option, "selected")) {
+				value, sent = attribute(option, "value"), true
+			}
+		}
+		return value, sent
+	default:
+		return attribute(n, "value"), n.Data == "input" && kind != "file"
+	}
+}
+
 // inputs returns the address and the values of the first form whose action has a suffix.
 func (p *page) inputs(suffix string) (action string, values url.Values) {
 	p.t.Helper()
@@ -126,8 +155,8 @@ func (p *page) inputs(suffix string) (action string, values url.Values) {
 		}
 		values := url.Values{}
 		for n := range form.Descendants() {
-			if kind := attribute(n, "type"); kind == "hidden" || kind == "text" {
-				values.Add(attribute(n, "name"), attribute(n, "value"))
+			if value, sent := valueOf(n); sent && attribute(n, "name") != "" && !has(n, "disabled") {
+				values.Add(attribute(n, "name"), value)
 			}
 		}
 		return attribute(form, "action"), values

@@ -852,7 +852,7 @@ func listRow(ws *workspace, columns []table.Column, doc *pb.Document, tree *json
 		}
 		for _, c := range columns {
 			cell := c.Cell(tree)
-			if c.Numeric() && ws.canEdit() && !gone {
+			if c.Numeric() && c.Applies(tree) && ws.canEdit() && !gone {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 71, "<td class=\"number\"><input inputmode=\"decimal\" value=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

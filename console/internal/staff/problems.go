@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+	"strings"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack/diff"
@@ -33,6 +34,8 @@ func (ws *workspace) place(d *pb.Diagnostic) (name, link string) {
 	switch c := schema.Content().Collection(d.GetCollection()); {
 	case c == nil:
 		return "The pack", ws.rootPath()
+	case d.GetKey() == "" && c.Single && ws.counts(c).GetSize() == 0:
+		return "Add the " + strings.TrimSpace(c.System+" "+c.GetNoun()), ws.newPath(c.GetPath())
 	case d.GetKey() == "" && ws.counts(c).GetSize() == 0:
 		return "Add the first " + c.GetNoun(), ws.newPath(c.GetPath())
 	case d.GetKey() == "":

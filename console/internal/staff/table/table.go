@@ -2,6 +2,7 @@
 package table
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +30,7 @@ type Column struct {
 
 // Columns returns a column for each field that fits on a line, custom ones included.
 func Columns(m *schema.Message, custom []form.CustomField) (columns []Column) {
-	for _, path := range m.Paths() {
+	for _, path := range opened(m.Paths()) {
 		switch f := path.Field(); {
 		case f.Custom():
 			for _, c := range custom {
@@ -40,12 +41,38 @@ func Columns(m *schema.Message, custom []form.CustomField) (columns []Column) {
 		case path.String() != "id" && path.String() != "name" && !f.IsText() && !f.GetAsset() && !f.GetGrid() && f.GetWidget() != contentv1.Widget_WIDGET_PROSE:
 			var names []string
 			for _, step := range path {
-				names = append(names, string(step.Desc.Name()))
+				if step.Oneof() == nil || step == f {
+					names = append(names, string(step.Desc.Name()))
+				}
 			}
 			columns = append(columns, Column{Name: path.String(), Label: form.Label(strings.Join(names, "_")), path: path, kind: kindOf(f)})
 		}
 	}
 	return columns
+}
+
+// opened puts in place of each choice between objects, such as the kinds of item, their own fields.
+func opened(paths []schema.Path) (all []schema.Path) {
+	for _, path := range paths {
+		if f := path.Field(); f.Oneof() != nil && f.Message != nil && f.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED {
+			for _, inner := range f.Message.Paths() {
+				all = append(all, slices.Concat(path, inner))
+			}
+		} else {
+			all = append(all, path)
+		}
+	}
+	return all
+}
+
+// Applies is false if the column belongs to a choice that the document has not made.
+func (c Column) Applies(document *jsontree.Node) bool {
+	for i, f := range c.path {
+		if f.Oneof() != nil && c.path[:i+1].In(document) == nil {
+			return false
+		}
+	}
+	return true
 }
 
 func kindOf(f *schema.Field) jsontree.Kind {
@@ -90,7 +117,7 @@ func (c Column) Cell(document *jsontree.Node) (cell Cell) {
 	if n := c.In(document); n != nil {
 		cell.Text = brief(n)
 	}
-	if c.member != "" || f.Many() || f.Oneof() != nil {
+	if c.member != "" || f.Many() || !c.Applies(document) {
 		return cell
 	}
 	if fallback := c.path.Value(nil); fallback != nil {
