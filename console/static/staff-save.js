@@ -33,6 +33,8 @@ const state = () => find("#state > *", HTMLElement).dataset;
 /** @param {string} name */
 const held = (name) => find(`#state [name=${name}]`, HTMLInputElement).value;
 
+/** Whether this member of staff may change it. */
+export const editable = () => state().editable !== undefined;
 /** A document is saved by itself once it has been created. */
 export const autosaves = () => Boolean(state().key);
 /** Whether the draft has yet to be sent all that the author did. */
@@ -119,7 +121,7 @@ export function fields(action = { do: "auto" }) {
 }
 
 function always() {
-  return { autosave: "on", view: held("view") };
+  return { autosave: "on", view: held("view"), part: held("part") };
 }
 
 async function save() {
@@ -127,11 +129,8 @@ async function save() {
   if (unanswered && !(await send(unanswered, update))) return;
   unanswered = undefined;
   if (!dirty) return;
-  const sent = whole;
   [unanswered, dirty] = [fields(), false];
-  if (!(await send(unanswered, sent === undefined ? update : redraw))) return;
-  unanswered = undefined;
-  if (whole === sent) whole = undefined;
+  if (await send(unanswered, whole === undefined ? update : redraw)) unanswered = undefined;
 }
 
 /**
@@ -141,10 +140,8 @@ async function save() {
 async function act(body, undoable = true) {
   [dirty, source] = [false, undefined];
   const answered = await send(body, redraw, undoable);
-  if (answered) {
-    whole = undefined;
-    announce();
-  } else {
+  if (answered) announce();
+  else {
     dirty = true;
     if (!document.querySelector(".flash.bad")) flash(["That needs the server. What you typed is still here."], true);
   }
@@ -170,6 +167,7 @@ async function send(body, show, undoable = true) {
   document.querySelector(".flash.bad")?.remove();
   form.action = editor.getAttribute("action") ?? form.action;
   show(answer.page);
+  if (!dirty) whole = undefined;
   if (answer.status === 200 && undoable && autosaves()) history.record(body.get("base") ?? "", held("base"), gesture);
   if (state().stored !== before) {
     const { pack, draft, collection, key } = state();
@@ -188,7 +186,7 @@ function refresh() {
   return inTurn(async () => {
     if (!idle()) return;
     const address = new URL(form.action);
-    address.searchParams.set("view", held("view"));
+    for (const name of ["view", "part"]) address.searchParams.set(name, held(name));
     const { page } = (await load(address.href).catch(() => undefined)) ?? {};
     const next = page?.querySelector("#state > [data-editable]");
     if (!page || !(next instanceof HTMLElement) || !idle() || root.ariaBusy) return;

@@ -37,10 +37,14 @@ export class History {
     return this.#steps[way].at(-1);
   }
 
-  /** @param {"undo" | "redo"} way */
-  went(way) {
+  /**
+   * @param {"undo" | "redo"} way
+   * @param {string} [reached] Where the step led, if it could not say. From "" there is no way back.
+   */
+  went(way, reached) {
     const step = this.#steps[way].pop();
-    if (step) this.#steps[way === "undo" ? "redo" : "undo"].push({ from: step.to, to: step.from });
+    const from = reached ?? step?.to;
+    if (step && from) this.#steps[way === "undo" ? "redo" : "undo"].push({ from, to: step.from });
     this.#show();
   }
 

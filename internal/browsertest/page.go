@@ -17,6 +17,7 @@ const (
 	Enter      = kb.Enter
 	Escape     = kb.Escape
 	Tab        = kb.Tab
+	Delete     = kb.Delete
 	ArrowDown  = kb.ArrowDown
 	ArrowLeft  = kb.ArrowLeft
 	ArrowRight = kb.ArrowRight

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/a-h/templ"
+
 	"github.com/waystone-games/waystone/console/internal/staff/controls"
 	"github.com/waystone-games/waystone/console/internal/staff/form"
 	"github.com/waystone-games/waystone/console/internal/web"
@@ -13,7 +15,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 )
 
-// The editor's views, each also the value of the button that switches to it.
+// The views that every document has, each also the value of the button that switches to it.
 const (
 	formView = "form"
 	jsonView = "json"
@@ -27,10 +29,17 @@ type editor struct {
 	// never held just that.
 	base, etag string
 
-	view    string
+	view string
+	// part is the pointer of the value whose controls are drawn beneath a custom view, or "".
+	part    string
 	pack    *lookup
 	form    *form.Form
 	setting controls.Setting
+	// drawing is that of a custom view. It and outline may be nil.
+	drawing templ.Component
+	outline *outline
+	// owner is the one document whose form outlines this one, or nil.
+	owner *pb.Document
 	// document is what the controls hold. It is nil if that cannot be saved as it stands.
 	document *jsontree.Node
 
@@ -60,15 +69,21 @@ func (p pages) edit(w http.ResponseWriter, r *http.Request, ws *workspace) error
 		e.setting.Focus = form.ID("")
 	}
 	e.setting.Focus = cmp.Or(r.FormValue("focus"), e.setting.Focus)
+	if !r.Form.Has("view") {
+		e.chooseView(e.setting.Focus)
+	}
+	if e.owner, err = p.findOwner(r, &e.subject); err != nil {
+		return err
+	}
 	e.build(parsed(e.base))
 	return p.showEditor(w, r, e, http.StatusOK)
 }
 
 func (p pages) newEditor(r *http.Request, ws *workspace) (*editor, error) {
 	pack, err := p.newLookup(r.Context(), ws)
-	e := &editor{subject: subject{workspace: ws}, base: "{}", view: formView, pack: pack}
-	if r.FormValue("view") == jsonView {
-		e.view = jsonView
+	e := &editor{subject: subject{workspace: ws}, base: "{}", view: r.FormValue("view"), part: r.FormValue("part"), pack: pack}
+	if e.view != jsonView && e.custom() == nil {
+		e.view = formView
 	}
 	return e, err
 }
@@ -93,7 +108,7 @@ func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, sta
 
 	// Diagnostics speak of the stored version, so one about a value that has since changed is moot.
 	// A conflict has a notice of its own.
-	unsaved := diff.Of(e.tree, cmp.Or(e.document, e.form.Document()))
+	unsaved := diff.Of(e.tree, e.current())
 	e.diagnostics = slices.DeleteFunc(e.diagnostics, func(d *pb.Diagnostic) bool {
 		return d.GetCode() == "edit-conflict" || slices.ContainsFunc(unsaved, func(c diff.Change) bool { return c.Touches(d.GetPointer()) })
 	})
@@ -106,8 +121,17 @@ func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, sta
 	for _, c := range e.stored.GetConflicts() {
 		e.form.Report(c.GetPointer(), form.Problem{Message: "the live release has changed this too", Help: "choose a version at the top of the page"})
 	}
+	if v := e.custom(); v != nil {
+		e.drawing = v.draw(e)
+	}
+	if err := cmp.Or(e.loadOutline(r.Context()), e.pack.failure); err != nil {
+		return err
+	}
 	return p.show(w, r, e.workspace, status, editorPage(e))
 }
+
+// current returns the latest version that can be read.
+func (e *editor) current() *jsontree.Node { return cmp.Or(e.document, e.form.Document()) }
 
 func idOf(document *jsontree.Node) string { return stringOf(document.Get("id")) }
 
@@ -138,5 +162,10 @@ func (e *editor) status() (state, says string) {
 // behind reports whether the draft has changes of others that the controls do not show.
 func (e *editor) behind() bool { return !e.isNew() && e.etag != e.stored.GetEtag() }
 
-// anchor links to the control for a JSON pointer.
-func (e *editor) anchor(pointer string) string { return "#" + e.form.Focus(form.ID(pointer)) }
+// anchor links to the control for a JSON pointer, which a custom view may not have.
+func (e *editor) anchor(pointer string) string {
+	if e.custom() != nil && !e.isNew() {
+		return e.valuePath(pointer)
+	}
+	return "#" + e.form.Focus(form.ID(pointer))
+}

@@ -26,7 +26,8 @@ func (ws *workspace) stops() []stop {
 	}
 }
 
-func (ws *workspace) stopsIn(s system) (stops []stop) {
+func (ws *workspace) stopsIn(s system) []stop {
+	stops := ws.viewStops(s)
 	for _, c := range s.collections {
 		stops = append(stops, stop{collectionLabel(c), ws.listPath(c.GetPath()), ws.counts(c), c.Single})
 	}

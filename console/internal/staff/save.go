@@ -74,6 +74,9 @@ func (e *editor) read(r *http.Request, pressed string) error {
 	e.build(working)
 	result := e.form.Read(r.PostForm, pressed)
 	e.document, e.setting.Focus = result.Document, result.Focus
+	if v := e.custom(); v != nil && v.act != nil && e.document != nil {
+		v.act(e, pressed, r.PostForm)
+	}
 	if id := idOf(working); e.document != nil && id != "" && id != idOf(e.document) && r.PathValue("key") != "" && !e.collection.Single {
 		e.form.Report("/id", form.Problem{
 			Message: "the id has to stay “" + id + "”, since other documents may use it",
@@ -126,9 +129,9 @@ func (p pages) store(r *http.Request, e *editor, key string, document *jsontree.
 
 // leave answers a save from a page that has no script.
 func (e *editor) leave(w http.ResponseWriter, r *http.Request) error {
-	path, said := e.path(), "Saved to the draft"
-	if e.view == jsonView {
-		path += "?view=" + jsonView
+	path, said := e.viewPath(e.view), "Saved to the draft"
+	if r.PathValue("key") == "" && e.view == formView {
+		path = e.path() // What has just been created opens in its own view.
 	}
 	if errors := tallyOf(e.diagnostics).errors; errors > 0 {
 		said += ", with " + words.Count(errors, "error")

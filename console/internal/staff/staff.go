@@ -82,6 +82,11 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"GET " + accountPath:                     p.account,
 		"POST " + accountPath:                    p.changePassword,
 		"GET " + auditPath:                       p.audit,
+
+		"POST " + document + "/begin":                   p.about(p.beginOutlined),
+		"GET " + pack + mapPage:                         p.showRealmMap,
+		"POST " + pack + mapPage:                        p.editRealmMap,
+		"GET " + pack + mapPage + "/{collection}/{key}": p.about(p.inspectOnMap),
 	} {
 		mux.Handle(pattern, p.signedIn(h))
 	}

@@ -1,6 +1,8 @@
 package overworld
 
 import (
+	"slices"
+
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
@@ -17,6 +19,16 @@ var authorRoles = []role{
 }
 
 var engineRoles = []role{{defaultRole, "#7dffa0"}, {"player", "#ffb44d"}, {"other_player", "#ffd089"}, {"monster", "#ff6b6b"}, {"item", "#ffe07d"}}
+
+// RoleColor returns the colour that a role is drawn in, such as "#3fae6a". An unknown role has the default.
+func RoleColor(name string) string {
+	for _, r := range slices.Concat(authorRoles, engineRoles) {
+		if r.name == name {
+			return r.color
+		}
+	}
+	return RoleColor(defaultRole)
+}
 
 func themeOf(theme contentv1.WatchTheme) *pb.Theme {
 	switch theme {

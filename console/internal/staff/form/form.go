@@ -157,6 +157,12 @@ func (v Verb) On(id string) string { return string(v) + strings.TrimPrefix(id, r
 // ID returns the ID that a control for the value at a JSON pointer has.
 func ID(pointer string) string { return rootID + (&url.URL{Path: pointer}).EscapedPath() }
 
+// Pointer returns the JSON pointer that an [ID] was made from.
+func Pointer(id string) string {
+	pointer, _ := url.PathUnescape(strings.TrimPrefix(id, rootID)) // What is no ID stands for the whole document.
+	return pointer
+}
+
 // Pack is what a pack adds to the schema.
 type Pack struct {
 	// Collections are those that a mod may change.
