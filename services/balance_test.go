@@ -71,7 +71,8 @@ func TestEverySettingOfEveryPackCanBeTuned(t *testing.T) {
 			default:
 				next[name] = s.GetValue() - 1
 			}
-			seen = append(seen, name[:strings.Index(name, ".")])
+			system, _, _ := strings.Cut(name, ".")
+			seen = append(seen, system)
 		}
 		if got := strings.Join(slices.Compact(slices.Sorted(slices.Values(seen))), " "); got != systems {
 			t.Errorf("%s has settings of %s, want %s", packID, got, systems)

@@ -21,9 +21,9 @@ func (v *visitor) tune(name string, value float64) {
 	apptest.Must(v.api.Admin.UpdateBalance(v.t.Context(), &pb.UpdateBalanceRequest{PackId: "emberfall", Values: map[string]float64{name: value}}))(v.t)
 }
 
-func (p *page) wantInput(suffix, name, want string) *page {
+func (p *page) wantTyped(name, want string) *page {
 	p.t.Helper()
-	if _, values := p.inputs(suffix); values.Get(name) != want {
+	if _, values := p.inputs("/review"); values.Get(name) != want {
 		p.t.Errorf("%s holds %q, want %q", name, values.Get(name), want)
 	}
 	return p
@@ -39,7 +39,7 @@ func TestABalancePageLeftOpenUndoesNothing(t *testing.T) {
 	admin.tune("realm.inventorySlots", 17)
 	again := review.submit("/apply", "note", "<b>Roomier</b>").want(http.StatusConflict, "Not applied.", "Inventory slots 17 → 18", "<b>Roomier</b>")
 	again.submit("/apply", "note", "<b>Roomier</b>").want(http.StatusOK, "Release 4 is live.", "<b>Roomier</b>").
-		wantInput("/review", slots, "18").wantInput("/review", coin, "50")
+		wantTyped(slots, "18").wantTyped(coin, "50")
 	again.submit("/apply", "note", "<b>Roomier</b>").want(http.StatusOK, "Release 4 is live.")
 
 	admin.get(balancePath+"/review?revert=3").want(http.StatusOK, "Nothing to revert")
@@ -52,7 +52,7 @@ func TestABadSettingIsExplainedAndLosesNothing(t *testing.T) {
 	t.Parallel()
 	opened := member(t, newApp(t), pb.Role_ROLE_ADMIN).get(balancePath)
 	for typed, says := range map[string]string{"": "must be a number", "1,5": "must be a number", "NaN": "must be a number", "2.5": "must be a whole number", "0": "outside its band"} {
-		opened.submit("/review", slots, typed, coin, "33").want(http.StatusUnprocessableEntity, says).wantInput("/review", slots, typed).wantInput("/review", coin, "33")
+		opened.submit("/review", slots, typed, coin, "33").want(http.StatusUnprocessableEntity, says).wantTyped(slots, typed).wantTyped(coin, "33")
 	}
 	opened.submit("/review", "set/run.goldFight.min", "21").want(http.StatusUnprocessableEntity, "must not be above the second")
 }
@@ -77,7 +77,7 @@ func TestOnlyAdminsAdminister(t *testing.T) {
 			v.send(http.MethodPost, "/console/staff"+path, self).want(http.StatusForbidden, "admin role")
 		}
 	}
-	admin.get(balancePath).wantInput("/review", slots, "16")
+	admin.get(balancePath).wantTyped(slots, "16")
 	admin.send(http.MethodPost, "/console/staff/role", self).want(http.StatusOK, "make someone else an admin first")
 }
 
