@@ -42,17 +42,19 @@ func BenchmarkLargePack(b *testing.B) {
 		b.Run(page[0], func(b *testing.B) { against(b, get(large), get(small)) })
 	}
 
-	b.Run("save", func(b *testing.B) {
-		authoring, hp := authors[large].Authoring, 12
-		rat := apptest.Must(authoring.GetDocument(b.Context(), &pb.GetDocumentRequest{PackId: "emberfall", Collection: "realm/monsters", Key: "ash-rat"}))(b).GetDocument()
-		against(b, func() {
-			hp++
-			rat = apptest.Must(authoring.UpdateDocument(b.Context(), &pb.UpdateDocumentRequest{
-				PackId: "emberfall", Collection: rat.GetCollection(), Key: rat.GetKey(), Etag: rat.GetEtag(),
-				Json: fmt.Sprintf(`{"id": "ash-rat", "name": "Ash Rat", "hp": %d, "attack": 2, "lootTable": "rat-hoard"}`, hp),
-			}))(b).GetDocument()
-		}, func() { pack.Check(pack.Read(files)) })
-	})
+	authoring, hp := authors[large].Authoring, 12
+	rat := apptest.Must(authoring.GetDocument(b.Context(), &pb.GetDocumentRequest{PackId: "emberfall", Collection: "realm/monsters", Key: "ash-rat"}))(b).GetDocument()
+	save := func() {
+		hp++
+		rat = apptest.Must(authoring.UpdateDocument(b.Context(), &pb.UpdateDocumentRequest{
+			PackId: "emberfall", Collection: rat.GetCollection(), Key: rat.GetKey(), Etag: rat.GetEtag(),
+			Json: fmt.Sprintf(`{"id": "ash-rat", "name": "Ash Rat", "hp": %d, "attack": 2, "lootTable": "rat-hoard"}`, hp),
+		}))(b).GetDocument()
+	}
+	validate := func() { pack.Check(pack.Read(files)) }
+	b.Run("save", func(b *testing.B) { against(b, save, validate) })
+	delete(files, "mods.json")
+	b.Run("save-no-mods", func(b *testing.B) { against(b, save, validate) })
 }
 
 // against takes turns, so that a machine whose speed swings slows both alike.

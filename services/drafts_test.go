@@ -10,6 +10,9 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
+	"github.com/waystone-games/waystone/internal/store"
 )
 
 // set patches a document in a draft, and returns the change's id. Pairs alternates pointers and JSON.
@@ -203,4 +206,18 @@ func TestTheDiffCountsTheCharactersThatItTouches(t *testing.T) {
 	if got, want := fmt.Sprint(counts), "map[affected:3 all:3 ashen-fields:1 ember-charm:0 road-coat:3]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+func TestALargePackStillCannotPublishABrokenMod(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	ada := author{app.Admin(t), t}
+	apptest.Must(app.Store.Import(t.Context(), pack.Read(packtest.LargeRealm(t, 2000)), store.ImportMerge))(t)
+	ada.set("", "mods", "heavy-ash-weekend", "/enabled", "true", "/patch", `{"realm/monsters": {"nobody": {"hp": 3}}}`)
+	mod := apptest.Must(ada.Authoring.GetDocument(t.Context(), &pb.GetDocumentRequest{PackId: "emberfall", Collection: "mods", Key: "heavy-ash-weekend"}))(t)
+	whole := apptest.Must(ada.Authoring.ValidateDraft(t.Context(), &pb.ValidateDraftRequest{PackId: "emberfall"}))(t)
+	if len(mod.GetDiagnostics()) != 1 || whole.GetSound() {
+		t.Errorf("the mod has %v, and the draft is sound: %t", mod.GetDiagnostics(), whole.GetSound())
+	}
+	apptest.Refused(ada.publish())(t, "PACK_FLAWED")
 }

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,25 +41,27 @@ func (r *Report) Errors() []Diagnostic {
 // If that finds no error, it does the same for the mods with the ids given, switched on or not,
 // and for each combination of mods that a player can have.
 func Check(source *Source, modIDs ...string) *Report {
-	return decode(schema.Content(), source).check(modIDs)
+	return decode(schema.Content(), source).check(true, modIDs)
 }
 
 // Recheck is like [Check] for another version of the pack, and decodes only the documents that
 // differ or had faults. The report may be nil.
-func (r *Report) Recheck(source *Source) *Report {
-	if r == nil {
-		return Check(source)
-	}
-	return decode(schema.Content(), source, r.documents...).check(nil)
+func (r *Report) Recheck(source *Source) *Report { return r.redecode(source).check(true, nil) }
+
+// RecheckPlain is like [Report.Recheck], but does not try the pack with any mod on.
+func (r *Report) RecheckPlain(source *Source) *Report { return r.redecode(source).check(false, nil) }
+
+func (r *Report) redecode(source *Source) *loader {
+	return decode(schema.Content(), source, cmp.Or(r, new(Report)).documents...)
 }
 
-func (l *loader) check(modIDs []string) *Report {
+func (l *loader) check(tryMods bool, modIDs []string) *Report {
 	mods := l.setModsAside()
 	compiled, content := l.verify().checkGames(), l.content()
 	for _, d := range mods {
 		d.checkSwitch()
 	}
-	if !slices.ContainsFunc(l.faults, func(f fault) bool { return f.Severity == Error }) {
+	if tryMods && !slices.ContainsFunc(l.faults, func(f fault) bool { return f.Severity == Error }) {
 		c := newModChecker(l, compiled, mods)
 		if c.checkLive(); len(modIDs) > 0 {
 			content = c.check(modIDs, false)

@@ -10,11 +10,12 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
-const modCollection = "mods"
+// ModCollection is the path of the collection of mods.
+const ModCollection = "mods"
 
 // Mods returns every mod of a pack, on or off.
 func Mods(source *Source) []*contentv1.Mod {
-	return decode(schema.Content(), &Source{Documents: source.In(modCollection)}).content().GetMods()
+	return decode(schema.Content(), &Source{Documents: source.In(ModCollection)}).content().GetMods()
 }
 
 // ModHash stands for a sound pack with some of its mods on. It begins with the pack's own hash,
@@ -24,7 +25,7 @@ func ModHash(source *Source, packHash string, ids []string) string {
 		return packHash
 	}
 	parts := []string{packHash}
-	for _, doc := range source.In(modCollection) {
+	for _, doc := range source.In(ModCollection) {
 		if slices.Contains(ids, idOf(doc)) {
 			parts = append(parts, doc.Hash)
 		}

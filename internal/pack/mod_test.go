@@ -127,7 +127,7 @@ func TestAModsMistakeGivesOneMessageInItsOwnFile(t *testing.T) {
 		if len(got) != 1 {
 			continue
 		}
-		if d := got[0]; d.File != "mods.json" || d.Document.Collection != modCollection || !strings.Contains(d.Message+d.Help, tc.mention) {
+		if d := got[0]; d.File != "mods.json" || d.Document.Collection != ModCollection || !strings.Contains(d.Message+d.Help, tc.mention) {
 			t.Errorf("%s\ngot %#v, want it to mention %s", tc.mods, d, tc.mention)
 		}
 		if inDraft := Check(stored(source)).Diagnostics; len(inDraft) != 1 || inDraft[0].Document != got[0].Document || inDraft[0].Pointer != got[0].Pointer[2:] {

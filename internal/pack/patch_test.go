@@ -20,7 +20,7 @@ func mergePatch(t *testing.T, c *schema.Collection, m *schema.Message, target, p
 	}
 	from, by := parse(target), parse(patch)
 	o := layOver(newLoader(schema.Content(), new(Source)), nil, nil)
-	mod := &decoder{loader: o.loader, collection: o.schema.Collection(modCollection), file: &file{root: by}}
+	mod := &decoder{loader: o.loader, collection: o.schema.Collection(ModCollection), file: &file{root: by}}
 	result := patcher{o, mod, c}.message(m, from, by)
 	if string(from.Compact()) != target || string(by.Compact()) != patch {
 		t.Errorf("patching %s with %s changed one of them", target, patch)

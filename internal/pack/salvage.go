@@ -38,7 +38,7 @@ type Salvage struct {
 // An earlier salvage of the same pack spares it decoding what has not changed, and may be zero.
 func Salvaged(draft, fallback *Source, subject Address, earlier Salvage) Salvage {
 	s := salvager{subject: subject, decoded: earlier.decoded, spare: fallback.index(), assets: draft.Assets}
-	s.documents = slices.DeleteFunc(slices.Clone(draft.Documents), func(d *Document) bool { return d.Collection == modCollection && d.Address != subject })
+	s.documents = slices.DeleteFunc(slices.Clone(draft.Documents), func(d *Document) bool { return d.Collection == ModCollection && d.Address != subject })
 	delete(s.spare, subject)
 
 	var first []Diagnostic
@@ -50,7 +50,7 @@ func Salvaged(draft, fallback *Source, subject Address, earlier Salvage) Salvage
 		}
 		own := slices.DeleteFunc(slices.Clone(faults), func(f Diagnostic) bool { return f.Document != subject || f.Code == "unknown-asset" })
 		// Later ones are echoes of what was left out, except in a mod, which is tried only once the rest is sound.
-		if len(own) > 0 && (round == 0 || subject.Collection == modCollection) {
+		if len(own) > 0 && (round == 0 || subject.Collection == ModCollection) {
 			return Salvage{Faults: own, decoded: s.decoded}
 		}
 		if round == 0 {

@@ -43,7 +43,7 @@ func (r *reader) reportStrays() {
 			absent := meant != "" && !r.exists(stem) && !r.exists(stem+".json")
 			// The top of a pack is also the top of a project, where other files are at home.
 			// Many of them, such as docs/ and models/, are only two letters from the mods.
-			farFetched := stem == modCollection && levenshtein.Distance(strings.ToLower(name), meant, nil) > 1
+			farFetched := stem == ModCollection && levenshtein.Distance(strings.ToLower(name), meant, nil) > 1
 			if dir == "." && (!absent || farFetched || name == "package.json") {
 				continue
 			}

@@ -26,11 +26,11 @@ type Draft struct {
 	arrangement arrangement
 	checker     *checker
 	// entries has every document of the live release and of the draft, and edited those that differ.
-	entries         map[pack.Address]Entry
-	edited, removed []Entry
-	collections     map[string][]*pack.Document
-	rearranged      func() arrangement
-	findings        func() (*Findings, error)
+	entries                 map[pack.Address]Entry
+	edited, removed         []Entry
+	collections             map[string][]*pack.Document
+	rearranged              func() arrangement
+	findings, plainFindings func() (*Findings, error)
 }
 
 // DraftInfo describes a draft without its content.
@@ -115,7 +115,8 @@ func newDraft(row *ent.Draft, live *Release, edits []pack.Edit, a arrangement, c
 		}
 		return arrangementOf(unarranged, d.Source)
 	})
-	d.findings = sync.OnceValues(func() (*Findings, error) { return c.check(d) })
+	d.findings = sync.OnceValues(func() (*Findings, error) { return c.check(d, (*pack.Report).Recheck) })
+	d.plainFindings = sync.OnceValues(func() (*Findings, error) { return c.check(d, (*pack.Report).RecheckPlain) })
 	return d
 }
 

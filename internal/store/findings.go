@@ -9,8 +9,12 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 )
 
-// checksAtOnce bounds memory: a first check parses and decodes the whole pack.
-const checksAtOnce = 2
+const (
+	// checksAtOnce bounds memory: a first check parses and decodes the whole pack.
+	checksAtOnce = 2
+	// largePack is how many documents make it too slow to try the mods on every save.
+	largePack = 2000
+)
 
 // Findings are what a check of a draft found, conflicts included. They are shared, and must not be changed.
 type Findings struct {
@@ -43,13 +47,22 @@ func (f *Findings) In(at pack.Address) []pack.Diagnostic { return f.byDocument[a
 // Check runs every check that publishing needs, once however many callers ask.
 func (d *Draft) Check() (*Findings, error) { return d.findings() }
 
+// CheckFor is for an author at work in a collection, or in none. Each combination of mods costs a check
+// of the whole pack, so in a large one it leaves them to [Draft.Check], unless the work is on mods.
+func (d *Draft) CheckFor(collection string) (*Findings, error) {
+	if collection == pack.ModCollection || len(d.Source.Documents) <= largePack {
+		return d.findings()
+	}
+	return d.plainFindings()
+}
+
 // A checker checks each version of a draft by way of the last.
 type checker struct {
 	slots chan struct{}
 	last  atomic.Pointer[pack.Report]
 }
 
-func (c *checker) check(d *Draft) (_ *Findings, err error) {
+func (c *checker) check(d *Draft, recheck func(*pack.Report, *pack.Source) *pack.Report) (_ *Findings, err error) {
 	c.slots <- struct{}{}
 	defer func() {
 		<-c.slots
@@ -57,7 +70,7 @@ func (c *checker) check(d *Draft) (_ *Findings, err error) {
 			err = fmt.Errorf("checking %s: panic: %v\n%s", d.Live.PackID, cause, debug.Stack())
 		}
 	}()
-	report := c.last.Load().Recheck(d.Source)
+	report := recheck(c.last.Load(), d.Source)
 	report.Diagnostics = slices.Concat(report.Diagnostics, d.checkID(report), d.conflicts())
 	c.last.Store(report)
 	f := &Findings{report, d.tally(report.Diagnostics), map[pack.Address][]pack.Diagnostic{}}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -54,7 +55,14 @@ func At(document proto.Message, steps ...any) Place { return Place{Document: doc
 func (p Place) To(steps ...any) Place {
 	path := append(make([]string, 0, len(p.Path)+len(steps)), p.Path...)
 	for _, step := range steps {
-		path = append(path, fmt.Sprint(step))
+		switch step := step.(type) { // A check makes many places, and reports few.
+		case string:
+			path = append(path, step)
+		case int:
+			path = append(path, strconv.Itoa(step))
+		default:
+			path = append(path, fmt.Sprint(step))
+		}
 	}
 	return Place{p.Document, path}
 }

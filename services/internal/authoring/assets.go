@@ -64,7 +64,7 @@ func (s service) UploadAsset(ctx context.Context, req *pb.UploadAssetRequest) (*
 			}
 			asset.Path = d.Source.Assets[i].Path
 		}
-		found, err := d.Check()
+		found, err := d.CheckFor(pack.Assets)
 		if err != nil {
 			return nil, err
 		}

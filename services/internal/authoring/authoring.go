@@ -42,14 +42,28 @@ func change[R proto.Message](ctx context.Context, s service, req draftRequest, d
 	})
 }
 
-// checked returns a draft and what is wrong with it. Outside a transaction, it holds no lock meanwhile.
-func (s service) checked(ctx context.Context, name store.DraftName) (*store.Draft, *store.Findings, error) {
-	d, err := s.store.Draft(ctx, name)
+// checked returns a draft and what an author who works where the request does should know is wrong
+// with it. Outside a transaction, it holds no lock meanwhile.
+func (s service) checked(ctx context.Context, req store.DraftName) (*store.Draft, *store.Findings, error) {
+	d, err := s.store.Draft(ctx, req)
 	if err != nil {
 		return nil, nil, err
 	}
-	found, err := d.Check()
+	var collection string
+	if within, ok := req.(interface{ GetCollection() string }); ok {
+		collection = within.GetCollection()
+	}
+	found, err := d.CheckFor(collection)
 	return d, found, err
+}
+
+// validated returns all that publishing would find.
+func (s service) validated(ctx context.Context, name store.DraftName) (*store.Findings, error) {
+	d, err := s.store.Draft(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return d.Check()
 }
 
 func collection(path string) (*schema.Collection, error) {

@@ -51,7 +51,7 @@ func (s service) PatchDocuments(ctx context.Context, req *pb.PatchDocumentsReque
 			versions[i], seen[v.Address] = v, true
 		}
 		next := d.With(versions...)
-		broken, err := newErrors(d, next)
+		broken, err := newErrors(d, next, req.GetValidateOnly())
 		reply := &pb.PatchDocumentsResponse{Diagnostics: view.Diagnostics(broken)}
 		if err == nil && !req.GetValidateOnly() {
 			reply.Documents, reply.ChangeId, err = s.saveAll(ctx, tx, d, next, versions, "edit")

@@ -88,7 +88,7 @@ func (s service) DeleteDocument(ctx context.Context, req *pb.DeleteDocumentReque
 		}
 		// Removing it again is how a conflict is settled in favour of the removal.
 		next := d.With(store.Version{Address: entry.Address, OverwriteLive: entry.Draft == nil})
-		broken, err := newErrors(d, next)
+		broken, err := newErrors(d, next, req.GetValidateOnly())
 		if reply := (&pb.DeleteDocumentResponse{Diagnostics: view.Diagnostics(broken)}); err != nil || req.GetValidateOnly() {
 			return reply, err
 		}
@@ -97,12 +97,17 @@ func (s service) DeleteDocument(ctx context.Context, req *pb.DeleteDocumentReque
 	})
 }
 
-func newErrors(d, next *store.Draft) ([]pack.Diagnostic, error) {
-	before, err := d.Check()
+// newErrors is thorough for someone who asks before deciding, and else as quick as a save.
+func newErrors(d, next *store.Draft, thorough bool) ([]pack.Diagnostic, error) {
+	check := (*store.Draft).Check
+	if !thorough {
+		check = func(d *store.Draft) (*store.Findings, error) { return d.CheckFor("") }
+	}
+	before, err := check(d)
 	if err != nil {
 		return nil, err
 	}
-	after, err := next.Check()
+	after, err := check(next)
 	if err != nil {
 		return nil, err
 	}

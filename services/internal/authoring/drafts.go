@@ -72,7 +72,7 @@ func (s service) DeleteDraft(ctx context.Context, req *pb.DeleteDraftRequest) (*
 }
 
 func (s service) ValidateDraft(ctx context.Context, req *pb.ValidateDraftRequest) (*pb.ValidateDraftResponse, error) {
-	_, found, err := s.checked(ctx, req)
+	found, err := s.validated(ctx, req)
 	if err != nil {
 		return nil, err
 	}

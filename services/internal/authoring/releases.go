@@ -16,7 +16,7 @@ import (
 func (s service) PublishDraft(ctx context.Context, req *pb.PublishDraftRequest) (*pb.PublishDraftResponse, error) {
 	// Checked before the pack is locked, and again under the lock only if it has changed meanwhile.
 	// Any error recurs there, unless this is a retry whose draft is gone.
-	_, _, _ = s.checked(ctx, req)
+	_, _ = s.validated(ctx, req)
 	return change(ctx, s, req, func(ctx context.Context, tx *store.Tx, d *store.Draft) (*pb.PublishDraftResponse, error) {
 		if err := refuseChanged(d, req.GetEtag()); err != nil {
 			return nil, err

@@ -20,7 +20,7 @@ func (s service) RenameDocument(ctx context.Context, req *pb.RenameDocumentReque
 		if err != nil {
 			return nil, err
 		}
-		found, err := d.Check()
+		found, err := d.CheckFor(req.GetCollection())
 		if err != nil {
 			return nil, err
 		}
