@@ -61,6 +61,10 @@ func TestAWorldIsPainted(t *testing.T) {
 	want(`"zones":[]`, `"zones":[{"key":"The Fen","rect":[1,4,6,7],"tier_lo":1,"tier_hi":1}]`)
 	d.Frame("#preview iframe").WaitText("body", "0, 0")
 
+	d.Drag(cell(5, 2), cell(1, 0))
+	d.Click(`#map-problems [data-pointer^="/locations/1"] a`)
+	d.WaitText("#chosen", "The Minster Stair")
+	d.Click("#undo")
 	d.Drag(cell(5, 2))
 	d.Press(browsertest.Delete)
 	d.Click(`[data-name="turf"]`)
@@ -72,7 +76,7 @@ func TestTheLargestWorldIsPaintedThoughItIsWrong(t *testing.T) {
 	t.Parallel()
 	d := draw(t, "hollowmere")
 	for pointer, json := range map[string]string{
-		"/width": "1e9", "/height": "null", "/terrain_rows": `["?",7]`, "/spawn": "{}", "/zones": `[null,{"rect":[9,9,1e30,"x"]}]`, "/locations": "3",
+		"/width": "1e9", "/height": "null", "/terrain_rows": `["?",7]`, "/spawn": "{}", "/zones": `[null,{"rect":[9,9,1e30,"x"]},{"key":{"toString":0},"rect":[0,0,1e30,9]}]`, "/locations": "3",
 	} {
 		d.set(worlds, "world", pointer, json)
 	}
@@ -86,4 +90,20 @@ func TestTheLargestWorldIsPaintedThoughItIsWrong(t *testing.T) {
 	d.Drag(d.middle(".extent"))
 	peat := strings.Repeat("░", 255)
 	d.want(worlds, "world", was, `1e9`, `256`, `"height":null`, `"height":256`, `["?",7]`, `["?`+peat+strings.Repeat(`","░`+peat, 255)+`"]`)
+}
+
+func TestTwoPaintersChooseBetweenTheirMaps(t *testing.T) {
+	t.Parallel()
+	d := draw(t, "hollowmere")
+	was := d.stored(worlds, "world")
+	d.open("/content/overworld.world/world")
+	d.Click(`[data-name="causeway"]`)
+	d.set(worlds, "world", "/name", `"Mere"`)
+	d.set(worlds, "world", "/terrain_rows/47", `"`+strings.Repeat("~", 96)+`"`)
+	d.Drag(d.Spot(".extent", 0.5/96, 0.5/48))
+	d.Wait("#clash")
+	d.Drag(d.Spot(".extent", 1.5/96, 0.5/48))
+	d.WaitText("#clash", "==")
+	d.Click("#settle")
+	d.want(worlds, "world", was, `"Hollowmere"`, `"Mere"`, `"terrain_rows":["♣♣`, `"terrain_rows":["==`)
 }

@@ -36,8 +36,12 @@ function showOpenNode() {
   if (!node || graph.contains(document.activeElement)) return;
   // scrollIntoView would move the page too.
   const [inner, outer] = [node.getBoundingClientRect(), graph.getBoundingClientRect()];
-  const beyond = (/** @type {number} */ before, /** @type {number} */ after) => Math.min(before - 3 * GAP, Math.max(0, after + 3 * GAP));
-  graph.scrollBy(beyond(inner.left - outer.left, inner.right - outer.right), beyond(inner.top - outer.top, inner.bottom - outer.bottom));
+  const beyond = (/** @type {number} */ before, /** @type {number} */ after) =>
+    Math.min(before - 3 * GAP, Math.max(0, after + 3 * GAP));
+  graph.scrollBy(
+    beyond(inner.left - outer.left, inner.right - outer.right),
+    beyond(inner.top - outer.top, inner.bottom - outer.bottom),
+  );
 }
 
 graph.addEventListener("click", (event) => {

@@ -4,7 +4,12 @@
 const SLACK = 4;
 
 /** @type {Record<string, {x: number, y: number} | undefined>} */
-export const ARROWS = { ArrowLeft: { x: -1, y: 0 }, ArrowRight: { x: 1, y: 0 }, ArrowUp: { x: 0, y: -1 }, ArrowDown: { x: 0, y: 1 } };
+export const ARROWS = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+};
 
 /**
  * @typedef {object} Drag
@@ -54,8 +59,11 @@ function swallowClick() {
     click.preventDefault();
     click.stopPropagation();
   };
+  const stop = () => window.removeEventListener("click", swallow, true);
   window.addEventListener("click", swallow, true);
-  setTimeout(() => window.removeEventListener("click", swallow, true));
+  // On a busy page, the next press can come before the timer.
+  window.addEventListener("pointerdown", stop, { once: true, capture: true });
+  setTimeout(stop);
 }
 
 /** @type {Record<string, number | undefined>} What each key, and the button for it, multiplies a scale by. */

@@ -1,9 +1,10 @@
 // Draws the part of a grid that is scrolled into view, so a large one costs no more than a small one.
 
+import { rectangle } from "./staff-grid.js";
 import { find } from "./staff-page.js";
 
 /** @import { Box, Cell, Grid } from "./staff-grid.js" */
-/** @typedef {{glyph: string, color: string}} Look */
+/** @typedef {{glyph: string, color: string}} Look The colour is written as #rrggbb. */
 
 /**
  * @typedef {object} Scene
@@ -22,6 +23,8 @@ export class GridCanvas {
   #zoomed;
   /** @type {Map<string, OffscreenCanvas>} Glyphs at the size of a cell. */
   #sprites = new Map();
+  /** @type {Map<string, string>} */
+  #tokens = new Map();
   #cell = { width: 1, height: 1 };
   #frame = 0;
   #scroller;
@@ -37,7 +40,9 @@ export class GridCanvas {
     this.#scroller = scroller;
     this.#aspect = aspect;
     this.#extent = find(".extent", HTMLElement, scroller);
-    this.#pen = /** @type {CanvasRenderingContext2D} */ (find("canvas", HTMLCanvasElement, scroller.parentElement ?? scroller).getContext("2d"));
+    this.#pen = /** @type {CanvasRenderingContext2D} */ (
+      find("canvas", HTMLCanvasElement, scroller.parentElement ?? scroller).getContext("2d")
+    );
     scroller.addEventListener("scroll", () => this.repaint());
     new ResizeObserver(() => this.show(this.#scene)).observe(scroller);
   }
@@ -74,7 +79,10 @@ export class GridCanvas {
     this.show(this.#scene);
     const after = this.#extent.getBoundingClientRect();
     const scale = after.width / before.width;
-    this.#scroller.scrollBy(after.x + (fixed.x - before.x) * scale - fixed.x, after.y + (fixed.y - before.y) * scale - fixed.y);
+    this.#scroller.scrollBy(
+      after.x + (fixed.x - before.x) * scale - fixed.x,
+      after.y + (fixed.y - before.y) * scale - fixed.y,
+    );
   }
 
   /**
@@ -94,7 +102,8 @@ export class GridCanvas {
     const [origin, port] = [this.#extent.getBoundingClientRect(), this.#scroller.getBoundingClientRect()];
     const point = { x: origin.x + (x + 0.5) * this.#cell.width, y: origin.y + (y + 0.5) * this.#cell.height };
     const room = 2 * this.#cell.height + 16;
-    const beyond = (/** @type {number} */ at, /** @type {number} */ size) => Math.min(at - room, Math.max(0, at + room - size));
+    const beyond = (/** @type {number} */ at, /** @type {number} */ size) =>
+      Math.min(at - room, Math.max(0, at + room - size));
     this.#scroller.scrollBy(beyond(point.x - port.x, port.width), beyond(point.y - port.y, port.height));
     const moved = this.#extent.getBoundingClientRect();
     return { x: point.x + moved.x - origin.x, y: point.y + moved.y - origin.y };
@@ -141,9 +150,6 @@ export class GridCanvas {
     pen.fillText(glyph, across, down + 1);
   }
 
-  /** @type {Map<string, string>} */
-  #tokens = new Map();
-
   /** @param {string} name That of a design token whose value is the same in light and dark. */
   token(name) {
     if (!this.#tokens.has(name)) this.#tokens.set(name, getComputedStyle(this.#scroller).getPropertyValue(name));
@@ -170,30 +176,49 @@ export class GridCanvas {
     [pen.textAlign, pen.textBaseline] = ["center", "middle"];
 
     const [first, last] = [this.cellAt(port), this.cellAt({ x: port.right, y: port.bottom })];
-    const [left, right] = [Math.max(0, first.x), Math.min(this.grid.width - 1, last.x)];
-    for (let y = Math.max(0, first.y); y <= Math.min(this.grid.height - 1, last.y); y++) this.#paintRow(y, left, right);
+    const [right, bottom] = [Math.min(this.grid.width - 1, last.x), Math.min(this.grid.height - 1, last.y)];
+    const seen = { left: Math.max(0, first.x), top: Math.max(0, first.y), right, bottom };
+    if (right < seen.left || bottom < seen.top) return;
+    this.#wash(seen);
+    if (this.#cell.width >= LEGIBLE) this.#ink(seen);
     this.#scene.over(this);
   }
 
   /**
-   * @param {number} y
-   * @param {number} left
-   * @param {number} right
+   * Tints the cells from a picture with a pixel for each, which is far quicker than filling them.
+   * @param {Box} box
    */
-  #paintRow(y, left, right) {
+  #wash({ left, top, right, bottom }) {
     const [pen, { width, height }, { grid, look }] = [this.#pen, this.#cell, this.#scene];
-    // Whole pixels, or the seams between washes would show.
-    const [top, bottom] = [Math.round(y * height), Math.round((y + 1) * height)];
-    for (let x = left, end = x; x <= right; x = end) {
-      const symbol = grid.at(x, y);
-      while (end <= right && grid.at(end, y) === symbol) end++;
-      const seen = look(symbol);
-      [pen.fillStyle, pen.globalAlpha] = [seen.color, width < LEGIBLE ? 0.75 : 0.3];
-      pen.fillRect(Math.round(x * width), top, Math.round(end * width) - Math.round(x * width), bottom - top);
-      pen.globalAlpha = 1;
-      if (width < LEGIBLE) continue;
-      const sprite = this.#sprite(seen);
-      for (let i = x; i < end; i++) pen.drawImage(sprite, Math.round(i * width), top, Math.round(width), Math.round(height));
+    const picture = new ImageData(right - left + 1, bottom - top + 1);
+    const pixels = new DataView(picture.data.buffer);
+    const opacity = width < LEGIBLE ? "c0" : "4d";
+    /** @type {Map<string | undefined, number>} */
+    const tints = new Map();
+    for (let y = top, i = 0; y <= bottom; y++) {
+      for (let x = left; x <= right; x++, i += 4) {
+        const symbol = grid.at(x, y);
+        if (!tints.has(symbol)) tints.set(symbol, Number.parseInt(look(symbol).color.slice(1) + opacity, 16));
+        pixels.setUint32(i, tints.get(symbol) ?? 0);
+      }
+    }
+    const small = new OffscreenCanvas(picture.width, picture.height);
+    small.getContext("2d")?.putImageData(picture, 0, 0);
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(small, left * width, top * height, picture.width * width, picture.height * height);
+  }
+
+  /** @param {Box} box */
+  #ink(box) {
+    const [{ width, height }, { grid, look }] = [this.#cell, this.#scene];
+    for (const { x, y } of rectangle(box)) {
+      this.#pen.drawImage(
+        this.#sprite(look(grid.at(x, y))),
+        Math.round(x * width),
+        Math.round(y * height),
+        Math.round(width),
+        Math.round(height),
+      );
     }
   }
 
@@ -201,9 +226,17 @@ export class GridCanvas {
   #sprite({ glyph, color }) {
     let sprite = this.#sprites.get(color + glyph);
     if (!sprite) {
-      sprite = new OffscreenCanvas(Math.round(this.#cell.width) * devicePixelRatio, Math.round(this.#cell.height) * devicePixelRatio);
+      sprite = new OffscreenCanvas(
+        Math.round(this.#cell.width) * devicePixelRatio,
+        Math.round(this.#cell.height) * devicePixelRatio,
+      );
       const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (sprite.getContext("2d"));
-      Object.assign(pen, { font: this.#font(sprite.height * 0.8), fillStyle: color, textAlign: "center", textBaseline: "middle" });
+      Object.assign(pen, {
+        font: this.#font(sprite.height * 0.8),
+        fillStyle: color,
+        textAlign: "center",
+        textBaseline: "middle",
+      });
       pen.fillText(glyph, sprite.width / 2, sprite.height / 2);
       this.#sprites.set(color + glyph, sprite);
     }

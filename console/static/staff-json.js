@@ -26,7 +26,11 @@ export function withValue(json, [step, ...rest], value) {
     return text.slice(0, -1) + (members.length ? "," : "") + key + withValue("", rest, value) + empty[1];
   }
   if (value !== undefined || rest.length) {
-    return text.slice(0, member.start) + withValue(text.slice(member.start, member.end), rest, value) + text.slice(member.end);
+    return (
+      text.slice(0, member.start) +
+      withValue(text.slice(member.start, member.end), rest, value) +
+      text.slice(member.end)
+    );
   }
   // One of the commas beside it goes too.
   if (next) return text.slice(0, member.from) + text.slice(next.from);
@@ -49,7 +53,12 @@ function membersOf(json) {
     if (token === "[" || token === "{") depth++;
     if (token === "]" || token === "}") depth--;
     if (depth === 1 && member.start !== undefined) {
-      members.push({ key: member.key, from: member.from ?? member.start, start: member.start, end: index + token.length });
+      members.push({
+        key: member.key,
+        from: member.from ?? member.start,
+        start: member.start,
+        end: index + token.length,
+      });
       member = {};
     }
   }

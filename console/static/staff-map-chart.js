@@ -70,7 +70,12 @@ export const scale = () => view.scale;
 export function layOut() {
   park();
   const ground = find(".ground", SVGElement, chart);
-  for (const [name, value] of Object.entries({ x: view.x, y: view.y, width: most * view.scale, height: most * view.scale })) {
+  for (const [name, value] of Object.entries({
+    x: view.x,
+    y: view.y,
+    width: most * view.scale,
+    height: most * view.scale,
+  })) {
     ground.setAttribute(name, String(value));
   }
   for (const place of all(".place")) {
@@ -92,7 +97,10 @@ function drawRoute(route) {
   const middle = { x: (a.x + b.x) / 2 + across, y: (a.y + b.y) / 2 + down };
   const curve = `M${a.x} ${a.y}Q${middle.x + across} ${middle.y + down} ${b.x} ${b.y}`;
   for (const path of route.querySelectorAll(":scope > path")) path.setAttribute("d", curve);
-  route.lastElementChild?.setAttribute("transform", `translate(${middle.x} ${middle.y}) rotate(${(angle * 180) / Math.PI})`);
+  route.lastElementChild?.setAttribute(
+    "transform",
+    `translate(${middle.x} ${middle.y}) rotate(${(angle * 180) / Math.PI})`,
+  );
 }
 
 /** @param {Point[]} points */
@@ -105,7 +113,10 @@ function bounds(points) {
 function park() {
   const waiting = all(".place.unplaced").filter(({ id }) => !parked.has(id));
   if (!waiting.length) return;
-  const { left, right, top, bottom } = bounds([...all(".place").flatMap((place) => stored(place) ?? []), ...parked.values()]);
+  const { left, right, top, bottom } = bounds([
+    ...all(".place").flatMap((place) => stored(place) ?? []),
+    ...parked.values(),
+  ]);
   const step = Math.max(right - left, bottom - top) / 7 || PARKING;
   const abreast = Math.max(8, Math.ceil(Math.sqrt(waiting.length)));
   for (const [i, { id }] of waiting.entries()) {
@@ -155,7 +166,11 @@ export function zoom(factor, fixed = middle()) {
 /** @param {Element} shape A place or a route, to be brought into view. */
 export function reveal(shape) {
   const [inner, outer] = [shape.getBoundingClientRect(), chart.getBoundingClientRect()];
-  const beyond = (/** @type {number} */ at, /** @type {number} */ size) => Math.min(at - MARGIN / 2, Math.max(0, at + MARGIN / 2 - size));
-  const [x, y] = [beyond(inner.x + inner.width / 2 - outer.x, outer.width), beyond(inner.y + inner.height / 2 - outer.y, outer.height)];
+  const beyond = (/** @type {number} */ at, /** @type {number} */ size) =>
+    Math.min(at - MARGIN / 2, Math.max(0, at + MARGIN / 2 - size));
+  const [x, y] = [
+    beyond(inner.x + inner.width / 2 - outer.x, outer.width),
+    beyond(inner.y + inner.height / 2 - outer.y, outer.height),
+  ];
   if (x || y) pan({ x: -x, y: -y });
 }

@@ -70,11 +70,18 @@ export function travel(way) {
  */
 async function send(fields) {
   say("saving", "Saving…");
-  const answer = await load(location.pathname, { method: "POST", body: new URLSearchParams(fields), keepalive: true }).catch(() => undefined);
+  const answer = await load(location.pathname, {
+    method: "POST",
+    body: new URLSearchParams(fields),
+    keepalive: true,
+  }).catch(() => undefined);
   const outcome = answer?.page.getElementById("outcome")?.dataset;
   if (!answer || !outcome) {
     say("unsaved", "Not saved");
-    return void flash(answer ? complaint(answer.page) : ["The server is out of reach, so that was not saved. Try it again."], true);
+    return void flash(
+      answer ? complaint(answer.page) : ["The server is out of reach, so that was not saved. Try it again."],
+      true,
+    );
   }
   document.querySelector(".flash.bad")?.remove();
   show(answer.page, outcome.made);

@@ -1,7 +1,21 @@
 // The realm's map: selecting, moving and adding places, and drawing routes between them.
 
 import { ARROWS, follow, listenForZoom } from "./staff-gesture.js";
-import { chart, fit, held, layOut, middle, onChart, pan, positionAt, positionOf, reveal, scale, shifted, zoom } from "./staff-map-chart.js";
+import {
+  chart,
+  fit,
+  held,
+  layOut,
+  middle,
+  onChart,
+  pan,
+  positionAt,
+  positionOf,
+  reveal,
+  scale,
+  shifted,
+  zoom,
+} from "./staff-map-chart.js";
 import { change, flushMove, move, travel } from "./staff-map-save.js";
 import { find, load } from "./staff-page.js";
 
@@ -140,7 +154,11 @@ chart.addEventListener("pointerdown", (down) => {
 });
 chart.addEventListener("pointermove", (event) => origin && stretch(positionAt(event)));
 chart.addEventListener("dblclick", (event) => (shapeOf(event.target) ? openForm() : askName(event)));
-chart.addEventListener("wheel", (event) => event.ctrlKey || event.metaKey || pan({ x: -event.deltaX, y: -event.deltaY }), { passive: true });
+chart.addEventListener(
+  "wheel",
+  (event) => event.ctrlKey || event.metaKey || pan({ x: -event.deltaX, y: -event.deltaY }),
+  { passive: true },
+);
 
 chart.addEventListener("focusin", ({ target }) => {
   const shape = shapeOf(target);
@@ -191,7 +209,8 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") routeFrom(undefined);
-  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || document.querySelector("dialog[open]")) return;
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || document.querySelector("dialog[open]"))
+    return;
   event.preventDefault();
   travel(event.shiftKey ? "redo" : "undo");
 });

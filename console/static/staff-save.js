@@ -1,5 +1,5 @@
 // Keeps the open document saved. Every view of a document goes through here: the form calls
-// edited and press, and any other calls currentDocument and saveDocument, and draws itself again
+// edited and press, and the painter calls currentDocument and saveDocument, and draws itself again
 // on the document's "redraw" event.
 //
 // The server does the merging. The page holds the version that the author's work descends from
@@ -169,13 +169,13 @@ async function send(body, show, undoable = true) {
   show(answer.page);
   if (!dirty) whole = undefined;
   if (answer.status === 200 && undoable && autosaves()) history.record(body.get("base") ?? "", held("base"), gesture);
+  const told = find("#status", HTMLElement, answer.page);
+  if (!dirty) say(told.dataset.state ?? "", told.textContent ?? "");
   if (state().stored !== before) {
     const { pack, draft, collection, key } = state();
     channel.postMessage({ pack, draft, collection, key });
     document.dispatchEvent(new Event("saved"));
   }
-  const told = find("#status", HTMLElement, answer.page);
-  if (!dirty) say(told.dataset.state ?? "", told.textContent ?? "");
   if (state().behind !== undefined) refresh();
   return true;
 }

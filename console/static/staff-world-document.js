@@ -13,7 +13,7 @@ import { withValue } from "./staff-json.js";
  * @property {string} pointer
  * @property {(string | number)[]} steps
  * @property {Box} box
- * @property {Record<string, unknown>} fields
+ * @property {Partial<Record<string, string>>} fields Those that are words or numbers, spelled out.
  */
 
 /** @param {unknown} value */
@@ -40,24 +40,35 @@ export class World {
     const source = JSON.parse(json) ?? {};
     this.#source = source;
     this.#rows = listOf(source.terrain_rows).map((row) => (typeof row === "string" ? [...row] : []));
-    const side = (/** @type {unknown} */ stated, /** @type {number} */ drawn) => Math.min(most, numberOf(stated) > 0 ? numberOf(stated) : drawn);
+    const side = (/** @type {unknown} */ stated, /** @type {number} */ drawn) =>
+      Math.min(most, numberOf(stated) > 0 ? numberOf(stated) : drawn);
     this.width = side(source.width, this.#rows[0]?.length ?? 0);
     this.height = side(source.height, this.#rows.length);
 
     for (const [i, zone] of listOf(source.zones).entries()) this.#take(["zones", i], zone, listOf(zone?.rect));
-    for (const [i, placed] of listOf(source.locations).entries()) this.#take(["locations", i], placed, [placed?.x, placed?.y]);
+    for (const [i, placed] of listOf(source.locations).entries())
+      this.#take(["locations", i], placed, [placed?.x, placed?.y]);
     this.#take(["spawn"], {}, listOf(source.spawn));
   }
 
   /**
    * @param {[Thing["kind"], ...number[]]} steps
-   * @param {Record<string, unknown>} fields
+   * @param {object} source
    * @param {unknown[]} corners
    */
-  #take(steps, fields, corners) {
+  #take(steps, source, corners) {
     const [x, y, farX = x, farY = y] = corners.map(numberOf);
     if (![x, y, farX, farY].every(Number.isFinite)) return;
-    this.things.push({ kind: steps[0], pointer: `/${steps.join("/")}`, steps, fields, box: boxOf({ x, y }, { x: farX, y: farY }) });
+    const fields = Object.fromEntries(
+      Object.entries(source).flatMap(([key, value]) => (typeof value === "object" ? [] : [[key, String(value)]])),
+    );
+    this.things.push({
+      kind: steps[0],
+      pointer: `/${steps.join("/")}`,
+      steps,
+      fields,
+      box: boxOf({ x, y }, { x: farX, y: farY }),
+    });
   }
 
   /** @type {(x: number, y: number) => string | undefined} */
@@ -97,7 +108,10 @@ export class World {
     }
     const rows = [...listOf(this.#source.terrain_rows)];
     for (const [y, row] of touched) rows[y] = row.join("");
-    return this.#withRows(Array.from(rows, (row) => (row === undefined ? "" : row)), ground);
+    return this.#withRows(
+      Array.from(rows, (row) => (row === undefined ? "" : row)),
+      ground,
+    );
   }
 
   /**
@@ -106,7 +120,8 @@ export class World {
    * @param {Ground} ground That of the new cells.
    */
   resized(width, height, ground) {
-    const row = (/** @type {number} */ y) => Array.from({ length: width }, (_, x) => this.at(x, y) ?? ground.symbol).join("");
+    const row = (/** @type {number} */ y) =>
+      Array.from({ length: width }, (_, x) => this.at(x, y) ?? ground.symbol).join("");
     const rows = Array.from({ length: height }, (_, y) => row(y));
     return this.with(["width"], width).with(["height"], height).#withRows(rows, ground);
   }

@@ -21,7 +21,9 @@ export const choice = (group) => buttons(group).find(({ checked }) => checked);
  * @param {Group} group
  */
 export function looks(group) {
-  return new Map(buttons(group).map(({ value, dataset: { name = "", glyph = "", color = "" } }) => [value, { name, glyph, color }]));
+  return new Map(
+    buttons(group).map(({ value, dataset: { name = "", glyph = "", color = "" } }) => [value, { name, glyph, color }]),
+  );
 }
 
 /** Whether the chosen tool lays ground. */

@@ -22,7 +22,9 @@ export const tools = {
     return { world: chosen ? world.moved(chosen, dragged(chosen, from, to, world)) : world, chosen };
   },
   pencil: (world, { path, ground }) => ({ world: ground ? world.painted(stroke(path), ground) : world }),
-  rectangle: (world, { from, to, ground }) => ({ world: ground ? world.painted(rectangle(boxOf(from, to)), ground) : world }),
+  rectangle: (world, { from, to, ground }) => ({
+    world: ground ? world.painted(rectangle(boxOf(from, to)), ground) : world,
+  }),
   fill: (world, { from, ground }) => ({ world: ground ? world.painted(flood(world, from), ground) : world }),
   building(world, { to, building }) {
     const next = building ? world.built(building, to) : world.with(["spawn"], [to.x, to.y]);

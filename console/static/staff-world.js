@@ -49,7 +49,13 @@ function save(next, gesture) {
 
 /** @param {Cell[]} path */
 function use(path) {
-  const stroke = { path, from: path[0], to: path[path.length - 1], ground: palette.ground(), building: palette.choice("building")?.value ?? "" };
+  const stroke = {
+    path,
+    from: path[0],
+    to: path[path.length - 1],
+    ground: palette.ground(),
+    building: palette.choice("building")?.value ?? "",
+  };
   return tools[palette.choice("tool")?.value ?? "move"](world, stroke);
 }
 
@@ -61,9 +67,9 @@ function show(shown, selected = chosen) {
   const unknown = { glyph: "?", color: canvas.token("--map-bad") };
   const problems = [...document.querySelectorAll("#map-problems > li")];
   /** @param {Thing} thing */
-  const ring = ({ pointer }) => {
-    if (pointer === selected) return canvas.token("--map-chosen");
-    const own = problems.filter((li) => `${li.getAttribute("data-pointer")}/`.startsWith(`${pointer}/`));
+  const ring = (thing) => {
+    if (thing.pointer === selected) return canvas.token("--map-chosen");
+    const own = problems.filter((problem) => isAbout(problem, thing));
     if (own.length) return canvas.token(own.every((li) => li.matches(".warning")) ? "--map-warn" : "--map-bad");
   };
   canvas.show({
@@ -75,21 +81,34 @@ function show(shown, selected = chosen) {
       for (const thing of shown.things) {
         const color = ring(thing);
         if (thing.kind === "zones") {
-          canvas.frame(thing.box, { color: color ?? canvas.token("--bone"), bold: !!color, dashed: !color, label: named ? nameOf(thing) : "" });
+          canvas.frame(thing.box, {
+            color: color ?? canvas.token("--bone"),
+            bold: !!color,
+            dashed: !color,
+            label: named ? nameOf(thing) : "",
+          });
         } else canvas.pin({ x: thing.box.left, y: thing.box.top }, { ...(buildingOf(thing) ?? unknown), ring: color });
       }
-      if (board.matches(":hover, :focus")) canvas.frame(boxOf(cursor, cursor), { color: canvas.token("--map-cursor"), bold: true });
+      if (board.matches(":hover, :focus"))
+        canvas.frame(boxOf(cursor, cursor), { color: canvas.token("--map-cursor"), bold: true });
     },
   });
 }
 
+/**
+ * @param {Element | null} problem
+ * @param {Thing} thing
+ */
+const isAbout = (problem, { pointer }) => `${problem?.getAttribute("data-pointer")}/`.startsWith(`${pointer}/`);
+
 /** @param {Thing} thing */
-const buildingOf = ({ kind, fields }) => buildings.get(kind === "spawn" ? "" : String(fields.key));
+const buildingOf = ({ kind, fields }) =>
+  kind === "spawn" ? buildings.get("") : fields.key ? buildings.get(fields.key) : undefined;
 
 /** @param {Thing} thing */
 function nameOf(thing) {
   const { key = "", tier_lo: least = "?", tier_hi: most = "?" } = thing.fields;
-  if (thing.kind !== "zones") return buildingOf(thing)?.name ?? String(key);
+  if (thing.kind !== "zones") return buildingOf(thing)?.name ?? key;
   return `${key} · ${least === most ? `tier ${least}` : `tiers ${least}–${most}`}`;
 }
 
@@ -100,14 +119,16 @@ function inspect() {
   inspector.dataset.kind = thing.kind;
   find("#chosen-name", HTMLElement).textContent = thing.kind === "zones" ? "Zone" : nameOf(thing);
   for (const input of inspector.querySelectorAll("input")) {
-    if (input !== document.activeElement) input.value = String(thing.fields[input.dataset.key ?? ""] ?? "");
+    if (input !== document.activeElement) input.value = thing.fields[input.dataset.key ?? ""] ?? "";
   }
 }
 
 function describe() {
   const thing = world.thingAt(cursor);
   const ground = grounds.get(world.at(cursor.x, cursor.y) ?? "")?.name ?? "no ground";
-  find("#cell", HTMLElement).textContent = [`${cursor.x}, ${cursor.y}`, ground, thing && nameOf(thing)].filter(Boolean).join(" · ");
+  find("#cell", HTMLElement).textContent = [`${cursor.x}, ${cursor.y}`, ground, thing && nameOf(thing)]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function remove() {
@@ -132,7 +153,7 @@ listen(board, canvas, {
   },
   press(cell, alternate) {
     if (alternate) palette.pick("ground", world.at(cell.x, cell.y));
-    else if (editable()) return true;
+    else if (editable()) return !document.documentElement.ariaBusy;
     else chosen = world.thingAt(cell)?.pointer;
     load();
     return false;
@@ -150,7 +171,8 @@ listen(board, canvas, {
   },
 });
 
-for (const type of ["focusin", "pointerout", "click", "keydown"]) find("#painter", HTMLElement).addEventListener(type, () => canvas.repaint());
+for (const type of ["focusin", "pointerout", "click", "keydown"])
+  find("#painter", HTMLElement).addEventListener(type, () => canvas.repaint());
 board.addEventListener("keydown", ({ key }) => (key === "Delete" || key === "Backspace") && remove());
 find("#remove-chosen", HTMLElement).addEventListener("click", remove);
 find("#resize", HTMLElement).addEventListener("click", resize);
@@ -158,6 +180,16 @@ find("#size", HTMLElement).addEventListener("keydown", (event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
   resize();
+});
+// A problem with something on the map selects it, even where it lies off the edge. Others lead to the form.
+find("#map-problems", HTMLElement).addEventListener("click", (event) => {
+  const problem = event.target instanceof Element ? event.target.closest("li") : null;
+  const thing = world.things.find((thing) => isAbout(problem, thing));
+  if (!thing) return;
+  event.preventDefault();
+  chosen = thing.pointer;
+  canvas.reveal({ x: thing.box.left, y: thing.box.top });
+  load();
 });
 inspector.addEventListener("input", ({ target }) => {
   const thing = world.thing(chosen);

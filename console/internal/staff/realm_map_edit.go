@@ -37,6 +37,8 @@ func (p pages) editRealmMap(w http.ResponseWriter, r *http.Request, ws *workspac
 	}
 	if err != nil {
 		outcome.refused = explain(refusal)
+	} else if outcome.refused != "" {
+		refusal.Status = http.StatusUnprocessableEntity
 	}
 	draft, err := p.Authoring.GetDraft(r.Context(), &pb.GetDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
 	if err != nil {

@@ -80,7 +80,7 @@ func (s Setting) words(c *form.Control) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = s.button(form.Add, part, "clause", "Add "+part.Label).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = s.button(form.Add, part, "clause", "Add "+part.Label+": "+word.Text).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -38,7 +38,7 @@ func TestTheGraphShowsWhatIsReachedAndWhatIsDead(t *testing.T) {
 			got = append(got, e.text+" "+leads)
 		}
 	}
-	const want = "on leads to b; stay stays in this node; fork ends the dialogue; fork leads to gone, which is not a node; " +
+	const want = "on leads to b; stay stays in this node; fork leads to the end; fork leads to gone, which is not a node; " +
 		"back leads to a; isle is unreachable; round leads to isle"
 	if strings.Join(got, "; ") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, "; "), want)

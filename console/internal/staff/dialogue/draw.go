@@ -39,7 +39,7 @@ func (g *Graph) destination(e *exit) (short, long string) {
 	case e.to != "":
 		return e.to, "leads to " + e.to
 	case e.ends:
-		return "End", "ends the dialogue"
+		return "End", "leads to the end"
 	default:
 		return "", "stays in this node"
 	}
