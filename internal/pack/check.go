@@ -41,27 +41,31 @@ func (r *Report) Errors() []Diagnostic {
 // If that finds no error, it does the same for the mods with the ids given, switched on or not,
 // and for each combination of mods that a player can have.
 func Check(source *Source, modIDs ...string) *Report {
-	return decode(schema.Content(), source).check(true, modIDs)
+	return decode(schema.Content(), source).check(modIDs)
 }
 
 // Recheck is like [Check] for another version of the pack, and decodes only the documents that
 // differ or had faults. The report may be nil.
-func (r *Report) Recheck(source *Source) *Report { return r.redecode(source).check(true, nil) }
+func (r *Report) Recheck(source *Source) *Report { return r.redecode(source).check(nil) }
 
-// RecheckPlain is like [Report.Recheck], but does not try the pack with any mod on.
-func (r *Report) RecheckPlain(source *Source) *Report { return r.redecode(source).check(false, nil) }
+// RecheckQuickly is like [Report.Recheck], but tries no mod and lets no system play anything out.
+func (r *Report) RecheckQuickly(source *Source) *Report {
+	l := r.redecode(source)
+	l.hurried = true
+	return l.check(nil)
+}
 
 func (r *Report) redecode(source *Source) *loader {
 	return decode(schema.Content(), source, cmp.Or(r, new(Report)).documents...)
 }
 
-func (l *loader) check(tryMods bool, modIDs []string) *Report {
+func (l *loader) check(modIDs []string) *Report {
 	mods := l.setModsAside()
 	compiled, content := l.verify().checkGames(), l.content()
 	for _, d := range mods {
 		d.checkSwitch()
 	}
-	if tryMods && !slices.ContainsFunc(l.faults, func(f fault) bool { return f.Severity == Error }) {
+	if !l.hurried && !slices.ContainsFunc(l.faults, func(f fault) bool { return f.Severity == Error }) {
 		c := newModChecker(l, compiled, mods)
 		if c.checkLive(); len(modIDs) > 0 {
 			content = c.check(modIDs, false)
@@ -106,6 +110,7 @@ type loader struct {
 	// lacking holds the required collections that have no document.
 	lacking map[string]bool
 	names   suggester
+	hurried bool
 	// spaces holds the ids of each collection, once the pack is linked.
 	spaces map[string]*namespace
 	// authors gives the mod that wrote a value, and removals the one that took an id out of a

@@ -34,7 +34,7 @@ func (l *loader) checkCustom() {
 	}
 	for _, d := range l.documents {
 		f := customField(d.collection)
-		if f == nil || !manifestRead {
+		if f == nil || !manifestRead || (d.faultless && !d.message.Has(f.Desc)) {
 			continue
 		}
 		values := f.In(d.node)

@@ -31,6 +31,8 @@ func (in inspector) Coherent() bool {
 	return !slices.ContainsFunc(in.faults, func(f fault) bool { return f.Severity == Error && f.Code != "unknown-asset" })
 }
 
+func (in inspector) Hurried() bool { return in.hurried }
+
 func (in inspector) Sound(places ...engine.Place) bool {
 	for _, p := range places {
 		if d := in.byMessage[p.Document]; d == nil || !in.sound(d.locate(p.Path)) {

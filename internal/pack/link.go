@@ -53,25 +53,27 @@ func (l *loader) link() {
 		d.declare(spaces[d.collection.GetPath()])
 	}
 	l.spaces = spaces
-	eachDangling := func(visit func(*decoder, use, *namespace)) {
-		for _, d := range l.documents {
-			if d.aside {
-				continue
-			}
-			for _, u := range d.uses {
-				if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] && !l.lacking[u.target] && !l.blameStray(u.target) {
-					visit(d, u, ns)
-				}
+	type loose struct {
+		*decoder
+		use
+	}
+	var dangling []loose
+	for _, d := range l.documents {
+		if d.aside {
+			continue
+		}
+		for _, u := range d.uses {
+			if ns := spaces[u.target]; !ns.has(u.id) && (u.id != "" || !u.optional) && !l.source.unread[u.target] && !l.lacking[u.target] && !l.blameStray(u.target) {
+				ns.dangling[u.id], dangling = true, append(dangling, loose{d, u})
 			}
 		}
 	}
-	eachDangling(func(_ *decoder, u use, ns *namespace) { ns.dangling[u.id] = true })
-	eachDangling(func(d *decoder, u use, ns *namespace) {
+	for _, u := range dangling {
 		// A document with a broken id accounts for one id that cannot be found.
-		if len(ns.dangling) > ns.nameless && (u.inKey || !l.flawed[u.node]) {
-			d.reportDangling(u, spaces)
+		if ns := spaces[u.target]; len(ns.dangling) > ns.nameless && (u.inKey || !l.flawed[u.use.node]) {
+			u.reportDangling(u.use, spaces)
 		}
-	})
+	}
 }
 
 func (d *decoder) declare(ns *namespace) {

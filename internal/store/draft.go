@@ -30,7 +30,7 @@ type Draft struct {
 	edited, removed         []Entry
 	collections             map[string][]*pack.Document
 	rearranged              func() arrangement
-	findings, plainFindings func() (*Findings, error)
+	findings, quickFindings func() (*Findings, error)
 }
 
 // DraftInfo describes a draft without its content.
@@ -116,7 +116,7 @@ func newDraft(row *ent.Draft, live *Release, edits []pack.Edit, a arrangement, c
 		return arrangementOf(unarranged, d.Source)
 	})
 	d.findings = sync.OnceValues(func() (*Findings, error) { return c.check(d, (*pack.Report).Recheck) })
-	d.plainFindings = sync.OnceValues(func() (*Findings, error) { return c.check(d, (*pack.Report).RecheckPlain) })
+	d.quickFindings = sync.OnceValues(func() (*Findings, error) { return c.check(d, (*pack.Report).RecheckQuickly) })
 	return d
 }
 

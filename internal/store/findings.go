@@ -12,7 +12,7 @@ import (
 const (
 	// checksAtOnce bounds memory: a first check parses and decodes the whole pack.
 	checksAtOnce = 2
-	// largePack is how many documents make it too slow to try the mods on every save.
+	// largePack is how many documents make it too slow to run every check on every save.
 	largePack = 2000
 )
 
@@ -47,13 +47,13 @@ func (f *Findings) In(at pack.Address) []pack.Diagnostic { return f.byDocument[a
 // Check runs every check that publishing needs, once however many callers ask.
 func (d *Draft) Check() (*Findings, error) { return d.findings() }
 
-// CheckFor is for an author at work in a collection, or in none. Each combination of mods costs a check
-// of the whole pack, so in a large one it leaves them to [Draft.Check], unless the work is on mods.
+// CheckFor is for an author at work in a collection, or in none. In a large pack it leaves the slow
+// checks to [Draft.Check], unless the work is on mods, which are the slowest.
 func (d *Draft) CheckFor(collection string) (*Findings, error) {
 	if collection == pack.ModCollection || len(d.Source.Documents) <= largePack {
 		return d.findings()
 	}
-	return d.plainFindings()
+	return d.quickFindings()
 }
 
 // A checker checks each version of a draft by way of the last.

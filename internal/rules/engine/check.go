@@ -72,6 +72,8 @@ func (p Place) To(steps ...any) Place {
 type Inspector interface {
 	// Report says what is wrong and how to fix it. It is ignored if the place has an error already.
 	Report(check *Check, at Place, message, help string)
+	// Hurried reports whether an author is waiting on a save. Checks that play the game can wait for publishing.
+	Hurried() bool
 	// Sound reports whether each place holds a value with no error, or is rightly absent.
 	Sound(places ...Place) bool
 	// Whole reports whether all the files of a collection, such as "realm/routes", were read.

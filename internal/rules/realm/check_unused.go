@@ -79,6 +79,9 @@ func (g *game) checkFights(in engine.Inspector, r *reach) {
 				"give its loot table an entry that is certain, with no condition and a quantity of at least 1")
 		}
 	}
+	if in.Hurried() {
+		return
+	}
 	champion := g.newcomer()
 	for _, source := range g.source.GetItems() {
 		if it := g.items[source.GetId()]; it.GetEquipment() != nil && r.has(factItem, it.GetId()) && champion.improvement(it) > 0 {
