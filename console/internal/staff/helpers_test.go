@@ -34,6 +34,8 @@ type visitor struct {
 	client *http.Client
 	// api is set once the visitor has joined the staff.
 	api *apptest.Client
+	// site is where its forms come from, as a browser says it.
+	site string
 }
 
 func newApp(t *testing.T) *apptest.App {
@@ -105,6 +107,9 @@ func (v *visitor) request(method, path, contentType string, body io.Reader) *pag
 	v.t.Helper()
 	req := apptest.Must(http.NewRequestWithContext(v.t.Context(), method, v.app.URL+path, body))(v.t)
 	req.Header.Set("Content-Type", contentType)
+	if v.site != "" {
+		req.Header.Set("Sec-Fetch-Site", v.site)
+	}
 	resp, err := v.client.Do(req)
 	if err != nil {
 		v.t.Fatal(err)

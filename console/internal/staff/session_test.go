@@ -44,20 +44,6 @@ func TestSignInLeadsOnlyToStaffPages(t *testing.T) {
 	}
 }
 
-func TestOnlyStaffSeePages(t *testing.T) {
-	t.Parallel()
-	app := newApp(t)
-	player := stranger(t, app)
-	player.client.Jar.SetCookies(apptest.Must(url.Parse(app.URL))(t), []*http.Cookie{{Name: "waystone_staff", Value: app.Player(t).Token}})
-	for _, v := range []*visitor{stranger(t, app), player} {
-		for _, path := range []string{"/console", packPath, monstersPath, ratPath, publishPath, packPath + "/releases"} {
-			if landed := v.get(path); landed.url.Path != "/console/sign-in" {
-				t.Errorf("%s led to %s", path, landed.url)
-			}
-		}
-	}
-}
-
 func TestExpiredSessionLosesNoWork(t *testing.T) {
 	t.Parallel()
 	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)

@@ -20,12 +20,18 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 	mux.HandleFunc("GET "+signInPath, p.showSignIn)
 	mux.HandleFunc("POST "+signInPath, p.signIn)
 	mux.HandleFunc("POST "+signOutPath, p.signOut)
+	for pattern, h := range p.routes() {
+		mux.Handle(pattern, p.signedIn(h))
+	}
+}
 
+// routes are for staff who are signed in. What each may do there is up to the API.
+func (p pages) routes() map[string]handler {
 	const (
 		pack     = "/console/packs/{pack}"
 		document = pack + "/content/{collection}/{key}"
 	)
-	for pattern, h := range map[string]handler{
+	return map[string]handler{
 		"GET /console":                           p.home,
 		"GET /console/{$}":                       p.home,
 		"GET " + pack:                            p.drawn(overviewPage),
@@ -87,8 +93,6 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"GET " + pack + mapPage:                         p.showRealmMap,
 		"POST " + pack + mapPage:                        p.editRealmMap,
 		"GET " + pack + mapPage + "/{collection}/{key}": p.about(p.inspectOnMap),
-	} {
-		mux.Handle(pattern, p.signedIn(h))
 	}
 }
 

@@ -1,0 +1,198 @@
+package staff_test
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/waystone-games/waystone/console/internal/staff"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/apptest"
+)
+
+const viewer, editor, publisher, support, admin = pb.Role_ROLE_VIEWER, pb.Role_ROLE_EDITOR, pb.Role_ROLE_PUBLISHER, pb.Role_ROLE_SUPPORT, pb.Role_ROLE_ADMIN
+
+// able lists, for the least role that a page needs, all that may use it.
+var able = map[pb.Role][]pb.Role{
+	viewer:    {viewer, editor, publisher, support, admin},
+	editor:    {editor, publisher, admin},
+	publisher: {publisher, admin},
+	admin:     {admin},
+}
+
+// everyone returns a visitor for each role, and two who are not staff.
+func everyone(t *testing.T, app *apptest.App) (members map[pb.Role]*visitor, outsiders []*visitor) {
+	members, player := map[pb.Role]*visitor{}, stranger(t, app)
+	for _, role := range able[viewer] {
+		members[role] = member(t, app, role)
+	}
+	player.client.Jar.SetCookies(apptest.Must(url.Parse(app.URL))(t), []*http.Cookie{{Name: "waystone_staff", Value: app.Player(t).Token}})
+	return members, []*visitor{stranger(t, app), player}
+}
+
+func TestEachRoleAgainstEachPage(t *testing.T) {
+	t.Parallel()
+	members, outsiders := everyone(t, newApp(t))
+	members[admin].tune("realm.startingCoin", 50)
+	least := map[string]pb.Role{"/console/staff": admin, "/console/audit": admin, ratPath + "/delete": editor, balancePath + "/review": admin}
+	parameters := map[string]string{"/compare": "from=1&to=2", "/rollback": "to=1", "/review": "revert=2", "/picture": "path=hero.svg"}
+	filled := strings.NewReplacer("{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "")
+	for _, route := range staff.Routes() {
+		path, isPage := strings.CutPrefix(filled.Replace(route), "GET ")
+		if !isPage {
+			continue
+		}
+		address := path + "?" + parameters[path[strings.LastIndex(path, "/"):]]
+		for role, v := range members {
+			want := http.StatusOK
+			if needs, ok := least[path]; ok && !slices.Contains(able[needs], role) {
+				want = http.StatusForbidden
+			}
+			if got := v.get(address).status; got != want {
+				t.Errorf("%s gets %d at %s, want %d", role, got, address, want)
+			}
+		}
+		for _, v := range outsiders {
+			if landed := v.get(address).url; landed.Path != "/console/sign-in" {
+				t.Errorf("%s led an outsider to %s", address, landed)
+			}
+		}
+	}
+}
+
+// A deed sets things up as an admin, and returns how anyone would then send a form.
+type deed func(admin *visitor) func(*visitor)
+
+// sending takes a form from the admin's page.
+func sending(p *page, suffix string, typed ...string) func(*visitor) {
+	return func(v *visitor) { (&page{visitor: v, url: p.url, root: p.root}).submit(suffix, typed...) }
+}
+
+func from(path, suffix string, typed ...string) deed {
+	return func(admin *visitor) func(*visitor) { return sending(admin.get(path), suffix, typed...) }
+}
+
+// edited first gives the draft an edit.
+func edited(then deed) deed {
+	return func(admin *visitor) func(*visitor) {
+		admin.get(ratPath).save("at/hp", "13")
+		return then(admin)
+	}
+}
+
+func uploading(path, field string, typed ...string) deed {
+	return func(*visitor) func(*visitor) {
+		return func(v *visitor) {
+			v.upload(path, field, "moth.svg", `<svg xmlns="http://www.w3.org/2000/svg"/>`, typed...)
+		}
+	}
+}
+
+func posting(path, form string) deed {
+	values, _ := url.ParseQuery(form)
+	return func(*visitor) func(*visitor) { return func(v *visitor) { v.send(http.MethodPost, path, values) } }
+}
+
+func onAColleague(action string) deed {
+	return func(admin *visitor) func(*visitor) {
+		session := apptest.Must(admin.app.Staff(admin.t, viewer).Account.GetSession(admin.t.Context(), &pb.GetSessionRequest{}))(admin.t)
+		return posting("/console/staff/"+action, "role=editor&id="+session.GetSession().GetStaff().GetId())(admin)
+	}
+}
+
+var deeds = []struct {
+	route string
+	least pb.Role
+	deed  deed
+}{
+	{"/packs", editor, from("/console/packs", "/packs", "name", "Mist", "source", ".nothing")},
+	{"/content/{collection}", editor, posting(monstersPath, "key=ash-rat&field=hp&verb=set&value=20")},
+	{"/new/{collection}", editor, from(packPath+"/new/realm.monsters", "/realm.monsters", "at/id", "moth")},
+	{"/content/{collection}/{key}", editor, from(ratPath, "/ash-rat", "at/hp", "20")},
+	{"/{key}/undo", editor, edited(from(ratPath+"/history", "/ash-rat/undo"))},
+	{"/{key}/restore", editor, edited(func(admin *visitor) func(*visitor) {
+		_, form := admin.get(ratPath + "/history").inputs("/ash-rat/undo")
+		admin.get(ratPath).save("at/hp", "14")
+		return posting(ratPath+"/restore", form.Encode())(admin)
+	})},
+	{"/rename", editor, from(ratPath+"/rename", "/rename", "id", "rat")},
+	{"/duplicate", editor, from(ratPath, "/duplicate")},
+	{"/delete", editor, from(ratPath+"/delete", "/delete")},
+	{"/revert", editor, edited(from(ratPath, "/revert"))},
+	{"/begin", editor, posting(packPath+"/content/realm.npcs/hessa-brandreth/begin", "")},
+	{"/map", editor, posting(packPath+"/map", "do=move&key=saltwick&x=1&y=2")},
+	{"/pick", editor, uploading(packPath+"/pick", "picture")},
+	{"/art", editor, uploading(packPath+"/art", "pictures")},
+	{"/picture", editor, uploading(packPath+"/picture?path=hero.svg", "picture", "do", "replace")},
+	{"/drafts", editor, from(packPath+"/drafts", "/drafts", "name", "winter")},
+	{"/discard", editor, edited(from(packPath+"/drafts", "/discard"))},
+	{"{pack}/undo", editor, func(admin *visitor) func(*visitor) {
+		return sending(admin.get(ratPath+"/delete").submit("/delete"), "/undo")
+	}},
+	{"/publish", publisher, edited(from(publishPath, "/publish"))},
+	{"/unschedule", publisher, edited(func(admin *visitor) func(*visitor) {
+		return sending(admin.get(publishPath).submit("/publish", "when", "later", "at", "2030-04-01T00:00"), "/unschedule")
+	})},
+	{"/rollback", publisher, func(admin *visitor) func(*visitor) {
+		admin.tune("realm.startingCoin", 50)
+		return sending(admin.get(packPath+"/rollback?to=1"), "to=1")
+	}},
+	{"/balance/apply", admin, func(admin *visitor) func(*visitor) {
+		return sending(admin.get(balancePath).submit("/review", slots, "18"), "/apply")
+	}},
+	{"/staff", admin, from("/console/staff", "/staff", "email", "ada@example.com", "role", "editor")},
+	{"/staff/revoke", admin, func(admin *visitor) func(*visitor) {
+		admin.get("/console/staff").submit("/staff", "email", "ada@example.com", "role", "editor")
+		return sending(admin.get("/console/staff"), "/revoke")
+	}},
+	{"/staff/role", admin, onAColleague("role")},
+	{"/staff/remove", admin, onAColleague("remove")},
+	{"/account", viewer, posting("/console/account", url.Values{
+		"current_password": {apptest.Password}, "new_password": {"a new password"}, "repeated_password": {"a new password"},
+	}.Encode())},
+}
+
+// Every change by staff is audited, so the log shows whether a form did anything.
+func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
+	t.Parallel()
+	changeNothing := []string{"/preview", "/balance", "/balance/review"}
+	for _, route := range staff.Routes() {
+		ends := func(suffix string) bool { return strings.HasSuffix(route, suffix) }
+		tried := slices.ContainsFunc(changeNothing, ends)
+		for _, tc := range deeds {
+			tried = tried || ends(tc.route)
+		}
+		if strings.HasPrefix(route, "POST") && !tried {
+			t.Errorf("%s is not tried", route)
+		}
+	}
+	for _, tc := range deeds {
+		t.Run(tc.route, func(t *testing.T) {
+			t.Parallel()
+			members, outsiders := everyone(t, newApp(t))
+			send := tc.deed(members[admin])
+			latest := func() string {
+				return apptest.Must(members[admin].api.Admin.ListAuditEntries(t.Context(), &pb.ListAuditEntriesRequest{PageSize: 1}))(t).String()
+			}
+			forged := *members[admin]
+			forged.site = "cross-site"
+			unable := append(outsiders, &forged)
+			for role, v := range members {
+				if !slices.Contains(able[tc.least], role) {
+					unable = append(unable, v)
+				}
+			}
+			before := latest()
+			for _, v := range unable {
+				if send(v); latest() != before {
+					t.Fatalf("it was done: %s", latest())
+				}
+			}
+			if send(members[tc.least]); latest() == before {
+				t.Errorf("%s could not do it", tc.least)
+			}
+		})
+	}
+}
