@@ -80,6 +80,17 @@ func TestWhoeverIsDemotedOrRemovedLosesAccessAtOnce(t *testing.T) {
 	apptest.Refused(a.Admin.DeleteStaff(t.Context(), &pb.DeleteStaffRequest{StaffId: them.GetId()}))(t, "STAFF_NOT_FOUND")
 }
 
+func TestARevokedKeyLeavesNoInvitationBehind(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	key, secret, err := app.Store.CreateKey(t.Context(), "leaked", pb.Role_ROLE_ADMIN)
+	apptest.Must(0, err)(t)
+	thief := author{apptest.Dial(app.URL, secret), t}
+	code := apptest.Must(thief.invite("eve@example.com", pb.Role_ROLE_ADMIN))(t).GetCode()
+	apptest.Must(app.Store.RevokeKey(t.Context(), key.ID))(t)
+	apptest.Refused(thief.accept(code, "eve@example.com"))(t, "INVITATION_NOT_FOUND")
+}
+
 func TestTheLastAdminStays(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

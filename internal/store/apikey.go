@@ -9,12 +9,16 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/apikey"
+	"github.com/waystone-games/waystone/ent/invitation"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // keyPrefix tells a key from a token, for the server and for scanners of leaked secrets.
 const keyPrefix = "wsk_"
+
+// keyActor and a key's name stand where a member's email would.
+const keyActor = "key:"
 
 // An APIKey lets a script act with a staff role, until it is revoked.
 type APIKey struct {
@@ -52,14 +56,20 @@ func (s *Store) Keys(ctx context.Context) ([]APIKey, error) {
 	return keys, err
 }
 
-// RevokeKey ends a key at once, and reports whether there was one.
+// RevokeKey ends a key at once, with the invitations made in its name, and reports whether there was one.
 func (s *Store) RevokeKey(ctx context.Context, id uuid.UUID) (found bool, err error) {
 	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
-		n, err := tx.db.APIKey.Delete().Where(apikey.ID(id)).Exec(ctx)
-		if found = n > 0; !found {
+		row, err := tx.db.APIKey.Query().Where(apikey.ID(id)).ForUpdate().Only(ctx)
+		if found = err == nil; !found {
+			return ent.MaskNotFound(err)
+		}
+		if err := tx.db.APIKey.DeleteOne(row).Exec(ctx); err != nil {
 			return err
 		}
-		return tx.audit(ctx, AuditEntry{Action: "revoke key", Subject: id.String()})
+		if _, err := tx.db.Invitation.Delete().Where(invitation.Inviter(keyActor + row.Name)).Exec(ctx); err != nil {
+			return err
+		}
+		return tx.audit(ctx, AuditEntry{Action: "revoke key", Subject: row.Name + " " + id.String()})
 	})
 	return found, err
 }
@@ -69,5 +79,5 @@ func (s *Store) authenticateKey(ctx context.Context, secret string) (*Session, e
 	if err != nil {
 		return nil, missing(err, errNotSignedIn)
 	}
-	return &Session{Staff: &Staff{ID: row.ID, Email: "key:" + row.Name, Role: pb.Role(row.Role)}}, nil
+	return &Session{Staff: &Staff{ID: row.ID, Email: keyActor + row.Name, Role: pb.Role(row.Role)}}, nil
 }

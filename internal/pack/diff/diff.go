@@ -53,8 +53,8 @@ func (c Change) compare(changes []Change, from, to *jsontree.Node) []Change {
 			changes = c.into(key, " › ", words(key)).compare(changes, before[key], after[key])
 		}
 		return changes
-	case sameSizedGrids(from.Children, to.Children):
-		return c.compareGrids(changes, from.Children, to.Children)
+	case comparableGrids(from.Children, to.Children):
+		return c.compareGrids(changes, from, to)
 	case from.Kind == jsontree.Array && len(from.Compact()) > longList, slices.ContainsFunc(slices.Concat(from.Children, to.Children), isContainer):
 		return c.compareItems(changes, from.Children, to.Children)
 	}

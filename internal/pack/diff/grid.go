@@ -12,19 +12,34 @@ import (
 // minGridSide keeps a short list of words that happen to be as long as each other from passing for a map.
 const minGridSide = 8
 
-// sameSizedGrids reports whether two lists are the rows of maps of one size.
-func sameSizedGrids(from, to []*jsontree.Node) bool {
-	if len(from) != len(to) || len(from) < minGridSide {
-		return false
+// gridWidth is zero unless a list could be the rows of a map.
+func gridWidth(rows []*jsontree.Node) int {
+	if len(rows) < minGridSide {
+		return 0
 	}
-	width := utf8.RuneCountInString(from[0].Text)
-	return width >= minGridSide && !slices.ContainsFunc(slices.Concat(from, to), func(row *jsontree.Node) bool {
+	width := utf8.RuneCountInString(rows[0].Text)
+	if width < minGridSide || slices.ContainsFunc(rows, func(row *jsontree.Node) bool {
 		return row.Kind != jsontree.String || utf8.RuneCountInString(row.Text) != width
-	})
+	}) {
+		return 0
+	}
+	return width
 }
 
-// compareGrids gives the stretch of each row that differs, counting cells from zero as packs do.
-func (c Change) compareGrids(changes []Change, from, to []*jsontree.Node) []Change {
+// comparableGrids is false if only the number of rows differs, since those are better listed.
+func comparableGrids(from, to []*jsontree.Node) bool {
+	before, after := gridWidth(from), gridWidth(to)
+	return before > 0 && after > 0 && (before != after || len(from) == len(to))
+}
+
+// compareGrids gives the stretch of each row that differs, counting cells from zero as packs do. Maps of
+// different widths are one change.
+func (c Change) compareGrids(changes []Change, was, is *jsontree.Node) []Change {
+	from, to := was.Children, is.Children
+	if before, after := gridWidth(from), gridWidth(to); before != after {
+		c.From, c.To, c.Before, c.After = fmt.Sprintf("%d × %d cells", before, len(from)), fmt.Sprintf("%d × %d cells", after, len(to)), was, is
+		return append(changes, c)
+	}
 	for y := range from {
 		if from[y].Text == to[y].Text {
 			continue

@@ -25,6 +25,7 @@ func TestPacks(t *testing.T) {
 		{"overworld/monsters.json", list(rat, bat), list(`{"name":"Bat","hp":9,"atk":2}`), "changed Bat (hp: 2 → 9) removed Rat ()"},
 		{"overworld/monsters.json", list(rat), list(`{"name":"Vole","hp":1,"atk":1}`), "changed Vole (name: “Rat” → “Vole”)"},
 		{"overworld/world.json", rows("........"), rows("..♣.~..."), "changed  (terrain rows at x 2–4, y 7: “...” → “♣.~”)"},
+		{"overworld/world.json", rows("........"), strings.ReplaceAll(rows("........"), `."`, `.~"`), "changed  (terrain rows: 8 × 8 cells → 9 × 8 cells)"},
 		{"assets/a.png", "1", "2", "changed a.png ()"},
 	} {
 		read := func(text string) *pack.Source { return pack.Read(fstest.MapFS{tc.file: {Data: []byte(text)}}) }
