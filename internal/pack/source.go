@@ -48,6 +48,9 @@ var Manifest = Address{Collection: "pack", Key: "pack"}
 
 func (a Address) String() string { return a.Collection + "/" + a.Key }
 
+// MaxDocumentBytes is the most JSON that an edit may leave in one document.
+const MaxDocumentBytes = 1 << 20
+
 // Document is one thing in a collection, such as a monster.
 type Document struct {
 	Address

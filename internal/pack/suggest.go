@@ -38,3 +38,8 @@ func (s *suggester) help(unknown string, known []string, otherwise string) strin
 	}
 	return otherwise
 }
+
+// Suggest answers an unknown name with the nearest known one, or else with the other advice.
+func Suggest(unknown string, known []string, otherwise string) string {
+	return new(suggester).help(unknown, known, otherwise)
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/diff"
 )
 
@@ -59,8 +60,10 @@ func (c comparison) link(ws *workspace, d *pb.Difference) string {
 	switch {
 	case c.from != 0 || c.to != 0:
 		return ""
-	case d.GetKey() == "":
+	case d.GetCollection() == pack.Assets:
 		return ws.picturePath(d.GetName())
+	case d.GetKey() == "":
+		return ""
 	default:
 		return ws.documentPath(d)
 	}

@@ -89,6 +89,14 @@ func (p pages) routes() map[string]handler {
 		"POST " + accountPath:                    p.changePassword,
 		"GET " + auditPath:                       p.audit,
 
+		"GET " + pack + "/sheets/{collection}/export": p.exportSheet,
+		"GET " + pack + "/sheets/{collection}":        p.importSheet,
+		"POST " + pack + "/sheets/{collection}":       p.importSheet,
+		"GET " + pack + "/translations":               p.translations,
+		"GET " + pack + "/translations/export":        p.exportTranslations,
+		"GET " + pack + "/translations/import":        p.importTranslations,
+		"POST " + pack + "/translations/import":       p.importTranslations,
+
 		"POST " + document + "/begin":                   p.about(p.beginOutlined),
 		"GET " + pack + mapPage:                         p.showRealmMap,
 		"POST " + pack + mapPage:                        p.editRealmMap,

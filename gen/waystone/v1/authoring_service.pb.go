@@ -24,7 +24,7 @@ var File_waystone_v1_authoring_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a#waystone/v1/authoring_release.proto2\x91\x17\n" +
+	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a#waystone/v1/authoring_release.proto\x1a!waystone/v1/authoring_sheet.proto2\xe3\x1b\n" +
 	"\x10AuthoringService\x12U\n" +
 	"\n" +
 	"CreatePack\x12\x1e.waystone.v1.CreatePackRequest\x1a\x1f.waystone.v1.CreatePackResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
@@ -52,7 +52,13 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\bListUses\x12\x1c.waystone.v1.ListUsesRequest\x1a\x1d.waystone.v1.ListUsesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
 	"\rListRevisions\x12!.waystone.v1.ListRevisionsRequest\x1a\".waystone.v1.ListRevisionsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12U\n" +
 	"\n" +
-	"UndoChange\x12\x1e.waystone.v1.UndoChangeRequest\x1a\x1f.waystone.v1.UndoChangeResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
+	"UndoChange\x12\x1e.waystone.v1.UndoChangeRequest\x1a\x1f.waystone.v1.UndoChangeResponse\"\x06\x82\x80\x19\x02\x18\x02\x12[\n" +
+	"\vExportSheet\x12\x1f.waystone.v1.ExportSheetRequest\x1a .waystone.v1.ExportSheetResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12X\n" +
+	"\vImportSheet\x12\x1f.waystone.v1.ImportSheetRequest\x1a .waystone.v1.ImportSheetResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
+	"\rListLanguages\x12!.waystone.v1.ListLanguagesRequest\x1a\".waystone.v1.ListLanguagesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12U\n" +
+	"\tListTexts\x12\x1d.waystone.v1.ListTextsRequest\x1a\x1e.waystone.v1.ListTextsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12p\n" +
+	"\x12ExportTranslations\x12&.waystone.v1.ExportTranslationsRequest\x1a'.waystone.v1.ExportTranslationsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12m\n" +
+	"\x12ImportTranslations\x12&.waystone.v1.ImportTranslationsRequest\x1a'.waystone.v1.ImportTranslationsResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
 	"\n" +
 	"ListAssets\x12\x1e.waystone.v1.ListAssetsRequest\x1a\x1f.waystone.v1.ListAssetsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12X\n" +
 	"\vUploadAsset\x12\x1f.waystone.v1.UploadAssetRequest\x1a .waystone.v1.UploadAssetResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
@@ -88,45 +94,57 @@ var file_waystone_v1_authoring_service_proto_goTypes = []any{
 	(*ListUsesRequest)(nil),            // 20: waystone.v1.ListUsesRequest
 	(*ListRevisionsRequest)(nil),       // 21: waystone.v1.ListRevisionsRequest
 	(*UndoChangeRequest)(nil),          // 22: waystone.v1.UndoChangeRequest
-	(*ListAssetsRequest)(nil),          // 23: waystone.v1.ListAssetsRequest
-	(*UploadAssetRequest)(nil),         // 24: waystone.v1.UploadAssetRequest
-	(*DeleteAssetRequest)(nil),         // 25: waystone.v1.DeleteAssetRequest
-	(*ListDifferencesRequest)(nil),     // 26: waystone.v1.ListDifferencesRequest
-	(*PublishDraftRequest)(nil),        // 27: waystone.v1.PublishDraftRequest
-	(*CancelScheduleRequest)(nil),      // 28: waystone.v1.CancelScheduleRequest
-	(*ListReleasesRequest)(nil),        // 29: waystone.v1.ListReleasesRequest
-	(*RollBackReleaseRequest)(nil),     // 30: waystone.v1.RollBackReleaseRequest
-	(*CreatePackResponse)(nil),         // 31: waystone.v1.CreatePackResponse
-	(*ListTemplatesResponse)(nil),      // 32: waystone.v1.ListTemplatesResponse
-	(*ExportPackResponse)(nil),         // 33: waystone.v1.ExportPackResponse
-	(*ListDraftsResponse)(nil),         // 34: waystone.v1.ListDraftsResponse
-	(*GetDraftResponse)(nil),           // 35: waystone.v1.GetDraftResponse
-	(*CreateDraftResponse)(nil),        // 36: waystone.v1.CreateDraftResponse
-	(*DeleteDraftResponse)(nil),        // 37: waystone.v1.DeleteDraftResponse
-	(*ValidateDraftResponse)(nil),      // 38: waystone.v1.ValidateDraftResponse
-	(*ExportDraftResponse)(nil),        // 39: waystone.v1.ExportDraftResponse
-	(*UploadContentResponse)(nil),      // 40: waystone.v1.UploadContentResponse
-	(*ImportDraftResponse)(nil),        // 41: waystone.v1.ImportDraftResponse
-	(*ListDocumentsResponse)(nil),      // 42: waystone.v1.ListDocumentsResponse
-	(*GetDocumentResponse)(nil),        // 43: waystone.v1.GetDocumentResponse
-	(*CreateDocumentResponse)(nil),     // 44: waystone.v1.CreateDocumentResponse
-	(*UpdateDocumentResponse)(nil),     // 45: waystone.v1.UpdateDocumentResponse
-	(*DeleteDocumentResponse)(nil),     // 46: waystone.v1.DeleteDocumentResponse
-	(*RevertDocumentResponse)(nil),     // 47: waystone.v1.RevertDocumentResponse
-	(*PatchDocumentsResponse)(nil),     // 48: waystone.v1.PatchDocumentsResponse
-	(*DuplicateDocumentsResponse)(nil), // 49: waystone.v1.DuplicateDocumentsResponse
-	(*RenameDocumentResponse)(nil),     // 50: waystone.v1.RenameDocumentResponse
-	(*ListUsesResponse)(nil),           // 51: waystone.v1.ListUsesResponse
-	(*ListRevisionsResponse)(nil),      // 52: waystone.v1.ListRevisionsResponse
-	(*UndoChangeResponse)(nil),         // 53: waystone.v1.UndoChangeResponse
-	(*ListAssetsResponse)(nil),         // 54: waystone.v1.ListAssetsResponse
-	(*UploadAssetResponse)(nil),        // 55: waystone.v1.UploadAssetResponse
-	(*DeleteAssetResponse)(nil),        // 56: waystone.v1.DeleteAssetResponse
-	(*ListDifferencesResponse)(nil),    // 57: waystone.v1.ListDifferencesResponse
-	(*PublishDraftResponse)(nil),       // 58: waystone.v1.PublishDraftResponse
-	(*CancelScheduleResponse)(nil),     // 59: waystone.v1.CancelScheduleResponse
-	(*ListReleasesResponse)(nil),       // 60: waystone.v1.ListReleasesResponse
-	(*RollBackReleaseResponse)(nil),    // 61: waystone.v1.RollBackReleaseResponse
+	(*ExportSheetRequest)(nil),         // 23: waystone.v1.ExportSheetRequest
+	(*ImportSheetRequest)(nil),         // 24: waystone.v1.ImportSheetRequest
+	(*ListLanguagesRequest)(nil),       // 25: waystone.v1.ListLanguagesRequest
+	(*ListTextsRequest)(nil),           // 26: waystone.v1.ListTextsRequest
+	(*ExportTranslationsRequest)(nil),  // 27: waystone.v1.ExportTranslationsRequest
+	(*ImportTranslationsRequest)(nil),  // 28: waystone.v1.ImportTranslationsRequest
+	(*ListAssetsRequest)(nil),          // 29: waystone.v1.ListAssetsRequest
+	(*UploadAssetRequest)(nil),         // 30: waystone.v1.UploadAssetRequest
+	(*DeleteAssetRequest)(nil),         // 31: waystone.v1.DeleteAssetRequest
+	(*ListDifferencesRequest)(nil),     // 32: waystone.v1.ListDifferencesRequest
+	(*PublishDraftRequest)(nil),        // 33: waystone.v1.PublishDraftRequest
+	(*CancelScheduleRequest)(nil),      // 34: waystone.v1.CancelScheduleRequest
+	(*ListReleasesRequest)(nil),        // 35: waystone.v1.ListReleasesRequest
+	(*RollBackReleaseRequest)(nil),     // 36: waystone.v1.RollBackReleaseRequest
+	(*CreatePackResponse)(nil),         // 37: waystone.v1.CreatePackResponse
+	(*ListTemplatesResponse)(nil),      // 38: waystone.v1.ListTemplatesResponse
+	(*ExportPackResponse)(nil),         // 39: waystone.v1.ExportPackResponse
+	(*ListDraftsResponse)(nil),         // 40: waystone.v1.ListDraftsResponse
+	(*GetDraftResponse)(nil),           // 41: waystone.v1.GetDraftResponse
+	(*CreateDraftResponse)(nil),        // 42: waystone.v1.CreateDraftResponse
+	(*DeleteDraftResponse)(nil),        // 43: waystone.v1.DeleteDraftResponse
+	(*ValidateDraftResponse)(nil),      // 44: waystone.v1.ValidateDraftResponse
+	(*ExportDraftResponse)(nil),        // 45: waystone.v1.ExportDraftResponse
+	(*UploadContentResponse)(nil),      // 46: waystone.v1.UploadContentResponse
+	(*ImportDraftResponse)(nil),        // 47: waystone.v1.ImportDraftResponse
+	(*ListDocumentsResponse)(nil),      // 48: waystone.v1.ListDocumentsResponse
+	(*GetDocumentResponse)(nil),        // 49: waystone.v1.GetDocumentResponse
+	(*CreateDocumentResponse)(nil),     // 50: waystone.v1.CreateDocumentResponse
+	(*UpdateDocumentResponse)(nil),     // 51: waystone.v1.UpdateDocumentResponse
+	(*DeleteDocumentResponse)(nil),     // 52: waystone.v1.DeleteDocumentResponse
+	(*RevertDocumentResponse)(nil),     // 53: waystone.v1.RevertDocumentResponse
+	(*PatchDocumentsResponse)(nil),     // 54: waystone.v1.PatchDocumentsResponse
+	(*DuplicateDocumentsResponse)(nil), // 55: waystone.v1.DuplicateDocumentsResponse
+	(*RenameDocumentResponse)(nil),     // 56: waystone.v1.RenameDocumentResponse
+	(*ListUsesResponse)(nil),           // 57: waystone.v1.ListUsesResponse
+	(*ListRevisionsResponse)(nil),      // 58: waystone.v1.ListRevisionsResponse
+	(*UndoChangeResponse)(nil),         // 59: waystone.v1.UndoChangeResponse
+	(*ExportSheetResponse)(nil),        // 60: waystone.v1.ExportSheetResponse
+	(*ImportSheetResponse)(nil),        // 61: waystone.v1.ImportSheetResponse
+	(*ListLanguagesResponse)(nil),      // 62: waystone.v1.ListLanguagesResponse
+	(*ListTextsResponse)(nil),          // 63: waystone.v1.ListTextsResponse
+	(*ExportTranslationsResponse)(nil), // 64: waystone.v1.ExportTranslationsResponse
+	(*ImportTranslationsResponse)(nil), // 65: waystone.v1.ImportTranslationsResponse
+	(*ListAssetsResponse)(nil),         // 66: waystone.v1.ListAssetsResponse
+	(*UploadAssetResponse)(nil),        // 67: waystone.v1.UploadAssetResponse
+	(*DeleteAssetResponse)(nil),        // 68: waystone.v1.DeleteAssetResponse
+	(*ListDifferencesResponse)(nil),    // 69: waystone.v1.ListDifferencesResponse
+	(*PublishDraftResponse)(nil),       // 70: waystone.v1.PublishDraftResponse
+	(*CancelScheduleResponse)(nil),     // 71: waystone.v1.CancelScheduleResponse
+	(*ListReleasesResponse)(nil),       // 72: waystone.v1.ListReleasesResponse
+	(*RollBackReleaseResponse)(nil),    // 73: waystone.v1.RollBackReleaseResponse
 }
 var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.AuthoringService.CreatePack:input_type -> waystone.v1.CreatePackRequest
@@ -152,47 +170,59 @@ var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	20, // 20: waystone.v1.AuthoringService.ListUses:input_type -> waystone.v1.ListUsesRequest
 	21, // 21: waystone.v1.AuthoringService.ListRevisions:input_type -> waystone.v1.ListRevisionsRequest
 	22, // 22: waystone.v1.AuthoringService.UndoChange:input_type -> waystone.v1.UndoChangeRequest
-	23, // 23: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
-	24, // 24: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
-	25, // 25: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
-	26, // 26: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
-	27, // 27: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
-	28, // 28: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
-	29, // 29: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
-	30, // 30: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
-	31, // 31: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
-	32, // 32: waystone.v1.AuthoringService.ListTemplates:output_type -> waystone.v1.ListTemplatesResponse
-	33, // 33: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
-	34, // 34: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
-	35, // 35: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
-	36, // 36: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
-	37, // 37: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
-	38, // 38: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
-	39, // 39: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
-	40, // 40: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
-	41, // 41: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
-	42, // 42: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
-	43, // 43: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
-	44, // 44: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
-	45, // 45: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
-	46, // 46: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
-	47, // 47: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
-	48, // 48: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
-	49, // 49: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
-	50, // 50: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
-	51, // 51: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
-	52, // 52: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
-	53, // 53: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
-	54, // 54: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
-	55, // 55: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
-	56, // 56: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
-	57, // 57: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
-	58, // 58: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
-	59, // 59: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
-	60, // 60: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
-	61, // 61: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
-	31, // [31:62] is the sub-list for method output_type
-	0,  // [0:31] is the sub-list for method input_type
+	23, // 23: waystone.v1.AuthoringService.ExportSheet:input_type -> waystone.v1.ExportSheetRequest
+	24, // 24: waystone.v1.AuthoringService.ImportSheet:input_type -> waystone.v1.ImportSheetRequest
+	25, // 25: waystone.v1.AuthoringService.ListLanguages:input_type -> waystone.v1.ListLanguagesRequest
+	26, // 26: waystone.v1.AuthoringService.ListTexts:input_type -> waystone.v1.ListTextsRequest
+	27, // 27: waystone.v1.AuthoringService.ExportTranslations:input_type -> waystone.v1.ExportTranslationsRequest
+	28, // 28: waystone.v1.AuthoringService.ImportTranslations:input_type -> waystone.v1.ImportTranslationsRequest
+	29, // 29: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
+	30, // 30: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
+	31, // 31: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
+	32, // 32: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
+	33, // 33: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
+	34, // 34: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
+	35, // 35: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
+	36, // 36: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
+	37, // 37: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
+	38, // 38: waystone.v1.AuthoringService.ListTemplates:output_type -> waystone.v1.ListTemplatesResponse
+	39, // 39: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
+	40, // 40: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
+	41, // 41: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
+	42, // 42: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
+	43, // 43: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
+	44, // 44: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
+	45, // 45: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
+	46, // 46: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
+	47, // 47: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
+	48, // 48: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
+	49, // 49: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
+	50, // 50: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
+	51, // 51: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
+	52, // 52: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
+	53, // 53: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
+	54, // 54: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
+	55, // 55: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
+	56, // 56: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
+	57, // 57: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
+	58, // 58: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
+	59, // 59: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
+	60, // 60: waystone.v1.AuthoringService.ExportSheet:output_type -> waystone.v1.ExportSheetResponse
+	61, // 61: waystone.v1.AuthoringService.ImportSheet:output_type -> waystone.v1.ImportSheetResponse
+	62, // 62: waystone.v1.AuthoringService.ListLanguages:output_type -> waystone.v1.ListLanguagesResponse
+	63, // 63: waystone.v1.AuthoringService.ListTexts:output_type -> waystone.v1.ListTextsResponse
+	64, // 64: waystone.v1.AuthoringService.ExportTranslations:output_type -> waystone.v1.ExportTranslationsResponse
+	65, // 65: waystone.v1.AuthoringService.ImportTranslations:output_type -> waystone.v1.ImportTranslationsResponse
+	66, // 66: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
+	67, // 67: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
+	68, // 68: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
+	69, // 69: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
+	70, // 70: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
+	71, // 71: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
+	72, // 72: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
+	73, // 73: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
+	37, // [37:74] is the sub-list for method output_type
+	0,  // [0:37] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -208,6 +238,7 @@ func file_waystone_v1_authoring_service_proto_init() {
 	file_waystone_v1_authoring_document_proto_init()
 	file_waystone_v1_authoring_draft_proto_init()
 	file_waystone_v1_authoring_release_proto_init()
+	file_waystone_v1_authoring_sheet_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -42,6 +42,12 @@ const (
 	AuthoringService_ListUses_FullMethodName           = "/waystone.v1.AuthoringService/ListUses"
 	AuthoringService_ListRevisions_FullMethodName      = "/waystone.v1.AuthoringService/ListRevisions"
 	AuthoringService_UndoChange_FullMethodName         = "/waystone.v1.AuthoringService/UndoChange"
+	AuthoringService_ExportSheet_FullMethodName        = "/waystone.v1.AuthoringService/ExportSheet"
+	AuthoringService_ImportSheet_FullMethodName        = "/waystone.v1.AuthoringService/ImportSheet"
+	AuthoringService_ListLanguages_FullMethodName      = "/waystone.v1.AuthoringService/ListLanguages"
+	AuthoringService_ListTexts_FullMethodName          = "/waystone.v1.AuthoringService/ListTexts"
+	AuthoringService_ExportTranslations_FullMethodName = "/waystone.v1.AuthoringService/ExportTranslations"
+	AuthoringService_ImportTranslations_FullMethodName = "/waystone.v1.AuthoringService/ImportTranslations"
 	AuthoringService_ListAssets_FullMethodName         = "/waystone.v1.AuthoringService/ListAssets"
 	AuthoringService_UploadAsset_FullMethodName        = "/waystone.v1.AuthoringService/UploadAsset"
 	AuthoringService_DeleteAsset_FullMethodName        = "/waystone.v1.AuthoringService/DeleteAsset"
@@ -111,6 +117,20 @@ type AuthoringServiceClient interface {
 	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
 	// refused with STALE_ETAG if one of the same values has.
 	UndoChange(ctx context.Context, in *UndoChangeRequest, opts ...grpc.CallOption) (*UndoChangeResponse, error)
+	// ExportSheet returns a collection as CSV, with a row for each document.
+	ExportSheet(ctx context.Context, in *ExportSheetRequest, opts ...grpc.CallOption) (*ExportSheetResponse, error)
+	// ImportSheet adds and changes documents from CSV, as one change, and removes none. Call it with
+	// validate_only, and then with the review's etag. That is refused with STALE_ETAG if the changes
+	// would no longer be the same.
+	ImportSheet(ctx context.Context, in *ImportSheetRequest, opts ...grpc.CallOption) (*ImportSheetResponse, error)
+	// ListLanguages says how much of a draft's text each language has.
+	ListLanguages(ctx context.Context, in *ListLanguagesRequest, opts ...grpc.CallOption) (*ListLanguagesResponse, error)
+	// ListTexts returns what players read, in reading order, with its translation into one language.
+	ListTexts(ctx context.Context, in *ListTextsRequest, opts ...grpc.CallOption) (*ListTextsResponse, error)
+	// ExportTranslations returns what ListTexts does as CSV, for a translator to fill in.
+	ExportTranslations(ctx context.Context, in *ExportTranslationsRequest, opts ...grpc.CallOption) (*ExportTranslationsResponse, error)
+	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
+	ImportTranslations(ctx context.Context, in *ImportTranslationsRequest, opts ...grpc.CallOption) (*ImportTranslationsResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(ctx context.Context, in *ListAssetsRequest, opts ...grpc.CallOption) (*ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -369,6 +389,66 @@ func (c *authoringServiceClient) UndoChange(ctx context.Context, in *UndoChangeR
 	return out, nil
 }
 
+func (c *authoringServiceClient) ExportSheet(ctx context.Context, in *ExportSheetRequest, opts ...grpc.CallOption) (*ExportSheetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExportSheetResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ExportSheet_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ImportSheet(ctx context.Context, in *ImportSheetRequest, opts ...grpc.CallOption) (*ImportSheetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportSheetResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ImportSheet_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListLanguages(ctx context.Context, in *ListLanguagesRequest, opts ...grpc.CallOption) (*ListLanguagesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLanguagesResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListLanguages_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ListTexts(ctx context.Context, in *ListTextsRequest, opts ...grpc.CallOption) (*ListTextsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListTextsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ListTexts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ExportTranslations(ctx context.Context, in *ExportTranslationsRequest, opts ...grpc.CallOption) (*ExportTranslationsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExportTranslationsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ExportTranslations_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ImportTranslations(ctx context.Context, in *ImportTranslationsRequest, opts ...grpc.CallOption) (*ImportTranslationsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportTranslationsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ImportTranslations_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *authoringServiceClient) ListAssets(ctx context.Context, in *ListAssetsRequest, opts ...grpc.CallOption) (*ListAssetsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListAssetsResponse)
@@ -508,6 +588,20 @@ type AuthoringServiceServer interface {
 	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
 	// refused with STALE_ETAG if one of the same values has.
 	UndoChange(context.Context, *UndoChangeRequest) (*UndoChangeResponse, error)
+	// ExportSheet returns a collection as CSV, with a row for each document.
+	ExportSheet(context.Context, *ExportSheetRequest) (*ExportSheetResponse, error)
+	// ImportSheet adds and changes documents from CSV, as one change, and removes none. Call it with
+	// validate_only, and then with the review's etag. That is refused with STALE_ETAG if the changes
+	// would no longer be the same.
+	ImportSheet(context.Context, *ImportSheetRequest) (*ImportSheetResponse, error)
+	// ListLanguages says how much of a draft's text each language has.
+	ListLanguages(context.Context, *ListLanguagesRequest) (*ListLanguagesResponse, error)
+	// ListTexts returns what players read, in reading order, with its translation into one language.
+	ListTexts(context.Context, *ListTextsRequest) (*ListTextsResponse, error)
+	// ExportTranslations returns what ListTexts does as CSV, for a translator to fill in.
+	ExportTranslations(context.Context, *ExportTranslationsRequest) (*ExportTranslationsResponse, error)
+	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
+	ImportTranslations(context.Context, *ImportTranslationsRequest) (*ImportTranslationsResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(context.Context, *ListAssetsRequest) (*ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -604,6 +698,24 @@ func (UnimplementedAuthoringServiceServer) ListRevisions(context.Context, *ListR
 }
 func (UnimplementedAuthoringServiceServer) UndoChange(context.Context, *UndoChangeRequest) (*UndoChangeResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method UndoChange not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ExportSheet(context.Context, *ExportSheetRequest) (*ExportSheetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ExportSheet not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ImportSheet(context.Context, *ImportSheetRequest) (*ImportSheetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportSheet not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListLanguages(context.Context, *ListLanguagesRequest) (*ListLanguagesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLanguages not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ListTexts(context.Context, *ListTextsRequest) (*ListTextsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListTexts not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ExportTranslations(context.Context, *ExportTranslationsRequest) (*ExportTranslationsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ExportTranslations not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ImportTranslations(context.Context, *ImportTranslationsRequest) (*ImportTranslationsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportTranslations not implemented")
 }
 func (UnimplementedAuthoringServiceServer) ListAssets(context.Context, *ListAssetsRequest) (*ListAssetsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAssets not implemented")
@@ -1064,6 +1176,114 @@ func _AuthoringService_UndoChange_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AuthoringService_ExportSheet_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExportSheetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ExportSheet(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ExportSheet_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ExportSheet(ctx, req.(*ExportSheetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ImportSheet_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportSheetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ImportSheet(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ImportSheet_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ImportSheet(ctx, req.(*ImportSheetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListLanguages_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLanguagesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListLanguages(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListLanguages_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListLanguages(ctx, req.(*ListLanguagesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ListTexts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListTextsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ListTexts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ListTexts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ListTexts(ctx, req.(*ListTextsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ExportTranslations_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExportTranslationsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ExportTranslations(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ExportTranslations_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ExportTranslations(ctx, req.(*ExportTranslationsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ImportTranslations_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportTranslationsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ImportTranslations(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ImportTranslations_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ImportTranslations(ctx, req.(*ImportTranslationsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AuthoringService_ListAssets_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListAssetsRequest)
 	if err := dec(in); err != nil {
@@ -1306,6 +1526,30 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "UndoChange",
 			Handler:    _AuthoringService_UndoChange_Handler,
+		},
+		{
+			MethodName: "ExportSheet",
+			Handler:    _AuthoringService_ExportSheet_Handler,
+		},
+		{
+			MethodName: "ImportSheet",
+			Handler:    _AuthoringService_ImportSheet_Handler,
+		},
+		{
+			MethodName: "ListLanguages",
+			Handler:    _AuthoringService_ListLanguages_Handler,
+		},
+		{
+			MethodName: "ListTexts",
+			Handler:    _AuthoringService_ListTexts_Handler,
+		},
+		{
+			MethodName: "ExportTranslations",
+			Handler:    _AuthoringService_ExportTranslations_Handler,
+		},
+		{
+			MethodName: "ImportTranslations",
+			Handler:    _AuthoringService_ImportTranslations_Handler,
 		},
 		{
 			MethodName: "ListAssets",

@@ -11,6 +11,9 @@ import (
 // and escapes compact to the same bytes.
 func (n *Node) Compact() []byte { return n.appendLine(make([]byte, 0, 256), ",", ":") }
 
+// Line returns the value on one line, with a space after each comma and colon.
+func (n *Node) Line() []byte { return n.appendLine(nil, ", ", ": ") }
+
 // Indented returns the value as a person would lay it out, ending in a newline.
 func (n *Node) Indented() []byte { return append(n.appendIndented(nil, 0), '\n') }
 

@@ -24,6 +24,21 @@ type Path []*Field
 // texts, tuples and objects that offer a choice or hold their own kind stay whole.
 func (m *Message) Paths() []Path { return m.paths(nil) }
 
+// OpenPaths is like Paths, but a choice between objects, such as the kinds of item, gives way to their fields.
+// One that has no fields stays whole.
+func (m *Message) OpenPaths() (all []Path) {
+	for _, path := range m.Paths() {
+		if f := path.Field(); f.Oneof() != nil && f.Message != nil && f.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED && len(f.Message.Fields) > 0 {
+			for _, inner := range f.Message.Paths() {
+				all = append(all, slices.Concat(path, inner))
+			}
+		} else {
+			all = append(all, path)
+		}
+	}
+	return all
+}
+
 func (m *Message) paths(via Path) (paths []Path) {
 	for _, f := range m.Fields {
 		path := append(slices.Clip(via), f)

@@ -14,8 +14,6 @@ import (
 	"github.com/waystone-games/waystone/services/internal/view"
 )
 
-const maxDocumentBytes = 1 << 20
-
 // An adder finds addresses for the documents that one call adds to a draft.
 type adder struct{ keys *pack.Keys }
 
@@ -45,7 +43,7 @@ func (s service) PatchDocuments(ctx context.Context, req *pb.PatchDocumentsReque
 				return nil, err
 			case seen[v.Address]:
 				return nil, fault.Invalid(field, "an earlier patch is for the same document")
-			case v.Next != nil && len(v.Next.JSON) > maxDocumentBytes:
+			case v.Next != nil && len(v.Next.JSON) > pack.MaxDocumentBytes:
 				return nil, fault.Invalid(field, "it makes the document larger than 1 MiB")
 			}
 			versions[i], seen[v.Address] = v, true

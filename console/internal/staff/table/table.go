@@ -2,7 +2,6 @@
 package table
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +29,7 @@ type Column struct {
 
 // Columns returns a column for each field that fits on a line, custom ones included.
 func Columns(m *schema.Message, custom []form.CustomField) (columns []Column) {
-	for _, path := range opened(m.Paths()) {
+	for _, path := range m.OpenPaths() {
 		switch f := path.Field(); {
 		case f.Custom():
 			for _, c := range custom {
@@ -38,6 +37,7 @@ func Columns(m *schema.Message, custom []form.CustomField) (columns []Column) {
 					columns = append(columns, Column{Name: path.String() + "." + c.Name, Label: form.Label(c.Name), path: path, member: c.Name, kind: c.Kind})
 				}
 			}
+		case f.Message != nil && len(f.Message.Fields) == 0:
 		case path.String() != "id" && path.String() != "name" && !f.IsText() && !f.GetAsset() && !f.GetGrid() && f.GetWidget() != contentv1.Widget_WIDGET_PROSE:
 			var names []string
 			for _, step := range path {
@@ -49,20 +49,6 @@ func Columns(m *schema.Message, custom []form.CustomField) (columns []Column) {
 		}
 	}
 	return columns
-}
-
-// opened puts in place of each choice between objects, such as the kinds of item, their own fields.
-func opened(paths []schema.Path) (all []schema.Path) {
-	for _, path := range paths {
-		if f := path.Field(); f.Oneof() != nil && f.Message != nil && f.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED {
-			for _, inner := range f.Message.Paths() {
-				all = append(all, slices.Concat(path, inner))
-			}
-		} else {
-			all = append(all, path)
-		}
-	}
-	return all
 }
 
 // Applies is false if the column belongs to a choice that the document has not made.

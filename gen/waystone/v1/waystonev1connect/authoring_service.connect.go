@@ -102,6 +102,24 @@ const (
 	// AuthoringServiceUndoChangeProcedure is the fully-qualified name of the AuthoringService's
 	// UndoChange RPC.
 	AuthoringServiceUndoChangeProcedure = "/waystone.v1.AuthoringService/UndoChange"
+	// AuthoringServiceExportSheetProcedure is the fully-qualified name of the AuthoringService's
+	// ExportSheet RPC.
+	AuthoringServiceExportSheetProcedure = "/waystone.v1.AuthoringService/ExportSheet"
+	// AuthoringServiceImportSheetProcedure is the fully-qualified name of the AuthoringService's
+	// ImportSheet RPC.
+	AuthoringServiceImportSheetProcedure = "/waystone.v1.AuthoringService/ImportSheet"
+	// AuthoringServiceListLanguagesProcedure is the fully-qualified name of the AuthoringService's
+	// ListLanguages RPC.
+	AuthoringServiceListLanguagesProcedure = "/waystone.v1.AuthoringService/ListLanguages"
+	// AuthoringServiceListTextsProcedure is the fully-qualified name of the AuthoringService's
+	// ListTexts RPC.
+	AuthoringServiceListTextsProcedure = "/waystone.v1.AuthoringService/ListTexts"
+	// AuthoringServiceExportTranslationsProcedure is the fully-qualified name of the AuthoringService's
+	// ExportTranslations RPC.
+	AuthoringServiceExportTranslationsProcedure = "/waystone.v1.AuthoringService/ExportTranslations"
+	// AuthoringServiceImportTranslationsProcedure is the fully-qualified name of the AuthoringService's
+	// ImportTranslations RPC.
+	AuthoringServiceImportTranslationsProcedure = "/waystone.v1.AuthoringService/ImportTranslations"
 	// AuthoringServiceListAssetsProcedure is the fully-qualified name of the AuthoringService's
 	// ListAssets RPC.
 	AuthoringServiceListAssetsProcedure = "/waystone.v1.AuthoringService/ListAssets"
@@ -182,6 +200,20 @@ type AuthoringServiceClient interface {
 	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
 	// refused with STALE_ETAG if one of the same values has.
 	UndoChange(context.Context, *v1.UndoChangeRequest) (*v1.UndoChangeResponse, error)
+	// ExportSheet returns a collection as CSV, with a row for each document.
+	ExportSheet(context.Context, *v1.ExportSheetRequest) (*v1.ExportSheetResponse, error)
+	// ImportSheet adds and changes documents from CSV, as one change, and removes none. Call it with
+	// validate_only, and then with the review's etag. That is refused with STALE_ETAG if the changes
+	// would no longer be the same.
+	ImportSheet(context.Context, *v1.ImportSheetRequest) (*v1.ImportSheetResponse, error)
+	// ListLanguages says how much of a draft's text each language has.
+	ListLanguages(context.Context, *v1.ListLanguagesRequest) (*v1.ListLanguagesResponse, error)
+	// ListTexts returns what players read, in reading order, with its translation into one language.
+	ListTexts(context.Context, *v1.ListTextsRequest) (*v1.ListTextsResponse, error)
+	// ExportTranslations returns what ListTexts does as CSV, for a translator to fill in.
+	ExportTranslations(context.Context, *v1.ExportTranslationsRequest) (*v1.ExportTranslationsResponse, error)
+	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
+	ImportTranslations(context.Context, *v1.ImportTranslationsRequest) (*v1.ImportTranslationsResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -362,6 +394,46 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			connect.WithSchema(authoringServiceMethods.ByName("UndoChange")),
 			connect.WithClientOptions(opts...),
 		),
+		exportSheet: connect.NewClient[v1.ExportSheetRequest, v1.ExportSheetResponse](
+			httpClient,
+			baseURL+AuthoringServiceExportSheetProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ExportSheet")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		importSheet: connect.NewClient[v1.ImportSheetRequest, v1.ImportSheetResponse](
+			httpClient,
+			baseURL+AuthoringServiceImportSheetProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ImportSheet")),
+			connect.WithClientOptions(opts...),
+		),
+		listLanguages: connect.NewClient[v1.ListLanguagesRequest, v1.ListLanguagesResponse](
+			httpClient,
+			baseURL+AuthoringServiceListLanguagesProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListLanguages")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listTexts: connect.NewClient[v1.ListTextsRequest, v1.ListTextsResponse](
+			httpClient,
+			baseURL+AuthoringServiceListTextsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ListTexts")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		exportTranslations: connect.NewClient[v1.ExportTranslationsRequest, v1.ExportTranslationsResponse](
+			httpClient,
+			baseURL+AuthoringServiceExportTranslationsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ExportTranslations")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		importTranslations: connect.NewClient[v1.ImportTranslationsRequest, v1.ImportTranslationsResponse](
+			httpClient,
+			baseURL+AuthoringServiceImportTranslationsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ImportTranslations")),
+			connect.WithClientOptions(opts...),
+		),
 		listAssets: connect.NewClient[v1.ListAssetsRequest, v1.ListAssetsResponse](
 			httpClient,
 			baseURL+AuthoringServiceListAssetsProcedure,
@@ -441,6 +513,12 @@ type authoringServiceClient struct {
 	listUses           *connect.Client[v1.ListUsesRequest, v1.ListUsesResponse]
 	listRevisions      *connect.Client[v1.ListRevisionsRequest, v1.ListRevisionsResponse]
 	undoChange         *connect.Client[v1.UndoChangeRequest, v1.UndoChangeResponse]
+	exportSheet        *connect.Client[v1.ExportSheetRequest, v1.ExportSheetResponse]
+	importSheet        *connect.Client[v1.ImportSheetRequest, v1.ImportSheetResponse]
+	listLanguages      *connect.Client[v1.ListLanguagesRequest, v1.ListLanguagesResponse]
+	listTexts          *connect.Client[v1.ListTextsRequest, v1.ListTextsResponse]
+	exportTranslations *connect.Client[v1.ExportTranslationsRequest, v1.ExportTranslationsResponse]
+	importTranslations *connect.Client[v1.ImportTranslationsRequest, v1.ImportTranslationsResponse]
 	listAssets         *connect.Client[v1.ListAssetsRequest, v1.ListAssetsResponse]
 	uploadAsset        *connect.Client[v1.UploadAssetRequest, v1.UploadAssetResponse]
 	deleteAsset        *connect.Client[v1.DeleteAssetRequest, v1.DeleteAssetResponse]
@@ -658,6 +736,60 @@ func (c *authoringServiceClient) UndoChange(ctx context.Context, req *v1.UndoCha
 	return nil, err
 }
 
+// ExportSheet calls waystone.v1.AuthoringService.ExportSheet.
+func (c *authoringServiceClient) ExportSheet(ctx context.Context, req *v1.ExportSheetRequest) (*v1.ExportSheetResponse, error) {
+	response, err := c.exportSheet.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ImportSheet calls waystone.v1.AuthoringService.ImportSheet.
+func (c *authoringServiceClient) ImportSheet(ctx context.Context, req *v1.ImportSheetRequest) (*v1.ImportSheetResponse, error) {
+	response, err := c.importSheet.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListLanguages calls waystone.v1.AuthoringService.ListLanguages.
+func (c *authoringServiceClient) ListLanguages(ctx context.Context, req *v1.ListLanguagesRequest) (*v1.ListLanguagesResponse, error) {
+	response, err := c.listLanguages.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListTexts calls waystone.v1.AuthoringService.ListTexts.
+func (c *authoringServiceClient) ListTexts(ctx context.Context, req *v1.ListTextsRequest) (*v1.ListTextsResponse, error) {
+	response, err := c.listTexts.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ExportTranslations calls waystone.v1.AuthoringService.ExportTranslations.
+func (c *authoringServiceClient) ExportTranslations(ctx context.Context, req *v1.ExportTranslationsRequest) (*v1.ExportTranslationsResponse, error) {
+	response, err := c.exportTranslations.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ImportTranslations calls waystone.v1.AuthoringService.ImportTranslations.
+func (c *authoringServiceClient) ImportTranslations(ctx context.Context, req *v1.ImportTranslationsRequest) (*v1.ImportTranslationsResponse, error) {
+	response, err := c.importTranslations.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // ListAssets calls waystone.v1.AuthoringService.ListAssets.
 func (c *authoringServiceClient) ListAssets(ctx context.Context, req *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error) {
 	response, err := c.listAssets.CallUnary(ctx, connect.NewRequest(req))
@@ -784,6 +916,20 @@ type AuthoringServiceHandler interface {
 	// UndoChange takes back what one call did to documents, and keeps what has changed since. It is
 	// refused with STALE_ETAG if one of the same values has.
 	UndoChange(context.Context, *v1.UndoChangeRequest) (*v1.UndoChangeResponse, error)
+	// ExportSheet returns a collection as CSV, with a row for each document.
+	ExportSheet(context.Context, *v1.ExportSheetRequest) (*v1.ExportSheetResponse, error)
+	// ImportSheet adds and changes documents from CSV, as one change, and removes none. Call it with
+	// validate_only, and then with the review's etag. That is refused with STALE_ETAG if the changes
+	// would no longer be the same.
+	ImportSheet(context.Context, *v1.ImportSheetRequest) (*v1.ImportSheetResponse, error)
+	// ListLanguages says how much of a draft's text each language has.
+	ListLanguages(context.Context, *v1.ListLanguagesRequest) (*v1.ListLanguagesResponse, error)
+	// ListTexts returns what players read, in reading order, with its translation into one language.
+	ListTexts(context.Context, *v1.ListTextsRequest) (*v1.ListTextsResponse, error)
+	// ExportTranslations returns what ListTexts does as CSV, for a translator to fill in.
+	ExportTranslations(context.Context, *v1.ExportTranslationsRequest) (*v1.ExportTranslationsResponse, error)
+	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
+	ImportTranslations(context.Context, *v1.ImportTranslationsRequest) (*v1.ImportTranslationsResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -960,6 +1106,46 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		connect.WithSchema(authoringServiceMethods.ByName("UndoChange")),
 		connect.WithHandlerOptions(opts...),
 	)
+	authoringServiceExportSheetHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceExportSheetProcedure,
+		svc.ExportSheet,
+		connect.WithSchema(authoringServiceMethods.ByName("ExportSheet")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceImportSheetHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceImportSheetProcedure,
+		svc.ImportSheet,
+		connect.WithSchema(authoringServiceMethods.ByName("ImportSheet")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListLanguagesHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListLanguagesProcedure,
+		svc.ListLanguages,
+		connect.WithSchema(authoringServiceMethods.ByName("ListLanguages")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceListTextsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceListTextsProcedure,
+		svc.ListTexts,
+		connect.WithSchema(authoringServiceMethods.ByName("ListTexts")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceExportTranslationsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceExportTranslationsProcedure,
+		svc.ExportTranslations,
+		connect.WithSchema(authoringServiceMethods.ByName("ExportTranslations")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceImportTranslationsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceImportTranslationsProcedure,
+		svc.ImportTranslations,
+		connect.WithSchema(authoringServiceMethods.ByName("ImportTranslations")),
+		connect.WithHandlerOptions(opts...),
+	)
 	authoringServiceListAssetsHandler := connect.NewUnaryHandlerSimple(
 		AuthoringServiceListAssetsProcedure,
 		svc.ListAssets,
@@ -1059,6 +1245,18 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 			authoringServiceListRevisionsHandler.ServeHTTP(w, r)
 		case AuthoringServiceUndoChangeProcedure:
 			authoringServiceUndoChangeHandler.ServeHTTP(w, r)
+		case AuthoringServiceExportSheetProcedure:
+			authoringServiceExportSheetHandler.ServeHTTP(w, r)
+		case AuthoringServiceImportSheetProcedure:
+			authoringServiceImportSheetHandler.ServeHTTP(w, r)
+		case AuthoringServiceListLanguagesProcedure:
+			authoringServiceListLanguagesHandler.ServeHTTP(w, r)
+		case AuthoringServiceListTextsProcedure:
+			authoringServiceListTextsHandler.ServeHTTP(w, r)
+		case AuthoringServiceExportTranslationsProcedure:
+			authoringServiceExportTranslationsHandler.ServeHTTP(w, r)
+		case AuthoringServiceImportTranslationsProcedure:
+			authoringServiceImportTranslationsHandler.ServeHTTP(w, r)
 		case AuthoringServiceListAssetsProcedure:
 			authoringServiceListAssetsHandler.ServeHTTP(w, r)
 		case AuthoringServiceUploadAssetProcedure:
@@ -1174,6 +1372,30 @@ func (UnimplementedAuthoringServiceHandler) ListRevisions(context.Context, *v1.L
 
 func (UnimplementedAuthoringServiceHandler) UndoChange(context.Context, *v1.UndoChangeRequest) (*v1.UndoChangeResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.UndoChange is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ExportSheet(context.Context, *v1.ExportSheetRequest) (*v1.ExportSheetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ExportSheet is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ImportSheet(context.Context, *v1.ImportSheetRequest) (*v1.ImportSheetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ImportSheet is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListLanguages(context.Context, *v1.ListLanguagesRequest) (*v1.ListLanguagesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListLanguages is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ListTexts(context.Context, *v1.ListTextsRequest) (*v1.ListTextsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ListTexts is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ExportTranslations(context.Context, *v1.ExportTranslationsRequest) (*v1.ExportTranslationsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ExportTranslations is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ImportTranslations(context.Context, *v1.ImportTranslationsRequest) (*v1.ImportTranslationsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ImportTranslations is not implemented"))
 }
 
 func (UnimplementedAuthoringServiceHandler) ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error) {
