@@ -60,9 +60,10 @@ func TestOnlyTheReviewedChangesAreApplied(t *testing.T) {
 	apptest.Must(a.Authoring.ImportSheet(t.Context(), req))(t)
 	a.wantDifferences(&pb.ListDifferencesRequest{}, "Ash Rat: hp 12 → 15; Cinder Hound: hp 22 → 23")
 
-	review, _ = a.reviewSheet([]byte("id,name,hp\nowl,Owl,lots\n"), 0)
-	if len(review.GetProblems()) != 1 || review.GetEtag() != "" {
-		t.Errorf("one unreadable cell gives %v", review)
+	for _, row := range []string{"owl,Owl,lots", "Total,All,3803"} {
+		if review, _ = a.reviewSheet([]byte("id,name,hp\n"+row), 0); len(review.GetProblems()) != 1 || review.GetEtag() != "" {
+			t.Errorf("%s gives %v", row, review)
+		}
 	}
 }
 

@@ -34,7 +34,7 @@ func TestImport(t *testing.T) {
 		"a new id twice":                    {"id\nowl\nowl", "blocking row 3, column A (id): row 2 has the id “owl” too"},
 		"no id":                             {"id,hp\n,17", "blocking row 2, column A (id): the row has no id"},
 		"no id column":                      {"name,hp\nRat,17", "blocking : the sheet has no id column, so nothing says which monster a row is for"},
-		"a changed id":                      {"id,_key\nmouse,rat", "blocking row 2, column A (id): a sheet cannot change the id “rat”, which other documents may use"},
+		"a changed id":                      {"ID,Key\nmouse,rat", "blocking row 2, column A (ID): a sheet cannot change the id “rat”, which other documents may use"},
 		"a copied row":                      {"id,hp,_key\nmouse,3,rat\nrat,12,rat", `={"id":"mouse","hp":3}`},
 		"an unquoted comma":                 {"id,name\nrat,Rat, ash", "blocking row 2: the row has more cells than there are headings"},
 		"an open quote":                     {"id,name\nrat,\"Rat\nbat,Bat", "blocking row 2, column B: a quote is out of place, or is never closed"},
@@ -65,7 +65,7 @@ func TestNumbers(t *testing.T) {
 		{",", decimal, "1.234", ":1.234}"}, {";", decimal, "1,234", ":1.234}"}, {",", decimal, "0,125", ":0.125}"},
 		{",", decimal, "1,234", unclear}, {";", decimal, "1.234", unclear}, {"\t", decimal, "1.234", unclear},
 		{";", decimal, "1.234,50", ":1234.5}"}, {",", whole, "1,000,000", ":1000000}"}, {";", whole, "1\u00A0200", ":1200}"},
-		{",", whole, "1E+05", ":100000}"}, {",", whole, "−3", ":-3}"}, {",", whole, "+07.00", ":7}"}, {";", decimal, ",5", ":0.5}"},
+		{",", whole, "1E+05", ":100000}"}, {",", whole, "−３", ":-3}"}, {",", whole, "+07.00", ":7}"}, {";", decimal, ",5", ":0.5}"},
 		{",", decimal, "25%", "not a number"}, {",", whole, "1,234,5", "not a number"}, {",", whole, "1e999", "not a number"},
 	} {
 		file := "id" + tc.separator + tc.column + "\nowl" + tc.separator + `"` + tc.cell + `"`

@@ -5,10 +5,12 @@ import (
 	"math/big"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 var (
-	numberNoise = strings.NewReplacer("\u00A0", " ", "\u202F", " ", "\u2009", " ", "’", " ", "'", " ", "−", "-")
+	numberNoise = strings.NewReplacer("\u202F", " ", "\u2009", " ", "’", " ", "'", " ", "−", "-")
 	plainNumber = regexp.MustCompile(`^[-+]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][-+]?\d{1,2})?$`)
 	// groupedNumber has the sign, the groups, the mark between them, and any decimal mark and decimals.
 	groupedNumber = regexp.MustCompile(`^([-+]?)([1-9]\d{0,2}(?:([., ])\d{3}){1,9})(?:([.,])(\d{1,30}))?$`)
@@ -16,7 +18,7 @@ var (
 
 // number reads one as any spreadsheet may have written it, and returns it as JSON spells it.
 func (d Dialect) number(cell string, whole bool) (string, *misread) {
-	text := numberNoise.Replace(cell)
+	text := numberNoise.Replace(width.Fold.String(fold(cell)))
 	if found := groupedNumber.FindStringSubmatch(text); found != nil {
 		sign, groups, mark, point, decimals := found[1], found[2], found[3], found[4], found[5]
 		ungrouped := sign + strings.ReplaceAll(groups, mark, "")

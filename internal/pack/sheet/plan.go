@@ -138,7 +138,11 @@ func (p *Plan) Note(e *Edit, d pack.Diagnostic) {
 			break
 		}
 	}
-	if !p.blocked[at] { // A cell that could not be read would be reported again, as missing.
+	switch {
+	case p.blocked[at]: // A cell that could not be read would be reported again, as missing.
+	case e.Before == nil && d.Pointer == jsontree.Step(idColumn):
+		p.report(Blocking, at, d.Message, "correct the id, or delete the row if it is a total or a note")
+	default:
 		p.report(Error, at, d.Message, d.Help)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/waystone-games/waystone/internal/pack"
 )
@@ -72,13 +73,11 @@ var headingNoise = regexp.MustCompile(`[\s\pZ\pC_.\-›]+`)
 // vocabularyOf takes names in any case, and with any spacing: "Weapon damage" is weaponDamage.
 func vocabularyOf(names ...string) vocabulary {
 	loose := func(heading string) string {
-		if heading = strings.ToLower(heading); strings.HasPrefix(heading, "_") {
-			return heading
-		}
-		return headingNoise.ReplaceAllString(heading, "")
+		return headingNoise.ReplaceAllString(strings.ToLower(norm.NFKC.String(heading)), "")
 	}
 	spellings := map[string]string{}
-	for _, name := range names {
+	// Of two that differ only in that way, such as a field "key" and _key, the first takes the loose spellings.
+	for _, name := range slices.Backward(names) {
 		spellings[loose(name)] = name
 	}
 	for _, name := range names {

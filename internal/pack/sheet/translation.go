@@ -34,7 +34,7 @@ func ExportTranslations(texts []Text, own, language string, dialect Dialect) []b
 func (t Text) key() string { return t.Document.String() + "#" + t.Pointer }
 
 // taggedHeading matches one such as "translation (pt-br)".
-var taggedHeading = regexp.MustCompile(`(?i)^(source|translation)[\s\pZ_]*\(?([a-z]{2,3}(?:[-_][a-z0-9]{2,8}){0,3})\)?$`)
+var taggedHeading = regexp.MustCompile(`(?i)^(source|translation)[\s\pZ_]*[(（]?([a-z]{2,3}(?:[-_][a-z0-9]{2,8}){0,3})[)）]?$`)
 
 // ImportTranslations plans to take back a sheet of translations, in the language that its heading
 // names. It keeps every other language, and an empty cell removes nothing.

@@ -96,6 +96,7 @@ func TestTheHeadingNamesTheLanguage(t *testing.T) {
 	source := packOf("realm/npcs", `[{"id":"h","name":"Hen"}]`)
 	for heading, want := range map[string]string{
 		"Translation (pt_BR)": `h={"id":"h","name":{"en":"Hen","pt-br":"Galinha"}}`,
+		"translation （ja）":    `h={"id":"h","name":{"en":"Hen","ja":"Galinha"}}`,
 		"translation (en)":    "blocking column B (translation (en)): that is the language which the pack is written in",
 		"translation":         `blocking column B (translation): no heading names the language, as "translation (de)" would`,
 	} {
