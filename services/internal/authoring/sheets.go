@@ -126,7 +126,7 @@ func sheetProblemViews(plan *sheet.Plan) (views []*pb.SheetProblem) {
 	for _, p := range plan.Gravest(mostSheetProblems) {
 		view := &pb.SheetProblem{
 			Severity: pb.Severity_SEVERITY_ERROR, Blocking: p.Level == sheet.Blocking,
-			Row: int32(p.Row), Column: p.Letters(), Place: p.Place.String(), Message: p.Message, Help: p.Help,
+			Row: int32(p.Row), Column: p.Letters(), Place: p.String(), Message: p.Message, Help: p.Help,
 		}
 		if p.Level == sheet.Warning {
 			view.Severity = pb.Severity_SEVERITY_WARNING
