@@ -126,6 +126,8 @@ var deeds = []struct {
 	{"/pick", editor, uploading(packPath+"/pick", "picture")},
 	{"/art", editor, uploading(packPath+"/art", "pictures")},
 	{"/picture", editor, uploading(packPath+"/picture?path=hero.svg", "picture", "do", "replace")},
+	{"/sheets/{collection}", editor, importing(monstersSheet, "id,hp\nash-rat,20")},
+	{"/translations/import", editor, importing(translationsPath+"/import", "_key,translation (de)\nrealm/monsters/ash-rat#/name,Ratte")},
 	{"/drafts", editor, from(packPath+"/drafts", "/drafts", "name", "winter")},
 	{"/discard", editor, edited(from(packPath+"/drafts", "/discard"))},
 	{"{pack}/undo", editor, func(admin *visitor) func(*visitor) {

@@ -12,16 +12,28 @@ import (
 
 const monstersSheet, translationsPath = packPath + "/sheets/realm.monsters", packPath + "/translations"
 
-// apply presses a review's button.
-func (p *page) apply() *page {
+// reviewed returns what a review's Apply button sends.
+func (p *page) reviewed() string {
 	p.t.Helper()
 	for n := range p.root.Descendants() {
 		if attribute(n, "id") == "apply" {
-			return p.save("etag", attribute(n, "value"))
+			return attribute(n, "value")
 		}
 	}
 	p.t.Fatalf("%s has nothing to apply", p.url)
-	return nil
+	return ""
+}
+
+func (p *page) apply() *page {
+	p.t.Helper()
+	return p.save("etag", p.reviewed())
+}
+
+func importing(path, file string) deed {
+	return func(admin *visitor) func(*visitor) {
+		review := admin.upload(path, "file", "sheet.csv", file)
+		return sending(review, path, "etag", review.reviewed())
+	}
 }
 
 func TestASheetIsImportedAroundAColleaguesEdit(t *testing.T) {
