@@ -180,7 +180,7 @@ func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
 			}
 			forged := *members[admin]
 			forged.site = "cross-site"
-			unable := append(outsiders, &forged)
+			unable := append([]*visitor{&forged}, outsiders...)
 			for role, v := range members {
 				if !slices.Contains(able[tc.least], role) {
 					unable = append(unable, v)
