@@ -72,6 +72,8 @@ func TestAutosaveMergesUndoesAndLeavesTheCaretAlone(t *testing.T) {
 	e.colleagueSets("/hp", "20")
 	e.Fill(at("/hp"), "30")
 	e.WaitText("#clash", "Theirs 20")
+	e.WaitInSight(`#clash [value="theirs"]`)
+	e.WaitInSight(at("/hp"))
 	e.Click(`#clash [value="theirs"]`)
 	e.Click("#settle")
 	e.Wait(at("/hp") + `[value="20"]`)

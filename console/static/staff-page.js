@@ -53,7 +53,10 @@ export function update(page) {
   for (const input of document.querySelectorAll(".controls [aria-describedby]")) {
     input.ariaInvalid = page.getElementById(input.id)?.ariaInvalid ?? null;
   }
-  if (top && focused?.isConnected) window.scrollBy(0, focused.getBoundingClientRect().top - top);
+  if (!top || !focused?.isConnected) return;
+  window.scrollBy(0, focused.getBoundingClientRect().top - top);
+  const covered = focused.getBoundingClientRect().top < find("#notices", HTMLElement).getBoundingClientRect().bottom;
+  if (covered) focused.scrollIntoView({ block: "nearest" });
 }
 
 /**

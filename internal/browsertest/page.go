@@ -53,6 +53,12 @@ func (p *Page) Fill(selector, text string) {
 	p.Press(kb.Backspace + text)
 }
 
+// Focus gives a match the focus.
+func (p *Page) Focus(selector string) {
+	p.t.Helper()
+	await[bool](p, selector, "to take the focus", `el.focus(); if (document.activeElement === el) return true;`)
+}
+
 // Select chooses the option with a value in a <select>.
 func (p *Page) Select(selector, value string) {
 	p.t.Helper()
@@ -79,6 +85,14 @@ func (p *Page) Press(keys string) {
 func (p *Page) Wait(selector string) {
 	p.t.Helper()
 	await[bool](p, selector, "to appear", `return true;`)
+}
+
+// WaitInSight waits until the middle of a match is in the viewport and not covered. It does not scroll.
+func (p *Page) WaitInSight(selector string) {
+	p.t.Helper()
+	await[bool](p, selector, "to be in sight", `
+		const box = el.getBoundingClientRect();
+		if (el.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))) return true;`)
 }
 
 // WaitText waits until a visible match contains text, as the page's source spells it.

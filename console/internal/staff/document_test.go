@@ -40,7 +40,7 @@ func TestAnIDChangesOnlyThroughRename(t *testing.T) {
 	if n := v.draft().GetTotal().GetErrors(); n > 0 {
 		t.Errorf("the rename left %d errors", n)
 	}
-	v.get(ratPath+"/delete").want(http.StatusOK, "to correct before publishing", `no monster has the id "cinder-rat"`)
+	v.get(ratPath+"/delete").want(http.StatusOK, "to correct before publishing", "Encounter stray-rat › monsters 1", `no monster has the id "cinder-rat"`)
 	v.get(ratPath).submit("/duplicate").want(http.StatusOK, "This is the copy", "Added")
 }
 
@@ -78,4 +78,13 @@ func TestAFormHoldsOnlyWhatItNames(t *testing.T) {
 	v.get(packPath+"/pick/realm.abilities?q=zap").want(http.StatusOK, "Zap 0 zap-0", "52 more")
 	v.get(packPath+"/pick/realm.abilities?q=%22").want(http.StatusOK, "New ability")
 	v.get(packPath+"/pick/run.statuses?q=pois").want(http.StatusOK, "poison")
+}
+
+func TestANewDocumentGetsAnIDThatIsFree(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
+	for name, id := range map[string]string{"Wool Moth": "wool-moth", "Ash Rat": "ash-rat-2", "鼠": "monster"} {
+		v.get("/console/packs/emberfall/new/realm.monsters").save("at/name", name, "at/hp", "3").want(http.StatusOK, "Saved to the draft.")
+		v.wantStored(id, "id", `"`+id+`"`, "name", `"`+name+`"`)
+	}
 }

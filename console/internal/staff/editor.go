@@ -66,7 +66,7 @@ func (p pages) edit(w http.ResponseWriter, r *http.Request, ws *workspace) error
 		web.Redirect(w, r, ws.listPath(ws.collection.GetPath()))
 		return nil
 	default:
-		e.setting.Focus = form.ID("")
+		e.setting.Focus = form.ID("/name") // Without one, this leads to the first control.
 	}
 	e.setting.Focus = cmp.Or(r.FormValue("focus"), e.setting.Focus)
 	if !r.Form.Has("view") {
@@ -104,6 +104,9 @@ func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, sta
 	e.setting.ReadOnly, e.setting.Focus = !e.isEditable(), e.form.Focus(e.setting.Focus)
 	if id := e.form.Nearest(form.ID("/id")); id.Kind == form.Line {
 		id.Locked = e.isNamed() && idOf(e.form.Document()) != ""
+		if e.needsID() && e.collection.Message.Field("name") != nil {
+			id.Default, id.Required = "Made from the name", false
+		}
 	}
 
 	// Diagnostics speak of the stored version, so one about a value that has since changed is moot.

@@ -29,13 +29,25 @@ func (p pages) problems(w http.ResponseWriter, r *http.Request, ws *workspace) e
 	return p.show(w, r, ws, http.StatusOK, problemsPage(ws, diagnostics))
 }
 
+// advice says how to correct a problem here, where its own help is for someone who edits files.
+func advice(d *pb.Diagnostic) string {
+	switch d.GetCode() {
+	case "no-system":
+		return "add a document to any of a system's collections, which Overview lists"
+	case "missing-file":
+		return "its system cannot be played without one"
+	default:
+		return d.GetHelp()
+	}
+}
+
 // place names where in a pack a diagnostic is, and the page where it can be corrected.
 func (ws *workspace) place(d *pb.Diagnostic) (name, link string) {
 	switch c := schema.Content().Collection(d.GetCollection()); {
 	case c == nil:
 		return "The pack", ws.rootPath()
 	case d.GetKey() == "" && c.Single && ws.counts(c).GetSize() == 0:
-		return "Add the " + strings.TrimSpace(c.System+" "+c.GetNoun()), ws.newPath(c.GetPath())
+		return "Add the " + strings.TrimSpace(c.System+" "+strings.TrimPrefix(c.GetNoun(), c.System+" ")), ws.newPath(c.GetPath())
 	case d.GetKey() == "" && ws.counts(c).GetSize() == 0:
 		return "Add the first " + c.GetNoun(), ws.newPath(c.GetPath())
 	case d.GetKey() == "":

@@ -41,7 +41,13 @@ func (p pages) submit(w http.ResponseWriter, r *http.Request, ws *workspace) err
 	case e.document == nil:
 		status, err = http.StatusUnprocessableEntity, p.load(r.Context(), &e.subject, key)
 	case autosave, pressed == saveButton, pressed == settleButton, pressed == overwriteButton:
-		if err = p.save(r, e, pressed); err == nil && !autosave {
+		if key == "" {
+			err = p.supplyID(r.Context(), e)
+		}
+		if err == nil {
+			err = p.save(r, e, pressed)
+		}
+		if err == nil && !autosave {
 			return e.leave(w, r)
 		}
 		status, err = p.explainSave(r, e, err)

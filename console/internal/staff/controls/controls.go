@@ -26,6 +26,14 @@ type Setting struct {
 	Search func(collection string) string
 	// Rename is the address at which a Locked input is changed.
 	Rename string
+
+	// nested is set within a sentence or a mod's change, where one Add button may follow another.
+	nested bool
+}
+
+func (s Setting) inside() Setting {
+	s.nested = true
+	return s
 }
 
 // Pictures stands for the pack's art where a collection is named.
@@ -118,6 +126,12 @@ func (s Setting) attributes(c *form.Control, bare bool) templ.OrderedAttributes 
 }
 
 func hasHelp(c *form.Control) bool { return c.Help != "" || c.Band != nil }
+
+// repeatsHelp reports whether a problem's advice only quotes the control's help.
+func repeatsHelp(p form.Problem, c *form.Control) bool {
+	_, quoted, ok := strings.Cut(p.Help, ": ")
+	return ok && strings.HasPrefix(strings.ToLower(c.Help), strings.ToLower(quoted))
+}
 
 // tooltip is the help of a control that has no room for it.
 func tooltip(c *form.Control) string {

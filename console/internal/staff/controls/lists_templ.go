@@ -389,7 +389,7 @@ func (s Setting) sparse(c *form.Control) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = s.field(member).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = s.inside().field(member).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

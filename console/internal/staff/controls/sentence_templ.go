@@ -132,7 +132,7 @@ func (s Setting) words(c *form.Control) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = s.content(part).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = s.inside().content(part).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -124,7 +124,7 @@ func brief(n *jsontree.Node) string {
 	case jsontree.Bool:
 		return map[string]string{"true": "yes", "false": "no"}[n.Text]
 	case jsontree.Object:
-		return strings.Trim(diff.Show(n), "{}")
+		return strings.TrimSuffix(strings.TrimPrefix(diff.Show(n), "{"), "}")
 	case jsontree.Array:
 		parts := make([]string, len(n.Children))
 		for i, item := range n.Children {

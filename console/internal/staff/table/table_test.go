@@ -47,3 +47,12 @@ func TestEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestACellKeepsItsInnerBraces(t *testing.T) {
+	columns := table.Columns(schema.Content().Collection("mods").Message, nil)
+	mod, _ := jsontree.Parse([]byte(`{"patch": {"monsters": {"rat": {"hp": 9}}}}`))
+	cell := columns[slices.IndexFunc(columns, func(c table.Column) bool { return c.Name == "patch" })].Cell(mod)
+	if want := "monsters: {rat: {hp: 9}}"; cell.Text != want {
+		t.Errorf("got %q, want %q", cell.Text, want)
+	}
+}
