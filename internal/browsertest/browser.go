@@ -70,12 +70,17 @@ func findChromium(tb testing.TB) string {
 			return path
 		}
 	}
-	const missing = "this test needs chromium on PATH"
-	if os.Getenv("CI") == "true" {
-		tb.Fatal(missing)
-	}
-	tb.Skip(missing)
+	lacks(tb, "chromium on PATH")
 	return ""
+}
+
+// lacks skips the test, or fails it if CI is "true".
+func lacks(tb testing.TB, what string) {
+	tb.Helper()
+	if os.Getenv("CI") == "true" {
+		tb.Fatal("this test needs " + what)
+	}
+	tb.Skip("this test needs " + what)
 }
 
 func (p *Page) watch(event any) {

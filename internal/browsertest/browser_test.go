@@ -48,3 +48,21 @@ func TestPageActsAndReportsFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestAuditLooksInBothSchemes(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `<!DOCTYPE html><html lang="en"><title>Murk</title>
+			<body style="color-scheme: light dark; color: #222; background: light-dark(white, black)"><p>Hard to read at night</p><button></button>`)
+	}))
+	defer server.Close()
+
+	var reported strings.Builder
+	auditor, page := browsertest.NewAuditor(t), browsertest.New(witness{t, &reported})
+	page.Go(server.URL)
+	auditor.Audit(page, "murk")
+	for finding, want := range map[string]bool{"in dark: color-contrast": true, "in light: color-contrast": false, "in light: button-name": true} {
+		if strings.Contains(reported.String(), finding) != want {
+			t.Errorf("want %q to be %t in:\n%s", finding, want, &reported)
+		}
+	}
+}

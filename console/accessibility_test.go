@@ -1,0 +1,148 @@
+package console_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/waystone-games/waystone/console"
+	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/browsertest"
+)
+
+// A tour is an admin's browser, which audits what it is shown.
+type tour struct {
+	*browsertest.Page
+	auditor browsertest.Auditor
+	url     string
+}
+
+// see audits the page once something matches.
+func (o tour) see(selector string) {
+	o.Wait(selector)
+	o.auditor.Audit(o.Page, o.Text("h1")+" with "+selector)
+}
+
+func (o tour) open(path, selector string) {
+	o.Go(o.url + "/console" + path)
+	o.see(selector)
+}
+
+// pop opens a dialog or a menu with the keyboard, audits it, and sees that Escape gives the focus back.
+func (o tour) pop(button, selector string) {
+	o.Focus(button)
+	o.Press(browsertest.Enter)
+	o.see(selector)
+	o.Press(browsertest.Escape)
+	o.Wait(button + ":focus")
+}
+
+func TestEveryPageIsAccessible(t *testing.T) {
+	t.Parallel()
+	auditor := browsertest.NewAuditor(t)
+	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			app := apptest.New(t, apptest.Front(console.New))
+			app.Hero(t)
+			walk(t, tour{foundStaff(t, app), auditor, app.URL})
+		})
+	}
+}
+
+const emberfall = "/packs/emberfall"
+
+func tourServer(_ *testing.T, o tour) {
+	o.see(".cover")
+	o.open("", ".covers")
+	o.open("/packs", "#create")
+	o.open("/audit", "#entries")
+	o.open("/account", "main form")
+	o.open("/packs/none", "h1")
+	o.Go(o.url + "/console/staff")
+	o.Fill("#email", "ada@example.com"+browsertest.Enter)
+	o.see("#link")
+	invitation := o.Text("#link")
+
+	o.Click(".account button")
+	o.Fill(".gate #email", "author@example.com")
+	o.Fill("#password", "not the password"+browsertest.Enter)
+	o.see(`[role="alert"]`)
+	o.Go(invitation)
+	o.see("#password")
+}
+
+func tourLists(t *testing.T, o tour) {
+	o.Go(o.url + "/console" + emberfall + "/content/realm.monsters?q=hp<14")
+	o.Fill(`[data-key="ash-rat"] [data-field="hp"]`, "0"+browsertest.Enter)
+	o.Click("#choose-all")
+	o.see("#undo-change")
+	o.pop("#narrow", "#filter")
+	o.pop("#ask-export-sheet", "#export-sheet")
+	o.pop("#open-palette", `#palette [role="option"]`)
+	o.Click(`#bulk [value="delete"]`)
+	o.see("#confirm-delete")
+	o.open(emberfall+"/problems", "#problems li")
+
+	o.open(emberfall+"/art?q=monsters/ash", "main img")
+	o.pop("#new", "#upload")
+	o.open(emberfall+"/picture?path=monsters/ash-rat.svg", "#ask-remove")
+	o.pop("#ask-remove", "#remove")
+
+	sheet := filepath.Join(t.TempDir(), "monsters.csv")
+	if err := os.WriteFile(sheet, []byte("id,hp\nash-rat,lots\nsoot-crow,9\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	o.Go(o.url + "/console" + emberfall + "/sheets/realm.monsters")
+	o.Upload("#file", sheet)
+	o.Click("#review")
+	o.see("#verdict")
+	o.open(emberfall+"/translations", "#start")
+	o.Fill("#language", "de"+browsertest.Enter)
+	o.see("#missing")
+}
+
+func tourEditors(_ *testing.T, o tour) {
+	o.open(emberfall+"/content/run.relics/hessas-flask", "#preview iframe")
+	o.pop("#preview-hero summary", "#preview-seed")
+	o.pop(at("/icon"), "#finder li")
+	o.pop("#more", "#actions")
+	o.pop(".controls [data-dialog]", "#dialog #new-id")
+	o.Fill(at("/price"), "-1")
+	o.Click("#tab-history")
+	o.see(".revision")
+	o.Click("#view-json")
+	o.see("textarea#at")
+	o.Click("#more")
+	o.Click("#delete")
+	o.see("#confirm-delete .uses")
+
+	o.open(emberfall+"/content/mods/heavy-ash-weekend", at("/percent"))
+	o.open(emberfall+"/content/realm.dialogs/hessa-brandreth", "#graph")
+	o.pop(byID("exit/nodes/0/choices/0"), "#targets")
+	o.open("/packs/hollowmere/content/overworld.world/world", "#board")
+	o.Go(o.url + "/console" + emberfall + "/map")
+	o.Click(byID("realm.locations/saltwick") + " .disc")
+	o.see("#open-form")
+	o.pop("#add-place", "#place-name")
+}
+
+func tourReleases(_ *testing.T, o tour) {
+	o.open(emberfall+"/balance", "#dials")
+	o.Fill(`[name="set/realm.dropMultiplier"]`, "1.5"+browsertest.Enter)
+	o.see("#proposal")
+	o.Click("#apply")
+	o.Wait("#balance-history")
+
+	o.Go(o.url + "/console" + emberfall + "/content/realm.monsters?q=hp<14")
+	o.Fill(`[data-key="ash-rat"] [data-field="hp"]`, "15"+browsertest.Enter)
+	o.Wait("#undo-change")
+	o.open(emberfall+"/drafts", "#drafts")
+	o.pop("#ask-discard-main", "#discard-main")
+	o.Go(o.url + "/console" + emberfall + "/publish")
+	o.Click("#later")
+	o.see("#at")
+	o.open(emberfall+"/releases", "#releases")
+	o.open(emberfall+"/compare?from=1&to=2", ".changes")
+	o.open(emberfall+"/rollback?to=1", "#roll-back")
+}
