@@ -87,8 +87,11 @@ func same(a, b *jsontree.Node) bool {
 
 func isContainer(n *jsontree.Node) bool { return n.Kind == jsontree.Object || n.Kind == jsontree.Array }
 
-// members indexes an object, which may have too many keys to search for each.
+// members indexes an object, which may have too many keys to search for each. Anything else has none.
 func members(object *jsontree.Node) map[string]*jsontree.Node {
+	if object == nil || object.Kind != jsontree.Object {
+		return nil
+	}
 	byKey := make(map[string]*jsontree.Node, len(object.Children))
 	for _, member := range object.Children {
 		byKey[member.Key] = member
