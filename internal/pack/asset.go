@@ -20,6 +20,9 @@ import (
 // Assets is the folder of a pack's pictures, and stands for them where a collection's path would.
 const Assets = "assets"
 
+// maxPathBytes is within what file systems and database indexes take.
+const maxPathBytes = 1024
+
 var mediaTypes = map[string]string{
 	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp", ".svg": "image/svg+xml",
 }
@@ -46,7 +49,7 @@ func NewAsset(name string, data []byte) (Asset, error) {
 // assets/ on every system.
 func MediaType(name string) (string, error) {
 	mediaType := mediaTypes[strings.ToLower(path.Ext(name))]
-	if mediaType == "" || !fs.ValidPath(name) || strings.Contains("/"+name, "/.") || strings.ContainsAny(name, `\:`) || strings.ContainsFunc(name, unicode.IsControl) {
+	if mediaType == "" || len(name) > maxPathBytes || !fs.ValidPath(name) || strings.Contains("/"+name, "/.") || strings.ContainsAny(name, `\:`) || strings.ContainsFunc(name, unicode.IsControl) {
 		return "", fmt.Errorf("%s cannot be the name of a picture", quote(name))
 	}
 	return mediaType, nil
