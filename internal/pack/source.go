@@ -165,6 +165,13 @@ func NewKeys(documents ...*Document) *Keys {
 	return k
 }
 
+// Avoid keeps some more addresses from being handed out.
+func (k *Keys) Avoid(addresses ...Address) {
+	for _, at := range addresses {
+		k.taken[at] = true
+	}
+}
+
 // Next returns an address for a new document: its id where that will do, so that reading the
 // same files again gives the same keys.
 func (k *Keys) Next(c *schema.Collection, document *jsontree.Node) Address {

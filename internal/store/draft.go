@@ -52,7 +52,7 @@ type Entry struct {
 	// Clashes lead from the live version to the draft's, where both have changed since the edit began.
 	Clashes []diff.Change
 
-	// base is the live version that an edit starts, or started, from.
+	// base is the version that the edit began from, if there are clashes.
 	base *pack.Document
 }
 
@@ -70,11 +70,21 @@ func (e Entry) ETag() string {
 	return etag(pack.HashOf(e.Draft))
 }
 
+// edit returns the one that makes next of the document. It begins from the live version, except
+// in the values that clash, which go on clashing until they agree.
+func (e Entry) edit(next *pack.Document) pack.Edit {
+	base := e.Live
+	if e.Conflict() {
+		base = pack.DocumentOf(e.Address, diff.Rebase(e.base.Tree(), next.Tree(), e.Live.Tree(), e.Clashes))
+	}
+	return pack.Edit{Address: e.Address, Base: base, Next: next}
+}
+
 func etag(parts ...any) string { return digest(fmt.Sprintln(parts...))[:32] }
 
 // entryOf merges an edit with what has changed in the live version since it began.
 func entryOf(e pack.Edit, live *pack.Document) Entry {
-	entry := Entry{Address: e.Address, Draft: e.Next, Live: live, base: live}
+	entry := Entry{Address: e.Address, Draft: e.Next, Live: live}
 	if pack.HashOf(live) == pack.HashOf(e.Base) {
 		return entry
 	}
@@ -94,7 +104,7 @@ func newDraft(row *ent.Draft, live *Release, edits []pack.Edit, a arrangement, c
 	}
 	d.setRow(row)
 	for _, doc := range live.Source.Documents {
-		d.entries[doc.Address] = Entry{Address: doc.Address, Draft: doc, Live: doc, base: doc}
+		d.entries[doc.Address] = Entry{Address: doc.Address, Draft: doc, Live: doc}
 	}
 	var merged []pack.Edit
 	for _, e := range edits {
@@ -162,6 +172,8 @@ type arrangement struct {
 	Order map[string][]string `json:"order,omitempty"`
 	// Assets is as from [pack.Source.AssetChanges].
 	Assets map[string]string `json:"assets,omitempty"`
+	// Contested has those of the assets that the live release has changed too, each with the hash that it had before.
+	Contested map[string]string `json:"contested,omitempty"`
 }
 
 // arrangementOf takes two versions with the same addresses.

@@ -194,6 +194,19 @@ func (tx *Tx) addDraft(ctx context.Context, packID, name string) (*ent.Draft, er
 		SetArrangement([]byte("{}")).SetPushed([]byte("{}")).SetEditor(tx.who.email()).SetUpdateTime(tx.store.Now()).Save(ctx)
 }
 
+// AddedInDrafts returns where any of a pack's drafts adds a document to a collection.
+func (tx *Tx) AddedInDrafts(ctx context.Context, packID, collection string) (added []pack.Address, err error) {
+	drafts, err := tx.db.Draft.Query().Where(draft.PackID(packID)).IDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := tx.db.Edit.Query().Where(edit.DraftIDIn(drafts...), edit.Collection(collection), edit.Base("")).Select(edit.FieldKey).Strings(ctx)
+	for _, key := range keys {
+		added = append(added, pack.Address{Collection: collection, Key: key})
+	}
+	return added, err
+}
+
 // DeleteDraft drops a draft. The main one only loses its edits, in the change that is returned.
 func (tx *Tx) DeleteDraft(ctx context.Context, d *Draft) (Saved, error) {
 	if d.Name == MainDraft {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"sync/atomic"
@@ -125,6 +126,10 @@ func (d *Draft) conflicts() (conflicts []pack.Diagnostic) {
 			}
 			conflicts = append(conflicts, draftError(entry.Address, clash.Pointer, "edit-conflict", message, "take the live version, or keep the draft's"))
 		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(d.arrangement.Contested)) {
+		conflicts = append(conflicts, draftError(pack.Address{Collection: pack.Assets, Key: path}, "", "edit-conflict",
+			fmt.Sprintf("the live release changed the picture %q too, after the draft did", path), "revert it, and then replace or remove it again if you still mean to"))
 	}
 	return conflicts
 }

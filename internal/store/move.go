@@ -20,7 +20,7 @@ import (
 // move points the world of a pack that the transaction has locked at a release, with a higher
 // epoch, and records the ids that this changes.
 func (tx *Tx) move(ctx context.Context, to ReleaseInfo, source *pack.Source) error {
-	if err := tx.dropOvertaken(ctx, to.PackID, source); err != nil {
+	if err := tx.rebaseDrafts(ctx, to.PackID, source); err != nil {
 		return err
 	}
 	var renames []pack.Rename

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/waystone-games/waystone/ent/draft"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -12,11 +11,11 @@ import (
 )
 
 func (d *Draft) refuseConflicts() error {
-	i := slices.IndexFunc(d.edited, Entry.Conflict)
-	if i < 0 {
+	conflicts := d.conflicts()
+	if len(conflicts) == 0 {
 		return nil
 	}
-	return fault.New(pb.Reason_REASON_EDIT_CONFLICT, "{document} changed in the live release after the draft began to edit it", "document", d.edited[i].String())
+	return fault.New(pb.Reason_REASON_EDIT_CONFLICT, "{document} changed in the live release after the draft began to edit it", "document", conflicts[0].File)
 }
 
 // refusePublishing says why the draft cannot go live as it is, if it cannot.
@@ -54,9 +53,8 @@ func (tx *Tx) Publish(ctx context.Context, d *Draft, note string) (ReleaseInfo, 
 	return tx.goLive(ctx, d.Live, d.Source, note)
 }
 
-// dropOvertaken ends the changes in a pack's drafts that the next release makes too, so that they
-// do not come back when the live version changes again.
-func (tx *Tx) dropOvertaken(ctx context.Context, packID string, next *pack.Source) error {
+// rebaseDrafts lays each of a pack's drafts over the next release.
+func (tx *Tx) rebaseDrafts(ctx context.Context, packID string, next *pack.Source) error {
 	names, err := tx.db.Draft.Query().Where(draft.PackID(packID)).Select(draft.FieldName).Strings(ctx)
 	if err != nil {
 		return err
@@ -66,11 +64,33 @@ func (tx *Tx) dropOvertaken(ctx context.Context, packID string, next *pack.Sourc
 		if err != nil {
 			return err
 		}
-		after := newDraft(d.row, &Release{Source: next}, d.edits, d.arrangement, d.checker)
-		left := slices.DeleteFunc(slices.Clone(d.edits), func(e pack.Edit) bool { return pack.Same(after.Entry(e.Address).Draft, after.Entry(e.Address).Live) })
-		if _, err := tx.rewrite(ctx, d, after.remade(left, after.rearranged())); err != nil {
+		if _, err := tx.rewrite(ctx, d, d.rebased(next)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// rebased has none of the changes that the next release makes too, so that they do not come back
+// when the live version changes again.
+func (d *Draft) rebased(next *pack.Source) *Draft {
+	after := newDraft(d.row, &Release{Source: next}, d.edits, d.arrangement, d.checker)
+	var left []pack.Edit
+	for _, e := range after.edited {
+		if !pack.Same(e.Draft, e.Live) {
+			left = append(left, e.edit(e.Draft))
+		}
+	}
+	a := after.rearranged()
+	a.Contested = map[string]string{}
+	for path := range a.Assets {
+		base, contested := d.arrangement.Contested[path]
+		if !contested {
+			base = d.Live.Source.Asset(path).Hash
+		}
+		if base != next.Asset(path).Hash {
+			a.Contested[path] = base
+		}
+	}
+	return after.remade(left, a)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/diff"
+	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
@@ -32,7 +34,16 @@ func revisionOf(row *ent.Revision) Revision {
 	return Revision{row.ID, row.Change.String(), row.Draft, row.Action, row.Editor, row.Time, storedDocument(at, row.Before), storedDocument(at, row.After)}
 }
 
-// record adds a revision for each document that differs in two versions of a draft.
+// versionAt returns the draft's document, or nil. For an asset it returns a stand-in that holds
+// its hash, so that one history and one merge serve both.
+func (d *Draft) versionAt(at pack.Address) *pack.Document {
+	if at.Collection != pack.Assets {
+		return d.Entry(at).Draft
+	}
+	return pack.DocumentOf(at, jsontree.Text(d.Source.Asset(at.Key).Hash))
+}
+
+// record adds a revision for each document and asset that differs in two versions of a draft.
 func (tx *Tx) record(ctx context.Context, d, next *Draft, change uuid.UUID, action string) (revised []pack.Address, err error) {
 	seen := map[pack.Address]bool{}
 	for _, e := range slices.Concat(next.edits, d.edits) {
@@ -40,12 +51,15 @@ func (tx *Tx) record(ctx context.Context, d, next *Draft, change uuid.UUID, acti
 			revised, seen[e.Address] = append(revised, e.Address), true
 		}
 	}
+	for _, path := range slices.Sorted(maps.Keys(d.Source.AssetChanges(next.Source))) {
+		revised = append(revised, pack.Address{Collection: pack.Assets, Key: path})
+	}
 	for addresses := range slices.Chunk(revised, rowsPerStatement) {
 		err := tx.db.Revision.MapCreateBulk(addresses, func(row *ent.RevisionCreate, i int) {
 			at := addresses[i]
 			row.SetPackID(d.Live.PackID).SetDraft(d.Name).SetCollection(at.Collection).SetKey(at.Key).
 				SetChange(change).SetAction(action).SetEditor(tx.who.email()).SetTime(tx.store.Now()).
-				SetBefore(storedJSON(d.Entry(at).Draft)).SetAfter(storedJSON(next.Entry(at).Draft))
+				SetBefore(storedJSON(d.versionAt(at))).SetAfter(storedJSON(next.versionAt(at)))
 		}).Exec(ctx)
 		if err != nil {
 			return nil, err
@@ -80,14 +94,19 @@ func (tx *Tx) Undo(ctx context.Context, d *Draft, change uuid.UUID) (Saved, erro
 	if len(rows) == 0 {
 		return Saved{}, fault.New(pb.Reason_REASON_CHANGE_NOT_FOUND, "the draft has no change {change}", "change", change.String())
 	}
-	versions := make([]Version, len(rows))
-	for i, row := range rows {
+	var versions []Version
+	assets := map[string]string{}
+	for _, row := range rows {
 		r, at := revisionOf(row), pack.Address{Collection: row.Collection, Key: row.Key}
-		undone, clashes := diff.Merge(r.After.Tree(), r.Before.Tree(), d.Entry(at).Draft.Tree())
+		undone, clashes := diff.Merge(r.After.Tree(), r.Before.Tree(), d.versionAt(at).Tree())
 		if len(clashes) > 0 {
 			return Saved{}, fault.New(pb.Reason_REASON_STALE_ETAG, "{document} has changed again since, in the same place", "document", at.String())
 		}
-		versions[i] = Version{Address: at, Next: pack.DocumentOf(at, undone)}
+		if at.Collection == pack.Assets {
+			assets[at.Key] = undone.Text
+		} else {
+			versions = append(versions, Version{Address: at, Next: pack.DocumentOf(at, undone)})
+		}
 	}
-	return tx.Save(ctx, d, d.With(versions...), "undo")
+	return tx.Save(ctx, d, d.With(versions...).WithAssets(assets), "undo")
 }

@@ -35,7 +35,7 @@ func (d *Draft) With(versions ...Version) *Draft {
 	dropped := map[pack.Address]bool{}
 	for _, v := range versions {
 		entry := d.Entry(v.Address)
-		e := pack.Edit{Address: v.Address, Base: entry.base, Next: v.Next}
+		e := entry.edit(v.Next)
 		if v.OverwriteLive {
 			e.Base = entry.Live
 		}
@@ -49,14 +49,18 @@ func (d *Draft) With(versions ...Version) *Draft {
 	return d.remade(slices.DeleteFunc(edits, func(e pack.Edit) bool { return dropped[e.Address] }), d.arrangement)
 }
 
-// WithAsset is like With for the asset at a path, which an empty hash removes. [Store.Keep] stores its data.
-func (d *Draft) WithAsset(path, hash string) *Draft {
-	assets := map[string]string{}
-	maps.Copy(assets, d.arrangement.Assets)
-	if assets[path] = hash; hash == d.Live.Source.Asset(path).Hash {
-		delete(assets, path)
+// WithAssets is like With for assets, given as hashes by path, and ends their conflicts. An empty
+// hash removes one. [Store.Keep] stores their data.
+func (d *Draft) WithAssets(hashes map[string]string) *Draft {
+	a := arrangement{d.arrangement.Order, map[string]string{}, maps.Clone(d.arrangement.Contested)}
+	maps.Copy(a.Assets, d.arrangement.Assets)
+	for path, hash := range hashes {
+		if a.Assets[path] = hash; hash == d.Live.Source.Asset(path).Hash {
+			delete(a.Assets, path)
+		}
+		delete(a.Contested, path)
 	}
-	return d.remade(d.edits, arrangement{d.arrangement.Order, assets})
+	return d.remade(d.edits, a)
 }
 
 func (d *Draft) remade(edits []pack.Edit, a arrangement) *Draft {
@@ -66,7 +70,7 @@ func (d *Draft) remade(edits []pack.Edit, a arrangement) *Draft {
 // Saved is a draft after a change.
 type Saved struct {
 	*Draft
-	// Change is for [Tx.Undo]. It is empty if no document changed.
+	// Change is for [Tx.Undo]. It is empty if no document or asset changed.
 	Change string
 }
 
@@ -89,7 +93,7 @@ func (tx *Tx) Save(ctx context.Context, d, next *Draft, action string) (Saved, e
 	if len(revised) > 0 {
 		saved.Change = change.String()
 	}
-	if len(revised) == 1 {
+	if len(revised) == 1 && revised[0].Collection != pack.Assets {
 		entry.Document, entry.Subject = revised[0], revised[0].String()+" in "+entry.Subject
 	}
 	return saved, tx.audit(ctx, entry)
@@ -109,15 +113,21 @@ func (tx *Tx) rewrite(ctx context.Context, d, next *Draft) (*Draft, error) {
 		gone[e.Address] = e
 	}
 	var changed []pack.Edit
+	bases := new(pack.Source) // Those of conflicts, which may be in no release.
 	for _, e := range next.edits {
 		if old, ok := gone[e.Address]; !ok || pack.HashOf(old.Next) != pack.HashOf(e.Next) || pack.HashOf(old.Base) != pack.HashOf(e.Base) {
-			changed = append(changed, e)
+			if changed = append(changed, e); e.Base != nil && e.Base.Hash != pack.HashOf(next.Entry(e.Address).Live) {
+				bases.Documents = append(bases.Documents, e.Base)
+			}
 		}
 		delete(gone, e.Address)
 	}
 	arranged, err := json.Marshal(next.arrangement)
 	if err != nil || (len(changed)+len(gone) == 0 && slices.Equal(arranged, d.row.Arrangement)) {
 		return d, err
+	}
+	if _, err := saveContents(ctx, tx.db, bases); err != nil {
+		return nil, err
 	}
 	if err := tx.dropEdits(ctx, d.row.ID, gone); err != nil {
 		return nil, err

@@ -68,7 +68,7 @@ func (s service) UploadAsset(ctx context.Context, req *pb.UploadAssetRequest) (*
 		if err != nil {
 			return nil, err
 		}
-		_, err = tx.Save(ctx, d, d.WithAsset(asset.Path, asset.Hash), "upload")
+		_, err = tx.Save(ctx, d, d.WithAssets(map[string]string{asset.Path: asset.Hash}), "upload")
 		return &pb.UploadAssetResponse{Asset: assetView(d, found, asset)}, err
 	})
 }
@@ -82,7 +82,7 @@ func (s service) DeleteAsset(ctx context.Context, req *pb.DeleteAssetRequest) (*
 		if hash == "" && d.Source.Asset(path).Hash == "" {
 			return nil, errNoDocument(pack.Address{Collection: pack.Assets, Key: path})
 		}
-		_, err := tx.Save(ctx, d, d.WithAsset(path, hash), action)
+		_, err := tx.Save(ctx, d, d.WithAssets(map[string]string{path: hash}), action)
 		return &pb.DeleteAssetResponse{}, err
 	})
 }

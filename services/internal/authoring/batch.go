@@ -18,7 +18,16 @@ import (
 type adder struct{ keys *pack.Keys }
 
 // A removed document's key is free again, so that adding it back is a change to the live one.
-func newAdder(d *store.Draft) adder { return adder{pack.NewKeys(d.Source.Documents...)} }
+// That is not so if it has been renamed: a new document with its old id would take its characters.
+func newAdder(d *store.Draft) adder {
+	keys := pack.NewKeys(d.Source.Documents...)
+	for _, e := range d.Removals() {
+		if id := e.Live.Label().ID; id != "" && id != e.Key && e.Address != pack.Manifest {
+			keys.Avoid(e.Address)
+		}
+	}
+	return adder{keys}
+}
 
 func (a adder) add(path string, document *jsontree.Node) (store.Version, error) {
 	c, err := collection(path)
@@ -72,6 +81,11 @@ func patched(d *store.Draft, adder adder, patch *pb.DocumentPatch, field string)
 			return v, err
 		}
 	}
+	if tree != nil { // A value within the limit of depth can pass it once it is in place.
+		if tree, err = parse(field, string(tree.Compact())); err != nil {
+			return v, err
+		}
+	}
 	switch {
 	case v.Key != "":
 		v.Next = pack.DocumentOf(v.Address, tree)
@@ -95,17 +109,19 @@ func set(document *jsontree.Node, v *pb.FieldValue, field string) (_ *jsontree.N
 	if document, err = document.With(value, jsontree.Steps(v.GetPointer())...); err != nil {
 		return nil, fault.Invalid(field+".pointer", err.Error())
 	}
-	if document == nil {
-		return nil, nil
-	}
-	// A value within the limit of depth can pass it once it is in place.
-	return parse(field, string(document.Compact()))
+	return document, nil
 }
 
 func (s service) DuplicateDocuments(ctx context.Context, req *pb.DuplicateDocumentsRequest) (*pb.DuplicateDocumentsResponse, error) {
 	return change(ctx, s, req, func(ctx context.Context, tx *store.Tx, d *store.Draft) (*pb.DuplicateDocumentsResponse, error) {
 		var versions []store.Version
 		ids, adder := s.idsIn(d, req.GetCollection()), newAdder(d)
+		// A copy's id is only for now. Another draft's copy of the same document is not the same thing.
+		others, err := tx.AddedInDrafts(ctx, req.GetPackId(), req.GetCollection())
+		if err != nil {
+			return nil, err
+		}
+		adder.keys.Avoid(others...)
 		for _, key := range req.GetKeys() {
 			doc, err := findKept(d, pack.Address{Collection: req.GetCollection(), Key: key}, "")
 			if err != nil {
