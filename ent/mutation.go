@@ -11842,6 +11842,7 @@ type RevisionMutation struct {
 	time          *time.Time
 	before        *[]byte
 	after         *[]byte
+	base          *[]byte
 	clearedFields map[string]struct{}
 	pack          *string
 	clearedpack   bool
@@ -12308,6 +12309,42 @@ func (m *RevisionMutation) ResetAfter() {
 	m.after = nil
 }
 
+// SetBase sets the "base" field.
+func (m *RevisionMutation) SetBase(b []byte) {
+	m.base = &b
+}
+
+// Base returns the value of the "base" field in the mutation.
+func (m *RevisionMutation) Base() (r []byte, exists bool) {
+	v := m.base
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBase returns the old "base" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldBase(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBase is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBase requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBase: %w", err)
+	}
+	return oldValue.Base, nil
+}
+
+// ResetBase resets all changes to the "base" field.
+func (m *RevisionMutation) ResetBase() {
+	m.base = nil
+}
+
 // ClearPack clears the "pack" edge to the Pack entity.
 func (m *RevisionMutation) ClearPack() {
 	m.clearedpack = true
@@ -12369,7 +12406,7 @@ func (m *RevisionMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *RevisionMutation) Fields() []string {
-	fields := make([]string, 0, 10)
+	fields := make([]string, 0, 11)
 	if m.pack != nil {
 		fields = append(fields, revision.FieldPackID)
 	}
@@ -12400,6 +12437,9 @@ func (m *RevisionMutation) Fields() []string {
 	if m.after != nil {
 		fields = append(fields, revision.FieldAfter)
 	}
+	if m.base != nil {
+		fields = append(fields, revision.FieldBase)
+	}
 	return fields
 }
 
@@ -12428,6 +12468,8 @@ func (m *RevisionMutation) Field(name string) (ent.Value, bool) {
 		return m.Before()
 	case revision.FieldAfter:
 		return m.After()
+	case revision.FieldBase:
+		return m.Base()
 	}
 	return nil, false
 }
@@ -12457,6 +12499,8 @@ func (m *RevisionMutation) OldField(ctx context.Context, name string) (ent.Value
 		return m.OldBefore(ctx)
 	case revision.FieldAfter:
 		return m.OldAfter(ctx)
+	case revision.FieldBase:
+		return m.OldBase(ctx)
 	}
 	return nil, fmt.Errorf("unknown Revision field %s", name)
 }
@@ -12536,6 +12580,13 @@ func (m *RevisionMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetAfter(v)
 		return nil
+	case revision.FieldBase:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBase(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Revision field %s", name)
 }
@@ -12614,6 +12665,9 @@ func (m *RevisionMutation) ResetField(name string) error {
 		return nil
 	case revision.FieldAfter:
 		m.ResetAfter()
+		return nil
+	case revision.FieldBase:
+		m.ResetBase()
 		return nil
 	}
 	return fmt.Errorf("unknown Revision field %s", name)

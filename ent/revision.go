@@ -39,6 +39,8 @@ type Revision struct {
 	Before []byte `json:"before,omitempty"`
 	// Empty if there is none.
 	After []byte `json:"after,omitempty"`
+	// Empty unless it settled a conflict. Then it is the version that the edit began from.
+	Base []byte `json:"base,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the RevisionQuery when eager-loading is set.
 	Edges        RevisionEdges `json:"edges"`
@@ -70,7 +72,7 @@ func (*Revision) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case revision.FieldBefore, revision.FieldAfter:
+		case revision.FieldBefore, revision.FieldAfter, revision.FieldBase:
 			values[i] = new([]byte)
 		case revision.FieldID:
 			values[i] = new(sql.NullInt64)
@@ -161,6 +163,12 @@ func (_m *Revision) assignValues(columns []string, values []any) error {
 			} else if value != nil {
 				_m.After = *value
 			}
+		case revision.FieldBase:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field base", values[i])
+			} else if value != nil {
+				_m.Base = *value
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -231,6 +239,9 @@ func (_m *Revision) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("after=")
 	builder.WriteString(fmt.Sprintf("%v", _m.After))
+	builder.WriteString(", ")
+	builder.WriteString("base=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Base))
 	builder.WriteByte(')')
 	return builder.String()
 }

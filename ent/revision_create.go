@@ -84,6 +84,12 @@ func (_c *RevisionCreate) SetAfter(v []byte) *RevisionCreate {
 	return _c
 }
 
+// SetBase sets the "base" field.
+func (_c *RevisionCreate) SetBase(v []byte) *RevisionCreate {
+	_c.mutation.SetBase(v)
+	return _c
+}
+
 // SetPack sets the "pack" edge to the Pack entity.
 func (_c *RevisionCreate) SetPack(v *Pack) *RevisionCreate {
 	return _c.SetPackID(v.ID)
@@ -153,6 +159,9 @@ func (_c *RevisionCreate) check() error {
 	if _, ok := _c.mutation.After(); !ok {
 		return &ValidationError{Name: "after", err: errors.New(`ent: missing required field "Revision.after"`)}
 	}
+	if _, ok := _c.mutation.Base(); !ok {
+		return &ValidationError{Name: "base", err: errors.New(`ent: missing required field "Revision.base"`)}
+	}
 	if len(_c.mutation.PackIDs()) == 0 {
 		return &ValidationError{Name: "pack", err: errors.New(`ent: missing required edge "Revision.pack"`)}
 	}
@@ -218,6 +227,10 @@ func (_c *RevisionCreate) createSpec() (*Revision, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.After(); ok {
 		_spec.SetField(revision.FieldAfter, field.TypeBytes, value)
 		_node.After = value
+	}
+	if value, ok := _c.mutation.Base(); ok {
+		_spec.SetField(revision.FieldBase, field.TypeBytes, value)
+		_node.Base = value
 	}
 	if nodes := _c.mutation.PackIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -408,6 +421,18 @@ func (u *RevisionUpsert) UpdateAfter() *RevisionUpsert {
 	return u
 }
 
+// SetBase sets the "base" field.
+func (u *RevisionUpsert) SetBase(v []byte) *RevisionUpsert {
+	u.Set(revision.FieldBase, v)
+	return u
+}
+
+// UpdateBase sets the "base" field to the value that was provided on create.
+func (u *RevisionUpsert) UpdateBase() *RevisionUpsert {
+	u.SetExcluded(revision.FieldBase)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -585,6 +610,20 @@ func (u *RevisionUpsertOne) SetAfter(v []byte) *RevisionUpsertOne {
 func (u *RevisionUpsertOne) UpdateAfter() *RevisionUpsertOne {
 	return u.Update(func(s *RevisionUpsert) {
 		s.UpdateAfter()
+	})
+}
+
+// SetBase sets the "base" field.
+func (u *RevisionUpsertOne) SetBase(v []byte) *RevisionUpsertOne {
+	return u.Update(func(s *RevisionUpsert) {
+		s.SetBase(v)
+	})
+}
+
+// UpdateBase sets the "base" field to the value that was provided on create.
+func (u *RevisionUpsertOne) UpdateBase() *RevisionUpsertOne {
+	return u.Update(func(s *RevisionUpsert) {
+		s.UpdateBase()
 	})
 }
 
@@ -928,6 +967,20 @@ func (u *RevisionUpsertBulk) SetAfter(v []byte) *RevisionUpsertBulk {
 func (u *RevisionUpsertBulk) UpdateAfter() *RevisionUpsertBulk {
 	return u.Update(func(s *RevisionUpsert) {
 		s.UpdateAfter()
+	})
+}
+
+// SetBase sets the "base" field.
+func (u *RevisionUpsertBulk) SetBase(v []byte) *RevisionUpsertBulk {
+	return u.Update(func(s *RevisionUpsert) {
+		s.SetBase(v)
+	})
+}
+
+// UpdateBase sets the "base" field to the value that was provided on create.
+func (u *RevisionUpsertBulk) UpdateBase() *RevisionUpsertBulk {
+	return u.Update(func(s *RevisionUpsert) {
+		s.UpdateBase()
 	})
 }
 

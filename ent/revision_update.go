@@ -154,6 +154,12 @@ func (_u *RevisionUpdate) SetAfter(v []byte) *RevisionUpdate {
 	return _u
 }
 
+// SetBase sets the "base" field.
+func (_u *RevisionUpdate) SetBase(v []byte) *RevisionUpdate {
+	_u.mutation.SetBase(v)
+	return _u
+}
+
 // SetPack sets the "pack" edge to the Pack entity.
 func (_u *RevisionUpdate) SetPack(v *Pack) *RevisionUpdate {
 	return _u.SetPackID(v.ID)
@@ -243,6 +249,9 @@ func (_u *RevisionUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.After(); ok {
 		_spec.SetField(revision.FieldAfter, field.TypeBytes, value)
+	}
+	if value, ok := _u.mutation.Base(); ok {
+		_spec.SetField(revision.FieldBase, field.TypeBytes, value)
 	}
 	if _u.mutation.PackCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -417,6 +426,12 @@ func (_u *RevisionUpdateOne) SetAfter(v []byte) *RevisionUpdateOne {
 	return _u
 }
 
+// SetBase sets the "base" field.
+func (_u *RevisionUpdateOne) SetBase(v []byte) *RevisionUpdateOne {
+	_u.mutation.SetBase(v)
+	return _u
+}
+
 // SetPack sets the "pack" edge to the Pack entity.
 func (_u *RevisionUpdateOne) SetPack(v *Pack) *RevisionUpdateOne {
 	return _u.SetPackID(v.ID)
@@ -536,6 +551,9 @@ func (_u *RevisionUpdateOne) sqlSave(ctx context.Context) (_node *Revision, err 
 	}
 	if value, ok := _u.mutation.After(); ok {
 		_spec.SetField(revision.FieldAfter, field.TypeBytes, value)
+	}
+	if value, ok := _u.mutation.Base(); ok {
+		_spec.SetField(revision.FieldBase, field.TypeBytes, value)
 	}
 	if _u.mutation.PackCleared() {
 		edge := &sqlgraph.EdgeSpec{

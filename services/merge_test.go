@@ -1,6 +1,7 @@
 package services_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -95,6 +96,31 @@ func TestUndoingADiscardBringsPicturesBack(t *testing.T) {
 	ada.wantDifferences(&pb.ListDifferencesRequest{}, "wolf.svg: EDIT_ADDED")
 	ada.paint("", "wolf.svg", "A better wolf")
 	apptest.Refused(ada.Authoring.UndoChange(t.Context(), undo))(t, "STALE_ETAG")
+}
+
+func TestUndoBringsAConflictBack(t *testing.T) {
+	t.Parallel()
+	ada := author{apptest.New(t).Admin(t), t}
+	ada.branch("fix")
+	for draft, hp := range map[string]string{"": "20", "fix": "14"} {
+		ada.set(draft, monsters, "ash-rat", "/hp", hp)
+		ada.set(draft, monsters, "", "", strings.Replace(ada.getIn(draft, monsters, "ash-rat").GetJson(), "ash-rat", "twin-rat", 1))
+		ada.paint(draft, "wolf.svg", hp)
+	}
+	apptest.Must(ada.Authoring.PublishDraft(t.Context(), &pb.PublishDraftRequest{PackId: "emberfall", Draft: "fix"}))(t)
+	discarded := apptest.Must(ada.Authoring.DeleteDraft(t.Context(), &pb.DeleteDraftRequest{PackId: "emberfall", Draft: "main"}))(t)
+	apptest.Must(ada.Authoring.UndoChange(t.Context(), &pb.UndoChangeRequest{PackId: "emberfall", ChangeId: discarded.GetChangeId()}))(t)
+	if d := ada.draft(""); d.GetCollections()[monsters].GetErrors() != 2 || d.GetCollections()["assets"].GetErrors() != 1 {
+		t.Errorf("the draft has %v, want a conflict in each rat and in the picture", d.GetCollections())
+	}
+	apptest.Refused(ada.publish())(t, "EDIT_CONFLICT")
+}
+
+func TestAPictureCannotHaveAnEndlessName(t *testing.T) {
+	t.Parallel()
+	apptest.Refused(apptest.New(t).Admin(t).Authoring.UploadContent(t.Context(), &pb.UploadContentRequest{
+		Assets: map[string][]byte{strings.Repeat("a/", 600) + "wolf.svg": []byte("<svg/>")},
+	}))(t, "INVALID_REQUEST")
 }
 
 func TestAScheduleDoesNotPaintOverALaterPicture(t *testing.T) {

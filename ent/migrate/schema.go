@@ -519,6 +519,7 @@ var (
 		{Name: "time", Type: field.TypeTime},
 		{Name: "before", Type: field.TypeBytes},
 		{Name: "after", Type: field.TypeBytes},
+		{Name: "base", Type: field.TypeBytes},
 		{Name: "pack_id", Type: field.TypeString},
 	}
 	// RevisionsTable holds the schema information for the "revisions" table.
@@ -529,7 +530,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "revisions_packs_pack",
-				Columns:    []*schema.Column{RevisionsColumns[10]},
+				Columns:    []*schema.Column{RevisionsColumns[11]},
 				RefColumns: []*schema.Column{PacksColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -538,7 +539,7 @@ var (
 			{
 				Name:    "revision_pack_id_collection_key_id",
 				Unique:  false,
-				Columns: []*schema.Column{RevisionsColumns[10], RevisionsColumns[2], RevisionsColumns[3], RevisionsColumns[0]},
+				Columns: []*schema.Column{RevisionsColumns[11], RevisionsColumns[2], RevisionsColumns[3], RevisionsColumns[0]},
 			},
 			{
 				Name:    "revision_change",

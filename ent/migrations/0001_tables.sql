@@ -170,6 +170,7 @@ CREATE TABLE revisions (
   time timestamptz NOT NULL,
   before bytea NOT NULL,
   after bytea NOT NULL,
+  base bytea NOT NULL,
   pack_id varchar NOT NULL,
   PRIMARY KEY (id),
   CONSTRAINT revisions_packs_pack FOREIGN KEY (pack_id) REFERENCES packs (id) ON DELETE CASCADE

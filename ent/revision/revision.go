@@ -32,6 +32,8 @@ const (
 	FieldBefore = "before"
 	// FieldAfter holds the string denoting the after field in the database.
 	FieldAfter = "after"
+	// FieldBase holds the string denoting the base field in the database.
+	FieldBase = "base"
 	// EdgePack holds the string denoting the pack edge name in mutations.
 	EdgePack = "pack"
 	// Table holds the table name of the revision in the database.
@@ -58,6 +60,7 @@ var Columns = []string{
 	FieldTime,
 	FieldBefore,
 	FieldAfter,
+	FieldBase,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).

@@ -106,6 +106,11 @@ func After(v []byte) predicate.Revision {
 	return predicate.Revision(sql.FieldEQ(FieldAfter, v))
 }
 
+// Base applies equality check predicate on the "base" field. It's identical to BaseEQ.
+func Base(v []byte) predicate.Revision {
+	return predicate.Revision(sql.FieldEQ(FieldBase, v))
+}
+
 // PackIDEQ applies the EQ predicate on the "pack_id" field.
 func PackIDEQ(v string) predicate.Revision {
 	return predicate.Revision(sql.FieldEQ(FieldPackID, v))
@@ -654,6 +659,46 @@ func AfterLT(v []byte) predicate.Revision {
 // AfterLTE applies the LTE predicate on the "after" field.
 func AfterLTE(v []byte) predicate.Revision {
 	return predicate.Revision(sql.FieldLTE(FieldAfter, v))
+}
+
+// BaseEQ applies the EQ predicate on the "base" field.
+func BaseEQ(v []byte) predicate.Revision {
+	return predicate.Revision(sql.FieldEQ(FieldBase, v))
+}
+
+// BaseNEQ applies the NEQ predicate on the "base" field.
+func BaseNEQ(v []byte) predicate.Revision {
+	return predicate.Revision(sql.FieldNEQ(FieldBase, v))
+}
+
+// BaseIn applies the In predicate on the "base" field.
+func BaseIn(vs ...[]byte) predicate.Revision {
+	return predicate.Revision(sql.FieldIn(FieldBase, vs...))
+}
+
+// BaseNotIn applies the NotIn predicate on the "base" field.
+func BaseNotIn(vs ...[]byte) predicate.Revision {
+	return predicate.Revision(sql.FieldNotIn(FieldBase, vs...))
+}
+
+// BaseGT applies the GT predicate on the "base" field.
+func BaseGT(v []byte) predicate.Revision {
+	return predicate.Revision(sql.FieldGT(FieldBase, v))
+}
+
+// BaseGTE applies the GTE predicate on the "base" field.
+func BaseGTE(v []byte) predicate.Revision {
+	return predicate.Revision(sql.FieldGTE(FieldBase, v))
+}
+
+// BaseLT applies the LT predicate on the "base" field.
+func BaseLT(v []byte) predicate.Revision {
+	return predicate.Revision(sql.FieldLT(FieldBase, v))
+}
+
+// BaseLTE applies the LTE predicate on the "base" field.
+func BaseLTE(v []byte) predicate.Revision {
+	return predicate.Revision(sql.FieldLTE(FieldBase, v))
 }
 
 // HasPack applies the HasEdge predicate on the "pack" edge.

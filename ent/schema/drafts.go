@@ -72,6 +72,7 @@ func (Revision) Fields() []ent.Field {
 		field.Time("time"),
 		field.Bytes("before").Comment("Empty if there was no document."),
 		field.Bytes("after").Comment("Empty if there is none."),
+		field.Bytes("base").Comment("Empty unless it settled a conflict. Then it is the version that the edit began from."),
 	}
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -43,6 +44,39 @@ func (d *Draft) versionAt(at pack.Address) *pack.Document {
 	return pack.DocumentOf(at, jsontree.Text(d.Source.Asset(at.Key).Hash))
 }
 
+// conflictAt counts the clashes of a document or an asset, and returns the version that they began from.
+func (d *Draft) conflictAt(at pack.Address) (clashes int, base *pack.Document) {
+	if hash, contested := d.arrangement.Contested[at.Key]; contested && at.Collection == pack.Assets {
+		return 1, pack.DocumentOf(at, jsontree.Text(hash))
+	}
+	entry := d.Entry(at)
+	return len(entry.Clashes), cmp.Or(entry.base, pack.NewDocument(at, []byte("null")))
+}
+
+// settled returns the base of a conflict that a change ends, wholly or in part, or else nil.
+func settled(d, next *Draft, at pack.Address) *pack.Document {
+	before, base := d.conflictAt(at)
+	if after, _ := next.conflictAt(at); after < before {
+		return base
+	}
+	return nil
+}
+
+// reopened returns the draft with the conflicts that began from some bases.
+func (d *Draft) reopened(bases map[pack.Address]*pack.Document) *Draft {
+	edits, a := slices.Clone(d.edits), arrangement{d.arrangement.Order, d.arrangement.Assets, map[string]string{}}
+	for i, e := range edits {
+		edits[i].Base = cmp.Or(bases[e.Address], e.Base)
+	}
+	maps.Copy(a.Contested, d.arrangement.Contested)
+	for path := range a.Assets {
+		if base := bases[pack.Address{Collection: pack.Assets, Key: path}].Tree(); base != nil && base.Text != d.Live.Source.Asset(path).Hash {
+			a.Contested[path] = base.Text
+		}
+	}
+	return d.remade(edits, a)
+}
+
 // record adds a revision for each document and asset that differs in two versions of a draft.
 func (tx *Tx) record(ctx context.Context, d, next *Draft, change uuid.UUID, action string) (revised []pack.Address, err error) {
 	seen := map[pack.Address]bool{}
@@ -59,7 +93,7 @@ func (tx *Tx) record(ctx context.Context, d, next *Draft, change uuid.UUID, acti
 			at := addresses[i]
 			row.SetPackID(d.Live.PackID).SetDraft(d.Name).SetCollection(at.Collection).SetKey(at.Key).
 				SetChange(change).SetAction(action).SetEditor(tx.who.email()).SetTime(tx.store.Now()).
-				SetBefore(storedJSON(d.versionAt(at))).SetAfter(storedJSON(next.versionAt(at)))
+				SetBefore(storedJSON(d.versionAt(at))).SetAfter(storedJSON(next.versionAt(at))).SetBase(storedJSON(settled(d, next, at)))
 		}).Exec(ctx)
 		if err != nil {
 			return nil, err
@@ -86,6 +120,7 @@ func (s *Store) Revisions(ctx context.Context, packID string, at pack.Address, b
 }
 
 // Undo takes a change back out of a draft that the transaction holds, and keeps what has changed since.
+// A conflict that the change settled comes back.
 func (tx *Tx) Undo(ctx context.Context, d *Draft, change uuid.UUID) (Saved, error) {
 	rows, err := tx.db.Revision.Query().Where(revision.Change(change), revision.PackID(d.Live.PackID), revision.Draft(d.Name)).Order(ent.Asc(revision.FieldID)).All(ctx)
 	if err != nil {
@@ -95,18 +130,18 @@ func (tx *Tx) Undo(ctx context.Context, d *Draft, change uuid.UUID) (Saved, erro
 		return Saved{}, fault.New(pb.Reason_REASON_CHANGE_NOT_FOUND, "the draft has no change {change}", "change", change.String())
 	}
 	var versions []Version
-	assets := map[string]string{}
+	assets, bases := map[string]string{}, map[pack.Address]*pack.Document{}
 	for _, row := range rows {
 		r, at := revisionOf(row), pack.Address{Collection: row.Collection, Key: row.Key}
 		undone, clashes := diff.Merge(r.After.Tree(), r.Before.Tree(), d.versionAt(at).Tree())
 		if len(clashes) > 0 {
 			return Saved{}, fault.New(pb.Reason_REASON_STALE_ETAG, "{document} has changed again since, in the same place", "document", at.String())
 		}
-		if at.Collection == pack.Assets {
+		if bases[at] = storedDocument(at, row.Base); at.Collection == pack.Assets {
 			assets[at.Key] = undone.Text
 		} else {
 			versions = append(versions, Version{Address: at, Next: pack.DocumentOf(at, undone)})
 		}
 	}
-	return tx.Save(ctx, d, d.With(versions...).WithAssets(assets), "undo")
+	return tx.Save(ctx, d, d.With(versions...).WithAssets(assets).reopened(bases), "undo")
 }

@@ -827,7 +827,7 @@ func (x *DeleteDraftRequest) GetRequestId() string {
 
 type DeleteDraftResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Set for the main draft, so that UndoChange can bring its documents back.
+	// Set for the main draft, so that UndoChange can bring its documents and pictures back.
 	ChangeId      string `protobuf:"bytes,1,opt,name=change_id,json=changeId,proto3" json:"change_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
