@@ -14,10 +14,10 @@ func (a author) getIn(draft, collection, key string) *pb.Document {
 	return apptest.Must(a.Authoring.GetDocument(a.t.Context(), &pb.GetDocumentRequest{PackId: "emberfall", Draft: draft, Collection: collection, Key: key}))(a.t).GetDocument()
 }
 
-func (a author) paint(draft, path, title string) {
+func (a author) paintWolf(draft, title string) {
 	a.t.Helper()
 	apptest.Must(a.Authoring.UploadAsset(a.t.Context(), &pb.UploadAssetRequest{
-		PackId: "emberfall", Draft: draft, Path: path, Data: []byte("<svg><title>" + title + "</title></svg>"), Replace: true,
+		PackId: "emberfall", Draft: draft, Path: "wolf.svg", Data: []byte("<svg><title>" + title + "</title></svg>"), Replace: true,
 	}))(a.t)
 }
 
@@ -89,12 +89,12 @@ func TestANewDocumentDoesNotPassForOneThatOnceHadItsID(t *testing.T) {
 func TestUndoingADiscardBringsPicturesBack(t *testing.T) {
 	t.Parallel()
 	ada := author{apptest.New(t).Admin(t), t}
-	ada.paint("", "wolf.svg", "Wolf")
+	ada.paintWolf("", "Wolf")
 	discarded := apptest.Must(ada.Authoring.DeleteDraft(t.Context(), &pb.DeleteDraftRequest{PackId: "emberfall", Draft: "main"}))(t)
 	undo := &pb.UndoChangeRequest{PackId: "emberfall", ChangeId: discarded.GetChangeId()}
 	apptest.Must(ada.Authoring.UndoChange(t.Context(), undo))(t)
 	ada.wantDifferences(&pb.ListDifferencesRequest{}, "wolf.svg: EDIT_ADDED")
-	ada.paint("", "wolf.svg", "A better wolf")
+	ada.paintWolf("", "A better wolf")
 	apptest.Refused(ada.Authoring.UndoChange(t.Context(), undo))(t, "STALE_ETAG")
 }
 
@@ -105,7 +105,7 @@ func TestUndoBringsAConflictBack(t *testing.T) {
 	for draft, hp := range map[string]string{"": "20", "fix": "14"} {
 		ada.set(draft, monsters, "ash-rat", "/hp", hp)
 		ada.set(draft, monsters, "", "", strings.Replace(ada.getIn(draft, monsters, "ash-rat").GetJson(), "ash-rat", "twin-rat", 1))
-		ada.paint(draft, "wolf.svg", hp)
+		ada.paintWolf(draft, hp)
 	}
 	apptest.Must(ada.Authoring.PublishDraft(t.Context(), &pb.PublishDraftRequest{PackId: "emberfall", Draft: "fix"}))(t)
 	discarded := apptest.Must(ada.Authoring.DeleteDraft(t.Context(), &pb.DeleteDraftRequest{PackId: "emberfall", Draft: "main"}))(t)
@@ -127,9 +127,9 @@ func TestAScheduleDoesNotPaintOverALaterPicture(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	ada := author{app.Admin(t), t}
-	ada.paint("", "wolf.svg", "Friday's")
+	ada.paintWolf("", "Friday's")
 	friday := ada.schedule("", app.Clock.Now().Add(time.Hour))
-	ada.paint("", "wolf.svg", "Thursday's")
+	ada.paintWolf("", "Thursday's")
 	apptest.Must(ada.publish())(t)
 
 	again := &pb.PublishDraftRequest{PackId: "emberfall", Draft: friday}
@@ -139,6 +139,6 @@ func TestAScheduleDoesNotPaintOverALaterPicture(t *testing.T) {
 	if n := ada.draft(friday).GetCollections()["assets"].GetErrors(); n != 1 {
 		t.Errorf("the pictures have %d errors", n)
 	}
-	ada.paint(friday, "wolf.svg", "Friday's")
+	ada.paintWolf(friday, "Friday's")
 	apptest.Must(ada.Authoring.PublishDraft(t.Context(), again))(t)
 }
