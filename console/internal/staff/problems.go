@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/diff"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
@@ -44,6 +45,8 @@ func advice(d *pb.Diagnostic) string {
 // place names where in a pack a diagnostic is, and the page where it can be corrected.
 func (ws *workspace) place(d *pb.Diagnostic) (name, link string) {
 	switch c := schema.Content().Collection(d.GetCollection()); {
+	case d.GetCollection() == pack.Assets && d.GetKey() != "":
+		return "Picture " + d.GetKey(), ws.picturePath(d.GetKey())
 	case c == nil:
 		return "The pack", ws.rootPath()
 	case d.GetKey() == "" && c.Single && ws.counts(c).GetSize() == 0:

@@ -75,4 +75,9 @@ func TestArtIsUploadedReplacedAndReverted(t *testing.T) {
 		submit(".svg", "do", "remove").want(http.StatusOK, "The draft has no such picture").
 		submit(".svg", "do", "revert").want(http.StatusOK, "Reverted")
 	v.get(publishPath).want(http.StatusOK, "1 change", "monsters/moth.svg Picture Added")
+
+	v.get(packPath+"/drafts").submit("/drafts", "name", "other")
+	v.upload(packPath+"~other/art", "pictures", "moth.svg", svg+" ", "folder", "monsters")
+	member(t, v.app, pb.Role_ROLE_PUBLISHER).get(publishPath).submit("/publish")
+	v.get(packPath+"~other/problems").want(http.StatusOK, "Picture monsters/moth.svg edit-conflict")
 }

@@ -117,6 +117,9 @@ func (p pages) showRollback(w http.ResponseWriter, r *http.Request, ws *workspac
 	if to == 0 {
 		return errNoSuchPage
 	}
+	if to == ws.draft.GetLive().GetNumber() {
+		return done(w, r, ws.releasesPath(), web.Flash{Text: fmt.Sprintf("Release %d is the live one.", to)})
+	}
 	c, err := p.differences(r, ws, 0, to)
 	if err != nil {
 		return err
