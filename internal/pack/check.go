@@ -27,12 +27,31 @@ type Report struct {
 	// documents are as they were decoded, for [Report.Recheck] and for the uses that they make.
 	documents []*decoder
 	uses      func() map[Address][]Use
+	trees     func() map[string]*jsontree.Node
 	spaces    map[string]*namespace
 }
 
 // Errors returns the diagnostics that block publishing. With none, the pack is sound.
 func (r *Report) Errors() []Diagnostic {
 	return slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d Diagnostic) bool { return d.Severity != Error })
+}
+
+// Tree is like [Document.Tree], but parses no stored document that was checked. It must not be changed.
+func (r *Report) Tree(doc *Document) *jsontree.Node {
+	if tree := r.trees()[doc.Hash]; tree != nil {
+		return tree
+	}
+	return doc.Tree()
+}
+
+func (r *Report) indexTrees() map[string]*jsontree.Node {
+	byHash := make(map[string]*jsontree.Node, len(r.documents))
+	for _, d := range r.documents {
+		if d.faultless && d.hash != "" {
+			byHash[d.hash] = d.node
+		}
+	}
+	return byHash
 }
 
 // Check decodes everything, links references, and lets each system check itself. One run finds
@@ -73,7 +92,7 @@ func (l *loader) check(modIDs []string) *Report {
 		c.checkOff()
 	}
 	r := &Report{Content: content, Diagnostics: position(l.faults), documents: l.documents, spaces: l.spaces}
-	r.uses = sync.OnceValue(r.indexUses)
+	r.uses, r.trees = sync.OnceValue(r.indexUses), sync.OnceValue(r.indexTrees)
 	return r
 }
 

@@ -23,6 +23,8 @@ type Row struct {
 	*pack.Document
 	Name           Name
 	Edited, Flawed bool
+	// Parse is called only for a term or an order that looks inside the document.
+	Parse func(*pack.Document) *jsontree.Node
 
 	tree *jsontree.Node
 }
@@ -35,7 +37,7 @@ func NameOf(l pack.Label) Name { return Name{Fold(l.ID), Fold(l.Title)} }
 
 func (r *Row) parsed() *jsontree.Node {
 	if r.tree == nil {
-		r.tree = r.Tree()
+		r.tree = r.Parse(r.Document)
 	}
 	return r.tree
 }

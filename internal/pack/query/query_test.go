@@ -21,7 +21,7 @@ func rows() (all []*query.Row) {
 		`[]`,
 	} {
 		doc := pack.NewDocument(pack.Address{Collection: "realm/monsters", Key: []string{"rat", "eel", "act", "odd"}[i]}, []byte(json))
-		all = append(all, &query.Row{Document: doc, Name: query.NameOf(doc.Label()), Edited: i == 1, Flawed: i > 1})
+		all = append(all, &query.Row{Document: doc, Name: query.NameOf(doc.Label()), Edited: i == 1, Flawed: i > 1, Parse: (*pack.Document).Tree})
 	}
 	return all
 }
