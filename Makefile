@@ -18,7 +18,7 @@ test:
 	@scripts/need.sh postgres
 	@scripts/need.sh --optional chromium
 	@! command -v npm >/dev/null || $(MAKE) --silent node_modules || echo "axe-core is not installed; run: npm ci" >&2
-	go test $(TESTFLAGS) ./...
+	go test -timeout 30m $(TESTFLAGS) ./...
 
 ## seeds: play 10,000 seeds of each run at random, where make test plays a sample.
 seeds:
