@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"strings"
 	"testing"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -52,7 +53,9 @@ func TestADraftIsScheduledPublishedComparedAndRolledBack(t *testing.T) {
 	review.submit("/publish", "when", "later", "at", "2020-01-01T00:00").want(http.StatusUnprocessableEntity, "must be in the future")
 	scheduled := review.submit("/publish", "when", "later", "at", "2030-03-08T19:00", "instant", "2030-03-08T18:00:00.000Z").
 		want(http.StatusOK, "8 Mar 2030, 18:00 UTC 1 edit in winter-event")
-	v.get(winter).want(http.StatusOK, "is locked until then")
+	if locked := v.get(winter).want(http.StatusOK, "is locked until then"); strings.Contains(locked.source, "live on<time") {
+		t.Error("the time runs into the word before it")
+	}
 	scheduled.submit("/unschedule").want(http.StatusOK, "Cancelled.").submit("/publish").want(http.StatusOK, "Release 2 is live.")
 	v.get(packPath+"/compare?from=1&to=2").want(http.StatusOK, "hp 12 → 15")
 
