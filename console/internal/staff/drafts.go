@@ -46,9 +46,7 @@ func (p pages) discardDraft(w http.ResponseWriter, r *http.Request, ws *workspac
 // undo takes back what the line at the foot of a page reported.
 func (p pages) undo(w http.ResponseWriter, r *http.Request, ws *workspace) error {
 	back := destination(r.PostFormValue("back"))
-	_, err := p.Authoring.UndoChange(r.Context(), &pb.UndoChangeRequest{
-		PackId: ws.packID(), Draft: ws.draftName(), ChangeId: r.PostFormValue("change"), RequestId: web.RequestID(r),
-	})
+	_, err := p.undoChange(r, ws)
 	if err != nil {
 		return refused(w, r, back, err)
 	}

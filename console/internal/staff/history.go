@@ -28,11 +28,16 @@ func (p pages) history(w http.ResponseWriter, r *http.Request, s *subject) error
 	return p.show(w, r, s.workspace, http.StatusOK, historyPage(s, page.GetRevisions(), pager))
 }
 
+// undoChange takes back the change that a form names.
+func (p pages) undoChange(r *http.Request, ws *workspace) (*pb.UndoChangeResponse, error) {
+	return p.Authoring.UndoChange(r.Context(), &pb.UndoChangeRequest{
+		PackId: ws.packID(), Draft: ws.draftName(), ChangeId: r.PostFormValue("change"), RequestId: web.RequestID(r),
+	})
+}
+
 // undoRevision takes back one change, in every document that it touched.
 func (p pages) undoRevision(w http.ResponseWriter, r *http.Request, s *subject) error {
-	_, err := p.Authoring.UndoChange(r.Context(), &pb.UndoChangeRequest{
-		PackId: s.packID(), Draft: s.draftName(), ChangeId: r.PostFormValue("change"), RequestId: web.RequestID(r),
-	})
+	_, err := p.undoChange(r, s.workspace)
 	if web.ReasonOf(err) == pb.Reason_REASON_STALE_ETAG {
 		return done(w, r, s.path(), web.Flash{Text: "Nothing was undone, because the same values have changed since. Restore a version instead.", Problem: true})
 	} else if err != nil {

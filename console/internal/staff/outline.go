@@ -9,7 +9,6 @@ import (
 	"github.com/waystone-games/waystone/console/internal/staff/form"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
 
@@ -82,9 +81,7 @@ func (p pages) beginOutlined(w http.ResponseWriter, r *http.Request, s *subject)
 	reply, err := p.Authoring.PatchDocuments(r.Context(), &pb.PatchDocumentsRequest{
 		PackId: s.packID(), Draft: s.draftName(), RequestId: web.RequestID(r), Patches: []*pb.DocumentPatch{
 			{Collection: o.collection.GetPath(), Values: []*pb.FieldValue{{Json: string(o.view.blank(id).Compact())}}},
-			{Collection: s.collection.GetPath(), Key: s.stored.GetKey(), Values: []*pb.FieldValue{
-				{Pointer: schema.Path{o.field}.Pointer(s.tree), Json: string(jsontree.Text(id).Compact())},
-			}},
+			{Collection: s.collection.GetPath(), Key: s.stored.GetKey(), Values: []*pb.FieldValue{textValue(schema.Path{o.field}.Pointer(s.tree), id)}},
 		},
 	})
 	if err != nil {

@@ -100,9 +100,7 @@ func (p pages) deleteRoute(r *http.Request, ws *workspace) (mapOutcome, error) {
 }
 
 func (p pages) undoOnMap(r *http.Request, ws *workspace) (mapOutcome, error) {
-	reply, err := p.Authoring.UndoChange(r.Context(), &pb.UndoChangeRequest{
-		PackId: ws.packID(), Draft: ws.draftName(), ChangeId: r.PostFormValue("change"), RequestId: web.RequestID(r),
-	})
+	reply, err := p.undoChange(r, ws)
 	return mapOutcome{change: reply.GetChangeId()}, err
 }
 

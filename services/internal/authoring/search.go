@@ -54,9 +54,8 @@ func (s service) search(d *store.Draft, found *store.Findings, req *pb.ListDocum
 		return nil, fault.Invalid("filter", err.Error())
 	}
 	var rows []*query.Row
-	parse := found.Tree
 	for _, doc := range documents {
-		row := &query.Row{Document: doc, Name: s.label(doc).name, Edited: d.Entry(doc.Address).Edited(), Flawed: len(found.In(doc.Address)) > 0, Parse: parse}
+		row := &query.Row{Document: doc, Name: s.label(doc).name, Edited: d.Entry(doc.Address).Edited(), Flawed: len(found.In(doc.Address)) > 0, Parse: found.Tree}
 		if filter.Match(row) {
 			rows = append(rows, row)
 		}
