@@ -3,7 +3,7 @@ BUF      := go tool -modfile=tools/buf/go.mod buf
 GOLANGCI := go tool -modfile=tools/lint/go.mod golangci-lint
 TEMPL    := go tool -modfile=tools/gen/go.mod templ
 
-.PHONY: run build test seeds bench generate lint protodeps
+.PHONY: run build test seeds bench generate generate-proto generate-ent generate-templ lint protodeps
 
 ## run: start a private Postgres and the server. Pass flags as ARGS="--listen :8080".
 run: build
@@ -30,12 +30,18 @@ bench: build
 	@go run ./internal/bench $(ARGS)
 
 ## generate: rebuild all that follows from proto/, ent/schema and the .templ files.
-generate: protodeps
+generate: generate-proto generate-ent generate-templ
+
+generate-proto: protodeps
 	$(BUF) format -w proto
 	$(BUF) generate
 	$(BUF) build proto --path proto/waystone/content --exclude-imports --as-file-descriptor-set -o internal/pack/schema/content.binpb
+
+generate-ent:
 	go build -C tools/gen -o ../../.build/bin/ entgo.io/ent/cmd/ent
 	.build/bin/ent generate --feature sql/lock,sql/upsert,sql/execquery ./ent/schema
+
+generate-templ:
 	$(TEMPL) fmt console
 	$(TEMPL) generate
 

@@ -42,6 +42,12 @@ func (_c *APIKeyCreate) SetRole(v int32) *APIKeyCreate {
 	return _c
 }
 
+// SetScopes sets the "scopes" field.
+func (_c *APIKeyCreate) SetScopes(v []int32) *APIKeyCreate {
+	_c.mutation.SetScopes(v)
+	return _c
+}
+
 // SetCreateTime sets the "create_time" field.
 func (_c *APIKeyCreate) SetCreateTime(v time.Time) *APIKeyCreate {
 	_c.mutation.SetCreateTime(v)
@@ -114,6 +120,9 @@ func (_c *APIKeyCreate) check() error {
 	if _, ok := _c.mutation.Role(); !ok {
 		return &ValidationError{Name: "role", err: errors.New(`ent: missing required field "APIKey.role"`)}
 	}
+	if _, ok := _c.mutation.Scopes(); !ok {
+		return &ValidationError{Name: "scopes", err: errors.New(`ent: missing required field "APIKey.scopes"`)}
+	}
 	if _, ok := _c.mutation.CreateTime(); !ok {
 		return &ValidationError{Name: "create_time", err: errors.New(`ent: missing required field "APIKey.create_time"`)}
 	}
@@ -164,6 +173,10 @@ func (_c *APIKeyCreate) createSpec() (*APIKey, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Role(); ok {
 		_spec.SetField(apikey.FieldRole, field.TypeInt32, value)
 		_node.Role = value
+	}
+	if value, ok := _c.mutation.Scopes(); ok {
+		_spec.SetField(apikey.FieldScopes, field.TypeJSON, value)
+		_node.Scopes = value
 	}
 	if value, ok := _c.mutation.CreateTime(); ok {
 		_spec.SetField(apikey.FieldCreateTime, field.TypeTime, value)
@@ -260,6 +273,18 @@ func (u *APIKeyUpsert) UpdateRole() *APIKeyUpsert {
 // AddRole adds v to the "role" field.
 func (u *APIKeyUpsert) AddRole(v int32) *APIKeyUpsert {
 	u.Add(apikey.FieldRole, v)
+	return u
+}
+
+// SetScopes sets the "scopes" field.
+func (u *APIKeyUpsert) SetScopes(v []int32) *APIKeyUpsert {
+	u.Set(apikey.FieldScopes, v)
+	return u
+}
+
+// UpdateScopes sets the "scopes" field to the value that was provided on create.
+func (u *APIKeyUpsert) UpdateScopes() *APIKeyUpsert {
+	u.SetExcluded(apikey.FieldScopes)
 	return u
 }
 
@@ -360,6 +385,20 @@ func (u *APIKeyUpsertOne) AddRole(v int32) *APIKeyUpsertOne {
 func (u *APIKeyUpsertOne) UpdateRole() *APIKeyUpsertOne {
 	return u.Update(func(s *APIKeyUpsert) {
 		s.UpdateRole()
+	})
+}
+
+// SetScopes sets the "scopes" field.
+func (u *APIKeyUpsertOne) SetScopes(v []int32) *APIKeyUpsertOne {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.SetScopes(v)
+	})
+}
+
+// UpdateScopes sets the "scopes" field to the value that was provided on create.
+func (u *APIKeyUpsertOne) UpdateScopes() *APIKeyUpsertOne {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.UpdateScopes()
 	})
 }
 
@@ -627,6 +666,20 @@ func (u *APIKeyUpsertBulk) AddRole(v int32) *APIKeyUpsertBulk {
 func (u *APIKeyUpsertBulk) UpdateRole() *APIKeyUpsertBulk {
 	return u.Update(func(s *APIKeyUpsert) {
 		s.UpdateRole()
+	})
+}
+
+// SetScopes sets the "scopes" field.
+func (u *APIKeyUpsertBulk) SetScopes(v []int32) *APIKeyUpsertBulk {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.SetScopes(v)
+	})
+}
+
+// UpdateScopes sets the "scopes" field to the value that was provided on create.
+func (u *APIKeyUpsertBulk) UpdateScopes() *APIKeyUpsertBulk {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.UpdateScopes()
 	})
 }
 

@@ -73,6 +73,10 @@ func TestEveryRPCDeclaresAndEnforcesAccess(t *testing.T) {
 	for role := range covers {
 		staff[role] = app.Staff(t, role).Token
 	}
+	keys := map[pb.Scope]string{}
+	for scope := pb.Scope(1); int(scope) < len(pb.Scope_name); scope++ {
+		keys[scope] = app.Key(t, scope).Token
+	}
 	for _, method := range everyRPC() {
 		rule, _ := proto.GetExtension(method.Options(), pb.E_Access).(*pb.Access)
 		if proto.Size(rule) == 0 {
@@ -93,9 +97,12 @@ func TestEveryRPCDeclaresAndEnforcesAccess(t *testing.T) {
 		}
 		expect("nobody", "", false, "unauthenticated")
 		expect("a forger", "ws_FORGED", false, "unauthenticated")
-		expect("a player", player, rule.GetPlayer(), "permission_denied")
+		expect("a player", player, rule.GetPlayer() || rule.GetSignedIn(), "permission_denied")
 		for role, token := range staff {
-			expect(role.String(), token, covers[role][rule.GetStaff()], "permission_denied")
+			expect(role.String(), token, covers[role][rule.GetStaff()] || rule.GetSignedIn(), "permission_denied")
+		}
+		for scope, key := range keys {
+			expect(scope.String(), key, scope == rule.GetScope() || rule.GetSignedIn(), "permission_denied")
 		}
 	}
 }

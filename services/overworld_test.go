@@ -207,7 +207,7 @@ func TestOnlyStaffAndKeysBestow(t *testing.T) {
 	t.Parallel()
 	app := newDell(t)
 	ada := join(t, app, "Ada")
-	_, secret, err := app.Store.CreateKey(t.Context(), "storyteller", pb.Role_ROLE_SUPPORT)
+	_, secret, err := app.Store.CreateKey(t.Context(), store.Caller{}, "storyteller", store.Powers{Role: pb.Role_ROLE_SUPPORT})
 	master := apptest.Dial(app.URL, apptest.Must(secret, err)(t)).Overworld
 	gift := &pb.BestowGiftRequest{PackId: "dell", Name: "Ada", Reason: "a fine song", Gold: 20, RequestId: "1"}
 

@@ -39,9 +39,14 @@ const (
 	compressMinBytes = 4 << 10
 )
 
+// Options configures the API. Only Log is required.
+type Options struct {
+	Log *slog.Logger
+}
+
 // New returns a handler for every RPC, gRPC reflection and health, GET /healthz and GET /assets/.
 // gRPC clients need it to be served over HTTP/2, as [NewServer] does.
-func New(s *store.Store, log *slog.Logger) http.Handler {
+func New(s *store.Store, o Options) http.Handler {
 	mux := http.NewServeMux()
 	var names []string
 	mount := func(path string, handler http.Handler) {
@@ -49,7 +54,7 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 		names = append(names, strings.Trim(path, "/"))
 	}
 	limits := connect.WithHandlerOptions(connect.WithReadMaxBytes(maxRequestBytes), connect.WithCompressMinBytes(compressMinBytes))
-	guarded := connect.WithHandlerOptions(limits, gate.New(s, log))
+	guarded := connect.WithHandlerOptions(limits, gate.New(s, o.Log))
 
 	mount(rpc.NewAccountServiceHandler(account.New(s), guarded))
 	mount(rpc.NewAdminServiceHandler(admin.New(s), guarded))
@@ -70,7 +75,7 @@ func New(s *store.Store, log *slog.Logger) http.Handler {
 	mux.Handle(grpcreflect.NewHandlerV1Alpha(reflector, limits))
 	mux.Handle(grpchealth.NewHandler(health{s, names}, limits))
 	mux.Handle("GET /healthz", health{s, names})
-	mux.Handle(assets.NewHandler(s, log))
+	mux.Handle(assets.NewHandler(s, o.Log))
 	return mux
 }
 

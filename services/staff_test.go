@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/store"
 )
 
 func (a author) session() (*pb.GetSessionResponse, error) {
@@ -83,7 +84,7 @@ func TestWhoeverIsDemotedOrRemovedLosesAccessAtOnce(t *testing.T) {
 func TestARevokedKeyLeavesNoInvitationBehind(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	key, secret, err := app.Store.CreateKey(t.Context(), "leaked", pb.Role_ROLE_ADMIN)
+	key, secret, err := app.Store.CreateKey(t.Context(), store.Caller{}, "leaked", store.Powers{Role: pb.Role_ROLE_ADMIN})
 	apptest.Must(0, err)(t)
 	thief := author{apptest.Dial(app.URL, secret), t}
 	code := apptest.Must(thief.invite("eve@example.com", pb.Role_ROLE_ADMIN))(t).GetCode()
@@ -94,7 +95,7 @@ func TestARevokedKeyLeavesNoInvitationBehind(t *testing.T) {
 func TestTheLastAdminStays(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
-	_, key, err := app.Store.CreateKey(t.Context(), "ops", pb.Role_ROLE_ADMIN)
+	_, key, err := app.Store.CreateKey(t.Context(), store.Caller{}, "ops", store.Powers{Role: pb.Role_ROLE_ADMIN})
 	if err != nil {
 		t.Fatal(err)
 	}

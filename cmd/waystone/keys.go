@@ -12,7 +12,6 @@ import (
 	"github.com/google/uuid"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/rules/words"
 	"github.com/waystone-games/waystone/internal/store"
 )
 
@@ -34,13 +33,31 @@ type keyView struct {
 }
 
 func viewKey(key store.APIKey, secret string) keyView {
-	return keyView{secret, key.ID, key.Name, words.Enum(key.Role), key.CreateTime.UTC()}
+	return keyView{secret, key.ID, key.Name, strings.Join(key.Words(), ","), key.CreateTime.UTC()}
 }
 
 type createKeyCommand struct {
-	Scope string `required:"" enum:"viewer,editor,publisher,support,admin" placeholder:"ROLE" help:"The staff role that it has: ${enum}."`
-	Name  string `default:"unnamed" help:"What it is for, as releases and the audit trail will show it."`
-	JSON  bool   `help:"Print one JSON object instead of text."`
+	Scope []string `required:"" enum:"viewer,editor,publisher,support,admin,grants,feed,identity,storage" placeholder:"SCOPE" help:"What it may do, as a list with at most one staff role in it: ${enum}."`
+	Name  string   `default:"unnamed" help:"What it is for, as releases and the audit trail will show it."`
+	JSON  bool     `help:"Print one JSON object instead of text."`
+}
+
+func (c *createKeyCommand) powers() (p store.Powers, err error) {
+	for _, word := range c.Scope {
+		role := pb.Role(pb.Role_value["ROLE_"+strings.ToUpper(word)])
+		switch {
+		case role == pb.Role_ROLE_UNSPECIFIED:
+			p.Scopes = append(p.Scopes, pb.Scope(pb.Scope_value["SCOPE_"+strings.ToUpper(word)]))
+		case p.Role != pb.Role_ROLE_UNSPECIFIED && p.Role != role:
+			return p, errors.New("--scope may name only one staff role")
+		default:
+			p.Role = role
+		}
+	}
+	if len(c.Scope) == 0 {
+		return p, errors.New("--scope must name something that the key may do")
+	}
+	return p, nil
 }
 
 func (c *createKeyCommand) Validate() error {
@@ -51,8 +68,12 @@ func (c *createKeyCommand) Validate() error {
 }
 
 func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand, term terminal) error {
+	powers, err := c.powers()
+	if err != nil {
+		return err
+	}
 	return keys.Database.visit(ctx, func(s *store.Store) error {
-		key, secret, err := s.CreateKey(ctx, c.Name, pb.Role(pb.Role_value["ROLE_"+strings.ToUpper(c.Scope)]))
+		key, secret, err := s.CreateKey(ctx, store.Caller{}, c.Name, powers)
 		switch {
 		case err != nil:
 			return err
@@ -60,7 +81,7 @@ func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand, term term
 			return printJSON(term.out, viewKey(key, secret))
 		}
 		printf(term.out, "%s\n", secret)
-		printf(term.err, "Keep this %s key now: it is not shown again. Send it as \"Authorization: Bearer KEY\".\n", c.Scope)
+		printf(term.err, "Keep this %s key now: it is not shown again. Send it as \"Authorization: Bearer KEY\".\n", strings.Join(key.Words(), ", "))
 		return nil
 	})
 }

@@ -79,7 +79,10 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 		background.Go(func() { packs.watch(ctx) })
 	}
 
-	server := services.NewServer(console.New(services.New(db.Store, log), log), log)
+	api := services.New(db.Store, services.Options{
+		Log: log,
+	})
+	server := services.NewServer(console.New(api, log), log)
 	failed := make(chan error, 1)
 	background.Go(func() { failed <- server.Serve(listener) })
 	welcome(term.out, listener.Addr(), code)

@@ -18,6 +18,8 @@ const (
 	FieldName = "name"
 	// FieldRole holds the string denoting the role field in the database.
 	FieldRole = "role"
+	// FieldScopes holds the string denoting the scopes field in the database.
+	FieldScopes = "scopes"
 	// FieldCreateTime holds the string denoting the create_time field in the database.
 	FieldCreateTime = "create_time"
 	// Table holds the table name of the apikey in the database.
@@ -30,6 +32,7 @@ var Columns = []string{
 	FieldHash,
 	FieldName,
 	FieldRole,
+	FieldScopes,
 	FieldCreateTime,
 }
 

@@ -15,6 +15,7 @@ var (
 		{Name: "hash", Type: field.TypeString, Unique: true},
 		{Name: "name", Type: field.TypeString},
 		{Name: "role", Type: field.TypeInt32},
+		{Name: "scopes", Type: field.TypeJSON},
 		{Name: "create_time", Type: field.TypeTime},
 	}
 	// APIKeysTable holds the schema information for the "api_keys" table.

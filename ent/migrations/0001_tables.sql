@@ -263,6 +263,7 @@ CREATE TABLE api_keys (
   hash varchar NOT NULL,
   name varchar NOT NULL,
   role integer NOT NULL,
+  scopes jsonb NOT NULL,
   create_time timestamptz NOT NULL,
   PRIMARY KEY (id)
 );

@@ -70,7 +70,7 @@ func (Staff) Fields() []ent.Field {
 	}
 }
 
-// APIKey lets a script or another service act with a staff role.
+// APIKey lets a script or another service act with a staff role, some scopes or both.
 type APIKey struct{ ent.Schema }
 
 // Fields of an APIKey.
@@ -79,7 +79,8 @@ func (APIKey) Fields() []ent.Field {
 		randomID(),
 		field.String("hash").Unique().Sensitive(),
 		field.String("name"),
-		field.Int32("role").Comment("A waystone.v1.Role."),
+		field.Int32("role").Comment("A waystone.v1.Role, which may be unspecified."),
+		field.JSON("scopes", []int32{}).Comment("Each a waystone.v1.Scope."),
 		field.Time("create_time").Immutable(),
 	}
 }

@@ -52,6 +52,7 @@ type App struct {
 	log     *slog.Logger
 	seed    func() uint64
 	callers *atomic.Int64
+	tuning  []func(*store.Options, *services.Options)
 }
 
 // An Option changes a server before it starts.
@@ -64,6 +65,11 @@ func Front(front func(api http.Handler, log *slog.Logger) http.Handler) Option {
 
 // Log sends the server's log somewhere other than the test's.
 func Log(log *slog.Logger) Option { return func(a *App) { a.log = log } }
+
+// Configure changes the options of the server and its replicas.
+func Configure(tune func(*store.Options, *services.Options)) Option {
+	return func(a *App) { a.tuning = append(a.tuning, tune) }
+}
 
 // New starts a server, and stops it when the test ends.
 func New(t testing.TB, options ...Option) *App {
@@ -100,9 +106,14 @@ func (a *App) Replica(t testing.TB) *App {
 func (a *App) start(t testing.TB) {
 	t.Helper()
 	// Tests run side by side on one cluster, whose connections are limited.
-	a.Store = Must(store.Open(t.Context(), store.Options{URL: a.DatabaseURL + "&pool_max_conns=6", Now: a.Clock.Now, Alarm: a.Clock.alarm, Seed: a.seed, Log: a.log}))(t)
+	stored := store.Options{URL: a.DatabaseURL + "&pool_max_conns=6", Now: a.Clock.Now, Alarm: a.Clock.alarm, Seed: a.seed, Log: a.log}
+	served := services.Options{Log: a.log}
+	for _, tune := range a.tuning {
+		tune(&stored, &served)
+	}
+	a.Store = Must(store.Open(t.Context(), stored))(t)
 	t.Cleanup(a.Store.Close)
-	handler := services.New(a.Store, a.log)
+	handler := services.New(a.Store, served)
 	if a.front != nil {
 		handler = a.front(handler, a.log)
 	}

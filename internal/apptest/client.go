@@ -132,3 +132,13 @@ func Refused[T any](_ T, err error) func(t testing.TB, reason string) {
 		}
 	}
 }
+
+// Key returns the clients of a new API key that has some scopes and no role.
+func (a *App) Key(t testing.TB, scopes ...pb.Scope) *Client {
+	t.Helper()
+	_, secret, err := a.Store.CreateKey(t.Context(), store.Caller{}, "test", store.Powers{Scopes: scopes})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Dial(a.URL, secret)
+}

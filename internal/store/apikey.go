@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -20,28 +22,49 @@ const keyPrefix = "wsk_"
 // keyActor and a key's name stand where a member's email would.
 const keyActor = "key:"
 
-// An APIKey lets a script act with a staff role, until it is revoked.
+// Powers are what an API key may do.
+type Powers struct {
+	Role   pb.Role
+	Scopes []pb.Scope
+}
+
+// Words names the role, if there is one, and then each scope.
+func (p Powers) Words() (names []string) {
+	if p.Role != pb.Role_ROLE_UNSPECIFIED {
+		names = append(names, words.Enum(p.Role))
+	}
+	for _, scope := range p.Scopes {
+		names = append(names, words.Enum(scope))
+	}
+	return names
+}
+
+// An APIKey lets a script or another service in, until it is revoked.
 type APIKey struct {
-	ID         uuid.UUID
-	Name       string
-	Role       pb.Role
+	ID   uuid.UUID
+	Name string
+	Powers
 	CreateTime time.Time
 }
 
 func apiKeyOf(row *ent.APIKey) APIKey {
-	return APIKey{row.ID, row.Name, pb.Role(row.Role), row.CreateTime}
+	scopes := column(row.Scopes, func(scope int32) pb.Scope { return pb.Scope(scope) })
+	return APIKey{row.ID, row.Name, Powers{pb.Role(row.Role), scopes}, row.CreateTime}
 }
 
 // CreateKey returns a new key and its secret, which is stored only as a hash.
-func (s *Store) CreateKey(ctx context.Context, name string, role pb.Role) (key APIKey, secret string, err error) {
+func (s *Store) CreateKey(ctx context.Context, who Caller, name string, powers Powers) (key APIKey, secret string, err error) {
 	secret = keyPrefix + rand.Text()
-	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
-		row, err := tx.db.APIKey.Create().SetHash(digest(secret)).SetName(name).SetRole(int32(role)).SetCreateTime(s.Now()).Save(ctx)
+	scopes := column(powers.Scopes, func(scope pb.Scope) int32 { return int32(scope) })
+	slices.Sort(scopes)
+	err = s.transact(ctx, who, func(ctx context.Context, tx *Tx) error {
+		row, err := tx.db.APIKey.Create().SetHash(digest(secret)).SetName(name).
+			SetRole(int32(powers.Role)).SetScopes(slices.Compact(scopes)).SetCreateTime(s.Now()).Save(ctx)
 		if err != nil {
 			return err
 		}
 		key = apiKeyOf(row)
-		return tx.audit(ctx, AuditEntry{Action: "create key", Subject: name + " " + row.ID.String(), Detail: "as " + words.Enum(role)})
+		return tx.audit(ctx, AuditEntry{Action: "create key", Subject: name + " " + row.ID.String(), Detail: "as " + strings.Join(key.Words(), ", ")})
 	})
 	return key, secret, err
 }
@@ -79,5 +102,6 @@ func (s *Store) authenticateKey(ctx context.Context, secret string) (*Session, e
 	if err != nil {
 		return nil, missing(err, errNotSignedIn)
 	}
-	return &Session{Staff: &Staff{ID: row.ID, Email: keyActor + row.Name, Role: pb.Role(row.Role)}}, nil
+	key := apiKeyOf(row)
+	return &Session{Staff: &Staff{ID: key.ID, Email: keyActor + key.Name, Role: key.Role, Scopes: key.Scopes}}, nil
 }

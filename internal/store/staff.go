@@ -23,6 +23,8 @@ type Staff struct {
 	ID    uuid.UUID
 	Email string
 	Role  pb.Role
+	// Scopes are those of an API key.
+	Scopes []pb.Scope
 	// CreateTime is zero for an API key.
 	CreateTime time.Time
 }

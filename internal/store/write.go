@@ -91,10 +91,11 @@ func writeArgs(batch []*change) []any {
 	}
 }
 
-func column[T any](batch []*change, value func(*change) T) []T {
-	values := make([]T, len(batch))
-	for i, c := range batch {
-		values[i] = value(c)
+// column returns one value of each row.
+func column[R, T any](rows []R, value func(R) T) []T {
+	values := make([]T, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
 	}
 	return values
 }

@@ -86,6 +86,66 @@ func (Role) EnumDescriptor() ([]byte, []int) {
 	return file_waystone_v1_access_proto_rawDescGZIP(), []int{0}
 }
 
+// What an API key may do for one of a studio's other services. A key may also have a Role.
+type Scope int32
+
+const (
+	Scope_SCOPE_UNSPECIFIED Scope = 0
+	// Makes, reads and reverses grants, as a store does.
+	Scope_SCOPE_GRANTS Scope = 1
+	// Reads the feed of a world's events, as analytics do.
+	Scope_SCOPE_FEED Scope = 2
+	// Trades an external id for a player's session.
+	Scope_SCOPE_IDENTITY Scope = 3
+	// Reads and writes any player's key-value storage.
+	Scope_SCOPE_STORAGE Scope = 4
+)
+
+// Enum value maps for Scope.
+var (
+	Scope_name = map[int32]string{
+		0: "SCOPE_UNSPECIFIED",
+		1: "SCOPE_GRANTS",
+		2: "SCOPE_FEED",
+		3: "SCOPE_IDENTITY",
+		4: "SCOPE_STORAGE",
+	}
+	Scope_value = map[string]int32{
+		"SCOPE_UNSPECIFIED": 0,
+		"SCOPE_GRANTS":      1,
+		"SCOPE_FEED":        2,
+		"SCOPE_IDENTITY":    3,
+		"SCOPE_STORAGE":     4,
+	}
+)
+
+func (x Scope) Enum() *Scope {
+	p := new(Scope)
+	*p = x
+	return p
+}
+
+func (x Scope) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Scope) Descriptor() protoreflect.EnumDescriptor {
+	return file_waystone_v1_access_proto_enumTypes[1].Descriptor()
+}
+
+func (Scope) Type() protoreflect.EnumType {
+	return &file_waystone_v1_access_proto_enumTypes[1]
+}
+
+func (x Scope) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Scope.Descriptor instead.
+func (Scope) EnumDescriptor() ([]byte, []int) {
+	return file_waystone_v1_access_proto_rawDescGZIP(), []int{1}
+}
+
 // A caller who matches any one field is let in.
 type Access struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -94,7 +154,11 @@ type Access struct {
 	// A signed-in player.
 	Player bool `protobuf:"varint,2,opt,name=player,proto3" json:"player,omitempty"`
 	// Staff whose role includes this one.
-	Staff         Role `protobuf:"varint,3,opt,name=staff,proto3,enum=waystone.v1.Role" json:"staff,omitempty"`
+	Staff Role `protobuf:"varint,3,opt,name=staff,proto3,enum=waystone.v1.Role" json:"staff,omitempty"`
+	// An API key that has this scope.
+	Scope Scope `protobuf:"varint,4,opt,name=scope,proto3,enum=waystone.v1.Scope" json:"scope,omitempty"`
+	// Whoever has a good token or key, of any kind.
+	SignedIn      bool `protobuf:"varint,5,opt,name=signed_in,json=signedIn,proto3" json:"signed_in,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -150,6 +214,20 @@ func (x *Access) GetStaff() Role {
 	return Role_ROLE_UNSPECIFIED
 }
 
+func (x *Access) GetScope() Scope {
+	if x != nil {
+		return x.Scope
+	}
+	return Scope_SCOPE_UNSPECIFIED
+}
+
+func (x *Access) GetSignedIn() bool {
+	if x != nil {
+		return x.SignedIn
+	}
+	return false
+}
+
 var file_waystone_v1_access_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.MethodOptions)(nil),
@@ -173,11 +251,13 @@ var File_waystone_v1_access_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_access_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/access.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto\"a\n" +
+	"\x18waystone/v1/access.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto\"\xa8\x01\n" +
 	"\x06Access\x12\x16\n" +
 	"\x06anyone\x18\x01 \x01(\bR\x06anyone\x12\x16\n" +
 	"\x06player\x18\x02 \x01(\bR\x06player\x12'\n" +
-	"\x05staff\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x05staff*t\n" +
+	"\x05staff\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x05staff\x12(\n" +
+	"\x05scope\x18\x04 \x01(\x0e2\x12.waystone.v1.ScopeR\x05scope\x12\x1b\n" +
+	"\tsigned_in\x18\x05 \x01(\bR\bsignedIn*t\n" +
 	"\x04Role\x12\x14\n" +
 	"\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vROLE_VIEWER\x10\x01\x12\x0f\n" +
@@ -185,7 +265,14 @@ const file_waystone_v1_access_proto_rawDesc = "" +
 	"\x0eROLE_PUBLISHER\x10\x03\x12\x10\n" +
 	"\fROLE_SUPPORT\x10\x04\x12\x0e\n" +
 	"\n" +
-	"ROLE_ADMIN\x10\x05:M\n" +
+	"ROLE_ADMIN\x10\x05*g\n" +
+	"\x05Scope\x12\x15\n" +
+	"\x11SCOPE_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fSCOPE_GRANTS\x10\x01\x12\x0e\n" +
+	"\n" +
+	"SCOPE_FEED\x10\x02\x12\x12\n" +
+	"\x0eSCOPE_IDENTITY\x10\x03\x12\x11\n" +
+	"\rSCOPE_STORAGE\x10\x04:M\n" +
 	"\x06access\x12\x1e.google.protobuf.MethodOptions\x18\x80\x90\x03 \x01(\v2\x13.waystone.v1.AccessR\x06accessB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vAccessProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
@@ -201,22 +288,24 @@ func file_waystone_v1_access_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_access_proto_rawDescData
 }
 
-var file_waystone_v1_access_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_waystone_v1_access_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_waystone_v1_access_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
 var file_waystone_v1_access_proto_goTypes = []any{
 	(Role)(0),                          // 0: waystone.v1.Role
-	(*Access)(nil),                     // 1: waystone.v1.Access
-	(*descriptorpb.MethodOptions)(nil), // 2: google.protobuf.MethodOptions
+	(Scope)(0),                         // 1: waystone.v1.Scope
+	(*Access)(nil),                     // 2: waystone.v1.Access
+	(*descriptorpb.MethodOptions)(nil), // 3: google.protobuf.MethodOptions
 }
 var file_waystone_v1_access_proto_depIdxs = []int32{
 	0, // 0: waystone.v1.Access.staff:type_name -> waystone.v1.Role
-	2, // 1: waystone.v1.access:extendee -> google.protobuf.MethodOptions
-	1, // 2: waystone.v1.access:type_name -> waystone.v1.Access
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	2, // [2:3] is the sub-list for extension type_name
-	1, // [1:2] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	1, // 1: waystone.v1.Access.scope:type_name -> waystone.v1.Scope
+	3, // 2: waystone.v1.access:extendee -> google.protobuf.MethodOptions
+	2, // 3: waystone.v1.access:type_name -> waystone.v1.Access
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	3, // [3:4] is the sub-list for extension type_name
+	2, // [2:3] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_access_proto_init() }
@@ -229,7 +318,7 @@ func file_waystone_v1_access_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_access_proto_rawDesc), len(file_waystone_v1_access_proto_rawDesc)),
-			NumEnums:      1,
+			NumEnums:      2,
 			NumMessages:   1,
 			NumExtensions: 1,
 			NumServices:   0,

@@ -93,7 +93,9 @@ type Staff struct {
 	Email string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
 	Role  Role   `protobuf:"varint,3,opt,name=role,proto3,enum=waystone.v1.Role" json:"role,omitempty"`
 	// When they joined. Unset for an API key.
-	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// Only an API key has these. If it does, it need not have a role.
+	Scopes        []Scope `protobuf:"varint,5,rep,packed,name=scopes,proto3,enum=waystone.v1.Scope" json:"scopes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -152,6 +154,13 @@ func (x *Staff) GetRole() Role {
 func (x *Staff) GetCreateTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *Staff) GetScopes() []Scope {
+	if x != nil {
+		return x.Scopes
 	}
 	return nil
 }
@@ -721,13 +730,14 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"account_id\x18\x01 \x01(\tR\taccountId\x12(\n" +
 	"\x05staff\x18\x02 \x01(\v2\x12.waystone.v1.StaffR\x05staff\x12;\n" +
 	"\vexpire_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"\x91\x01\n" +
+	"expireTime\"\xbd\x01\n" +
 	"\x05Staff\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05email\x18\x02 \x01(\tR\x05email\x12%\n" +
 	"\x04role\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x04role\x12;\n" +
 	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"createTime\";\n" +
+	"createTime\x12*\n" +
+	"\x06scopes\x18\x05 \x03(\x0e2\x12.waystone.v1.ScopeR\x06scopes\";\n" +
 	"\rSignInRequest\x12*\n" +
 	"\tdevice_id\x18\x01 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\bdeviceId\"[\n" +
 	"\x0eSignInResponse\x12\x19\n" +
@@ -758,15 +768,15 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\x18\x80\x02\x80\x01\x01R\vnewPassword\"\x18\n" +
 	"\x16ChangePasswordResponse\"\x10\n" +
 	"\x0eSignOutRequest\"\x11\n" +
-	"\x0fSignOutResponse2\xad\x04\n" +
+	"\x0fSignOutResponse2\xa9\x04\n" +
 	"\x0eAccountService\x12I\n" +
 	"\x06SignIn\x12\x1a.waystone.v1.SignInRequest\x1a\x1b.waystone.v1.SignInResponse\"\x06\x82\x80\x19\x02\b\x01\x12X\n" +
 	"\vSignInStaff\x12\x1f.waystone.v1.SignInStaffRequest\x1a .waystone.v1.SignInStaffResponse\"\x06\x82\x80\x19\x02\b\x01\x12g\n" +
-	"\x10AcceptInvitation\x12$.waystone.v1.AcceptInvitationRequest\x1a%.waystone.v1.AcceptInvitationResponse\"\x06\x82\x80\x19\x02\b\x01\x12Z\n" +
+	"\x10AcceptInvitation\x12$.waystone.v1.AcceptInvitationRequest\x1a%.waystone.v1.AcceptInvitationResponse\"\x06\x82\x80\x19\x02\b\x01\x12X\n" +
 	"\n" +
-	"GetSession\x12\x1e.waystone.v1.GetSessionRequest\x1a\x1f.waystone.v1.GetSessionResponse\"\v\x82\x80\x19\x04\x10\x01\x18\x01\x90\x02\x01\x12a\n" +
-	"\x0eChangePassword\x12\".waystone.v1.ChangePasswordRequest\x1a#.waystone.v1.ChangePasswordResponse\"\x06\x82\x80\x19\x02\x18\x01\x12N\n" +
-	"\aSignOut\x12\x1b.waystone.v1.SignOutRequest\x1a\x1c.waystone.v1.SignOutResponse\"\b\x82\x80\x19\x04\x10\x01\x18\x01B\xb2\x01\n" +
+	"GetSession\x12\x1e.waystone.v1.GetSessionRequest\x1a\x1f.waystone.v1.GetSessionResponse\"\t\x82\x80\x19\x02(\x01\x90\x02\x01\x12a\n" +
+	"\x0eChangePassword\x12\".waystone.v1.ChangePasswordRequest\x1a#.waystone.v1.ChangePasswordResponse\"\x06\x82\x80\x19\x02\x18\x01\x12L\n" +
+	"\aSignOut\x12\x1b.waystone.v1.SignOutRequest\x1a\x1c.waystone.v1.SignOutResponse\"\x06\x82\x80\x19\x02(\x01B\xb2\x01\n" +
 	"\x0fcom.waystone.v1B\x13AccountServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -799,33 +809,35 @@ var file_waystone_v1_account_service_proto_goTypes = []any{
 	(*SignOutResponse)(nil),          // 13: waystone.v1.SignOutResponse
 	(*timestamppb.Timestamp)(nil),    // 14: google.protobuf.Timestamp
 	(Role)(0),                        // 15: waystone.v1.Role
+	(Scope)(0),                       // 16: waystone.v1.Scope
 }
 var file_waystone_v1_account_service_proto_depIdxs = []int32{
 	1,  // 0: waystone.v1.Session.staff:type_name -> waystone.v1.Staff
 	14, // 1: waystone.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
 	15, // 2: waystone.v1.Staff.role:type_name -> waystone.v1.Role
 	14, // 3: waystone.v1.Staff.create_time:type_name -> google.protobuf.Timestamp
-	0,  // 4: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
-	0,  // 5: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
-	0,  // 6: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
-	0,  // 7: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
-	2,  // 8: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
-	4,  // 9: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
-	6,  // 10: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
-	8,  // 11: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
-	10, // 12: waystone.v1.AccountService.ChangePassword:input_type -> waystone.v1.ChangePasswordRequest
-	12, // 13: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
-	3,  // 14: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
-	5,  // 15: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
-	7,  // 16: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
-	9,  // 17: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
-	11, // 18: waystone.v1.AccountService.ChangePassword:output_type -> waystone.v1.ChangePasswordResponse
-	13, // 19: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
-	14, // [14:20] is the sub-list for method output_type
-	8,  // [8:14] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	16, // 4: waystone.v1.Staff.scopes:type_name -> waystone.v1.Scope
+	0,  // 5: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
+	0,  // 6: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
+	0,  // 7: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
+	0,  // 8: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
+	2,  // 9: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
+	4,  // 10: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
+	6,  // 11: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
+	8,  // 12: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
+	10, // 13: waystone.v1.AccountService.ChangePassword:input_type -> waystone.v1.ChangePasswordRequest
+	12, // 14: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
+	3,  // 15: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
+	5,  // 16: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
+	7,  // 17: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
+	9,  // 18: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
+	11, // 19: waystone.v1.AccountService.ChangePassword:output_type -> waystone.v1.ChangePasswordResponse
+	13, // 20: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
+	15, // [15:21] is the sub-list for method output_type
+	9,  // [9:15] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_account_service_proto_init() }

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"connectrpc.com/connect"
@@ -56,8 +57,13 @@ func bearer(header http.Header) string {
 // permit takes nil staff for a player.
 func permit(rule *pb.Access, staff *store.Staff) error {
 	switch needed := rule.GetStaff(); {
-	case staff == nil && rule.GetPlayer(), staff != nil && role.Includes(staff.Role, needed):
+	case rule.GetSignedIn(), staff == nil && rule.GetPlayer():
 		return nil
+	case staff != nil && (role.Includes(staff.Role, needed) || slices.Contains(staff.Scopes, rule.GetScope())):
+		return nil
+	case rule.GetScope() != pb.Scope_SCOPE_UNSPECIFIED:
+		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is for an API key with the {scope} scope, or staff with the {role} role",
+			"scope", words.Enum(rule.GetScope()), "role", words.Enum(needed))
 	case needed != pb.Role_ROLE_UNSPECIFIED:
 		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "this call is for staff with the {role} role", "role", words.Enum(needed))
 	case rule.GetPlayer():

@@ -28,7 +28,7 @@ func Diagnostics(diagnostics []pack.Diagnostic) (views []*pb.Diagnostic) {
 
 // Staff describes a member, or an API key.
 func Staff(s *store.Staff) *pb.Staff {
-	view := &pb.Staff{Id: s.ID.String(), Email: s.Email, Role: s.Role}
+	view := &pb.Staff{Id: s.ID.String(), Email: s.Email, Role: s.Role, Scopes: s.Scopes}
 	if !s.CreateTime.IsZero() {
 		view.CreateTime = timestamppb.New(s.CreateTime)
 	}
