@@ -19,8 +19,10 @@ type Account struct {
 	// ID of the ent.
 	ID uuid.UUID `json:"id,omitempty"`
 	// CreateTime holds the value of the "create_time" field.
-	CreateTime   time.Time `json:"create_time,omitempty"`
-	selectValues sql.SelectValues
+	CreateTime time.Time `json:"create_time,omitempty"`
+	// That of the last write to its storage.
+	StorageVersion int64 `json:"storage_version,omitempty"`
+	selectValues   sql.SelectValues
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -28,6 +30,8 @@ func (*Account) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case account.FieldStorageVersion:
+			values[i] = new(sql.NullInt64)
 		case account.FieldCreateTime:
 			values[i] = new(sql.NullTime)
 		case account.FieldID:
@@ -58,6 +62,12 @@ func (_m *Account) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field create_time", values[i])
 			} else if value.Valid {
 				_m.CreateTime = value.Time
+			}
+		case account.FieldStorageVersion:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field storage_version", values[i])
+			} else if value.Valid {
+				_m.StorageVersion = value.Int64
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -97,6 +107,9 @@ func (_m *Account) String() string {
 	builder.WriteString(fmt.Sprintf("id=%v, ", _m.ID))
 	builder.WriteString("create_time=")
 	builder.WriteString(_m.CreateTime.Format(time.ANSIC))
+	builder.WriteString(", ")
+	builder.WriteString("storage_version=")
+	builder.WriteString(fmt.Sprintf("%v", _m.StorageVersion))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -30,6 +30,20 @@ func (_c *AccountCreate) SetCreateTime(v time.Time) *AccountCreate {
 	return _c
 }
 
+// SetStorageVersion sets the "storage_version" field.
+func (_c *AccountCreate) SetStorageVersion(v int64) *AccountCreate {
+	_c.mutation.SetStorageVersion(v)
+	return _c
+}
+
+// SetNillableStorageVersion sets the "storage_version" field if the given value is not nil.
+func (_c *AccountCreate) SetNillableStorageVersion(v *int64) *AccountCreate {
+	if v != nil {
+		_c.SetStorageVersion(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *AccountCreate) SetID(v uuid.UUID) *AccountCreate {
 	_c.mutation.SetID(v)
@@ -79,6 +93,10 @@ func (_c *AccountCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *AccountCreate) defaults() {
+	if _, ok := _c.mutation.StorageVersion(); !ok {
+		v := account.DefaultStorageVersion
+		_c.mutation.SetStorageVersion(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := account.DefaultID()
 		_c.mutation.SetID(v)
@@ -89,6 +107,9 @@ func (_c *AccountCreate) defaults() {
 func (_c *AccountCreate) check() error {
 	if _, ok := _c.mutation.CreateTime(); !ok {
 		return &ValidationError{Name: "create_time", err: errors.New(`ent: missing required field "Account.create_time"`)}
+	}
+	if _, ok := _c.mutation.StorageVersion(); !ok {
+		return &ValidationError{Name: "storage_version", err: errors.New(`ent: missing required field "Account.storage_version"`)}
 	}
 	return nil
 }
@@ -129,6 +150,10 @@ func (_c *AccountCreate) createSpec() (*Account, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.CreateTime(); ok {
 		_spec.SetField(account.FieldCreateTime, field.TypeTime, value)
 		_node.CreateTime = value
+	}
+	if value, ok := _c.mutation.StorageVersion(); ok {
+		_spec.SetField(account.FieldStorageVersion, field.TypeInt64, value)
+		_node.StorageVersion = value
 	}
 	return _node, _spec
 }
@@ -182,6 +207,24 @@ type (
 	}
 )
 
+// SetStorageVersion sets the "storage_version" field.
+func (u *AccountUpsert) SetStorageVersion(v int64) *AccountUpsert {
+	u.Set(account.FieldStorageVersion, v)
+	return u
+}
+
+// UpdateStorageVersion sets the "storage_version" field to the value that was provided on create.
+func (u *AccountUpsert) UpdateStorageVersion() *AccountUpsert {
+	u.SetExcluded(account.FieldStorageVersion)
+	return u
+}
+
+// AddStorageVersion adds v to the "storage_version" field.
+func (u *AccountUpsert) AddStorageVersion(v int64) *AccountUpsert {
+	u.Add(account.FieldStorageVersion, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -231,6 +274,27 @@ func (u *AccountUpsertOne) Update(set func(*AccountUpsert)) *AccountUpsertOne {
 		set(&AccountUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetStorageVersion sets the "storage_version" field.
+func (u *AccountUpsertOne) SetStorageVersion(v int64) *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.SetStorageVersion(v)
+	})
+}
+
+// AddStorageVersion adds v to the "storage_version" field.
+func (u *AccountUpsertOne) AddStorageVersion(v int64) *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.AddStorageVersion(v)
+	})
+}
+
+// UpdateStorageVersion sets the "storage_version" field to the value that was provided on create.
+func (u *AccountUpsertOne) UpdateStorageVersion() *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.UpdateStorageVersion()
+	})
 }
 
 // Exec executes the query.
@@ -449,6 +513,27 @@ func (u *AccountUpsertBulk) Update(set func(*AccountUpsert)) *AccountUpsertBulk 
 		set(&AccountUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetStorageVersion sets the "storage_version" field.
+func (u *AccountUpsertBulk) SetStorageVersion(v int64) *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.SetStorageVersion(v)
+	})
+}
+
+// AddStorageVersion adds v to the "storage_version" field.
+func (u *AccountUpsertBulk) AddStorageVersion(v int64) *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.AddStorageVersion(v)
+	})
+}
+
+// UpdateStorageVersion sets the "storage_version" field to the value that was provided on create.
+func (u *AccountUpsertBulk) UpdateStorageVersion() *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.UpdateStorageVersion()
+	})
 }
 
 // Exec executes the query.

@@ -27,6 +27,27 @@ func (_u *AccountUpdate) Where(ps ...predicate.Account) *AccountUpdate {
 	return _u
 }
 
+// SetStorageVersion sets the "storage_version" field.
+func (_u *AccountUpdate) SetStorageVersion(v int64) *AccountUpdate {
+	_u.mutation.ResetStorageVersion()
+	_u.mutation.SetStorageVersion(v)
+	return _u
+}
+
+// SetNillableStorageVersion sets the "storage_version" field if the given value is not nil.
+func (_u *AccountUpdate) SetNillableStorageVersion(v *int64) *AccountUpdate {
+	if v != nil {
+		_u.SetStorageVersion(*v)
+	}
+	return _u
+}
+
+// AddStorageVersion adds value to the "storage_version" field.
+func (_u *AccountUpdate) AddStorageVersion(v int64) *AccountUpdate {
+	_u.mutation.AddStorageVersion(v)
+	return _u
+}
+
 // Mutation returns the AccountMutation object of the builder.
 func (_u *AccountUpdate) Mutation() *AccountMutation {
 	return _u.mutation
@@ -68,6 +89,12 @@ func (_u *AccountUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.StorageVersion(); ok {
+		_spec.SetField(account.FieldStorageVersion, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedStorageVersion(); ok {
+		_spec.AddField(account.FieldStorageVersion, field.TypeInt64, value)
+	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{account.Label}
@@ -86,6 +113,27 @@ type AccountUpdateOne struct {
 	fields   []string
 	hooks    []Hook
 	mutation *AccountMutation
+}
+
+// SetStorageVersion sets the "storage_version" field.
+func (_u *AccountUpdateOne) SetStorageVersion(v int64) *AccountUpdateOne {
+	_u.mutation.ResetStorageVersion()
+	_u.mutation.SetStorageVersion(v)
+	return _u
+}
+
+// SetNillableStorageVersion sets the "storage_version" field if the given value is not nil.
+func (_u *AccountUpdateOne) SetNillableStorageVersion(v *int64) *AccountUpdateOne {
+	if v != nil {
+		_u.SetStorageVersion(*v)
+	}
+	return _u
+}
+
+// AddStorageVersion adds value to the "storage_version" field.
+func (_u *AccountUpdateOne) AddStorageVersion(v int64) *AccountUpdateOne {
+	_u.mutation.AddStorageVersion(v)
+	return _u
 }
 
 // Mutation returns the AccountMutation object of the builder.
@@ -158,6 +206,12 @@ func (_u *AccountUpdateOne) sqlSave(ctx context.Context) (_node *Account, err er
 				ps[i](selector)
 			}
 		}
+	}
+	if value, ok := _u.mutation.StorageVersion(); ok {
+		_spec.SetField(account.FieldStorageVersion, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedStorageVersion(); ok {
+		_spec.AddField(account.FieldStorageVersion, field.TypeInt64, value)
 	}
 	_node = &Account{config: _u.config}
 	_spec.Assign = _node.assignValues

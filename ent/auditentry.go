@@ -38,7 +38,9 @@ type AuditEntry struct {
 	Key string `json:"key,omitempty"`
 	// ReleaseNumber holds the value of the "release_number" field.
 	ReleaseNumber int32 `json:"release_number,omitempty"`
-	selectValues  sql.SelectValues
+	// CharacterID holds the value of the "character_id" field.
+	CharacterID  uuid.UUID `json:"character_id,omitempty"`
+	selectValues sql.SelectValues
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -52,7 +54,7 @@ func (*AuditEntry) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullString)
 		case auditentry.FieldTime:
 			values[i] = new(sql.NullTime)
-		case auditentry.FieldID:
+		case auditentry.FieldID, auditentry.FieldCharacterID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -135,6 +137,12 @@ func (_m *AuditEntry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.ReleaseNumber = int32(value.Int64)
 			}
+		case auditentry.FieldCharacterID:
+			if value, ok := values[i].(*uuid.UUID); !ok {
+				return fmt.Errorf("unexpected type %T for field character_id", values[i])
+			} else if value != nil {
+				_m.CharacterID = *value
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -200,6 +208,9 @@ func (_m *AuditEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("release_number=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ReleaseNumber))
+	builder.WriteString(", ")
+	builder.WriteString("character_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.CharacterID))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -132,6 +132,20 @@ func (_c *AuditEntryCreate) SetNillableReleaseNumber(v *int32) *AuditEntryCreate
 	return _c
 }
 
+// SetCharacterID sets the "character_id" field.
+func (_c *AuditEntryCreate) SetCharacterID(v uuid.UUID) *AuditEntryCreate {
+	_c.mutation.SetCharacterID(v)
+	return _c
+}
+
+// SetNillableCharacterID sets the "character_id" field if the given value is not nil.
+func (_c *AuditEntryCreate) SetNillableCharacterID(v *uuid.UUID) *AuditEntryCreate {
+	if v != nil {
+		_c.SetCharacterID(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *AuditEntryCreate) SetID(v uuid.UUID) *AuditEntryCreate {
 	_c.mutation.SetID(v)
@@ -319,6 +333,10 @@ func (_c *AuditEntryCreate) createSpec() (*AuditEntry, *sqlgraph.CreateSpec) {
 		_spec.SetField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
 		_node.ReleaseNumber = value
 	}
+	if value, ok := _c.mutation.CharacterID(); ok {
+		_spec.SetField(auditentry.FieldCharacterID, field.TypeUUID, value)
+		_node.CharacterID = value
+	}
 	return _node, _spec
 }
 
@@ -494,6 +512,24 @@ func (u *AuditEntryUpsert) UpdateReleaseNumber() *AuditEntryUpsert {
 // AddReleaseNumber adds v to the "release_number" field.
 func (u *AuditEntryUpsert) AddReleaseNumber(v int32) *AuditEntryUpsert {
 	u.Add(auditentry.FieldReleaseNumber, v)
+	return u
+}
+
+// SetCharacterID sets the "character_id" field.
+func (u *AuditEntryUpsert) SetCharacterID(v uuid.UUID) *AuditEntryUpsert {
+	u.Set(auditentry.FieldCharacterID, v)
+	return u
+}
+
+// UpdateCharacterID sets the "character_id" field to the value that was provided on create.
+func (u *AuditEntryUpsert) UpdateCharacterID() *AuditEntryUpsert {
+	u.SetExcluded(auditentry.FieldCharacterID)
+	return u
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (u *AuditEntryUpsert) ClearCharacterID() *AuditEntryUpsert {
+	u.SetNull(auditentry.FieldCharacterID)
 	return u
 }
 
@@ -689,6 +725,27 @@ func (u *AuditEntryUpsertOne) AddReleaseNumber(v int32) *AuditEntryUpsertOne {
 func (u *AuditEntryUpsertOne) UpdateReleaseNumber() *AuditEntryUpsertOne {
 	return u.Update(func(s *AuditEntryUpsert) {
 		s.UpdateReleaseNumber()
+	})
+}
+
+// SetCharacterID sets the "character_id" field.
+func (u *AuditEntryUpsertOne) SetCharacterID(v uuid.UUID) *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetCharacterID(v)
+	})
+}
+
+// UpdateCharacterID sets the "character_id" field to the value that was provided on create.
+func (u *AuditEntryUpsertOne) UpdateCharacterID() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateCharacterID()
+	})
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (u *AuditEntryUpsertOne) ClearCharacterID() *AuditEntryUpsertOne {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.ClearCharacterID()
 	})
 }
 
@@ -1051,6 +1108,27 @@ func (u *AuditEntryUpsertBulk) AddReleaseNumber(v int32) *AuditEntryUpsertBulk {
 func (u *AuditEntryUpsertBulk) UpdateReleaseNumber() *AuditEntryUpsertBulk {
 	return u.Update(func(s *AuditEntryUpsert) {
 		s.UpdateReleaseNumber()
+	})
+}
+
+// SetCharacterID sets the "character_id" field.
+func (u *AuditEntryUpsertBulk) SetCharacterID(v uuid.UUID) *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.SetCharacterID(v)
+	})
+}
+
+// UpdateCharacterID sets the "character_id" field to the value that was provided on create.
+func (u *AuditEntryUpsertBulk) UpdateCharacterID() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.UpdateCharacterID()
+	})
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (u *AuditEntryUpsertBulk) ClearCharacterID() *AuditEntryUpsertBulk {
+	return u.Update(func(s *AuditEntryUpsert) {
+		s.ClearCharacterID()
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
+	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/predicate"
 )
@@ -175,6 +176,26 @@ func (_u *AuditEntryUpdate) AddReleaseNumber(v int32) *AuditEntryUpdate {
 	return _u
 }
 
+// SetCharacterID sets the "character_id" field.
+func (_u *AuditEntryUpdate) SetCharacterID(v uuid.UUID) *AuditEntryUpdate {
+	_u.mutation.SetCharacterID(v)
+	return _u
+}
+
+// SetNillableCharacterID sets the "character_id" field if the given value is not nil.
+func (_u *AuditEntryUpdate) SetNillableCharacterID(v *uuid.UUID) *AuditEntryUpdate {
+	if v != nil {
+		_u.SetCharacterID(*v)
+	}
+	return _u
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (_u *AuditEntryUpdate) ClearCharacterID() *AuditEntryUpdate {
+	_u.mutation.ClearCharacterID()
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdate) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -248,6 +269,12 @@ func (_u *AuditEntryUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	}
 	if value, ok := _u.mutation.AddedReleaseNumber(); ok {
 		_spec.AddField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.CharacterID(); ok {
+		_spec.SetField(auditentry.FieldCharacterID, field.TypeUUID, value)
+	}
+	if _u.mutation.CharacterIDCleared() {
+		_spec.ClearField(auditentry.FieldCharacterID, field.TypeUUID)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -416,6 +443,26 @@ func (_u *AuditEntryUpdateOne) AddReleaseNumber(v int32) *AuditEntryUpdateOne {
 	return _u
 }
 
+// SetCharacterID sets the "character_id" field.
+func (_u *AuditEntryUpdateOne) SetCharacterID(v uuid.UUID) *AuditEntryUpdateOne {
+	_u.mutation.SetCharacterID(v)
+	return _u
+}
+
+// SetNillableCharacterID sets the "character_id" field if the given value is not nil.
+func (_u *AuditEntryUpdateOne) SetNillableCharacterID(v *uuid.UUID) *AuditEntryUpdateOne {
+	if v != nil {
+		_u.SetCharacterID(*v)
+	}
+	return _u
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (_u *AuditEntryUpdateOne) ClearCharacterID() *AuditEntryUpdateOne {
+	_u.mutation.ClearCharacterID()
+	return _u
+}
+
 // Mutation returns the AuditEntryMutation object of the builder.
 func (_u *AuditEntryUpdateOne) Mutation() *AuditEntryMutation {
 	return _u.mutation
@@ -519,6 +566,12 @@ func (_u *AuditEntryUpdateOne) sqlSave(ctx context.Context) (_node *AuditEntry, 
 	}
 	if value, ok := _u.mutation.AddedReleaseNumber(); ok {
 		_spec.AddField(auditentry.FieldReleaseNumber, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.CharacterID(); ok {
+		_spec.SetField(auditentry.FieldCharacterID, field.TypeUUID, value)
+	}
+	if _u.mutation.CharacterIDCleared() {
+		_spec.ClearField(auditentry.FieldCharacterID, field.TypeUUID)
 	}
 	_node = &AuditEntry{config: _u.config}
 	_spec.Assign = _node.assignValues

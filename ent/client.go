@@ -17,6 +17,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/allowance"
 	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
@@ -30,6 +31,7 @@ import (
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
+	"github.com/waystone-games/waystone/ent/passwordreset"
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
@@ -37,6 +39,7 @@ import (
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
+	"github.com/waystone-games/waystone/ent/storageentry"
 	"github.com/waystone-games/waystone/ent/world"
 
 	stdsql "database/sql"
@@ -51,6 +54,8 @@ type Client struct {
 	APIKey *APIKeyClient
 	// Account is the client for interacting with the Account builders.
 	Account *AccountClient
+	// Allowance is the client for interacting with the Allowance builders.
+	Allowance *AllowanceClient
 	// Asset is the client for interacting with the Asset builders.
 	Asset *AssetClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
@@ -75,6 +80,8 @@ type Client struct {
 	Move *MoveClient
 	// Pack is the client for interacting with the Pack builders.
 	Pack *PackClient
+	// PasswordReset is the client for interacting with the PasswordReset builders.
+	PasswordReset *PasswordResetClient
 	// Preview is the client for interacting with the Preview builders.
 	Preview *PreviewClient
 	// Receipt is the client for interacting with the Receipt builders.
@@ -89,6 +96,8 @@ type Client struct {
 	Snapshot *SnapshotClient
 	// Staff is the client for interacting with the Staff builders.
 	Staff *StaffClient
+	// StorageEntry is the client for interacting with the StorageEntry builders.
+	StorageEntry *StorageEntryClient
 	// World is the client for interacting with the World builders.
 	World *WorldClient
 }
@@ -104,6 +113,7 @@ func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
 	c.APIKey = NewAPIKeyClient(c.config)
 	c.Account = NewAccountClient(c.config)
+	c.Allowance = NewAllowanceClient(c.config)
 	c.Asset = NewAssetClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Character = NewCharacterClient(c.config)
@@ -116,6 +126,7 @@ func (c *Client) init() {
 	c.JournalEntry = NewJournalEntryClient(c.config)
 	c.Move = NewMoveClient(c.config)
 	c.Pack = NewPackClient(c.config)
+	c.PasswordReset = NewPasswordResetClient(c.config)
 	c.Preview = NewPreviewClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
 	c.Release = NewReleaseClient(c.config)
@@ -123,6 +134,7 @@ func (c *Client) init() {
 	c.Session = NewSessionClient(c.config)
 	c.Snapshot = NewSnapshotClient(c.config)
 	c.Staff = NewStaffClient(c.config)
+	c.StorageEntry = NewStorageEntryClient(c.config)
 	c.World = NewWorldClient(c.config)
 }
 
@@ -214,30 +226,33 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	cfg := c.config
 	cfg.driver = tx
 	return &Tx{
-		ctx:          ctx,
-		config:       cfg,
-		APIKey:       NewAPIKeyClient(cfg),
-		Account:      NewAccountClient(cfg),
-		Asset:        NewAssetClient(cfg),
-		AuditEntry:   NewAuditEntryClient(cfg),
-		Character:    NewCharacterClient(cfg),
-		Document:     NewDocumentClient(cfg),
-		Draft:        NewDraftClient(cfg),
-		Edit:         NewEditClient(cfg),
-		HeraldEntry:  NewHeraldEntryClient(cfg),
-		Identity:     NewIdentityClient(cfg),
-		Invitation:   NewInvitationClient(cfg),
-		JournalEntry: NewJournalEntryClient(cfg),
-		Move:         NewMoveClient(cfg),
-		Pack:         NewPackClient(cfg),
-		Preview:      NewPreviewClient(cfg),
-		Receipt:      NewReceiptClient(cfg),
-		Release:      NewReleaseClient(cfg),
-		Revision:     NewRevisionClient(cfg),
-		Session:      NewSessionClient(cfg),
-		Snapshot:     NewSnapshotClient(cfg),
-		Staff:        NewStaffClient(cfg),
-		World:        NewWorldClient(cfg),
+		ctx:           ctx,
+		config:        cfg,
+		APIKey:        NewAPIKeyClient(cfg),
+		Account:       NewAccountClient(cfg),
+		Allowance:     NewAllowanceClient(cfg),
+		Asset:         NewAssetClient(cfg),
+		AuditEntry:    NewAuditEntryClient(cfg),
+		Character:     NewCharacterClient(cfg),
+		Document:      NewDocumentClient(cfg),
+		Draft:         NewDraftClient(cfg),
+		Edit:          NewEditClient(cfg),
+		HeraldEntry:   NewHeraldEntryClient(cfg),
+		Identity:      NewIdentityClient(cfg),
+		Invitation:    NewInvitationClient(cfg),
+		JournalEntry:  NewJournalEntryClient(cfg),
+		Move:          NewMoveClient(cfg),
+		Pack:          NewPackClient(cfg),
+		PasswordReset: NewPasswordResetClient(cfg),
+		Preview:       NewPreviewClient(cfg),
+		Receipt:       NewReceiptClient(cfg),
+		Release:       NewReleaseClient(cfg),
+		Revision:      NewRevisionClient(cfg),
+		Session:       NewSessionClient(cfg),
+		Snapshot:      NewSnapshotClient(cfg),
+		Staff:         NewStaffClient(cfg),
+		StorageEntry:  NewStorageEntryClient(cfg),
+		World:         NewWorldClient(cfg),
 	}, nil
 }
 
@@ -255,30 +270,33 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	cfg := c.config
 	cfg.driver = &txDriver{tx: tx, drv: c.driver}
 	return &Tx{
-		ctx:          ctx,
-		config:       cfg,
-		APIKey:       NewAPIKeyClient(cfg),
-		Account:      NewAccountClient(cfg),
-		Asset:        NewAssetClient(cfg),
-		AuditEntry:   NewAuditEntryClient(cfg),
-		Character:    NewCharacterClient(cfg),
-		Document:     NewDocumentClient(cfg),
-		Draft:        NewDraftClient(cfg),
-		Edit:         NewEditClient(cfg),
-		HeraldEntry:  NewHeraldEntryClient(cfg),
-		Identity:     NewIdentityClient(cfg),
-		Invitation:   NewInvitationClient(cfg),
-		JournalEntry: NewJournalEntryClient(cfg),
-		Move:         NewMoveClient(cfg),
-		Pack:         NewPackClient(cfg),
-		Preview:      NewPreviewClient(cfg),
-		Receipt:      NewReceiptClient(cfg),
-		Release:      NewReleaseClient(cfg),
-		Revision:     NewRevisionClient(cfg),
-		Session:      NewSessionClient(cfg),
-		Snapshot:     NewSnapshotClient(cfg),
-		Staff:        NewStaffClient(cfg),
-		World:        NewWorldClient(cfg),
+		ctx:           ctx,
+		config:        cfg,
+		APIKey:        NewAPIKeyClient(cfg),
+		Account:       NewAccountClient(cfg),
+		Allowance:     NewAllowanceClient(cfg),
+		Asset:         NewAssetClient(cfg),
+		AuditEntry:    NewAuditEntryClient(cfg),
+		Character:     NewCharacterClient(cfg),
+		Document:      NewDocumentClient(cfg),
+		Draft:         NewDraftClient(cfg),
+		Edit:          NewEditClient(cfg),
+		HeraldEntry:   NewHeraldEntryClient(cfg),
+		Identity:      NewIdentityClient(cfg),
+		Invitation:    NewInvitationClient(cfg),
+		JournalEntry:  NewJournalEntryClient(cfg),
+		Move:          NewMoveClient(cfg),
+		Pack:          NewPackClient(cfg),
+		PasswordReset: NewPasswordResetClient(cfg),
+		Preview:       NewPreviewClient(cfg),
+		Receipt:       NewReceiptClient(cfg),
+		Release:       NewReleaseClient(cfg),
+		Revision:      NewRevisionClient(cfg),
+		Session:       NewSessionClient(cfg),
+		Snapshot:      NewSnapshotClient(cfg),
+		Staff:         NewStaffClient(cfg),
+		StorageEntry:  NewStorageEntryClient(cfg),
+		World:         NewWorldClient(cfg),
 	}, nil
 }
 
@@ -308,10 +326,10 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Draft,
-		c.Edit, c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move,
-		c.Pack, c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot,
-		c.Staff, c.World,
+		c.APIKey, c.Account, c.Allowance, c.Asset, c.AuditEntry, c.Character,
+		c.Document, c.Draft, c.Edit, c.HeraldEntry, c.Identity, c.Invitation,
+		c.JournalEntry, c.Move, c.Pack, c.PasswordReset, c.Preview, c.Receipt,
+		c.Release, c.Revision, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -321,10 +339,10 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.APIKey, c.Account, c.Asset, c.AuditEntry, c.Character, c.Document, c.Draft,
-		c.Edit, c.HeraldEntry, c.Identity, c.Invitation, c.JournalEntry, c.Move,
-		c.Pack, c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot,
-		c.Staff, c.World,
+		c.APIKey, c.Account, c.Allowance, c.Asset, c.AuditEntry, c.Character,
+		c.Document, c.Draft, c.Edit, c.HeraldEntry, c.Identity, c.Invitation,
+		c.JournalEntry, c.Move, c.Pack, c.PasswordReset, c.Preview, c.Receipt,
+		c.Release, c.Revision, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -337,6 +355,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.APIKey.mutate(ctx, m)
 	case *AccountMutation:
 		return c.Account.mutate(ctx, m)
+	case *AllowanceMutation:
+		return c.Allowance.mutate(ctx, m)
 	case *AssetMutation:
 		return c.Asset.mutate(ctx, m)
 	case *AuditEntryMutation:
@@ -361,6 +381,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Move.mutate(ctx, m)
 	case *PackMutation:
 		return c.Pack.mutate(ctx, m)
+	case *PasswordResetMutation:
+		return c.PasswordReset.mutate(ctx, m)
 	case *PreviewMutation:
 		return c.Preview.mutate(ctx, m)
 	case *ReceiptMutation:
@@ -375,6 +397,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Snapshot.mutate(ctx, m)
 	case *StaffMutation:
 		return c.Staff.mutate(ctx, m)
+	case *StorageEntryMutation:
+		return c.StorageEntry.mutate(ctx, m)
 	case *WorldMutation:
 		return c.World.mutate(ctx, m)
 	default:
@@ -645,6 +669,139 @@ func (c *AccountClient) mutate(ctx context.Context, m *AccountMutation) (Value, 
 		return (&AccountDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Account mutation op: %q", m.Op())
+	}
+}
+
+// AllowanceClient is a client for the Allowance schema.
+type AllowanceClient struct {
+	config
+}
+
+// NewAllowanceClient returns a client for the Allowance from the given config.
+func NewAllowanceClient(c config) *AllowanceClient {
+	return &AllowanceClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `allowance.Hooks(f(g(h())))`.
+func (c *AllowanceClient) Use(hooks ...Hook) {
+	c.hooks.Allowance = append(c.hooks.Allowance, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `allowance.Intercept(f(g(h())))`.
+func (c *AllowanceClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Allowance = append(c.inters.Allowance, interceptors...)
+}
+
+// Create returns a builder for creating a Allowance entity.
+func (c *AllowanceClient) Create() *AllowanceCreate {
+	mutation := newAllowanceMutation(c.config, OpCreate)
+	return &AllowanceCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Allowance entities.
+func (c *AllowanceClient) CreateBulk(builders ...*AllowanceCreate) *AllowanceCreateBulk {
+	return &AllowanceCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *AllowanceClient) MapCreateBulk(slice any, setFunc func(*AllowanceCreate, int)) *AllowanceCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &AllowanceCreateBulk{err: fmt.Errorf("calling to AllowanceClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*AllowanceCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &AllowanceCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Allowance.
+func (c *AllowanceClient) Update() *AllowanceUpdate {
+	mutation := newAllowanceMutation(c.config, OpUpdate)
+	return &AllowanceUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *AllowanceClient) UpdateOne(_m *Allowance) *AllowanceUpdateOne {
+	mutation := newAllowanceMutation(c.config, OpUpdateOne, withAllowance(_m))
+	return &AllowanceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *AllowanceClient) UpdateOneID(id string) *AllowanceUpdateOne {
+	mutation := newAllowanceMutation(c.config, OpUpdateOne, withAllowanceID(id))
+	return &AllowanceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Allowance.
+func (c *AllowanceClient) Delete() *AllowanceDelete {
+	mutation := newAllowanceMutation(c.config, OpDelete)
+	return &AllowanceDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *AllowanceClient) DeleteOne(_m *Allowance) *AllowanceDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *AllowanceClient) DeleteOneID(id string) *AllowanceDeleteOne {
+	builder := c.Delete().Where(allowance.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &AllowanceDeleteOne{builder}
+}
+
+// Query returns a query builder for Allowance.
+func (c *AllowanceClient) Query() *AllowanceQuery {
+	return &AllowanceQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeAllowance},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Allowance entity by its id.
+func (c *AllowanceClient) Get(ctx context.Context, id string) (*Allowance, error) {
+	return c.Query().Where(allowance.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *AllowanceClient) GetX(ctx context.Context, id string) *Allowance {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *AllowanceClient) Hooks() []Hook {
+	return c.hooks.Allowance
+}
+
+// Interceptors returns the client interceptors.
+func (c *AllowanceClient) Interceptors() []Interceptor {
+	return c.inters.Allowance
+}
+
+func (c *AllowanceClient) mutate(ctx context.Context, m *AllowanceMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&AllowanceCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&AllowanceUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&AllowanceUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&AllowanceDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Allowance mutation op: %q", m.Op())
 	}
 }
 
@@ -2420,6 +2577,155 @@ func (c *PackClient) mutate(ctx context.Context, m *PackMutation) (Value, error)
 	}
 }
 
+// PasswordResetClient is a client for the PasswordReset schema.
+type PasswordResetClient struct {
+	config
+}
+
+// NewPasswordResetClient returns a client for the PasswordReset from the given config.
+func NewPasswordResetClient(c config) *PasswordResetClient {
+	return &PasswordResetClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `passwordreset.Hooks(f(g(h())))`.
+func (c *PasswordResetClient) Use(hooks ...Hook) {
+	c.hooks.PasswordReset = append(c.hooks.PasswordReset, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `passwordreset.Intercept(f(g(h())))`.
+func (c *PasswordResetClient) Intercept(interceptors ...Interceptor) {
+	c.inters.PasswordReset = append(c.inters.PasswordReset, interceptors...)
+}
+
+// Create returns a builder for creating a PasswordReset entity.
+func (c *PasswordResetClient) Create() *PasswordResetCreate {
+	mutation := newPasswordResetMutation(c.config, OpCreate)
+	return &PasswordResetCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of PasswordReset entities.
+func (c *PasswordResetClient) CreateBulk(builders ...*PasswordResetCreate) *PasswordResetCreateBulk {
+	return &PasswordResetCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PasswordResetClient) MapCreateBulk(slice any, setFunc func(*PasswordResetCreate, int)) *PasswordResetCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PasswordResetCreateBulk{err: fmt.Errorf("calling to PasswordResetClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PasswordResetCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PasswordResetCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for PasswordReset.
+func (c *PasswordResetClient) Update() *PasswordResetUpdate {
+	mutation := newPasswordResetMutation(c.config, OpUpdate)
+	return &PasswordResetUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PasswordResetClient) UpdateOne(_m *PasswordReset) *PasswordResetUpdateOne {
+	mutation := newPasswordResetMutation(c.config, OpUpdateOne, withPasswordReset(_m))
+	return &PasswordResetUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PasswordResetClient) UpdateOneID(id string) *PasswordResetUpdateOne {
+	mutation := newPasswordResetMutation(c.config, OpUpdateOne, withPasswordResetID(id))
+	return &PasswordResetUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for PasswordReset.
+func (c *PasswordResetClient) Delete() *PasswordResetDelete {
+	mutation := newPasswordResetMutation(c.config, OpDelete)
+	return &PasswordResetDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PasswordResetClient) DeleteOne(_m *PasswordReset) *PasswordResetDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PasswordResetClient) DeleteOneID(id string) *PasswordResetDeleteOne {
+	builder := c.Delete().Where(passwordreset.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PasswordResetDeleteOne{builder}
+}
+
+// Query returns a query builder for PasswordReset.
+func (c *PasswordResetClient) Query() *PasswordResetQuery {
+	return &PasswordResetQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePasswordReset},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a PasswordReset entity by its id.
+func (c *PasswordResetClient) Get(ctx context.Context, id string) (*PasswordReset, error) {
+	return c.Query().Where(passwordreset.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PasswordResetClient) GetX(ctx context.Context, id string) *PasswordReset {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryIdentity queries the identity edge of a PasswordReset.
+func (c *PasswordResetClient) QueryIdentity(_m *PasswordReset) *IdentityQuery {
+	query := (&IdentityClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(passwordreset.Table, passwordreset.FieldID, id),
+			sqlgraph.To(identity.Table, identity.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, passwordreset.IdentityTable, passwordreset.IdentityColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *PasswordResetClient) Hooks() []Hook {
+	return c.hooks.PasswordReset
+}
+
+// Interceptors returns the client interceptors.
+func (c *PasswordResetClient) Interceptors() []Interceptor {
+	return c.inters.PasswordReset
+}
+
+func (c *PasswordResetClient) mutate(ctx context.Context, m *PasswordResetMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PasswordResetCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PasswordResetUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PasswordResetUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PasswordResetDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown PasswordReset mutation op: %q", m.Op())
+	}
+}
+
 // PreviewClient is a client for the Preview schema.
 type PreviewClient struct {
 	config
@@ -3108,6 +3414,22 @@ func (c *SessionClient) QueryAccount(_m *Session) *AccountQuery {
 	return query
 }
 
+// QueryIdentity queries the identity edge of a Session.
+func (c *SessionClient) QueryIdentity(_m *Session) *IdentityQuery {
+	query := (&IdentityClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(session.Table, session.FieldID, id),
+			sqlgraph.To(identity.Table, identity.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, session.IdentityTable, session.IdentityColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
 // QueryStaff queries the staff edge of a Session.
 func (c *SessionClient) QueryStaff(_m *Session) *StaffQuery {
 	query := (&StaffClient{config: c.config}).Query()
@@ -3431,6 +3753,171 @@ func (c *StaffClient) mutate(ctx context.Context, m *StaffMutation) (Value, erro
 	}
 }
 
+// StorageEntryClient is a client for the StorageEntry schema.
+type StorageEntryClient struct {
+	config
+}
+
+// NewStorageEntryClient returns a client for the StorageEntry from the given config.
+func NewStorageEntryClient(c config) *StorageEntryClient {
+	return &StorageEntryClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `storageentry.Hooks(f(g(h())))`.
+func (c *StorageEntryClient) Use(hooks ...Hook) {
+	c.hooks.StorageEntry = append(c.hooks.StorageEntry, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `storageentry.Intercept(f(g(h())))`.
+func (c *StorageEntryClient) Intercept(interceptors ...Interceptor) {
+	c.inters.StorageEntry = append(c.inters.StorageEntry, interceptors...)
+}
+
+// Create returns a builder for creating a StorageEntry entity.
+func (c *StorageEntryClient) Create() *StorageEntryCreate {
+	mutation := newStorageEntryMutation(c.config, OpCreate)
+	return &StorageEntryCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of StorageEntry entities.
+func (c *StorageEntryClient) CreateBulk(builders ...*StorageEntryCreate) *StorageEntryCreateBulk {
+	return &StorageEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *StorageEntryClient) MapCreateBulk(slice any, setFunc func(*StorageEntryCreate, int)) *StorageEntryCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &StorageEntryCreateBulk{err: fmt.Errorf("calling to StorageEntryClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*StorageEntryCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &StorageEntryCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for StorageEntry.
+func (c *StorageEntryClient) Update() *StorageEntryUpdate {
+	mutation := newStorageEntryMutation(c.config, OpUpdate)
+	return &StorageEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *StorageEntryClient) UpdateOne(_m *StorageEntry) *StorageEntryUpdateOne {
+	mutation := newStorageEntryMutation(c.config, OpUpdateOne, withStorageEntry(_m))
+	return &StorageEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *StorageEntryClient) UpdateOneID(id uuid.UUID) *StorageEntryUpdateOne {
+	mutation := newStorageEntryMutation(c.config, OpUpdateOne, withStorageEntryID(id))
+	return &StorageEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for StorageEntry.
+func (c *StorageEntryClient) Delete() *StorageEntryDelete {
+	mutation := newStorageEntryMutation(c.config, OpDelete)
+	return &StorageEntryDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *StorageEntryClient) DeleteOne(_m *StorageEntry) *StorageEntryDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *StorageEntryClient) DeleteOneID(id uuid.UUID) *StorageEntryDeleteOne {
+	builder := c.Delete().Where(storageentry.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &StorageEntryDeleteOne{builder}
+}
+
+// Query returns a query builder for StorageEntry.
+func (c *StorageEntryClient) Query() *StorageEntryQuery {
+	return &StorageEntryQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeStorageEntry},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a StorageEntry entity by its id.
+func (c *StorageEntryClient) Get(ctx context.Context, id uuid.UUID) (*StorageEntry, error) {
+	return c.Query().Where(storageentry.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *StorageEntryClient) GetX(ctx context.Context, id uuid.UUID) *StorageEntry {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryAccount queries the account edge of a StorageEntry.
+func (c *StorageEntryClient) QueryAccount(_m *StorageEntry) *AccountQuery {
+	query := (&AccountClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(storageentry.Table, storageentry.FieldID, id),
+			sqlgraph.To(account.Table, account.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, storageentry.AccountTable, storageentry.AccountColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryCharacter queries the character edge of a StorageEntry.
+func (c *StorageEntryClient) QueryCharacter(_m *StorageEntry) *CharacterQuery {
+	query := (&CharacterClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(storageentry.Table, storageentry.FieldID, id),
+			sqlgraph.To(character.Table, character.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, storageentry.CharacterTable, storageentry.CharacterColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *StorageEntryClient) Hooks() []Hook {
+	return c.hooks.StorageEntry
+}
+
+// Interceptors returns the client interceptors.
+func (c *StorageEntryClient) Interceptors() []Interceptor {
+	return c.inters.StorageEntry
+}
+
+func (c *StorageEntryClient) mutate(ctx context.Context, m *StorageEntryMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&StorageEntryCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&StorageEntryUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&StorageEntryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&StorageEntryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown StorageEntry mutation op: %q", m.Op())
+	}
+}
+
 // WorldClient is a client for the World schema.
 type WorldClient struct {
 	config
@@ -3599,14 +4086,16 @@ func (c *WorldClient) mutate(ctx context.Context, m *WorldMutation) (Value, erro
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		APIKey, Account, Asset, AuditEntry, Character, Document, Draft, Edit,
-		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt,
-		Release, Revision, Session, Snapshot, Staff, World []ent.Hook
+		APIKey, Account, Allowance, Asset, AuditEntry, Character, Document, Draft, Edit,
+		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, PasswordReset,
+		Preview, Receipt, Release, Revision, Session, Snapshot, Staff, StorageEntry,
+		World []ent.Hook
 	}
 	inters struct {
-		APIKey, Account, Asset, AuditEntry, Character, Document, Draft, Edit,
-		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, Preview, Receipt,
-		Release, Revision, Session, Snapshot, Staff, World []ent.Interceptor
+		APIKey, Account, Allowance, Asset, AuditEntry, Character, Document, Draft, Edit,
+		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, PasswordReset,
+		Preview, Receipt, Release, Revision, Session, Snapshot, Staff, StorageEntry,
+		World []ent.Interceptor
 	}
 )
 

@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/allowance"
 	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
@@ -26,6 +27,7 @@ import (
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
+	"github.com/waystone-games/waystone/ent/passwordreset"
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/release"
@@ -33,6 +35,7 @@ import (
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
+	"github.com/waystone-games/waystone/ent/storageentry"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -94,28 +97,31 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
-			apikey.Table:       apikey.ValidColumn,
-			account.Table:      account.ValidColumn,
-			asset.Table:        asset.ValidColumn,
-			auditentry.Table:   auditentry.ValidColumn,
-			character.Table:    character.ValidColumn,
-			document.Table:     document.ValidColumn,
-			draft.Table:        draft.ValidColumn,
-			edit.Table:         edit.ValidColumn,
-			heraldentry.Table:  heraldentry.ValidColumn,
-			identity.Table:     identity.ValidColumn,
-			invitation.Table:   invitation.ValidColumn,
-			journalentry.Table: journalentry.ValidColumn,
-			move.Table:         move.ValidColumn,
-			pack.Table:         pack.ValidColumn,
-			preview.Table:      preview.ValidColumn,
-			receipt.Table:      receipt.ValidColumn,
-			release.Table:      release.ValidColumn,
-			revision.Table:     revision.ValidColumn,
-			session.Table:      session.ValidColumn,
-			snapshot.Table:     snapshot.ValidColumn,
-			staff.Table:        staff.ValidColumn,
-			world.Table:        world.ValidColumn,
+			apikey.Table:        apikey.ValidColumn,
+			account.Table:       account.ValidColumn,
+			allowance.Table:     allowance.ValidColumn,
+			asset.Table:         asset.ValidColumn,
+			auditentry.Table:    auditentry.ValidColumn,
+			character.Table:     character.ValidColumn,
+			document.Table:      document.ValidColumn,
+			draft.Table:         draft.ValidColumn,
+			edit.Table:          edit.ValidColumn,
+			heraldentry.Table:   heraldentry.ValidColumn,
+			identity.Table:      identity.ValidColumn,
+			invitation.Table:    invitation.ValidColumn,
+			journalentry.Table:  journalentry.ValidColumn,
+			move.Table:          move.ValidColumn,
+			pack.Table:          pack.ValidColumn,
+			passwordreset.Table: passwordreset.ValidColumn,
+			preview.Table:       preview.ValidColumn,
+			receipt.Table:       receipt.ValidColumn,
+			release.Table:       release.ValidColumn,
+			revision.Table:      revision.ValidColumn,
+			session.Table:       session.ValidColumn,
+			snapshot.Table:      snapshot.ValidColumn,
+			staff.Table:         staff.ValidColumn,
+			storageentry.Table:  storageentry.ValidColumn,
+			world.Table:         world.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

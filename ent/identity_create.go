@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
@@ -30,6 +31,12 @@ func (_c *IdentityCreate) SetAccountID(v uuid.UUID) *IdentityCreate {
 	return _c
 }
 
+// SetKind sets the "kind" field.
+func (_c *IdentityCreate) SetKind(v int32) *IdentityCreate {
+	_c.mutation.SetKind(v)
+	return _c
+}
+
 // SetProvider sets the "provider" field.
 func (_c *IdentityCreate) SetProvider(v string) *IdentityCreate {
 	_c.mutation.SetProvider(v)
@@ -39,6 +46,26 @@ func (_c *IdentityCreate) SetProvider(v string) *IdentityCreate {
 // SetSubject sets the "subject" field.
 func (_c *IdentityCreate) SetSubject(v string) *IdentityCreate {
 	_c.mutation.SetSubject(v)
+	return _c
+}
+
+// SetPasswordHash sets the "password_hash" field.
+func (_c *IdentityCreate) SetPasswordHash(v string) *IdentityCreate {
+	_c.mutation.SetPasswordHash(v)
+	return _c
+}
+
+// SetNillablePasswordHash sets the "password_hash" field if the given value is not nil.
+func (_c *IdentityCreate) SetNillablePasswordHash(v *string) *IdentityCreate {
+	if v != nil {
+		_c.SetPasswordHash(*v)
+	}
+	return _c
+}
+
+// SetCreateTime sets the "create_time" field.
+func (_c *IdentityCreate) SetCreateTime(v time.Time) *IdentityCreate {
+	_c.mutation.SetCreateTime(v)
 	return _c
 }
 
@@ -96,6 +123,10 @@ func (_c *IdentityCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *IdentityCreate) defaults() {
+	if _, ok := _c.mutation.PasswordHash(); !ok {
+		v := identity.DefaultPasswordHash
+		_c.mutation.SetPasswordHash(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := identity.DefaultID()
 		_c.mutation.SetID(v)
@@ -107,11 +138,20 @@ func (_c *IdentityCreate) check() error {
 	if _, ok := _c.mutation.AccountID(); !ok {
 		return &ValidationError{Name: "account_id", err: errors.New(`ent: missing required field "Identity.account_id"`)}
 	}
+	if _, ok := _c.mutation.Kind(); !ok {
+		return &ValidationError{Name: "kind", err: errors.New(`ent: missing required field "Identity.kind"`)}
+	}
 	if _, ok := _c.mutation.Provider(); !ok {
 		return &ValidationError{Name: "provider", err: errors.New(`ent: missing required field "Identity.provider"`)}
 	}
 	if _, ok := _c.mutation.Subject(); !ok {
 		return &ValidationError{Name: "subject", err: errors.New(`ent: missing required field "Identity.subject"`)}
+	}
+	if _, ok := _c.mutation.PasswordHash(); !ok {
+		return &ValidationError{Name: "password_hash", err: errors.New(`ent: missing required field "Identity.password_hash"`)}
+	}
+	if _, ok := _c.mutation.CreateTime(); !ok {
+		return &ValidationError{Name: "create_time", err: errors.New(`ent: missing required field "Identity.create_time"`)}
 	}
 	if len(_c.mutation.AccountIDs()) == 0 {
 		return &ValidationError{Name: "account", err: errors.New(`ent: missing required edge "Identity.account"`)}
@@ -152,6 +192,10 @@ func (_c *IdentityCreate) createSpec() (*Identity, *sqlgraph.CreateSpec) {
 		_node.ID = id
 		_spec.ID.Value = &id
 	}
+	if value, ok := _c.mutation.Kind(); ok {
+		_spec.SetField(identity.FieldKind, field.TypeInt32, value)
+		_node.Kind = value
+	}
 	if value, ok := _c.mutation.Provider(); ok {
 		_spec.SetField(identity.FieldProvider, field.TypeString, value)
 		_node.Provider = value
@@ -159,6 +203,14 @@ func (_c *IdentityCreate) createSpec() (*Identity, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Subject(); ok {
 		_spec.SetField(identity.FieldSubject, field.TypeString, value)
 		_node.Subject = value
+	}
+	if value, ok := _c.mutation.PasswordHash(); ok {
+		_spec.SetField(identity.FieldPasswordHash, field.TypeString, value)
+		_node.PasswordHash = value
+	}
+	if value, ok := _c.mutation.CreateTime(); ok {
+		_spec.SetField(identity.FieldCreateTime, field.TypeTime, value)
+		_node.CreateTime = value
 	}
 	if nodes := _c.mutation.AccountIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -241,6 +293,24 @@ func (u *IdentityUpsert) UpdateAccountID() *IdentityUpsert {
 	return u
 }
 
+// SetKind sets the "kind" field.
+func (u *IdentityUpsert) SetKind(v int32) *IdentityUpsert {
+	u.Set(identity.FieldKind, v)
+	return u
+}
+
+// UpdateKind sets the "kind" field to the value that was provided on create.
+func (u *IdentityUpsert) UpdateKind() *IdentityUpsert {
+	u.SetExcluded(identity.FieldKind)
+	return u
+}
+
+// AddKind adds v to the "kind" field.
+func (u *IdentityUpsert) AddKind(v int32) *IdentityUpsert {
+	u.Add(identity.FieldKind, v)
+	return u
+}
+
 // SetProvider sets the "provider" field.
 func (u *IdentityUpsert) SetProvider(v string) *IdentityUpsert {
 	u.Set(identity.FieldProvider, v)
@@ -265,6 +335,18 @@ func (u *IdentityUpsert) UpdateSubject() *IdentityUpsert {
 	return u
 }
 
+// SetPasswordHash sets the "password_hash" field.
+func (u *IdentityUpsert) SetPasswordHash(v string) *IdentityUpsert {
+	u.Set(identity.FieldPasswordHash, v)
+	return u
+}
+
+// UpdatePasswordHash sets the "password_hash" field to the value that was provided on create.
+func (u *IdentityUpsert) UpdatePasswordHash() *IdentityUpsert {
+	u.SetExcluded(identity.FieldPasswordHash)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -281,6 +363,9 @@ func (u *IdentityUpsertOne) UpdateNewValues() *IdentityUpsertOne {
 	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
 		if _, exists := u.create.mutation.ID(); exists {
 			s.SetIgnore(identity.FieldID)
+		}
+		if _, exists := u.create.mutation.CreateTime(); exists {
+			s.SetIgnore(identity.FieldCreateTime)
 		}
 	}))
 	return u
@@ -327,6 +412,27 @@ func (u *IdentityUpsertOne) UpdateAccountID() *IdentityUpsertOne {
 	})
 }
 
+// SetKind sets the "kind" field.
+func (u *IdentityUpsertOne) SetKind(v int32) *IdentityUpsertOne {
+	return u.Update(func(s *IdentityUpsert) {
+		s.SetKind(v)
+	})
+}
+
+// AddKind adds v to the "kind" field.
+func (u *IdentityUpsertOne) AddKind(v int32) *IdentityUpsertOne {
+	return u.Update(func(s *IdentityUpsert) {
+		s.AddKind(v)
+	})
+}
+
+// UpdateKind sets the "kind" field to the value that was provided on create.
+func (u *IdentityUpsertOne) UpdateKind() *IdentityUpsertOne {
+	return u.Update(func(s *IdentityUpsert) {
+		s.UpdateKind()
+	})
+}
+
 // SetProvider sets the "provider" field.
 func (u *IdentityUpsertOne) SetProvider(v string) *IdentityUpsertOne {
 	return u.Update(func(s *IdentityUpsert) {
@@ -352,6 +458,20 @@ func (u *IdentityUpsertOne) SetSubject(v string) *IdentityUpsertOne {
 func (u *IdentityUpsertOne) UpdateSubject() *IdentityUpsertOne {
 	return u.Update(func(s *IdentityUpsert) {
 		s.UpdateSubject()
+	})
+}
+
+// SetPasswordHash sets the "password_hash" field.
+func (u *IdentityUpsertOne) SetPasswordHash(v string) *IdentityUpsertOne {
+	return u.Update(func(s *IdentityUpsert) {
+		s.SetPasswordHash(v)
+	})
+}
+
+// UpdatePasswordHash sets the "password_hash" field to the value that was provided on create.
+func (u *IdentityUpsertOne) UpdatePasswordHash() *IdentityUpsertOne {
+	return u.Update(func(s *IdentityUpsert) {
+		s.UpdatePasswordHash()
 	})
 }
 
@@ -538,6 +658,9 @@ func (u *IdentityUpsertBulk) UpdateNewValues() *IdentityUpsertBulk {
 			if _, exists := b.mutation.ID(); exists {
 				s.SetIgnore(identity.FieldID)
 			}
+			if _, exists := b.mutation.CreateTime(); exists {
+				s.SetIgnore(identity.FieldCreateTime)
+			}
 		}
 	}))
 	return u
@@ -584,6 +707,27 @@ func (u *IdentityUpsertBulk) UpdateAccountID() *IdentityUpsertBulk {
 	})
 }
 
+// SetKind sets the "kind" field.
+func (u *IdentityUpsertBulk) SetKind(v int32) *IdentityUpsertBulk {
+	return u.Update(func(s *IdentityUpsert) {
+		s.SetKind(v)
+	})
+}
+
+// AddKind adds v to the "kind" field.
+func (u *IdentityUpsertBulk) AddKind(v int32) *IdentityUpsertBulk {
+	return u.Update(func(s *IdentityUpsert) {
+		s.AddKind(v)
+	})
+}
+
+// UpdateKind sets the "kind" field to the value that was provided on create.
+func (u *IdentityUpsertBulk) UpdateKind() *IdentityUpsertBulk {
+	return u.Update(func(s *IdentityUpsert) {
+		s.UpdateKind()
+	})
+}
+
 // SetProvider sets the "provider" field.
 func (u *IdentityUpsertBulk) SetProvider(v string) *IdentityUpsertBulk {
 	return u.Update(func(s *IdentityUpsert) {
@@ -609,6 +753,20 @@ func (u *IdentityUpsertBulk) SetSubject(v string) *IdentityUpsertBulk {
 func (u *IdentityUpsertBulk) UpdateSubject() *IdentityUpsertBulk {
 	return u.Update(func(s *IdentityUpsert) {
 		s.UpdateSubject()
+	})
+}
+
+// SetPasswordHash sets the "password_hash" field.
+func (u *IdentityUpsertBulk) SetPasswordHash(v string) *IdentityUpsertBulk {
+	return u.Update(func(s *IdentityUpsert) {
+		s.SetPasswordHash(v)
+	})
+}
+
+// UpdatePasswordHash sets the "password_hash" field to the value that was provided on create.
+func (u *IdentityUpsertBulk) UpdatePasswordHash() *IdentityUpsertBulk {
+	return u.Update(func(s *IdentityUpsert) {
+		s.UpdatePasswordHash()
 	})
 }
 

@@ -43,6 +43,27 @@ func (_u *IdentityUpdate) SetNillableAccountID(v *uuid.UUID) *IdentityUpdate {
 	return _u
 }
 
+// SetKind sets the "kind" field.
+func (_u *IdentityUpdate) SetKind(v int32) *IdentityUpdate {
+	_u.mutation.ResetKind()
+	_u.mutation.SetKind(v)
+	return _u
+}
+
+// SetNillableKind sets the "kind" field if the given value is not nil.
+func (_u *IdentityUpdate) SetNillableKind(v *int32) *IdentityUpdate {
+	if v != nil {
+		_u.SetKind(*v)
+	}
+	return _u
+}
+
+// AddKind adds value to the "kind" field.
+func (_u *IdentityUpdate) AddKind(v int32) *IdentityUpdate {
+	_u.mutation.AddKind(v)
+	return _u
+}
+
 // SetProvider sets the "provider" field.
 func (_u *IdentityUpdate) SetProvider(v string) *IdentityUpdate {
 	_u.mutation.SetProvider(v)
@@ -67,6 +88,20 @@ func (_u *IdentityUpdate) SetSubject(v string) *IdentityUpdate {
 func (_u *IdentityUpdate) SetNillableSubject(v *string) *IdentityUpdate {
 	if v != nil {
 		_u.SetSubject(*v)
+	}
+	return _u
+}
+
+// SetPasswordHash sets the "password_hash" field.
+func (_u *IdentityUpdate) SetPasswordHash(v string) *IdentityUpdate {
+	_u.mutation.SetPasswordHash(v)
+	return _u
+}
+
+// SetNillablePasswordHash sets the "password_hash" field if the given value is not nil.
+func (_u *IdentityUpdate) SetNillablePasswordHash(v *string) *IdentityUpdate {
+	if v != nil {
+		_u.SetPasswordHash(*v)
 	}
 	return _u
 }
@@ -134,11 +169,20 @@ func (_u *IdentityUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.Kind(); ok {
+		_spec.SetField(identity.FieldKind, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedKind(); ok {
+		_spec.AddField(identity.FieldKind, field.TypeInt32, value)
+	}
 	if value, ok := _u.mutation.Provider(); ok {
 		_spec.SetField(identity.FieldProvider, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Subject(); ok {
 		_spec.SetField(identity.FieldSubject, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.PasswordHash(); ok {
+		_spec.SetField(identity.FieldPasswordHash, field.TypeString, value)
 	}
 	if _u.mutation.AccountCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -203,6 +247,27 @@ func (_u *IdentityUpdateOne) SetNillableAccountID(v *uuid.UUID) *IdentityUpdateO
 	return _u
 }
 
+// SetKind sets the "kind" field.
+func (_u *IdentityUpdateOne) SetKind(v int32) *IdentityUpdateOne {
+	_u.mutation.ResetKind()
+	_u.mutation.SetKind(v)
+	return _u
+}
+
+// SetNillableKind sets the "kind" field if the given value is not nil.
+func (_u *IdentityUpdateOne) SetNillableKind(v *int32) *IdentityUpdateOne {
+	if v != nil {
+		_u.SetKind(*v)
+	}
+	return _u
+}
+
+// AddKind adds value to the "kind" field.
+func (_u *IdentityUpdateOne) AddKind(v int32) *IdentityUpdateOne {
+	_u.mutation.AddKind(v)
+	return _u
+}
+
 // SetProvider sets the "provider" field.
 func (_u *IdentityUpdateOne) SetProvider(v string) *IdentityUpdateOne {
 	_u.mutation.SetProvider(v)
@@ -227,6 +292,20 @@ func (_u *IdentityUpdateOne) SetSubject(v string) *IdentityUpdateOne {
 func (_u *IdentityUpdateOne) SetNillableSubject(v *string) *IdentityUpdateOne {
 	if v != nil {
 		_u.SetSubject(*v)
+	}
+	return _u
+}
+
+// SetPasswordHash sets the "password_hash" field.
+func (_u *IdentityUpdateOne) SetPasswordHash(v string) *IdentityUpdateOne {
+	_u.mutation.SetPasswordHash(v)
+	return _u
+}
+
+// SetNillablePasswordHash sets the "password_hash" field if the given value is not nil.
+func (_u *IdentityUpdateOne) SetNillablePasswordHash(v *string) *IdentityUpdateOne {
+	if v != nil {
+		_u.SetPasswordHash(*v)
 	}
 	return _u
 }
@@ -324,11 +403,20 @@ func (_u *IdentityUpdateOne) sqlSave(ctx context.Context) (_node *Identity, err 
 			}
 		}
 	}
+	if value, ok := _u.mutation.Kind(); ok {
+		_spec.SetField(identity.FieldKind, field.TypeInt32, value)
+	}
+	if value, ok := _u.mutation.AddedKind(); ok {
+		_spec.AddField(identity.FieldKind, field.TypeInt32, value)
+	}
 	if value, ok := _u.mutation.Provider(); ok {
 		_spec.SetField(identity.FieldProvider, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Subject(); ok {
 		_spec.SetField(identity.FieldSubject, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.PasswordHash(); ok {
+		_spec.SetField(identity.FieldPasswordHash, field.TypeString, value)
 	}
 	if _u.mutation.AccountCleared() {
 		edge := &sqlgraph.EdgeSpec{

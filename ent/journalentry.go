@@ -33,6 +33,8 @@ type JournalEntry struct {
 	Reply []byte `json:"reply,omitempty"`
 	// A waystone.state.v1.Counterpart, if the action took another character.
 	Counterpart []byte `json:"counterpart,omitempty"`
+	// CounterpartID holds the value of the "counterpart_id" field.
+	CounterpartID uuid.UUID `json:"counterpart_id,omitempty"`
 	// A waystone.state.v1.Events, or null if there are none.
 	Events []byte `json:"events,omitempty"`
 	// Time holds the value of the "time" field.
@@ -88,7 +90,7 @@ func (*JournalEntry) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullString)
 		case journalentry.FieldTime:
 			values[i] = new(sql.NullTime)
-		case journalentry.FieldID, journalentry.FieldCharacterID, journalentry.FieldReleaseID:
+		case journalentry.FieldID, journalentry.FieldCharacterID, journalentry.FieldCounterpartID, journalentry.FieldReleaseID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -152,6 +154,12 @@ func (_m *JournalEntry) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field counterpart", values[i])
 			} else if value != nil {
 				_m.Counterpart = *value
+			}
+		case journalentry.FieldCounterpartID:
+			if value, ok := values[i].(*uuid.UUID); !ok {
+				return fmt.Errorf("unexpected type %T for field counterpart_id", values[i])
+			} else if value != nil {
+				_m.CounterpartID = *value
 			}
 		case journalentry.FieldEvents:
 			if value, ok := values[i].(*[]byte); !ok {
@@ -262,6 +270,9 @@ func (_m *JournalEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("counterpart=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Counterpart))
+	builder.WriteString(", ")
+	builder.WriteString("counterpart_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.CounterpartID))
 	builder.WriteString(", ")
 	builder.WriteString("events=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Events))

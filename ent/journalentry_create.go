@@ -67,6 +67,20 @@ func (_c *JournalEntryCreate) SetCounterpart(v []byte) *JournalEntryCreate {
 	return _c
 }
 
+// SetCounterpartID sets the "counterpart_id" field.
+func (_c *JournalEntryCreate) SetCounterpartID(v uuid.UUID) *JournalEntryCreate {
+	_c.mutation.SetCounterpartID(v)
+	return _c
+}
+
+// SetNillableCounterpartID sets the "counterpart_id" field if the given value is not nil.
+func (_c *JournalEntryCreate) SetNillableCounterpartID(v *uuid.UUID) *JournalEntryCreate {
+	if v != nil {
+		_c.SetCounterpartID(*v)
+	}
+	return _c
+}
+
 // SetEvents sets the "events" field.
 func (_c *JournalEntryCreate) SetEvents(v []byte) *JournalEntryCreate {
 	_c.mutation.SetEvents(v)
@@ -269,6 +283,10 @@ func (_c *JournalEntryCreate) createSpec() (*JournalEntry, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Counterpart(); ok {
 		_spec.SetField(journalentry.FieldCounterpart, field.TypeBytes, value)
 		_node.Counterpart = value
+	}
+	if value, ok := _c.mutation.CounterpartID(); ok {
+		_spec.SetField(journalentry.FieldCounterpartID, field.TypeUUID, value)
+		_node.CounterpartID = value
 	}
 	if value, ok := _c.mutation.Events(); ok {
 		_spec.SetField(journalentry.FieldEvents, field.TypeBytes, value)
@@ -476,6 +494,24 @@ func (u *JournalEntryUpsert) UpdateCounterpart() *JournalEntryUpsert {
 // ClearCounterpart clears the value of the "counterpart" field.
 func (u *JournalEntryUpsert) ClearCounterpart() *JournalEntryUpsert {
 	u.SetNull(journalentry.FieldCounterpart)
+	return u
+}
+
+// SetCounterpartID sets the "counterpart_id" field.
+func (u *JournalEntryUpsert) SetCounterpartID(v uuid.UUID) *JournalEntryUpsert {
+	u.Set(journalentry.FieldCounterpartID, v)
+	return u
+}
+
+// UpdateCounterpartID sets the "counterpart_id" field to the value that was provided on create.
+func (u *JournalEntryUpsert) UpdateCounterpartID() *JournalEntryUpsert {
+	u.SetExcluded(journalentry.FieldCounterpartID)
+	return u
+}
+
+// ClearCounterpartID clears the value of the "counterpart_id" field.
+func (u *JournalEntryUpsert) ClearCounterpartID() *JournalEntryUpsert {
+	u.SetNull(journalentry.FieldCounterpartID)
 	return u
 }
 
@@ -776,6 +812,27 @@ func (u *JournalEntryUpsertOne) UpdateCounterpart() *JournalEntryUpsertOne {
 func (u *JournalEntryUpsertOne) ClearCounterpart() *JournalEntryUpsertOne {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.ClearCounterpart()
+	})
+}
+
+// SetCounterpartID sets the "counterpart_id" field.
+func (u *JournalEntryUpsertOne) SetCounterpartID(v uuid.UUID) *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetCounterpartID(v)
+	})
+}
+
+// UpdateCounterpartID sets the "counterpart_id" field to the value that was provided on create.
+func (u *JournalEntryUpsertOne) UpdateCounterpartID() *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateCounterpartID()
+	})
+}
+
+// ClearCounterpartID clears the value of the "counterpart_id" field.
+func (u *JournalEntryUpsertOne) ClearCounterpartID() *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.ClearCounterpartID()
 	})
 }
 
@@ -1264,6 +1321,27 @@ func (u *JournalEntryUpsertBulk) UpdateCounterpart() *JournalEntryUpsertBulk {
 func (u *JournalEntryUpsertBulk) ClearCounterpart() *JournalEntryUpsertBulk {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.ClearCounterpart()
+	})
+}
+
+// SetCounterpartID sets the "counterpart_id" field.
+func (u *JournalEntryUpsertBulk) SetCounterpartID(v uuid.UUID) *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetCounterpartID(v)
+	})
+}
+
+// UpdateCounterpartID sets the "counterpart_id" field to the value that was provided on create.
+func (u *JournalEntryUpsertBulk) UpdateCounterpartID() *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateCounterpartID()
+	})
+}
+
+// ClearCounterpartID clears the value of the "counterpart_id" field.
+func (u *JournalEntryUpsertBulk) ClearCounterpartID() *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.ClearCounterpartID()
 	})
 }
 

@@ -129,6 +129,26 @@ func (_u *JournalEntryUpdate) ClearCounterpart() *JournalEntryUpdate {
 	return _u
 }
 
+// SetCounterpartID sets the "counterpart_id" field.
+func (_u *JournalEntryUpdate) SetCounterpartID(v uuid.UUID) *JournalEntryUpdate {
+	_u.mutation.SetCounterpartID(v)
+	return _u
+}
+
+// SetNillableCounterpartID sets the "counterpart_id" field if the given value is not nil.
+func (_u *JournalEntryUpdate) SetNillableCounterpartID(v *uuid.UUID) *JournalEntryUpdate {
+	if v != nil {
+		_u.SetCounterpartID(*v)
+	}
+	return _u
+}
+
+// ClearCounterpartID clears the value of the "counterpart_id" field.
+func (_u *JournalEntryUpdate) ClearCounterpartID() *JournalEntryUpdate {
+	_u.mutation.ClearCounterpartID()
+	return _u
+}
+
 // SetEvents sets the "events" field.
 func (_u *JournalEntryUpdate) SetEvents(v []byte) *JournalEntryUpdate {
 	_u.mutation.SetEvents(v)
@@ -351,6 +371,12 @@ func (_u *JournalEntryUpdate) sqlSave(ctx context.Context) (_node int, err error
 	if _u.mutation.CounterpartCleared() {
 		_spec.ClearField(journalentry.FieldCounterpart, field.TypeBytes)
 	}
+	if value, ok := _u.mutation.CounterpartID(); ok {
+		_spec.SetField(journalentry.FieldCounterpartID, field.TypeUUID, value)
+	}
+	if _u.mutation.CounterpartIDCleared() {
+		_spec.ClearField(journalentry.FieldCounterpartID, field.TypeUUID)
+	}
 	if value, ok := _u.mutation.Events(); ok {
 		_spec.SetField(journalentry.FieldEvents, field.TypeBytes, value)
 	}
@@ -535,6 +561,26 @@ func (_u *JournalEntryUpdateOne) SetCounterpart(v []byte) *JournalEntryUpdateOne
 // ClearCounterpart clears the value of the "counterpart" field.
 func (_u *JournalEntryUpdateOne) ClearCounterpart() *JournalEntryUpdateOne {
 	_u.mutation.ClearCounterpart()
+	return _u
+}
+
+// SetCounterpartID sets the "counterpart_id" field.
+func (_u *JournalEntryUpdateOne) SetCounterpartID(v uuid.UUID) *JournalEntryUpdateOne {
+	_u.mutation.SetCounterpartID(v)
+	return _u
+}
+
+// SetNillableCounterpartID sets the "counterpart_id" field if the given value is not nil.
+func (_u *JournalEntryUpdateOne) SetNillableCounterpartID(v *uuid.UUID) *JournalEntryUpdateOne {
+	if v != nil {
+		_u.SetCounterpartID(*v)
+	}
+	return _u
+}
+
+// ClearCounterpartID clears the value of the "counterpart_id" field.
+func (_u *JournalEntryUpdateOne) ClearCounterpartID() *JournalEntryUpdateOne {
+	_u.mutation.ClearCounterpartID()
 	return _u
 }
 
@@ -789,6 +835,12 @@ func (_u *JournalEntryUpdateOne) sqlSave(ctx context.Context) (_node *JournalEnt
 	}
 	if _u.mutation.CounterpartCleared() {
 		_spec.ClearField(journalentry.FieldCounterpart, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.CounterpartID(); ok {
+		_spec.SetField(journalentry.FieldCounterpartID, field.TypeUUID, value)
+	}
+	if _u.mutation.CounterpartIDCleared() {
+		_spec.ClearField(journalentry.FieldCounterpartID, field.TypeUUID)
 	}
 	if value, ok := _u.mutation.Events(); ok {
 		_spec.SetField(journalentry.FieldEvents, field.TypeBytes, value)

@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/allowance"
 	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
@@ -26,6 +27,7 @@ import (
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
+	"github.com/waystone-games/waystone/ent/passwordreset"
 	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
@@ -34,6 +36,7 @@ import (
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
+	"github.com/waystone-games/waystone/ent/storageentry"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -46,28 +49,31 @@ const (
 	OpUpdateOne = ent.OpUpdateOne
 
 	// Node types.
-	TypeAPIKey       = "APIKey"
-	TypeAccount      = "Account"
-	TypeAsset        = "Asset"
-	TypeAuditEntry   = "AuditEntry"
-	TypeCharacter    = "Character"
-	TypeDocument     = "Document"
-	TypeDraft        = "Draft"
-	TypeEdit         = "Edit"
-	TypeHeraldEntry  = "HeraldEntry"
-	TypeIdentity     = "Identity"
-	TypeInvitation   = "Invitation"
-	TypeJournalEntry = "JournalEntry"
-	TypeMove         = "Move"
-	TypePack         = "Pack"
-	TypePreview      = "Preview"
-	TypeReceipt      = "Receipt"
-	TypeRelease      = "Release"
-	TypeRevision     = "Revision"
-	TypeSession      = "Session"
-	TypeSnapshot     = "Snapshot"
-	TypeStaff        = "Staff"
-	TypeWorld        = "World"
+	TypeAPIKey        = "APIKey"
+	TypeAccount       = "Account"
+	TypeAllowance     = "Allowance"
+	TypeAsset         = "Asset"
+	TypeAuditEntry    = "AuditEntry"
+	TypeCharacter     = "Character"
+	TypeDocument      = "Document"
+	TypeDraft         = "Draft"
+	TypeEdit          = "Edit"
+	TypeHeraldEntry   = "HeraldEntry"
+	TypeIdentity      = "Identity"
+	TypeInvitation    = "Invitation"
+	TypeJournalEntry  = "JournalEntry"
+	TypeMove          = "Move"
+	TypePack          = "Pack"
+	TypePasswordReset = "PasswordReset"
+	TypePreview       = "Preview"
+	TypeReceipt       = "Receipt"
+	TypeRelease       = "Release"
+	TypeRevision      = "Revision"
+	TypeSession       = "Session"
+	TypeSnapshot      = "Snapshot"
+	TypeStaff         = "Staff"
+	TypeStorageEntry  = "StorageEntry"
+	TypeWorld         = "World"
 )
 
 // APIKeyMutation represents an operation that mutates the APIKey nodes in the graph.
@@ -673,14 +679,16 @@ func (m *APIKeyMutation) ResetEdge(name string) error {
 // AccountMutation represents an operation that mutates the Account nodes in the graph.
 type AccountMutation struct {
 	config
-	op            Op
-	typ           string
-	id            *uuid.UUID
-	create_time   *time.Time
-	clearedFields map[string]struct{}
-	done          bool
-	oldValue      func(context.Context) (*Account, error)
-	predicates    []predicate.Account
+	op                 Op
+	typ                string
+	id                 *uuid.UUID
+	create_time        *time.Time
+	storage_version    *int64
+	addstorage_version *int64
+	clearedFields      map[string]struct{}
+	done               bool
+	oldValue           func(context.Context) (*Account, error)
+	predicates         []predicate.Account
 }
 
 var _ ent.Mutation = (*AccountMutation)(nil)
@@ -823,6 +831,62 @@ func (m *AccountMutation) ResetCreateTime() {
 	m.create_time = nil
 }
 
+// SetStorageVersion sets the "storage_version" field.
+func (m *AccountMutation) SetStorageVersion(i int64) {
+	m.storage_version = &i
+	m.addstorage_version = nil
+}
+
+// StorageVersion returns the value of the "storage_version" field in the mutation.
+func (m *AccountMutation) StorageVersion() (r int64, exists bool) {
+	v := m.storage_version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStorageVersion returns the old "storage_version" field's value of the Account entity.
+// If the Account object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AccountMutation) OldStorageVersion(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStorageVersion is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStorageVersion requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStorageVersion: %w", err)
+	}
+	return oldValue.StorageVersion, nil
+}
+
+// AddStorageVersion adds i to the "storage_version" field.
+func (m *AccountMutation) AddStorageVersion(i int64) {
+	if m.addstorage_version != nil {
+		*m.addstorage_version += i
+	} else {
+		m.addstorage_version = &i
+	}
+}
+
+// AddedStorageVersion returns the value that was added to the "storage_version" field in this mutation.
+func (m *AccountMutation) AddedStorageVersion() (r int64, exists bool) {
+	v := m.addstorage_version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetStorageVersion resets all changes to the "storage_version" field.
+func (m *AccountMutation) ResetStorageVersion() {
+	m.storage_version = nil
+	m.addstorage_version = nil
+}
+
 // Where appends a list predicates to the AccountMutation builder.
 func (m *AccountMutation) Where(ps ...predicate.Account) {
 	m.predicates = append(m.predicates, ps...)
@@ -857,9 +921,12 @@ func (m *AccountMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AccountMutation) Fields() []string {
-	fields := make([]string, 0, 1)
+	fields := make([]string, 0, 2)
 	if m.create_time != nil {
 		fields = append(fields, account.FieldCreateTime)
+	}
+	if m.storage_version != nil {
+		fields = append(fields, account.FieldStorageVersion)
 	}
 	return fields
 }
@@ -871,6 +938,8 @@ func (m *AccountMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case account.FieldCreateTime:
 		return m.CreateTime()
+	case account.FieldStorageVersion:
+		return m.StorageVersion()
 	}
 	return nil, false
 }
@@ -882,6 +951,8 @@ func (m *AccountMutation) OldField(ctx context.Context, name string) (ent.Value,
 	switch name {
 	case account.FieldCreateTime:
 		return m.OldCreateTime(ctx)
+	case account.FieldStorageVersion:
+		return m.OldStorageVersion(ctx)
 	}
 	return nil, fmt.Errorf("unknown Account field %s", name)
 }
@@ -898,6 +969,13 @@ func (m *AccountMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetCreateTime(v)
 		return nil
+	case account.FieldStorageVersion:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStorageVersion(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Account field %s", name)
 }
@@ -905,13 +983,21 @@ func (m *AccountMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *AccountMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	if m.addstorage_version != nil {
+		fields = append(fields, account.FieldStorageVersion)
+	}
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *AccountMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case account.FieldStorageVersion:
+		return m.AddedStorageVersion()
+	}
 	return nil, false
 }
 
@@ -920,6 +1006,13 @@ func (m *AccountMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *AccountMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case account.FieldStorageVersion:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddStorageVersion(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Account numeric field %s", name)
 }
@@ -949,6 +1042,9 @@ func (m *AccountMutation) ResetField(name string) error {
 	switch name {
 	case account.FieldCreateTime:
 		m.ResetCreateTime()
+		return nil
+	case account.FieldStorageVersion:
+		m.ResetStorageVersion()
 		return nil
 	}
 	return fmt.Errorf("unknown Account field %s", name)
@@ -1000,6 +1096,338 @@ func (m *AccountMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *AccountMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Account edge %s", name)
+}
+
+// AllowanceMutation represents an operation that mutates the Allowance nodes in the graph.
+type AllowanceMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *string
+	whole_time    *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Allowance, error)
+	predicates    []predicate.Allowance
+}
+
+var _ ent.Mutation = (*AllowanceMutation)(nil)
+
+// allowanceOption allows management of the mutation configuration using functional options.
+type allowanceOption func(*AllowanceMutation)
+
+// newAllowanceMutation creates new mutation for the Allowance entity.
+func newAllowanceMutation(c config, op Op, opts ...allowanceOption) *AllowanceMutation {
+	m := &AllowanceMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeAllowance,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withAllowanceID sets the ID field of the mutation.
+func withAllowanceID(id string) allowanceOption {
+	return func(m *AllowanceMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Allowance
+		)
+		m.oldValue = func(ctx context.Context) (*Allowance, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Allowance.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withAllowance sets the old Allowance of the mutation.
+func withAllowance(node *Allowance) allowanceOption {
+	return func(m *AllowanceMutation) {
+		m.oldValue = func(context.Context) (*Allowance, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m AllowanceMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m AllowanceMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Allowance entities.
+func (m *AllowanceMutation) SetID(id string) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *AllowanceMutation) ID() (id string, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *AllowanceMutation) IDs(ctx context.Context) ([]string, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []string{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Allowance.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetWholeTime sets the "whole_time" field.
+func (m *AllowanceMutation) SetWholeTime(t time.Time) {
+	m.whole_time = &t
+}
+
+// WholeTime returns the value of the "whole_time" field in the mutation.
+func (m *AllowanceMutation) WholeTime() (r time.Time, exists bool) {
+	v := m.whole_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWholeTime returns the old "whole_time" field's value of the Allowance entity.
+// If the Allowance object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AllowanceMutation) OldWholeTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWholeTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWholeTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWholeTime: %w", err)
+	}
+	return oldValue.WholeTime, nil
+}
+
+// ResetWholeTime resets all changes to the "whole_time" field.
+func (m *AllowanceMutation) ResetWholeTime() {
+	m.whole_time = nil
+}
+
+// Where appends a list predicates to the AllowanceMutation builder.
+func (m *AllowanceMutation) Where(ps ...predicate.Allowance) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the AllowanceMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *AllowanceMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Allowance, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *AllowanceMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *AllowanceMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Allowance).
+func (m *AllowanceMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *AllowanceMutation) Fields() []string {
+	fields := make([]string, 0, 1)
+	if m.whole_time != nil {
+		fields = append(fields, allowance.FieldWholeTime)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *AllowanceMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case allowance.FieldWholeTime:
+		return m.WholeTime()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *AllowanceMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case allowance.FieldWholeTime:
+		return m.OldWholeTime(ctx)
+	}
+	return nil, fmt.Errorf("unknown Allowance field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *AllowanceMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case allowance.FieldWholeTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWholeTime(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Allowance field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *AllowanceMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *AllowanceMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *AllowanceMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Allowance numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *AllowanceMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *AllowanceMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *AllowanceMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Allowance nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *AllowanceMutation) ResetField(name string) error {
+	switch name {
+	case allowance.FieldWholeTime:
+		m.ResetWholeTime()
+		return nil
+	}
+	return fmt.Errorf("unknown Allowance field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *AllowanceMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *AllowanceMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *AllowanceMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *AllowanceMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *AllowanceMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *AllowanceMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *AllowanceMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Allowance unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *AllowanceMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Allowance edge %s", name)
 }
 
 // AssetMutation represents an operation that mutates the Asset nodes in the graph.
@@ -1405,6 +1833,7 @@ type AuditEntryMutation struct {
 	key               *string
 	release_number    *int32
 	addrelease_number *int32
+	character_id      *uuid.UUID
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*AuditEntry, error)
@@ -1895,6 +2324,55 @@ func (m *AuditEntryMutation) ResetReleaseNumber() {
 	m.addrelease_number = nil
 }
 
+// SetCharacterID sets the "character_id" field.
+func (m *AuditEntryMutation) SetCharacterID(u uuid.UUID) {
+	m.character_id = &u
+}
+
+// CharacterID returns the value of the "character_id" field in the mutation.
+func (m *AuditEntryMutation) CharacterID() (r uuid.UUID, exists bool) {
+	v := m.character_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCharacterID returns the old "character_id" field's value of the AuditEntry entity.
+// If the AuditEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AuditEntryMutation) OldCharacterID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCharacterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCharacterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCharacterID: %w", err)
+	}
+	return oldValue.CharacterID, nil
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (m *AuditEntryMutation) ClearCharacterID() {
+	m.character_id = nil
+	m.clearedFields[auditentry.FieldCharacterID] = struct{}{}
+}
+
+// CharacterIDCleared returns if the "character_id" field was cleared in this mutation.
+func (m *AuditEntryMutation) CharacterIDCleared() bool {
+	_, ok := m.clearedFields[auditentry.FieldCharacterID]
+	return ok
+}
+
+// ResetCharacterID resets all changes to the "character_id" field.
+func (m *AuditEntryMutation) ResetCharacterID() {
+	m.character_id = nil
+	delete(m.clearedFields, auditentry.FieldCharacterID)
+}
+
 // Where appends a list predicates to the AuditEntryMutation builder.
 func (m *AuditEntryMutation) Where(ps ...predicate.AuditEntry) {
 	m.predicates = append(m.predicates, ps...)
@@ -1929,7 +2407,7 @@ func (m *AuditEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AuditEntryMutation) Fields() []string {
-	fields := make([]string, 0, 10)
+	fields := make([]string, 0, 11)
 	if m.time != nil {
 		fields = append(fields, auditentry.FieldTime)
 	}
@@ -1960,6 +2438,9 @@ func (m *AuditEntryMutation) Fields() []string {
 	if m.release_number != nil {
 		fields = append(fields, auditentry.FieldReleaseNumber)
 	}
+	if m.character_id != nil {
+		fields = append(fields, auditentry.FieldCharacterID)
+	}
 	return fields
 }
 
@@ -1988,6 +2469,8 @@ func (m *AuditEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.Key()
 	case auditentry.FieldReleaseNumber:
 		return m.ReleaseNumber()
+	case auditentry.FieldCharacterID:
+		return m.CharacterID()
 	}
 	return nil, false
 }
@@ -2017,6 +2500,8 @@ func (m *AuditEntryMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldKey(ctx)
 	case auditentry.FieldReleaseNumber:
 		return m.OldReleaseNumber(ctx)
+	case auditentry.FieldCharacterID:
+		return m.OldCharacterID(ctx)
 	}
 	return nil, fmt.Errorf("unknown AuditEntry field %s", name)
 }
@@ -2096,6 +2581,13 @@ func (m *AuditEntryMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetReleaseNumber(v)
 		return nil
+	case auditentry.FieldCharacterID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCharacterID(v)
+		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
 }
@@ -2140,7 +2632,11 @@ func (m *AuditEntryMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *AuditEntryMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(auditentry.FieldCharacterID) {
+		fields = append(fields, auditentry.FieldCharacterID)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -2153,6 +2649,11 @@ func (m *AuditEntryMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *AuditEntryMutation) ClearField(name string) error {
+	switch name {
+	case auditentry.FieldCharacterID:
+		m.ClearCharacterID()
+		return nil
+	}
 	return fmt.Errorf("unknown AuditEntry nullable field %s", name)
 }
 
@@ -2189,6 +2690,9 @@ func (m *AuditEntryMutation) ResetField(name string) error {
 		return nil
 	case auditentry.FieldReleaseNumber:
 		m.ResetReleaseNumber()
+		return nil
+	case auditentry.FieldCharacterID:
+		m.ResetCharacterID()
 		return nil
 	}
 	return fmt.Errorf("unknown AuditEntry field %s", name)
@@ -6688,8 +7192,12 @@ type IdentityMutation struct {
 	op             Op
 	typ            string
 	id             *uuid.UUID
+	kind           *int32
+	addkind        *int32
 	provider       *string
 	subject        *string
+	password_hash  *string
+	create_time    *time.Time
 	clearedFields  map[string]struct{}
 	account        *uuid.UUID
 	clearedaccount bool
@@ -6838,6 +7346,62 @@ func (m *IdentityMutation) ResetAccountID() {
 	m.account = nil
 }
 
+// SetKind sets the "kind" field.
+func (m *IdentityMutation) SetKind(i int32) {
+	m.kind = &i
+	m.addkind = nil
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *IdentityMutation) Kind() (r int32, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the Identity entity.
+// If the Identity object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *IdentityMutation) OldKind(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// AddKind adds i to the "kind" field.
+func (m *IdentityMutation) AddKind(i int32) {
+	if m.addkind != nil {
+		*m.addkind += i
+	} else {
+		m.addkind = &i
+	}
+}
+
+// AddedKind returns the value that was added to the "kind" field in this mutation.
+func (m *IdentityMutation) AddedKind() (r int32, exists bool) {
+	v := m.addkind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *IdentityMutation) ResetKind() {
+	m.kind = nil
+	m.addkind = nil
+}
+
 // SetProvider sets the "provider" field.
 func (m *IdentityMutation) SetProvider(s string) {
 	m.provider = &s
@@ -6910,6 +7474,78 @@ func (m *IdentityMutation) ResetSubject() {
 	m.subject = nil
 }
 
+// SetPasswordHash sets the "password_hash" field.
+func (m *IdentityMutation) SetPasswordHash(s string) {
+	m.password_hash = &s
+}
+
+// PasswordHash returns the value of the "password_hash" field in the mutation.
+func (m *IdentityMutation) PasswordHash() (r string, exists bool) {
+	v := m.password_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPasswordHash returns the old "password_hash" field's value of the Identity entity.
+// If the Identity object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *IdentityMutation) OldPasswordHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPasswordHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPasswordHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPasswordHash: %w", err)
+	}
+	return oldValue.PasswordHash, nil
+}
+
+// ResetPasswordHash resets all changes to the "password_hash" field.
+func (m *IdentityMutation) ResetPasswordHash() {
+	m.password_hash = nil
+}
+
+// SetCreateTime sets the "create_time" field.
+func (m *IdentityMutation) SetCreateTime(t time.Time) {
+	m.create_time = &t
+}
+
+// CreateTime returns the value of the "create_time" field in the mutation.
+func (m *IdentityMutation) CreateTime() (r time.Time, exists bool) {
+	v := m.create_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreateTime returns the old "create_time" field's value of the Identity entity.
+// If the Identity object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *IdentityMutation) OldCreateTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreateTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreateTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreateTime: %w", err)
+	}
+	return oldValue.CreateTime, nil
+}
+
+// ResetCreateTime resets all changes to the "create_time" field.
+func (m *IdentityMutation) ResetCreateTime() {
+	m.create_time = nil
+}
+
 // ClearAccount clears the "account" edge to the Account entity.
 func (m *IdentityMutation) ClearAccount() {
 	m.clearedaccount = true
@@ -6971,15 +7607,24 @@ func (m *IdentityMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *IdentityMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 6)
 	if m.account != nil {
 		fields = append(fields, identity.FieldAccountID)
+	}
+	if m.kind != nil {
+		fields = append(fields, identity.FieldKind)
 	}
 	if m.provider != nil {
 		fields = append(fields, identity.FieldProvider)
 	}
 	if m.subject != nil {
 		fields = append(fields, identity.FieldSubject)
+	}
+	if m.password_hash != nil {
+		fields = append(fields, identity.FieldPasswordHash)
+	}
+	if m.create_time != nil {
+		fields = append(fields, identity.FieldCreateTime)
 	}
 	return fields
 }
@@ -6991,10 +7636,16 @@ func (m *IdentityMutation) Field(name string) (ent.Value, bool) {
 	switch name {
 	case identity.FieldAccountID:
 		return m.AccountID()
+	case identity.FieldKind:
+		return m.Kind()
 	case identity.FieldProvider:
 		return m.Provider()
 	case identity.FieldSubject:
 		return m.Subject()
+	case identity.FieldPasswordHash:
+		return m.PasswordHash()
+	case identity.FieldCreateTime:
+		return m.CreateTime()
 	}
 	return nil, false
 }
@@ -7006,10 +7657,16 @@ func (m *IdentityMutation) OldField(ctx context.Context, name string) (ent.Value
 	switch name {
 	case identity.FieldAccountID:
 		return m.OldAccountID(ctx)
+	case identity.FieldKind:
+		return m.OldKind(ctx)
 	case identity.FieldProvider:
 		return m.OldProvider(ctx)
 	case identity.FieldSubject:
 		return m.OldSubject(ctx)
+	case identity.FieldPasswordHash:
+		return m.OldPasswordHash(ctx)
+	case identity.FieldCreateTime:
+		return m.OldCreateTime(ctx)
 	}
 	return nil, fmt.Errorf("unknown Identity field %s", name)
 }
@@ -7026,6 +7683,13 @@ func (m *IdentityMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetAccountID(v)
 		return nil
+	case identity.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
 	case identity.FieldProvider:
 		v, ok := value.(string)
 		if !ok {
@@ -7040,6 +7704,20 @@ func (m *IdentityMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetSubject(v)
 		return nil
+	case identity.FieldPasswordHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPasswordHash(v)
+		return nil
+	case identity.FieldCreateTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreateTime(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Identity field %s", name)
 }
@@ -7047,13 +7725,21 @@ func (m *IdentityMutation) SetField(name string, value ent.Value) error {
 // AddedFields returns all numeric fields that were incremented/decremented during
 // this mutation.
 func (m *IdentityMutation) AddedFields() []string {
-	return nil
+	var fields []string
+	if m.addkind != nil {
+		fields = append(fields, identity.FieldKind)
+	}
+	return fields
 }
 
 // AddedField returns the numeric value that was incremented/decremented on a field
 // with the given name. The second boolean return value indicates that this field
 // was not set, or was not defined in the schema.
 func (m *IdentityMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case identity.FieldKind:
+		return m.AddedKind()
+	}
 	return nil, false
 }
 
@@ -7062,6 +7748,13 @@ func (m *IdentityMutation) AddedField(name string) (ent.Value, bool) {
 // type.
 func (m *IdentityMutation) AddField(name string, value ent.Value) error {
 	switch name {
+	case identity.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddKind(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Identity numeric field %s", name)
 }
@@ -7092,11 +7785,20 @@ func (m *IdentityMutation) ResetField(name string) error {
 	case identity.FieldAccountID:
 		m.ResetAccountID()
 		return nil
+	case identity.FieldKind:
+		m.ResetKind()
+		return nil
 	case identity.FieldProvider:
 		m.ResetProvider()
 		return nil
 	case identity.FieldSubject:
 		m.ResetSubject()
+		return nil
+	case identity.FieldPasswordHash:
+		m.ResetPasswordHash()
+		return nil
+	case identity.FieldCreateTime:
+		m.ResetCreateTime()
 		return nil
 	}
 	return fmt.Errorf("unknown Identity field %s", name)
@@ -7719,6 +8421,7 @@ type JournalEntryMutation struct {
 	request          *[]byte
 	reply            *[]byte
 	counterpart      *[]byte
+	counterpart_id   *uuid.UUID
 	events           *[]byte
 	time             *time.Time
 	release_id       *uuid.UUID
@@ -8151,6 +8854,55 @@ func (m *JournalEntryMutation) CounterpartCleared() bool {
 func (m *JournalEntryMutation) ResetCounterpart() {
 	m.counterpart = nil
 	delete(m.clearedFields, journalentry.FieldCounterpart)
+}
+
+// SetCounterpartID sets the "counterpart_id" field.
+func (m *JournalEntryMutation) SetCounterpartID(u uuid.UUID) {
+	m.counterpart_id = &u
+}
+
+// CounterpartID returns the value of the "counterpart_id" field in the mutation.
+func (m *JournalEntryMutation) CounterpartID() (r uuid.UUID, exists bool) {
+	v := m.counterpart_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCounterpartID returns the old "counterpart_id" field's value of the JournalEntry entity.
+// If the JournalEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *JournalEntryMutation) OldCounterpartID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCounterpartID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCounterpartID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCounterpartID: %w", err)
+	}
+	return oldValue.CounterpartID, nil
+}
+
+// ClearCounterpartID clears the value of the "counterpart_id" field.
+func (m *JournalEntryMutation) ClearCounterpartID() {
+	m.counterpart_id = nil
+	m.clearedFields[journalentry.FieldCounterpartID] = struct{}{}
+}
+
+// CounterpartIDCleared returns if the "counterpart_id" field was cleared in this mutation.
+func (m *JournalEntryMutation) CounterpartIDCleared() bool {
+	_, ok := m.clearedFields[journalentry.FieldCounterpartID]
+	return ok
+}
+
+// ResetCounterpartID resets all changes to the "counterpart_id" field.
+func (m *JournalEntryMutation) ResetCounterpartID() {
+	m.counterpart_id = nil
+	delete(m.clearedFields, journalentry.FieldCounterpartID)
 }
 
 // SetEvents sets the "events" field.
@@ -8588,7 +9340,7 @@ func (m *JournalEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *JournalEntryMutation) Fields() []string {
-	fields := make([]string, 0, 15)
+	fields := make([]string, 0, 16)
 	if m.character != nil {
 		fields = append(fields, journalentry.FieldCharacterID)
 	}
@@ -8609,6 +9361,9 @@ func (m *JournalEntryMutation) Fields() []string {
 	}
 	if m.counterpart != nil {
 		fields = append(fields, journalentry.FieldCounterpart)
+	}
+	if m.counterpart_id != nil {
+		fields = append(fields, journalentry.FieldCounterpartID)
 	}
 	if m.events != nil {
 		fields = append(fields, journalentry.FieldEvents)
@@ -8656,6 +9411,8 @@ func (m *JournalEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.Reply()
 	case journalentry.FieldCounterpart:
 		return m.Counterpart()
+	case journalentry.FieldCounterpartID:
+		return m.CounterpartID()
 	case journalentry.FieldEvents:
 		return m.Events()
 	case journalentry.FieldTime:
@@ -8695,6 +9452,8 @@ func (m *JournalEntryMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldReply(ctx)
 	case journalentry.FieldCounterpart:
 		return m.OldCounterpart(ctx)
+	case journalentry.FieldCounterpartID:
+		return m.OldCounterpartID(ctx)
 	case journalentry.FieldEvents:
 		return m.OldEvents(ctx)
 	case journalentry.FieldTime:
@@ -8768,6 +9527,13 @@ func (m *JournalEntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetCounterpart(v)
+		return nil
+	case journalentry.FieldCounterpartID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCounterpartID(v)
 		return nil
 	case journalentry.FieldEvents:
 		v, ok := value.([]byte)
@@ -8915,6 +9681,9 @@ func (m *JournalEntryMutation) ClearedFields() []string {
 	if m.FieldCleared(journalentry.FieldCounterpart) {
 		fields = append(fields, journalentry.FieldCounterpart)
 	}
+	if m.FieldCleared(journalentry.FieldCounterpartID) {
+		fields = append(fields, journalentry.FieldCounterpartID)
+	}
 	if m.FieldCleared(journalentry.FieldEvents) {
 		fields = append(fields, journalentry.FieldEvents)
 	}
@@ -8943,6 +9712,9 @@ func (m *JournalEntryMutation) ClearField(name string) error {
 		return nil
 	case journalentry.FieldCounterpart:
 		m.ClearCounterpart()
+		return nil
+	case journalentry.FieldCounterpartID:
+		m.ClearCounterpartID()
 		return nil
 	case journalentry.FieldEvents:
 		m.ClearEvents()
@@ -8978,6 +9750,9 @@ func (m *JournalEntryMutation) ResetField(name string) error {
 		return nil
 	case journalentry.FieldCounterpart:
 		m.ResetCounterpart()
+		return nil
+	case journalentry.FieldCounterpartID:
+		m.ResetCounterpartID()
 		return nil
 	case journalentry.FieldEvents:
 		m.ResetEvents()
@@ -10119,6 +10894,446 @@ func (m *PackMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Pack edge %s", name)
 }
 
+// PasswordResetMutation represents an operation that mutates the PasswordReset nodes in the graph.
+type PasswordResetMutation struct {
+	config
+	op              Op
+	typ             string
+	id              *string
+	expire_time     *time.Time
+	clearedFields   map[string]struct{}
+	identity        *uuid.UUID
+	clearedidentity bool
+	done            bool
+	oldValue        func(context.Context) (*PasswordReset, error)
+	predicates      []predicate.PasswordReset
+}
+
+var _ ent.Mutation = (*PasswordResetMutation)(nil)
+
+// passwordresetOption allows management of the mutation configuration using functional options.
+type passwordresetOption func(*PasswordResetMutation)
+
+// newPasswordResetMutation creates new mutation for the PasswordReset entity.
+func newPasswordResetMutation(c config, op Op, opts ...passwordresetOption) *PasswordResetMutation {
+	m := &PasswordResetMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePasswordReset,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPasswordResetID sets the ID field of the mutation.
+func withPasswordResetID(id string) passwordresetOption {
+	return func(m *PasswordResetMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *PasswordReset
+		)
+		m.oldValue = func(ctx context.Context) (*PasswordReset, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().PasswordReset.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPasswordReset sets the old PasswordReset of the mutation.
+func withPasswordReset(node *PasswordReset) passwordresetOption {
+	return func(m *PasswordResetMutation) {
+		m.oldValue = func(context.Context) (*PasswordReset, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PasswordResetMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PasswordResetMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of PasswordReset entities.
+func (m *PasswordResetMutation) SetID(id string) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PasswordResetMutation) ID() (id string, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PasswordResetMutation) IDs(ctx context.Context) ([]string, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []string{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().PasswordReset.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetIdentityID sets the "identity_id" field.
+func (m *PasswordResetMutation) SetIdentityID(u uuid.UUID) {
+	m.identity = &u
+}
+
+// IdentityID returns the value of the "identity_id" field in the mutation.
+func (m *PasswordResetMutation) IdentityID() (r uuid.UUID, exists bool) {
+	v := m.identity
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldIdentityID returns the old "identity_id" field's value of the PasswordReset entity.
+// If the PasswordReset object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PasswordResetMutation) OldIdentityID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldIdentityID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldIdentityID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldIdentityID: %w", err)
+	}
+	return oldValue.IdentityID, nil
+}
+
+// ResetIdentityID resets all changes to the "identity_id" field.
+func (m *PasswordResetMutation) ResetIdentityID() {
+	m.identity = nil
+}
+
+// SetExpireTime sets the "expire_time" field.
+func (m *PasswordResetMutation) SetExpireTime(t time.Time) {
+	m.expire_time = &t
+}
+
+// ExpireTime returns the value of the "expire_time" field in the mutation.
+func (m *PasswordResetMutation) ExpireTime() (r time.Time, exists bool) {
+	v := m.expire_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldExpireTime returns the old "expire_time" field's value of the PasswordReset entity.
+// If the PasswordReset object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PasswordResetMutation) OldExpireTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldExpireTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldExpireTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldExpireTime: %w", err)
+	}
+	return oldValue.ExpireTime, nil
+}
+
+// ResetExpireTime resets all changes to the "expire_time" field.
+func (m *PasswordResetMutation) ResetExpireTime() {
+	m.expire_time = nil
+}
+
+// ClearIdentity clears the "identity" edge to the Identity entity.
+func (m *PasswordResetMutation) ClearIdentity() {
+	m.clearedidentity = true
+	m.clearedFields[passwordreset.FieldIdentityID] = struct{}{}
+}
+
+// IdentityCleared reports if the "identity" edge to the Identity entity was cleared.
+func (m *PasswordResetMutation) IdentityCleared() bool {
+	return m.clearedidentity
+}
+
+// IdentityIDs returns the "identity" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// IdentityID instead. It exists only for internal usage by the builders.
+func (m *PasswordResetMutation) IdentityIDs() (ids []uuid.UUID) {
+	if id := m.identity; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetIdentity resets all changes to the "identity" edge.
+func (m *PasswordResetMutation) ResetIdentity() {
+	m.identity = nil
+	m.clearedidentity = false
+}
+
+// Where appends a list predicates to the PasswordResetMutation builder.
+func (m *PasswordResetMutation) Where(ps ...predicate.PasswordReset) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PasswordResetMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PasswordResetMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.PasswordReset, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PasswordResetMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PasswordResetMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (PasswordReset).
+func (m *PasswordResetMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PasswordResetMutation) Fields() []string {
+	fields := make([]string, 0, 2)
+	if m.identity != nil {
+		fields = append(fields, passwordreset.FieldIdentityID)
+	}
+	if m.expire_time != nil {
+		fields = append(fields, passwordreset.FieldExpireTime)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PasswordResetMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case passwordreset.FieldIdentityID:
+		return m.IdentityID()
+	case passwordreset.FieldExpireTime:
+		return m.ExpireTime()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PasswordResetMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case passwordreset.FieldIdentityID:
+		return m.OldIdentityID(ctx)
+	case passwordreset.FieldExpireTime:
+		return m.OldExpireTime(ctx)
+	}
+	return nil, fmt.Errorf("unknown PasswordReset field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PasswordResetMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case passwordreset.FieldIdentityID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetIdentityID(v)
+		return nil
+	case passwordreset.FieldExpireTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetExpireTime(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PasswordReset field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PasswordResetMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PasswordResetMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PasswordResetMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown PasswordReset numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PasswordResetMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PasswordResetMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PasswordResetMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown PasswordReset nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PasswordResetMutation) ResetField(name string) error {
+	switch name {
+	case passwordreset.FieldIdentityID:
+		m.ResetIdentityID()
+		return nil
+	case passwordreset.FieldExpireTime:
+		m.ResetExpireTime()
+		return nil
+	}
+	return fmt.Errorf("unknown PasswordReset field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PasswordResetMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.identity != nil {
+		edges = append(edges, passwordreset.EdgeIdentity)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PasswordResetMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case passwordreset.EdgeIdentity:
+		if id := m.identity; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PasswordResetMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PasswordResetMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PasswordResetMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedidentity {
+		edges = append(edges, passwordreset.EdgeIdentity)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PasswordResetMutation) EdgeCleared(name string) bool {
+	switch name {
+	case passwordreset.EdgeIdentity:
+		return m.clearedidentity
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PasswordResetMutation) ClearEdge(name string) error {
+	switch name {
+	case passwordreset.EdgeIdentity:
+		m.ClearIdentity()
+		return nil
+	}
+	return fmt.Errorf("unknown PasswordReset unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PasswordResetMutation) ResetEdge(name string) error {
+	switch name {
+	case passwordreset.EdgeIdentity:
+		m.ResetIdentity()
+		return nil
+	}
+	return fmt.Errorf("unknown PasswordReset edge %s", name)
+}
+
 // PreviewMutation represents an operation that mutates the Preview nodes in the graph.
 type PreviewMutation struct {
 	config
@@ -10621,6 +11836,7 @@ type ReceiptMutation struct {
 	id            *uuid.UUID
 	request_hash  *string
 	reply         *[]byte
+	character_id  *uuid.UUID
 	create_time   *time.Time
 	clearedFields map[string]struct{}
 	done          bool
@@ -10817,6 +12033,55 @@ func (m *ReceiptMutation) ResetReply() {
 	delete(m.clearedFields, receipt.FieldReply)
 }
 
+// SetCharacterID sets the "character_id" field.
+func (m *ReceiptMutation) SetCharacterID(u uuid.UUID) {
+	m.character_id = &u
+}
+
+// CharacterID returns the value of the "character_id" field in the mutation.
+func (m *ReceiptMutation) CharacterID() (r uuid.UUID, exists bool) {
+	v := m.character_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCharacterID returns the old "character_id" field's value of the Receipt entity.
+// If the Receipt object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ReceiptMutation) OldCharacterID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCharacterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCharacterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCharacterID: %w", err)
+	}
+	return oldValue.CharacterID, nil
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (m *ReceiptMutation) ClearCharacterID() {
+	m.character_id = nil
+	m.clearedFields[receipt.FieldCharacterID] = struct{}{}
+}
+
+// CharacterIDCleared returns if the "character_id" field was cleared in this mutation.
+func (m *ReceiptMutation) CharacterIDCleared() bool {
+	_, ok := m.clearedFields[receipt.FieldCharacterID]
+	return ok
+}
+
+// ResetCharacterID resets all changes to the "character_id" field.
+func (m *ReceiptMutation) ResetCharacterID() {
+	m.character_id = nil
+	delete(m.clearedFields, receipt.FieldCharacterID)
+}
+
 // SetCreateTime sets the "create_time" field.
 func (m *ReceiptMutation) SetCreateTime(t time.Time) {
 	m.create_time = &t
@@ -10887,12 +12152,15 @@ func (m *ReceiptMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ReceiptMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 4)
 	if m.request_hash != nil {
 		fields = append(fields, receipt.FieldRequestHash)
 	}
 	if m.reply != nil {
 		fields = append(fields, receipt.FieldReply)
+	}
+	if m.character_id != nil {
+		fields = append(fields, receipt.FieldCharacterID)
 	}
 	if m.create_time != nil {
 		fields = append(fields, receipt.FieldCreateTime)
@@ -10909,6 +12177,8 @@ func (m *ReceiptMutation) Field(name string) (ent.Value, bool) {
 		return m.RequestHash()
 	case receipt.FieldReply:
 		return m.Reply()
+	case receipt.FieldCharacterID:
+		return m.CharacterID()
 	case receipt.FieldCreateTime:
 		return m.CreateTime()
 	}
@@ -10924,6 +12194,8 @@ func (m *ReceiptMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldRequestHash(ctx)
 	case receipt.FieldReply:
 		return m.OldReply(ctx)
+	case receipt.FieldCharacterID:
+		return m.OldCharacterID(ctx)
 	case receipt.FieldCreateTime:
 		return m.OldCreateTime(ctx)
 	}
@@ -10948,6 +12220,13 @@ func (m *ReceiptMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetReply(v)
+		return nil
+	case receipt.FieldCharacterID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCharacterID(v)
 		return nil
 	case receipt.FieldCreateTime:
 		v, ok := value.(time.Time)
@@ -10989,6 +12268,9 @@ func (m *ReceiptMutation) ClearedFields() []string {
 	if m.FieldCleared(receipt.FieldReply) {
 		fields = append(fields, receipt.FieldReply)
 	}
+	if m.FieldCleared(receipt.FieldCharacterID) {
+		fields = append(fields, receipt.FieldCharacterID)
+	}
 	return fields
 }
 
@@ -11006,6 +12288,9 @@ func (m *ReceiptMutation) ClearField(name string) error {
 	case receipt.FieldReply:
 		m.ClearReply()
 		return nil
+	case receipt.FieldCharacterID:
+		m.ClearCharacterID()
+		return nil
 	}
 	return fmt.Errorf("unknown Receipt nullable field %s", name)
 }
@@ -11019,6 +12304,9 @@ func (m *ReceiptMutation) ResetField(name string) error {
 		return nil
 	case receipt.FieldReply:
 		m.ResetReply()
+		return nil
+	case receipt.FieldCharacterID:
+		m.ResetCharacterID()
 		return nil
 	case receipt.FieldCreateTime:
 		m.ResetCreateTime()
@@ -12820,18 +14108,22 @@ func (m *RevisionMutation) ResetEdge(name string) error {
 // SessionMutation represents an operation that mutates the Session nodes in the graph.
 type SessionMutation struct {
 	config
-	op             Op
-	typ            string
-	id             *string
-	expire_time    *time.Time
-	clearedFields  map[string]struct{}
-	account        *uuid.UUID
-	clearedaccount bool
-	staff          *uuid.UUID
-	clearedstaff   bool
-	done           bool
-	oldValue       func(context.Context) (*Session, error)
-	predicates     []predicate.Session
+	op              Op
+	typ             string
+	id              *string
+	user_agent      *string
+	create_time     *time.Time
+	expire_time     *time.Time
+	clearedFields   map[string]struct{}
+	account         *uuid.UUID
+	clearedaccount  bool
+	identity        *uuid.UUID
+	clearedidentity bool
+	staff           *uuid.UUID
+	clearedstaff    bool
+	done            bool
+	oldValue        func(context.Context) (*Session, error)
+	predicates      []predicate.Session
 }
 
 var _ ent.Mutation = (*SessionMutation)(nil)
@@ -13036,6 +14328,127 @@ func (m *SessionMutation) ResetStaffID() {
 	delete(m.clearedFields, session.FieldStaffID)
 }
 
+// SetIdentityID sets the "identity_id" field.
+func (m *SessionMutation) SetIdentityID(u uuid.UUID) {
+	m.identity = &u
+}
+
+// IdentityID returns the value of the "identity_id" field in the mutation.
+func (m *SessionMutation) IdentityID() (r uuid.UUID, exists bool) {
+	v := m.identity
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldIdentityID returns the old "identity_id" field's value of the Session entity.
+// If the Session object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SessionMutation) OldIdentityID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldIdentityID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldIdentityID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldIdentityID: %w", err)
+	}
+	return oldValue.IdentityID, nil
+}
+
+// ClearIdentityID clears the value of the "identity_id" field.
+func (m *SessionMutation) ClearIdentityID() {
+	m.identity = nil
+	m.clearedFields[session.FieldIdentityID] = struct{}{}
+}
+
+// IdentityIDCleared returns if the "identity_id" field was cleared in this mutation.
+func (m *SessionMutation) IdentityIDCleared() bool {
+	_, ok := m.clearedFields[session.FieldIdentityID]
+	return ok
+}
+
+// ResetIdentityID resets all changes to the "identity_id" field.
+func (m *SessionMutation) ResetIdentityID() {
+	m.identity = nil
+	delete(m.clearedFields, session.FieldIdentityID)
+}
+
+// SetUserAgent sets the "user_agent" field.
+func (m *SessionMutation) SetUserAgent(s string) {
+	m.user_agent = &s
+}
+
+// UserAgent returns the value of the "user_agent" field in the mutation.
+func (m *SessionMutation) UserAgent() (r string, exists bool) {
+	v := m.user_agent
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUserAgent returns the old "user_agent" field's value of the Session entity.
+// If the Session object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SessionMutation) OldUserAgent(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUserAgent is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUserAgent requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUserAgent: %w", err)
+	}
+	return oldValue.UserAgent, nil
+}
+
+// ResetUserAgent resets all changes to the "user_agent" field.
+func (m *SessionMutation) ResetUserAgent() {
+	m.user_agent = nil
+}
+
+// SetCreateTime sets the "create_time" field.
+func (m *SessionMutation) SetCreateTime(t time.Time) {
+	m.create_time = &t
+}
+
+// CreateTime returns the value of the "create_time" field in the mutation.
+func (m *SessionMutation) CreateTime() (r time.Time, exists bool) {
+	v := m.create_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreateTime returns the old "create_time" field's value of the Session entity.
+// If the Session object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SessionMutation) OldCreateTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreateTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreateTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreateTime: %w", err)
+	}
+	return oldValue.CreateTime, nil
+}
+
+// ResetCreateTime resets all changes to the "create_time" field.
+func (m *SessionMutation) ResetCreateTime() {
+	m.create_time = nil
+}
+
 // SetExpireTime sets the "expire_time" field.
 func (m *SessionMutation) SetExpireTime(t time.Time) {
 	m.expire_time = &t
@@ -13099,6 +14512,33 @@ func (m *SessionMutation) ResetAccount() {
 	m.clearedaccount = false
 }
 
+// ClearIdentity clears the "identity" edge to the Identity entity.
+func (m *SessionMutation) ClearIdentity() {
+	m.clearedidentity = true
+	m.clearedFields[session.FieldIdentityID] = struct{}{}
+}
+
+// IdentityCleared reports if the "identity" edge to the Identity entity was cleared.
+func (m *SessionMutation) IdentityCleared() bool {
+	return m.IdentityIDCleared() || m.clearedidentity
+}
+
+// IdentityIDs returns the "identity" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// IdentityID instead. It exists only for internal usage by the builders.
+func (m *SessionMutation) IdentityIDs() (ids []uuid.UUID) {
+	if id := m.identity; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetIdentity resets all changes to the "identity" edge.
+func (m *SessionMutation) ResetIdentity() {
+	m.identity = nil
+	m.clearedidentity = false
+}
+
 // ClearStaff clears the "staff" edge to the Staff entity.
 func (m *SessionMutation) ClearStaff() {
 	m.clearedstaff = true
@@ -13160,12 +14600,21 @@ func (m *SessionMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *SessionMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 6)
 	if m.account != nil {
 		fields = append(fields, session.FieldAccountID)
 	}
 	if m.staff != nil {
 		fields = append(fields, session.FieldStaffID)
+	}
+	if m.identity != nil {
+		fields = append(fields, session.FieldIdentityID)
+	}
+	if m.user_agent != nil {
+		fields = append(fields, session.FieldUserAgent)
+	}
+	if m.create_time != nil {
+		fields = append(fields, session.FieldCreateTime)
 	}
 	if m.expire_time != nil {
 		fields = append(fields, session.FieldExpireTime)
@@ -13182,6 +14631,12 @@ func (m *SessionMutation) Field(name string) (ent.Value, bool) {
 		return m.AccountID()
 	case session.FieldStaffID:
 		return m.StaffID()
+	case session.FieldIdentityID:
+		return m.IdentityID()
+	case session.FieldUserAgent:
+		return m.UserAgent()
+	case session.FieldCreateTime:
+		return m.CreateTime()
 	case session.FieldExpireTime:
 		return m.ExpireTime()
 	}
@@ -13197,6 +14652,12 @@ func (m *SessionMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldAccountID(ctx)
 	case session.FieldStaffID:
 		return m.OldStaffID(ctx)
+	case session.FieldIdentityID:
+		return m.OldIdentityID(ctx)
+	case session.FieldUserAgent:
+		return m.OldUserAgent(ctx)
+	case session.FieldCreateTime:
+		return m.OldCreateTime(ctx)
 	case session.FieldExpireTime:
 		return m.OldExpireTime(ctx)
 	}
@@ -13221,6 +14682,27 @@ func (m *SessionMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetStaffID(v)
+		return nil
+	case session.FieldIdentityID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetIdentityID(v)
+		return nil
+	case session.FieldUserAgent:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUserAgent(v)
+		return nil
+	case session.FieldCreateTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreateTime(v)
 		return nil
 	case session.FieldExpireTime:
 		v, ok := value.(time.Time)
@@ -13265,6 +14747,9 @@ func (m *SessionMutation) ClearedFields() []string {
 	if m.FieldCleared(session.FieldStaffID) {
 		fields = append(fields, session.FieldStaffID)
 	}
+	if m.FieldCleared(session.FieldIdentityID) {
+		fields = append(fields, session.FieldIdentityID)
+	}
 	return fields
 }
 
@@ -13285,6 +14770,9 @@ func (m *SessionMutation) ClearField(name string) error {
 	case session.FieldStaffID:
 		m.ClearStaffID()
 		return nil
+	case session.FieldIdentityID:
+		m.ClearIdentityID()
+		return nil
 	}
 	return fmt.Errorf("unknown Session nullable field %s", name)
 }
@@ -13299,6 +14787,15 @@ func (m *SessionMutation) ResetField(name string) error {
 	case session.FieldStaffID:
 		m.ResetStaffID()
 		return nil
+	case session.FieldIdentityID:
+		m.ResetIdentityID()
+		return nil
+	case session.FieldUserAgent:
+		m.ResetUserAgent()
+		return nil
+	case session.FieldCreateTime:
+		m.ResetCreateTime()
+		return nil
 	case session.FieldExpireTime:
 		m.ResetExpireTime()
 		return nil
@@ -13308,9 +14805,12 @@ func (m *SessionMutation) ResetField(name string) error {
 
 // AddedEdges returns all edge names that were set/added in this mutation.
 func (m *SessionMutation) AddedEdges() []string {
-	edges := make([]string, 0, 2)
+	edges := make([]string, 0, 3)
 	if m.account != nil {
 		edges = append(edges, session.EdgeAccount)
+	}
+	if m.identity != nil {
+		edges = append(edges, session.EdgeIdentity)
 	}
 	if m.staff != nil {
 		edges = append(edges, session.EdgeStaff)
@@ -13326,6 +14826,10 @@ func (m *SessionMutation) AddedIDs(name string) []ent.Value {
 		if id := m.account; id != nil {
 			return []ent.Value{*id}
 		}
+	case session.EdgeIdentity:
+		if id := m.identity; id != nil {
+			return []ent.Value{*id}
+		}
 	case session.EdgeStaff:
 		if id := m.staff; id != nil {
 			return []ent.Value{*id}
@@ -13336,7 +14840,7 @@ func (m *SessionMutation) AddedIDs(name string) []ent.Value {
 
 // RemovedEdges returns all edge names that were removed in this mutation.
 func (m *SessionMutation) RemovedEdges() []string {
-	edges := make([]string, 0, 2)
+	edges := make([]string, 0, 3)
 	return edges
 }
 
@@ -13348,9 +14852,12 @@ func (m *SessionMutation) RemovedIDs(name string) []ent.Value {
 
 // ClearedEdges returns all edge names that were cleared in this mutation.
 func (m *SessionMutation) ClearedEdges() []string {
-	edges := make([]string, 0, 2)
+	edges := make([]string, 0, 3)
 	if m.clearedaccount {
 		edges = append(edges, session.EdgeAccount)
+	}
+	if m.clearedidentity {
+		edges = append(edges, session.EdgeIdentity)
 	}
 	if m.clearedstaff {
 		edges = append(edges, session.EdgeStaff)
@@ -13364,6 +14871,8 @@ func (m *SessionMutation) EdgeCleared(name string) bool {
 	switch name {
 	case session.EdgeAccount:
 		return m.clearedaccount
+	case session.EdgeIdentity:
+		return m.clearedidentity
 	case session.EdgeStaff:
 		return m.clearedstaff
 	}
@@ -13376,6 +14885,9 @@ func (m *SessionMutation) ClearEdge(name string) error {
 	switch name {
 	case session.EdgeAccount:
 		m.ClearAccount()
+		return nil
+	case session.EdgeIdentity:
+		m.ClearIdentity()
 		return nil
 	case session.EdgeStaff:
 		m.ClearStaff()
@@ -13390,6 +14902,9 @@ func (m *SessionMutation) ResetEdge(name string) error {
 	switch name {
 	case session.EdgeAccount:
 		m.ResetAccount()
+		return nil
+	case session.EdgeIdentity:
+		m.ResetIdentity()
 		return nil
 	case session.EdgeStaff:
 		m.ResetStaff()
@@ -14618,6 +16133,853 @@ func (m *StaffMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *StaffMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Staff edge %s", name)
+}
+
+// StorageEntryMutation represents an operation that mutates the StorageEntry nodes in the graph.
+type StorageEntryMutation struct {
+	config
+	op               Op
+	typ              string
+	id               *uuid.UUID
+	writer           *int32
+	addwriter        *int32
+	key              *string
+	value            *[]byte
+	version          *int64
+	addversion       *int64
+	update_time      *time.Time
+	clearedFields    map[string]struct{}
+	account          *uuid.UUID
+	clearedaccount   bool
+	character        *uuid.UUID
+	clearedcharacter bool
+	done             bool
+	oldValue         func(context.Context) (*StorageEntry, error)
+	predicates       []predicate.StorageEntry
+}
+
+var _ ent.Mutation = (*StorageEntryMutation)(nil)
+
+// storageentryOption allows management of the mutation configuration using functional options.
+type storageentryOption func(*StorageEntryMutation)
+
+// newStorageEntryMutation creates new mutation for the StorageEntry entity.
+func newStorageEntryMutation(c config, op Op, opts ...storageentryOption) *StorageEntryMutation {
+	m := &StorageEntryMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeStorageEntry,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withStorageEntryID sets the ID field of the mutation.
+func withStorageEntryID(id uuid.UUID) storageentryOption {
+	return func(m *StorageEntryMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *StorageEntry
+		)
+		m.oldValue = func(ctx context.Context) (*StorageEntry, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().StorageEntry.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withStorageEntry sets the old StorageEntry of the mutation.
+func withStorageEntry(node *StorageEntry) storageentryOption {
+	return func(m *StorageEntryMutation) {
+		m.oldValue = func(context.Context) (*StorageEntry, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m StorageEntryMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m StorageEntryMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of StorageEntry entities.
+func (m *StorageEntryMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *StorageEntryMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *StorageEntryMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().StorageEntry.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetAccountID sets the "account_id" field.
+func (m *StorageEntryMutation) SetAccountID(u uuid.UUID) {
+	m.account = &u
+}
+
+// AccountID returns the value of the "account_id" field in the mutation.
+func (m *StorageEntryMutation) AccountID() (r uuid.UUID, exists bool) {
+	v := m.account
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAccountID returns the old "account_id" field's value of the StorageEntry entity.
+// If the StorageEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StorageEntryMutation) OldAccountID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAccountID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAccountID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAccountID: %w", err)
+	}
+	return oldValue.AccountID, nil
+}
+
+// ResetAccountID resets all changes to the "account_id" field.
+func (m *StorageEntryMutation) ResetAccountID() {
+	m.account = nil
+}
+
+// SetCharacterID sets the "character_id" field.
+func (m *StorageEntryMutation) SetCharacterID(u uuid.UUID) {
+	m.character = &u
+}
+
+// CharacterID returns the value of the "character_id" field in the mutation.
+func (m *StorageEntryMutation) CharacterID() (r uuid.UUID, exists bool) {
+	v := m.character
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCharacterID returns the old "character_id" field's value of the StorageEntry entity.
+// If the StorageEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StorageEntryMutation) OldCharacterID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCharacterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCharacterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCharacterID: %w", err)
+	}
+	return oldValue.CharacterID, nil
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (m *StorageEntryMutation) ClearCharacterID() {
+	m.character = nil
+	m.clearedFields[storageentry.FieldCharacterID] = struct{}{}
+}
+
+// CharacterIDCleared returns if the "character_id" field was cleared in this mutation.
+func (m *StorageEntryMutation) CharacterIDCleared() bool {
+	_, ok := m.clearedFields[storageentry.FieldCharacterID]
+	return ok
+}
+
+// ResetCharacterID resets all changes to the "character_id" field.
+func (m *StorageEntryMutation) ResetCharacterID() {
+	m.character = nil
+	delete(m.clearedFields, storageentry.FieldCharacterID)
+}
+
+// SetWriter sets the "writer" field.
+func (m *StorageEntryMutation) SetWriter(i int32) {
+	m.writer = &i
+	m.addwriter = nil
+}
+
+// Writer returns the value of the "writer" field in the mutation.
+func (m *StorageEntryMutation) Writer() (r int32, exists bool) {
+	v := m.writer
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWriter returns the old "writer" field's value of the StorageEntry entity.
+// If the StorageEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StorageEntryMutation) OldWriter(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWriter is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWriter requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWriter: %w", err)
+	}
+	return oldValue.Writer, nil
+}
+
+// AddWriter adds i to the "writer" field.
+func (m *StorageEntryMutation) AddWriter(i int32) {
+	if m.addwriter != nil {
+		*m.addwriter += i
+	} else {
+		m.addwriter = &i
+	}
+}
+
+// AddedWriter returns the value that was added to the "writer" field in this mutation.
+func (m *StorageEntryMutation) AddedWriter() (r int32, exists bool) {
+	v := m.addwriter
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetWriter resets all changes to the "writer" field.
+func (m *StorageEntryMutation) ResetWriter() {
+	m.writer = nil
+	m.addwriter = nil
+}
+
+// SetKey sets the "key" field.
+func (m *StorageEntryMutation) SetKey(s string) {
+	m.key = &s
+}
+
+// Key returns the value of the "key" field in the mutation.
+func (m *StorageEntryMutation) Key() (r string, exists bool) {
+	v := m.key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKey returns the old "key" field's value of the StorageEntry entity.
+// If the StorageEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StorageEntryMutation) OldKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKey: %w", err)
+	}
+	return oldValue.Key, nil
+}
+
+// ResetKey resets all changes to the "key" field.
+func (m *StorageEntryMutation) ResetKey() {
+	m.key = nil
+}
+
+// SetValue sets the "value" field.
+func (m *StorageEntryMutation) SetValue(b []byte) {
+	m.value = &b
+}
+
+// Value returns the value of the "value" field in the mutation.
+func (m *StorageEntryMutation) Value() (r []byte, exists bool) {
+	v := m.value
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldValue returns the old "value" field's value of the StorageEntry entity.
+// If the StorageEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StorageEntryMutation) OldValue(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldValue is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldValue requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldValue: %w", err)
+	}
+	return oldValue.Value, nil
+}
+
+// ResetValue resets all changes to the "value" field.
+func (m *StorageEntryMutation) ResetValue() {
+	m.value = nil
+}
+
+// SetVersion sets the "version" field.
+func (m *StorageEntryMutation) SetVersion(i int64) {
+	m.version = &i
+	m.addversion = nil
+}
+
+// Version returns the value of the "version" field in the mutation.
+func (m *StorageEntryMutation) Version() (r int64, exists bool) {
+	v := m.version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVersion returns the old "version" field's value of the StorageEntry entity.
+// If the StorageEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StorageEntryMutation) OldVersion(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVersion is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVersion requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVersion: %w", err)
+	}
+	return oldValue.Version, nil
+}
+
+// AddVersion adds i to the "version" field.
+func (m *StorageEntryMutation) AddVersion(i int64) {
+	if m.addversion != nil {
+		*m.addversion += i
+	} else {
+		m.addversion = &i
+	}
+}
+
+// AddedVersion returns the value that was added to the "version" field in this mutation.
+func (m *StorageEntryMutation) AddedVersion() (r int64, exists bool) {
+	v := m.addversion
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVersion resets all changes to the "version" field.
+func (m *StorageEntryMutation) ResetVersion() {
+	m.version = nil
+	m.addversion = nil
+}
+
+// SetUpdateTime sets the "update_time" field.
+func (m *StorageEntryMutation) SetUpdateTime(t time.Time) {
+	m.update_time = &t
+}
+
+// UpdateTime returns the value of the "update_time" field in the mutation.
+func (m *StorageEntryMutation) UpdateTime() (r time.Time, exists bool) {
+	v := m.update_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUpdateTime returns the old "update_time" field's value of the StorageEntry entity.
+// If the StorageEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *StorageEntryMutation) OldUpdateTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUpdateTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUpdateTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUpdateTime: %w", err)
+	}
+	return oldValue.UpdateTime, nil
+}
+
+// ResetUpdateTime resets all changes to the "update_time" field.
+func (m *StorageEntryMutation) ResetUpdateTime() {
+	m.update_time = nil
+}
+
+// ClearAccount clears the "account" edge to the Account entity.
+func (m *StorageEntryMutation) ClearAccount() {
+	m.clearedaccount = true
+	m.clearedFields[storageentry.FieldAccountID] = struct{}{}
+}
+
+// AccountCleared reports if the "account" edge to the Account entity was cleared.
+func (m *StorageEntryMutation) AccountCleared() bool {
+	return m.clearedaccount
+}
+
+// AccountIDs returns the "account" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// AccountID instead. It exists only for internal usage by the builders.
+func (m *StorageEntryMutation) AccountIDs() (ids []uuid.UUID) {
+	if id := m.account; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetAccount resets all changes to the "account" edge.
+func (m *StorageEntryMutation) ResetAccount() {
+	m.account = nil
+	m.clearedaccount = false
+}
+
+// ClearCharacter clears the "character" edge to the Character entity.
+func (m *StorageEntryMutation) ClearCharacter() {
+	m.clearedcharacter = true
+	m.clearedFields[storageentry.FieldCharacterID] = struct{}{}
+}
+
+// CharacterCleared reports if the "character" edge to the Character entity was cleared.
+func (m *StorageEntryMutation) CharacterCleared() bool {
+	return m.CharacterIDCleared() || m.clearedcharacter
+}
+
+// CharacterIDs returns the "character" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// CharacterID instead. It exists only for internal usage by the builders.
+func (m *StorageEntryMutation) CharacterIDs() (ids []uuid.UUID) {
+	if id := m.character; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetCharacter resets all changes to the "character" edge.
+func (m *StorageEntryMutation) ResetCharacter() {
+	m.character = nil
+	m.clearedcharacter = false
+}
+
+// Where appends a list predicates to the StorageEntryMutation builder.
+func (m *StorageEntryMutation) Where(ps ...predicate.StorageEntry) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the StorageEntryMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *StorageEntryMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.StorageEntry, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *StorageEntryMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *StorageEntryMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (StorageEntry).
+func (m *StorageEntryMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *StorageEntryMutation) Fields() []string {
+	fields := make([]string, 0, 7)
+	if m.account != nil {
+		fields = append(fields, storageentry.FieldAccountID)
+	}
+	if m.character != nil {
+		fields = append(fields, storageentry.FieldCharacterID)
+	}
+	if m.writer != nil {
+		fields = append(fields, storageentry.FieldWriter)
+	}
+	if m.key != nil {
+		fields = append(fields, storageentry.FieldKey)
+	}
+	if m.value != nil {
+		fields = append(fields, storageentry.FieldValue)
+	}
+	if m.version != nil {
+		fields = append(fields, storageentry.FieldVersion)
+	}
+	if m.update_time != nil {
+		fields = append(fields, storageentry.FieldUpdateTime)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *StorageEntryMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case storageentry.FieldAccountID:
+		return m.AccountID()
+	case storageentry.FieldCharacterID:
+		return m.CharacterID()
+	case storageentry.FieldWriter:
+		return m.Writer()
+	case storageentry.FieldKey:
+		return m.Key()
+	case storageentry.FieldValue:
+		return m.Value()
+	case storageentry.FieldVersion:
+		return m.Version()
+	case storageentry.FieldUpdateTime:
+		return m.UpdateTime()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *StorageEntryMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case storageentry.FieldAccountID:
+		return m.OldAccountID(ctx)
+	case storageentry.FieldCharacterID:
+		return m.OldCharacterID(ctx)
+	case storageentry.FieldWriter:
+		return m.OldWriter(ctx)
+	case storageentry.FieldKey:
+		return m.OldKey(ctx)
+	case storageentry.FieldValue:
+		return m.OldValue(ctx)
+	case storageentry.FieldVersion:
+		return m.OldVersion(ctx)
+	case storageentry.FieldUpdateTime:
+		return m.OldUpdateTime(ctx)
+	}
+	return nil, fmt.Errorf("unknown StorageEntry field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StorageEntryMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case storageentry.FieldAccountID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAccountID(v)
+		return nil
+	case storageentry.FieldCharacterID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCharacterID(v)
+		return nil
+	case storageentry.FieldWriter:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWriter(v)
+		return nil
+	case storageentry.FieldKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKey(v)
+		return nil
+	case storageentry.FieldValue:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetValue(v)
+		return nil
+	case storageentry.FieldVersion:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVersion(v)
+		return nil
+	case storageentry.FieldUpdateTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUpdateTime(v)
+		return nil
+	}
+	return fmt.Errorf("unknown StorageEntry field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *StorageEntryMutation) AddedFields() []string {
+	var fields []string
+	if m.addwriter != nil {
+		fields = append(fields, storageentry.FieldWriter)
+	}
+	if m.addversion != nil {
+		fields = append(fields, storageentry.FieldVersion)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *StorageEntryMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case storageentry.FieldWriter:
+		return m.AddedWriter()
+	case storageentry.FieldVersion:
+		return m.AddedVersion()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *StorageEntryMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case storageentry.FieldWriter:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddWriter(v)
+		return nil
+	case storageentry.FieldVersion:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVersion(v)
+		return nil
+	}
+	return fmt.Errorf("unknown StorageEntry numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *StorageEntryMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(storageentry.FieldCharacterID) {
+		fields = append(fields, storageentry.FieldCharacterID)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *StorageEntryMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *StorageEntryMutation) ClearField(name string) error {
+	switch name {
+	case storageentry.FieldCharacterID:
+		m.ClearCharacterID()
+		return nil
+	}
+	return fmt.Errorf("unknown StorageEntry nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *StorageEntryMutation) ResetField(name string) error {
+	switch name {
+	case storageentry.FieldAccountID:
+		m.ResetAccountID()
+		return nil
+	case storageentry.FieldCharacterID:
+		m.ResetCharacterID()
+		return nil
+	case storageentry.FieldWriter:
+		m.ResetWriter()
+		return nil
+	case storageentry.FieldKey:
+		m.ResetKey()
+		return nil
+	case storageentry.FieldValue:
+		m.ResetValue()
+		return nil
+	case storageentry.FieldVersion:
+		m.ResetVersion()
+		return nil
+	case storageentry.FieldUpdateTime:
+		m.ResetUpdateTime()
+		return nil
+	}
+	return fmt.Errorf("unknown StorageEntry field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *StorageEntryMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.account != nil {
+		edges = append(edges, storageentry.EdgeAccount)
+	}
+	if m.character != nil {
+		edges = append(edges, storageentry.EdgeCharacter)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *StorageEntryMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case storageentry.EdgeAccount:
+		if id := m.account; id != nil {
+			return []ent.Value{*id}
+		}
+	case storageentry.EdgeCharacter:
+		if id := m.character; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *StorageEntryMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *StorageEntryMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *StorageEntryMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedaccount {
+		edges = append(edges, storageentry.EdgeAccount)
+	}
+	if m.clearedcharacter {
+		edges = append(edges, storageentry.EdgeCharacter)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *StorageEntryMutation) EdgeCleared(name string) bool {
+	switch name {
+	case storageentry.EdgeAccount:
+		return m.clearedaccount
+	case storageentry.EdgeCharacter:
+		return m.clearedcharacter
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *StorageEntryMutation) ClearEdge(name string) error {
+	switch name {
+	case storageentry.EdgeAccount:
+		m.ClearAccount()
+		return nil
+	case storageentry.EdgeCharacter:
+		m.ClearCharacter()
+		return nil
+	}
+	return fmt.Errorf("unknown StorageEntry unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *StorageEntryMutation) ResetEdge(name string) error {
+	switch name {
+	case storageentry.EdgeAccount:
+		m.ResetAccount()
+		return nil
+	case storageentry.EdgeCharacter:
+		m.ResetCharacter()
+		return nil
+	}
+	return fmt.Errorf("unknown StorageEntry edge %s", name)
 }
 
 // WorldMutation represents an operation that mutates the World nodes in the graph.

@@ -22,6 +22,8 @@ type Receipt struct {
 	RequestHash string `json:"request_hash,omitempty"`
 	// Reply holds the value of the "reply" field.
 	Reply []byte `json:"reply,omitempty"`
+	// CharacterID holds the value of the "character_id" field.
+	CharacterID uuid.UUID `json:"character_id,omitempty"`
 	// CreateTime holds the value of the "create_time" field.
 	CreateTime   time.Time `json:"create_time,omitempty"`
 	selectValues sql.SelectValues
@@ -38,7 +40,7 @@ func (*Receipt) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullString)
 		case receipt.FieldCreateTime:
 			values[i] = new(sql.NullTime)
-		case receipt.FieldID:
+		case receipt.FieldID, receipt.FieldCharacterID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -72,6 +74,12 @@ func (_m *Receipt) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field reply", values[i])
 			} else if value != nil {
 				_m.Reply = *value
+			}
+		case receipt.FieldCharacterID:
+			if value, ok := values[i].(*uuid.UUID); !ok {
+				return fmt.Errorf("unexpected type %T for field character_id", values[i])
+			} else if value != nil {
+				_m.CharacterID = *value
 			}
 		case receipt.FieldCreateTime:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -120,6 +128,9 @@ func (_m *Receipt) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("reply=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Reply))
+	builder.WriteString(", ")
+	builder.WriteString("character_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.CharacterID))
 	builder.WriteString(", ")
 	builder.WriteString("create_time=")
 	builder.WriteString(_m.CreateTime.Format(time.ANSIC))

@@ -36,6 +36,20 @@ func (_c *ReceiptCreate) SetReply(v []byte) *ReceiptCreate {
 	return _c
 }
 
+// SetCharacterID sets the "character_id" field.
+func (_c *ReceiptCreate) SetCharacterID(v uuid.UUID) *ReceiptCreate {
+	_c.mutation.SetCharacterID(v)
+	return _c
+}
+
+// SetNillableCharacterID sets the "character_id" field if the given value is not nil.
+func (_c *ReceiptCreate) SetNillableCharacterID(v *uuid.UUID) *ReceiptCreate {
+	if v != nil {
+		_c.SetCharacterID(*v)
+	}
+	return _c
+}
+
 // SetCreateTime sets the "create_time" field.
 func (_c *ReceiptCreate) SetCreateTime(v time.Time) *ReceiptCreate {
 	_c.mutation.SetCreateTime(v)
@@ -132,6 +146,10 @@ func (_c *ReceiptCreate) createSpec() (*Receipt, *sqlgraph.CreateSpec) {
 		_spec.SetField(receipt.FieldReply, field.TypeBytes, value)
 		_node.Reply = value
 	}
+	if value, ok := _c.mutation.CharacterID(); ok {
+		_spec.SetField(receipt.FieldCharacterID, field.TypeUUID, value)
+		_node.CharacterID = value
+	}
 	if value, ok := _c.mutation.CreateTime(); ok {
 		_spec.SetField(receipt.FieldCreateTime, field.TypeTime, value)
 		_node.CreateTime = value
@@ -215,6 +233,24 @@ func (u *ReceiptUpsert) UpdateReply() *ReceiptUpsert {
 // ClearReply clears the value of the "reply" field.
 func (u *ReceiptUpsert) ClearReply() *ReceiptUpsert {
 	u.SetNull(receipt.FieldReply)
+	return u
+}
+
+// SetCharacterID sets the "character_id" field.
+func (u *ReceiptUpsert) SetCharacterID(v uuid.UUID) *ReceiptUpsert {
+	u.Set(receipt.FieldCharacterID, v)
+	return u
+}
+
+// UpdateCharacterID sets the "character_id" field to the value that was provided on create.
+func (u *ReceiptUpsert) UpdateCharacterID() *ReceiptUpsert {
+	u.SetExcluded(receipt.FieldCharacterID)
+	return u
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (u *ReceiptUpsert) ClearCharacterID() *ReceiptUpsert {
+	u.SetNull(receipt.FieldCharacterID)
 	return u
 }
 
@@ -310,6 +346,27 @@ func (u *ReceiptUpsertOne) UpdateReply() *ReceiptUpsertOne {
 func (u *ReceiptUpsertOne) ClearReply() *ReceiptUpsertOne {
 	return u.Update(func(s *ReceiptUpsert) {
 		s.ClearReply()
+	})
+}
+
+// SetCharacterID sets the "character_id" field.
+func (u *ReceiptUpsertOne) SetCharacterID(v uuid.UUID) *ReceiptUpsertOne {
+	return u.Update(func(s *ReceiptUpsert) {
+		s.SetCharacterID(v)
+	})
+}
+
+// UpdateCharacterID sets the "character_id" field to the value that was provided on create.
+func (u *ReceiptUpsertOne) UpdateCharacterID() *ReceiptUpsertOne {
+	return u.Update(func(s *ReceiptUpsert) {
+		s.UpdateCharacterID()
+	})
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (u *ReceiptUpsertOne) ClearCharacterID() *ReceiptUpsertOne {
+	return u.Update(func(s *ReceiptUpsert) {
+		s.ClearCharacterID()
 	})
 }
 
@@ -573,6 +630,27 @@ func (u *ReceiptUpsertBulk) UpdateReply() *ReceiptUpsertBulk {
 func (u *ReceiptUpsertBulk) ClearReply() *ReceiptUpsertBulk {
 	return u.Update(func(s *ReceiptUpsert) {
 		s.ClearReply()
+	})
+}
+
+// SetCharacterID sets the "character_id" field.
+func (u *ReceiptUpsertBulk) SetCharacterID(v uuid.UUID) *ReceiptUpsertBulk {
+	return u.Update(func(s *ReceiptUpsert) {
+		s.SetCharacterID(v)
+	})
+}
+
+// UpdateCharacterID sets the "character_id" field to the value that was provided on create.
+func (u *ReceiptUpsertBulk) UpdateCharacterID() *ReceiptUpsertBulk {
+	return u.Update(func(s *ReceiptUpsert) {
+		s.UpdateCharacterID()
+	})
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (u *ReceiptUpsertBulk) ClearCharacterID() *ReceiptUpsertBulk {
+	return u.Update(func(s *ReceiptUpsert) {
+		s.ClearCharacterID()
 	})
 }
 

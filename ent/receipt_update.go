@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
+	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/receipt"
 )
@@ -51,6 +52,26 @@ func (_u *ReceiptUpdate) SetReply(v []byte) *ReceiptUpdate {
 // ClearReply clears the value of the "reply" field.
 func (_u *ReceiptUpdate) ClearReply() *ReceiptUpdate {
 	_u.mutation.ClearReply()
+	return _u
+}
+
+// SetCharacterID sets the "character_id" field.
+func (_u *ReceiptUpdate) SetCharacterID(v uuid.UUID) *ReceiptUpdate {
+	_u.mutation.SetCharacterID(v)
+	return _u
+}
+
+// SetNillableCharacterID sets the "character_id" field if the given value is not nil.
+func (_u *ReceiptUpdate) SetNillableCharacterID(v *uuid.UUID) *ReceiptUpdate {
+	if v != nil {
+		_u.SetCharacterID(*v)
+	}
+	return _u
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (_u *ReceiptUpdate) ClearCharacterID() *ReceiptUpdate {
+	_u.mutation.ClearCharacterID()
 	return _u
 }
 
@@ -118,6 +139,12 @@ func (_u *ReceiptUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if _u.mutation.ReplyCleared() {
 		_spec.ClearField(receipt.FieldReply, field.TypeBytes)
 	}
+	if value, ok := _u.mutation.CharacterID(); ok {
+		_spec.SetField(receipt.FieldCharacterID, field.TypeUUID, value)
+	}
+	if _u.mutation.CharacterIDCleared() {
+		_spec.ClearField(receipt.FieldCharacterID, field.TypeUUID)
+	}
 	if value, ok := _u.mutation.CreateTime(); ok {
 		_spec.SetField(receipt.FieldCreateTime, field.TypeTime, value)
 	}
@@ -164,6 +191,26 @@ func (_u *ReceiptUpdateOne) SetReply(v []byte) *ReceiptUpdateOne {
 // ClearReply clears the value of the "reply" field.
 func (_u *ReceiptUpdateOne) ClearReply() *ReceiptUpdateOne {
 	_u.mutation.ClearReply()
+	return _u
+}
+
+// SetCharacterID sets the "character_id" field.
+func (_u *ReceiptUpdateOne) SetCharacterID(v uuid.UUID) *ReceiptUpdateOne {
+	_u.mutation.SetCharacterID(v)
+	return _u
+}
+
+// SetNillableCharacterID sets the "character_id" field if the given value is not nil.
+func (_u *ReceiptUpdateOne) SetNillableCharacterID(v *uuid.UUID) *ReceiptUpdateOne {
+	if v != nil {
+		_u.SetCharacterID(*v)
+	}
+	return _u
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (_u *ReceiptUpdateOne) ClearCharacterID() *ReceiptUpdateOne {
+	_u.mutation.ClearCharacterID()
 	return _u
 }
 
@@ -260,6 +307,12 @@ func (_u *ReceiptUpdateOne) sqlSave(ctx context.Context) (_node *Receipt, err er
 	}
 	if _u.mutation.ReplyCleared() {
 		_spec.ClearField(receipt.FieldReply, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.CharacterID(); ok {
+		_spec.SetField(receipt.FieldCharacterID, field.TypeUUID, value)
+	}
+	if _u.mutation.CharacterIDCleared() {
+		_spec.ClearField(receipt.FieldCharacterID, field.TypeUUID)
 	}
 	if value, ok := _u.mutation.CreateTime(); ok {
 		_spec.SetField(receipt.FieldCreateTime, field.TypeTime, value)

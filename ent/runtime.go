@@ -16,6 +16,7 @@ import (
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/schema"
+	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/staff"
 	"github.com/waystone-games/waystone/ent/world"
 )
@@ -32,6 +33,10 @@ func init() {
 	apikey.DefaultID = apikeyDescID.Default.(func() uuid.UUID)
 	accountFields := schema.Account{}.Fields()
 	_ = accountFields
+	// accountDescStorageVersion is the schema descriptor for storage_version field.
+	accountDescStorageVersion := accountFields[2].Descriptor()
+	// account.DefaultStorageVersion holds the default value on creation for the storage_version field.
+	account.DefaultStorageVersion = accountDescStorageVersion.Default.(int64)
 	// accountDescID is the schema descriptor for id field.
 	accountDescID := accountFields[0].Descriptor()
 	// account.DefaultID holds the default value on creation for the id field.
@@ -102,6 +107,10 @@ func init() {
 	heraldentry.DefaultID = heraldentryDescID.Default.(func() uuid.UUID)
 	identityFields := schema.Identity{}.Fields()
 	_ = identityFields
+	// identityDescPasswordHash is the schema descriptor for password_hash field.
+	identityDescPasswordHash := identityFields[5].Descriptor()
+	// identity.DefaultPasswordHash holds the default value on creation for the password_hash field.
+	identity.DefaultPasswordHash = identityDescPasswordHash.Default.(string)
 	// identityDescID is the schema descriptor for id field.
 	identityDescID := identityFields[0].Descriptor()
 	// identity.DefaultID holds the default value on creation for the id field.
@@ -109,7 +118,7 @@ func init() {
 	journalentryFields := schema.JournalEntry{}.Fields()
 	_ = journalentryFields
 	// journalentryDescMods is the schema descriptor for mods field.
-	journalentryDescMods := journalentryFields[12].Descriptor()
+	journalentryDescMods := journalentryFields[13].Descriptor()
 	// journalentry.DefaultMods holds the default value on creation for the mods field.
 	journalentry.DefaultMods = journalentryDescMods.Default.(string)
 	moveFields := schema.Move{}.Fields()
@@ -130,6 +139,12 @@ func init() {
 	releaseDescID := releaseFields[0].Descriptor()
 	// release.DefaultID holds the default value on creation for the id field.
 	release.DefaultID = releaseDescID.Default.(func() uuid.UUID)
+	sessionFields := schema.Session{}.Fields()
+	_ = sessionFields
+	// sessionDescUserAgent is the schema descriptor for user_agent field.
+	sessionDescUserAgent := sessionFields[4].Descriptor()
+	// session.DefaultUserAgent holds the default value on creation for the user_agent field.
+	session.DefaultUserAgent = sessionDescUserAgent.Default.(string)
 	staffFields := schema.Staff{}.Fields()
 	_ = staffFields
 	// staffDescID is the schema descriptor for id field.

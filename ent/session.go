@@ -11,6 +11,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/staff"
 )
@@ -25,6 +26,12 @@ type Session struct {
 	AccountID uuid.UUID `json:"account_id,omitempty"`
 	// StaffID holds the value of the "staff_id" field.
 	StaffID uuid.UUID `json:"staff_id,omitempty"`
+	// What a player signed in with.
+	IdentityID uuid.UUID `json:"identity_id,omitempty"`
+	// UserAgent holds the value of the "user_agent" field.
+	UserAgent string `json:"user_agent,omitempty"`
+	// CreateTime holds the value of the "create_time" field.
+	CreateTime time.Time `json:"create_time,omitempty"`
 	// ExpireTime holds the value of the "expire_time" field.
 	ExpireTime time.Time `json:"expire_time,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -37,11 +44,13 @@ type Session struct {
 type SessionEdges struct {
 	// Account holds the value of the account edge.
 	Account *Account `json:"account,omitempty"`
+	// Identity holds the value of the identity edge.
+	Identity *Identity `json:"identity,omitempty"`
 	// Staff holds the value of the staff edge.
 	Staff *Staff `json:"staff,omitempty"`
 	// loadedTypes holds the information for reporting if a
 	// type was loaded (or requested) in eager-loading or not.
-	loadedTypes [2]bool
+	loadedTypes [3]bool
 }
 
 // AccountOrErr returns the Account value or an error if the edge
@@ -55,12 +64,23 @@ func (e SessionEdges) AccountOrErr() (*Account, error) {
 	return nil, &NotLoadedError{edge: "account"}
 }
 
+// IdentityOrErr returns the Identity value or an error if the edge
+// was not loaded in eager-loading, or loaded but was not found.
+func (e SessionEdges) IdentityOrErr() (*Identity, error) {
+	if e.Identity != nil {
+		return e.Identity, nil
+	} else if e.loadedTypes[1] {
+		return nil, &NotFoundError{label: identity.Label}
+	}
+	return nil, &NotLoadedError{edge: "identity"}
+}
+
 // StaffOrErr returns the Staff value or an error if the edge
 // was not loaded in eager-loading, or loaded but was not found.
 func (e SessionEdges) StaffOrErr() (*Staff, error) {
 	if e.Staff != nil {
 		return e.Staff, nil
-	} else if e.loadedTypes[1] {
+	} else if e.loadedTypes[2] {
 		return nil, &NotFoundError{label: staff.Label}
 	}
 	return nil, &NotLoadedError{edge: "staff"}
@@ -71,11 +91,11 @@ func (*Session) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case session.FieldID:
+		case session.FieldID, session.FieldUserAgent:
 			values[i] = new(sql.NullString)
-		case session.FieldExpireTime:
+		case session.FieldCreateTime, session.FieldExpireTime:
 			values[i] = new(sql.NullTime)
-		case session.FieldAccountID, session.FieldStaffID:
+		case session.FieldAccountID, session.FieldStaffID, session.FieldIdentityID:
 			values[i] = new(uuid.UUID)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -110,6 +130,24 @@ func (_m *Session) assignValues(columns []string, values []any) error {
 			} else if value != nil {
 				_m.StaffID = *value
 			}
+		case session.FieldIdentityID:
+			if value, ok := values[i].(*uuid.UUID); !ok {
+				return fmt.Errorf("unexpected type %T for field identity_id", values[i])
+			} else if value != nil {
+				_m.IdentityID = *value
+			}
+		case session.FieldUserAgent:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field user_agent", values[i])
+			} else if value.Valid {
+				_m.UserAgent = value.String
+			}
+		case session.FieldCreateTime:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field create_time", values[i])
+			} else if value.Valid {
+				_m.CreateTime = value.Time
+			}
 		case session.FieldExpireTime:
 			if value, ok := values[i].(*sql.NullTime); !ok {
 				return fmt.Errorf("unexpected type %T for field expire_time", values[i])
@@ -132,6 +170,11 @@ func (_m *Session) Value(name string) (ent.Value, error) {
 // QueryAccount queries the "account" edge of the Session entity.
 func (_m *Session) QueryAccount() *AccountQuery {
 	return NewSessionClient(_m.config).QueryAccount(_m)
+}
+
+// QueryIdentity queries the "identity" edge of the Session entity.
+func (_m *Session) QueryIdentity() *IdentityQuery {
+	return NewSessionClient(_m.config).QueryIdentity(_m)
 }
 
 // QueryStaff queries the "staff" edge of the Session entity.
@@ -167,6 +210,15 @@ func (_m *Session) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("staff_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.StaffID))
+	builder.WriteString(", ")
+	builder.WriteString("identity_id=")
+	builder.WriteString(fmt.Sprintf("%v", _m.IdentityID))
+	builder.WriteString(", ")
+	builder.WriteString("user_agent=")
+	builder.WriteString(_m.UserAgent)
+	builder.WriteString(", ")
+	builder.WriteString("create_time=")
+	builder.WriteString(_m.CreateTime.Format(time.ANSIC))
 	builder.WriteString(", ")
 	builder.WriteString("expire_time=")
 	builder.WriteString(_m.ExpireTime.Format(time.ANSIC))

@@ -14,6 +14,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/staff"
 )
@@ -54,6 +55,40 @@ func (_c *SessionCreate) SetNillableStaffID(v *uuid.UUID) *SessionCreate {
 	return _c
 }
 
+// SetIdentityID sets the "identity_id" field.
+func (_c *SessionCreate) SetIdentityID(v uuid.UUID) *SessionCreate {
+	_c.mutation.SetIdentityID(v)
+	return _c
+}
+
+// SetNillableIdentityID sets the "identity_id" field if the given value is not nil.
+func (_c *SessionCreate) SetNillableIdentityID(v *uuid.UUID) *SessionCreate {
+	if v != nil {
+		_c.SetIdentityID(*v)
+	}
+	return _c
+}
+
+// SetUserAgent sets the "user_agent" field.
+func (_c *SessionCreate) SetUserAgent(v string) *SessionCreate {
+	_c.mutation.SetUserAgent(v)
+	return _c
+}
+
+// SetNillableUserAgent sets the "user_agent" field if the given value is not nil.
+func (_c *SessionCreate) SetNillableUserAgent(v *string) *SessionCreate {
+	if v != nil {
+		_c.SetUserAgent(*v)
+	}
+	return _c
+}
+
+// SetCreateTime sets the "create_time" field.
+func (_c *SessionCreate) SetCreateTime(v time.Time) *SessionCreate {
+	_c.mutation.SetCreateTime(v)
+	return _c
+}
+
 // SetExpireTime sets the "expire_time" field.
 func (_c *SessionCreate) SetExpireTime(v time.Time) *SessionCreate {
 	_c.mutation.SetExpireTime(v)
@@ -71,6 +106,11 @@ func (_c *SessionCreate) SetAccount(v *Account) *SessionCreate {
 	return _c.SetAccountID(v.ID)
 }
 
+// SetIdentity sets the "identity" edge to the Identity entity.
+func (_c *SessionCreate) SetIdentity(v *Identity) *SessionCreate {
+	return _c.SetIdentityID(v.ID)
+}
+
 // SetStaff sets the "staff" edge to the Staff entity.
 func (_c *SessionCreate) SetStaff(v *Staff) *SessionCreate {
 	return _c.SetStaffID(v.ID)
@@ -83,6 +123,7 @@ func (_c *SessionCreate) Mutation() *SessionMutation {
 
 // Save creates the Session in the database.
 func (_c *SessionCreate) Save(ctx context.Context) (*Session, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -108,8 +149,22 @@ func (_c *SessionCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *SessionCreate) defaults() {
+	if _, ok := _c.mutation.UserAgent(); !ok {
+		v := session.DefaultUserAgent
+		_c.mutation.SetUserAgent(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *SessionCreate) check() error {
+	if _, ok := _c.mutation.UserAgent(); !ok {
+		return &ValidationError{Name: "user_agent", err: errors.New(`ent: missing required field "Session.user_agent"`)}
+	}
+	if _, ok := _c.mutation.CreateTime(); !ok {
+		return &ValidationError{Name: "create_time", err: errors.New(`ent: missing required field "Session.create_time"`)}
+	}
 	if _, ok := _c.mutation.ExpireTime(); !ok {
 		return &ValidationError{Name: "expire_time", err: errors.New(`ent: missing required field "Session.expire_time"`)}
 	}
@@ -149,6 +204,14 @@ func (_c *SessionCreate) createSpec() (*Session, *sqlgraph.CreateSpec) {
 		_node.ID = id
 		_spec.ID.Value = id
 	}
+	if value, ok := _c.mutation.UserAgent(); ok {
+		_spec.SetField(session.FieldUserAgent, field.TypeString, value)
+		_node.UserAgent = value
+	}
+	if value, ok := _c.mutation.CreateTime(); ok {
+		_spec.SetField(session.FieldCreateTime, field.TypeTime, value)
+		_node.CreateTime = value
+	}
 	if value, ok := _c.mutation.ExpireTime(); ok {
 		_spec.SetField(session.FieldExpireTime, field.TypeTime, value)
 		_node.ExpireTime = value
@@ -168,6 +231,23 @@ func (_c *SessionCreate) createSpec() (*Session, *sqlgraph.CreateSpec) {
 			edge.Target.Nodes = append(edge.Target.Nodes, k)
 		}
 		_node.AccountID = nodes[0]
+		_spec.Edges = append(_spec.Edges, edge)
+	}
+	if nodes := _c.mutation.IdentityIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   session.IdentityTable,
+			Columns: []string{session.IdentityColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(identity.FieldID, field.TypeUUID),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_node.IdentityID = nodes[0]
 		_spec.Edges = append(_spec.Edges, edge)
 	}
 	if nodes := _c.mutation.StaffIDs(); len(nodes) > 0 {
@@ -275,6 +355,36 @@ func (u *SessionUpsert) ClearStaffID() *SessionUpsert {
 	return u
 }
 
+// SetIdentityID sets the "identity_id" field.
+func (u *SessionUpsert) SetIdentityID(v uuid.UUID) *SessionUpsert {
+	u.Set(session.FieldIdentityID, v)
+	return u
+}
+
+// UpdateIdentityID sets the "identity_id" field to the value that was provided on create.
+func (u *SessionUpsert) UpdateIdentityID() *SessionUpsert {
+	u.SetExcluded(session.FieldIdentityID)
+	return u
+}
+
+// ClearIdentityID clears the value of the "identity_id" field.
+func (u *SessionUpsert) ClearIdentityID() *SessionUpsert {
+	u.SetNull(session.FieldIdentityID)
+	return u
+}
+
+// SetUserAgent sets the "user_agent" field.
+func (u *SessionUpsert) SetUserAgent(v string) *SessionUpsert {
+	u.Set(session.FieldUserAgent, v)
+	return u
+}
+
+// UpdateUserAgent sets the "user_agent" field to the value that was provided on create.
+func (u *SessionUpsert) UpdateUserAgent() *SessionUpsert {
+	u.SetExcluded(session.FieldUserAgent)
+	return u
+}
+
 // SetExpireTime sets the "expire_time" field.
 func (u *SessionUpsert) SetExpireTime(v time.Time) *SessionUpsert {
 	u.Set(session.FieldExpireTime, v)
@@ -303,6 +413,9 @@ func (u *SessionUpsertOne) UpdateNewValues() *SessionUpsertOne {
 	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
 		if _, exists := u.create.mutation.ID(); exists {
 			s.SetIgnore(session.FieldID)
+		}
+		if _, exists := u.create.mutation.CreateTime(); exists {
+			s.SetIgnore(session.FieldCreateTime)
 		}
 	}))
 	return u
@@ -377,6 +490,41 @@ func (u *SessionUpsertOne) ClearStaffID() *SessionUpsertOne {
 	})
 }
 
+// SetIdentityID sets the "identity_id" field.
+func (u *SessionUpsertOne) SetIdentityID(v uuid.UUID) *SessionUpsertOne {
+	return u.Update(func(s *SessionUpsert) {
+		s.SetIdentityID(v)
+	})
+}
+
+// UpdateIdentityID sets the "identity_id" field to the value that was provided on create.
+func (u *SessionUpsertOne) UpdateIdentityID() *SessionUpsertOne {
+	return u.Update(func(s *SessionUpsert) {
+		s.UpdateIdentityID()
+	})
+}
+
+// ClearIdentityID clears the value of the "identity_id" field.
+func (u *SessionUpsertOne) ClearIdentityID() *SessionUpsertOne {
+	return u.Update(func(s *SessionUpsert) {
+		s.ClearIdentityID()
+	})
+}
+
+// SetUserAgent sets the "user_agent" field.
+func (u *SessionUpsertOne) SetUserAgent(v string) *SessionUpsertOne {
+	return u.Update(func(s *SessionUpsert) {
+		s.SetUserAgent(v)
+	})
+}
+
+// UpdateUserAgent sets the "user_agent" field to the value that was provided on create.
+func (u *SessionUpsertOne) UpdateUserAgent() *SessionUpsertOne {
+	return u.Update(func(s *SessionUpsert) {
+		s.UpdateUserAgent()
+	})
+}
+
 // SetExpireTime sets the "expire_time" field.
 func (u *SessionUpsertOne) SetExpireTime(v time.Time) *SessionUpsertOne {
 	return u.Update(func(s *SessionUpsert) {
@@ -448,6 +596,7 @@ func (_c *SessionCreateBulk) Save(ctx context.Context) ([]*Session, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*SessionMutation)
 				if !ok {
@@ -573,6 +722,9 @@ func (u *SessionUpsertBulk) UpdateNewValues() *SessionUpsertBulk {
 			if _, exists := b.mutation.ID(); exists {
 				s.SetIgnore(session.FieldID)
 			}
+			if _, exists := b.mutation.CreateTime(); exists {
+				s.SetIgnore(session.FieldCreateTime)
+			}
 		}
 	}))
 	return u
@@ -644,6 +796,41 @@ func (u *SessionUpsertBulk) UpdateStaffID() *SessionUpsertBulk {
 func (u *SessionUpsertBulk) ClearStaffID() *SessionUpsertBulk {
 	return u.Update(func(s *SessionUpsert) {
 		s.ClearStaffID()
+	})
+}
+
+// SetIdentityID sets the "identity_id" field.
+func (u *SessionUpsertBulk) SetIdentityID(v uuid.UUID) *SessionUpsertBulk {
+	return u.Update(func(s *SessionUpsert) {
+		s.SetIdentityID(v)
+	})
+}
+
+// UpdateIdentityID sets the "identity_id" field to the value that was provided on create.
+func (u *SessionUpsertBulk) UpdateIdentityID() *SessionUpsertBulk {
+	return u.Update(func(s *SessionUpsert) {
+		s.UpdateIdentityID()
+	})
+}
+
+// ClearIdentityID clears the value of the "identity_id" field.
+func (u *SessionUpsertBulk) ClearIdentityID() *SessionUpsertBulk {
+	return u.Update(func(s *SessionUpsert) {
+		s.ClearIdentityID()
+	})
+}
+
+// SetUserAgent sets the "user_agent" field.
+func (u *SessionUpsertBulk) SetUserAgent(v string) *SessionUpsertBulk {
+	return u.Update(func(s *SessionUpsert) {
+		s.SetUserAgent(v)
+	})
+}
+
+// UpdateUserAgent sets the "user_agent" field to the value that was provided on create.
+func (u *SessionUpsertBulk) UpdateUserAgent() *SessionUpsertBulk {
+	return u.Update(func(s *SessionUpsert) {
+		s.UpdateUserAgent()
 	})
 }
 

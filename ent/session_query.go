@@ -14,6 +14,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -22,13 +23,14 @@ import (
 // SessionQuery is the builder for querying Session entities.
 type SessionQuery struct {
 	config
-	ctx         *QueryContext
-	order       []session.OrderOption
-	inters      []Interceptor
-	predicates  []predicate.Session
-	withAccount *AccountQuery
-	withStaff   *StaffQuery
-	modifiers   []func(*sql.Selector)
+	ctx          *QueryContext
+	order        []session.OrderOption
+	inters       []Interceptor
+	predicates   []predicate.Session
+	withAccount  *AccountQuery
+	withIdentity *IdentityQuery
+	withStaff    *StaffQuery
+	modifiers    []func(*sql.Selector)
 	// intermediate query (i.e. traversal path).
 	sql  *sql.Selector
 	path func(context.Context) (*sql.Selector, error)
@@ -80,6 +82,28 @@ func (_q *SessionQuery) QueryAccount() *AccountQuery {
 			sqlgraph.From(session.Table, session.FieldID, selector),
 			sqlgraph.To(account.Table, account.FieldID),
 			sqlgraph.Edge(sqlgraph.M2O, false, session.AccountTable, session.AccountColumn),
+		)
+		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
+		return fromU, nil
+	}
+	return query
+}
+
+// QueryIdentity chains the current query on the "identity" edge.
+func (_q *SessionQuery) QueryIdentity() *IdentityQuery {
+	query := (&IdentityClient{config: _q.config}).Query()
+	query.path = func(ctx context.Context) (fromU *sql.Selector, err error) {
+		if err := _q.prepareQuery(ctx); err != nil {
+			return nil, err
+		}
+		selector := _q.sqlQuery(ctx)
+		if err := selector.Err(); err != nil {
+			return nil, err
+		}
+		step := sqlgraph.NewStep(
+			sqlgraph.From(session.Table, session.FieldID, selector),
+			sqlgraph.To(identity.Table, identity.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, session.IdentityTable, session.IdentityColumn),
 		)
 		fromU = sqlgraph.SetNeighbors(_q.driver.Dialect(), step)
 		return fromU, nil
@@ -296,13 +320,14 @@ func (_q *SessionQuery) Clone() *SessionQuery {
 		return nil
 	}
 	return &SessionQuery{
-		config:      _q.config,
-		ctx:         _q.ctx.Clone(),
-		order:       append([]session.OrderOption{}, _q.order...),
-		inters:      append([]Interceptor{}, _q.inters...),
-		predicates:  append([]predicate.Session{}, _q.predicates...),
-		withAccount: _q.withAccount.Clone(),
-		withStaff:   _q.withStaff.Clone(),
+		config:       _q.config,
+		ctx:          _q.ctx.Clone(),
+		order:        append([]session.OrderOption{}, _q.order...),
+		inters:       append([]Interceptor{}, _q.inters...),
+		predicates:   append([]predicate.Session{}, _q.predicates...),
+		withAccount:  _q.withAccount.Clone(),
+		withIdentity: _q.withIdentity.Clone(),
+		withStaff:    _q.withStaff.Clone(),
 		// clone intermediate query.
 		sql:  _q.sql.Clone(),
 		path: _q.path,
@@ -317,6 +342,17 @@ func (_q *SessionQuery) WithAccount(opts ...func(*AccountQuery)) *SessionQuery {
 		opt(query)
 	}
 	_q.withAccount = query
+	return _q
+}
+
+// WithIdentity tells the query-builder to eager-load the nodes that are connected to
+// the "identity" edge. The optional arguments are used to configure the query builder of the edge.
+func (_q *SessionQuery) WithIdentity(opts ...func(*IdentityQuery)) *SessionQuery {
+	query := (&IdentityClient{config: _q.config}).Query()
+	for _, opt := range opts {
+		opt(query)
+	}
+	_q.withIdentity = query
 	return _q
 }
 
@@ -409,8 +445,9 @@ func (_q *SessionQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Sess
 	var (
 		nodes       = []*Session{}
 		_spec       = _q.querySpec()
-		loadedTypes = [2]bool{
+		loadedTypes = [3]bool{
 			_q.withAccount != nil,
+			_q.withIdentity != nil,
 			_q.withStaff != nil,
 		}
 	)
@@ -438,6 +475,12 @@ func (_q *SessionQuery) sqlAll(ctx context.Context, hooks ...queryHook) ([]*Sess
 	if query := _q.withAccount; query != nil {
 		if err := _q.loadAccount(ctx, query, nodes, nil,
 			func(n *Session, e *Account) { n.Edges.Account = e }); err != nil {
+			return nil, err
+		}
+	}
+	if query := _q.withIdentity; query != nil {
+		if err := _q.loadIdentity(ctx, query, nodes, nil,
+			func(n *Session, e *Identity) { n.Edges.Identity = e }); err != nil {
 			return nil, err
 		}
 	}
@@ -472,6 +515,35 @@ func (_q *SessionQuery) loadAccount(ctx context.Context, query *AccountQuery, no
 		nodes, ok := nodeids[n.ID]
 		if !ok {
 			return fmt.Errorf(`unexpected foreign-key "account_id" returned %v`, n.ID)
+		}
+		for i := range nodes {
+			assign(nodes[i], n)
+		}
+	}
+	return nil
+}
+func (_q *SessionQuery) loadIdentity(ctx context.Context, query *IdentityQuery, nodes []*Session, init func(*Session), assign func(*Session, *Identity)) error {
+	ids := make([]uuid.UUID, 0, len(nodes))
+	nodeids := make(map[uuid.UUID][]*Session)
+	for i := range nodes {
+		fk := nodes[i].IdentityID
+		if _, ok := nodeids[fk]; !ok {
+			ids = append(ids, fk)
+		}
+		nodeids[fk] = append(nodeids[fk], nodes[i])
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	query.Where(identity.IDIn(ids...))
+	neighbors, err := query.All(ctx)
+	if err != nil {
+		return err
+	}
+	for _, n := range neighbors {
+		nodes, ok := nodeids[n.ID]
+		if !ok {
+			return fmt.Errorf(`unexpected foreign-key "identity_id" returned %v`, n.ID)
 		}
 		for i := range nodes {
 			assign(nodes[i], n)
@@ -539,6 +611,9 @@ func (_q *SessionQuery) querySpec() *sqlgraph.QuerySpec {
 		}
 		if _q.withAccount != nil {
 			_spec.Node.AddColumnOnce(session.FieldAccountID)
+		}
+		if _q.withIdentity != nil {
+			_spec.Node.AddColumnOnce(session.FieldIdentityID)
 		}
 		if _q.withStaff != nil {
 			_spec.Node.AddColumnOnce(session.FieldStaffID)

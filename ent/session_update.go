@@ -13,6 +13,7 @@ import (
 	"entgo.io/ent/schema/field"
 	"github.com/google/uuid"
 	"github.com/waystone-games/waystone/ent/account"
+	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -71,6 +72,40 @@ func (_u *SessionUpdate) ClearStaffID() *SessionUpdate {
 	return _u
 }
 
+// SetIdentityID sets the "identity_id" field.
+func (_u *SessionUpdate) SetIdentityID(v uuid.UUID) *SessionUpdate {
+	_u.mutation.SetIdentityID(v)
+	return _u
+}
+
+// SetNillableIdentityID sets the "identity_id" field if the given value is not nil.
+func (_u *SessionUpdate) SetNillableIdentityID(v *uuid.UUID) *SessionUpdate {
+	if v != nil {
+		_u.SetIdentityID(*v)
+	}
+	return _u
+}
+
+// ClearIdentityID clears the value of the "identity_id" field.
+func (_u *SessionUpdate) ClearIdentityID() *SessionUpdate {
+	_u.mutation.ClearIdentityID()
+	return _u
+}
+
+// SetUserAgent sets the "user_agent" field.
+func (_u *SessionUpdate) SetUserAgent(v string) *SessionUpdate {
+	_u.mutation.SetUserAgent(v)
+	return _u
+}
+
+// SetNillableUserAgent sets the "user_agent" field if the given value is not nil.
+func (_u *SessionUpdate) SetNillableUserAgent(v *string) *SessionUpdate {
+	if v != nil {
+		_u.SetUserAgent(*v)
+	}
+	return _u
+}
+
 // SetExpireTime sets the "expire_time" field.
 func (_u *SessionUpdate) SetExpireTime(v time.Time) *SessionUpdate {
 	_u.mutation.SetExpireTime(v)
@@ -90,6 +125,11 @@ func (_u *SessionUpdate) SetAccount(v *Account) *SessionUpdate {
 	return _u.SetAccountID(v.ID)
 }
 
+// SetIdentity sets the "identity" edge to the Identity entity.
+func (_u *SessionUpdate) SetIdentity(v *Identity) *SessionUpdate {
+	return _u.SetIdentityID(v.ID)
+}
+
 // SetStaff sets the "staff" edge to the Staff entity.
 func (_u *SessionUpdate) SetStaff(v *Staff) *SessionUpdate {
 	return _u.SetStaffID(v.ID)
@@ -103,6 +143,12 @@ func (_u *SessionUpdate) Mutation() *SessionMutation {
 // ClearAccount clears the "account" edge to the Account entity.
 func (_u *SessionUpdate) ClearAccount() *SessionUpdate {
 	_u.mutation.ClearAccount()
+	return _u
+}
+
+// ClearIdentity clears the "identity" edge to the Identity entity.
+func (_u *SessionUpdate) ClearIdentity() *SessionUpdate {
+	_u.mutation.ClearIdentity()
 	return _u
 }
 
@@ -148,6 +194,9 @@ func (_u *SessionUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.UserAgent(); ok {
+		_spec.SetField(session.FieldUserAgent, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.ExpireTime(); ok {
 		_spec.SetField(session.FieldExpireTime, field.TypeTime, value)
 	}
@@ -173,6 +222,35 @@ func (_u *SessionUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
 				IDSpec: sqlgraph.NewFieldSpec(account.FieldID, field.TypeUUID),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Add = append(_spec.Edges.Add, edge)
+	}
+	if _u.mutation.IdentityCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   session.IdentityTable,
+			Columns: []string{session.IdentityColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(identity.FieldID, field.TypeUUID),
+			},
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.IdentityIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   session.IdentityTable,
+			Columns: []string{session.IdentityColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(identity.FieldID, field.TypeUUID),
 			},
 		}
 		for _, k := range nodes {
@@ -269,6 +347,40 @@ func (_u *SessionUpdateOne) ClearStaffID() *SessionUpdateOne {
 	return _u
 }
 
+// SetIdentityID sets the "identity_id" field.
+func (_u *SessionUpdateOne) SetIdentityID(v uuid.UUID) *SessionUpdateOne {
+	_u.mutation.SetIdentityID(v)
+	return _u
+}
+
+// SetNillableIdentityID sets the "identity_id" field if the given value is not nil.
+func (_u *SessionUpdateOne) SetNillableIdentityID(v *uuid.UUID) *SessionUpdateOne {
+	if v != nil {
+		_u.SetIdentityID(*v)
+	}
+	return _u
+}
+
+// ClearIdentityID clears the value of the "identity_id" field.
+func (_u *SessionUpdateOne) ClearIdentityID() *SessionUpdateOne {
+	_u.mutation.ClearIdentityID()
+	return _u
+}
+
+// SetUserAgent sets the "user_agent" field.
+func (_u *SessionUpdateOne) SetUserAgent(v string) *SessionUpdateOne {
+	_u.mutation.SetUserAgent(v)
+	return _u
+}
+
+// SetNillableUserAgent sets the "user_agent" field if the given value is not nil.
+func (_u *SessionUpdateOne) SetNillableUserAgent(v *string) *SessionUpdateOne {
+	if v != nil {
+		_u.SetUserAgent(*v)
+	}
+	return _u
+}
+
 // SetExpireTime sets the "expire_time" field.
 func (_u *SessionUpdateOne) SetExpireTime(v time.Time) *SessionUpdateOne {
 	_u.mutation.SetExpireTime(v)
@@ -288,6 +400,11 @@ func (_u *SessionUpdateOne) SetAccount(v *Account) *SessionUpdateOne {
 	return _u.SetAccountID(v.ID)
 }
 
+// SetIdentity sets the "identity" edge to the Identity entity.
+func (_u *SessionUpdateOne) SetIdentity(v *Identity) *SessionUpdateOne {
+	return _u.SetIdentityID(v.ID)
+}
+
 // SetStaff sets the "staff" edge to the Staff entity.
 func (_u *SessionUpdateOne) SetStaff(v *Staff) *SessionUpdateOne {
 	return _u.SetStaffID(v.ID)
@@ -301,6 +418,12 @@ func (_u *SessionUpdateOne) Mutation() *SessionMutation {
 // ClearAccount clears the "account" edge to the Account entity.
 func (_u *SessionUpdateOne) ClearAccount() *SessionUpdateOne {
 	_u.mutation.ClearAccount()
+	return _u
+}
+
+// ClearIdentity clears the "identity" edge to the Identity entity.
+func (_u *SessionUpdateOne) ClearIdentity() *SessionUpdateOne {
+	_u.mutation.ClearIdentity()
 	return _u
 }
 
@@ -376,6 +499,9 @@ func (_u *SessionUpdateOne) sqlSave(ctx context.Context) (_node *Session, err er
 			}
 		}
 	}
+	if value, ok := _u.mutation.UserAgent(); ok {
+		_spec.SetField(session.FieldUserAgent, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.ExpireTime(); ok {
 		_spec.SetField(session.FieldExpireTime, field.TypeTime, value)
 	}
@@ -401,6 +527,35 @@ func (_u *SessionUpdateOne) sqlSave(ctx context.Context) (_node *Session, err er
 			Bidi:    false,
 			Target: &sqlgraph.EdgeTarget{
 				IDSpec: sqlgraph.NewFieldSpec(account.FieldID, field.TypeUUID),
+			},
+		}
+		for _, k := range nodes {
+			edge.Target.Nodes = append(edge.Target.Nodes, k)
+		}
+		_spec.Edges.Add = append(_spec.Edges.Add, edge)
+	}
+	if _u.mutation.IdentityCleared() {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   session.IdentityTable,
+			Columns: []string{session.IdentityColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(identity.FieldID, field.TypeUUID),
+			},
+		}
+		_spec.Edges.Clear = append(_spec.Edges.Clear, edge)
+	}
+	if nodes := _u.mutation.IdentityIDs(); len(nodes) > 0 {
+		edge := &sqlgraph.EdgeSpec{
+			Rel:     sqlgraph.M2O,
+			Inverse: false,
+			Table:   session.IdentityTable,
+			Columns: []string{session.IdentityColumn},
+			Bidi:    false,
+			Target: &sqlgraph.EdgeTarget{
+				IDSpec: sqlgraph.NewFieldSpec(identity.FieldID, field.TypeUUID),
 			},
 		}
 		for _, k := range nodes {

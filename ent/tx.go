@@ -18,6 +18,8 @@ type Tx struct {
 	APIKey *APIKeyClient
 	// Account is the client for interacting with the Account builders.
 	Account *AccountClient
+	// Allowance is the client for interacting with the Allowance builders.
+	Allowance *AllowanceClient
 	// Asset is the client for interacting with the Asset builders.
 	Asset *AssetClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
@@ -42,6 +44,8 @@ type Tx struct {
 	Move *MoveClient
 	// Pack is the client for interacting with the Pack builders.
 	Pack *PackClient
+	// PasswordReset is the client for interacting with the PasswordReset builders.
+	PasswordReset *PasswordResetClient
 	// Preview is the client for interacting with the Preview builders.
 	Preview *PreviewClient
 	// Receipt is the client for interacting with the Receipt builders.
@@ -56,6 +60,8 @@ type Tx struct {
 	Snapshot *SnapshotClient
 	// Staff is the client for interacting with the Staff builders.
 	Staff *StaffClient
+	// StorageEntry is the client for interacting with the StorageEntry builders.
+	StorageEntry *StorageEntryClient
 	// World is the client for interacting with the World builders.
 	World *WorldClient
 
@@ -191,6 +197,7 @@ func (tx *Tx) Client() *Client {
 func (tx *Tx) init() {
 	tx.APIKey = NewAPIKeyClient(tx.config)
 	tx.Account = NewAccountClient(tx.config)
+	tx.Allowance = NewAllowanceClient(tx.config)
 	tx.Asset = NewAssetClient(tx.config)
 	tx.AuditEntry = NewAuditEntryClient(tx.config)
 	tx.Character = NewCharacterClient(tx.config)
@@ -203,6 +210,7 @@ func (tx *Tx) init() {
 	tx.JournalEntry = NewJournalEntryClient(tx.config)
 	tx.Move = NewMoveClient(tx.config)
 	tx.Pack = NewPackClient(tx.config)
+	tx.PasswordReset = NewPasswordResetClient(tx.config)
 	tx.Preview = NewPreviewClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Release = NewReleaseClient(tx.config)
@@ -210,6 +218,7 @@ func (tx *Tx) init() {
 	tx.Session = NewSessionClient(tx.config)
 	tx.Snapshot = NewSnapshotClient(tx.config)
 	tx.Staff = NewStaffClient(tx.config)
+	tx.StorageEntry = NewStorageEntryClient(tx.config)
 	tx.World = NewWorldClient(tx.config)
 }
 

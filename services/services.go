@@ -11,6 +11,8 @@ import (
 	"connectrpc.com/grpcreflect"
 
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/idtoken"
+	"github.com/waystone-games/waystone/internal/mail"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/account"
 	"github.com/waystone-games/waystone/services/internal/admin"
@@ -42,7 +44,17 @@ const (
 // Options configures the API. Only Log is required.
 type Options struct {
 	Log *slog.Logger
+	// PublicURL is where players reach the server, with no slash at the end. Links begin with it.
+	PublicURL string
+	// Mail, if it is set, sends the links that reset passwords.
+	Mail *mail.Sender
+	// OIDCClients say whose ID tokens sign a player in.
+	OIDCClients []idtoken.Client
+	Limits      Limits
 }
+
+// Limits are on the rate of calls. The zero Limits allow everything.
+type Limits = gate.Limits
 
 // New returns a handler for every RPC, gRPC reflection and health, GET /healthz and GET /assets/.
 // gRPC clients need it to be served over HTTP/2, as [NewServer] does.
@@ -54,9 +66,10 @@ func New(s *store.Store, o Options) http.Handler {
 		names = append(names, strings.Trim(path, "/"))
 	}
 	limits := connect.WithHandlerOptions(connect.WithReadMaxBytes(maxRequestBytes), connect.WithCompressMinBytes(compressMinBytes))
-	guarded := connect.WithHandlerOptions(limits, gate.New(s, o.Log))
+	guarded := connect.WithHandlerOptions(limits, gate.New(s, o.Log, o.Limits))
 
-	mount(rpc.NewAccountServiceHandler(account.New(s), guarded))
+	accounts := account.Options{Log: o.Log, PublicURL: o.PublicURL, Mail: o.Mail, OIDCClients: o.OIDCClients}
+	mount(rpc.NewAccountServiceHandler(account.New(s, accounts), guarded))
 	mount(rpc.NewAdminServiceHandler(admin.New(s), guarded))
 	mount(rpc.NewAuthoringServiceHandler(authoring.New(s), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))

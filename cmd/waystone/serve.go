@@ -27,6 +27,7 @@ type serveCommand struct {
 	Listen   string        `default:"127.0.0.1:7420" placeholder:"HOST:PORT" help:"The address to serve on (default: ${default})."`
 	Database databaseFlags `embed:""`
 	Packs    packFlags     `embed:""`
+	Accounts accountFlags  `embed:"" group:"Accounts"`
 
 	MaxCharacters    int           `default:"10" help:"The most characters that one account may have."`
 	JournalRetention time.Duration `default:"720h" help:"How long a character's history is kept: at least 24h."`
@@ -43,7 +44,7 @@ func (c *serveCommand) Validate() error {
 	case c.JournalRetention < store.RetryWindow:
 		return errors.New("--journal-retention must be at least 24h, for retries to be recognised")
 	}
-	return nil
+	return c.Accounts.apply(new(services.Options), "http://localhost")
 }
 
 func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
@@ -56,7 +57,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	}
 	defer func() { _ = listener.Close() }() // Serving closes it too.
 
-	db, err := c.Database.open(ctx, store.Options{MaxCharacters: c.MaxCharacters, Log: log})
+	db, err := c.Database.open(ctx, store.Options{MaxCharacters: c.MaxCharacters, SessionLife: c.Accounts.SessionLife, PasswordLimit: c.Accounts.PasswordLimit, Log: log})
 	if err != nil {
 		return err
 	}
@@ -79,13 +80,16 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 		background.Go(func() { packs.watch(ctx) })
 	}
 
-	api := services.New(db.Store, services.Options{
+	options := services.Options{
 		Log: log,
-	})
-	server := services.NewServer(console.New(api, log), log)
+	}
+	if err := c.Accounts.apply(&options, urlOf(listener.Addr())); err != nil {
+		return err
+	}
+	server := services.NewServer(console.New(services.New(db.Store, options), log), log)
 	failed := make(chan error, 1)
 	background.Go(func() { failed <- server.Serve(listener) })
-	welcome(term.out, listener.Addr(), code)
+	welcome(term.out, urlOf(listener.Addr()), code)
 
 	select {
 	case err = <-failed:
@@ -131,11 +135,14 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 	return nil, fmt.Errorf("%w; give --listen as HOST:PORT, such as 127.0.0.1:7420", err)
 }
 
-func welcome(w io.Writer, address net.Addr, code string) {
-	url := "http://" + address.String()
+func urlOf(address net.Addr) string {
 	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		url = "http://localhost:" + strconv.Itoa(tcp.Port)
+		return "http://localhost:" + strconv.Itoa(tcp.Port)
 	}
+	return "http://" + address.String()
+}
+
+func welcome(w io.Writer, url, code string) {
 	text := fmt.Sprintf("Waystone is serving on %[1]s\n\n  Play      %[1]s/play\n  Console   %[1]s/console\n\n", url)
 	if code != "" {
 		text += fmt.Sprintf("This link makes the first admin. It works once, for a day:\n\n  %s/console/setup?code=%s\n\n", url, code)

@@ -14,6 +14,8 @@ const (
 	FieldID = "id"
 	// FieldCreateTime holds the string denoting the create_time field in the database.
 	FieldCreateTime = "create_time"
+	// FieldStorageVersion holds the string denoting the storage_version field in the database.
+	FieldStorageVersion = "storage_version"
 	// Table holds the table name of the account in the database.
 	Table = "accounts"
 )
@@ -22,6 +24,7 @@ const (
 var Columns = []string{
 	FieldID,
 	FieldCreateTime,
+	FieldStorageVersion,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -35,6 +38,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultStorageVersion holds the default value on creation for the "storage_version" field.
+	DefaultStorageVersion int64
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -50,4 +55,9 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByCreateTime orders the results by the create_time field.
 func ByCreateTime(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCreateTime, opts...).ToFunc()
+}
+
+// ByStorageVersion orders the results by the storage_version field.
+func ByStorageVersion(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldStorageVersion, opts...).ToFunc()
 }

@@ -60,6 +60,11 @@ func CreateTime(v time.Time) predicate.Account {
 	return predicate.Account(sql.FieldEQ(FieldCreateTime, v))
 }
 
+// StorageVersion applies equality check predicate on the "storage_version" field. It's identical to StorageVersionEQ.
+func StorageVersion(v int64) predicate.Account {
+	return predicate.Account(sql.FieldEQ(FieldStorageVersion, v))
+}
+
 // CreateTimeEQ applies the EQ predicate on the "create_time" field.
 func CreateTimeEQ(v time.Time) predicate.Account {
 	return predicate.Account(sql.FieldEQ(FieldCreateTime, v))
@@ -98,6 +103,46 @@ func CreateTimeLT(v time.Time) predicate.Account {
 // CreateTimeLTE applies the LTE predicate on the "create_time" field.
 func CreateTimeLTE(v time.Time) predicate.Account {
 	return predicate.Account(sql.FieldLTE(FieldCreateTime, v))
+}
+
+// StorageVersionEQ applies the EQ predicate on the "storage_version" field.
+func StorageVersionEQ(v int64) predicate.Account {
+	return predicate.Account(sql.FieldEQ(FieldStorageVersion, v))
+}
+
+// StorageVersionNEQ applies the NEQ predicate on the "storage_version" field.
+func StorageVersionNEQ(v int64) predicate.Account {
+	return predicate.Account(sql.FieldNEQ(FieldStorageVersion, v))
+}
+
+// StorageVersionIn applies the In predicate on the "storage_version" field.
+func StorageVersionIn(vs ...int64) predicate.Account {
+	return predicate.Account(sql.FieldIn(FieldStorageVersion, vs...))
+}
+
+// StorageVersionNotIn applies the NotIn predicate on the "storage_version" field.
+func StorageVersionNotIn(vs ...int64) predicate.Account {
+	return predicate.Account(sql.FieldNotIn(FieldStorageVersion, vs...))
+}
+
+// StorageVersionGT applies the GT predicate on the "storage_version" field.
+func StorageVersionGT(v int64) predicate.Account {
+	return predicate.Account(sql.FieldGT(FieldStorageVersion, v))
+}
+
+// StorageVersionGTE applies the GTE predicate on the "storage_version" field.
+func StorageVersionGTE(v int64) predicate.Account {
+	return predicate.Account(sql.FieldGTE(FieldStorageVersion, v))
+}
+
+// StorageVersionLT applies the LT predicate on the "storage_version" field.
+func StorageVersionLT(v int64) predicate.Account {
+	return predicate.Account(sql.FieldLT(FieldStorageVersion, v))
+}
+
+// StorageVersionLTE applies the LTE predicate on the "storage_version" field.
+func StorageVersionLTE(v int64) predicate.Account {
+	return predicate.Account(sql.FieldLTE(FieldStorageVersion, v))
 }
 
 // And groups predicates with the AND operator between them.

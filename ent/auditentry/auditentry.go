@@ -32,6 +32,8 @@ const (
 	FieldKey = "key"
 	// FieldReleaseNumber holds the string denoting the release_number field in the database.
 	FieldReleaseNumber = "release_number"
+	// FieldCharacterID holds the string denoting the character_id field in the database.
+	FieldCharacterID = "character_id"
 	// Table holds the table name of the auditentry in the database.
 	Table = "audit_entries"
 )
@@ -49,6 +51,7 @@ var Columns = []string{
 	FieldCollection,
 	FieldKey,
 	FieldReleaseNumber,
+	FieldCharacterID,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -134,4 +137,9 @@ func ByKey(opts ...sql.OrderTermOption) OrderOption {
 // ByReleaseNumber orders the results by the release_number field.
 func ByReleaseNumber(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldReleaseNumber, opts...).ToFunc()
+}
+
+// ByCharacterID orders the results by the character_id field.
+func ByCharacterID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCharacterID, opts...).ToFunc()
 }

@@ -26,6 +26,8 @@ const (
 	FieldReply = "reply"
 	// FieldCounterpart holds the string denoting the counterpart field in the database.
 	FieldCounterpart = "counterpart"
+	// FieldCounterpartID holds the string denoting the counterpart_id field in the database.
+	FieldCounterpartID = "counterpart_id"
 	// FieldEvents holds the string denoting the events field in the database.
 	FieldEvents = "events"
 	// FieldTime holds the string denoting the time field in the database.
@@ -65,6 +67,7 @@ var Columns = []string{
 	FieldRequest,
 	FieldReply,
 	FieldCounterpart,
+	FieldCounterpartID,
 	FieldEvents,
 	FieldTime,
 	FieldReleaseID,
@@ -116,6 +119,11 @@ func ByRequestID(opts ...sql.OrderTermOption) OrderOption {
 // ByAction orders the results by the action field.
 func ByAction(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldAction, opts...).ToFunc()
+}
+
+// ByCounterpartID orders the results by the counterpart_id field.
+func ByCounterpartID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCounterpartID, opts...).ToFunc()
 }
 
 // ByTime orders the results by the time field.

@@ -91,6 +91,11 @@ func Counterpart(v []byte) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldCounterpart, v))
 }
 
+// CounterpartID applies equality check predicate on the "counterpart_id" field. It's identical to CounterpartIDEQ.
+func CounterpartID(v uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldCounterpartID, v))
+}
+
 // Events applies equality check predicate on the "events" field. It's identical to EventsEQ.
 func Events(v []byte) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldEvents, v))
@@ -469,6 +474,56 @@ func CounterpartIsNil() predicate.JournalEntry {
 // CounterpartNotNil applies the NotNil predicate on the "counterpart" field.
 func CounterpartNotNil() predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldNotNull(FieldCounterpart))
+}
+
+// CounterpartIDEQ applies the EQ predicate on the "counterpart_id" field.
+func CounterpartIDEQ(v uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldCounterpartID, v))
+}
+
+// CounterpartIDNEQ applies the NEQ predicate on the "counterpart_id" field.
+func CounterpartIDNEQ(v uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNEQ(FieldCounterpartID, v))
+}
+
+// CounterpartIDIn applies the In predicate on the "counterpart_id" field.
+func CounterpartIDIn(vs ...uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldIn(FieldCounterpartID, vs...))
+}
+
+// CounterpartIDNotIn applies the NotIn predicate on the "counterpart_id" field.
+func CounterpartIDNotIn(vs ...uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNotIn(FieldCounterpartID, vs...))
+}
+
+// CounterpartIDGT applies the GT predicate on the "counterpart_id" field.
+func CounterpartIDGT(v uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGT(FieldCounterpartID, v))
+}
+
+// CounterpartIDGTE applies the GTE predicate on the "counterpart_id" field.
+func CounterpartIDGTE(v uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGTE(FieldCounterpartID, v))
+}
+
+// CounterpartIDLT applies the LT predicate on the "counterpart_id" field.
+func CounterpartIDLT(v uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLT(FieldCounterpartID, v))
+}
+
+// CounterpartIDLTE applies the LTE predicate on the "counterpart_id" field.
+func CounterpartIDLTE(v uuid.UUID) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLTE(FieldCounterpartID, v))
+}
+
+// CounterpartIDIsNil applies the IsNil predicate on the "counterpart_id" field.
+func CounterpartIDIsNil() predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldIsNull(FieldCounterpartID))
+}
+
+// CounterpartIDNotNil applies the NotNil predicate on the "counterpart_id" field.
+func CounterpartIDNotNil() predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNotNull(FieldCounterpartID))
 }
 
 // EventsEQ applies the EQ predicate on the "events" field.

@@ -28,12 +28,24 @@ var (
 	AccountsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
 		{Name: "create_time", Type: field.TypeTime},
+		{Name: "storage_version", Type: field.TypeInt64, Default: 0},
 	}
 	// AccountsTable holds the schema information for the "accounts" table.
 	AccountsTable = &schema.Table{
 		Name:       "accounts",
 		Columns:    AccountsColumns,
 		PrimaryKey: []*schema.Column{AccountsColumns[0]},
+	}
+	// AllowancesColumns holds the columns for the "allowances" table.
+	AllowancesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeString},
+		{Name: "whole_time", Type: field.TypeTime},
+	}
+	// AllowancesTable holds the schema information for the "allowances" table.
+	AllowancesTable = &schema.Table{
+		Name:       "allowances",
+		Columns:    AllowancesColumns,
+		PrimaryKey: []*schema.Column{AllowancesColumns[0]},
 	}
 	// AssetsColumns holds the columns for the "assets" table.
 	AssetsColumns = []*schema.Column{
@@ -60,6 +72,7 @@ var (
 		{Name: "collection", Type: field.TypeString, Default: ""},
 		{Name: "key", Type: field.TypeString, Default: ""},
 		{Name: "release_number", Type: field.TypeInt32, Default: 0},
+		{Name: "character_id", Type: field.TypeUUID, Nullable: true},
 	}
 	// AuditEntriesTable holds the schema information for the "audit_entries" table.
 	AuditEntriesTable = &schema.Table{
@@ -76,6 +89,14 @@ var (
 				Name:    "auditentry_action_time",
 				Unique:  false,
 				Columns: []*schema.Column{AuditEntriesColumns[3], AuditEntriesColumns[1]},
+			},
+			{
+				Name:    "auditentry_character_id",
+				Unique:  false,
+				Columns: []*schema.Column{AuditEntriesColumns[11]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "character_id IS NOT NULL",
+				},
 			},
 		},
 	}
@@ -298,8 +319,11 @@ var (
 	// IdentitiesColumns holds the columns for the "identities" table.
 	IdentitiesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
+		{Name: "kind", Type: field.TypeInt32},
 		{Name: "provider", Type: field.TypeString},
 		{Name: "subject", Type: field.TypeString},
+		{Name: "password_hash", Type: field.TypeString, Default: ""},
+		{Name: "create_time", Type: field.TypeTime},
 		{Name: "account_id", Type: field.TypeUUID},
 	}
 	// IdentitiesTable holds the schema information for the "identities" table.
@@ -310,21 +334,21 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "identities_accounts_account",
-				Columns:    []*schema.Column{IdentitiesColumns[3]},
+				Columns:    []*schema.Column{IdentitiesColumns[6]},
 				RefColumns: []*schema.Column{AccountsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 		},
 		Indexes: []*schema.Index{
 			{
-				Name:    "identity_provider_subject",
+				Name:    "identity_subject_kind_provider",
 				Unique:  true,
-				Columns: []*schema.Column{IdentitiesColumns[1], IdentitiesColumns[2]},
+				Columns: []*schema.Column{IdentitiesColumns[3], IdentitiesColumns[1], IdentitiesColumns[2]},
 			},
 			{
 				Name:    "identity_account_id",
 				Unique:  false,
-				Columns: []*schema.Column{IdentitiesColumns[3]},
+				Columns: []*schema.Column{IdentitiesColumns[6]},
 			},
 		},
 	}
@@ -351,6 +375,7 @@ var (
 		{Name: "request", Type: field.TypeBytes, Nullable: true},
 		{Name: "reply", Type: field.TypeBytes, Nullable: true},
 		{Name: "counterpart", Type: field.TypeBytes, Nullable: true},
+		{Name: "counterpart_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "events", Type: field.TypeBytes, Nullable: true},
 		{Name: "time", Type: field.TypeTime},
 		{Name: "release_id", Type: field.TypeUUID},
@@ -369,7 +394,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "journal_characters_character",
-				Columns:    []*schema.Column{JournalColumns[15]},
+				Columns:    []*schema.Column{JournalColumns[16]},
 				RefColumns: []*schema.Column{CharactersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -378,7 +403,15 @@ var (
 			{
 				Name:    "journalentry_character_id_version",
 				Unique:  true,
-				Columns: []*schema.Column{JournalColumns[15], JournalColumns[1]},
+				Columns: []*schema.Column{JournalColumns[16], JournalColumns[1]},
+			},
+			{
+				Name:    "journalentry_counterpart_id",
+				Unique:  false,
+				Columns: []*schema.Column{JournalColumns[7]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "counterpart_id IS NOT NULL",
+				},
 			},
 		},
 	}
@@ -429,6 +462,33 @@ var (
 		Columns:    PacksColumns,
 		PrimaryKey: []*schema.Column{PacksColumns[0]},
 	}
+	// PasswordResetsColumns holds the columns for the "password_resets" table.
+	PasswordResetsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeString},
+		{Name: "expire_time", Type: field.TypeTime},
+		{Name: "identity_id", Type: field.TypeUUID},
+	}
+	// PasswordResetsTable holds the schema information for the "password_resets" table.
+	PasswordResetsTable = &schema.Table{
+		Name:       "password_resets",
+		Columns:    PasswordResetsColumns,
+		PrimaryKey: []*schema.Column{PasswordResetsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "password_resets_identities_identity",
+				Columns:    []*schema.Column{PasswordResetsColumns[2]},
+				RefColumns: []*schema.Column{IdentitiesColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "passwordreset_identity_id",
+				Unique:  false,
+				Columns: []*schema.Column{PasswordResetsColumns[2]},
+			},
+		},
+	}
 	// PreviewsColumns holds the columns for the "previews" table.
 	PreviewsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -455,6 +515,7 @@ var (
 		{Name: "id", Type: field.TypeUUID},
 		{Name: "request_hash", Type: field.TypeString},
 		{Name: "reply", Type: field.TypeBytes, Nullable: true},
+		{Name: "character_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "create_time", Type: field.TypeTime},
 	}
 	// ReceiptsTable holds the schema information for the "receipts" table.
@@ -466,7 +527,15 @@ var (
 			{
 				Name:    "receipt_create_time",
 				Unique:  false,
+				Columns: []*schema.Column{ReceiptsColumns[4]},
+			},
+			{
+				Name:    "receipt_character_id",
+				Unique:  false,
 				Columns: []*schema.Column{ReceiptsColumns[3]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "character_id IS NOT NULL",
+				},
 			},
 		},
 	}
@@ -557,8 +626,11 @@ var (
 	// SessionsColumns holds the columns for the "sessions" table.
 	SessionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString},
+		{Name: "user_agent", Type: field.TypeString, Default: ""},
+		{Name: "create_time", Type: field.TypeTime},
 		{Name: "expire_time", Type: field.TypeTime},
 		{Name: "account_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "identity_id", Type: field.TypeUUID, Nullable: true},
 		{Name: "staff_id", Type: field.TypeUUID, Nullable: true},
 	}
 	// SessionsTable holds the schema information for the "sessions" table.
@@ -569,13 +641,19 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "sessions_accounts_account",
-				Columns:    []*schema.Column{SessionsColumns[2]},
+				Columns:    []*schema.Column{SessionsColumns[4]},
 				RefColumns: []*schema.Column{AccountsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
+				Symbol:     "sessions_identities_identity",
+				Columns:    []*schema.Column{SessionsColumns[5]},
+				RefColumns: []*schema.Column{IdentitiesColumns[0]},
+				OnDelete:   schema.SetNull,
+			},
+			{
 				Symbol:     "sessions_staff_staff",
-				Columns:    []*schema.Column{SessionsColumns[3]},
+				Columns:    []*schema.Column{SessionsColumns[6]},
 				RefColumns: []*schema.Column{StaffColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -584,12 +662,17 @@ var (
 			{
 				Name:    "session_account_id",
 				Unique:  false,
-				Columns: []*schema.Column{SessionsColumns[2]},
+				Columns: []*schema.Column{SessionsColumns[4]},
+			},
+			{
+				Name:    "session_identity_id",
+				Unique:  false,
+				Columns: []*schema.Column{SessionsColumns[5]},
 			},
 			{
 				Name:    "session_expire_time",
 				Unique:  false,
-				Columns: []*schema.Column{SessionsColumns[1]},
+				Columns: []*schema.Column{SessionsColumns[3]},
 			},
 		},
 	}
@@ -638,6 +721,49 @@ var (
 		Columns:    StaffColumns,
 		PrimaryKey: []*schema.Column{StaffColumns[0]},
 	}
+	// StorageColumns holds the columns for the "storage" table.
+	StorageColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "writer", Type: field.TypeInt32},
+		{Name: "key", Type: field.TypeString},
+		{Name: "value", Type: field.TypeBytes},
+		{Name: "version", Type: field.TypeInt64},
+		{Name: "update_time", Type: field.TypeTime},
+		{Name: "account_id", Type: field.TypeUUID},
+		{Name: "character_id", Type: field.TypeUUID, Nullable: true},
+	}
+	// StorageTable holds the schema information for the "storage" table.
+	StorageTable = &schema.Table{
+		Name:       "storage",
+		Columns:    StorageColumns,
+		PrimaryKey: []*schema.Column{StorageColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "storage_accounts_account",
+				Columns:    []*schema.Column{StorageColumns[6]},
+				RefColumns: []*schema.Column{AccountsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "storage_characters_character",
+				Columns:    []*schema.Column{StorageColumns[7]},
+				RefColumns: []*schema.Column{CharactersColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "storageentry_account_id_character_id_writer",
+				Unique:  false,
+				Columns: []*schema.Column{StorageColumns[6], StorageColumns[7], StorageColumns[1]},
+			},
+			{
+				Name:    "storageentry_character_id",
+				Unique:  false,
+				Columns: []*schema.Column{StorageColumns[7]},
+			},
+		},
+	}
 	// WorldsColumns holds the columns for the "worlds" table.
 	WorldsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -677,6 +803,7 @@ var (
 	Tables = []*schema.Table{
 		APIKeysTable,
 		AccountsTable,
+		AllowancesTable,
 		AssetsTable,
 		AuditEntriesTable,
 		CharactersTable,
@@ -689,6 +816,7 @@ var (
 		JournalTable,
 		MovesTable,
 		PacksTable,
+		PasswordResetsTable,
 		PreviewsTable,
 		ReceiptsTable,
 		ReleasesTable,
@@ -696,6 +824,7 @@ var (
 		SessionsTable,
 		SnapshotsTable,
 		StaffTable,
+		StorageTable,
 		WorldsTable,
 	}
 )
@@ -718,10 +847,12 @@ func init() {
 	}
 	MovesTable.ForeignKeys[0].RefTable = WorldsTable
 	MovesTable.ForeignKeys[1].RefTable = ReleasesTable
+	PasswordResetsTable.ForeignKeys[0].RefTable = IdentitiesTable
 	ReleasesTable.ForeignKeys[0].RefTable = PacksTable
 	RevisionsTable.ForeignKeys[0].RefTable = PacksTable
 	SessionsTable.ForeignKeys[0].RefTable = AccountsTable
-	SessionsTable.ForeignKeys[1].RefTable = StaffTable
+	SessionsTable.ForeignKeys[1].RefTable = IdentitiesTable
+	SessionsTable.ForeignKeys[2].RefTable = StaffTable
 	SessionsTable.Annotation = &entsql.Annotation{}
 	SessionsTable.Annotation.Checks = map[string]string{
 		"one_holder": "(account_id IS NULL) <> (staff_id IS NULL)",
@@ -729,6 +860,11 @@ func init() {
 	SnapshotsTable.ForeignKeys[0].RefTable = PreviewsTable
 	StaffTable.Annotation = &entsql.Annotation{
 		Table: "staff",
+	}
+	StorageTable.ForeignKeys[0].RefTable = AccountsTable
+	StorageTable.ForeignKeys[1].RefTable = CharactersTable
+	StorageTable.Annotation = &entsql.Annotation{
+		Table: "storage",
 	}
 	WorldsTable.ForeignKeys[0].RefTable = PacksTable
 	WorldsTable.ForeignKeys[1].RefTable = ReleasesTable

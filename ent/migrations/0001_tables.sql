@@ -19,14 +19,17 @@ CREATE TABLE audit_entries (
   collection varchar NOT NULL DEFAULT '',
   key varchar NOT NULL DEFAULT '',
   release_number integer NOT NULL DEFAULT 0,
+  character_id uuid NULL,
   PRIMARY KEY (id)
 );
 CREATE INDEX auditentry_time_id ON audit_entries (time, id);
 CREATE INDEX auditentry_action_time ON audit_entries (action, time);
+CREATE INDEX auditentry_character_id ON audit_entries (character_id) WHERE character_id IS NOT NULL;
 
 CREATE TABLE accounts (
   id uuid NOT NULL,
   create_time timestamptz NOT NULL,
+  storage_version bigint NOT NULL DEFAULT 0,
   PRIMARY KEY (id)
 );
 
@@ -49,10 +52,12 @@ CREATE TABLE receipts (
   id uuid NOT NULL,
   request_hash varchar NOT NULL,
   reply bytea NULL,
+  character_id uuid NULL,
   create_time timestamptz NOT NULL,
   PRIMARY KEY (id)
 );
 CREATE INDEX receipt_create_time ON receipts (create_time);
+CREATE INDEX receipt_character_id ON receipts (character_id) WHERE character_id IS NOT NULL;
 
 CREATE TABLE packs (
   id varchar NOT NULL,
@@ -204,14 +209,48 @@ CREATE INDEX snapshot_preview_id ON snapshots (preview_id);
 
 CREATE TABLE identities (
   id uuid NOT NULL,
+  kind integer NOT NULL,
   provider varchar NOT NULL,
   subject varchar NOT NULL,
+  password_hash varchar NOT NULL DEFAULT '',
+  create_time timestamptz NOT NULL,
   account_id uuid NOT NULL,
   PRIMARY KEY (id),
   CONSTRAINT identities_accounts_account FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE
 );
-CREATE UNIQUE INDEX identity_provider_subject ON identities (provider, subject);
+CREATE UNIQUE INDEX identity_subject_kind_provider ON identities (subject, kind, provider);
 CREATE INDEX identity_account_id ON identities (account_id);
+
+CREATE TABLE password_resets (
+  id varchar NOT NULL,
+  expire_time timestamptz NOT NULL,
+  identity_id uuid NOT NULL,
+  PRIMARY KEY (id),
+  CONSTRAINT password_resets_identities_identity FOREIGN KEY (identity_id) REFERENCES identities (id) ON DELETE CASCADE
+);
+CREATE INDEX passwordreset_identity_id ON password_resets (identity_id);
+
+CREATE TABLE allowances (
+  id varchar NOT NULL,
+  whole_time timestamptz NOT NULL,
+  PRIMARY KEY (id)
+);
+
+CREATE TABLE storage (
+  id uuid NOT NULL,
+  writer integer NOT NULL,
+  key varchar NOT NULL,
+  value bytea NOT NULL,
+  version bigint NOT NULL,
+  update_time timestamptz NOT NULL,
+  account_id uuid NOT NULL,
+  character_id uuid NULL,
+  PRIMARY KEY (id),
+  CONSTRAINT storage_accounts_account FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE,
+  CONSTRAINT storage_characters_character FOREIGN KEY (character_id) REFERENCES characters (id) ON DELETE CASCADE
+);
+CREATE INDEX storageentry_account_id_character_id_writer ON storage (account_id, character_id, writer);
+CREATE INDEX storageentry_character_id ON storage (character_id);
 
 CREATE TABLE journal (
   id uuid NOT NULL,
@@ -221,6 +260,7 @@ CREATE TABLE journal (
   request bytea NULL,
   reply bytea NULL,
   counterpart bytea NULL,
+  counterpart_id uuid NULL,
   events bytea NULL,
   time timestamptz NOT NULL,
   release_id uuid NOT NULL,
@@ -234,6 +274,7 @@ CREATE TABLE journal (
   CONSTRAINT journal_characters_character FOREIGN KEY (character_id) REFERENCES characters (id) ON DELETE CASCADE
 );
 CREATE UNIQUE INDEX journalentry_character_id_version ON journal (character_id, version);
+CREATE INDEX journalentry_counterpart_id ON journal (counterpart_id) WHERE counterpart_id IS NOT NULL;
 
 CREATE TABLE staff (
   id uuid NOT NULL,
@@ -248,14 +289,19 @@ CREATE UNIQUE INDEX staff_email_key ON staff (email);
 CREATE TABLE sessions (
   id varchar NOT NULL,
   expire_time timestamptz NOT NULL,
+  user_agent varchar NOT NULL DEFAULT '',
+  create_time timestamptz NOT NULL,
   account_id uuid NULL,
+  identity_id uuid NULL,
   staff_id uuid NULL,
   PRIMARY KEY (id),
   CONSTRAINT sessions_accounts_account FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE,
+  CONSTRAINT sessions_identities_identity FOREIGN KEY (identity_id) REFERENCES identities (id) ON DELETE SET NULL,
   CONSTRAINT sessions_staff_staff FOREIGN KEY (staff_id) REFERENCES staff (id) ON DELETE CASCADE,
   CONSTRAINT one_holder CHECK ((account_id IS NULL) <> (staff_id IS NULL))
 );
 CREATE INDEX session_account_id ON sessions (account_id);
+CREATE INDEX session_identity_id ON sessions (identity_id);
 CREATE INDEX session_expire_time ON sessions (expire_time);
 
 CREATE TABLE api_keys (

@@ -12,6 +12,9 @@ type APIKey func(*sql.Selector)
 // Account is the predicate function for account builders.
 type Account func(*sql.Selector)
 
+// Allowance is the predicate function for allowance builders.
+type Allowance func(*sql.Selector)
+
 // Asset is the predicate function for asset builders.
 type Asset func(*sql.Selector)
 
@@ -48,6 +51,9 @@ type Move func(*sql.Selector)
 // Pack is the predicate function for pack builders.
 type Pack func(*sql.Selector)
 
+// PasswordReset is the predicate function for passwordreset builders.
+type PasswordReset func(*sql.Selector)
+
 // Preview is the predicate function for preview builders.
 type Preview func(*sql.Selector)
 
@@ -68,6 +74,9 @@ type Snapshot func(*sql.Selector)
 
 // Staff is the predicate function for staff builders.
 type Staff func(*sql.Selector)
+
+// StorageEntry is the predicate function for storageentry builders.
+type StorageEntry func(*sql.Selector)
 
 // World is the predicate function for world builders.
 type World func(*sql.Selector)

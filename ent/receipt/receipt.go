@@ -15,6 +15,8 @@ const (
 	FieldRequestHash = "request_hash"
 	// FieldReply holds the string denoting the reply field in the database.
 	FieldReply = "reply"
+	// FieldCharacterID holds the string denoting the character_id field in the database.
+	FieldCharacterID = "character_id"
 	// FieldCreateTime holds the string denoting the create_time field in the database.
 	FieldCreateTime = "create_time"
 	// Table holds the table name of the receipt in the database.
@@ -26,6 +28,7 @@ var Columns = []string{
 	FieldID,
 	FieldRequestHash,
 	FieldReply,
+	FieldCharacterID,
 	FieldCreateTime,
 }
 
@@ -50,6 +53,11 @@ func ByID(opts ...sql.OrderTermOption) OrderOption {
 // ByRequestHash orders the results by the request_hash field.
 func ByRequestHash(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRequestHash, opts...).ToFunc()
+}
+
+// ByCharacterID orders the results by the character_id field.
+func ByCharacterID(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCharacterID, opts...).ToFunc()
 }
 
 // ByCreateTime orders the results by the create_time field.

@@ -65,6 +65,11 @@ func Reply(v []byte) predicate.Receipt {
 	return predicate.Receipt(sql.FieldEQ(FieldReply, v))
 }
 
+// CharacterID applies equality check predicate on the "character_id" field. It's identical to CharacterIDEQ.
+func CharacterID(v uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldEQ(FieldCharacterID, v))
+}
+
 // CreateTime applies equality check predicate on the "create_time" field. It's identical to CreateTimeEQ.
 func CreateTime(v time.Time) predicate.Receipt {
 	return predicate.Receipt(sql.FieldEQ(FieldCreateTime, v))
@@ -183,6 +188,56 @@ func ReplyIsNil() predicate.Receipt {
 // ReplyNotNil applies the NotNil predicate on the "reply" field.
 func ReplyNotNil() predicate.Receipt {
 	return predicate.Receipt(sql.FieldNotNull(FieldReply))
+}
+
+// CharacterIDEQ applies the EQ predicate on the "character_id" field.
+func CharacterIDEQ(v uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldEQ(FieldCharacterID, v))
+}
+
+// CharacterIDNEQ applies the NEQ predicate on the "character_id" field.
+func CharacterIDNEQ(v uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldNEQ(FieldCharacterID, v))
+}
+
+// CharacterIDIn applies the In predicate on the "character_id" field.
+func CharacterIDIn(vs ...uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldIn(FieldCharacterID, vs...))
+}
+
+// CharacterIDNotIn applies the NotIn predicate on the "character_id" field.
+func CharacterIDNotIn(vs ...uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldNotIn(FieldCharacterID, vs...))
+}
+
+// CharacterIDGT applies the GT predicate on the "character_id" field.
+func CharacterIDGT(v uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldGT(FieldCharacterID, v))
+}
+
+// CharacterIDGTE applies the GTE predicate on the "character_id" field.
+func CharacterIDGTE(v uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldGTE(FieldCharacterID, v))
+}
+
+// CharacterIDLT applies the LT predicate on the "character_id" field.
+func CharacterIDLT(v uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldLT(FieldCharacterID, v))
+}
+
+// CharacterIDLTE applies the LTE predicate on the "character_id" field.
+func CharacterIDLTE(v uuid.UUID) predicate.Receipt {
+	return predicate.Receipt(sql.FieldLTE(FieldCharacterID, v))
+}
+
+// CharacterIDIsNil applies the IsNil predicate on the "character_id" field.
+func CharacterIDIsNil() predicate.Receipt {
+	return predicate.Receipt(sql.FieldIsNull(FieldCharacterID))
+}
+
+// CharacterIDNotNil applies the NotNil predicate on the "character_id" field.
+func CharacterIDNotNil() predicate.Receipt {
+	return predicate.Receipt(sql.FieldNotNull(FieldCharacterID))
 }
 
 // CreateTimeEQ applies the EQ predicate on the "create_time" field.

@@ -19,6 +19,13 @@ func randomID() ent.Field {
 
 func reference(name string) ent.Field { return field.UUID(name, uuid.UUID{}) }
 
+// mention is the id of a character whose name a row may hold. The row outlives the character, and the name must not.
+func mention(name string) ent.Field { return field.UUID(name, uuid.UUID{}).Optional() }
+
+func mentions(name string) ent.Index {
+	return index.Fields(name).Annotations(entsql.IndexWhere(name + " IS NOT NULL"))
+}
+
 // belongsTo is a foreign key whose row goes when its parent does.
 func belongsTo(name string, parent any) ent.Edge {
 	return edge.To(name, parent).Field(name + "_id").Unique().Required().Annotations(entsql.OnDelete(entsql.Cascade))
@@ -29,7 +36,11 @@ type Account struct{ ent.Schema }
 
 // Fields of an Account.
 func (Account) Fields() []ent.Field {
-	return []ent.Field{randomID(), field.Time("create_time").Immutable()}
+	return []ent.Field{
+		randomID(),
+		field.Time("create_time").Immutable(),
+		field.Int64("storage_version").Default(0).Comment("That of the last write to its storage."),
+	}
 }
 
 // Identity is a way to sign in to an account.
@@ -40,8 +51,11 @@ func (Identity) Fields() []ent.Field {
 	return []ent.Field{
 		randomID(),
 		reference("account_id"),
-		field.String("provider"),
-		field.String("subject").Sensitive().Comment("For a device, the hash of its id."),
+		field.Int32("kind").Comment("A waystone.v1.IdentityKind."),
+		field.String("provider").Comment("Empty for a device or an email."),
+		field.String("subject").Sensitive().Comment("For a device, the hash of its id. An email is in lower case."),
+		field.String("password_hash").Sensitive().Default("").Comment("Only an email has one."),
+		field.Time("create_time").Immutable(),
 	}
 }
 
@@ -50,7 +64,7 @@ func (Identity) Edges() []ent.Edge { return []ent.Edge{belongsTo("account", Acco
 
 // Indexes of an Identity.
 func (Identity) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("provider", "subject").Unique(), index.Fields("account_id")}
+	return []ent.Index{index.Fields("subject", "kind", "provider").Unique(), index.Fields("account_id")}
 }
 
 // Staff is someone who works on the game.
@@ -113,6 +127,9 @@ func (Session) Fields() []ent.Field {
 		field.String("id").Comment("The hash of its token."),
 		field.UUID("account_id", uuid.UUID{}).Optional(),
 		field.UUID("staff_id", uuid.UUID{}).Optional(),
+		field.UUID("identity_id", uuid.UUID{}).Optional().Comment("What a player signed in with."),
+		field.String("user_agent").Default(""),
+		field.Time("create_time").Immutable(),
 		field.Time("expire_time"),
 	}
 }
@@ -121,13 +138,14 @@ func (Session) Fields() []ent.Field {
 func (Session) Edges() []ent.Edge {
 	return []ent.Edge{
 		edge.To("account", Account.Type).Field("account_id").Unique().Annotations(entsql.OnDelete(entsql.Cascade)),
+		edge.To("identity", Identity.Type).Field("identity_id").Unique().Annotations(entsql.OnDelete(entsql.SetNull)),
 		edge.To("staff", Staff.Type).Field("staff_id").Unique().Annotations(entsql.OnDelete(entsql.Cascade)),
 	}
 }
 
 // Indexes of a Session.
 func (Session) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("account_id"), index.Fields("expire_time")}
+	return []ent.Index{index.Fields("account_id"), index.Fields("identity_id"), index.Fields("expire_time")}
 }
 
 // AuditEntry is a change that staff made. It names them by email, so that it outlives them.
@@ -147,10 +165,11 @@ func (AuditEntry) Fields() []ent.Field {
 		field.String("collection").Default(""),
 		field.String("key").Default(""),
 		field.Int32("release_number").Default(0),
+		mention("character_id"),
 	}
 }
 
 // Indexes of an AuditEntry.
 func (AuditEntry) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("time", "id"), index.Fields("action", "time")}
+	return []ent.Index{index.Fields("time", "id"), index.Fields("action", "time"), mentions("character_id")}
 }

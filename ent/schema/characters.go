@@ -70,6 +70,7 @@ func (JournalEntry) Fields() []ent.Field {
 		field.Bytes("request").Optional(),
 		field.Bytes("reply").Optional().Comment("Null if the request was refused, but had settled something first."),
 		field.Bytes("counterpart").Optional().Comment("A waystone.state.v1.Counterpart, if the action took another character."),
+		mention("counterpart_id"),
 		field.Bytes("events").Optional().Comment("A waystone.state.v1.Events, or null if there are none."),
 		field.Time("time"),
 		// Not a foreign key: every action would lock the one live release's row.
@@ -87,7 +88,7 @@ func (JournalEntry) Edges() []ent.Edge { return []ent.Edge{belongsTo("character"
 
 // Indexes of a JournalEntry.
 func (JournalEntry) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("character_id", "version").Unique()}
+	return []ent.Index{index.Fields("character_id", "version").Unique(), mentions("counterpart_id")}
 }
 
 // Receipt is the reply to a call that has no character's journal to be kept in.
@@ -100,9 +101,12 @@ func (Receipt) Fields() []ent.Field {
 		reference("id"),
 		field.String("request_hash"),
 		field.Bytes("reply").Optional(),
+		mention("character_id"),
 		field.Time("create_time"),
 	}
 }
 
 // Indexes of a Receipt.
-func (Receipt) Indexes() []ent.Index { return []ent.Index{index.Fields("create_time")} }
+func (Receipt) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("create_time"), mentions("character_id")}
+}

@@ -43,7 +43,9 @@ func startServer(ctx context.Context, binary, databaseURL, dir string) (*server,
 		return nil, err
 	}
 	s := &server{process: exec.CommandContext(ctx, binary, "serve",
-		"--listen=127.0.0.1:0", "--database-url="+databaseURL, "--pack="+pack, "--log-level=warn")}
+		"--listen=127.0.0.1:0", "--database-url="+databaseURL, "--pack="+pack, "--log-level=warn",
+		// The limiter runs, and lets any machine go as fast as it can.
+		"--account-limit=1000000/s", "--address-limit=10000000/s")}
 	s.process.Stderr = os.Stderr
 	out, err := s.process.StdoutPipe()
 	if err != nil {

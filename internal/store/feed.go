@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/waystone-games/waystone/ent/session"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
@@ -22,6 +23,8 @@ type Feed struct {
 	announced string
 	// due is when the character must next be settled, or zero.
 	due time.Time
+	// expiry is when the token ends, unless it was renewed.
+	expiry time.Time
 
 	mu        sync.Mutex
 	knowledge knowledge
@@ -50,7 +53,7 @@ type News struct {
 // The hash is that of the release which the reader thinks is live, and may be empty. A bad character
 // or cursor is reported by [Feed.Next]. The feed must be closed.
 func (s *Store) Follow(ctx context.Context, who Caller, characterID string, after *pb.EventCursor, liveReleaseHash string) (*Feed, error) {
-	f := &Feed{store: s, who: who, key: keyOf(who, characterID), wake: newSignal(), cursor: after, knowledge: knowledge{behind: true}}
+	f := &Feed{store: s, who: who, key: keyOf(who, characterID), wake: newSignal(), cursor: after, expiry: who.Session.ExpireTime, knowledge: knowledge{behind: true}}
 	// It is filed before anything is read, so that no change falls between the two.
 	if err := s.feeds.add(f); err != nil {
 		return nil, err
@@ -69,14 +72,18 @@ func (f *Feed) Close() { f.store.feeds.remove(f) }
 // Next returns as soon as the character is past the cursor or another release is live, and after
 // the wait in any case. It settles the character when something falls due. An error ends the feed.
 func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
-	clock, expiry := f.store.options.Now, f.who.Session.ExpireTime
+	clock := f.store.options.Now
 	for until := clock().Add(wait); ; {
 		now, known := clock(), f.known()
 		switch {
 		case known.ended != nil:
 			return News{}, known.ended
-		case !now.Before(expiry):
-			return News{}, errNotSignedIn
+		case !now.Before(f.expiry):
+			row, err := f.store.db.Session.Query().Where(session.ID(f.who.Session.tokenHash), session.ExpireTimeGT(now)).Only(ctx)
+			if err != nil {
+				return News{}, missing(err, errNotSignedIn)
+			}
+			f.expiry = row.ExpireTime
 		}
 		var events []*pb.Event
 		before := f.cursor
@@ -91,7 +98,7 @@ func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
 			f.announced = known.live
 			return News{events, f.cursor, known.live}, nil
 		}
-		if err := f.store.await(ctx, f.wake, earliest(until, expiry, f.due)); err != nil {
+		if err := f.store.await(ctx, f.wake, earliest(until, f.expiry, f.due)); err != nil {
 			return News{}, err
 		}
 	}

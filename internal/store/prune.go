@@ -8,8 +8,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/allowance"
 	"github.com/waystone-games/waystone/ent/character"
 	"github.com/waystone-games/waystone/ent/invitation"
+	"github.com/waystone-games/waystone/ent/passwordreset"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/revision"
 	"github.com/waystone-games/waystone/ent/session"
@@ -30,7 +32,7 @@ WHERE c.id = ANY($1) AND j.character_id = c.id AND j.version < cut.version`
 // pruneBatch keeps each statement short, so that it holds no lock for long.
 const pruneBatch = 200
 
-// Prune removes what has expired: tokens, invitations, receipts, revisions, previews, and journal rows older than
+// Prune removes what has expired: tokens, password resets, allowances, invitations, receipts, revisions, previews, and journal rows older than
 // both retention and [RetryWindow]. Several servers may run it at once.
 func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
 	now := s.Now()
@@ -38,7 +40,9 @@ func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
 	_, invitations := s.db.Invitation.Delete().Where(invitation.ExpireTimeLT(now)).Exec(ctx)
 	_, receipts := s.db.Receipt.Delete().Where(receipt.CreateTimeLT(now.Add(-RetryWindow))).Exec(ctx)
 	_, revisions := s.db.Revision.Delete().Where(revision.TimeLT(now.Add(-revisionLife))).Exec(ctx)
-	return errors.Join(sessions, invitations, receipts, revisions, s.prunePreviews(ctx), s.pruneJournals(ctx, now.Add(-max(retention, RetryWindow))))
+	_, resets := s.db.PasswordReset.Delete().Where(passwordreset.ExpireTimeLT(now)).Exec(ctx)
+	_, allowances := s.db.Allowance.Delete().Where(allowance.WholeTimeLT(now)).Exec(ctx)
+	return errors.Join(sessions, resets, allowances, invitations, receipts, revisions, s.prunePreviews(ctx), s.pruneJournals(ctx, now.Add(-max(retention, RetryWindow))))
 }
 
 func (s *Store) pruneJournals(ctx context.Context, before time.Time) error {

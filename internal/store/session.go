@@ -3,13 +3,13 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"net/netip"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
 
 	"github.com/waystone-games/waystone/ent"
-	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/session"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
@@ -17,8 +17,7 @@ import (
 )
 
 const (
-	playerSessionLife = 30 * 24 * time.Hour
-	staffSessionLife  = 12 * time.Hour
+	staffSessionLife = 12 * time.Hour
 	// revocationDelay is how long another server may still honour a player's revoked token.
 	// Staff tokens are looked up on every call.
 	revocationDelay = 2 * time.Second
@@ -31,10 +30,20 @@ type Session struct {
 	Staff   *Staff
 	// Preview means that the account is a preview's, whose world and character have the same id.
 	Preview bool
-	// ExpireTime is zero for an API key.
-	ExpireTime time.Time
+	// Identity and UserAgent are what a player signed in with.
+	Identity  uuid.UUID
+	UserAgent string
+	// The times are zero for an API key.
+	CreateTime, ExpireTime time.Time
 
 	tokenHash string
+}
+
+// ID names a session to its owner. The token cannot be worked out from it.
+func (s *Session) ID() string { return s.tokenHash }
+
+func sessionOf(row *ent.Session) *Session {
+	return &Session{Account: row.AccountID, Identity: row.IdentityID, UserAgent: row.UserAgent, CreateTime: row.CreateTime, ExpireTime: row.ExpireTime, tokenHash: row.ID}
 }
 
 // A Caller is whoever a call is made for. The zero Caller is nobody.
@@ -42,6 +51,9 @@ type Caller struct {
 	// Session is nil if the caller is not signed in.
 	Session   *Session
 	Languages engine.Languages
+	// Address and UserAgent are set only for a call that shows credentials.
+	Address   netip.Addr
+	UserAgent string
 }
 
 func (c Caller) account() uuid.UUID {
@@ -79,21 +91,20 @@ func (s *Store) Authenticate(ctx context.Context, token string) (*Session, error
 		return s.authenticateKey(ctx, token)
 	}
 	hash := digest(token)
-	found, cached := s.sessions.GetIfPresent(hash)
-	if !cached {
-		row, err := s.db.Session.Query().Where(session.ID(hash)).Only(ctx)
-		if err != nil {
-			return nil, missing(err, errNotSignedIn)
-		}
-		found = &Session{Account: row.AccountID, Preview: strings.HasPrefix(token, PreviewTokenPrefix), ExpireTime: row.ExpireTime, tokenHash: hash}
-		if row.StaffID == uuid.Nil {
-			s.sessions.Set(hash, found)
-		} else if found.Staff, err = s.staff(ctx, row.StaffID); err != nil {
-			return nil, err
-		}
+	// One that seems to have expired may have been renewed through another server.
+	if found, cached := s.sessions.GetIfPresent(hash); cached && s.Now().Before(found.ExpireTime) {
+		return found, nil
 	}
-	if !s.Now().Before(found.ExpireTime) {
-		return nil, errNotSignedIn
+	row, err := s.db.Session.Query().Where(session.ID(hash), session.ExpireTimeGT(s.Now())).Only(ctx)
+	if err != nil {
+		return nil, missing(err, errNotSignedIn)
+	}
+	found := sessionOf(row)
+	found.Preview = strings.HasPrefix(token, PreviewTokenPrefix)
+	if row.StaffID == uuid.Nil {
+		s.sessions.Set(hash, found)
+	} else if found.Staff, err = s.staff(ctx, row.StaffID); err != nil {
+		return nil, err
 	}
 	return found, nil
 }
@@ -108,43 +119,16 @@ func (s *Store) SignOut(ctx context.Context, revoked *Session) error {
 	return ent.MaskNotFound(s.db.Session.DeleteOneID(revoked.tokenHash).Exec(ctx))
 }
 
-// SignInDevice returns a token for a device's account, which it makes on first use.
-func (s *Store) SignInDevice(ctx context.Context, deviceID string) (token string, started *Session, err error) {
-	const provider = "device"
-	subject := digest(deviceID)
-	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
-		if err := tx.lock(ctx, requestKey(uuid.Nil, subject)); err != nil {
-			return err
-		}
-		known, err := tx.db.Identity.Query().Where(identity.Provider(provider), identity.Subject(subject)).Only(ctx)
-		if ent.IsNotFound(err) {
-			known, err = tx.createAccount(ctx, provider, subject)
-		}
-		if err != nil {
-			return err
-		}
-		started = &Session{Account: known.AccountID, ExpireTime: s.Now().Add(playerSessionLife)}
-		token, err = tx.issueToken(ctx, started)
-		return err
-	})
-	return token, started, err
-}
-
-func (tx *Tx) createAccount(ctx context.Context, provider, subject string) (*ent.Identity, error) {
-	account, err := tx.db.Account.Create().SetCreateTime(tx.store.Now()).Save(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return tx.db.Identity.Create().SetAccountID(account.ID).SetProvider(provider).SetSubject(subject).Save(ctx)
-}
-
 func (tx *Tx) issueToken(ctx context.Context, started *Session) (string, error) {
 	token := "ws_" + rand.Text()
 	if started.Preview {
 		token = PreviewTokenPrefix + rand.Text()
 	}
-	started.tokenHash = digest(token)
-	row := tx.db.Session.Create().SetID(started.tokenHash).SetExpireTime(started.ExpireTime)
+	started.tokenHash, started.CreateTime = digest(token), tx.store.Now()
+	row := tx.db.Session.Create().SetID(started.tokenHash).SetUserAgent(started.UserAgent).SetCreateTime(started.CreateTime).SetExpireTime(started.ExpireTime)
+	if started.Identity != uuid.Nil {
+		row.SetIdentityID(started.Identity)
+	}
 	if started.Staff != nil {
 		row.SetStaffID(started.Staff.ID)
 	} else {

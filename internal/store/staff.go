@@ -117,20 +117,17 @@ func (tx *Tx) RemoveMember(ctx context.Context, id uuid.UUID) error {
 var errWrongCredentials = fault.New(pb.Reason_REASON_WRONG_CREDENTIALS, "the email and password do not match")
 
 // SignInStaff returns a token for a member of staff.
-func (s *Store) SignInStaff(ctx context.Context, email, password string) (token string, started *Session, err error) {
-	row, err := s.db.Staff.Query().Where(staff.Email(strings.ToLower(email))).Only(ctx)
-	var matches bool
-	switch {
-	case ent.IsNotFound(err):
-		_, err = hashPassword(ctx, password) // An unknown email takes as long as a wrong password.
-	case err == nil:
-		matches, err = checkPassword(ctx, password, row.PasswordHash)
+func (s *Store) SignInStaff(ctx context.Context, who Caller, email, password string) (token string, started *Session, err error) {
+	email = strings.ToLower(email)
+	row, err := s.db.Staff.Query().Where(staff.Email(email)).Only(ctx)
+	if ent.IsNotFound(err) {
+		row, err = new(ent.Staff), nil
 	}
 	if err != nil {
 		return "", nil, err
 	}
-	if !matches {
-		return "", nil, errWrongCredentials
+	if err := s.tryPassword(ctx, who, staffDoor+email, password, row.PasswordHash, errWrongCredentials); err != nil {
+		return "", nil, err
 	}
 	err = s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) (err error) {
 		if row, err = tx.lockMember(ctx, row); err != nil {
@@ -157,8 +154,7 @@ func (tx *Tx) startStaffSession(ctx context.Context, row *ent.Staff, action stri
 	return token, tx.who.Session, tx.audit(ctx, AuditEntry{Action: action, Subject: row.Email, Detail: "as " + words.Enum(pb.Role(row.Role))})
 }
 
-// ChangePassword changes that of a caller on the staff, and ends their other sessions.
-func (s *Store) ChangePassword(ctx context.Context, who Caller, current, next string) error {
+func (s *Store) changeStaffPassword(ctx context.Context, who Caller, current, next string) error {
 	if who.Session.tokenHash == "" {
 		return fault.New(pb.Reason_REASON_NOT_ALLOWED, "an API key has no password")
 	}
@@ -167,10 +163,8 @@ func (s *Store) ChangePassword(ctx context.Context, who Caller, current, next st
 		return missing(err, errNotSignedIn)
 	}
 	wrong := fault.Invalid("current_password", "is not your password")
-	if matches, err := checkPassword(ctx, current, row.PasswordHash); err != nil {
+	if err := s.tryPassword(ctx, who, staffDoor+row.Email, current, row.PasswordHash, wrong); err != nil {
 		return err
-	} else if !matches {
-		return wrong
 	}
 	hash, err := hashPassword(ctx, next)
 	if err != nil {

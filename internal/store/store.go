@@ -27,6 +27,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/internal/rate"
 )
 
 // RetryWindow is how long a request id is remembered, at the least.
@@ -36,6 +37,7 @@ const RetryWindow = 24 * time.Hour
 const DefaultMaxCharacters = 10
 
 const (
+	defaultSessionLife    = 30 * 24 * time.Hour
 	defaultConnections    = 16
 	defaultConnectTimeout = 10 * time.Second
 	cachedCharacterBytes  = 32 << 20
@@ -54,6 +56,10 @@ type Options struct {
 	// they need a connection of their own. It defaults to URL.
 	DirectURL     string
 	MaxCharacters int
+	// SessionLife is how long a player's token lasts from when it is given or renewed.
+	SessionLife time.Duration
+	// PasswordLimit is for wrong passwords, by email and address. The zero Limit allows any number.
+	PasswordLimit rate.Limit
 	// Now and Seed are the rules' time and chance. They must be safe for concurrent use.
 	Now  func() time.Time
 	Seed func() uint64
@@ -93,12 +99,15 @@ type Store struct {
 	feeds *feedSet
 
 	background sync.WaitGroup
-	stop       context.CancelFunc
+	// life ends when the store closes.
+	life context.Context
+	stop context.CancelFunc
 }
 
 // Open connects to a database and brings its tables up to date.
 func Open(ctx context.Context, o Options) (*Store, error) {
 	o.MaxCharacters = cmp.Or(o.MaxCharacters, DefaultMaxCharacters)
+	o.SessionLife = cmp.Or(o.SessionLife, defaultSessionLife)
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	if o.Now == nil {
 		o.Now = time.Now
@@ -156,6 +165,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		feeds:     newFeedSet(),
 	}
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	s.life = ctx
 	firstPoll := o.Now().Add(pollEvery)
 	s.background.Go(func() { s.sendHints(ctx) })
 	s.background.Go(func() { s.receiveHints(ctx, direct.Config().ConnConfig) })
@@ -184,6 +194,9 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	}
 	return pool, nil
 }
+
+// Go runs a task in the background. [Store.Close] cancels its context, and waits for it.
+func (s *Store) Go(task func(context.Context)) { s.background.Go(func() { task(s.life) }) }
 
 // Close waits for the queries in progress, and disconnects.
 func (s *Store) Close() {

@@ -32,6 +32,8 @@ type Tx struct {
 	hints []uuid.UUID
 	// wake, if it is set, is raised then too.
 	wake signal
+	// revoked are the hashes of the tokens that it has ended.
+	revoked []string
 }
 
 // transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
@@ -69,6 +71,11 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 	}
 	defer s.hints.add(work.hints...) // A commit that reports an error may still have happened.
 	defer work.wake.raise()
+	defer func() {
+		for _, hash := range work.revoked {
+			s.sessions.Invalidate(hash)
+		}
+	}()
 	return tx.Commit()
 }
 

@@ -28,7 +28,7 @@ func (s *Site) Guard(pages http.Handler) http.Handler {
 		h.Set("Referrer-Policy", "same-origin")
 		h.Set("Cache-Control", "no-store")
 
-		v := visit{language: r.Header.Get("Accept-Language"), address: r.RemoteAddr, static: s.static}
+		v := visit{language: r.Header.Get("Accept-Language"), address: r.RemoteAddr, header: r.Header, static: s.static}
 		r = r.WithContext(v.in(r.Context()))
 		if origins.Check(r) != nil {
 			s.problem(w, r, http.StatusForbidden, "That form was sent from another site, so nothing was done.")

@@ -20,6 +20,9 @@ func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
 	defer func() { _ = in.Body.Close() }() // it is in memory
 
 	in.Header.Del("Accept-Encoding")
+	for _, name := range []string{"X-Forwarded-For", "User-Agent"} {
+		in.Header[name] = v.header[name]
+	}
 	if v.token != "" {
 		in.Header.Set("Authorization", "Bearer "+v.token)
 	}

@@ -1,12 +1,16 @@
 package web
 
-import "context"
+import (
+	"context"
+	"net/http"
+)
 
 // A visit is what a page's context knows of the request for it.
 type visit struct {
 	token    string
 	language string
 	address  string
+	header   http.Header
 	static   *Static
 }
 

@@ -23,13 +23,24 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What a token stands for.
 type Session struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Set for a player.
 	AccountId string `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
 	// Set for staff.
-	Staff         *Staff                 `protobuf:"bytes,2,opt,name=staff,proto3" json:"staff,omitempty"`
-	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	Staff *Staff `protobuf:"bytes,2,opt,name=staff,proto3" json:"staff,omitempty"`
+	// Unset for an API key.
+	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	// The server's time when this was sent. Count down from it, not from the device's clock.
+	ServerTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
+	// Names it to RevokeSession, and is no secret. Empty for an API key.
+	Id         string                 `protobuf:"bytes,5,opt,name=id,proto3" json:"id,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// The Identity that the player signed in with, unless it was unlinked since.
+	IdentityId string `protobuf:"bytes,7,opt,name=identity_id,json=identityId,proto3" json:"identity_id,omitempty"`
+	// The User-Agent that they signed in with, to tell one device from another by.
+	UserAgent     string `protobuf:"bytes,8,opt,name=user_agent,json=userAgent,proto3" json:"user_agent,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -83,6 +94,41 @@ func (x *Session) GetExpireTime() *timestamppb.Timestamp {
 		return x.ExpireTime
 	}
 	return nil
+}
+
+func (x *Session) GetServerTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ServerTime
+	}
+	return nil
+}
+
+func (x *Session) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Session) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *Session) GetIdentityId() string {
+	if x != nil {
+		return x.IdentityId
+	}
+	return ""
+}
+
+func (x *Session) GetUserAgent() string {
+	if x != nil {
+		return x.UserAgent
+	}
+	return ""
 }
 
 // A member of staff, or an API key, which has a role as they do.
@@ -263,6 +309,303 @@ func (x *SignInResponse) GetSession() *Session {
 	return nil
 }
 
+type SignInEmailRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Email         string                 `protobuf:"bytes,1,opt,name=email,proto3" json:"email,omitempty"`
+	Password      string                 `protobuf:"bytes,2,opt,name=password,proto3" json:"password,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SignInEmailRequest) Reset() {
+	*x = SignInEmailRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SignInEmailRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SignInEmailRequest) ProtoMessage() {}
+
+func (x *SignInEmailRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SignInEmailRequest.ProtoReflect.Descriptor instead.
+func (*SignInEmailRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *SignInEmailRequest) GetEmail() string {
+	if x != nil {
+		return x.Email
+	}
+	return ""
+}
+
+func (x *SignInEmailRequest) GetPassword() string {
+	if x != nil {
+		return x.Password
+	}
+	return ""
+}
+
+type SignInEmailResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Session       *Session               `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SignInEmailResponse) Reset() {
+	*x = SignInEmailResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SignInEmailResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SignInEmailResponse) ProtoMessage() {}
+
+func (x *SignInEmailResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SignInEmailResponse.ProtoReflect.Descriptor instead.
+func (*SignInEmailResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SignInEmailResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *SignInEmailResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
+type SignInIdTokenRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A JWT from an issuer that the server was given with --oidc-client.
+	IdToken       string `protobuf:"bytes,1,opt,name=id_token,json=idToken,proto3" json:"id_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SignInIdTokenRequest) Reset() {
+	*x = SignInIdTokenRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SignInIdTokenRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SignInIdTokenRequest) ProtoMessage() {}
+
+func (x *SignInIdTokenRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SignInIdTokenRequest.ProtoReflect.Descriptor instead.
+func (*SignInIdTokenRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *SignInIdTokenRequest) GetIdToken() string {
+	if x != nil {
+		return x.IdToken
+	}
+	return ""
+}
+
+type SignInIdTokenResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Session       *Session               `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SignInIdTokenResponse) Reset() {
+	*x = SignInIdTokenResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SignInIdTokenResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SignInIdTokenResponse) ProtoMessage() {}
+
+func (x *SignInIdTokenResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SignInIdTokenResponse.ProtoReflect.Descriptor instead.
+func (*SignInIdTokenResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *SignInIdTokenResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *SignInIdTokenResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
+type SignInExternalRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	ExternalId    *ExternalId            `protobuf:"bytes,1,opt,name=external_id,json=externalId,proto3" json:"external_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SignInExternalRequest) Reset() {
+	*x = SignInExternalRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SignInExternalRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SignInExternalRequest) ProtoMessage() {}
+
+func (x *SignInExternalRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SignInExternalRequest.ProtoReflect.Descriptor instead.
+func (*SignInExternalRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *SignInExternalRequest) GetExternalId() *ExternalId {
+	if x != nil {
+		return x.ExternalId
+	}
+	return nil
+}
+
+type SignInExternalResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Session       *Session               `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SignInExternalResponse) Reset() {
+	*x = SignInExternalResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SignInExternalResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SignInExternalResponse) ProtoMessage() {}
+
+func (x *SignInExternalResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SignInExternalResponse.ProtoReflect.Descriptor instead.
+func (*SignInExternalResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *SignInExternalResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *SignInExternalResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
 type SignInStaffRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Email         string                 `protobuf:"bytes,1,opt,name=email,proto3" json:"email,omitempty"`
@@ -273,7 +616,7 @@ type SignInStaffRequest struct {
 
 func (x *SignInStaffRequest) Reset() {
 	*x = SignInStaffRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -285,7 +628,7 @@ func (x *SignInStaffRequest) String() string {
 func (*SignInStaffRequest) ProtoMessage() {}
 
 func (x *SignInStaffRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -298,7 +641,7 @@ func (x *SignInStaffRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInStaffRequest.ProtoReflect.Descriptor instead.
 func (*SignInStaffRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SignInStaffRequest) GetEmail() string {
@@ -325,7 +668,7 @@ type SignInStaffResponse struct {
 
 func (x *SignInStaffResponse) Reset() {
 	*x = SignInStaffResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -337,7 +680,7 @@ func (x *SignInStaffResponse) String() string {
 func (*SignInStaffResponse) ProtoMessage() {}
 
 func (x *SignInStaffResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -350,7 +693,7 @@ func (x *SignInStaffResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInStaffResponse.ProtoReflect.Descriptor instead.
 func (*SignInStaffResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SignInStaffResponse) GetToken() string {
@@ -379,7 +722,7 @@ type AcceptInvitationRequest struct {
 
 func (x *AcceptInvitationRequest) Reset() {
 	*x = AcceptInvitationRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -391,7 +734,7 @@ func (x *AcceptInvitationRequest) String() string {
 func (*AcceptInvitationRequest) ProtoMessage() {}
 
 func (x *AcceptInvitationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -404,7 +747,7 @@ func (x *AcceptInvitationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcceptInvitationRequest.ProtoReflect.Descriptor instead.
 func (*AcceptInvitationRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *AcceptInvitationRequest) GetCode() string {
@@ -438,7 +781,7 @@ type AcceptInvitationResponse struct {
 
 func (x *AcceptInvitationResponse) Reset() {
 	*x = AcceptInvitationResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -450,7 +793,7 @@ func (x *AcceptInvitationResponse) String() string {
 func (*AcceptInvitationResponse) ProtoMessage() {}
 
 func (x *AcceptInvitationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -463,7 +806,7 @@ func (x *AcceptInvitationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcceptInvitationResponse.ProtoReflect.Descriptor instead.
 func (*AcceptInvitationResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *AcceptInvitationResponse) GetToken() string {
@@ -488,7 +831,7 @@ type GetSessionRequest struct {
 
 func (x *GetSessionRequest) Reset() {
 	*x = GetSessionRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -500,7 +843,7 @@ func (x *GetSessionRequest) String() string {
 func (*GetSessionRequest) ProtoMessage() {}
 
 func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -513,7 +856,7 @@ func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionRequest.ProtoReflect.Descriptor instead.
 func (*GetSessionRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{14}
 }
 
 type GetSessionResponse struct {
@@ -525,7 +868,7 @@ type GetSessionResponse struct {
 
 func (x *GetSessionResponse) Reset() {
 	*x = GetSessionResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -537,7 +880,7 @@ func (x *GetSessionResponse) String() string {
 func (*GetSessionResponse) ProtoMessage() {}
 
 func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -550,10 +893,461 @@ func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionResponse.ProtoReflect.Descriptor instead.
 func (*GetSessionResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetSessionResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
+type RenewSessionRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenewSessionRequest) Reset() {
+	*x = RenewSessionRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenewSessionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenewSessionRequest) ProtoMessage() {}
+
+func (x *RenewSessionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenewSessionRequest.ProtoReflect.Descriptor instead.
+func (*RenewSessionRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{16}
+}
+
+type RenewSessionResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The token to use from now on. The one that was sent stays good, so a lost reply costs nothing.
+	Token         string   `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Session       *Session `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenewSessionResponse) Reset() {
+	*x = RenewSessionResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenewSessionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenewSessionResponse) ProtoMessage() {}
+
+func (x *RenewSessionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenewSessionResponse.ProtoReflect.Descriptor instead.
+func (*RenewSessionResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *RenewSessionResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *RenewSessionResponse) GetSession() *Session {
+	if x != nil {
+		return x.Session
+	}
+	return nil
+}
+
+type ListSessionsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	PageSize      int32                  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken     string                 `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListSessionsRequest) Reset() {
+	*x = ListSessionsRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListSessionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListSessionsRequest) ProtoMessage() {}
+
+func (x *ListSessionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListSessionsRequest.ProtoReflect.Descriptor instead.
+func (*ListSessionsRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *ListSessionsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListSessionsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+type ListSessionsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Sessions      []*Session             `protobuf:"bytes,1,rep,name=sessions,proto3" json:"sessions,omitempty"`
+	NextPageToken string                 `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListSessionsResponse) Reset() {
+	*x = ListSessionsResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListSessionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListSessionsResponse) ProtoMessage() {}
+
+func (x *ListSessionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListSessionsResponse.ProtoReflect.Descriptor instead.
+func (*ListSessionsResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *ListSessionsResponse) GetSessions() []*Session {
+	if x != nil {
+		return x.Sessions
+	}
+	return nil
+}
+
+func (x *ListSessionsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+type RevokeSessionRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One that has ended, or is another account's, is left alone.
+	SessionId     string `protobuf:"bytes,1,opt,name=session_id,json=sessionId,proto3" json:"session_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RevokeSessionRequest) Reset() {
+	*x = RevokeSessionRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RevokeSessionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RevokeSessionRequest) ProtoMessage() {}
+
+func (x *RevokeSessionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RevokeSessionRequest.ProtoReflect.Descriptor instead.
+func (*RevokeSessionRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *RevokeSessionRequest) GetSessionId() string {
+	if x != nil {
+		return x.SessionId
+	}
+	return ""
+}
+
+type RevokeSessionResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RevokeSessionResponse) Reset() {
+	*x = RevokeSessionResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RevokeSessionResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RevokeSessionResponse) ProtoMessage() {}
+
+func (x *RevokeSessionResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RevokeSessionResponse.ProtoReflect.Descriptor instead.
+func (*RevokeSessionResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{21}
+}
+
+type RevokeOtherSessionsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RevokeOtherSessionsRequest) Reset() {
+	*x = RevokeOtherSessionsRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RevokeOtherSessionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RevokeOtherSessionsRequest) ProtoMessage() {}
+
+func (x *RevokeOtherSessionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RevokeOtherSessionsRequest.ProtoReflect.Descriptor instead.
+func (*RevokeOtherSessionsRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{22}
+}
+
+type RevokeOtherSessionsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RevokeOtherSessionsResponse) Reset() {
+	*x = RevokeOtherSessionsResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RevokeOtherSessionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RevokeOtherSessionsResponse) ProtoMessage() {}
+
+func (x *RevokeOtherSessionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RevokeOtherSessionsResponse.ProtoReflect.Descriptor instead.
+func (*RevokeOtherSessionsResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{23}
+}
+
+type ResetPasswordRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The code from the link.
+	Code          string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	NewPassword   string `protobuf:"bytes,2,opt,name=new_password,json=newPassword,proto3" json:"new_password,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResetPasswordRequest) Reset() {
+	*x = ResetPasswordRequest{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResetPasswordRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResetPasswordRequest) ProtoMessage() {}
+
+func (x *ResetPasswordRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResetPasswordRequest.ProtoReflect.Descriptor instead.
+func (*ResetPasswordRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *ResetPasswordRequest) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *ResetPasswordRequest) GetNewPassword() string {
+	if x != nil {
+		return x.NewPassword
+	}
+	return ""
+}
+
+type ResetPasswordResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         string                 `protobuf:"bytes,1,opt,name=token,proto3" json:"token,omitempty"`
+	Session       *Session               `protobuf:"bytes,2,opt,name=session,proto3" json:"session,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ResetPasswordResponse) Reset() {
+	*x = ResetPasswordResponse{}
+	mi := &file_waystone_v1_account_service_proto_msgTypes[25]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResetPasswordResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResetPasswordResponse) ProtoMessage() {}
+
+func (x *ResetPasswordResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_service_proto_msgTypes[25]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResetPasswordResponse.ProtoReflect.Descriptor instead.
+func (*ResetPasswordResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{25}
+}
+
+func (x *ResetPasswordResponse) GetToken() string {
+	if x != nil {
+		return x.Token
+	}
+	return ""
+}
+
+func (x *ResetPasswordResponse) GetSession() *Session {
 	if x != nil {
 		return x.Session
 	}
@@ -570,7 +1364,7 @@ type ChangePasswordRequest struct {
 
 func (x *ChangePasswordRequest) Reset() {
 	*x = ChangePasswordRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -582,7 +1376,7 @@ func (x *ChangePasswordRequest) String() string {
 func (*ChangePasswordRequest) ProtoMessage() {}
 
 func (x *ChangePasswordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -595,7 +1389,7 @@ func (x *ChangePasswordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangePasswordRequest.ProtoReflect.Descriptor instead.
 func (*ChangePasswordRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ChangePasswordRequest) GetCurrentPassword() string {
@@ -620,7 +1414,7 @@ type ChangePasswordResponse struct {
 
 func (x *ChangePasswordResponse) Reset() {
 	*x = ChangePasswordResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -632,7 +1426,7 @@ func (x *ChangePasswordResponse) String() string {
 func (*ChangePasswordResponse) ProtoMessage() {}
 
 func (x *ChangePasswordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -645,7 +1439,7 @@ func (x *ChangePasswordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangePasswordResponse.ProtoReflect.Descriptor instead.
 func (*ChangePasswordResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{27}
 }
 
 type SignOutRequest struct {
@@ -656,7 +1450,7 @@ type SignOutRequest struct {
 
 func (x *SignOutRequest) Reset() {
 	*x = SignOutRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -668,7 +1462,7 @@ func (x *SignOutRequest) String() string {
 func (*SignOutRequest) ProtoMessage() {}
 
 func (x *SignOutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -681,7 +1475,7 @@ func (x *SignOutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignOutRequest.ProtoReflect.Descriptor instead.
 func (*SignOutRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{28}
 }
 
 type SignOutResponse struct {
@@ -692,7 +1486,7 @@ type SignOutResponse struct {
 
 func (x *SignOutResponse) Reset() {
 	*x = SignOutResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -704,7 +1498,7 @@ func (x *SignOutResponse) String() string {
 func (*SignOutResponse) ProtoMessage() {}
 
 func (x *SignOutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -717,20 +1511,29 @@ func (x *SignOutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignOutResponse.ProtoReflect.Descriptor instead.
 func (*SignOutResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{29}
 }
 
 var File_waystone_v1_account_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/v1/account_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\"\x8f\x01\n" +
+	"!waystone/v1/account_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\x1a\x19waystone/v1/account.proto\"\xd9\x02\n" +
 	"\aSession\x12\x1d\n" +
 	"\n" +
 	"account_id\x18\x01 \x01(\tR\taccountId\x12(\n" +
 	"\x05staff\x18\x02 \x01(\v2\x12.waystone.v1.StaffR\x05staff\x12;\n" +
 	"\vexpire_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"\xbd\x01\n" +
+	"expireTime\x12;\n" +
+	"\vserver_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"serverTime\x12\x0e\n" +
+	"\x02id\x18\x05 \x01(\tR\x02id\x12;\n" +
+	"\vcreate_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\x12\x1f\n" +
+	"\videntity_id\x18\a \x01(\tR\n" +
+	"identityId\x12\x1d\n" +
+	"\n" +
+	"user_agent\x18\b \x01(\tR\tuserAgent\"\xbd\x01\n" +
 	"\x05Staff\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05email\x18\x02 \x01(\tR\x05email\x12%\n" +
@@ -741,6 +1544,25 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\rSignInRequest\x12*\n" +
 	"\tdevice_id\x18\x01 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\bdeviceId\"[\n" +
 	"\x0eSignInResponse\x12\x19\n" +
+	"\x05token\x18\x01 \x01(\tB\x03\x80\x01\x01R\x05token\x12.\n" +
+	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"a\n" +
+	"\x12SignInEmailRequest\x12 \n" +
+	"\x05email\x18\x01 \x01(\tB\n" +
+	"\xbaH\ar\x05\x18\xfe\x01`\x01R\x05email\x12)\n" +
+	"\bpassword\x18\x02 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\bpassword\"`\n" +
+	"\x13SignInEmailResponse\x12\x19\n" +
+	"\x05token\x18\x01 \x01(\tB\x03\x80\x01\x01R\x05token\x12.\n" +
+	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"=\n" +
+	"\x14SignInIdTokenRequest\x12%\n" +
+	"\bid_token\x18\x01 \x01(\tB\n" +
+	"\xbaH\x04r\x02\x10\x01\x80\x01\x01R\aidToken\"b\n" +
+	"\x15SignInIdTokenResponse\x12\x19\n" +
+	"\x05token\x18\x01 \x01(\tB\x03\x80\x01\x01R\x05token\x12.\n" +
+	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"Y\n" +
+	"\x15SignInExternalRequest\x12@\n" +
+	"\vexternal_id\x18\x01 \x01(\v2\x17.waystone.v1.ExternalIdB\x06\xbaH\x03\xc8\x01\x01R\n" +
+	"externalId\"c\n" +
+	"\x16SignInExternalResponse\x12\x19\n" +
 	"\x05token\x18\x01 \x01(\tB\x03\x80\x01\x01R\x05token\x12.\n" +
 	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"a\n" +
 	"\x12SignInStaffRequest\x12 \n" +
@@ -761,22 +1583,65 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"\x13\n" +
 	"\x11GetSessionRequest\"D\n" +
 	"\x12GetSessionResponse\x12.\n" +
-	"\asession\x18\x01 \x01(\v2\x14.waystone.v1.SessionR\asession\"\x83\x01\n" +
+	"\asession\x18\x01 \x01(\v2\x14.waystone.v1.SessionR\asession\"\x15\n" +
+	"\x13RenewSessionRequest\"a\n" +
+	"\x14RenewSessionResponse\x12\x19\n" +
+	"\x05token\x18\x01 \x01(\tB\x03\x80\x01\x01R\x05token\x12.\n" +
+	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"Z\n" +
+	"\x13ListSessionsRequest\x12$\n" +
+	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\"p\n" +
+	"\x14ListSessionsResponse\x120\n" +
+	"\bsessions\x18\x01 \x03(\v2\x14.waystone.v1.SessionR\bsessions\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"L\n" +
+	"\x14RevokeSessionRequest\x124\n" +
+	"\n" +
+	"session_id\x18\x01 \x01(\tB\x15\xbaH\x12r\x102\x0e^[0-9a-f]{64}$R\tsessionId\"\x17\n" +
+	"\x15RevokeSessionResponse\"\x1c\n" +
+	"\x1aRevokeOtherSessionsRequest\"\x1d\n" +
+	"\x1bRevokeOtherSessionsResponse\"k\n" +
+	"\x14ResetPasswordRequest\x12!\n" +
+	"\x04code\x18\x01 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\x04code\x120\n" +
+	"\fnew_password\x18\x02 \x01(\tB\r\xbaH\ar\x05\x10\n" +
+	"\x18\x80\x02\x80\x01\x01R\vnewPassword\"b\n" +
+	"\x15ResetPasswordResponse\x12\x19\n" +
+	"\x05token\x18\x01 \x01(\tB\x03\x80\x01\x01R\x05token\x12.\n" +
+	"\asession\x18\x02 \x01(\v2\x14.waystone.v1.SessionR\asession\"\x83\x01\n" +
 	"\x15ChangePasswordRequest\x128\n" +
 	"\x10current_password\x18\x01 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\x0fcurrentPassword\x120\n" +
 	"\fnew_password\x18\x02 \x01(\tB\r\xbaH\ar\x05\x10\n" +
 	"\x18\x80\x02\x80\x01\x01R\vnewPassword\"\x18\n" +
 	"\x16ChangePasswordResponse\"\x10\n" +
 	"\x0eSignOutRequest\"\x11\n" +
-	"\x0fSignOutResponse2\xa9\x04\n" +
-	"\x0eAccountService\x12I\n" +
-	"\x06SignIn\x12\x1a.waystone.v1.SignInRequest\x1a\x1b.waystone.v1.SignInResponse\"\x06\x82\x80\x19\x02\b\x01\x12X\n" +
-	"\vSignInStaff\x12\x1f.waystone.v1.SignInStaffRequest\x1a .waystone.v1.SignInStaffResponse\"\x06\x82\x80\x19\x02\b\x01\x12g\n" +
-	"\x10AcceptInvitation\x12$.waystone.v1.AcceptInvitationRequest\x1a%.waystone.v1.AcceptInvitationResponse\"\x06\x82\x80\x19\x02\b\x01\x12X\n" +
+	"\x0fSignOutResponse2\x89\x11\n" +
+	"\x0eAccountService\x12N\n" +
+	"\x06SignIn\x12\x1a.waystone.v1.SignInRequest\x1a\x1b.waystone.v1.SignInResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12]\n" +
+	"\vSignInEmail\x12\x1f.waystone.v1.SignInEmailRequest\x1a .waystone.v1.SignInEmailResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12c\n" +
+	"\rSignInIdToken\x12!.waystone.v1.SignInIdTokenRequest\x1a\".waystone.v1.SignInIdTokenResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12f\n" +
+	"\x0eSignInExternal\x12\".waystone.v1.SignInExternalRequest\x1a#.waystone.v1.SignInExternalResponse\"\v\x82\x80\x19\x04\x18\x05 \x03\x90\x02\x02\x12]\n" +
+	"\vSignInStaff\x12\x1f.waystone.v1.SignInStaffRequest\x1a .waystone.v1.SignInStaffResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12i\n" +
+	"\x10AcceptInvitation\x12$.waystone.v1.AcceptInvitationRequest\x1a%.waystone.v1.AcceptInvitationResponse\"\b\x82\x80\x19\x04\b\x010\x01\x12X\n" +
 	"\n" +
-	"GetSession\x12\x1e.waystone.v1.GetSessionRequest\x1a\x1f.waystone.v1.GetSessionResponse\"\t\x82\x80\x19\x02(\x01\x90\x02\x01\x12a\n" +
-	"\x0eChangePassword\x12\".waystone.v1.ChangePasswordRequest\x1a#.waystone.v1.ChangePasswordResponse\"\x06\x82\x80\x19\x02\x18\x01\x12L\n" +
-	"\aSignOut\x12\x1b.waystone.v1.SignOutRequest\x1a\x1c.waystone.v1.SignOutResponse\"\x06\x82\x80\x19\x02(\x01B\xb2\x01\n" +
+	"GetSession\x12\x1e.waystone.v1.GetSessionRequest\x1a\x1f.waystone.v1.GetSessionResponse\"\t\x82\x80\x19\x02(\x01\x90\x02\x01\x12^\n" +
+	"\fRenewSession\x12 .waystone.v1.RenewSessionRequest\x1a!.waystone.v1.RenewSessionResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12^\n" +
+	"\fListSessions\x12 .waystone.v1.ListSessionsRequest\x1a!.waystone.v1.ListSessionsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12a\n" +
+	"\rRevokeSession\x12!.waystone.v1.RevokeSessionRequest\x1a\".waystone.v1.RevokeSessionResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12s\n" +
+	"\x13RevokeOtherSessions\x12'.waystone.v1.RevokeOtherSessionsRequest\x1a(.waystone.v1.RevokeOtherSessionsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12O\n" +
+	"\aSignOut\x12\x1b.waystone.v1.SignOutRequest\x1a\x1c.waystone.v1.SignOutResponse\"\t\x82\x80\x19\x02(\x01\x90\x02\x02\x12X\n" +
+	"\n" +
+	"GetAccount\x12\x1e.waystone.v1.GetAccountRequest\x1a\x1f.waystone.v1.GetAccountResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12W\n" +
+	"\tLinkEmail\x12\x1d.waystone.v1.LinkEmailRequest\x1a\x1e.waystone.v1.LinkEmailResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02\x12Z\n" +
+	"\n" +
+	"LinkDevice\x12\x1e.waystone.v1.LinkDeviceRequest\x1a\x1f.waystone.v1.LinkDeviceResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02\x12]\n" +
+	"\vLinkIdToken\x12\x1f.waystone.v1.LinkIdTokenRequest\x1a .waystone.v1.LinkIdTokenResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02\x12`\n" +
+	"\fLinkExternal\x12 .waystone.v1.LinkExternalRequest\x1a!.waystone.v1.LinkExternalResponse\"\v\x82\x80\x19\x04\x18\x05 \x03\x90\x02\x02\x12f\n" +
+	"\x0eUnlinkIdentity\x12\".waystone.v1.UnlinkIdentityRequest\x1a#.waystone.v1.UnlinkIdentityResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02\x12e\n" +
+	"\x0eChangePassword\x12\".waystone.v1.ChangePasswordRequest\x1a#.waystone.v1.ChangePasswordResponse\"\n" +
+	"\x82\x80\x19\x06\x10\x01\x18\x010\x01\x12x\n" +
+	"\x14RequestPasswordReset\x12(.waystone.v1.RequestPasswordResetRequest\x1a).waystone.v1.RequestPasswordResetResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12s\n" +
+	"\x13CreatePasswordReset\x12'.waystone.v1.CreatePasswordResetRequest\x1a(.waystone.v1.CreatePasswordResetResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x02\x12`\n" +
+	"\rResetPassword\x12!.waystone.v1.ResetPasswordRequest\x1a\".waystone.v1.ResetPasswordResponse\"\b\x82\x80\x19\x04\b\x010\x01B\xb2\x01\n" +
 	"\x0fcom.waystone.v1B\x13AccountServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -791,53 +1656,127 @@ func file_waystone_v1_account_service_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_account_service_proto_rawDescData
 }
 
-var file_waystone_v1_account_service_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_waystone_v1_account_service_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_waystone_v1_account_service_proto_goTypes = []any{
-	(*Session)(nil),                  // 0: waystone.v1.Session
-	(*Staff)(nil),                    // 1: waystone.v1.Staff
-	(*SignInRequest)(nil),            // 2: waystone.v1.SignInRequest
-	(*SignInResponse)(nil),           // 3: waystone.v1.SignInResponse
-	(*SignInStaffRequest)(nil),       // 4: waystone.v1.SignInStaffRequest
-	(*SignInStaffResponse)(nil),      // 5: waystone.v1.SignInStaffResponse
-	(*AcceptInvitationRequest)(nil),  // 6: waystone.v1.AcceptInvitationRequest
-	(*AcceptInvitationResponse)(nil), // 7: waystone.v1.AcceptInvitationResponse
-	(*GetSessionRequest)(nil),        // 8: waystone.v1.GetSessionRequest
-	(*GetSessionResponse)(nil),       // 9: waystone.v1.GetSessionResponse
-	(*ChangePasswordRequest)(nil),    // 10: waystone.v1.ChangePasswordRequest
-	(*ChangePasswordResponse)(nil),   // 11: waystone.v1.ChangePasswordResponse
-	(*SignOutRequest)(nil),           // 12: waystone.v1.SignOutRequest
-	(*SignOutResponse)(nil),          // 13: waystone.v1.SignOutResponse
-	(*timestamppb.Timestamp)(nil),    // 14: google.protobuf.Timestamp
-	(Role)(0),                        // 15: waystone.v1.Role
-	(Scope)(0),                       // 16: waystone.v1.Scope
+	(*Session)(nil),                      // 0: waystone.v1.Session
+	(*Staff)(nil),                        // 1: waystone.v1.Staff
+	(*SignInRequest)(nil),                // 2: waystone.v1.SignInRequest
+	(*SignInResponse)(nil),               // 3: waystone.v1.SignInResponse
+	(*SignInEmailRequest)(nil),           // 4: waystone.v1.SignInEmailRequest
+	(*SignInEmailResponse)(nil),          // 5: waystone.v1.SignInEmailResponse
+	(*SignInIdTokenRequest)(nil),         // 6: waystone.v1.SignInIdTokenRequest
+	(*SignInIdTokenResponse)(nil),        // 7: waystone.v1.SignInIdTokenResponse
+	(*SignInExternalRequest)(nil),        // 8: waystone.v1.SignInExternalRequest
+	(*SignInExternalResponse)(nil),       // 9: waystone.v1.SignInExternalResponse
+	(*SignInStaffRequest)(nil),           // 10: waystone.v1.SignInStaffRequest
+	(*SignInStaffResponse)(nil),          // 11: waystone.v1.SignInStaffResponse
+	(*AcceptInvitationRequest)(nil),      // 12: waystone.v1.AcceptInvitationRequest
+	(*AcceptInvitationResponse)(nil),     // 13: waystone.v1.AcceptInvitationResponse
+	(*GetSessionRequest)(nil),            // 14: waystone.v1.GetSessionRequest
+	(*GetSessionResponse)(nil),           // 15: waystone.v1.GetSessionResponse
+	(*RenewSessionRequest)(nil),          // 16: waystone.v1.RenewSessionRequest
+	(*RenewSessionResponse)(nil),         // 17: waystone.v1.RenewSessionResponse
+	(*ListSessionsRequest)(nil),          // 18: waystone.v1.ListSessionsRequest
+	(*ListSessionsResponse)(nil),         // 19: waystone.v1.ListSessionsResponse
+	(*RevokeSessionRequest)(nil),         // 20: waystone.v1.RevokeSessionRequest
+	(*RevokeSessionResponse)(nil),        // 21: waystone.v1.RevokeSessionResponse
+	(*RevokeOtherSessionsRequest)(nil),   // 22: waystone.v1.RevokeOtherSessionsRequest
+	(*RevokeOtherSessionsResponse)(nil),  // 23: waystone.v1.RevokeOtherSessionsResponse
+	(*ResetPasswordRequest)(nil),         // 24: waystone.v1.ResetPasswordRequest
+	(*ResetPasswordResponse)(nil),        // 25: waystone.v1.ResetPasswordResponse
+	(*ChangePasswordRequest)(nil),        // 26: waystone.v1.ChangePasswordRequest
+	(*ChangePasswordResponse)(nil),       // 27: waystone.v1.ChangePasswordResponse
+	(*SignOutRequest)(nil),               // 28: waystone.v1.SignOutRequest
+	(*SignOutResponse)(nil),              // 29: waystone.v1.SignOutResponse
+	(*timestamppb.Timestamp)(nil),        // 30: google.protobuf.Timestamp
+	(Role)(0),                            // 31: waystone.v1.Role
+	(Scope)(0),                           // 32: waystone.v1.Scope
+	(*ExternalId)(nil),                   // 33: waystone.v1.ExternalId
+	(*GetAccountRequest)(nil),            // 34: waystone.v1.GetAccountRequest
+	(*LinkEmailRequest)(nil),             // 35: waystone.v1.LinkEmailRequest
+	(*LinkDeviceRequest)(nil),            // 36: waystone.v1.LinkDeviceRequest
+	(*LinkIdTokenRequest)(nil),           // 37: waystone.v1.LinkIdTokenRequest
+	(*LinkExternalRequest)(nil),          // 38: waystone.v1.LinkExternalRequest
+	(*UnlinkIdentityRequest)(nil),        // 39: waystone.v1.UnlinkIdentityRequest
+	(*RequestPasswordResetRequest)(nil),  // 40: waystone.v1.RequestPasswordResetRequest
+	(*CreatePasswordResetRequest)(nil),   // 41: waystone.v1.CreatePasswordResetRequest
+	(*GetAccountResponse)(nil),           // 42: waystone.v1.GetAccountResponse
+	(*LinkEmailResponse)(nil),            // 43: waystone.v1.LinkEmailResponse
+	(*LinkDeviceResponse)(nil),           // 44: waystone.v1.LinkDeviceResponse
+	(*LinkIdTokenResponse)(nil),          // 45: waystone.v1.LinkIdTokenResponse
+	(*LinkExternalResponse)(nil),         // 46: waystone.v1.LinkExternalResponse
+	(*UnlinkIdentityResponse)(nil),       // 47: waystone.v1.UnlinkIdentityResponse
+	(*RequestPasswordResetResponse)(nil), // 48: waystone.v1.RequestPasswordResetResponse
+	(*CreatePasswordResetResponse)(nil),  // 49: waystone.v1.CreatePasswordResetResponse
 }
 var file_waystone_v1_account_service_proto_depIdxs = []int32{
 	1,  // 0: waystone.v1.Session.staff:type_name -> waystone.v1.Staff
-	14, // 1: waystone.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
-	15, // 2: waystone.v1.Staff.role:type_name -> waystone.v1.Role
-	14, // 3: waystone.v1.Staff.create_time:type_name -> google.protobuf.Timestamp
-	16, // 4: waystone.v1.Staff.scopes:type_name -> waystone.v1.Scope
-	0,  // 5: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
-	0,  // 6: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
-	0,  // 7: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
-	0,  // 8: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
-	2,  // 9: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
-	4,  // 10: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
-	6,  // 11: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
-	8,  // 12: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
-	10, // 13: waystone.v1.AccountService.ChangePassword:input_type -> waystone.v1.ChangePasswordRequest
-	12, // 14: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
-	3,  // 15: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
-	5,  // 16: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
-	7,  // 17: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
-	9,  // 18: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
-	11, // 19: waystone.v1.AccountService.ChangePassword:output_type -> waystone.v1.ChangePasswordResponse
-	13, // 20: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
-	15, // [15:21] is the sub-list for method output_type
-	9,  // [9:15] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	30, // 1: waystone.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
+	30, // 2: waystone.v1.Session.server_time:type_name -> google.protobuf.Timestamp
+	30, // 3: waystone.v1.Session.create_time:type_name -> google.protobuf.Timestamp
+	31, // 4: waystone.v1.Staff.role:type_name -> waystone.v1.Role
+	30, // 5: waystone.v1.Staff.create_time:type_name -> google.protobuf.Timestamp
+	32, // 6: waystone.v1.Staff.scopes:type_name -> waystone.v1.Scope
+	0,  // 7: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
+	0,  // 8: waystone.v1.SignInEmailResponse.session:type_name -> waystone.v1.Session
+	0,  // 9: waystone.v1.SignInIdTokenResponse.session:type_name -> waystone.v1.Session
+	33, // 10: waystone.v1.SignInExternalRequest.external_id:type_name -> waystone.v1.ExternalId
+	0,  // 11: waystone.v1.SignInExternalResponse.session:type_name -> waystone.v1.Session
+	0,  // 12: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
+	0,  // 13: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
+	0,  // 14: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
+	0,  // 15: waystone.v1.RenewSessionResponse.session:type_name -> waystone.v1.Session
+	0,  // 16: waystone.v1.ListSessionsResponse.sessions:type_name -> waystone.v1.Session
+	0,  // 17: waystone.v1.ResetPasswordResponse.session:type_name -> waystone.v1.Session
+	2,  // 18: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
+	4,  // 19: waystone.v1.AccountService.SignInEmail:input_type -> waystone.v1.SignInEmailRequest
+	6,  // 20: waystone.v1.AccountService.SignInIdToken:input_type -> waystone.v1.SignInIdTokenRequest
+	8,  // 21: waystone.v1.AccountService.SignInExternal:input_type -> waystone.v1.SignInExternalRequest
+	10, // 22: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
+	12, // 23: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
+	14, // 24: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
+	16, // 25: waystone.v1.AccountService.RenewSession:input_type -> waystone.v1.RenewSessionRequest
+	18, // 26: waystone.v1.AccountService.ListSessions:input_type -> waystone.v1.ListSessionsRequest
+	20, // 27: waystone.v1.AccountService.RevokeSession:input_type -> waystone.v1.RevokeSessionRequest
+	22, // 28: waystone.v1.AccountService.RevokeOtherSessions:input_type -> waystone.v1.RevokeOtherSessionsRequest
+	28, // 29: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
+	34, // 30: waystone.v1.AccountService.GetAccount:input_type -> waystone.v1.GetAccountRequest
+	35, // 31: waystone.v1.AccountService.LinkEmail:input_type -> waystone.v1.LinkEmailRequest
+	36, // 32: waystone.v1.AccountService.LinkDevice:input_type -> waystone.v1.LinkDeviceRequest
+	37, // 33: waystone.v1.AccountService.LinkIdToken:input_type -> waystone.v1.LinkIdTokenRequest
+	38, // 34: waystone.v1.AccountService.LinkExternal:input_type -> waystone.v1.LinkExternalRequest
+	39, // 35: waystone.v1.AccountService.UnlinkIdentity:input_type -> waystone.v1.UnlinkIdentityRequest
+	26, // 36: waystone.v1.AccountService.ChangePassword:input_type -> waystone.v1.ChangePasswordRequest
+	40, // 37: waystone.v1.AccountService.RequestPasswordReset:input_type -> waystone.v1.RequestPasswordResetRequest
+	41, // 38: waystone.v1.AccountService.CreatePasswordReset:input_type -> waystone.v1.CreatePasswordResetRequest
+	24, // 39: waystone.v1.AccountService.ResetPassword:input_type -> waystone.v1.ResetPasswordRequest
+	3,  // 40: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
+	5,  // 41: waystone.v1.AccountService.SignInEmail:output_type -> waystone.v1.SignInEmailResponse
+	7,  // 42: waystone.v1.AccountService.SignInIdToken:output_type -> waystone.v1.SignInIdTokenResponse
+	9,  // 43: waystone.v1.AccountService.SignInExternal:output_type -> waystone.v1.SignInExternalResponse
+	11, // 44: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
+	13, // 45: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
+	15, // 46: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
+	17, // 47: waystone.v1.AccountService.RenewSession:output_type -> waystone.v1.RenewSessionResponse
+	19, // 48: waystone.v1.AccountService.ListSessions:output_type -> waystone.v1.ListSessionsResponse
+	21, // 49: waystone.v1.AccountService.RevokeSession:output_type -> waystone.v1.RevokeSessionResponse
+	23, // 50: waystone.v1.AccountService.RevokeOtherSessions:output_type -> waystone.v1.RevokeOtherSessionsResponse
+	29, // 51: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
+	42, // 52: waystone.v1.AccountService.GetAccount:output_type -> waystone.v1.GetAccountResponse
+	43, // 53: waystone.v1.AccountService.LinkEmail:output_type -> waystone.v1.LinkEmailResponse
+	44, // 54: waystone.v1.AccountService.LinkDevice:output_type -> waystone.v1.LinkDeviceResponse
+	45, // 55: waystone.v1.AccountService.LinkIdToken:output_type -> waystone.v1.LinkIdTokenResponse
+	46, // 56: waystone.v1.AccountService.LinkExternal:output_type -> waystone.v1.LinkExternalResponse
+	47, // 57: waystone.v1.AccountService.UnlinkIdentity:output_type -> waystone.v1.UnlinkIdentityResponse
+	27, // 58: waystone.v1.AccountService.ChangePassword:output_type -> waystone.v1.ChangePasswordResponse
+	48, // 59: waystone.v1.AccountService.RequestPasswordReset:output_type -> waystone.v1.RequestPasswordResetResponse
+	49, // 60: waystone.v1.AccountService.CreatePasswordReset:output_type -> waystone.v1.CreatePasswordResetResponse
+	25, // 61: waystone.v1.AccountService.ResetPassword:output_type -> waystone.v1.ResetPasswordResponse
+	40, // [40:62] is the sub-list for method output_type
+	18, // [18:40] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_account_service_proto_init() }
@@ -846,13 +1785,14 @@ func file_waystone_v1_account_service_proto_init() {
 		return
 	}
 	file_waystone_v1_access_proto_init()
+	file_waystone_v1_account_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_account_service_proto_rawDesc), len(file_waystone_v1_account_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

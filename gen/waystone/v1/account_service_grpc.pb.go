@@ -19,12 +19,28 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	AccountService_SignIn_FullMethodName           = "/waystone.v1.AccountService/SignIn"
-	AccountService_SignInStaff_FullMethodName      = "/waystone.v1.AccountService/SignInStaff"
-	AccountService_AcceptInvitation_FullMethodName = "/waystone.v1.AccountService/AcceptInvitation"
-	AccountService_GetSession_FullMethodName       = "/waystone.v1.AccountService/GetSession"
-	AccountService_ChangePassword_FullMethodName   = "/waystone.v1.AccountService/ChangePassword"
-	AccountService_SignOut_FullMethodName          = "/waystone.v1.AccountService/SignOut"
+	AccountService_SignIn_FullMethodName               = "/waystone.v1.AccountService/SignIn"
+	AccountService_SignInEmail_FullMethodName          = "/waystone.v1.AccountService/SignInEmail"
+	AccountService_SignInIdToken_FullMethodName        = "/waystone.v1.AccountService/SignInIdToken"
+	AccountService_SignInExternal_FullMethodName       = "/waystone.v1.AccountService/SignInExternal"
+	AccountService_SignInStaff_FullMethodName          = "/waystone.v1.AccountService/SignInStaff"
+	AccountService_AcceptInvitation_FullMethodName     = "/waystone.v1.AccountService/AcceptInvitation"
+	AccountService_GetSession_FullMethodName           = "/waystone.v1.AccountService/GetSession"
+	AccountService_RenewSession_FullMethodName         = "/waystone.v1.AccountService/RenewSession"
+	AccountService_ListSessions_FullMethodName         = "/waystone.v1.AccountService/ListSessions"
+	AccountService_RevokeSession_FullMethodName        = "/waystone.v1.AccountService/RevokeSession"
+	AccountService_RevokeOtherSessions_FullMethodName  = "/waystone.v1.AccountService/RevokeOtherSessions"
+	AccountService_SignOut_FullMethodName              = "/waystone.v1.AccountService/SignOut"
+	AccountService_GetAccount_FullMethodName           = "/waystone.v1.AccountService/GetAccount"
+	AccountService_LinkEmail_FullMethodName            = "/waystone.v1.AccountService/LinkEmail"
+	AccountService_LinkDevice_FullMethodName           = "/waystone.v1.AccountService/LinkDevice"
+	AccountService_LinkIdToken_FullMethodName          = "/waystone.v1.AccountService/LinkIdToken"
+	AccountService_LinkExternal_FullMethodName         = "/waystone.v1.AccountService/LinkExternal"
+	AccountService_UnlinkIdentity_FullMethodName       = "/waystone.v1.AccountService/UnlinkIdentity"
+	AccountService_ChangePassword_FullMethodName       = "/waystone.v1.AccountService/ChangePassword"
+	AccountService_RequestPasswordReset_FullMethodName = "/waystone.v1.AccountService/RequestPasswordReset"
+	AccountService_CreatePasswordReset_FullMethodName  = "/waystone.v1.AccountService/CreatePasswordReset"
+	AccountService_ResetPassword_FullMethodName        = "/waystone.v1.AccountService/ResetPassword"
 )
 
 // AccountServiceClient is the client API for AccountService service.
@@ -36,16 +52,50 @@ const (
 type AccountServiceClient interface {
 	// SignIn signs a player in by device, and makes the account on first use.
 	SignIn(ctx context.Context, in *SignInRequest, opts ...grpc.CallOption) (*SignInResponse, error)
+	// SignInEmail signs a player in by the email and password that they gave to LinkEmail.
+	SignInEmail(ctx context.Context, in *SignInEmailRequest, opts ...grpc.CallOption) (*SignInEmailResponse, error)
+	// SignInIdToken signs a player in by an OpenID Connect ID token, and makes the account on first use.
+	SignInIdToken(ctx context.Context, in *SignInIdTokenRequest, opts ...grpc.CallOption) (*SignInIdTokenResponse, error)
+	// SignInExternal is for the studio's server, once it has made sure who a player is. It returns a
+	// token to pass on to them, and makes the account on first use.
+	SignInExternal(ctx context.Context, in *SignInExternalRequest, opts ...grpc.CallOption) (*SignInExternalResponse, error)
 	// SignInStaff signs a member of staff in by password.
 	SignInStaff(ctx context.Context, in *SignInStaffRequest, opts ...grpc.CallOption) (*SignInStaffResponse, error)
 	// AcceptInvitation turns a one-time code into a member of staff, and signs them in.
 	AcceptInvitation(ctx context.Context, in *AcceptInvitationRequest, opts ...grpc.CallOption) (*AcceptInvitationResponse, error)
 	// GetSession says whose token this is.
 	GetSession(ctx context.Context, in *GetSessionRequest, opts ...grpc.CallOption) (*GetSessionResponse, error)
-	// ChangePassword changes a member of staff's own password, and ends their other sessions.
-	ChangePassword(ctx context.Context, in *ChangePasswordRequest, opts ...grpc.CallOption) (*ChangePasswordResponse, error)
+	// RenewSession gives a player's token its whole life again. Open streams carry on.
+	RenewSession(ctx context.Context, in *RenewSessionRequest, opts ...grpc.CallOption) (*RenewSessionResponse, error)
+	// ListSessions returns the account's sessions, newest first.
+	ListSessions(ctx context.Context, in *ListSessionsRequest, opts ...grpc.CallOption) (*ListSessionsResponse, error)
+	// RevokeSession ends one of the account's sessions, and its streams, on every server.
+	RevokeSession(ctx context.Context, in *RevokeSessionRequest, opts ...grpc.CallOption) (*RevokeSessionResponse, error)
+	// RevokeOtherSessions ends all of the account's sessions but the caller's.
+	RevokeOtherSessions(ctx context.Context, in *RevokeOtherSessionsRequest, opts ...grpc.CallOption) (*RevokeOtherSessionsResponse, error)
 	// SignOut revokes the token.
 	SignOut(ctx context.Context, in *SignOutRequest, opts ...grpc.CallOption) (*SignOutResponse, error)
+	// GetAccount returns the caller's account, with its ways to sign in.
+	GetAccount(ctx context.Context, in *GetAccountRequest, opts ...grpc.CallOption) (*GetAccountResponse, error)
+	// LinkEmail gives the caller's account an email and a password, or replaces its email.
+	LinkEmail(ctx context.Context, in *LinkEmailRequest, opts ...grpc.CallOption) (*LinkEmailResponse, error)
+	// LinkDevice lets another device sign in to the caller's account.
+	LinkDevice(ctx context.Context, in *LinkDeviceRequest, opts ...grpc.CallOption) (*LinkDeviceResponse, error)
+	// LinkIdToken lets the subject of an ID token sign in to the caller's account.
+	LinkIdToken(ctx context.Context, in *LinkIdTokenRequest, opts ...grpc.CallOption) (*LinkIdTokenResponse, error)
+	// LinkExternal is for the studio's server. It gives an external id to an account that exists.
+	LinkExternal(ctx context.Context, in *LinkExternalRequest, opts ...grpc.CallOption) (*LinkExternalResponse, error)
+	// UnlinkIdentity removes any way to sign in but the last, and ends the other sessions that began with it.
+	UnlinkIdentity(ctx context.Context, in *UnlinkIdentityRequest, opts ...grpc.CallOption) (*UnlinkIdentityResponse, error)
+	// ChangePassword changes the caller's own password, and ends their other sessions.
+	ChangePassword(ctx context.Context, in *ChangePasswordRequest, opts ...grpc.CallOption) (*ChangePasswordResponse, error)
+	// RequestPasswordReset mails a player a one-time link. It answers the same whether or not anyone has the email.
+	RequestPasswordReset(ctx context.Context, in *RequestPasswordResetRequest, opts ...grpc.CallOption) (*RequestPasswordResetResponse, error)
+	// CreatePasswordReset returns a one-time link, for staff to hand to a player. It is audited.
+	CreatePasswordReset(ctx context.Context, in *CreatePasswordResetRequest, opts ...grpc.CallOption) (*CreatePasswordResetResponse, error)
+	// ResetPassword spends the code of such a link, ends all of the account's sessions and starts a new
+	// one. If its reply is lost, sign in with the new password.
+	ResetPassword(ctx context.Context, in *ResetPasswordRequest, opts ...grpc.CallOption) (*ResetPasswordResponse, error)
 }
 
 type accountServiceClient struct {
@@ -60,6 +110,36 @@ func (c *accountServiceClient) SignIn(ctx context.Context, in *SignInRequest, op
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SignInResponse)
 	err := c.cc.Invoke(ctx, AccountService_SignIn_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) SignInEmail(ctx context.Context, in *SignInEmailRequest, opts ...grpc.CallOption) (*SignInEmailResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SignInEmailResponse)
+	err := c.cc.Invoke(ctx, AccountService_SignInEmail_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) SignInIdToken(ctx context.Context, in *SignInIdTokenRequest, opts ...grpc.CallOption) (*SignInIdTokenResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SignInIdTokenResponse)
+	err := c.cc.Invoke(ctx, AccountService_SignInIdToken_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) SignInExternal(ctx context.Context, in *SignInExternalRequest, opts ...grpc.CallOption) (*SignInExternalResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SignInExternalResponse)
+	err := c.cc.Invoke(ctx, AccountService_SignInExternal_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +176,40 @@ func (c *accountServiceClient) GetSession(ctx context.Context, in *GetSessionReq
 	return out, nil
 }
 
-func (c *accountServiceClient) ChangePassword(ctx context.Context, in *ChangePasswordRequest, opts ...grpc.CallOption) (*ChangePasswordResponse, error) {
+func (c *accountServiceClient) RenewSession(ctx context.Context, in *RenewSessionRequest, opts ...grpc.CallOption) (*RenewSessionResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ChangePasswordResponse)
-	err := c.cc.Invoke(ctx, AccountService_ChangePassword_FullMethodName, in, out, cOpts...)
+	out := new(RenewSessionResponse)
+	err := c.cc.Invoke(ctx, AccountService_RenewSession_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) ListSessions(ctx context.Context, in *ListSessionsRequest, opts ...grpc.CallOption) (*ListSessionsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSessionsResponse)
+	err := c.cc.Invoke(ctx, AccountService_ListSessions_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) RevokeSession(ctx context.Context, in *RevokeSessionRequest, opts ...grpc.CallOption) (*RevokeSessionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RevokeSessionResponse)
+	err := c.cc.Invoke(ctx, AccountService_RevokeSession_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) RevokeOtherSessions(ctx context.Context, in *RevokeOtherSessionsRequest, opts ...grpc.CallOption) (*RevokeOtherSessionsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RevokeOtherSessionsResponse)
+	err := c.cc.Invoke(ctx, AccountService_RevokeOtherSessions_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +226,106 @@ func (c *accountServiceClient) SignOut(ctx context.Context, in *SignOutRequest, 
 	return out, nil
 }
 
+func (c *accountServiceClient) GetAccount(ctx context.Context, in *GetAccountRequest, opts ...grpc.CallOption) (*GetAccountResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetAccountResponse)
+	err := c.cc.Invoke(ctx, AccountService_GetAccount_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) LinkEmail(ctx context.Context, in *LinkEmailRequest, opts ...grpc.CallOption) (*LinkEmailResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LinkEmailResponse)
+	err := c.cc.Invoke(ctx, AccountService_LinkEmail_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) LinkDevice(ctx context.Context, in *LinkDeviceRequest, opts ...grpc.CallOption) (*LinkDeviceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LinkDeviceResponse)
+	err := c.cc.Invoke(ctx, AccountService_LinkDevice_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) LinkIdToken(ctx context.Context, in *LinkIdTokenRequest, opts ...grpc.CallOption) (*LinkIdTokenResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LinkIdTokenResponse)
+	err := c.cc.Invoke(ctx, AccountService_LinkIdToken_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) LinkExternal(ctx context.Context, in *LinkExternalRequest, opts ...grpc.CallOption) (*LinkExternalResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LinkExternalResponse)
+	err := c.cc.Invoke(ctx, AccountService_LinkExternal_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) UnlinkIdentity(ctx context.Context, in *UnlinkIdentityRequest, opts ...grpc.CallOption) (*UnlinkIdentityResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(UnlinkIdentityResponse)
+	err := c.cc.Invoke(ctx, AccountService_UnlinkIdentity_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) ChangePassword(ctx context.Context, in *ChangePasswordRequest, opts ...grpc.CallOption) (*ChangePasswordResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ChangePasswordResponse)
+	err := c.cc.Invoke(ctx, AccountService_ChangePassword_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) RequestPasswordReset(ctx context.Context, in *RequestPasswordResetRequest, opts ...grpc.CallOption) (*RequestPasswordResetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RequestPasswordResetResponse)
+	err := c.cc.Invoke(ctx, AccountService_RequestPasswordReset_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) CreatePasswordReset(ctx context.Context, in *CreatePasswordResetRequest, opts ...grpc.CallOption) (*CreatePasswordResetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreatePasswordResetResponse)
+	err := c.cc.Invoke(ctx, AccountService_CreatePasswordReset_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *accountServiceClient) ResetPassword(ctx context.Context, in *ResetPasswordRequest, opts ...grpc.CallOption) (*ResetPasswordResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ResetPasswordResponse)
+	err := c.cc.Invoke(ctx, AccountService_ResetPassword_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // AccountServiceServer is the server API for AccountService service.
 // All implementations must embed UnimplementedAccountServiceServer
 // for forward compatibility.
@@ -125,16 +335,50 @@ func (c *accountServiceClient) SignOut(ctx context.Context, in *SignOutRequest, 
 type AccountServiceServer interface {
 	// SignIn signs a player in by device, and makes the account on first use.
 	SignIn(context.Context, *SignInRequest) (*SignInResponse, error)
+	// SignInEmail signs a player in by the email and password that they gave to LinkEmail.
+	SignInEmail(context.Context, *SignInEmailRequest) (*SignInEmailResponse, error)
+	// SignInIdToken signs a player in by an OpenID Connect ID token, and makes the account on first use.
+	SignInIdToken(context.Context, *SignInIdTokenRequest) (*SignInIdTokenResponse, error)
+	// SignInExternal is for the studio's server, once it has made sure who a player is. It returns a
+	// token to pass on to them, and makes the account on first use.
+	SignInExternal(context.Context, *SignInExternalRequest) (*SignInExternalResponse, error)
 	// SignInStaff signs a member of staff in by password.
 	SignInStaff(context.Context, *SignInStaffRequest) (*SignInStaffResponse, error)
 	// AcceptInvitation turns a one-time code into a member of staff, and signs them in.
 	AcceptInvitation(context.Context, *AcceptInvitationRequest) (*AcceptInvitationResponse, error)
 	// GetSession says whose token this is.
 	GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error)
-	// ChangePassword changes a member of staff's own password, and ends their other sessions.
-	ChangePassword(context.Context, *ChangePasswordRequest) (*ChangePasswordResponse, error)
+	// RenewSession gives a player's token its whole life again. Open streams carry on.
+	RenewSession(context.Context, *RenewSessionRequest) (*RenewSessionResponse, error)
+	// ListSessions returns the account's sessions, newest first.
+	ListSessions(context.Context, *ListSessionsRequest) (*ListSessionsResponse, error)
+	// RevokeSession ends one of the account's sessions, and its streams, on every server.
+	RevokeSession(context.Context, *RevokeSessionRequest) (*RevokeSessionResponse, error)
+	// RevokeOtherSessions ends all of the account's sessions but the caller's.
+	RevokeOtherSessions(context.Context, *RevokeOtherSessionsRequest) (*RevokeOtherSessionsResponse, error)
 	// SignOut revokes the token.
 	SignOut(context.Context, *SignOutRequest) (*SignOutResponse, error)
+	// GetAccount returns the caller's account, with its ways to sign in.
+	GetAccount(context.Context, *GetAccountRequest) (*GetAccountResponse, error)
+	// LinkEmail gives the caller's account an email and a password, or replaces its email.
+	LinkEmail(context.Context, *LinkEmailRequest) (*LinkEmailResponse, error)
+	// LinkDevice lets another device sign in to the caller's account.
+	LinkDevice(context.Context, *LinkDeviceRequest) (*LinkDeviceResponse, error)
+	// LinkIdToken lets the subject of an ID token sign in to the caller's account.
+	LinkIdToken(context.Context, *LinkIdTokenRequest) (*LinkIdTokenResponse, error)
+	// LinkExternal is for the studio's server. It gives an external id to an account that exists.
+	LinkExternal(context.Context, *LinkExternalRequest) (*LinkExternalResponse, error)
+	// UnlinkIdentity removes any way to sign in but the last, and ends the other sessions that began with it.
+	UnlinkIdentity(context.Context, *UnlinkIdentityRequest) (*UnlinkIdentityResponse, error)
+	// ChangePassword changes the caller's own password, and ends their other sessions.
+	ChangePassword(context.Context, *ChangePasswordRequest) (*ChangePasswordResponse, error)
+	// RequestPasswordReset mails a player a one-time link. It answers the same whether or not anyone has the email.
+	RequestPasswordReset(context.Context, *RequestPasswordResetRequest) (*RequestPasswordResetResponse, error)
+	// CreatePasswordReset returns a one-time link, for staff to hand to a player. It is audited.
+	CreatePasswordReset(context.Context, *CreatePasswordResetRequest) (*CreatePasswordResetResponse, error)
+	// ResetPassword spends the code of such a link, ends all of the account's sessions and starts a new
+	// one. If its reply is lost, sign in with the new password.
+	ResetPassword(context.Context, *ResetPasswordRequest) (*ResetPasswordResponse, error)
 	mustEmbedUnimplementedAccountServiceServer()
 }
 
@@ -148,6 +392,15 @@ type UnimplementedAccountServiceServer struct{}
 func (UnimplementedAccountServiceServer) SignIn(context.Context, *SignInRequest) (*SignInResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SignIn not implemented")
 }
+func (UnimplementedAccountServiceServer) SignInEmail(context.Context, *SignInEmailRequest) (*SignInEmailResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SignInEmail not implemented")
+}
+func (UnimplementedAccountServiceServer) SignInIdToken(context.Context, *SignInIdTokenRequest) (*SignInIdTokenResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SignInIdToken not implemented")
+}
+func (UnimplementedAccountServiceServer) SignInExternal(context.Context, *SignInExternalRequest) (*SignInExternalResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SignInExternal not implemented")
+}
 func (UnimplementedAccountServiceServer) SignInStaff(context.Context, *SignInStaffRequest) (*SignInStaffResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SignInStaff not implemented")
 }
@@ -157,11 +410,50 @@ func (UnimplementedAccountServiceServer) AcceptInvitation(context.Context, *Acce
 func (UnimplementedAccountServiceServer) GetSession(context.Context, *GetSessionRequest) (*GetSessionResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetSession not implemented")
 }
-func (UnimplementedAccountServiceServer) ChangePassword(context.Context, *ChangePasswordRequest) (*ChangePasswordResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method ChangePassword not implemented")
+func (UnimplementedAccountServiceServer) RenewSession(context.Context, *RenewSessionRequest) (*RenewSessionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RenewSession not implemented")
+}
+func (UnimplementedAccountServiceServer) ListSessions(context.Context, *ListSessionsRequest) (*ListSessionsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSessions not implemented")
+}
+func (UnimplementedAccountServiceServer) RevokeSession(context.Context, *RevokeSessionRequest) (*RevokeSessionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RevokeSession not implemented")
+}
+func (UnimplementedAccountServiceServer) RevokeOtherSessions(context.Context, *RevokeOtherSessionsRequest) (*RevokeOtherSessionsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RevokeOtherSessions not implemented")
 }
 func (UnimplementedAccountServiceServer) SignOut(context.Context, *SignOutRequest) (*SignOutResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SignOut not implemented")
+}
+func (UnimplementedAccountServiceServer) GetAccount(context.Context, *GetAccountRequest) (*GetAccountResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetAccount not implemented")
+}
+func (UnimplementedAccountServiceServer) LinkEmail(context.Context, *LinkEmailRequest) (*LinkEmailResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LinkEmail not implemented")
+}
+func (UnimplementedAccountServiceServer) LinkDevice(context.Context, *LinkDeviceRequest) (*LinkDeviceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LinkDevice not implemented")
+}
+func (UnimplementedAccountServiceServer) LinkIdToken(context.Context, *LinkIdTokenRequest) (*LinkIdTokenResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LinkIdToken not implemented")
+}
+func (UnimplementedAccountServiceServer) LinkExternal(context.Context, *LinkExternalRequest) (*LinkExternalResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LinkExternal not implemented")
+}
+func (UnimplementedAccountServiceServer) UnlinkIdentity(context.Context, *UnlinkIdentityRequest) (*UnlinkIdentityResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method UnlinkIdentity not implemented")
+}
+func (UnimplementedAccountServiceServer) ChangePassword(context.Context, *ChangePasswordRequest) (*ChangePasswordResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ChangePassword not implemented")
+}
+func (UnimplementedAccountServiceServer) RequestPasswordReset(context.Context, *RequestPasswordResetRequest) (*RequestPasswordResetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RequestPasswordReset not implemented")
+}
+func (UnimplementedAccountServiceServer) CreatePasswordReset(context.Context, *CreatePasswordResetRequest) (*CreatePasswordResetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreatePasswordReset not implemented")
+}
+func (UnimplementedAccountServiceServer) ResetPassword(context.Context, *ResetPasswordRequest) (*ResetPasswordResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ResetPassword not implemented")
 }
 func (UnimplementedAccountServiceServer) mustEmbedUnimplementedAccountServiceServer() {}
 func (UnimplementedAccountServiceServer) testEmbeddedByValue()                        {}
@@ -198,6 +490,60 @@ func _AccountService_SignIn_Handler(srv interface{}, ctx context.Context, dec fu
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AccountServiceServer).SignIn(ctx, req.(*SignInRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_SignInEmail_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SignInEmailRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).SignInEmail(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_SignInEmail_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).SignInEmail(ctx, req.(*SignInEmailRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_SignInIdToken_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SignInIdTokenRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).SignInIdToken(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_SignInIdToken_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).SignInIdToken(ctx, req.(*SignInIdTokenRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_SignInExternal_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SignInExternalRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).SignInExternal(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_SignInExternal_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).SignInExternal(ctx, req.(*SignInExternalRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -256,20 +602,74 @@ func _AccountService_GetSession_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
-func _AccountService_ChangePassword_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ChangePasswordRequest)
+func _AccountService_RenewSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RenewSessionRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(AccountServiceServer).ChangePassword(ctx, in)
+		return srv.(AccountServiceServer).RenewSession(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: AccountService_ChangePassword_FullMethodName,
+		FullMethod: AccountService_RenewSession_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AccountServiceServer).ChangePassword(ctx, req.(*ChangePasswordRequest))
+		return srv.(AccountServiceServer).RenewSession(ctx, req.(*RenewSessionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_ListSessions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSessionsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).ListSessions(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_ListSessions_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).ListSessions(ctx, req.(*ListSessionsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_RevokeSession_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RevokeSessionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).RevokeSession(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_RevokeSession_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).RevokeSession(ctx, req.(*RevokeSessionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_RevokeOtherSessions_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RevokeOtherSessionsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).RevokeOtherSessions(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_RevokeOtherSessions_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).RevokeOtherSessions(ctx, req.(*RevokeOtherSessionsRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -292,6 +692,186 @@ func _AccountService_SignOut_Handler(srv interface{}, ctx context.Context, dec f
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AccountService_GetAccount_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetAccountRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).GetAccount(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_GetAccount_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).GetAccount(ctx, req.(*GetAccountRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_LinkEmail_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LinkEmailRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).LinkEmail(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_LinkEmail_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).LinkEmail(ctx, req.(*LinkEmailRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_LinkDevice_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LinkDeviceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).LinkDevice(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_LinkDevice_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).LinkDevice(ctx, req.(*LinkDeviceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_LinkIdToken_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LinkIdTokenRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).LinkIdToken(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_LinkIdToken_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).LinkIdToken(ctx, req.(*LinkIdTokenRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_LinkExternal_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LinkExternalRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).LinkExternal(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_LinkExternal_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).LinkExternal(ctx, req.(*LinkExternalRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_UnlinkIdentity_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(UnlinkIdentityRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).UnlinkIdentity(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_UnlinkIdentity_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).UnlinkIdentity(ctx, req.(*UnlinkIdentityRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_ChangePassword_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ChangePasswordRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).ChangePassword(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_ChangePassword_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).ChangePassword(ctx, req.(*ChangePasswordRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_RequestPasswordReset_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RequestPasswordResetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).RequestPasswordReset(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_RequestPasswordReset_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).RequestPasswordReset(ctx, req.(*RequestPasswordResetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_CreatePasswordReset_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreatePasswordResetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).CreatePasswordReset(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_CreatePasswordReset_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).CreatePasswordReset(ctx, req.(*CreatePasswordResetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AccountService_ResetPassword_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ResetPasswordRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AccountServiceServer).ResetPassword(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AccountService_ResetPassword_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AccountServiceServer).ResetPassword(ctx, req.(*ResetPasswordRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // AccountService_ServiceDesc is the grpc.ServiceDesc for AccountService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -302,6 +882,18 @@ var AccountService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SignIn",
 			Handler:    _AccountService_SignIn_Handler,
+		},
+		{
+			MethodName: "SignInEmail",
+			Handler:    _AccountService_SignInEmail_Handler,
+		},
+		{
+			MethodName: "SignInIdToken",
+			Handler:    _AccountService_SignInIdToken_Handler,
+		},
+		{
+			MethodName: "SignInExternal",
+			Handler:    _AccountService_SignInExternal_Handler,
 		},
 		{
 			MethodName: "SignInStaff",
@@ -316,12 +908,64 @@ var AccountService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AccountService_GetSession_Handler,
 		},
 		{
-			MethodName: "ChangePassword",
-			Handler:    _AccountService_ChangePassword_Handler,
+			MethodName: "RenewSession",
+			Handler:    _AccountService_RenewSession_Handler,
+		},
+		{
+			MethodName: "ListSessions",
+			Handler:    _AccountService_ListSessions_Handler,
+		},
+		{
+			MethodName: "RevokeSession",
+			Handler:    _AccountService_RevokeSession_Handler,
+		},
+		{
+			MethodName: "RevokeOtherSessions",
+			Handler:    _AccountService_RevokeOtherSessions_Handler,
 		},
 		{
 			MethodName: "SignOut",
 			Handler:    _AccountService_SignOut_Handler,
+		},
+		{
+			MethodName: "GetAccount",
+			Handler:    _AccountService_GetAccount_Handler,
+		},
+		{
+			MethodName: "LinkEmail",
+			Handler:    _AccountService_LinkEmail_Handler,
+		},
+		{
+			MethodName: "LinkDevice",
+			Handler:    _AccountService_LinkDevice_Handler,
+		},
+		{
+			MethodName: "LinkIdToken",
+			Handler:    _AccountService_LinkIdToken_Handler,
+		},
+		{
+			MethodName: "LinkExternal",
+			Handler:    _AccountService_LinkExternal_Handler,
+		},
+		{
+			MethodName: "UnlinkIdentity",
+			Handler:    _AccountService_UnlinkIdentity_Handler,
+		},
+		{
+			MethodName: "ChangePassword",
+			Handler:    _AccountService_ChangePassword_Handler,
+		},
+		{
+			MethodName: "RequestPasswordReset",
+			Handler:    _AccountService_RequestPasswordReset_Handler,
+		},
+		{
+			MethodName: "CreatePasswordReset",
+			Handler:    _AccountService_CreatePasswordReset_Handler,
+		},
+		{
+			MethodName: "ResetPassword",
+			Handler:    _AccountService_ResetPassword_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

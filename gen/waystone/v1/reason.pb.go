@@ -52,6 +52,27 @@ const (
 	Reason_REASON_STAFF_NOT_FOUND Reason = 24
 	// It would leave the staff with no admin.
 	Reason_REASON_LAST_ADMIN Reason = 25
+	// There were too many calls, and this one did nothing. Send it again after the delay in the
+	// google.rpc.RetryInfo detail, which is also the metadata's "retry_delay", such as "1.5s".
+	Reason_REASON_RATE_LIMITED Reason = 26
+	// The ID token is malformed, unsigned, expired, or from an issuer or for an audience that the server does not know.
+	Reason_REASON_ID_TOKEN_REFUSED Reason = 27
+	// The keys of the ID token's issuer could not be fetched. Try again shortly.
+	Reason_REASON_ISSUER_UNAVAILABLE Reason = 28
+	// No account has this id or email.
+	Reason_REASON_ACCOUNT_NOT_FOUND Reason = 29
+	// The email, device, subject or external id signs in to another account.
+	Reason_REASON_IDENTITY_TAKEN Reason = 30
+	// It would leave no way to sign in to the account.
+	Reason_REASON_LAST_IDENTITY Reason = 31
+	// The account has as many ways to sign in as it may.
+	Reason_REASON_TOO_MANY_IDENTITIES Reason = 32
+	// The account has no email, and so no password.
+	Reason_REASON_NO_EMAIL Reason = 33
+	// The code to reset a password with is unknown, used or expired.
+	Reason_REASON_RESET_NOT_FOUND Reason = 34
+	// The server has no SMTP server to send mail through. Support staff can issue the link.
+	Reason_REASON_NO_MAIL Reason = 35
 	// No pack has this id.
 	Reason_REASON_PACK_NOT_FOUND Reason = 40
 	// The pack has no release with this hash or number.
@@ -263,6 +284,16 @@ var (
 		23:  "REASON_INVITATION_NOT_FOUND",
 		24:  "REASON_STAFF_NOT_FOUND",
 		25:  "REASON_LAST_ADMIN",
+		26:  "REASON_RATE_LIMITED",
+		27:  "REASON_ID_TOKEN_REFUSED",
+		28:  "REASON_ISSUER_UNAVAILABLE",
+		29:  "REASON_ACCOUNT_NOT_FOUND",
+		30:  "REASON_IDENTITY_TAKEN",
+		31:  "REASON_LAST_IDENTITY",
+		32:  "REASON_TOO_MANY_IDENTITIES",
+		33:  "REASON_NO_EMAIL",
+		34:  "REASON_RESET_NOT_FOUND",
+		35:  "REASON_NO_MAIL",
 		40:  "REASON_PACK_NOT_FOUND",
 		41:  "REASON_RELEASE_NOT_FOUND",
 		42:  "REASON_COLLECTION_NOT_FOUND",
@@ -374,6 +405,16 @@ var (
 		"REASON_INVITATION_NOT_FOUND": 23,
 		"REASON_STAFF_NOT_FOUND":      24,
 		"REASON_LAST_ADMIN":           25,
+		"REASON_RATE_LIMITED":         26,
+		"REASON_ID_TOKEN_REFUSED":     27,
+		"REASON_ISSUER_UNAVAILABLE":   28,
+		"REASON_ACCOUNT_NOT_FOUND":    29,
+		"REASON_IDENTITY_TAKEN":       30,
+		"REASON_LAST_IDENTITY":        31,
+		"REASON_TOO_MANY_IDENTITIES":  32,
+		"REASON_NO_EMAIL":             33,
+		"REASON_RESET_NOT_FOUND":      34,
+		"REASON_NO_MAIL":              35,
 		"REASON_PACK_NOT_FOUND":       40,
 		"REASON_RELEASE_NOT_FOUND":    41,
 		"REASON_COLLECTION_NOT_FOUND": 42,
@@ -523,7 +564,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xb2)\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\x93-\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -537,7 +578,17 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x18REASON_WRONG_CREDENTIALS\x10\x16\x1a\x13\x82\x80\x19\x0funauthenticated\x12.\n" +
 	"\x1bREASON_INVITATION_NOT_FOUND\x10\x17\x1a\r\x82\x80\x19\tnot_found\x12)\n" +
 	"\x16REASON_STAFF_NOT_FOUND\x10\x18\x1a\r\x82\x80\x19\tnot_found\x12.\n" +
-	"\x11REASON_LAST_ADMIN\x10\x19\x1a\x17\x82\x80\x19\x13failed_precondition\x12(\n" +
+	"\x11REASON_LAST_ADMIN\x10\x19\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
+	"\x13REASON_RATE_LIMITED\x10\x1a\x1a\x16\x82\x80\x19\x12resource_exhausted\x120\n" +
+	"\x17REASON_ID_TOKEN_REFUSED\x10\x1b\x1a\x13\x82\x80\x19\x0funauthenticated\x12.\n" +
+	"\x19REASON_ISSUER_UNAVAILABLE\x10\x1c\x1a\x0f\x82\x80\x19\vunavailable\x12+\n" +
+	"\x18REASON_ACCOUNT_NOT_FOUND\x10\x1d\x1a\r\x82\x80\x19\tnot_found\x12-\n" +
+	"\x15REASON_IDENTITY_TAKEN\x10\x1e\x1a\x12\x82\x80\x19\x0ealready_exists\x121\n" +
+	"\x14REASON_LAST_IDENTITY\x10\x1f\x1a\x17\x82\x80\x19\x13failed_precondition\x127\n" +
+	"\x1aREASON_TOO_MANY_IDENTITIES\x10 \x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
+	"\x0fREASON_NO_EMAIL\x10!\x1a\x17\x82\x80\x19\x13failed_precondition\x12)\n" +
+	"\x16REASON_RESET_NOT_FOUND\x10\"\x1a\r\x82\x80\x19\tnot_found\x12+\n" +
+	"\x0eREASON_NO_MAIL\x10#\x1a\x17\x82\x80\x19\x13failed_precondition\x12(\n" +
 	"\x15REASON_PACK_NOT_FOUND\x10(\x1a\r\x82\x80\x19\tnot_found\x12+\n" +
 	"\x18REASON_RELEASE_NOT_FOUND\x10)\x1a\r\x82\x80\x19\tnot_found\x12.\n" +
 	"\x1bREASON_COLLECTION_NOT_FOUND\x10*\x1a\r\x82\x80\x19\tnot_found\x12,\n" +

@@ -3,11 +3,14 @@ package gate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
+	"time"
 
 	"connectrpc.com/connect"
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/durationpb"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
@@ -52,6 +55,10 @@ func onTheWire(refusal *fault.Error, cause error) *connect.Error {
 	}
 	meta := refusal.Metadata()
 	attach(&errdetails.ErrorInfo{Domain: "waystone", Reason: nameOf(refusal.Reason), Metadata: meta})
+	if delay, err := time.ParseDuration(meta["retry_delay"]); err == nil {
+		attach(&errdetails.RetryInfo{RetryDelay: durationpb.New(delay)})
+		sent.Meta().Set("Retry-After", fmt.Sprint(int64((delay+time.Second-1)/time.Second)))
+	}
 	if invalid, ok := errors.AsType[*invalidError](cause); ok {
 		attach(&errdetails.BadRequest{FieldViolations: invalid.violations})
 	} else if refusal.Reason == pb.Reason_REASON_INVALID_REQUEST {

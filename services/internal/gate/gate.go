@@ -1,5 +1,5 @@
-// Package gate is what every call passes through: sign-in and access, validation, the mapping
-// of errors, and the log.
+// Package gate is what every call passes through: rate limits, sign-in and access, validation,
+// the mapping of errors, and the log.
 package gate
 
 import (
@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"connectrpc.com/connect"
@@ -17,14 +18,18 @@ import (
 	"github.com/waystone-games/waystone/internal/store"
 )
 
+// maxUserAgent is how many characters of one a session keeps.
+const maxUserAgent = 200
+
 type gate struct {
-	store *store.Store
-	log   *slog.Logger
+	store   *store.Store
+	log     *slog.Logger
+	limiter *limiter
 }
 
 // New returns the options that guard a service. A caller is checked before the request is read.
-func New(s *store.Store, log *slog.Logger) connect.HandlerOption {
-	g := gate{s, log}
+func New(s *store.Store, log *slog.Logger, limits Limits) connect.HandlerOption {
+	g := gate{s, log, newLimiter(limits)}
 	return connect.WithHandlerOptions(connect.WithRequestGate(g.admit), connect.WithInterceptors(g))
 }
 
@@ -36,11 +41,26 @@ func Caller(ctx context.Context) store.Caller {
 	return who
 }
 
-func (g gate) admit(ctx context.Context, spec connect.Spec, _ connect.Peer, header http.Header) (context.Context, error) {
-	start := time.Now()
-	who, err := g.identify(ctx, accessOf(spec), header)
+// Token returns what a call was sent with. It must reach nobody but the caller.
+func Token(ctx context.Context) string {
+	call, _ := connect.CallInfoForHandlerContext(ctx)
+	return bearer(call.RequestHeader())
+}
+
+func (g gate) admit(ctx context.Context, spec connect.Spec, peer connect.Peer, header http.Header) (context.Context, error) {
+	start, now, rule, address := time.Now(), g.store.Now(), accessOf(spec), g.limiter.addressOf(peer.Addr, header)
+	if err := g.limiter.admitAddress(address, rule, now); err != nil {
+		return nil, g.finish(ctx, spec, start, err)
+	}
+	who, err := g.identify(ctx, rule, header)
+	if err == nil {
+		err = g.limiter.admitAccount(who.Session, now)
+	}
 	if err != nil {
 		return nil, g.finish(ctx, spec, start, err)
+	}
+	if rule.GetSignInLimit() {
+		who.Address, who.UserAgent = address, fmt.Sprintf("%.*s", maxUserAgent, strings.ToValidUTF8(header.Get("User-Agent"), ""))
 	}
 	return context.WithValue(ctx, callerKey{}, who), nil
 }

@@ -35,6 +35,15 @@ const (
 const (
 	// AccountServiceSignInProcedure is the fully-qualified name of the AccountService's SignIn RPC.
 	AccountServiceSignInProcedure = "/waystone.v1.AccountService/SignIn"
+	// AccountServiceSignInEmailProcedure is the fully-qualified name of the AccountService's
+	// SignInEmail RPC.
+	AccountServiceSignInEmailProcedure = "/waystone.v1.AccountService/SignInEmail"
+	// AccountServiceSignInIdTokenProcedure is the fully-qualified name of the AccountService's
+	// SignInIdToken RPC.
+	AccountServiceSignInIdTokenProcedure = "/waystone.v1.AccountService/SignInIdToken"
+	// AccountServiceSignInExternalProcedure is the fully-qualified name of the AccountService's
+	// SignInExternal RPC.
+	AccountServiceSignInExternalProcedure = "/waystone.v1.AccountService/SignInExternal"
 	// AccountServiceSignInStaffProcedure is the fully-qualified name of the AccountService's
 	// SignInStaff RPC.
 	AccountServiceSignInStaffProcedure = "/waystone.v1.AccountService/SignInStaff"
@@ -44,27 +53,100 @@ const (
 	// AccountServiceGetSessionProcedure is the fully-qualified name of the AccountService's GetSession
 	// RPC.
 	AccountServiceGetSessionProcedure = "/waystone.v1.AccountService/GetSession"
+	// AccountServiceRenewSessionProcedure is the fully-qualified name of the AccountService's
+	// RenewSession RPC.
+	AccountServiceRenewSessionProcedure = "/waystone.v1.AccountService/RenewSession"
+	// AccountServiceListSessionsProcedure is the fully-qualified name of the AccountService's
+	// ListSessions RPC.
+	AccountServiceListSessionsProcedure = "/waystone.v1.AccountService/ListSessions"
+	// AccountServiceRevokeSessionProcedure is the fully-qualified name of the AccountService's
+	// RevokeSession RPC.
+	AccountServiceRevokeSessionProcedure = "/waystone.v1.AccountService/RevokeSession"
+	// AccountServiceRevokeOtherSessionsProcedure is the fully-qualified name of the AccountService's
+	// RevokeOtherSessions RPC.
+	AccountServiceRevokeOtherSessionsProcedure = "/waystone.v1.AccountService/RevokeOtherSessions"
+	// AccountServiceSignOutProcedure is the fully-qualified name of the AccountService's SignOut RPC.
+	AccountServiceSignOutProcedure = "/waystone.v1.AccountService/SignOut"
+	// AccountServiceGetAccountProcedure is the fully-qualified name of the AccountService's GetAccount
+	// RPC.
+	AccountServiceGetAccountProcedure = "/waystone.v1.AccountService/GetAccount"
+	// AccountServiceLinkEmailProcedure is the fully-qualified name of the AccountService's LinkEmail
+	// RPC.
+	AccountServiceLinkEmailProcedure = "/waystone.v1.AccountService/LinkEmail"
+	// AccountServiceLinkDeviceProcedure is the fully-qualified name of the AccountService's LinkDevice
+	// RPC.
+	AccountServiceLinkDeviceProcedure = "/waystone.v1.AccountService/LinkDevice"
+	// AccountServiceLinkIdTokenProcedure is the fully-qualified name of the AccountService's
+	// LinkIdToken RPC.
+	AccountServiceLinkIdTokenProcedure = "/waystone.v1.AccountService/LinkIdToken"
+	// AccountServiceLinkExternalProcedure is the fully-qualified name of the AccountService's
+	// LinkExternal RPC.
+	AccountServiceLinkExternalProcedure = "/waystone.v1.AccountService/LinkExternal"
+	// AccountServiceUnlinkIdentityProcedure is the fully-qualified name of the AccountService's
+	// UnlinkIdentity RPC.
+	AccountServiceUnlinkIdentityProcedure = "/waystone.v1.AccountService/UnlinkIdentity"
 	// AccountServiceChangePasswordProcedure is the fully-qualified name of the AccountService's
 	// ChangePassword RPC.
 	AccountServiceChangePasswordProcedure = "/waystone.v1.AccountService/ChangePassword"
-	// AccountServiceSignOutProcedure is the fully-qualified name of the AccountService's SignOut RPC.
-	AccountServiceSignOutProcedure = "/waystone.v1.AccountService/SignOut"
+	// AccountServiceRequestPasswordResetProcedure is the fully-qualified name of the AccountService's
+	// RequestPasswordReset RPC.
+	AccountServiceRequestPasswordResetProcedure = "/waystone.v1.AccountService/RequestPasswordReset"
+	// AccountServiceCreatePasswordResetProcedure is the fully-qualified name of the AccountService's
+	// CreatePasswordReset RPC.
+	AccountServiceCreatePasswordResetProcedure = "/waystone.v1.AccountService/CreatePasswordReset"
+	// AccountServiceResetPasswordProcedure is the fully-qualified name of the AccountService's
+	// ResetPassword RPC.
+	AccountServiceResetPasswordProcedure = "/waystone.v1.AccountService/ResetPassword"
 )
 
 // AccountServiceClient is a client for the waystone.v1.AccountService service.
 type AccountServiceClient interface {
 	// SignIn signs a player in by device, and makes the account on first use.
 	SignIn(context.Context, *v1.SignInRequest) (*v1.SignInResponse, error)
+	// SignInEmail signs a player in by the email and password that they gave to LinkEmail.
+	SignInEmail(context.Context, *v1.SignInEmailRequest) (*v1.SignInEmailResponse, error)
+	// SignInIdToken signs a player in by an OpenID Connect ID token, and makes the account on first use.
+	SignInIdToken(context.Context, *v1.SignInIdTokenRequest) (*v1.SignInIdTokenResponse, error)
+	// SignInExternal is for the studio's server, once it has made sure who a player is. It returns a
+	// token to pass on to them, and makes the account on first use.
+	SignInExternal(context.Context, *v1.SignInExternalRequest) (*v1.SignInExternalResponse, error)
 	// SignInStaff signs a member of staff in by password.
 	SignInStaff(context.Context, *v1.SignInStaffRequest) (*v1.SignInStaffResponse, error)
 	// AcceptInvitation turns a one-time code into a member of staff, and signs them in.
 	AcceptInvitation(context.Context, *v1.AcceptInvitationRequest) (*v1.AcceptInvitationResponse, error)
 	// GetSession says whose token this is.
 	GetSession(context.Context, *v1.GetSessionRequest) (*v1.GetSessionResponse, error)
-	// ChangePassword changes a member of staff's own password, and ends their other sessions.
-	ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error)
+	// RenewSession gives a player's token its whole life again. Open streams carry on.
+	RenewSession(context.Context, *v1.RenewSessionRequest) (*v1.RenewSessionResponse, error)
+	// ListSessions returns the account's sessions, newest first.
+	ListSessions(context.Context, *v1.ListSessionsRequest) (*v1.ListSessionsResponse, error)
+	// RevokeSession ends one of the account's sessions, and its streams, on every server.
+	RevokeSession(context.Context, *v1.RevokeSessionRequest) (*v1.RevokeSessionResponse, error)
+	// RevokeOtherSessions ends all of the account's sessions but the caller's.
+	RevokeOtherSessions(context.Context, *v1.RevokeOtherSessionsRequest) (*v1.RevokeOtherSessionsResponse, error)
 	// SignOut revokes the token.
 	SignOut(context.Context, *v1.SignOutRequest) (*v1.SignOutResponse, error)
+	// GetAccount returns the caller's account, with its ways to sign in.
+	GetAccount(context.Context, *v1.GetAccountRequest) (*v1.GetAccountResponse, error)
+	// LinkEmail gives the caller's account an email and a password, or replaces its email.
+	LinkEmail(context.Context, *v1.LinkEmailRequest) (*v1.LinkEmailResponse, error)
+	// LinkDevice lets another device sign in to the caller's account.
+	LinkDevice(context.Context, *v1.LinkDeviceRequest) (*v1.LinkDeviceResponse, error)
+	// LinkIdToken lets the subject of an ID token sign in to the caller's account.
+	LinkIdToken(context.Context, *v1.LinkIdTokenRequest) (*v1.LinkIdTokenResponse, error)
+	// LinkExternal is for the studio's server. It gives an external id to an account that exists.
+	LinkExternal(context.Context, *v1.LinkExternalRequest) (*v1.LinkExternalResponse, error)
+	// UnlinkIdentity removes any way to sign in but the last, and ends the other sessions that began with it.
+	UnlinkIdentity(context.Context, *v1.UnlinkIdentityRequest) (*v1.UnlinkIdentityResponse, error)
+	// ChangePassword changes the caller's own password, and ends their other sessions.
+	ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error)
+	// RequestPasswordReset mails a player a one-time link. It answers the same whether or not anyone has the email.
+	RequestPasswordReset(context.Context, *v1.RequestPasswordResetRequest) (*v1.RequestPasswordResetResponse, error)
+	// CreatePasswordReset returns a one-time link, for staff to hand to a player. It is audited.
+	CreatePasswordReset(context.Context, *v1.CreatePasswordResetRequest) (*v1.CreatePasswordResetResponse, error)
+	// ResetPassword spends the code of such a link, ends all of the account's sessions and starts a new
+	// one. If its reply is lost, sign in with the new password.
+	ResetPassword(context.Context, *v1.ResetPasswordRequest) (*v1.ResetPasswordResponse, error)
 }
 
 // NewAccountServiceClient constructs a client for the waystone.v1.AccountService service. By
@@ -82,12 +164,35 @@ func NewAccountServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			httpClient,
 			baseURL+AccountServiceSignInProcedure,
 			connect.WithSchema(accountServiceMethods.ByName("SignIn")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		signInEmail: connect.NewClient[v1.SignInEmailRequest, v1.SignInEmailResponse](
+			httpClient,
+			baseURL+AccountServiceSignInEmailProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("SignInEmail")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		signInIdToken: connect.NewClient[v1.SignInIdTokenRequest, v1.SignInIdTokenResponse](
+			httpClient,
+			baseURL+AccountServiceSignInIdTokenProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("SignInIdToken")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		signInExternal: connect.NewClient[v1.SignInExternalRequest, v1.SignInExternalResponse](
+			httpClient,
+			baseURL+AccountServiceSignInExternalProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("SignInExternal")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		signInStaff: connect.NewClient[v1.SignInStaffRequest, v1.SignInStaffResponse](
 			httpClient,
 			baseURL+AccountServiceSignInStaffProcedure,
 			connect.WithSchema(accountServiceMethods.ByName("SignInStaff")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		acceptInvitation: connect.NewClient[v1.AcceptInvitationRequest, v1.AcceptInvitationResponse](
@@ -103,16 +208,107 @@ func NewAccountServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
-		changePassword: connect.NewClient[v1.ChangePasswordRequest, v1.ChangePasswordResponse](
+		renewSession: connect.NewClient[v1.RenewSessionRequest, v1.RenewSessionResponse](
 			httpClient,
-			baseURL+AccountServiceChangePasswordProcedure,
-			connect.WithSchema(accountServiceMethods.ByName("ChangePassword")),
+			baseURL+AccountServiceRenewSessionProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("RenewSession")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		listSessions: connect.NewClient[v1.ListSessionsRequest, v1.ListSessionsResponse](
+			httpClient,
+			baseURL+AccountServiceListSessionsProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("ListSessions")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		revokeSession: connect.NewClient[v1.RevokeSessionRequest, v1.RevokeSessionResponse](
+			httpClient,
+			baseURL+AccountServiceRevokeSessionProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("RevokeSession")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		revokeOtherSessions: connect.NewClient[v1.RevokeOtherSessionsRequest, v1.RevokeOtherSessionsResponse](
+			httpClient,
+			baseURL+AccountServiceRevokeOtherSessionsProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("RevokeOtherSessions")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		signOut: connect.NewClient[v1.SignOutRequest, v1.SignOutResponse](
 			httpClient,
 			baseURL+AccountServiceSignOutProcedure,
 			connect.WithSchema(accountServiceMethods.ByName("SignOut")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		getAccount: connect.NewClient[v1.GetAccountRequest, v1.GetAccountResponse](
+			httpClient,
+			baseURL+AccountServiceGetAccountProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("GetAccount")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		linkEmail: connect.NewClient[v1.LinkEmailRequest, v1.LinkEmailResponse](
+			httpClient,
+			baseURL+AccountServiceLinkEmailProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("LinkEmail")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		linkDevice: connect.NewClient[v1.LinkDeviceRequest, v1.LinkDeviceResponse](
+			httpClient,
+			baseURL+AccountServiceLinkDeviceProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("LinkDevice")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		linkIdToken: connect.NewClient[v1.LinkIdTokenRequest, v1.LinkIdTokenResponse](
+			httpClient,
+			baseURL+AccountServiceLinkIdTokenProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("LinkIdToken")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		linkExternal: connect.NewClient[v1.LinkExternalRequest, v1.LinkExternalResponse](
+			httpClient,
+			baseURL+AccountServiceLinkExternalProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("LinkExternal")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		unlinkIdentity: connect.NewClient[v1.UnlinkIdentityRequest, v1.UnlinkIdentityResponse](
+			httpClient,
+			baseURL+AccountServiceUnlinkIdentityProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("UnlinkIdentity")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		changePassword: connect.NewClient[v1.ChangePasswordRequest, v1.ChangePasswordResponse](
+			httpClient,
+			baseURL+AccountServiceChangePasswordProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("ChangePassword")),
+			connect.WithClientOptions(opts...),
+		),
+		requestPasswordReset: connect.NewClient[v1.RequestPasswordResetRequest, v1.RequestPasswordResetResponse](
+			httpClient,
+			baseURL+AccountServiceRequestPasswordResetProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("RequestPasswordReset")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		createPasswordReset: connect.NewClient[v1.CreatePasswordResetRequest, v1.CreatePasswordResetResponse](
+			httpClient,
+			baseURL+AccountServiceCreatePasswordResetProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("CreatePasswordReset")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
+		resetPassword: connect.NewClient[v1.ResetPasswordRequest, v1.ResetPasswordResponse](
+			httpClient,
+			baseURL+AccountServiceResetPasswordProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("ResetPassword")),
 			connect.WithClientOptions(opts...),
 		),
 	}
@@ -120,17 +316,60 @@ func NewAccountServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 
 // accountServiceClient implements AccountServiceClient.
 type accountServiceClient struct {
-	signIn           *connect.Client[v1.SignInRequest, v1.SignInResponse]
-	signInStaff      *connect.Client[v1.SignInStaffRequest, v1.SignInStaffResponse]
-	acceptInvitation *connect.Client[v1.AcceptInvitationRequest, v1.AcceptInvitationResponse]
-	getSession       *connect.Client[v1.GetSessionRequest, v1.GetSessionResponse]
-	changePassword   *connect.Client[v1.ChangePasswordRequest, v1.ChangePasswordResponse]
-	signOut          *connect.Client[v1.SignOutRequest, v1.SignOutResponse]
+	signIn               *connect.Client[v1.SignInRequest, v1.SignInResponse]
+	signInEmail          *connect.Client[v1.SignInEmailRequest, v1.SignInEmailResponse]
+	signInIdToken        *connect.Client[v1.SignInIdTokenRequest, v1.SignInIdTokenResponse]
+	signInExternal       *connect.Client[v1.SignInExternalRequest, v1.SignInExternalResponse]
+	signInStaff          *connect.Client[v1.SignInStaffRequest, v1.SignInStaffResponse]
+	acceptInvitation     *connect.Client[v1.AcceptInvitationRequest, v1.AcceptInvitationResponse]
+	getSession           *connect.Client[v1.GetSessionRequest, v1.GetSessionResponse]
+	renewSession         *connect.Client[v1.RenewSessionRequest, v1.RenewSessionResponse]
+	listSessions         *connect.Client[v1.ListSessionsRequest, v1.ListSessionsResponse]
+	revokeSession        *connect.Client[v1.RevokeSessionRequest, v1.RevokeSessionResponse]
+	revokeOtherSessions  *connect.Client[v1.RevokeOtherSessionsRequest, v1.RevokeOtherSessionsResponse]
+	signOut              *connect.Client[v1.SignOutRequest, v1.SignOutResponse]
+	getAccount           *connect.Client[v1.GetAccountRequest, v1.GetAccountResponse]
+	linkEmail            *connect.Client[v1.LinkEmailRequest, v1.LinkEmailResponse]
+	linkDevice           *connect.Client[v1.LinkDeviceRequest, v1.LinkDeviceResponse]
+	linkIdToken          *connect.Client[v1.LinkIdTokenRequest, v1.LinkIdTokenResponse]
+	linkExternal         *connect.Client[v1.LinkExternalRequest, v1.LinkExternalResponse]
+	unlinkIdentity       *connect.Client[v1.UnlinkIdentityRequest, v1.UnlinkIdentityResponse]
+	changePassword       *connect.Client[v1.ChangePasswordRequest, v1.ChangePasswordResponse]
+	requestPasswordReset *connect.Client[v1.RequestPasswordResetRequest, v1.RequestPasswordResetResponse]
+	createPasswordReset  *connect.Client[v1.CreatePasswordResetRequest, v1.CreatePasswordResetResponse]
+	resetPassword        *connect.Client[v1.ResetPasswordRequest, v1.ResetPasswordResponse]
 }
 
 // SignIn calls waystone.v1.AccountService.SignIn.
 func (c *accountServiceClient) SignIn(ctx context.Context, req *v1.SignInRequest) (*v1.SignInResponse, error) {
 	response, err := c.signIn.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SignInEmail calls waystone.v1.AccountService.SignInEmail.
+func (c *accountServiceClient) SignInEmail(ctx context.Context, req *v1.SignInEmailRequest) (*v1.SignInEmailResponse, error) {
+	response, err := c.signInEmail.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SignInIdToken calls waystone.v1.AccountService.SignInIdToken.
+func (c *accountServiceClient) SignInIdToken(ctx context.Context, req *v1.SignInIdTokenRequest) (*v1.SignInIdTokenResponse, error) {
+	response, err := c.signInIdToken.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SignInExternal calls waystone.v1.AccountService.SignInExternal.
+func (c *accountServiceClient) SignInExternal(ctx context.Context, req *v1.SignInExternalRequest) (*v1.SignInExternalResponse, error) {
+	response, err := c.signInExternal.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -164,9 +403,36 @@ func (c *accountServiceClient) GetSession(ctx context.Context, req *v1.GetSessio
 	return nil, err
 }
 
-// ChangePassword calls waystone.v1.AccountService.ChangePassword.
-func (c *accountServiceClient) ChangePassword(ctx context.Context, req *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error) {
-	response, err := c.changePassword.CallUnary(ctx, connect.NewRequest(req))
+// RenewSession calls waystone.v1.AccountService.RenewSession.
+func (c *accountServiceClient) RenewSession(ctx context.Context, req *v1.RenewSessionRequest) (*v1.RenewSessionResponse, error) {
+	response, err := c.renewSession.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListSessions calls waystone.v1.AccountService.ListSessions.
+func (c *accountServiceClient) ListSessions(ctx context.Context, req *v1.ListSessionsRequest) (*v1.ListSessionsResponse, error) {
+	response, err := c.listSessions.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RevokeSession calls waystone.v1.AccountService.RevokeSession.
+func (c *accountServiceClient) RevokeSession(ctx context.Context, req *v1.RevokeSessionRequest) (*v1.RevokeSessionResponse, error) {
+	response, err := c.revokeSession.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RevokeOtherSessions calls waystone.v1.AccountService.RevokeOtherSessions.
+func (c *accountServiceClient) RevokeOtherSessions(ctx context.Context, req *v1.RevokeOtherSessionsRequest) (*v1.RevokeOtherSessionsResponse, error) {
+	response, err := c.revokeOtherSessions.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -182,20 +448,144 @@ func (c *accountServiceClient) SignOut(ctx context.Context, req *v1.SignOutReque
 	return nil, err
 }
 
+// GetAccount calls waystone.v1.AccountService.GetAccount.
+func (c *accountServiceClient) GetAccount(ctx context.Context, req *v1.GetAccountRequest) (*v1.GetAccountResponse, error) {
+	response, err := c.getAccount.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// LinkEmail calls waystone.v1.AccountService.LinkEmail.
+func (c *accountServiceClient) LinkEmail(ctx context.Context, req *v1.LinkEmailRequest) (*v1.LinkEmailResponse, error) {
+	response, err := c.linkEmail.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// LinkDevice calls waystone.v1.AccountService.LinkDevice.
+func (c *accountServiceClient) LinkDevice(ctx context.Context, req *v1.LinkDeviceRequest) (*v1.LinkDeviceResponse, error) {
+	response, err := c.linkDevice.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// LinkIdToken calls waystone.v1.AccountService.LinkIdToken.
+func (c *accountServiceClient) LinkIdToken(ctx context.Context, req *v1.LinkIdTokenRequest) (*v1.LinkIdTokenResponse, error) {
+	response, err := c.linkIdToken.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// LinkExternal calls waystone.v1.AccountService.LinkExternal.
+func (c *accountServiceClient) LinkExternal(ctx context.Context, req *v1.LinkExternalRequest) (*v1.LinkExternalResponse, error) {
+	response, err := c.linkExternal.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// UnlinkIdentity calls waystone.v1.AccountService.UnlinkIdentity.
+func (c *accountServiceClient) UnlinkIdentity(ctx context.Context, req *v1.UnlinkIdentityRequest) (*v1.UnlinkIdentityResponse, error) {
+	response, err := c.unlinkIdentity.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ChangePassword calls waystone.v1.AccountService.ChangePassword.
+func (c *accountServiceClient) ChangePassword(ctx context.Context, req *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error) {
+	response, err := c.changePassword.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RequestPasswordReset calls waystone.v1.AccountService.RequestPasswordReset.
+func (c *accountServiceClient) RequestPasswordReset(ctx context.Context, req *v1.RequestPasswordResetRequest) (*v1.RequestPasswordResetResponse, error) {
+	response, err := c.requestPasswordReset.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// CreatePasswordReset calls waystone.v1.AccountService.CreatePasswordReset.
+func (c *accountServiceClient) CreatePasswordReset(ctx context.Context, req *v1.CreatePasswordResetRequest) (*v1.CreatePasswordResetResponse, error) {
+	response, err := c.createPasswordReset.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ResetPassword calls waystone.v1.AccountService.ResetPassword.
+func (c *accountServiceClient) ResetPassword(ctx context.Context, req *v1.ResetPasswordRequest) (*v1.ResetPasswordResponse, error) {
+	response, err := c.resetPassword.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // AccountServiceHandler is an implementation of the waystone.v1.AccountService service.
 type AccountServiceHandler interface {
 	// SignIn signs a player in by device, and makes the account on first use.
 	SignIn(context.Context, *v1.SignInRequest) (*v1.SignInResponse, error)
+	// SignInEmail signs a player in by the email and password that they gave to LinkEmail.
+	SignInEmail(context.Context, *v1.SignInEmailRequest) (*v1.SignInEmailResponse, error)
+	// SignInIdToken signs a player in by an OpenID Connect ID token, and makes the account on first use.
+	SignInIdToken(context.Context, *v1.SignInIdTokenRequest) (*v1.SignInIdTokenResponse, error)
+	// SignInExternal is for the studio's server, once it has made sure who a player is. It returns a
+	// token to pass on to them, and makes the account on first use.
+	SignInExternal(context.Context, *v1.SignInExternalRequest) (*v1.SignInExternalResponse, error)
 	// SignInStaff signs a member of staff in by password.
 	SignInStaff(context.Context, *v1.SignInStaffRequest) (*v1.SignInStaffResponse, error)
 	// AcceptInvitation turns a one-time code into a member of staff, and signs them in.
 	AcceptInvitation(context.Context, *v1.AcceptInvitationRequest) (*v1.AcceptInvitationResponse, error)
 	// GetSession says whose token this is.
 	GetSession(context.Context, *v1.GetSessionRequest) (*v1.GetSessionResponse, error)
-	// ChangePassword changes a member of staff's own password, and ends their other sessions.
-	ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error)
+	// RenewSession gives a player's token its whole life again. Open streams carry on.
+	RenewSession(context.Context, *v1.RenewSessionRequest) (*v1.RenewSessionResponse, error)
+	// ListSessions returns the account's sessions, newest first.
+	ListSessions(context.Context, *v1.ListSessionsRequest) (*v1.ListSessionsResponse, error)
+	// RevokeSession ends one of the account's sessions, and its streams, on every server.
+	RevokeSession(context.Context, *v1.RevokeSessionRequest) (*v1.RevokeSessionResponse, error)
+	// RevokeOtherSessions ends all of the account's sessions but the caller's.
+	RevokeOtherSessions(context.Context, *v1.RevokeOtherSessionsRequest) (*v1.RevokeOtherSessionsResponse, error)
 	// SignOut revokes the token.
 	SignOut(context.Context, *v1.SignOutRequest) (*v1.SignOutResponse, error)
+	// GetAccount returns the caller's account, with its ways to sign in.
+	GetAccount(context.Context, *v1.GetAccountRequest) (*v1.GetAccountResponse, error)
+	// LinkEmail gives the caller's account an email and a password, or replaces its email.
+	LinkEmail(context.Context, *v1.LinkEmailRequest) (*v1.LinkEmailResponse, error)
+	// LinkDevice lets another device sign in to the caller's account.
+	LinkDevice(context.Context, *v1.LinkDeviceRequest) (*v1.LinkDeviceResponse, error)
+	// LinkIdToken lets the subject of an ID token sign in to the caller's account.
+	LinkIdToken(context.Context, *v1.LinkIdTokenRequest) (*v1.LinkIdTokenResponse, error)
+	// LinkExternal is for the studio's server. It gives an external id to an account that exists.
+	LinkExternal(context.Context, *v1.LinkExternalRequest) (*v1.LinkExternalResponse, error)
+	// UnlinkIdentity removes any way to sign in but the last, and ends the other sessions that began with it.
+	UnlinkIdentity(context.Context, *v1.UnlinkIdentityRequest) (*v1.UnlinkIdentityResponse, error)
+	// ChangePassword changes the caller's own password, and ends their other sessions.
+	ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error)
+	// RequestPasswordReset mails a player a one-time link. It answers the same whether or not anyone has the email.
+	RequestPasswordReset(context.Context, *v1.RequestPasswordResetRequest) (*v1.RequestPasswordResetResponse, error)
+	// CreatePasswordReset returns a one-time link, for staff to hand to a player. It is audited.
+	CreatePasswordReset(context.Context, *v1.CreatePasswordResetRequest) (*v1.CreatePasswordResetResponse, error)
+	// ResetPassword spends the code of such a link, ends all of the account's sessions and starts a new
+	// one. If its reply is lost, sign in with the new password.
+	ResetPassword(context.Context, *v1.ResetPasswordRequest) (*v1.ResetPasswordResponse, error)
 }
 
 // NewAccountServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -209,12 +599,35 @@ func NewAccountServiceHandler(svc AccountServiceHandler, opts ...connect.Handler
 		AccountServiceSignInProcedure,
 		svc.SignIn,
 		connect.WithSchema(accountServiceMethods.ByName("SignIn")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceSignInEmailHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceSignInEmailProcedure,
+		svc.SignInEmail,
+		connect.WithSchema(accountServiceMethods.ByName("SignInEmail")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceSignInIdTokenHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceSignInIdTokenProcedure,
+		svc.SignInIdToken,
+		connect.WithSchema(accountServiceMethods.ByName("SignInIdToken")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceSignInExternalHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceSignInExternalProcedure,
+		svc.SignInExternal,
+		connect.WithSchema(accountServiceMethods.ByName("SignInExternal")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	accountServiceSignInStaffHandler := connect.NewUnaryHandlerSimple(
 		AccountServiceSignInStaffProcedure,
 		svc.SignInStaff,
 		connect.WithSchema(accountServiceMethods.ByName("SignInStaff")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	accountServiceAcceptInvitationHandler := connect.NewUnaryHandlerSimple(
@@ -230,32 +643,155 @@ func NewAccountServiceHandler(svc AccountServiceHandler, opts ...connect.Handler
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
-	accountServiceChangePasswordHandler := connect.NewUnaryHandlerSimple(
-		AccountServiceChangePasswordProcedure,
-		svc.ChangePassword,
-		connect.WithSchema(accountServiceMethods.ByName("ChangePassword")),
+	accountServiceRenewSessionHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceRenewSessionProcedure,
+		svc.RenewSession,
+		connect.WithSchema(accountServiceMethods.ByName("RenewSession")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceListSessionsHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceListSessionsProcedure,
+		svc.ListSessions,
+		connect.WithSchema(accountServiceMethods.ByName("ListSessions")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceRevokeSessionHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceRevokeSessionProcedure,
+		svc.RevokeSession,
+		connect.WithSchema(accountServiceMethods.ByName("RevokeSession")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceRevokeOtherSessionsHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceRevokeOtherSessionsProcedure,
+		svc.RevokeOtherSessions,
+		connect.WithSchema(accountServiceMethods.ByName("RevokeOtherSessions")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	accountServiceSignOutHandler := connect.NewUnaryHandlerSimple(
 		AccountServiceSignOutProcedure,
 		svc.SignOut,
 		connect.WithSchema(accountServiceMethods.ByName("SignOut")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceGetAccountHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceGetAccountProcedure,
+		svc.GetAccount,
+		connect.WithSchema(accountServiceMethods.ByName("GetAccount")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceLinkEmailHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceLinkEmailProcedure,
+		svc.LinkEmail,
+		connect.WithSchema(accountServiceMethods.ByName("LinkEmail")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceLinkDeviceHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceLinkDeviceProcedure,
+		svc.LinkDevice,
+		connect.WithSchema(accountServiceMethods.ByName("LinkDevice")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceLinkIdTokenHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceLinkIdTokenProcedure,
+		svc.LinkIdToken,
+		connect.WithSchema(accountServiceMethods.ByName("LinkIdToken")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceLinkExternalHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceLinkExternalProcedure,
+		svc.LinkExternal,
+		connect.WithSchema(accountServiceMethods.ByName("LinkExternal")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceUnlinkIdentityHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceUnlinkIdentityProcedure,
+		svc.UnlinkIdentity,
+		connect.WithSchema(accountServiceMethods.ByName("UnlinkIdentity")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceChangePasswordHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceChangePasswordProcedure,
+		svc.ChangePassword,
+		connect.WithSchema(accountServiceMethods.ByName("ChangePassword")),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceRequestPasswordResetHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceRequestPasswordResetProcedure,
+		svc.RequestPasswordReset,
+		connect.WithSchema(accountServiceMethods.ByName("RequestPasswordReset")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceCreatePasswordResetHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceCreatePasswordResetProcedure,
+		svc.CreatePasswordReset,
+		connect.WithSchema(accountServiceMethods.ByName("CreatePasswordReset")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceResetPasswordHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceResetPasswordProcedure,
+		svc.ResetPassword,
+		connect.WithSchema(accountServiceMethods.ByName("ResetPassword")),
 		connect.WithHandlerOptions(opts...),
 	)
 	return "/waystone.v1.AccountService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case AccountServiceSignInProcedure:
 			accountServiceSignInHandler.ServeHTTP(w, r)
+		case AccountServiceSignInEmailProcedure:
+			accountServiceSignInEmailHandler.ServeHTTP(w, r)
+		case AccountServiceSignInIdTokenProcedure:
+			accountServiceSignInIdTokenHandler.ServeHTTP(w, r)
+		case AccountServiceSignInExternalProcedure:
+			accountServiceSignInExternalHandler.ServeHTTP(w, r)
 		case AccountServiceSignInStaffProcedure:
 			accountServiceSignInStaffHandler.ServeHTTP(w, r)
 		case AccountServiceAcceptInvitationProcedure:
 			accountServiceAcceptInvitationHandler.ServeHTTP(w, r)
 		case AccountServiceGetSessionProcedure:
 			accountServiceGetSessionHandler.ServeHTTP(w, r)
-		case AccountServiceChangePasswordProcedure:
-			accountServiceChangePasswordHandler.ServeHTTP(w, r)
+		case AccountServiceRenewSessionProcedure:
+			accountServiceRenewSessionHandler.ServeHTTP(w, r)
+		case AccountServiceListSessionsProcedure:
+			accountServiceListSessionsHandler.ServeHTTP(w, r)
+		case AccountServiceRevokeSessionProcedure:
+			accountServiceRevokeSessionHandler.ServeHTTP(w, r)
+		case AccountServiceRevokeOtherSessionsProcedure:
+			accountServiceRevokeOtherSessionsHandler.ServeHTTP(w, r)
 		case AccountServiceSignOutProcedure:
 			accountServiceSignOutHandler.ServeHTTP(w, r)
+		case AccountServiceGetAccountProcedure:
+			accountServiceGetAccountHandler.ServeHTTP(w, r)
+		case AccountServiceLinkEmailProcedure:
+			accountServiceLinkEmailHandler.ServeHTTP(w, r)
+		case AccountServiceLinkDeviceProcedure:
+			accountServiceLinkDeviceHandler.ServeHTTP(w, r)
+		case AccountServiceLinkIdTokenProcedure:
+			accountServiceLinkIdTokenHandler.ServeHTTP(w, r)
+		case AccountServiceLinkExternalProcedure:
+			accountServiceLinkExternalHandler.ServeHTTP(w, r)
+		case AccountServiceUnlinkIdentityProcedure:
+			accountServiceUnlinkIdentityHandler.ServeHTTP(w, r)
+		case AccountServiceChangePasswordProcedure:
+			accountServiceChangePasswordHandler.ServeHTTP(w, r)
+		case AccountServiceRequestPasswordResetProcedure:
+			accountServiceRequestPasswordResetHandler.ServeHTTP(w, r)
+		case AccountServiceCreatePasswordResetProcedure:
+			accountServiceCreatePasswordResetHandler.ServeHTTP(w, r)
+		case AccountServiceResetPasswordProcedure:
+			accountServiceResetPasswordHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -267,6 +803,18 @@ type UnimplementedAccountServiceHandler struct{}
 
 func (UnimplementedAccountServiceHandler) SignIn(context.Context, *v1.SignInRequest) (*v1.SignInResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.SignIn is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) SignInEmail(context.Context, *v1.SignInEmailRequest) (*v1.SignInEmailResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.SignInEmail is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) SignInIdToken(context.Context, *v1.SignInIdTokenRequest) (*v1.SignInIdTokenResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.SignInIdToken is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) SignInExternal(context.Context, *v1.SignInExternalRequest) (*v1.SignInExternalResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.SignInExternal is not implemented"))
 }
 
 func (UnimplementedAccountServiceHandler) SignInStaff(context.Context, *v1.SignInStaffRequest) (*v1.SignInStaffResponse, error) {
@@ -281,10 +829,62 @@ func (UnimplementedAccountServiceHandler) GetSession(context.Context, *v1.GetSes
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.GetSession is not implemented"))
 }
 
-func (UnimplementedAccountServiceHandler) ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.ChangePassword is not implemented"))
+func (UnimplementedAccountServiceHandler) RenewSession(context.Context, *v1.RenewSessionRequest) (*v1.RenewSessionResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.RenewSession is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) ListSessions(context.Context, *v1.ListSessionsRequest) (*v1.ListSessionsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.ListSessions is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) RevokeSession(context.Context, *v1.RevokeSessionRequest) (*v1.RevokeSessionResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.RevokeSession is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) RevokeOtherSessions(context.Context, *v1.RevokeOtherSessionsRequest) (*v1.RevokeOtherSessionsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.RevokeOtherSessions is not implemented"))
 }
 
 func (UnimplementedAccountServiceHandler) SignOut(context.Context, *v1.SignOutRequest) (*v1.SignOutResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.SignOut is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) GetAccount(context.Context, *v1.GetAccountRequest) (*v1.GetAccountResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.GetAccount is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) LinkEmail(context.Context, *v1.LinkEmailRequest) (*v1.LinkEmailResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.LinkEmail is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) LinkDevice(context.Context, *v1.LinkDeviceRequest) (*v1.LinkDeviceResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.LinkDevice is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) LinkIdToken(context.Context, *v1.LinkIdTokenRequest) (*v1.LinkIdTokenResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.LinkIdToken is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) LinkExternal(context.Context, *v1.LinkExternalRequest) (*v1.LinkExternalResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.LinkExternal is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) UnlinkIdentity(context.Context, *v1.UnlinkIdentityRequest) (*v1.UnlinkIdentityResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.UnlinkIdentity is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) ChangePassword(context.Context, *v1.ChangePasswordRequest) (*v1.ChangePasswordResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.ChangePassword is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) RequestPasswordReset(context.Context, *v1.RequestPasswordResetRequest) (*v1.RequestPasswordResetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.RequestPasswordReset is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) CreatePasswordReset(context.Context, *v1.CreatePasswordResetRequest) (*v1.CreatePasswordResetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.CreatePasswordReset is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) ResetPassword(context.Context, *v1.ResetPasswordRequest) (*v1.ResetPasswordResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.ResetPassword is not implemented"))
 }
