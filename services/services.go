@@ -51,6 +51,8 @@ type Options struct {
 	// OIDCClients say whose ID tokens sign a player in.
 	OIDCClients []idtoken.Client
 	Limits      Limits
+	// CORSOrigins are those whose pages may call the API and read assets.
+	CORSOrigins []Origin
 }
 
 // Limits are on the rate of calls. The zero Limits allow everything.
@@ -89,7 +91,7 @@ func New(s *store.Store, o Options) http.Handler {
 	mux.Handle(grpchealth.NewHandler(health{s, names}, limits))
 	mux.Handle("GET /healthz", health{s, names})
 	mux.Handle(assets.NewHandler(s, o.Log))
-	return mux
+	return allowOrigins(o.CORSOrigins, mux)
 }
 
 func authoringLimits(spec connect.Spec) []connect.HandlerOption {

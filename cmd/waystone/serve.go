@@ -29,6 +29,8 @@ type serveCommand struct {
 	Packs    packFlags     `embed:""`
 	Accounts accountFlags  `embed:"" group:"Accounts"`
 
+	CORSOrigin []services.Origin `name:"cors-origin" placeholder:"ORIGIN" help:"Let the pages of an origin, such as https://game.example.com, call the API. May be repeated."`
+
 	MaxCharacters    int           `default:"10" help:"The most characters that one account may have."`
 	JournalRetention time.Duration `default:"720h" help:"How long a character's history is kept: at least 24h."`
 	LogLevel         slog.Level    `default:"info" help:"debug, info, warn or error. At debug, every call is logged."`
@@ -81,7 +83,8 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	}
 
 	options := services.Options{
-		Log: log,
+		Log:         log,
+		CORSOrigins: c.CORSOrigin,
 	}
 	if err := c.Accounts.apply(&options, urlOf(listener.Addr())); err != nil {
 		return err
