@@ -20,6 +20,7 @@ type commands struct {
 	Keys  keysCommand  `cmd:"" help:"Manage the API keys of scripts and other services."`
 
 	RecoverAdmin recoverAdminCommand `cmd:"" help:"Print a one-time link that makes someone an admin, with a new password."`
+	Protos       protosCommand       `cmd:"" help:"Export the protos with their imports, to generate a client in any language."`
 
 	Newpack  newpackCommand  `cmd:"" group:"Packs" help:"Start a pack from a bundled one, with a manual and JSON Schemas."`
 	Worlds   worldsCommand   `cmd:"" group:"Packs" help:"List the bundled packs."`

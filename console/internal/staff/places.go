@@ -41,5 +41,5 @@ func (ws *workspace) serverStops() []stop {
 	if ws.is(pb.Role_ROLE_ADMIN) {
 		stops = append(stops, stop{label: "Staff", path: membersPath}, stop{label: "Audit log", path: auditPath})
 	}
-	return append(stops, stop{label: "Your account", path: accountPath})
+	return append(stops, stop{label: "API reference", path: referencePath}, stop{label: "Your account", path: accountPath})
 }

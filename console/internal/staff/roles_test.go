@@ -38,7 +38,7 @@ func TestEachRoleAgainstEachPage(t *testing.T) {
 	members[admin].tune("realm.startingCoin", 50)
 	least := map[string]pb.Role{"/console/staff": admin, "/console/audit": admin, ratPath + "/delete": editor, balancePath + "/review": admin}
 	parameters := map[string]string{"/compare": "from=1&to=2", "/rollback": "to=1", "/review": "revert=2", "/picture": "path=hero.svg"}
-	filled := strings.NewReplacer("{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "")
+	filled := strings.NewReplacer("{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
 	for _, route := range staff.Routes() {
 		path, isPage := strings.CutPrefix(filled.Replace(route), "GET ")
 		if !isPage {

@@ -97,6 +97,9 @@ func (p pages) routes() map[string]handler {
 		"GET " + pack + "/translations/import":        p.importTranslations,
 		"POST " + pack + "/translations/import":       p.importTranslations,
 
+		"GET " + referencePath:             p.referenceIndex,
+		"GET " + referencePath + "/{name}": p.referenceEntry,
+
 		"POST " + document + "/begin":                   p.about(p.beginOutlined),
 		"GET " + pack + mapPage:                         p.showRealmMap,
 		"POST " + pack + mapPage:                        p.editRealmMap,

@@ -368,11 +368,11 @@ const file_waystone_v1_event_service_proto_rawDesc = "" +
 	"\x12PollEventsResponse\x12*\n" +
 	"\x06events\x18\x01 \x03(\v2\x12.waystone.v1.EventR\x06events\x120\n" +
 	"\x06cursor\x18\x02 \x01(\v2\x18.waystone.v1.EventCursorR\x06cursor\x12*\n" +
-	"\x11live_release_hash\x18\x03 \x01(\tR\x0fliveReleaseHash2\xc4\x01\n" +
+	"\x11live_release_hash\x18\x03 \x01(\tR\x0fliveReleaseHash2\xc7\x01\n" +
 	"\fEventService\x12]\n" +
-	"\fStreamEvents\x12 .waystone.v1.StreamEventsRequest\x1a!.waystone.v1.StreamEventsResponse\"\x06\x82\x80\x19\x02\x10\x010\x01\x12U\n" +
+	"\fStreamEvents\x12 .waystone.v1.StreamEventsRequest\x1a!.waystone.v1.StreamEventsResponse\"\x06\x82\x80\x19\x02\x10\x010\x01\x12X\n" +
 	"\n" +
-	"PollEvents\x12\x1e.waystone.v1.PollEventsRequest\x1a\x1f.waystone.v1.PollEventsResponse\"\x06\x82\x80\x19\x02\x10\x01B\xb0\x01\n" +
+	"PollEvents\x12\x1e.waystone.v1.PollEventsRequest\x1a\x1f.waystone.v1.PollEventsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02B\xb0\x01\n" +
 	"\x0fcom.waystone.v1B\x11EventServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (

@@ -121,6 +121,7 @@ func NewCharacterServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			httpClient,
 			baseURL+CharacterServiceGetCharacterProcedure,
 			connect.WithSchema(characterServiceMethods.ByName("GetCharacter")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		listCharacters: connect.NewClient[v1.ListCharactersRequest, v1.ListCharactersResponse](
@@ -140,12 +141,14 @@ func NewCharacterServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			httpClient,
 			baseURL+CharacterServiceListEventsProcedure,
 			connect.WithSchema(characterServiceMethods.ByName("ListEvents")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		getInventory: connect.NewClient[v1.GetInventoryRequest, v1.GetInventoryResponse](
 			httpClient,
 			baseURL+CharacterServiceGetInventoryProcedure,
 			connect.WithSchema(characterServiceMethods.ByName("GetInventory")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		equipItem: connect.NewClient[v1.EquipItemRequest, v1.EquipItemResponse](
@@ -182,6 +185,7 @@ func NewCharacterServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			httpClient,
 			baseURL+CharacterServiceListLeadersProcedure,
 			connect.WithSchema(characterServiceMethods.ByName("ListLeaders")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 	}
@@ -357,6 +361,7 @@ func NewCharacterServiceHandler(svc CharacterServiceHandler, opts ...connect.Han
 		CharacterServiceGetCharacterProcedure,
 		svc.GetCharacter,
 		connect.WithSchema(characterServiceMethods.ByName("GetCharacter")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	characterServiceListCharactersHandler := connect.NewUnaryHandlerSimple(
@@ -376,12 +381,14 @@ func NewCharacterServiceHandler(svc CharacterServiceHandler, opts ...connect.Han
 		CharacterServiceListEventsProcedure,
 		svc.ListEvents,
 		connect.WithSchema(characterServiceMethods.ByName("ListEvents")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	characterServiceGetInventoryHandler := connect.NewUnaryHandlerSimple(
 		CharacterServiceGetInventoryProcedure,
 		svc.GetInventory,
 		connect.WithSchema(characterServiceMethods.ByName("GetInventory")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	characterServiceEquipItemHandler := connect.NewUnaryHandlerSimple(
@@ -418,6 +425,7 @@ func NewCharacterServiceHandler(svc CharacterServiceHandler, opts ...connect.Han
 		CharacterServiceListLeadersProcedure,
 		svc.ListLeaders,
 		connect.WithSchema(characterServiceMethods.ByName("ListLeaders")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	return "/waystone.v1.CharacterService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -72,6 +72,7 @@ func NewEventServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			httpClient,
 			baseURL+EventServicePollEventsProcedure,
 			connect.WithSchema(eventServiceMethods.ByName("PollEvents")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 	}
@@ -125,6 +126,7 @@ func NewEventServiceHandler(svc EventServiceHandler, opts ...connect.HandlerOpti
 		EventServicePollEventsProcedure,
 		svc.PollEvents,
 		connect.WithSchema(eventServiceMethods.ByName("PollEvents")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	return "/waystone.v1.EventService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

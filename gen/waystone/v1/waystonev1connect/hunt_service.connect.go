@@ -62,6 +62,7 @@ func NewHuntServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			httpClient,
 			baseURL+HuntServiceGetHuntProcedure,
 			connect.WithSchema(huntServiceMethods.ByName("GetHunt")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		startHunt: connect.NewClient[v1.StartHuntRequest, v1.StartHuntResponse](
@@ -116,6 +117,7 @@ func NewHuntServiceHandler(svc HuntServiceHandler, opts ...connect.HandlerOption
 		HuntServiceGetHuntProcedure,
 		svc.GetHunt,
 		connect.WithSchema(huntServiceMethods.ByName("GetHunt")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	huntServiceStartHuntHandler := connect.NewUnaryHandlerSimple(

@@ -108,12 +108,14 @@ func NewNpcServiceClient(httpClient connect.HTTPClient, baseURL string, opts ...
 			httpClient,
 			baseURL+NpcServiceListNpcsProcedure,
 			connect.WithSchema(npcServiceMethods.ByName("ListNpcs")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		getNpc: connect.NewClient[v1.GetNpcRequest, v1.GetNpcResponse](
 			httpClient,
 			baseURL+NpcServiceGetNpcProcedure,
 			connect.WithSchema(npcServiceMethods.ByName("GetNpc")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		talk: connect.NewClient[v1.TalkRequest, v1.TalkResponse](
@@ -180,6 +182,7 @@ func NewNpcServiceClient(httpClient connect.HTTPClient, baseURL string, opts ...
 			httpClient,
 			baseURL+NpcServiceGetQuestLogProcedure,
 			connect.WithSchema(npcServiceMethods.ByName("GetQuestLog")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 	}
@@ -360,12 +363,14 @@ func NewNpcServiceHandler(svc NpcServiceHandler, opts ...connect.HandlerOption) 
 		NpcServiceListNpcsProcedure,
 		svc.ListNpcs,
 		connect.WithSchema(npcServiceMethods.ByName("ListNpcs")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	npcServiceGetNpcHandler := connect.NewUnaryHandlerSimple(
 		NpcServiceGetNpcProcedure,
 		svc.GetNpc,
 		connect.WithSchema(npcServiceMethods.ByName("GetNpc")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	npcServiceTalkHandler := connect.NewUnaryHandlerSimple(
@@ -432,6 +437,7 @@ func NewNpcServiceHandler(svc NpcServiceHandler, opts ...connect.HandlerOption) 
 		NpcServiceGetQuestLogProcedure,
 		svc.GetQuestLog,
 		connect.WithSchema(npcServiceMethods.ByName("GetQuestLog")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	return "/waystone.v1.NpcService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -300,6 +300,7 @@ func NewOverworldServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			httpClient,
 			baseURL+OverworldServiceLookAroundProcedure,
 			connect.WithSchema(overworldServiceMethods.ByName("LookAround")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		readHerald: connect.NewClient[v1.ReadHeraldRequest, v1.ReadHeraldResponse](
@@ -772,6 +773,7 @@ func NewOverworldServiceHandler(svc OverworldServiceHandler, opts ...connect.Han
 		OverworldServiceLookAroundProcedure,
 		svc.LookAround,
 		connect.WithSchema(overworldServiceMethods.ByName("LookAround")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	overworldServiceReadHeraldHandler := connect.NewUnaryHandlerSimple(

@@ -63,6 +63,7 @@ func NewTravelServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 			httpClient,
 			baseURL+TravelServiceGetMapProcedure,
 			connect.WithSchema(travelServiceMethods.ByName("GetMap")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
 			connect.WithClientOptions(opts...),
 		),
 		startTravel: connect.NewClient[v1.StartTravelRequest, v1.StartTravelResponse](
@@ -117,6 +118,7 @@ func NewTravelServiceHandler(svc TravelServiceHandler, opts ...connect.HandlerOp
 		TravelServiceGetMapProcedure,
 		svc.GetMap,
 		connect.WithSchema(travelServiceMethods.ByName("GetMap")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
 		connect.WithHandlerOptions(opts...),
 	)
 	travelServiceStartTravelHandler := connect.NewUnaryHandlerSimple(
