@@ -50,6 +50,14 @@ linters:
           deny:
             - {pkg: github.com/waystone-games/waystone/ent, desc: services go through the store}
             - {pkg: github.com/waystone-games/waystone/console, desc: imports run one way}
+        sdk:
+          list-mode: lax
+          files: ["**/sdk/go/**", "!$test"]
+          allow:
+            - github.com/waystone-games/waystone/gen
+            - github.com/waystone-games/waystone/sdk/go
+          deny:
+            - {pkg: github.com/waystone-games/waystone, desc: a game that imports the SDK links none of the server}
         console:
           files: ["**/console/**", "!$test"]
           deny:

@@ -3,7 +3,7 @@ BUF      := go tool -modfile=tools/buf/go.mod buf
 GOLANGCI := go tool -modfile=tools/lint/go.mod golangci-lint
 TEMPL    := go tool -modfile=tools/gen/go.mod templ
 
-.PHONY: run build test seeds bench generate generate-proto generate-ent generate-templ lint protodeps
+.PHONY: run build test seeds bench generate generate-proto generate-ent generate-templ lint breaking protodeps
 
 ## run: start a private Postgres and the server. Pass flags as ARGS="--listen :8080".
 run: build
@@ -16,8 +16,8 @@ build:
 ## test: run every test, on real Postgres and in Chromium.
 test:
 	@scripts/need.sh postgres
-	@scripts/need.sh --optional chromium
-	@! command -v npm >/dev/null || $(MAKE) --silent node_modules || echo "axe-core is not installed; run: npm ci" >&2
+	@scripts/need.sh --optional chromium protoc
+	@! command -v npm >/dev/null || $(MAKE) --silent node_modules || echo "the tests that need Node will be skipped; run: npm ci" >&2
 	go test -timeout 30m $(TESTFLAGS) ./...
 
 ## seeds: play 10,000 seeds of each run at random, where make test plays a sample.
@@ -32,10 +32,12 @@ bench: build
 ## generate: rebuild all that follows from proto/, ent/schema and the .templ files.
 generate: generate-proto generate-ent generate-templ
 
-generate-proto: protodeps
+generate-proto: protodeps node_modules
 	$(BUF) format -w proto
 	$(BUF) generate
 	$(BUF) build proto --path proto/waystone/content --exclude-imports --as-file-descriptor-set -o internal/pack/schema/content.binpb
+	$(BUF) generate --template sdk/typescript/buf.gen.yaml
+	$(BUF) build proto -o - | go run -C tools/gen ./sdkgen ../../sdk
 
 generate-ent:
 	go build -C tools/gen -o ../../.build/bin/ entgo.io/ent/cmd/ent
@@ -45,13 +47,17 @@ generate-templ:
 	$(TEMPL) fmt console
 	$(TEMPL) generate
 
-## lint: check the protos, the Go and the console's scripts.
-lint: protodeps node_modules
+## lint: check the protos, the Go, the TypeScript SDK and the console's scripts.
+lint: protodeps node_modules breaking
 	$(BUF) lint proto
 	$(GOLANGCI) run
 	npm run --silent lint
 
-# protovalidate's own proto, printed from its Go package, so that buf needs no registry.
+## breaking: check that the protos break no client, pack or stored state of the newest release.
+breaking: protodeps
+	@scripts/breaking.sh $(BUF)
+
+# The protos of others that we import, printed from their Go packages, so that buf needs no registry.
 protodeps:
 	cd tools/gen && go run ./protodeps ../../.build/protodeps
 
