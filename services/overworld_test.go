@@ -114,7 +114,7 @@ func TestAWinIsInTheHeraldTheHallAndTheWatch(t *testing.T) {
 
 }
 
-func TestDeletedHeroesLeaveTheirNotesButNotTheirNames(t *testing.T) {
+func TestHeroesWhoLeaveAtOnceTakeTheirNotesAndNames(t *testing.T) {
 	t.Parallel()
 	app := newDell(t)
 	heroes := make([]wanderer, 30)
@@ -132,7 +132,7 @@ func TestDeletedHeroesLeaveTheirNotesButNotTheirNames(t *testing.T) {
 	if got := reasons(errs); got[""] != len(heroes) {
 		t.Errorf("outcomes are %v", got)
 	}
-	wantNews(t, reader.read(), "Reader has come to these lands.", "A stranger writes: remember me")
+	wantNews(t, reader.read(), "Reader has come to these lands.")
 }
 
 func TestHeroesWhoAmbushEachOtherAtOnceNeitherDeadlockNorMakeGold(t *testing.T) {

@@ -28,11 +28,13 @@ import (
 	"github.com/waystone-games/waystone/services/internal/overworld"
 	"github.com/waystone-games/waystone/services/internal/preview"
 	"github.com/waystone-games/waystone/services/internal/run"
+	"github.com/waystone-games/waystone/services/internal/storage"
 	"github.com/waystone-games/waystone/services/internal/travel"
 )
 
 const (
 	maxRequestBytes = 16 << 10
+	maxStorageBytes = 1 << 20
 	// A document may hold 1 MiB, and JSON may spend six bytes on each of them.
 	// A picture may hold 8 MiB and a zip 32, and JSON spends a third more on them.
 	maxAuthoringBytes = 12 << 20
@@ -83,6 +85,7 @@ func New(s *store.Store, o Options) http.Handler {
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
 	mount(rpc.NewPreviewServiceHandler(preview.New(s), guarded))
 	mount(rpc.NewRunServiceHandler(run.New(s), guarded))
+	mount(rpc.NewStorageServiceHandler(storage.New(s), guarded, connect.WithReadMaxBytes(maxStorageBytes)))
 	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
 
 	reflector := grpcreflect.NewStaticReflector(names...)

@@ -33,6 +33,7 @@ type Client struct {
 	Pack      rpc.PackServiceClient
 	Preview   rpc.PreviewServiceClient
 	Run       rpc.RunServiceClient
+	Storage   rpc.StorageServiceClient
 	Travel    rpc.TravelServiceClient
 }
 
@@ -54,6 +55,7 @@ func Dial(url, token string, header ...string) *Client {
 		Pack:      rpc.NewPackServiceClient(web, url),
 		Preview:   rpc.NewPreviewServiceClient(web, url),
 		Run:       rpc.NewRunServiceClient(web, url),
+		Storage:   rpc.NewStorageServiceClient(web, url),
 		Travel:    rpc.NewTravelServiceClient(web, url),
 	}
 }

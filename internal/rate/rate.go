@@ -59,9 +59,10 @@ func (l Limit) Cost() time.Duration { return l.Period / time.Duration(l.Count) }
 // Take spends a call from an allowance that will be whole again after debt. It returns the new debt
 // or, if nothing is left to spend, how long to wait.
 func (l Limit) Take(debt time.Duration) (next, wait time.Duration) {
-	next = max(debt, 0) + l.Cost()
-	if next > l.Period {
-		return debt, next - l.Period
+	cost := l.Cost()
+	next = max(debt, 0) + cost
+	if wait = next - cost*time.Duration(l.Count); wait > 0 {
+		return debt, wait
 	}
 	return next, 0
 }

@@ -33,6 +33,8 @@ type AuditEntry struct {
 	PackID, Draft string
 	Document      pack.Address
 	Release       int32
+	// character is the one whose name the subject, or a quotation in the detail, holds.
+	character uuid.UUID
 }
 
 // An AuditCursor is an entry's place in the log.
@@ -45,7 +47,7 @@ type AuditCursor struct {
 func (tx *Tx) audit(ctx context.Context, e AuditEntry) error {
 	return tx.db.AuditEntry.Create().SetTime(tx.store.Now()).SetActor(tx.who.email()).
 		SetAction(e.Action).SetSubject(e.Subject).SetDetail(e.Detail).SetPackID(e.PackID).SetDraft(e.Draft).
-		SetCollection(e.Document.Collection).SetKey(e.Document.Key).SetReleaseNumber(e.Release).Exec(ctx)
+		SetCollection(e.Document.Collection).SetKey(e.Document.Key).SetReleaseNumber(e.Release).SetNillableCharacterID(orNull(e.character)).Exec(ctx)
 }
 
 func (d *Draft) auditEntry(action, detail string) AuditEntry {
@@ -63,6 +65,8 @@ func (t *Turn) auditEntry(action proto.Message) AuditEntry {
 		Subject: fmt.Sprintf("character %s (%s)", t.Name, t.ID),
 		Detail:  fmt.Sprintf("%.*s", detailLines*detailLineRunes, prototext.MarshalOptions{}.Format(action)),
 		PackID:  t.edition.Release.PackID,
+
+		character: t.row.ID,
 	}
 }
 
@@ -77,7 +81,7 @@ func (s *Store) AuditLog(ctx context.Context, req *pb.ListAuditEntriesRequest, a
 	for i, row := range rows {
 		entries[i] = AuditEntry{
 			AuditCursor{row.Time, row.ID}, row.Actor, row.Action, row.Subject, row.Detail,
-			row.PackID, row.Draft, pack.Address{Collection: row.Collection, Key: row.Key}, row.ReleaseNumber,
+			row.PackID, row.Draft, pack.Address{Collection: row.Collection, Key: row.Key}, row.ReleaseNumber, row.CharacterID,
 		}
 	}
 	return entries, err

@@ -7,7 +7,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/waystone-games/waystone/ent"
-	"github.com/waystone-games/waystone/ent/account"
 	"github.com/waystone-games/waystone/ent/character"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
@@ -50,13 +49,14 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 		return nil, err
 	}
 	t.Adopt(t.Content)
+	tx.mentioned = row.ID
 	return t, tx.writeSettled(ctx, t)
 }
 
 // checkRoom enforces the cap on characters, and locks the account so that it stays enforced.
 func (tx *Tx) checkRoom(ctx context.Context) error {
-	if _, err := tx.db.Account.Query().Where(account.ID(tx.who.account())).ForUpdate().Only(ctx); err != nil {
-		return missing(err, errNotSignedIn)
+	if err := tx.lockAccount(ctx, tx.who.account()); err != nil {
+		return err
 	}
 	n, err := tx.db.Character.Query().Where(character.AccountID(tx.who.account())).Count(ctx)
 	if limit := tx.store.options.MaxCharacters; err == nil && n >= limit {
@@ -65,21 +65,19 @@ func (tx *Tx) checkRoom(ctx context.Context) error {
 	return err
 }
 
-// DeleteCharacter removes one of the caller's characters, with its journal.
+// DeleteCharacter removes one of the caller's characters with its journal, and takes its name out of what remains.
 func (tx *Tx) DeleteCharacter(ctx context.Context, characterID string) error {
 	if tx.who.Previewing() {
 		return errOnlyPreview
+	}
+	if err := tx.lockAccount(ctx, tx.who.account()); err != nil {
+		return err
 	}
 	row, err := keyOf(tx.who, characterID).query(tx.db).Only(ctx)
 	if err != nil {
 		return missing(err, errNoCharacter)
 	}
-	// One at a time in a world: two who share lines of its log would take those rows in opposite orders.
-	if err := tx.lock(ctx, requestKey(row.WorldID, "delete")); err != nil {
-		return err
-	}
-	tx.hints = append(tx.hints, row.ID)
-	return missing(tx.db.Character.DeleteOneID(row.ID).Exec(ctx), errNoCharacter)
+	return tx.erase(ctx, row)
 }
 
 // Owner finds any character by its id, for staff.

@@ -118,6 +118,10 @@ func (c *call[R]) play(ctx context.Context, tx *Tx, otherRow *ent.Character, v *
 		return err
 	}
 	if other != nil {
+		// Apart from the write, whose every column costs every action.
+		if err := tx.db.JournalEntry.UpdateOneID(requestKey(c.key.ID, change.requestID)).SetCounterpartID(other.row.ID).Exec(ctx); err != nil {
+			return err
+		}
 		if err := tx.writeSettled(ctx, other); err != nil {
 			return err
 		}

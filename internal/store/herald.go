@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -70,24 +71,54 @@ func entriesOf(rows []*ent.HeraldEntry) (entries []*pb.HeraldEntry) {
 	return entries
 }
 
-// ReadHerald returns the public and then the private entries that one of the caller's characters
-// has not read, and marks them read.
+// ReadHerald marks the entries that one of the caller's characters has not read as read. It returns only
+// their ids, for [Store.FillHerald], so that no receipt keeps another's name or words.
 func (tx *Tx) ReadHerald(ctx context.Context, characterID string) ([]*pb.HeraldEntry, error) {
 	row, err := keyOf(tx.who, characterID).query(tx.db).ForUpdate().Only(ctx)
 	if err != nil {
 		return nil, missing(err, errNoCharacter)
 	}
 	end := row.Edges.World.HeraldLength
-	unread := heraldOf(tx.db, row.WorldID).Where(heraldentry.NumberGT(row.HeraldRead), heraldentry.NumberLTE(end)).Order(ent.Asc(heraldentry.FieldNumber))
-	public, err := unread.Clone().Where(heraldentry.Private(false), heraldentry.NumberGT(end-publicSpan)).All(ctx)
+	unread := tx.db.HeraldEntry.Query().Where(heraldentry.WorldID(row.WorldID), heraldentry.NumberGT(row.HeraldRead), heraldentry.NumberLTE(end))
+	public, err := unread.Clone().Where(heraldentry.Private(false), heraldentry.NumberGT(end-publicSpan)).Select(heraldentry.FieldNumber).Ints(ctx)
 	if err != nil {
 		return nil, err
 	}
-	private, err := unread.Where(heraldentry.Private(true), heraldentry.OtherID(row.ID)).All(ctx)
+	private, err := unread.Where(heraldentry.Private(true), heraldentry.OtherID(row.ID)).Select(heraldentry.FieldNumber).Ints(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return entriesOf(slices.Concat(public, private)), row.Update().SetHeraldRead(end).Exec(ctx)
+	entries := column(slices.Concat(public, private), func(number int) *pb.HeraldEntry { return &pb.HeraldEntry{Id: int64(number)} })
+	return entries, row.Update().SetHeraldRead(end).Exec(ctx)
+}
+
+// FillHerald returns those of the entries from [Tx.ReadHerald] that remain: the public ones, and then the private.
+func (s *Store) FillHerald(ctx context.Context, who Caller, characterID string, read []*pb.HeraldEntry) ([]*pb.HeraldEntry, error) {
+	if len(read) == 0 {
+		return nil, nil
+	}
+	row, err := keyOf(who, characterID).query(s.db).Only(ctx)
+	if err != nil {
+		return nil, missing(err, errNoCharacter)
+	}
+	// Naming both values of private lets the index find the numbers.
+	rows, err := heraldOf(s.db, row.WorldID).Where(func(q *sql.Selector) {
+		q.Where(sql.P(func(b *sql.Builder) {
+			b.WriteString("private IN (false, true) AND number = ANY(").Arg(column(read, (*pb.HeraldEntry).GetId)).WriteString(")")
+		}))
+	}).Order(ent.Asc(heraldentry.FieldPrivate, heraldentry.FieldNumber)).All(ctx)
+	return entriesOf(rows), err
+}
+
+// OwnNews returns the entries after an id that are by one of the caller's characters or of it, oldest first.
+func (s *Store) OwnNews(ctx context.Context, who Caller, characterID string, after int64, limit int) ([]*pb.HeraldEntry, error) {
+	row, err := keyOf(who, characterID).query(s.db).Only(ctx)
+	if err != nil {
+		return nil, missing(err, errNoCharacter)
+	}
+	rows, err := heraldOf(s.db, row.WorldID).Where(heraldentry.Or(heraldentry.ActorID(row.ID), heraldentry.OtherID(row.ID)), heraldentry.NumberGT(after)).
+		Order(ent.Asc(heraldentry.FieldNumber)).Limit(limit).All(ctx)
+	return entriesOf(rows), err
 }
 
 // News returns a world's newest public entries, oldest first.

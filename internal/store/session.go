@@ -125,10 +125,8 @@ func (tx *Tx) issueToken(ctx context.Context, started *Session) (string, error) 
 		token = PreviewTokenPrefix + rand.Text()
 	}
 	started.tokenHash, started.CreateTime = digest(token), tx.store.Now()
-	row := tx.db.Session.Create().SetID(started.tokenHash).SetUserAgent(started.UserAgent).SetCreateTime(started.CreateTime).SetExpireTime(started.ExpireTime)
-	if started.Identity != uuid.Nil {
-		row.SetIdentityID(started.Identity)
-	}
+	row := tx.db.Session.Create().SetID(started.tokenHash).SetNillableIdentityID(orNull(started.Identity)).
+		SetUserAgent(started.UserAgent).SetCreateTime(started.CreateTime).SetExpireTime(started.ExpireTime)
 	if started.Staff != nil {
 		row.SetStaffID(started.Staff.ID)
 	} else {

@@ -34,6 +34,8 @@ type Tx struct {
 	wake signal
 	// revoked are the hashes of the tokens that it has ended.
 	revoked []string
+	// mentioned is the character whose name the reply may hold, if any.
+	mentioned uuid.UUID
 }
 
 // transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
@@ -85,6 +87,9 @@ func (tx *Tx) lock(ctx context.Context, id uuid.UUID) error {
 	return err
 }
 
+// erasedReceipt replaces the hash of a request whose reply told of a character that is now deleted.
+const erasedReceipt = ""
+
 // Once runs a call that has no character's journal to remember it. Within [RetryWindow], the
 // same caller's same request gets the first reply and do is not run. An error undoes everything.
 func Once[R proto.Message](ctx context.Context, s *Store, who Caller, req Request, do func(context.Context, *Tx) (R, error)) (reply R, err error) {
@@ -106,6 +111,8 @@ func Once[R proto.Message](ctx context.Context, s *Store, who Caller, req Reques
 		case ent.IsNotFound(err):
 		case err != nil:
 			return err
+		case first.RequestHash == erasedReceipt:
+			return errNoCharacter
 		case first.RequestHash != hash:
 			return errReused(req.GetRequestId())
 		default:
@@ -119,7 +126,7 @@ func Once[R proto.Message](ctx context.Context, s *Store, who Caller, req Reques
 		if err != nil {
 			return err
 		}
-		return tx.db.Receipt.Create().SetID(id).SetRequestHash(hash).SetReply(encoded).SetCreateTime(s.Now()).Exec(ctx)
+		return tx.db.Receipt.Create().SetID(id).SetRequestHash(hash).SetReply(encoded).SetNillableCharacterID(orNull(tx.mentioned)).SetCreateTime(s.Now()).Exec(ctx)
 	})
 	return reply, err
 }
@@ -127,6 +134,13 @@ func Once[R proto.Message](ctx context.Context, s *Store, who Caller, req Reques
 // requestKey is the primary key under which a character's or a caller's request is remembered.
 func requestKey(owner uuid.UUID, requestID string) uuid.UUID {
 	return uuid.NewSHA1(owner, []byte(requestID))
+}
+
+func orNull(id uuid.UUID) *uuid.UUID {
+	if id == uuid.Nil {
+		return nil
+	}
+	return &id
 }
 
 func errReused(requestID string) error {

@@ -42,6 +42,9 @@ type Services struct {
 	// Run plays runs. Run.legal lists the calls that would succeed; any other is refused with a
 	// reason, and changes nothing.
 	Run waystonev1connect.RunServiceClient
+	// Storage keeps a studio's own data on accounts and characters. A player reads all that is on
+	// theirs, and nobody else's.
+	Storage waystonev1connect.StorageServiceClient
 	// Travel moves characters around the realm.
 	Travel waystonev1connect.TravelServiceClient
 }
@@ -60,6 +63,7 @@ func newServices(web connect.HTTPClient, url string, options ...connect.ClientOp
 		Pack:      waystonev1connect.NewPackServiceClient(web, url, options...),
 		Preview:   waystonev1connect.NewPreviewServiceClient(web, url, options...),
 		Run:       waystonev1connect.NewRunServiceClient(web, url, options...),
+		Storage:   waystonev1connect.NewStorageServiceClient(web, url, options...),
 		Travel:    waystonev1connect.NewTravelServiceClient(web, url, options...),
 	}
 }

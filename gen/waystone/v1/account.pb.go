@@ -277,6 +277,194 @@ func (x *ExternalId) GetId() string {
 	return ""
 }
 
+// What a token stands for.
+type Session struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Set for a player.
+	AccountId string `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
+	// Set for staff.
+	Staff *Staff `protobuf:"bytes,2,opt,name=staff,proto3" json:"staff,omitempty"`
+	// Unset for an API key.
+	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
+	// The server's time when this was sent. Count down from it, not from the device's clock.
+	ServerTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
+	// Names it to RevokeSession, and is no secret. Empty for an API key.
+	Id         string                 `protobuf:"bytes,5,opt,name=id,proto3" json:"id,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// The Identity that the player signed in with, unless it was unlinked since.
+	IdentityId string `protobuf:"bytes,7,opt,name=identity_id,json=identityId,proto3" json:"identity_id,omitempty"`
+	// The User-Agent that they signed in with, to tell one device from another by.
+	UserAgent     string `protobuf:"bytes,8,opt,name=user_agent,json=userAgent,proto3" json:"user_agent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Session) Reset() {
+	*x = Session{}
+	mi := &file_waystone_v1_account_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Session) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Session) ProtoMessage() {}
+
+func (x *Session) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Session.ProtoReflect.Descriptor instead.
+func (*Session) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Session) GetAccountId() string {
+	if x != nil {
+		return x.AccountId
+	}
+	return ""
+}
+
+func (x *Session) GetStaff() *Staff {
+	if x != nil {
+		return x.Staff
+	}
+	return nil
+}
+
+func (x *Session) GetExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpireTime
+	}
+	return nil
+}
+
+func (x *Session) GetServerTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ServerTime
+	}
+	return nil
+}
+
+func (x *Session) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Session) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *Session) GetIdentityId() string {
+	if x != nil {
+		return x.IdentityId
+	}
+	return ""
+}
+
+func (x *Session) GetUserAgent() string {
+	if x != nil {
+		return x.UserAgent
+	}
+	return ""
+}
+
+// A member of staff, or an API key, which has a role as they do.
+type Staff struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// For an API key, "key:" and its name.
+	Email string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
+	Role  Role   `protobuf:"varint,3,opt,name=role,proto3,enum=waystone.v1.Role" json:"role,omitempty"`
+	// When they joined. Unset for an API key.
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// Only an API key has these. If it does, it need not have a role.
+	Scopes        []Scope `protobuf:"varint,5,rep,packed,name=scopes,proto3,enum=waystone.v1.Scope" json:"scopes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Staff) Reset() {
+	*x = Staff{}
+	mi := &file_waystone_v1_account_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Staff) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Staff) ProtoMessage() {}
+
+func (x *Staff) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_account_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Staff.ProtoReflect.Descriptor instead.
+func (*Staff) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Staff) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Staff) GetEmail() string {
+	if x != nil {
+		return x.Email
+	}
+	return ""
+}
+
+func (x *Staff) GetRole() Role {
+	if x != nil {
+		return x.Role
+	}
+	return Role_ROLE_UNSPECIFIED
+}
+
+func (x *Staff) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *Staff) GetScopes() []Scope {
+	if x != nil {
+		return x.Scopes
+	}
+	return nil
+}
+
 type GetAccountRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -285,7 +473,7 @@ type GetAccountRequest struct {
 
 func (x *GetAccountRequest) Reset() {
 	*x = GetAccountRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[3]
+	mi := &file_waystone_v1_account_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -297,7 +485,7 @@ func (x *GetAccountRequest) String() string {
 func (*GetAccountRequest) ProtoMessage() {}
 
 func (x *GetAccountRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[3]
+	mi := &file_waystone_v1_account_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -310,7 +498,7 @@ func (x *GetAccountRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetAccountRequest.ProtoReflect.Descriptor instead.
 func (*GetAccountRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{5}
 }
 
 type GetAccountResponse struct {
@@ -322,7 +510,7 @@ type GetAccountResponse struct {
 
 func (x *GetAccountResponse) Reset() {
 	*x = GetAccountResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[4]
+	mi := &file_waystone_v1_account_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -334,7 +522,7 @@ func (x *GetAccountResponse) String() string {
 func (*GetAccountResponse) ProtoMessage() {}
 
 func (x *GetAccountResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[4]
+	mi := &file_waystone_v1_account_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -347,7 +535,7 @@ func (x *GetAccountResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetAccountResponse.ProtoReflect.Descriptor instead.
 func (*GetAccountResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetAccountResponse) GetAccount() *Account {
@@ -369,7 +557,7 @@ type LinkEmailRequest struct {
 
 func (x *LinkEmailRequest) Reset() {
 	*x = LinkEmailRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[5]
+	mi := &file_waystone_v1_account_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -381,7 +569,7 @@ func (x *LinkEmailRequest) String() string {
 func (*LinkEmailRequest) ProtoMessage() {}
 
 func (x *LinkEmailRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[5]
+	mi := &file_waystone_v1_account_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -394,7 +582,7 @@ func (x *LinkEmailRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkEmailRequest.ProtoReflect.Descriptor instead.
 func (*LinkEmailRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *LinkEmailRequest) GetEmail() string {
@@ -420,7 +608,7 @@ type LinkEmailResponse struct {
 
 func (x *LinkEmailResponse) Reset() {
 	*x = LinkEmailResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[6]
+	mi := &file_waystone_v1_account_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -432,7 +620,7 @@ func (x *LinkEmailResponse) String() string {
 func (*LinkEmailResponse) ProtoMessage() {}
 
 func (x *LinkEmailResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[6]
+	mi := &file_waystone_v1_account_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -445,7 +633,7 @@ func (x *LinkEmailResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkEmailResponse.ProtoReflect.Descriptor instead.
 func (*LinkEmailResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *LinkEmailResponse) GetAccount() *Account {
@@ -465,7 +653,7 @@ type LinkDeviceRequest struct {
 
 func (x *LinkDeviceRequest) Reset() {
 	*x = LinkDeviceRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[7]
+	mi := &file_waystone_v1_account_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -477,7 +665,7 @@ func (x *LinkDeviceRequest) String() string {
 func (*LinkDeviceRequest) ProtoMessage() {}
 
 func (x *LinkDeviceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[7]
+	mi := &file_waystone_v1_account_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -490,7 +678,7 @@ func (x *LinkDeviceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkDeviceRequest.ProtoReflect.Descriptor instead.
 func (*LinkDeviceRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *LinkDeviceRequest) GetDeviceId() string {
@@ -509,7 +697,7 @@ type LinkDeviceResponse struct {
 
 func (x *LinkDeviceResponse) Reset() {
 	*x = LinkDeviceResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[8]
+	mi := &file_waystone_v1_account_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -521,7 +709,7 @@ func (x *LinkDeviceResponse) String() string {
 func (*LinkDeviceResponse) ProtoMessage() {}
 
 func (x *LinkDeviceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[8]
+	mi := &file_waystone_v1_account_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -534,7 +722,7 @@ func (x *LinkDeviceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkDeviceResponse.ProtoReflect.Descriptor instead.
 func (*LinkDeviceResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *LinkDeviceResponse) GetAccount() *Account {
@@ -554,7 +742,7 @@ type LinkIdTokenRequest struct {
 
 func (x *LinkIdTokenRequest) Reset() {
 	*x = LinkIdTokenRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[9]
+	mi := &file_waystone_v1_account_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -566,7 +754,7 @@ func (x *LinkIdTokenRequest) String() string {
 func (*LinkIdTokenRequest) ProtoMessage() {}
 
 func (x *LinkIdTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[9]
+	mi := &file_waystone_v1_account_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -579,7 +767,7 @@ func (x *LinkIdTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkIdTokenRequest.ProtoReflect.Descriptor instead.
 func (*LinkIdTokenRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *LinkIdTokenRequest) GetIdToken() string {
@@ -598,7 +786,7 @@ type LinkIdTokenResponse struct {
 
 func (x *LinkIdTokenResponse) Reset() {
 	*x = LinkIdTokenResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -610,7 +798,7 @@ func (x *LinkIdTokenResponse) String() string {
 func (*LinkIdTokenResponse) ProtoMessage() {}
 
 func (x *LinkIdTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -623,7 +811,7 @@ func (x *LinkIdTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkIdTokenResponse.ProtoReflect.Descriptor instead.
 func (*LinkIdTokenResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *LinkIdTokenResponse) GetAccount() *Account {
@@ -644,7 +832,7 @@ type LinkExternalRequest struct {
 
 func (x *LinkExternalRequest) Reset() {
 	*x = LinkExternalRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -656,7 +844,7 @@ func (x *LinkExternalRequest) String() string {
 func (*LinkExternalRequest) ProtoMessage() {}
 
 func (x *LinkExternalRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -669,7 +857,7 @@ func (x *LinkExternalRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkExternalRequest.ProtoReflect.Descriptor instead.
 func (*LinkExternalRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *LinkExternalRequest) GetAccountId() string {
@@ -695,7 +883,7 @@ type LinkExternalResponse struct {
 
 func (x *LinkExternalResponse) Reset() {
 	*x = LinkExternalResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[12]
+	mi := &file_waystone_v1_account_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -707,7 +895,7 @@ func (x *LinkExternalResponse) String() string {
 func (*LinkExternalResponse) ProtoMessage() {}
 
 func (x *LinkExternalResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[12]
+	mi := &file_waystone_v1_account_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -720,7 +908,7 @@ func (x *LinkExternalResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LinkExternalResponse.ProtoReflect.Descriptor instead.
 func (*LinkExternalResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *LinkExternalResponse) GetAccount() *Account {
@@ -742,7 +930,7 @@ type UnlinkIdentityRequest struct {
 
 func (x *UnlinkIdentityRequest) Reset() {
 	*x = UnlinkIdentityRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[13]
+	mi := &file_waystone_v1_account_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -754,7 +942,7 @@ func (x *UnlinkIdentityRequest) String() string {
 func (*UnlinkIdentityRequest) ProtoMessage() {}
 
 func (x *UnlinkIdentityRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[13]
+	mi := &file_waystone_v1_account_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -767,7 +955,7 @@ func (x *UnlinkIdentityRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnlinkIdentityRequest.ProtoReflect.Descriptor instead.
 func (*UnlinkIdentityRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *UnlinkIdentityRequest) GetIdentityId() string {
@@ -793,7 +981,7 @@ type UnlinkIdentityResponse struct {
 
 func (x *UnlinkIdentityResponse) Reset() {
 	*x = UnlinkIdentityResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[14]
+	mi := &file_waystone_v1_account_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -805,7 +993,7 @@ func (x *UnlinkIdentityResponse) String() string {
 func (*UnlinkIdentityResponse) ProtoMessage() {}
 
 func (x *UnlinkIdentityResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[14]
+	mi := &file_waystone_v1_account_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -818,7 +1006,7 @@ func (x *UnlinkIdentityResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnlinkIdentityResponse.ProtoReflect.Descriptor instead.
 func (*UnlinkIdentityResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *UnlinkIdentityResponse) GetAccount() *Account {
@@ -837,7 +1025,7 @@ type RequestPasswordResetRequest struct {
 
 func (x *RequestPasswordResetRequest) Reset() {
 	*x = RequestPasswordResetRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[15]
+	mi := &file_waystone_v1_account_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -849,7 +1037,7 @@ func (x *RequestPasswordResetRequest) String() string {
 func (*RequestPasswordResetRequest) ProtoMessage() {}
 
 func (x *RequestPasswordResetRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[15]
+	mi := &file_waystone_v1_account_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -862,7 +1050,7 @@ func (x *RequestPasswordResetRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RequestPasswordResetRequest.ProtoReflect.Descriptor instead.
 func (*RequestPasswordResetRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *RequestPasswordResetRequest) GetEmail() string {
@@ -880,7 +1068,7 @@ type RequestPasswordResetResponse struct {
 
 func (x *RequestPasswordResetResponse) Reset() {
 	*x = RequestPasswordResetResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[16]
+	mi := &file_waystone_v1_account_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -892,7 +1080,7 @@ func (x *RequestPasswordResetResponse) String() string {
 func (*RequestPasswordResetResponse) ProtoMessage() {}
 
 func (x *RequestPasswordResetResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[16]
+	mi := &file_waystone_v1_account_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -905,7 +1093,7 @@ func (x *RequestPasswordResetResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RequestPasswordResetResponse.ProtoReflect.Descriptor instead.
 func (*RequestPasswordResetResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{18}
 }
 
 type CreatePasswordResetRequest struct {
@@ -921,7 +1109,7 @@ type CreatePasswordResetRequest struct {
 
 func (x *CreatePasswordResetRequest) Reset() {
 	*x = CreatePasswordResetRequest{}
-	mi := &file_waystone_v1_account_proto_msgTypes[17]
+	mi := &file_waystone_v1_account_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -933,7 +1121,7 @@ func (x *CreatePasswordResetRequest) String() string {
 func (*CreatePasswordResetRequest) ProtoMessage() {}
 
 func (x *CreatePasswordResetRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[17]
+	mi := &file_waystone_v1_account_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -946,7 +1134,7 @@ func (x *CreatePasswordResetRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreatePasswordResetRequest.ProtoReflect.Descriptor instead.
 func (*CreatePasswordResetRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *CreatePasswordResetRequest) GetPlayer() isCreatePasswordResetRequest_Player {
@@ -1003,7 +1191,7 @@ type CreatePasswordResetResponse struct {
 
 func (x *CreatePasswordResetResponse) Reset() {
 	*x = CreatePasswordResetResponse{}
-	mi := &file_waystone_v1_account_proto_msgTypes[18]
+	mi := &file_waystone_v1_account_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1015,7 +1203,7 @@ func (x *CreatePasswordResetResponse) String() string {
 func (*CreatePasswordResetResponse) ProtoMessage() {}
 
 func (x *CreatePasswordResetResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_proto_msgTypes[18]
+	mi := &file_waystone_v1_account_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1028,7 +1216,7 @@ func (x *CreatePasswordResetResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreatePasswordResetResponse.ProtoReflect.Descriptor instead.
 func (*CreatePasswordResetResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_account_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *CreatePasswordResetResponse) GetUrl() string {
@@ -1056,7 +1244,7 @@ var File_waystone_v1_account_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_account_proto_rawDesc = "" +
 	"\n" +
-	"\x19waystone/v1/account.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8d\x01\n" +
+	"\x19waystone/v1/account.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\"\x8d\x01\n" +
 	"\aAccount\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12;\n" +
 	"\vcreate_time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
@@ -1074,7 +1262,29 @@ const file_waystone_v1_account_proto_rawDesc = "" +
 	"\n" +
 	"ExternalId\x12=\n" +
 	"\bprovider\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\bprovider\x12 \n" +
-	"\x02id\x18\x02 \x01(\tB\x10\xbaH\rr\v\x18\xff\x012\x06^\\PC+$R\x02id\"\x13\n" +
+	"\x02id\x18\x02 \x01(\tB\x10\xbaH\rr\v\x18\xff\x012\x06^\\PC+$R\x02id\"\xd9\x02\n" +
+	"\aSession\x12\x1d\n" +
+	"\n" +
+	"account_id\x18\x01 \x01(\tR\taccountId\x12(\n" +
+	"\x05staff\x18\x02 \x01(\v2\x12.waystone.v1.StaffR\x05staff\x12;\n" +
+	"\vexpire_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"expireTime\x12;\n" +
+	"\vserver_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"serverTime\x12\x0e\n" +
+	"\x02id\x18\x05 \x01(\tR\x02id\x12;\n" +
+	"\vcreate_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\x12\x1f\n" +
+	"\videntity_id\x18\a \x01(\tR\n" +
+	"identityId\x12\x1d\n" +
+	"\n" +
+	"user_agent\x18\b \x01(\tR\tuserAgent\"\xbd\x01\n" +
+	"\x05Staff\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x05email\x18\x02 \x01(\tR\x05email\x12%\n" +
+	"\x04role\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x04role\x12;\n" +
+	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\x12*\n" +
+	"\x06scopes\x18\x05 \x03(\x0e2\x12.waystone.v1.ScopeR\x06scopes\"\x13\n" +
 	"\x11GetAccountRequest\"D\n" +
 	"\x12GetAccountResponse\x12.\n" +
 	"\aaccount\x18\x01 \x01(\v2\x14.waystone.v1.AccountR\aaccount\"_\n" +
@@ -1143,48 +1353,59 @@ func file_waystone_v1_account_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_account_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_waystone_v1_account_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_waystone_v1_account_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_waystone_v1_account_proto_goTypes = []any{
 	(IdentityKind)(0),                    // 0: waystone.v1.IdentityKind
 	(*Account)(nil),                      // 1: waystone.v1.Account
 	(*Identity)(nil),                     // 2: waystone.v1.Identity
 	(*ExternalId)(nil),                   // 3: waystone.v1.ExternalId
-	(*GetAccountRequest)(nil),            // 4: waystone.v1.GetAccountRequest
-	(*GetAccountResponse)(nil),           // 5: waystone.v1.GetAccountResponse
-	(*LinkEmailRequest)(nil),             // 6: waystone.v1.LinkEmailRequest
-	(*LinkEmailResponse)(nil),            // 7: waystone.v1.LinkEmailResponse
-	(*LinkDeviceRequest)(nil),            // 8: waystone.v1.LinkDeviceRequest
-	(*LinkDeviceResponse)(nil),           // 9: waystone.v1.LinkDeviceResponse
-	(*LinkIdTokenRequest)(nil),           // 10: waystone.v1.LinkIdTokenRequest
-	(*LinkIdTokenResponse)(nil),          // 11: waystone.v1.LinkIdTokenResponse
-	(*LinkExternalRequest)(nil),          // 12: waystone.v1.LinkExternalRequest
-	(*LinkExternalResponse)(nil),         // 13: waystone.v1.LinkExternalResponse
-	(*UnlinkIdentityRequest)(nil),        // 14: waystone.v1.UnlinkIdentityRequest
-	(*UnlinkIdentityResponse)(nil),       // 15: waystone.v1.UnlinkIdentityResponse
-	(*RequestPasswordResetRequest)(nil),  // 16: waystone.v1.RequestPasswordResetRequest
-	(*RequestPasswordResetResponse)(nil), // 17: waystone.v1.RequestPasswordResetResponse
-	(*CreatePasswordResetRequest)(nil),   // 18: waystone.v1.CreatePasswordResetRequest
-	(*CreatePasswordResetResponse)(nil),  // 19: waystone.v1.CreatePasswordResetResponse
-	(*timestamppb.Timestamp)(nil),        // 20: google.protobuf.Timestamp
+	(*Session)(nil),                      // 4: waystone.v1.Session
+	(*Staff)(nil),                        // 5: waystone.v1.Staff
+	(*GetAccountRequest)(nil),            // 6: waystone.v1.GetAccountRequest
+	(*GetAccountResponse)(nil),           // 7: waystone.v1.GetAccountResponse
+	(*LinkEmailRequest)(nil),             // 8: waystone.v1.LinkEmailRequest
+	(*LinkEmailResponse)(nil),            // 9: waystone.v1.LinkEmailResponse
+	(*LinkDeviceRequest)(nil),            // 10: waystone.v1.LinkDeviceRequest
+	(*LinkDeviceResponse)(nil),           // 11: waystone.v1.LinkDeviceResponse
+	(*LinkIdTokenRequest)(nil),           // 12: waystone.v1.LinkIdTokenRequest
+	(*LinkIdTokenResponse)(nil),          // 13: waystone.v1.LinkIdTokenResponse
+	(*LinkExternalRequest)(nil),          // 14: waystone.v1.LinkExternalRequest
+	(*LinkExternalResponse)(nil),         // 15: waystone.v1.LinkExternalResponse
+	(*UnlinkIdentityRequest)(nil),        // 16: waystone.v1.UnlinkIdentityRequest
+	(*UnlinkIdentityResponse)(nil),       // 17: waystone.v1.UnlinkIdentityResponse
+	(*RequestPasswordResetRequest)(nil),  // 18: waystone.v1.RequestPasswordResetRequest
+	(*RequestPasswordResetResponse)(nil), // 19: waystone.v1.RequestPasswordResetResponse
+	(*CreatePasswordResetRequest)(nil),   // 20: waystone.v1.CreatePasswordResetRequest
+	(*CreatePasswordResetResponse)(nil),  // 21: waystone.v1.CreatePasswordResetResponse
+	(*timestamppb.Timestamp)(nil),        // 22: google.protobuf.Timestamp
+	(Role)(0),                            // 23: waystone.v1.Role
+	(Scope)(0),                           // 24: waystone.v1.Scope
 }
 var file_waystone_v1_account_proto_depIdxs = []int32{
-	20, // 0: waystone.v1.Account.create_time:type_name -> google.protobuf.Timestamp
+	22, // 0: waystone.v1.Account.create_time:type_name -> google.protobuf.Timestamp
 	2,  // 1: waystone.v1.Account.identities:type_name -> waystone.v1.Identity
 	0,  // 2: waystone.v1.Identity.kind:type_name -> waystone.v1.IdentityKind
-	20, // 3: waystone.v1.Identity.create_time:type_name -> google.protobuf.Timestamp
-	1,  // 4: waystone.v1.GetAccountResponse.account:type_name -> waystone.v1.Account
-	1,  // 5: waystone.v1.LinkEmailResponse.account:type_name -> waystone.v1.Account
-	1,  // 6: waystone.v1.LinkDeviceResponse.account:type_name -> waystone.v1.Account
-	1,  // 7: waystone.v1.LinkIdTokenResponse.account:type_name -> waystone.v1.Account
-	3,  // 8: waystone.v1.LinkExternalRequest.external_id:type_name -> waystone.v1.ExternalId
-	1,  // 9: waystone.v1.LinkExternalResponse.account:type_name -> waystone.v1.Account
-	1,  // 10: waystone.v1.UnlinkIdentityResponse.account:type_name -> waystone.v1.Account
-	20, // 11: waystone.v1.CreatePasswordResetResponse.expire_time:type_name -> google.protobuf.Timestamp
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	22, // 3: waystone.v1.Identity.create_time:type_name -> google.protobuf.Timestamp
+	5,  // 4: waystone.v1.Session.staff:type_name -> waystone.v1.Staff
+	22, // 5: waystone.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
+	22, // 6: waystone.v1.Session.server_time:type_name -> google.protobuf.Timestamp
+	22, // 7: waystone.v1.Session.create_time:type_name -> google.protobuf.Timestamp
+	23, // 8: waystone.v1.Staff.role:type_name -> waystone.v1.Role
+	22, // 9: waystone.v1.Staff.create_time:type_name -> google.protobuf.Timestamp
+	24, // 10: waystone.v1.Staff.scopes:type_name -> waystone.v1.Scope
+	1,  // 11: waystone.v1.GetAccountResponse.account:type_name -> waystone.v1.Account
+	1,  // 12: waystone.v1.LinkEmailResponse.account:type_name -> waystone.v1.Account
+	1,  // 13: waystone.v1.LinkDeviceResponse.account:type_name -> waystone.v1.Account
+	1,  // 14: waystone.v1.LinkIdTokenResponse.account:type_name -> waystone.v1.Account
+	3,  // 15: waystone.v1.LinkExternalRequest.external_id:type_name -> waystone.v1.ExternalId
+	1,  // 16: waystone.v1.LinkExternalResponse.account:type_name -> waystone.v1.Account
+	1,  // 17: waystone.v1.UnlinkIdentityResponse.account:type_name -> waystone.v1.Account
+	22, // 18: waystone.v1.CreatePasswordResetResponse.expire_time:type_name -> google.protobuf.Timestamp
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_account_proto_init() }
@@ -1192,7 +1413,8 @@ func file_waystone_v1_account_proto_init() {
 	if File_waystone_v1_account_proto != nil {
 		return
 	}
-	file_waystone_v1_account_proto_msgTypes[17].OneofWrappers = []any{
+	file_waystone_v1_access_proto_init()
+	file_waystone_v1_account_proto_msgTypes[19].OneofWrappers = []any{
 		(*CreatePasswordResetRequest_AccountId)(nil),
 		(*CreatePasswordResetRequest_Email)(nil),
 	}
@@ -1202,7 +1424,7 @@ func file_waystone_v1_account_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_account_proto_rawDesc), len(file_waystone_v1_account_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   19,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

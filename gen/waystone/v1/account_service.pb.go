@@ -10,7 +10,6 @@ import (
 	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
-	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -23,194 +22,6 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// What a token stands for.
-type Session struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Set for a player.
-	AccountId string `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
-	// Set for staff.
-	Staff *Staff `protobuf:"bytes,2,opt,name=staff,proto3" json:"staff,omitempty"`
-	// Unset for an API key.
-	ExpireTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
-	// The server's time when this was sent. Count down from it, not from the device's clock.
-	ServerTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
-	// Names it to RevokeSession, and is no secret. Empty for an API key.
-	Id         string                 `protobuf:"bytes,5,opt,name=id,proto3" json:"id,omitempty"`
-	CreateTime *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// The Identity that the player signed in with, unless it was unlinked since.
-	IdentityId string `protobuf:"bytes,7,opt,name=identity_id,json=identityId,proto3" json:"identity_id,omitempty"`
-	// The User-Agent that they signed in with, to tell one device from another by.
-	UserAgent     string `protobuf:"bytes,8,opt,name=user_agent,json=userAgent,proto3" json:"user_agent,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Session) Reset() {
-	*x = Session{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[0]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Session) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Session) ProtoMessage() {}
-
-func (x *Session) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[0]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Session.ProtoReflect.Descriptor instead.
-func (*Session) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{0}
-}
-
-func (x *Session) GetAccountId() string {
-	if x != nil {
-		return x.AccountId
-	}
-	return ""
-}
-
-func (x *Session) GetStaff() *Staff {
-	if x != nil {
-		return x.Staff
-	}
-	return nil
-}
-
-func (x *Session) GetExpireTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.ExpireTime
-	}
-	return nil
-}
-
-func (x *Session) GetServerTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.ServerTime
-	}
-	return nil
-}
-
-func (x *Session) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *Session) GetCreateTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.CreateTime
-	}
-	return nil
-}
-
-func (x *Session) GetIdentityId() string {
-	if x != nil {
-		return x.IdentityId
-	}
-	return ""
-}
-
-func (x *Session) GetUserAgent() string {
-	if x != nil {
-		return x.UserAgent
-	}
-	return ""
-}
-
-// A member of staff, or an API key, which has a role as they do.
-type Staff struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// For an API key, "key:" and its name.
-	Email string `protobuf:"bytes,2,opt,name=email,proto3" json:"email,omitempty"`
-	Role  Role   `protobuf:"varint,3,opt,name=role,proto3,enum=waystone.v1.Role" json:"role,omitempty"`
-	// When they joined. Unset for an API key.
-	CreateTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
-	// Only an API key has these. If it does, it need not have a role.
-	Scopes        []Scope `protobuf:"varint,5,rep,packed,name=scopes,proto3,enum=waystone.v1.Scope" json:"scopes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Staff) Reset() {
-	*x = Staff{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[1]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Staff) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Staff) ProtoMessage() {}
-
-func (x *Staff) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[1]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Staff.ProtoReflect.Descriptor instead.
-func (*Staff) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{1}
-}
-
-func (x *Staff) GetId() string {
-	if x != nil {
-		return x.Id
-	}
-	return ""
-}
-
-func (x *Staff) GetEmail() string {
-	if x != nil {
-		return x.Email
-	}
-	return ""
-}
-
-func (x *Staff) GetRole() Role {
-	if x != nil {
-		return x.Role
-	}
-	return Role_ROLE_UNSPECIFIED
-}
-
-func (x *Staff) GetCreateTime() *timestamppb.Timestamp {
-	if x != nil {
-		return x.CreateTime
-	}
-	return nil
-}
-
-func (x *Staff) GetScopes() []Scope {
-	if x != nil {
-		return x.Scopes
-	}
-	return nil
-}
-
 type SignInRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Whoever knows this holds the account, so make it at random (a UUID will do) and keep it
@@ -222,7 +33,7 @@ type SignInRequest struct {
 
 func (x *SignInRequest) Reset() {
 	*x = SignInRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[2]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -234,7 +45,7 @@ func (x *SignInRequest) String() string {
 func (*SignInRequest) ProtoMessage() {}
 
 func (x *SignInRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[2]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -247,7 +58,7 @@ func (x *SignInRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInRequest.ProtoReflect.Descriptor instead.
 func (*SignInRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{0}
 }
 
 func (x *SignInRequest) GetDeviceId() string {
@@ -267,7 +78,7 @@ type SignInResponse struct {
 
 func (x *SignInResponse) Reset() {
 	*x = SignInResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[3]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -279,7 +90,7 @@ func (x *SignInResponse) String() string {
 func (*SignInResponse) ProtoMessage() {}
 
 func (x *SignInResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[3]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -292,7 +103,7 @@ func (x *SignInResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInResponse.ProtoReflect.Descriptor instead.
 func (*SignInResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *SignInResponse) GetToken() string {
@@ -319,7 +130,7 @@ type SignInEmailRequest struct {
 
 func (x *SignInEmailRequest) Reset() {
 	*x = SignInEmailRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -331,7 +142,7 @@ func (x *SignInEmailRequest) String() string {
 func (*SignInEmailRequest) ProtoMessage() {}
 
 func (x *SignInEmailRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -344,7 +155,7 @@ func (x *SignInEmailRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInEmailRequest.ProtoReflect.Descriptor instead.
 func (*SignInEmailRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *SignInEmailRequest) GetEmail() string {
@@ -371,7 +182,7 @@ type SignInEmailResponse struct {
 
 func (x *SignInEmailResponse) Reset() {
 	*x = SignInEmailResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -383,7 +194,7 @@ func (x *SignInEmailResponse) String() string {
 func (*SignInEmailResponse) ProtoMessage() {}
 
 func (x *SignInEmailResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -396,7 +207,7 @@ func (x *SignInEmailResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInEmailResponse.ProtoReflect.Descriptor instead.
 func (*SignInEmailResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *SignInEmailResponse) GetToken() string {
@@ -423,7 +234,7 @@ type SignInIdTokenRequest struct {
 
 func (x *SignInIdTokenRequest) Reset() {
 	*x = SignInIdTokenRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -435,7 +246,7 @@ func (x *SignInIdTokenRequest) String() string {
 func (*SignInIdTokenRequest) ProtoMessage() {}
 
 func (x *SignInIdTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -448,7 +259,7 @@ func (x *SignInIdTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInIdTokenRequest.ProtoReflect.Descriptor instead.
 func (*SignInIdTokenRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *SignInIdTokenRequest) GetIdToken() string {
@@ -468,7 +279,7 @@ type SignInIdTokenResponse struct {
 
 func (x *SignInIdTokenResponse) Reset() {
 	*x = SignInIdTokenResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -480,7 +291,7 @@ func (x *SignInIdTokenResponse) String() string {
 func (*SignInIdTokenResponse) ProtoMessage() {}
 
 func (x *SignInIdTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -493,7 +304,7 @@ func (x *SignInIdTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInIdTokenResponse.ProtoReflect.Descriptor instead.
 func (*SignInIdTokenResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *SignInIdTokenResponse) GetToken() string {
@@ -519,7 +330,7 @@ type SignInExternalRequest struct {
 
 func (x *SignInExternalRequest) Reset() {
 	*x = SignInExternalRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -531,7 +342,7 @@ func (x *SignInExternalRequest) String() string {
 func (*SignInExternalRequest) ProtoMessage() {}
 
 func (x *SignInExternalRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -544,7 +355,7 @@ func (x *SignInExternalRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInExternalRequest.ProtoReflect.Descriptor instead.
 func (*SignInExternalRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SignInExternalRequest) GetExternalId() *ExternalId {
@@ -564,7 +375,7 @@ type SignInExternalResponse struct {
 
 func (x *SignInExternalResponse) Reset() {
 	*x = SignInExternalResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -576,7 +387,7 @@ func (x *SignInExternalResponse) String() string {
 func (*SignInExternalResponse) ProtoMessage() {}
 
 func (x *SignInExternalResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -589,7 +400,7 @@ func (x *SignInExternalResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInExternalResponse.ProtoReflect.Descriptor instead.
 func (*SignInExternalResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SignInExternalResponse) GetToken() string {
@@ -616,7 +427,7 @@ type SignInStaffRequest struct {
 
 func (x *SignInStaffRequest) Reset() {
 	*x = SignInStaffRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -628,7 +439,7 @@ func (x *SignInStaffRequest) String() string {
 func (*SignInStaffRequest) ProtoMessage() {}
 
 func (x *SignInStaffRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -641,7 +452,7 @@ func (x *SignInStaffRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInStaffRequest.ProtoReflect.Descriptor instead.
 func (*SignInStaffRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SignInStaffRequest) GetEmail() string {
@@ -668,7 +479,7 @@ type SignInStaffResponse struct {
 
 func (x *SignInStaffResponse) Reset() {
 	*x = SignInStaffResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -680,7 +491,7 @@ func (x *SignInStaffResponse) String() string {
 func (*SignInStaffResponse) ProtoMessage() {}
 
 func (x *SignInStaffResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -693,7 +504,7 @@ func (x *SignInStaffResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignInStaffResponse.ProtoReflect.Descriptor instead.
 func (*SignInStaffResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *SignInStaffResponse) GetToken() string {
@@ -722,7 +533,7 @@ type AcceptInvitationRequest struct {
 
 func (x *AcceptInvitationRequest) Reset() {
 	*x = AcceptInvitationRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -734,7 +545,7 @@ func (x *AcceptInvitationRequest) String() string {
 func (*AcceptInvitationRequest) ProtoMessage() {}
 
 func (x *AcceptInvitationRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -747,7 +558,7 @@ func (x *AcceptInvitationRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcceptInvitationRequest.ProtoReflect.Descriptor instead.
 func (*AcceptInvitationRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *AcceptInvitationRequest) GetCode() string {
@@ -781,7 +592,7 @@ type AcceptInvitationResponse struct {
 
 func (x *AcceptInvitationResponse) Reset() {
 	*x = AcceptInvitationResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -793,7 +604,7 @@ func (x *AcceptInvitationResponse) String() string {
 func (*AcceptInvitationResponse) ProtoMessage() {}
 
 func (x *AcceptInvitationResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -806,7 +617,7 @@ func (x *AcceptInvitationResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AcceptInvitationResponse.ProtoReflect.Descriptor instead.
 func (*AcceptInvitationResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *AcceptInvitationResponse) GetToken() string {
@@ -831,7 +642,7 @@ type GetSessionRequest struct {
 
 func (x *GetSessionRequest) Reset() {
 	*x = GetSessionRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[14]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -843,7 +654,7 @@ func (x *GetSessionRequest) String() string {
 func (*GetSessionRequest) ProtoMessage() {}
 
 func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[14]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -856,7 +667,7 @@ func (x *GetSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionRequest.ProtoReflect.Descriptor instead.
 func (*GetSessionRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{12}
 }
 
 type GetSessionResponse struct {
@@ -868,7 +679,7 @@ type GetSessionResponse struct {
 
 func (x *GetSessionResponse) Reset() {
 	*x = GetSessionResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[15]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -880,7 +691,7 @@ func (x *GetSessionResponse) String() string {
 func (*GetSessionResponse) ProtoMessage() {}
 
 func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[15]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -893,7 +704,7 @@ func (x *GetSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetSessionResponse.ProtoReflect.Descriptor instead.
 func (*GetSessionResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetSessionResponse) GetSession() *Session {
@@ -911,7 +722,7 @@ type RenewSessionRequest struct {
 
 func (x *RenewSessionRequest) Reset() {
 	*x = RenewSessionRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[16]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -923,7 +734,7 @@ func (x *RenewSessionRequest) String() string {
 func (*RenewSessionRequest) ProtoMessage() {}
 
 func (x *RenewSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[16]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -936,7 +747,7 @@ func (x *RenewSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenewSessionRequest.ProtoReflect.Descriptor instead.
 func (*RenewSessionRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{14}
 }
 
 type RenewSessionResponse struct {
@@ -950,7 +761,7 @@ type RenewSessionResponse struct {
 
 func (x *RenewSessionResponse) Reset() {
 	*x = RenewSessionResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[17]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -962,7 +773,7 @@ func (x *RenewSessionResponse) String() string {
 func (*RenewSessionResponse) ProtoMessage() {}
 
 func (x *RenewSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[17]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -975,7 +786,7 @@ func (x *RenewSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenewSessionResponse.ProtoReflect.Descriptor instead.
 func (*RenewSessionResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RenewSessionResponse) GetToken() string {
@@ -1002,7 +813,7 @@ type ListSessionsRequest struct {
 
 func (x *ListSessionsRequest) Reset() {
 	*x = ListSessionsRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[18]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1014,7 +825,7 @@ func (x *ListSessionsRequest) String() string {
 func (*ListSessionsRequest) ProtoMessage() {}
 
 func (x *ListSessionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[18]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1027,7 +838,7 @@ func (x *ListSessionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSessionsRequest.ProtoReflect.Descriptor instead.
 func (*ListSessionsRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListSessionsRequest) GetPageSize() int32 {
@@ -1054,7 +865,7 @@ type ListSessionsResponse struct {
 
 func (x *ListSessionsResponse) Reset() {
 	*x = ListSessionsResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[19]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1066,7 +877,7 @@ func (x *ListSessionsResponse) String() string {
 func (*ListSessionsResponse) ProtoMessage() {}
 
 func (x *ListSessionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[19]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1079,7 +890,7 @@ func (x *ListSessionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListSessionsResponse.ProtoReflect.Descriptor instead.
 func (*ListSessionsResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListSessionsResponse) GetSessions() []*Session {
@@ -1106,7 +917,7 @@ type RevokeSessionRequest struct {
 
 func (x *RevokeSessionRequest) Reset() {
 	*x = RevokeSessionRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[20]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1118,7 +929,7 @@ func (x *RevokeSessionRequest) String() string {
 func (*RevokeSessionRequest) ProtoMessage() {}
 
 func (x *RevokeSessionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[20]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1131,7 +942,7 @@ func (x *RevokeSessionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeSessionRequest.ProtoReflect.Descriptor instead.
 func (*RevokeSessionRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{20}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RevokeSessionRequest) GetSessionId() string {
@@ -1149,7 +960,7 @@ type RevokeSessionResponse struct {
 
 func (x *RevokeSessionResponse) Reset() {
 	*x = RevokeSessionResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[21]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1161,7 +972,7 @@ func (x *RevokeSessionResponse) String() string {
 func (*RevokeSessionResponse) ProtoMessage() {}
 
 func (x *RevokeSessionResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[21]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1174,7 +985,7 @@ func (x *RevokeSessionResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeSessionResponse.ProtoReflect.Descriptor instead.
 func (*RevokeSessionResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{21}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{19}
 }
 
 type RevokeOtherSessionsRequest struct {
@@ -1185,7 +996,7 @@ type RevokeOtherSessionsRequest struct {
 
 func (x *RevokeOtherSessionsRequest) Reset() {
 	*x = RevokeOtherSessionsRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[22]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1197,7 +1008,7 @@ func (x *RevokeOtherSessionsRequest) String() string {
 func (*RevokeOtherSessionsRequest) ProtoMessage() {}
 
 func (x *RevokeOtherSessionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[22]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1210,7 +1021,7 @@ func (x *RevokeOtherSessionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeOtherSessionsRequest.ProtoReflect.Descriptor instead.
 func (*RevokeOtherSessionsRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{22}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{20}
 }
 
 type RevokeOtherSessionsResponse struct {
@@ -1221,7 +1032,7 @@ type RevokeOtherSessionsResponse struct {
 
 func (x *RevokeOtherSessionsResponse) Reset() {
 	*x = RevokeOtherSessionsResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[23]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1233,7 +1044,7 @@ func (x *RevokeOtherSessionsResponse) String() string {
 func (*RevokeOtherSessionsResponse) ProtoMessage() {}
 
 func (x *RevokeOtherSessionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[23]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1246,7 +1057,7 @@ func (x *RevokeOtherSessionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RevokeOtherSessionsResponse.ProtoReflect.Descriptor instead.
 func (*RevokeOtherSessionsResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{23}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{21}
 }
 
 type ResetPasswordRequest struct {
@@ -1260,7 +1071,7 @@ type ResetPasswordRequest struct {
 
 func (x *ResetPasswordRequest) Reset() {
 	*x = ResetPasswordRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[24]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1272,7 +1083,7 @@ func (x *ResetPasswordRequest) String() string {
 func (*ResetPasswordRequest) ProtoMessage() {}
 
 func (x *ResetPasswordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[24]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1285,7 +1096,7 @@ func (x *ResetPasswordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetPasswordRequest.ProtoReflect.Descriptor instead.
 func (*ResetPasswordRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{24}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ResetPasswordRequest) GetCode() string {
@@ -1312,7 +1123,7 @@ type ResetPasswordResponse struct {
 
 func (x *ResetPasswordResponse) Reset() {
 	*x = ResetPasswordResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[25]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1324,7 +1135,7 @@ func (x *ResetPasswordResponse) String() string {
 func (*ResetPasswordResponse) ProtoMessage() {}
 
 func (x *ResetPasswordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[25]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1337,7 +1148,7 @@ func (x *ResetPasswordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetPasswordResponse.ProtoReflect.Descriptor instead.
 func (*ResetPasswordResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{25}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ResetPasswordResponse) GetToken() string {
@@ -1364,7 +1175,7 @@ type ChangePasswordRequest struct {
 
 func (x *ChangePasswordRequest) Reset() {
 	*x = ChangePasswordRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[26]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1376,7 +1187,7 @@ func (x *ChangePasswordRequest) String() string {
 func (*ChangePasswordRequest) ProtoMessage() {}
 
 func (x *ChangePasswordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[26]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1389,7 +1200,7 @@ func (x *ChangePasswordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangePasswordRequest.ProtoReflect.Descriptor instead.
 func (*ChangePasswordRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{26}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ChangePasswordRequest) GetCurrentPassword() string {
@@ -1414,7 +1225,7 @@ type ChangePasswordResponse struct {
 
 func (x *ChangePasswordResponse) Reset() {
 	*x = ChangePasswordResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[27]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1426,7 +1237,7 @@ func (x *ChangePasswordResponse) String() string {
 func (*ChangePasswordResponse) ProtoMessage() {}
 
 func (x *ChangePasswordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[27]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1439,7 +1250,7 @@ func (x *ChangePasswordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChangePasswordResponse.ProtoReflect.Descriptor instead.
 func (*ChangePasswordResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{27}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{25}
 }
 
 type SignOutRequest struct {
@@ -1450,7 +1261,7 @@ type SignOutRequest struct {
 
 func (x *SignOutRequest) Reset() {
 	*x = SignOutRequest{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[28]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1462,7 +1273,7 @@ func (x *SignOutRequest) String() string {
 func (*SignOutRequest) ProtoMessage() {}
 
 func (x *SignOutRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[28]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1475,7 +1286,7 @@ func (x *SignOutRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignOutRequest.ProtoReflect.Descriptor instead.
 func (*SignOutRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{28}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{26}
 }
 
 type SignOutResponse struct {
@@ -1486,7 +1297,7 @@ type SignOutResponse struct {
 
 func (x *SignOutResponse) Reset() {
 	*x = SignOutResponse{}
-	mi := &file_waystone_v1_account_service_proto_msgTypes[29]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1498,7 +1309,7 @@ func (x *SignOutResponse) String() string {
 func (*SignOutResponse) ProtoMessage() {}
 
 func (x *SignOutResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_account_service_proto_msgTypes[29]
+	mi := &file_waystone_v1_account_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1511,36 +1322,14 @@ func (x *SignOutResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SignOutResponse.ProtoReflect.Descriptor instead.
 func (*SignOutResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{29}
+	return file_waystone_v1_account_service_proto_rawDescGZIP(), []int{27}
 }
 
 var File_waystone_v1_account_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/v1/account_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\x1a\x19waystone/v1/account.proto\"\xd9\x02\n" +
-	"\aSession\x12\x1d\n" +
-	"\n" +
-	"account_id\x18\x01 \x01(\tR\taccountId\x12(\n" +
-	"\x05staff\x18\x02 \x01(\v2\x12.waystone.v1.StaffR\x05staff\x12;\n" +
-	"\vexpire_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\x12;\n" +
-	"\vserver_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"serverTime\x12\x0e\n" +
-	"\x02id\x18\x05 \x01(\tR\x02id\x12;\n" +
-	"\vcreate_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"createTime\x12\x1f\n" +
-	"\videntity_id\x18\a \x01(\tR\n" +
-	"identityId\x12\x1d\n" +
-	"\n" +
-	"user_agent\x18\b \x01(\tR\tuserAgent\"\xbd\x01\n" +
-	"\x05Staff\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
-	"\x05email\x18\x02 \x01(\tR\x05email\x12%\n" +
-	"\x04role\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x04role\x12;\n" +
-	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"createTime\x12*\n" +
-	"\x06scopes\x18\x05 \x03(\x0e2\x12.waystone.v1.ScopeR\x06scopes\";\n" +
+	"!waystone/v1/account_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x18waystone/v1/access.proto\x1a\x19waystone/v1/account.proto\x1a\x1ewaystone/v1/account_data.proto\";\n" +
 	"\rSignInRequest\x12*\n" +
 	"\tdevice_id\x18\x01 \x01(\tB\r\xbaH\ar\x05\x10\x01\x18\x80\x02\x80\x01\x01R\bdeviceId\"[\n" +
 	"\x0eSignInResponse\x12\x19\n" +
@@ -1614,7 +1403,7 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\x18\x80\x02\x80\x01\x01R\vnewPassword\"\x18\n" +
 	"\x16ChangePasswordResponse\"\x10\n" +
 	"\x0eSignOutRequest\"\x11\n" +
-	"\x0fSignOutResponse2\x89\x11\n" +
+	"\x0fSignOutResponse2\xd1\x12\n" +
 	"\x0eAccountService\x12N\n" +
 	"\x06SignIn\x12\x1a.waystone.v1.SignInRequest\x1a\x1b.waystone.v1.SignInResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12]\n" +
 	"\vSignInEmail\x12\x1f.waystone.v1.SignInEmailRequest\x1a .waystone.v1.SignInEmailResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12c\n" +
@@ -1641,7 +1430,9 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\x82\x80\x19\x06\x10\x01\x18\x010\x01\x12x\n" +
 	"\x14RequestPasswordReset\x12(.waystone.v1.RequestPasswordResetRequest\x1a).waystone.v1.RequestPasswordResetResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12s\n" +
 	"\x13CreatePasswordReset\x12'.waystone.v1.CreatePasswordResetRequest\x1a(.waystone.v1.CreatePasswordResetResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x02\x12`\n" +
-	"\rResetPassword\x12!.waystone.v1.ResetPasswordRequest\x1a\".waystone.v1.ResetPasswordResponse\"\b\x82\x80\x19\x04\b\x010\x01B\xb2\x01\n" +
+	"\rResetPassword\x12!.waystone.v1.ResetPasswordRequest\x1a\".waystone.v1.ResetPasswordResponse\"\b\x82\x80\x19\x04\b\x010\x01\x12a\n" +
+	"\rExportAccount\x12!.waystone.v1.ExportAccountRequest\x1a\".waystone.v1.ExportAccountResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12c\n" +
+	"\rDeleteAccount\x12!.waystone.v1.DeleteAccountRequest\x1a\".waystone.v1.DeleteAccountResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02B\xb2\x01\n" +
 	"\x0fcom.waystone.v1B\x13AccountServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -1656,127 +1447,124 @@ func file_waystone_v1_account_service_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_account_service_proto_rawDescData
 }
 
-var file_waystone_v1_account_service_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_waystone_v1_account_service_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_waystone_v1_account_service_proto_goTypes = []any{
-	(*Session)(nil),                      // 0: waystone.v1.Session
-	(*Staff)(nil),                        // 1: waystone.v1.Staff
-	(*SignInRequest)(nil),                // 2: waystone.v1.SignInRequest
-	(*SignInResponse)(nil),               // 3: waystone.v1.SignInResponse
-	(*SignInEmailRequest)(nil),           // 4: waystone.v1.SignInEmailRequest
-	(*SignInEmailResponse)(nil),          // 5: waystone.v1.SignInEmailResponse
-	(*SignInIdTokenRequest)(nil),         // 6: waystone.v1.SignInIdTokenRequest
-	(*SignInIdTokenResponse)(nil),        // 7: waystone.v1.SignInIdTokenResponse
-	(*SignInExternalRequest)(nil),        // 8: waystone.v1.SignInExternalRequest
-	(*SignInExternalResponse)(nil),       // 9: waystone.v1.SignInExternalResponse
-	(*SignInStaffRequest)(nil),           // 10: waystone.v1.SignInStaffRequest
-	(*SignInStaffResponse)(nil),          // 11: waystone.v1.SignInStaffResponse
-	(*AcceptInvitationRequest)(nil),      // 12: waystone.v1.AcceptInvitationRequest
-	(*AcceptInvitationResponse)(nil),     // 13: waystone.v1.AcceptInvitationResponse
-	(*GetSessionRequest)(nil),            // 14: waystone.v1.GetSessionRequest
-	(*GetSessionResponse)(nil),           // 15: waystone.v1.GetSessionResponse
-	(*RenewSessionRequest)(nil),          // 16: waystone.v1.RenewSessionRequest
-	(*RenewSessionResponse)(nil),         // 17: waystone.v1.RenewSessionResponse
-	(*ListSessionsRequest)(nil),          // 18: waystone.v1.ListSessionsRequest
-	(*ListSessionsResponse)(nil),         // 19: waystone.v1.ListSessionsResponse
-	(*RevokeSessionRequest)(nil),         // 20: waystone.v1.RevokeSessionRequest
-	(*RevokeSessionResponse)(nil),        // 21: waystone.v1.RevokeSessionResponse
-	(*RevokeOtherSessionsRequest)(nil),   // 22: waystone.v1.RevokeOtherSessionsRequest
-	(*RevokeOtherSessionsResponse)(nil),  // 23: waystone.v1.RevokeOtherSessionsResponse
-	(*ResetPasswordRequest)(nil),         // 24: waystone.v1.ResetPasswordRequest
-	(*ResetPasswordResponse)(nil),        // 25: waystone.v1.ResetPasswordResponse
-	(*ChangePasswordRequest)(nil),        // 26: waystone.v1.ChangePasswordRequest
-	(*ChangePasswordResponse)(nil),       // 27: waystone.v1.ChangePasswordResponse
-	(*SignOutRequest)(nil),               // 28: waystone.v1.SignOutRequest
-	(*SignOutResponse)(nil),              // 29: waystone.v1.SignOutResponse
-	(*timestamppb.Timestamp)(nil),        // 30: google.protobuf.Timestamp
-	(Role)(0),                            // 31: waystone.v1.Role
-	(Scope)(0),                           // 32: waystone.v1.Scope
-	(*ExternalId)(nil),                   // 33: waystone.v1.ExternalId
-	(*GetAccountRequest)(nil),            // 34: waystone.v1.GetAccountRequest
-	(*LinkEmailRequest)(nil),             // 35: waystone.v1.LinkEmailRequest
-	(*LinkDeviceRequest)(nil),            // 36: waystone.v1.LinkDeviceRequest
-	(*LinkIdTokenRequest)(nil),           // 37: waystone.v1.LinkIdTokenRequest
-	(*LinkExternalRequest)(nil),          // 38: waystone.v1.LinkExternalRequest
-	(*UnlinkIdentityRequest)(nil),        // 39: waystone.v1.UnlinkIdentityRequest
-	(*RequestPasswordResetRequest)(nil),  // 40: waystone.v1.RequestPasswordResetRequest
-	(*CreatePasswordResetRequest)(nil),   // 41: waystone.v1.CreatePasswordResetRequest
-	(*GetAccountResponse)(nil),           // 42: waystone.v1.GetAccountResponse
-	(*LinkEmailResponse)(nil),            // 43: waystone.v1.LinkEmailResponse
-	(*LinkDeviceResponse)(nil),           // 44: waystone.v1.LinkDeviceResponse
-	(*LinkIdTokenResponse)(nil),          // 45: waystone.v1.LinkIdTokenResponse
-	(*LinkExternalResponse)(nil),         // 46: waystone.v1.LinkExternalResponse
-	(*UnlinkIdentityResponse)(nil),       // 47: waystone.v1.UnlinkIdentityResponse
-	(*RequestPasswordResetResponse)(nil), // 48: waystone.v1.RequestPasswordResetResponse
-	(*CreatePasswordResetResponse)(nil),  // 49: waystone.v1.CreatePasswordResetResponse
+	(*SignInRequest)(nil),                // 0: waystone.v1.SignInRequest
+	(*SignInResponse)(nil),               // 1: waystone.v1.SignInResponse
+	(*SignInEmailRequest)(nil),           // 2: waystone.v1.SignInEmailRequest
+	(*SignInEmailResponse)(nil),          // 3: waystone.v1.SignInEmailResponse
+	(*SignInIdTokenRequest)(nil),         // 4: waystone.v1.SignInIdTokenRequest
+	(*SignInIdTokenResponse)(nil),        // 5: waystone.v1.SignInIdTokenResponse
+	(*SignInExternalRequest)(nil),        // 6: waystone.v1.SignInExternalRequest
+	(*SignInExternalResponse)(nil),       // 7: waystone.v1.SignInExternalResponse
+	(*SignInStaffRequest)(nil),           // 8: waystone.v1.SignInStaffRequest
+	(*SignInStaffResponse)(nil),          // 9: waystone.v1.SignInStaffResponse
+	(*AcceptInvitationRequest)(nil),      // 10: waystone.v1.AcceptInvitationRequest
+	(*AcceptInvitationResponse)(nil),     // 11: waystone.v1.AcceptInvitationResponse
+	(*GetSessionRequest)(nil),            // 12: waystone.v1.GetSessionRequest
+	(*GetSessionResponse)(nil),           // 13: waystone.v1.GetSessionResponse
+	(*RenewSessionRequest)(nil),          // 14: waystone.v1.RenewSessionRequest
+	(*RenewSessionResponse)(nil),         // 15: waystone.v1.RenewSessionResponse
+	(*ListSessionsRequest)(nil),          // 16: waystone.v1.ListSessionsRequest
+	(*ListSessionsResponse)(nil),         // 17: waystone.v1.ListSessionsResponse
+	(*RevokeSessionRequest)(nil),         // 18: waystone.v1.RevokeSessionRequest
+	(*RevokeSessionResponse)(nil),        // 19: waystone.v1.RevokeSessionResponse
+	(*RevokeOtherSessionsRequest)(nil),   // 20: waystone.v1.RevokeOtherSessionsRequest
+	(*RevokeOtherSessionsResponse)(nil),  // 21: waystone.v1.RevokeOtherSessionsResponse
+	(*ResetPasswordRequest)(nil),         // 22: waystone.v1.ResetPasswordRequest
+	(*ResetPasswordResponse)(nil),        // 23: waystone.v1.ResetPasswordResponse
+	(*ChangePasswordRequest)(nil),        // 24: waystone.v1.ChangePasswordRequest
+	(*ChangePasswordResponse)(nil),       // 25: waystone.v1.ChangePasswordResponse
+	(*SignOutRequest)(nil),               // 26: waystone.v1.SignOutRequest
+	(*SignOutResponse)(nil),              // 27: waystone.v1.SignOutResponse
+	(*Session)(nil),                      // 28: waystone.v1.Session
+	(*ExternalId)(nil),                   // 29: waystone.v1.ExternalId
+	(*GetAccountRequest)(nil),            // 30: waystone.v1.GetAccountRequest
+	(*LinkEmailRequest)(nil),             // 31: waystone.v1.LinkEmailRequest
+	(*LinkDeviceRequest)(nil),            // 32: waystone.v1.LinkDeviceRequest
+	(*LinkIdTokenRequest)(nil),           // 33: waystone.v1.LinkIdTokenRequest
+	(*LinkExternalRequest)(nil),          // 34: waystone.v1.LinkExternalRequest
+	(*UnlinkIdentityRequest)(nil),        // 35: waystone.v1.UnlinkIdentityRequest
+	(*RequestPasswordResetRequest)(nil),  // 36: waystone.v1.RequestPasswordResetRequest
+	(*CreatePasswordResetRequest)(nil),   // 37: waystone.v1.CreatePasswordResetRequest
+	(*ExportAccountRequest)(nil),         // 38: waystone.v1.ExportAccountRequest
+	(*DeleteAccountRequest)(nil),         // 39: waystone.v1.DeleteAccountRequest
+	(*GetAccountResponse)(nil),           // 40: waystone.v1.GetAccountResponse
+	(*LinkEmailResponse)(nil),            // 41: waystone.v1.LinkEmailResponse
+	(*LinkDeviceResponse)(nil),           // 42: waystone.v1.LinkDeviceResponse
+	(*LinkIdTokenResponse)(nil),          // 43: waystone.v1.LinkIdTokenResponse
+	(*LinkExternalResponse)(nil),         // 44: waystone.v1.LinkExternalResponse
+	(*UnlinkIdentityResponse)(nil),       // 45: waystone.v1.UnlinkIdentityResponse
+	(*RequestPasswordResetResponse)(nil), // 46: waystone.v1.RequestPasswordResetResponse
+	(*CreatePasswordResetResponse)(nil),  // 47: waystone.v1.CreatePasswordResetResponse
+	(*ExportAccountResponse)(nil),        // 48: waystone.v1.ExportAccountResponse
+	(*DeleteAccountResponse)(nil),        // 49: waystone.v1.DeleteAccountResponse
 }
 var file_waystone_v1_account_service_proto_depIdxs = []int32{
-	1,  // 0: waystone.v1.Session.staff:type_name -> waystone.v1.Staff
-	30, // 1: waystone.v1.Session.expire_time:type_name -> google.protobuf.Timestamp
-	30, // 2: waystone.v1.Session.server_time:type_name -> google.protobuf.Timestamp
-	30, // 3: waystone.v1.Session.create_time:type_name -> google.protobuf.Timestamp
-	31, // 4: waystone.v1.Staff.role:type_name -> waystone.v1.Role
-	30, // 5: waystone.v1.Staff.create_time:type_name -> google.protobuf.Timestamp
-	32, // 6: waystone.v1.Staff.scopes:type_name -> waystone.v1.Scope
-	0,  // 7: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
-	0,  // 8: waystone.v1.SignInEmailResponse.session:type_name -> waystone.v1.Session
-	0,  // 9: waystone.v1.SignInIdTokenResponse.session:type_name -> waystone.v1.Session
-	33, // 10: waystone.v1.SignInExternalRequest.external_id:type_name -> waystone.v1.ExternalId
-	0,  // 11: waystone.v1.SignInExternalResponse.session:type_name -> waystone.v1.Session
-	0,  // 12: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
-	0,  // 13: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
-	0,  // 14: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
-	0,  // 15: waystone.v1.RenewSessionResponse.session:type_name -> waystone.v1.Session
-	0,  // 16: waystone.v1.ListSessionsResponse.sessions:type_name -> waystone.v1.Session
-	0,  // 17: waystone.v1.ResetPasswordResponse.session:type_name -> waystone.v1.Session
-	2,  // 18: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
-	4,  // 19: waystone.v1.AccountService.SignInEmail:input_type -> waystone.v1.SignInEmailRequest
-	6,  // 20: waystone.v1.AccountService.SignInIdToken:input_type -> waystone.v1.SignInIdTokenRequest
-	8,  // 21: waystone.v1.AccountService.SignInExternal:input_type -> waystone.v1.SignInExternalRequest
-	10, // 22: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
-	12, // 23: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
-	14, // 24: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
-	16, // 25: waystone.v1.AccountService.RenewSession:input_type -> waystone.v1.RenewSessionRequest
-	18, // 26: waystone.v1.AccountService.ListSessions:input_type -> waystone.v1.ListSessionsRequest
-	20, // 27: waystone.v1.AccountService.RevokeSession:input_type -> waystone.v1.RevokeSessionRequest
-	22, // 28: waystone.v1.AccountService.RevokeOtherSessions:input_type -> waystone.v1.RevokeOtherSessionsRequest
-	28, // 29: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
-	34, // 30: waystone.v1.AccountService.GetAccount:input_type -> waystone.v1.GetAccountRequest
-	35, // 31: waystone.v1.AccountService.LinkEmail:input_type -> waystone.v1.LinkEmailRequest
-	36, // 32: waystone.v1.AccountService.LinkDevice:input_type -> waystone.v1.LinkDeviceRequest
-	37, // 33: waystone.v1.AccountService.LinkIdToken:input_type -> waystone.v1.LinkIdTokenRequest
-	38, // 34: waystone.v1.AccountService.LinkExternal:input_type -> waystone.v1.LinkExternalRequest
-	39, // 35: waystone.v1.AccountService.UnlinkIdentity:input_type -> waystone.v1.UnlinkIdentityRequest
-	26, // 36: waystone.v1.AccountService.ChangePassword:input_type -> waystone.v1.ChangePasswordRequest
-	40, // 37: waystone.v1.AccountService.RequestPasswordReset:input_type -> waystone.v1.RequestPasswordResetRequest
-	41, // 38: waystone.v1.AccountService.CreatePasswordReset:input_type -> waystone.v1.CreatePasswordResetRequest
-	24, // 39: waystone.v1.AccountService.ResetPassword:input_type -> waystone.v1.ResetPasswordRequest
-	3,  // 40: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
-	5,  // 41: waystone.v1.AccountService.SignInEmail:output_type -> waystone.v1.SignInEmailResponse
-	7,  // 42: waystone.v1.AccountService.SignInIdToken:output_type -> waystone.v1.SignInIdTokenResponse
-	9,  // 43: waystone.v1.AccountService.SignInExternal:output_type -> waystone.v1.SignInExternalResponse
-	11, // 44: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
-	13, // 45: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
-	15, // 46: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
-	17, // 47: waystone.v1.AccountService.RenewSession:output_type -> waystone.v1.RenewSessionResponse
-	19, // 48: waystone.v1.AccountService.ListSessions:output_type -> waystone.v1.ListSessionsResponse
-	21, // 49: waystone.v1.AccountService.RevokeSession:output_type -> waystone.v1.RevokeSessionResponse
-	23, // 50: waystone.v1.AccountService.RevokeOtherSessions:output_type -> waystone.v1.RevokeOtherSessionsResponse
-	29, // 51: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
-	42, // 52: waystone.v1.AccountService.GetAccount:output_type -> waystone.v1.GetAccountResponse
-	43, // 53: waystone.v1.AccountService.LinkEmail:output_type -> waystone.v1.LinkEmailResponse
-	44, // 54: waystone.v1.AccountService.LinkDevice:output_type -> waystone.v1.LinkDeviceResponse
-	45, // 55: waystone.v1.AccountService.LinkIdToken:output_type -> waystone.v1.LinkIdTokenResponse
-	46, // 56: waystone.v1.AccountService.LinkExternal:output_type -> waystone.v1.LinkExternalResponse
-	47, // 57: waystone.v1.AccountService.UnlinkIdentity:output_type -> waystone.v1.UnlinkIdentityResponse
-	27, // 58: waystone.v1.AccountService.ChangePassword:output_type -> waystone.v1.ChangePasswordResponse
-	48, // 59: waystone.v1.AccountService.RequestPasswordReset:output_type -> waystone.v1.RequestPasswordResetResponse
-	49, // 60: waystone.v1.AccountService.CreatePasswordReset:output_type -> waystone.v1.CreatePasswordResetResponse
-	25, // 61: waystone.v1.AccountService.ResetPassword:output_type -> waystone.v1.ResetPasswordResponse
-	40, // [40:62] is the sub-list for method output_type
-	18, // [18:40] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	28, // 0: waystone.v1.SignInResponse.session:type_name -> waystone.v1.Session
+	28, // 1: waystone.v1.SignInEmailResponse.session:type_name -> waystone.v1.Session
+	28, // 2: waystone.v1.SignInIdTokenResponse.session:type_name -> waystone.v1.Session
+	29, // 3: waystone.v1.SignInExternalRequest.external_id:type_name -> waystone.v1.ExternalId
+	28, // 4: waystone.v1.SignInExternalResponse.session:type_name -> waystone.v1.Session
+	28, // 5: waystone.v1.SignInStaffResponse.session:type_name -> waystone.v1.Session
+	28, // 6: waystone.v1.AcceptInvitationResponse.session:type_name -> waystone.v1.Session
+	28, // 7: waystone.v1.GetSessionResponse.session:type_name -> waystone.v1.Session
+	28, // 8: waystone.v1.RenewSessionResponse.session:type_name -> waystone.v1.Session
+	28, // 9: waystone.v1.ListSessionsResponse.sessions:type_name -> waystone.v1.Session
+	28, // 10: waystone.v1.ResetPasswordResponse.session:type_name -> waystone.v1.Session
+	0,  // 11: waystone.v1.AccountService.SignIn:input_type -> waystone.v1.SignInRequest
+	2,  // 12: waystone.v1.AccountService.SignInEmail:input_type -> waystone.v1.SignInEmailRequest
+	4,  // 13: waystone.v1.AccountService.SignInIdToken:input_type -> waystone.v1.SignInIdTokenRequest
+	6,  // 14: waystone.v1.AccountService.SignInExternal:input_type -> waystone.v1.SignInExternalRequest
+	8,  // 15: waystone.v1.AccountService.SignInStaff:input_type -> waystone.v1.SignInStaffRequest
+	10, // 16: waystone.v1.AccountService.AcceptInvitation:input_type -> waystone.v1.AcceptInvitationRequest
+	12, // 17: waystone.v1.AccountService.GetSession:input_type -> waystone.v1.GetSessionRequest
+	14, // 18: waystone.v1.AccountService.RenewSession:input_type -> waystone.v1.RenewSessionRequest
+	16, // 19: waystone.v1.AccountService.ListSessions:input_type -> waystone.v1.ListSessionsRequest
+	18, // 20: waystone.v1.AccountService.RevokeSession:input_type -> waystone.v1.RevokeSessionRequest
+	20, // 21: waystone.v1.AccountService.RevokeOtherSessions:input_type -> waystone.v1.RevokeOtherSessionsRequest
+	26, // 22: waystone.v1.AccountService.SignOut:input_type -> waystone.v1.SignOutRequest
+	30, // 23: waystone.v1.AccountService.GetAccount:input_type -> waystone.v1.GetAccountRequest
+	31, // 24: waystone.v1.AccountService.LinkEmail:input_type -> waystone.v1.LinkEmailRequest
+	32, // 25: waystone.v1.AccountService.LinkDevice:input_type -> waystone.v1.LinkDeviceRequest
+	33, // 26: waystone.v1.AccountService.LinkIdToken:input_type -> waystone.v1.LinkIdTokenRequest
+	34, // 27: waystone.v1.AccountService.LinkExternal:input_type -> waystone.v1.LinkExternalRequest
+	35, // 28: waystone.v1.AccountService.UnlinkIdentity:input_type -> waystone.v1.UnlinkIdentityRequest
+	24, // 29: waystone.v1.AccountService.ChangePassword:input_type -> waystone.v1.ChangePasswordRequest
+	36, // 30: waystone.v1.AccountService.RequestPasswordReset:input_type -> waystone.v1.RequestPasswordResetRequest
+	37, // 31: waystone.v1.AccountService.CreatePasswordReset:input_type -> waystone.v1.CreatePasswordResetRequest
+	22, // 32: waystone.v1.AccountService.ResetPassword:input_type -> waystone.v1.ResetPasswordRequest
+	38, // 33: waystone.v1.AccountService.ExportAccount:input_type -> waystone.v1.ExportAccountRequest
+	39, // 34: waystone.v1.AccountService.DeleteAccount:input_type -> waystone.v1.DeleteAccountRequest
+	1,  // 35: waystone.v1.AccountService.SignIn:output_type -> waystone.v1.SignInResponse
+	3,  // 36: waystone.v1.AccountService.SignInEmail:output_type -> waystone.v1.SignInEmailResponse
+	5,  // 37: waystone.v1.AccountService.SignInIdToken:output_type -> waystone.v1.SignInIdTokenResponse
+	7,  // 38: waystone.v1.AccountService.SignInExternal:output_type -> waystone.v1.SignInExternalResponse
+	9,  // 39: waystone.v1.AccountService.SignInStaff:output_type -> waystone.v1.SignInStaffResponse
+	11, // 40: waystone.v1.AccountService.AcceptInvitation:output_type -> waystone.v1.AcceptInvitationResponse
+	13, // 41: waystone.v1.AccountService.GetSession:output_type -> waystone.v1.GetSessionResponse
+	15, // 42: waystone.v1.AccountService.RenewSession:output_type -> waystone.v1.RenewSessionResponse
+	17, // 43: waystone.v1.AccountService.ListSessions:output_type -> waystone.v1.ListSessionsResponse
+	19, // 44: waystone.v1.AccountService.RevokeSession:output_type -> waystone.v1.RevokeSessionResponse
+	21, // 45: waystone.v1.AccountService.RevokeOtherSessions:output_type -> waystone.v1.RevokeOtherSessionsResponse
+	27, // 46: waystone.v1.AccountService.SignOut:output_type -> waystone.v1.SignOutResponse
+	40, // 47: waystone.v1.AccountService.GetAccount:output_type -> waystone.v1.GetAccountResponse
+	41, // 48: waystone.v1.AccountService.LinkEmail:output_type -> waystone.v1.LinkEmailResponse
+	42, // 49: waystone.v1.AccountService.LinkDevice:output_type -> waystone.v1.LinkDeviceResponse
+	43, // 50: waystone.v1.AccountService.LinkIdToken:output_type -> waystone.v1.LinkIdTokenResponse
+	44, // 51: waystone.v1.AccountService.LinkExternal:output_type -> waystone.v1.LinkExternalResponse
+	45, // 52: waystone.v1.AccountService.UnlinkIdentity:output_type -> waystone.v1.UnlinkIdentityResponse
+	25, // 53: waystone.v1.AccountService.ChangePassword:output_type -> waystone.v1.ChangePasswordResponse
+	46, // 54: waystone.v1.AccountService.RequestPasswordReset:output_type -> waystone.v1.RequestPasswordResetResponse
+	47, // 55: waystone.v1.AccountService.CreatePasswordReset:output_type -> waystone.v1.CreatePasswordResetResponse
+	23, // 56: waystone.v1.AccountService.ResetPassword:output_type -> waystone.v1.ResetPasswordResponse
+	48, // 57: waystone.v1.AccountService.ExportAccount:output_type -> waystone.v1.ExportAccountResponse
+	49, // 58: waystone.v1.AccountService.DeleteAccount:output_type -> waystone.v1.DeleteAccountResponse
+	35, // [35:59] is the sub-list for method output_type
+	11, // [11:35] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_account_service_proto_init() }
@@ -1786,13 +1574,14 @@ func file_waystone_v1_account_service_proto_init() {
 	}
 	file_waystone_v1_access_proto_init()
 	file_waystone_v1_account_proto_init()
+	file_waystone_v1_account_data_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_account_service_proto_rawDesc), len(file_waystone_v1_account_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   30,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

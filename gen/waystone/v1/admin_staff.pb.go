@@ -708,7 +708,7 @@ var File_waystone_v1_admin_staff_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_admin_staff_proto_rawDesc = "" +
 	"\n" +
-	"\x1dwaystone/v1/admin_staff.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/account_service.proto\"\xb0\x01\n" +
+	"\x1dwaystone/v1/admin_staff.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\x1a\x19waystone/v1/account.proto\"\xb0\x01\n" +
 	"\n" +
 	"Invitation\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
@@ -814,7 +814,7 @@ func file_waystone_v1_admin_staff_proto_init() {
 		return
 	}
 	file_waystone_v1_access_proto_init()
-	file_waystone_v1_account_service_proto_init()
+	file_waystone_v1_account_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

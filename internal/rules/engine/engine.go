@@ -40,7 +40,13 @@ type System struct {
 	// Dress adds to a preview's own copy of a pack what a [StagedGame] needs to show one of its
 	// documents, such as a fight for a monster. It removes and reorders nothing, and may be nil.
 	Dress func(pack *contentv1.Pack, document proto.Message)
+	// Forget puts [Stranger] for the other character's name in one message from the record of an action
+	// that took two, and drops any words to them. It is nil if no action does.
+	Forget func(proto.Message)
 }
+
+// Stranger stands for the name of a character that was deleted.
+const Stranger = "a stranger"
 
 // A Renamer returns the id that a document of a collection goes by now.
 type Renamer func(collection, id string) string

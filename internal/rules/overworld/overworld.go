@@ -16,7 +16,7 @@ import (
 )
 
 // System is the overworld.
-var System = engine.System{Name: "overworld", Compile: compile, Checks: &checks, Rename: rename, Holdings: holdings}
+var System = engine.System{Name: "overworld", Compile: compile, Checks: &checks, Rename: rename, Holdings: holdings, Forget: forget}
 
 // hero is a character's overworld state during one turn, with all that the rules need at hand.
 type hero struct {

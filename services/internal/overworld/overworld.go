@@ -105,10 +105,15 @@ func (s *service) LookAround(ctx context.Context, req *pb.LookAroundRequest) (*p
 }
 
 func (s *service) ReadHerald(ctx context.Context, req *pb.ReadHeraldRequest) (*pb.ReadHeraldResponse, error) {
-	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.ReadHeraldResponse, error) {
+	read, err := store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.ReadHeraldResponse, error) {
 		entries, err := tx.ReadHerald(ctx, req.GetCharacterId())
-		return &pb.ReadHeraldResponse{Entries: proclaimed(entries)}, err
+		return &pb.ReadHeraldResponse{Entries: entries}, err
 	})
+	if err != nil {
+		return nil, err
+	}
+	entries, err := s.store.FillHerald(ctx, gate.Caller(ctx), req.GetCharacterId(), read.GetEntries())
+	return &pb.ReadHeraldResponse{Entries: proclaimed(entries)}, err
 }
 
 func proclaimed(entries []*pb.HeraldEntry) []*pb.HeraldEntry {

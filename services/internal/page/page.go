@@ -28,20 +28,35 @@ var ErrToken = fault.Invalid("page_token", "must be the next_page_token of the p
 // cursor, which is zero for the first page; cursorOf returns the cursor that follows an item.
 func Of[Item, Cursor any](req Request, fetch func(after Cursor, limit int) ([]Item, error), cursorOf func(Item) Cursor) ([]Item, string, error) {
 	var after Cursor
-	if token := req.GetPageToken(); token != "" {
-		decoded, err := base64.RawURLEncoding.DecodeString(token)
-		// Postgres would refuse a NUL in a cursor as a fault of the query.
-		if err != nil || strings.Contains(string(decoded), `\u0000`) || json.Unmarshal(decoded, &after) != nil {
-			return nil, "", ErrToken
-		}
+	if err := Read(req.GetPageToken(), &after); err != nil {
+		return nil, "", err
 	}
 	size := sizeOf(req)
 	items, err := fetch(after, size+1)
 	if err != nil || len(items) <= size {
 		return items, "", err
 	}
-	next, err := json.Marshal(cursorOf(items[size-1]))
-	return items[:size], base64.RawURLEncoding.EncodeToString(next), err
+	next, err := Token(cursorOf(items[size-1]))
+	return items[:size], next, err
+}
+
+// Token returns the token of a cursor.
+func Token(cursor any) (string, error) {
+	encoded, err := json.Marshal(cursor)
+	return base64.RawURLEncoding.EncodeToString(encoded), err
+}
+
+// Read decodes a token into a pointer to its cursor, which an empty token leaves as it is.
+func Read(token string, cursor any) error {
+	if token == "" {
+		return nil
+	}
+	decoded, err := base64.RawURLEncoding.DecodeString(token)
+	// Postgres would refuse a NUL in a cursor as a fault of the query.
+	if err != nil || strings.Contains(string(decoded), `\u0000`) || json.Unmarshal(decoded, cursor) != nil {
+		return ErrToken
+	}
+	return nil
 }
 
 // Slice is like [Of] for a list that is all at hand. Its tokens count the items before them.

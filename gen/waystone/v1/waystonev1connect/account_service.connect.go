@@ -97,6 +97,12 @@ const (
 	// AccountServiceResetPasswordProcedure is the fully-qualified name of the AccountService's
 	// ResetPassword RPC.
 	AccountServiceResetPasswordProcedure = "/waystone.v1.AccountService/ResetPassword"
+	// AccountServiceExportAccountProcedure is the fully-qualified name of the AccountService's
+	// ExportAccount RPC.
+	AccountServiceExportAccountProcedure = "/waystone.v1.AccountService/ExportAccount"
+	// AccountServiceDeleteAccountProcedure is the fully-qualified name of the AccountService's
+	// DeleteAccount RPC.
+	AccountServiceDeleteAccountProcedure = "/waystone.v1.AccountService/DeleteAccount"
 )
 
 // AccountServiceClient is a client for the waystone.v1.AccountService service.
@@ -147,6 +153,11 @@ type AccountServiceClient interface {
 	// ResetPassword spends the code of such a link, ends all of the account's sessions and starts a new
 	// one. If its reply is lost, sign in with the new password.
 	ResetPassword(context.Context, *v1.ResetPasswordRequest) (*v1.ResetPasswordResponse, error)
+	// ExportAccount returns all that is kept of the caller, a page at a time.
+	ExportAccount(context.Context, *v1.ExportAccountRequest) (*v1.ExportAccountResponse, error)
+	// DeleteAccount removes the caller's account and characters at once and for good, and takes their
+	// names out of what remains. Sent again, it gets NOT_SIGNED_IN.
+	DeleteAccount(context.Context, *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error)
 }
 
 // NewAccountServiceClient constructs a client for the waystone.v1.AccountService service. By
@@ -311,6 +322,20 @@ func NewAccountServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			connect.WithSchema(accountServiceMethods.ByName("ResetPassword")),
 			connect.WithClientOptions(opts...),
 		),
+		exportAccount: connect.NewClient[v1.ExportAccountRequest, v1.ExportAccountResponse](
+			httpClient,
+			baseURL+AccountServiceExportAccountProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("ExportAccount")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		deleteAccount: connect.NewClient[v1.DeleteAccountRequest, v1.DeleteAccountResponse](
+			httpClient,
+			baseURL+AccountServiceDeleteAccountProcedure,
+			connect.WithSchema(accountServiceMethods.ByName("DeleteAccount")),
+			connect.WithIdempotency(connect.IdempotencyIdempotent),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
@@ -338,6 +363,8 @@ type accountServiceClient struct {
 	requestPasswordReset *connect.Client[v1.RequestPasswordResetRequest, v1.RequestPasswordResetResponse]
 	createPasswordReset  *connect.Client[v1.CreatePasswordResetRequest, v1.CreatePasswordResetResponse]
 	resetPassword        *connect.Client[v1.ResetPasswordRequest, v1.ResetPasswordResponse]
+	exportAccount        *connect.Client[v1.ExportAccountRequest, v1.ExportAccountResponse]
+	deleteAccount        *connect.Client[v1.DeleteAccountRequest, v1.DeleteAccountResponse]
 }
 
 // SignIn calls waystone.v1.AccountService.SignIn.
@@ -538,6 +565,24 @@ func (c *accountServiceClient) ResetPassword(ctx context.Context, req *v1.ResetP
 	return nil, err
 }
 
+// ExportAccount calls waystone.v1.AccountService.ExportAccount.
+func (c *accountServiceClient) ExportAccount(ctx context.Context, req *v1.ExportAccountRequest) (*v1.ExportAccountResponse, error) {
+	response, err := c.exportAccount.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DeleteAccount calls waystone.v1.AccountService.DeleteAccount.
+func (c *accountServiceClient) DeleteAccount(ctx context.Context, req *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error) {
+	response, err := c.deleteAccount.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // AccountServiceHandler is an implementation of the waystone.v1.AccountService service.
 type AccountServiceHandler interface {
 	// SignIn signs a player in by device, and makes the account on first use.
@@ -586,6 +631,11 @@ type AccountServiceHandler interface {
 	// ResetPassword spends the code of such a link, ends all of the account's sessions and starts a new
 	// one. If its reply is lost, sign in with the new password.
 	ResetPassword(context.Context, *v1.ResetPasswordRequest) (*v1.ResetPasswordResponse, error)
+	// ExportAccount returns all that is kept of the caller, a page at a time.
+	ExportAccount(context.Context, *v1.ExportAccountRequest) (*v1.ExportAccountResponse, error)
+	// DeleteAccount removes the caller's account and characters at once and for good, and takes their
+	// names out of what remains. Sent again, it gets NOT_SIGNED_IN.
+	DeleteAccount(context.Context, *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error)
 }
 
 // NewAccountServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -746,6 +796,20 @@ func NewAccountServiceHandler(svc AccountServiceHandler, opts ...connect.Handler
 		connect.WithSchema(accountServiceMethods.ByName("ResetPassword")),
 		connect.WithHandlerOptions(opts...),
 	)
+	accountServiceExportAccountHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceExportAccountProcedure,
+		svc.ExportAccount,
+		connect.WithSchema(accountServiceMethods.ByName("ExportAccount")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	accountServiceDeleteAccountHandler := connect.NewUnaryHandlerSimple(
+		AccountServiceDeleteAccountProcedure,
+		svc.DeleteAccount,
+		connect.WithSchema(accountServiceMethods.ByName("DeleteAccount")),
+		connect.WithIdempotency(connect.IdempotencyIdempotent),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/waystone.v1.AccountService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case AccountServiceSignInProcedure:
@@ -792,6 +856,10 @@ func NewAccountServiceHandler(svc AccountServiceHandler, opts ...connect.Handler
 			accountServiceCreatePasswordResetHandler.ServeHTTP(w, r)
 		case AccountServiceResetPasswordProcedure:
 			accountServiceResetPasswordHandler.ServeHTTP(w, r)
+		case AccountServiceExportAccountProcedure:
+			accountServiceExportAccountHandler.ServeHTTP(w, r)
+		case AccountServiceDeleteAccountProcedure:
+			accountServiceDeleteAccountHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -887,4 +955,12 @@ func (UnimplementedAccountServiceHandler) CreatePasswordReset(context.Context, *
 
 func (UnimplementedAccountServiceHandler) ResetPassword(context.Context, *v1.ResetPasswordRequest) (*v1.ResetPasswordResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.ResetPassword is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) ExportAccount(context.Context, *v1.ExportAccountRequest) (*v1.ExportAccountResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.ExportAccount is not implemented"))
+}
+
+func (UnimplementedAccountServiceHandler) DeleteAccount(context.Context, *v1.DeleteAccountRequest) (*v1.DeleteAccountResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AccountService.DeleteAccount is not implemented"))
 }

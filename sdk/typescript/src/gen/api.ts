@@ -2,6 +2,7 @@
 
 export * from "./waystone/v1/access_pb.js";
 export * from "./waystone/v1/account_pb.js";
+export * from "./waystone/v1/account_data_pb.js";
 export * from "./waystone/v1/account_service_pb.js";
 export * from "./waystone/v1/admin_audit_pb.js";
 export * from "./waystone/v1/admin_balance_pb.js";
@@ -33,4 +34,5 @@ export * from "./waystone/v1/reason_pb.js";
 export * from "./waystone/v1/run_pb.js";
 export * from "./waystone/v1/run_event_pb.js";
 export * from "./waystone/v1/run_service_pb.js";
+export * from "./waystone/v1/storage_service_pb.js";
 export * from "./waystone/v1/travel_service_pb.js";

@@ -13,6 +13,7 @@ import { OverworldService } from "./waystone/v1/overworld_service_pb.js";
 import { PackService } from "./waystone/v1/pack_service_pb.js";
 import { PreviewService } from "./waystone/v1/preview_service_pb.js";
 import { RunService } from "./waystone/v1/run_service_pb.js";
+import { StorageService } from "./waystone/v1/storage_service_pb.js";
 import { TravelService } from "./waystone/v1/travel_service_pb.js";
 
 /** A client of each service. */
@@ -74,6 +75,11 @@ export class Services {
    */
   readonly run: Client<typeof RunService>;
   /**
+   * Storage keeps a studio's own data on accounts and characters. A player reads all that is on
+   * theirs, and nobody else's.
+   */
+  readonly storage: Client<typeof StorageService>;
+  /**
    * Travel moves characters around the realm.
    */
   readonly travel: Client<typeof TravelService>;
@@ -91,6 +97,7 @@ export class Services {
     this.pack = createClient(PackService, transport);
     this.preview = createClient(PreviewService, transport);
     this.run = createClient(RunService, transport);
+    this.storage = createClient(StorageService, transport);
     this.travel = createClient(TravelService, transport);
   }
 }

@@ -7,13 +7,15 @@ import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_buf_validate_validate } from "../../buf/validate/validate_pb.js";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Role, Scope } from "./access_pb.js";
+import { file_waystone_v1_access } from "./access_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/account.proto.
  */
 export const file_waystone_v1_account: GenFile = /*@__PURE__*/
-  fileDesc("Chl3YXlzdG9uZS92MS9hY2NvdW50LnByb3RvEgt3YXlzdG9uZS52MSJxCgdBY2NvdW50EgoKAmlkGAEgASgJEi8KC2NyZWF0ZV90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgppZGVudGl0aWVzGAMgAygLMhUud2F5c3RvbmUudjEuSWRlbnRpdHkikwEKCElkZW50aXR5EgoKAmlkGAEgASgJEicKBGtpbmQYAiABKA4yGS53YXlzdG9uZS52MS5JZGVudGl0eUtpbmQSEAoIcHJvdmlkZXIYAyABKAkSDwoHc3ViamVjdBgEIAEoCRIvCgtjcmVhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiXwoKRXh0ZXJuYWxJZBIzCghwcm92aWRlchgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEhwKAmlkGAIgASgJQhC6SA1yCxj/ATIGXlxQQyskIhMKEUdldEFjY291bnRSZXF1ZXN0IjsKEkdldEFjY291bnRSZXNwb25zZRIlCgdhY2NvdW50GAEgASgLMhQud2F5c3RvbmUudjEuQWNjb3VudCJOChBMaW5rRW1haWxSZXF1ZXN0EhkKBWVtYWlsGAEgASgJQgq6SAdyBRj+AWABEh8KCHBhc3N3b3JkGAIgASgJQg2AAQG6SAdyBRAKGIACIjoKEUxpbmtFbWFpbFJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC53YXlzdG9uZS52MS5BY2NvdW50IjUKEUxpbmtEZXZpY2VSZXF1ZXN0EiAKCWRldmljZV9pZBgBIAEoCUINgAEBukgHcgUQARiAAiI7ChJMaW5rRGV2aWNlUmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULndheXN0b25lLnYxLkFjY291bnQiMgoSTGlua0lkVG9rZW5SZXF1ZXN0EhwKCGlkX3Rva2VuGAEgASgJQgqAAQG6SARyAhABIjwKE0xpbmtJZFRva2VuUmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULndheXN0b25lLnYxLkFjY291bnQiaQoTTGlua0V4dGVybmFsUmVxdWVzdBIcCgphY2NvdW50X2lkGAEgASgJQgi6SAVyA7ABARI0CgtleHRlcm5hbF9pZBgCIAEoCzIXLndheXN0b25lLnYxLkV4dGVybmFsSWRCBrpIA8gBASI9ChRMaW5rRXh0ZXJuYWxSZXNwb25zZRIlCgdhY2NvdW50GAEgASgLMhQud2F5c3RvbmUudjEuQWNjb3VudCJVChVVbmxpbmtJZGVudGl0eVJlcXVlc3QSHQoLaWRlbnRpdHlfaWQYASABKAlCCLpIBXIDsAEBEh0KCHBhc3N3b3JkGAIgASgJQguAAQG6SAVyAxiAAiI/ChZVbmxpbmtJZGVudGl0eVJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC53YXlzdG9uZS52MS5BY2NvdW50IjgKG1JlcXVlc3RQYXNzd29yZFJlc2V0UmVxdWVzdBIZCgVlbWFpbBgBIAEoCUIKukgHcgUY/gFgASIeChxSZXF1ZXN0UGFzc3dvcmRSZXNldFJlc3BvbnNlImoKGkNyZWF0ZVBhc3N3b3JkUmVzZXRSZXF1ZXN0Eh4KCmFjY291bnRfaWQYASABKAlCCLpIBXIDsAEBSAASGwoFZW1haWwYAiABKAlCCrpIB3IFGP4BYAFIAEIPCgZwbGF5ZXISBbpIAggBInMKG0NyZWF0ZVBhc3N3b3JkUmVzZXRSZXNwb25zZRIQCgN1cmwYASABKAlCA4ABARIRCgRjb2RlGAIgASgJQgOAAQESLwoLZXhwaXJlX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wKpQBCgxJZGVudGl0eUtpbmQSHQoZSURFTlRJVFlfS0lORF9VTlNQRUNJRklFRBAAEhgKFElERU5USVRZX0tJTkRfREVWSUNFEAESFwoTSURFTlRJVFlfS0lORF9FTUFJTBACEhYKEklERU5USVRZX0tJTkRfT0lEQxADEhoKFklERU5USVRZX0tJTkRfRVhURVJOQUwQBGIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp]);
+  fileDesc("Chl3YXlzdG9uZS92MS9hY2NvdW50LnByb3RvEgt3YXlzdG9uZS52MSJxCgdBY2NvdW50EgoKAmlkGAEgASgJEi8KC2NyZWF0ZV90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIpCgppZGVudGl0aWVzGAMgAygLMhUud2F5c3RvbmUudjEuSWRlbnRpdHkikwEKCElkZW50aXR5EgoKAmlkGAEgASgJEicKBGtpbmQYAiABKA4yGS53YXlzdG9uZS52MS5JZGVudGl0eUtpbmQSEAoIcHJvdmlkZXIYAyABKAkSDwoHc3ViamVjdBgEIAEoCRIvCgtjcmVhdGVfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiXwoKRXh0ZXJuYWxJZBIzCghwcm92aWRlchgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEhwKAmlkGAIgASgJQhC6SA1yCxj/ATIGXlxQQyskIogCCgdTZXNzaW9uEhIKCmFjY291bnRfaWQYASABKAkSIQoFc3RhZmYYAiABKAsyEi53YXlzdG9uZS52MS5TdGFmZhIvCgtleHBpcmVfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLc2VydmVyX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgoKAmlkGAUgASgJEi8KC2NyZWF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBITCgtpZGVudGl0eV9pZBgHIAEoCRISCgp1c2VyX2FnZW50GAggASgJIpgBCgVTdGFmZhIKCgJpZBgBIAEoCRINCgVlbWFpbBgCIAEoCRIfCgRyb2xlGAMgASgOMhEud2F5c3RvbmUudjEuUm9sZRIvCgtjcmVhdGVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoGc2NvcGVzGAUgAygOMhIud2F5c3RvbmUudjEuU2NvcGUiEwoRR2V0QWNjb3VudFJlcXVlc3QiOwoSR2V0QWNjb3VudFJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC53YXlzdG9uZS52MS5BY2NvdW50Ik4KEExpbmtFbWFpbFJlcXVlc3QSGQoFZW1haWwYASABKAlCCrpIB3IFGP4BYAESHwoIcGFzc3dvcmQYAiABKAlCDYABAbpIB3IFEAoYgAIiOgoRTGlua0VtYWlsUmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULndheXN0b25lLnYxLkFjY291bnQiNQoRTGlua0RldmljZVJlcXVlc3QSIAoJZGV2aWNlX2lkGAEgASgJQg2AAQG6SAdyBRABGIACIjsKEkxpbmtEZXZpY2VSZXNwb25zZRIlCgdhY2NvdW50GAEgASgLMhQud2F5c3RvbmUudjEuQWNjb3VudCIyChJMaW5rSWRUb2tlblJlcXVlc3QSHAoIaWRfdG9rZW4YASABKAlCCoABAbpIBHICEAEiPAoTTGlua0lkVG9rZW5SZXNwb25zZRIlCgdhY2NvdW50GAEgASgLMhQud2F5c3RvbmUudjEuQWNjb3VudCJpChNMaW5rRXh0ZXJuYWxSZXF1ZXN0EhwKCmFjY291bnRfaWQYASABKAlCCLpIBXIDsAEBEjQKC2V4dGVybmFsX2lkGAIgASgLMhcud2F5c3RvbmUudjEuRXh0ZXJuYWxJZEIGukgDyAEBIj0KFExpbmtFeHRlcm5hbFJlc3BvbnNlEiUKB2FjY291bnQYASABKAsyFC53YXlzdG9uZS52MS5BY2NvdW50IlUKFVVubGlua0lkZW50aXR5UmVxdWVzdBIdCgtpZGVudGl0eV9pZBgBIAEoCUIIukgFcgOwAQESHQoIcGFzc3dvcmQYAiABKAlCC4ABAbpIBXIDGIACIj8KFlVubGlua0lkZW50aXR5UmVzcG9uc2USJQoHYWNjb3VudBgBIAEoCzIULndheXN0b25lLnYxLkFjY291bnQiOAobUmVxdWVzdFBhc3N3b3JkUmVzZXRSZXF1ZXN0EhkKBWVtYWlsGAEgASgJQgq6SAdyBRj+AWABIh4KHFJlcXVlc3RQYXNzd29yZFJlc2V0UmVzcG9uc2UiagoaQ3JlYXRlUGFzc3dvcmRSZXNldFJlcXVlc3QSHgoKYWNjb3VudF9pZBgBIAEoCUIIukgFcgOwAQFIABIbCgVlbWFpbBgCIAEoCUIKukgHcgUY/gFgAUgAQg8KBnBsYXllchIFukgCCAEicwobQ3JlYXRlUGFzc3dvcmRSZXNldFJlc3BvbnNlEhAKA3VybBgBIAEoCUIDgAEBEhEKBGNvZGUYAiABKAlCA4ABARIvCgtleHBpcmVfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAqlAEKDElkZW50aXR5S2luZBIdChlJREVOVElUWV9LSU5EX1VOU1BFQ0lGSUVEEAASGAoUSURFTlRJVFlfS0lORF9ERVZJQ0UQARIXChNJREVOVElUWV9LSU5EX0VNQUlMEAISFgoSSURFTlRJVFlfS0lORF9PSURDEAMSGgoWSURFTlRJVFlfS0lORF9FWFRFUk5BTBAEYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_timestamp, file_waystone_v1_access]);
 
 /**
  * A player.
@@ -118,6 +120,119 @@ export const ExternalIdSchema: GenMessage<ExternalId> = /*@__PURE__*/
   messageDesc(file_waystone_v1_account, 2);
 
 /**
+ * What a token stands for.
+ *
+ * @generated from message waystone.v1.Session
+ */
+export type Session = Message<"waystone.v1.Session"> & {
+  /**
+   * Set for a player.
+   *
+   * @generated from field: string account_id = 1;
+   */
+  accountId: string;
+
+  /**
+   * Set for staff.
+   *
+   * @generated from field: waystone.v1.Staff staff = 2;
+   */
+  staff?: Staff | undefined;
+
+  /**
+   * Unset for an API key.
+   *
+   * @generated from field: google.protobuf.Timestamp expire_time = 3;
+   */
+  expireTime?: Timestamp | undefined;
+
+  /**
+   * The server's time when this was sent. Count down from it, not from the device's clock.
+   *
+   * @generated from field: google.protobuf.Timestamp server_time = 4;
+   */
+  serverTime?: Timestamp | undefined;
+
+  /**
+   * Names it to RevokeSession, and is no secret. Empty for an API key.
+   *
+   * @generated from field: string id = 5;
+   */
+  id: string;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp create_time = 6;
+   */
+  createTime?: Timestamp | undefined;
+
+  /**
+   * The Identity that the player signed in with, unless it was unlinked since.
+   *
+   * @generated from field: string identity_id = 7;
+   */
+  identityId: string;
+
+  /**
+   * The User-Agent that they signed in with, to tell one device from another by.
+   *
+   * @generated from field: string user_agent = 8;
+   */
+  userAgent: string;
+};
+
+/**
+ * Describes the message waystone.v1.Session.
+ * Use `create(SessionSchema)` to create a new message.
+ */
+export const SessionSchema: GenMessage<Session> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_account, 3);
+
+/**
+ * A member of staff, or an API key, which has a role as they do.
+ *
+ * @generated from message waystone.v1.Staff
+ */
+export type Staff = Message<"waystone.v1.Staff"> & {
+  /**
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * For an API key, "key:" and its name.
+   *
+   * @generated from field: string email = 2;
+   */
+  email: string;
+
+  /**
+   * @generated from field: waystone.v1.Role role = 3;
+   */
+  role: Role;
+
+  /**
+   * When they joined. Unset for an API key.
+   *
+   * @generated from field: google.protobuf.Timestamp create_time = 4;
+   */
+  createTime?: Timestamp | undefined;
+
+  /**
+   * Only an API key has these. If it does, it need not have a role.
+   *
+   * @generated from field: repeated waystone.v1.Scope scopes = 5;
+   */
+  scopes: Scope[];
+};
+
+/**
+ * Describes the message waystone.v1.Staff.
+ * Use `create(StaffSchema)` to create a new message.
+ */
+export const StaffSchema: GenMessage<Staff> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_account, 4);
+
+/**
  * @generated from message waystone.v1.GetAccountRequest
  */
 export type GetAccountRequest = Message<"waystone.v1.GetAccountRequest"> & {
@@ -128,7 +243,7 @@ export type GetAccountRequest = Message<"waystone.v1.GetAccountRequest"> & {
  * Use `create(GetAccountRequestSchema)` to create a new message.
  */
 export const GetAccountRequestSchema: GenMessage<GetAccountRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 3);
+  messageDesc(file_waystone_v1_account, 5);
 
 /**
  * @generated from message waystone.v1.GetAccountResponse
@@ -145,7 +260,7 @@ export type GetAccountResponse = Message<"waystone.v1.GetAccountResponse"> & {
  * Use `create(GetAccountResponseSchema)` to create a new message.
  */
 export const GetAccountResponseSchema: GenMessage<GetAccountResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 4);
+  messageDesc(file_waystone_v1_account, 6);
 
 /**
  * @generated from message waystone.v1.LinkEmailRequest
@@ -171,7 +286,7 @@ export type LinkEmailRequest = Message<"waystone.v1.LinkEmailRequest"> & {
  * Use `create(LinkEmailRequestSchema)` to create a new message.
  */
 export const LinkEmailRequestSchema: GenMessage<LinkEmailRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 5);
+  messageDesc(file_waystone_v1_account, 7);
 
 /**
  * @generated from message waystone.v1.LinkEmailResponse
@@ -188,7 +303,7 @@ export type LinkEmailResponse = Message<"waystone.v1.LinkEmailResponse"> & {
  * Use `create(LinkEmailResponseSchema)` to create a new message.
  */
 export const LinkEmailResponseSchema: GenMessage<LinkEmailResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 6);
+  messageDesc(file_waystone_v1_account, 8);
 
 /**
  * @generated from message waystone.v1.LinkDeviceRequest
@@ -207,7 +322,7 @@ export type LinkDeviceRequest = Message<"waystone.v1.LinkDeviceRequest"> & {
  * Use `create(LinkDeviceRequestSchema)` to create a new message.
  */
 export const LinkDeviceRequestSchema: GenMessage<LinkDeviceRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 7);
+  messageDesc(file_waystone_v1_account, 9);
 
 /**
  * @generated from message waystone.v1.LinkDeviceResponse
@@ -224,7 +339,7 @@ export type LinkDeviceResponse = Message<"waystone.v1.LinkDeviceResponse"> & {
  * Use `create(LinkDeviceResponseSchema)` to create a new message.
  */
 export const LinkDeviceResponseSchema: GenMessage<LinkDeviceResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 8);
+  messageDesc(file_waystone_v1_account, 10);
 
 /**
  * @generated from message waystone.v1.LinkIdTokenRequest
@@ -243,7 +358,7 @@ export type LinkIdTokenRequest = Message<"waystone.v1.LinkIdTokenRequest"> & {
  * Use `create(LinkIdTokenRequestSchema)` to create a new message.
  */
 export const LinkIdTokenRequestSchema: GenMessage<LinkIdTokenRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 9);
+  messageDesc(file_waystone_v1_account, 11);
 
 /**
  * @generated from message waystone.v1.LinkIdTokenResponse
@@ -260,7 +375,7 @@ export type LinkIdTokenResponse = Message<"waystone.v1.LinkIdTokenResponse"> & {
  * Use `create(LinkIdTokenResponseSchema)` to create a new message.
  */
 export const LinkIdTokenResponseSchema: GenMessage<LinkIdTokenResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 10);
+  messageDesc(file_waystone_v1_account, 12);
 
 /**
  * @generated from message waystone.v1.LinkExternalRequest
@@ -284,7 +399,7 @@ export type LinkExternalRequest = Message<"waystone.v1.LinkExternalRequest"> & {
  * Use `create(LinkExternalRequestSchema)` to create a new message.
  */
 export const LinkExternalRequestSchema: GenMessage<LinkExternalRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 11);
+  messageDesc(file_waystone_v1_account, 13);
 
 /**
  * @generated from message waystone.v1.LinkExternalResponse
@@ -301,7 +416,7 @@ export type LinkExternalResponse = Message<"waystone.v1.LinkExternalResponse"> &
  * Use `create(LinkExternalResponseSchema)` to create a new message.
  */
 export const LinkExternalResponseSchema: GenMessage<LinkExternalResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 12);
+  messageDesc(file_waystone_v1_account, 14);
 
 /**
  * @generated from message waystone.v1.UnlinkIdentityRequest
@@ -327,7 +442,7 @@ export type UnlinkIdentityRequest = Message<"waystone.v1.UnlinkIdentityRequest">
  * Use `create(UnlinkIdentityRequestSchema)` to create a new message.
  */
 export const UnlinkIdentityRequestSchema: GenMessage<UnlinkIdentityRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 13);
+  messageDesc(file_waystone_v1_account, 15);
 
 /**
  * @generated from message waystone.v1.UnlinkIdentityResponse
@@ -344,7 +459,7 @@ export type UnlinkIdentityResponse = Message<"waystone.v1.UnlinkIdentityResponse
  * Use `create(UnlinkIdentityResponseSchema)` to create a new message.
  */
 export const UnlinkIdentityResponseSchema: GenMessage<UnlinkIdentityResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 14);
+  messageDesc(file_waystone_v1_account, 16);
 
 /**
  * @generated from message waystone.v1.RequestPasswordResetRequest
@@ -361,7 +476,7 @@ export type RequestPasswordResetRequest = Message<"waystone.v1.RequestPasswordRe
  * Use `create(RequestPasswordResetRequestSchema)` to create a new message.
  */
 export const RequestPasswordResetRequestSchema: GenMessage<RequestPasswordResetRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 15);
+  messageDesc(file_waystone_v1_account, 17);
 
 /**
  * @generated from message waystone.v1.RequestPasswordResetResponse
@@ -374,7 +489,7 @@ export type RequestPasswordResetResponse = Message<"waystone.v1.RequestPasswordR
  * Use `create(RequestPasswordResetResponseSchema)` to create a new message.
  */
 export const RequestPasswordResetResponseSchema: GenMessage<RequestPasswordResetResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 16);
+  messageDesc(file_waystone_v1_account, 18);
 
 /**
  * @generated from message waystone.v1.CreatePasswordResetRequest
@@ -403,7 +518,7 @@ export type CreatePasswordResetRequest = Message<"waystone.v1.CreatePasswordRese
  * Use `create(CreatePasswordResetRequestSchema)` to create a new message.
  */
 export const CreatePasswordResetRequestSchema: GenMessage<CreatePasswordResetRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 17);
+  messageDesc(file_waystone_v1_account, 19);
 
 /**
  * @generated from message waystone.v1.CreatePasswordResetResponse
@@ -434,7 +549,7 @@ export type CreatePasswordResetResponse = Message<"waystone.v1.CreatePasswordRes
  * Use `create(CreatePasswordResetResponseSchema)` to create a new message.
  */
 export const CreatePasswordResetResponseSchema: GenMessage<CreatePasswordResetResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account, 18);
+  messageDesc(file_waystone_v1_account, 20);
 
 /**
  * What a player shows to sign in.

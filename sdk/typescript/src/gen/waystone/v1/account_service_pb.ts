@@ -5,132 +5,18 @@
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_buf_validate_validate } from "../../buf/validate/validate_pb.js";
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
-import type { Role, Scope } from "./access_pb.js";
 import { file_waystone_v1_access } from "./access_pb.js";
-import type { CreatePasswordResetRequestSchema, CreatePasswordResetResponseSchema, ExternalId, GetAccountRequestSchema, GetAccountResponseSchema, LinkDeviceRequestSchema, LinkDeviceResponseSchema, LinkEmailRequestSchema, LinkEmailResponseSchema, LinkExternalRequestSchema, LinkExternalResponseSchema, LinkIdTokenRequestSchema, LinkIdTokenResponseSchema, RequestPasswordResetRequestSchema, RequestPasswordResetResponseSchema, UnlinkIdentityRequestSchema, UnlinkIdentityResponseSchema } from "./account_pb.js";
+import type { CreatePasswordResetRequestSchema, CreatePasswordResetResponseSchema, ExternalId, GetAccountRequestSchema, GetAccountResponseSchema, LinkDeviceRequestSchema, LinkDeviceResponseSchema, LinkEmailRequestSchema, LinkEmailResponseSchema, LinkExternalRequestSchema, LinkExternalResponseSchema, LinkIdTokenRequestSchema, LinkIdTokenResponseSchema, RequestPasswordResetRequestSchema, RequestPasswordResetResponseSchema, Session, UnlinkIdentityRequestSchema, UnlinkIdentityResponseSchema } from "./account_pb.js";
 import { file_waystone_v1_account } from "./account_pb.js";
+import type { DeleteAccountRequestSchema, DeleteAccountResponseSchema, ExportAccountRequestSchema, ExportAccountResponseSchema } from "./account_data_pb.js";
+import { file_waystone_v1_account_data } from "./account_data_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/account_service.proto.
  */
 export const file_waystone_v1_account_service: GenFile = /*@__PURE__*/
-  fileDesc("CiF3YXlzdG9uZS92MS9hY2NvdW50X3NlcnZpY2UucHJvdG8SC3dheXN0b25lLnYxIogCCgdTZXNzaW9uEhIKCmFjY291bnRfaWQYASABKAkSIQoFc3RhZmYYAiABKAsyEi53YXlzdG9uZS52MS5TdGFmZhIvCgtleHBpcmVfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLc2VydmVyX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEgoKAmlkGAUgASgJEi8KC2NyZWF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBITCgtpZGVudGl0eV9pZBgHIAEoCRISCgp1c2VyX2FnZW50GAggASgJIpgBCgVTdGFmZhIKCgJpZBgBIAEoCRINCgVlbWFpbBgCIAEoCRIfCgRyb2xlGAMgASgOMhEud2F5c3RvbmUudjEuUm9sZRIvCgtjcmVhdGVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoGc2NvcGVzGAUgAygOMhIud2F5c3RvbmUudjEuU2NvcGUiMQoNU2lnbkluUmVxdWVzdBIgCglkZXZpY2VfaWQYASABKAlCDYABAbpIB3IFEAEYgAIiSwoOU2lnbkluUmVzcG9uc2USEgoFdG9rZW4YASABKAlCA4ABARIlCgdzZXNzaW9uGAIgASgLMhQud2F5c3RvbmUudjEuU2Vzc2lvbiJQChJTaWduSW5FbWFpbFJlcXVlc3QSGQoFZW1haWwYASABKAlCCrpIB3IFGP4BYAESHwoIcGFzc3dvcmQYAiABKAlCDYABAbpIB3IFEAEYgAIiUAoTU2lnbkluRW1haWxSZXNwb25zZRISCgV0b2tlbhgBIAEoCUIDgAEBEiUKB3Nlc3Npb24YAiABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uIjQKFFNpZ25JbklkVG9rZW5SZXF1ZXN0EhwKCGlkX3Rva2VuGAEgASgJQgqAAQG6SARyAhABIlIKFVNpZ25JbklkVG9rZW5SZXNwb25zZRISCgV0b2tlbhgBIAEoCUIDgAEBEiUKB3Nlc3Npb24YAiABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uIk0KFVNpZ25JbkV4dGVybmFsUmVxdWVzdBI0CgtleHRlcm5hbF9pZBgBIAEoCzIXLndheXN0b25lLnYxLkV4dGVybmFsSWRCBrpIA8gBASJTChZTaWduSW5FeHRlcm5hbFJlc3BvbnNlEhIKBXRva2VuGAEgASgJQgOAAQESJQoHc2Vzc2lvbhgCIAEoCzIULndheXN0b25lLnYxLlNlc3Npb24iUAoSU2lnbkluU3RhZmZSZXF1ZXN0EhkKBWVtYWlsGAEgASgJQgq6SAdyBRj+AWABEh8KCHBhc3N3b3JkGAIgASgJQg2AAQG6SAdyBRABGIACIlAKE1NpZ25JblN0YWZmUmVzcG9uc2USEgoFdG9rZW4YASABKAlCA4ABARIlCgdzZXNzaW9uGAIgASgLMhQud2F5c3RvbmUudjEuU2Vzc2lvbiJyChdBY2NlcHRJbnZpdGF0aW9uUmVxdWVzdBIbCgRjb2RlGAEgASgJQg2AAQG6SAdyBRABGIACEhkKBWVtYWlsGAIgASgJQgq6SAdyBRj+AWABEh8KCHBhc3N3b3JkGAMgASgJQg2AAQG6SAdyBRAKGIACIlUKGEFjY2VwdEludml0YXRpb25SZXNwb25zZRISCgV0b2tlbhgBIAEoCUIDgAEBEiUKB3Nlc3Npb24YAiABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uIhMKEUdldFNlc3Npb25SZXF1ZXN0IjsKEkdldFNlc3Npb25SZXNwb25zZRIlCgdzZXNzaW9uGAEgASgLMhQud2F5c3RvbmUudjEuU2Vzc2lvbiIVChNSZW5ld1Nlc3Npb25SZXF1ZXN0IlEKFFJlbmV3U2Vzc2lvblJlc3BvbnNlEhIKBXRva2VuGAEgASgJQgOAAQESJQoHc2Vzc2lvbhgCIAEoCzIULndheXN0b25lLnYxLlNlc3Npb24iRQoTTGlzdFNlc3Npb25zUmVxdWVzdBIaCglwYWdlX3NpemUYASABKAVCB7pIBBoCKAASEgoKcGFnZV90b2tlbhgCIAEoCSJXChRMaXN0U2Vzc2lvbnNSZXNwb25zZRImCghzZXNzaW9ucxgBIAMoCzIULndheXN0b25lLnYxLlNlc3Npb24SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkEKFFJldm9rZVNlc3Npb25SZXF1ZXN0EikKCnNlc3Npb25faWQYASABKAlCFbpIEnIQMg5eWzAtOWEtZl17NjR9JCIXChVSZXZva2VTZXNzaW9uUmVzcG9uc2UiHAoaUmV2b2tlT3RoZXJTZXNzaW9uc1JlcXVlc3QiHQobUmV2b2tlT3RoZXJTZXNzaW9uc1Jlc3BvbnNlIlgKFFJlc2V0UGFzc3dvcmRSZXF1ZXN0EhsKBGNvZGUYASABKAlCDYABAbpIB3IFEAEYgAISIwoMbmV3X3Bhc3N3b3JkGAIgASgJQg2AAQG6SAdyBRAKGIACIlIKFVJlc2V0UGFzc3dvcmRSZXNwb25zZRISCgV0b2tlbhgBIAEoCUIDgAEBEiUKB3Nlc3Npb24YAiABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uImUKFUNoYW5nZVBhc3N3b3JkUmVxdWVzdBInChBjdXJyZW50X3Bhc3N3b3JkGAEgASgJQg2AAQG6SAdyBRABGIACEiMKDG5ld19wYXNzd29yZBgCIAEoCUINgAEBukgHcgUQChiAAiIYChZDaGFuZ2VQYXNzd29yZFJlc3BvbnNlIhAKDlNpZ25PdXRSZXF1ZXN0IhEKD1NpZ25PdXRSZXNwb25zZTKJEQoOQWNjb3VudFNlcnZpY2USTgoGU2lnbkluEhoud2F5c3RvbmUudjEuU2lnbkluUmVxdWVzdBobLndheXN0b25lLnYxLlNpZ25JblJlc3BvbnNlIguQAgKCgBkECAEwARJdCgtTaWduSW5FbWFpbBIfLndheXN0b25lLnYxLlNpZ25JbkVtYWlsUmVxdWVzdBogLndheXN0b25lLnYxLlNpZ25JbkVtYWlsUmVzcG9uc2UiC5ACAoKAGQQIATABEmMKDVNpZ25JbklkVG9rZW4SIS53YXlzdG9uZS52MS5TaWduSW5JZFRva2VuUmVxdWVzdBoiLndheXN0b25lLnYxLlNpZ25JbklkVG9rZW5SZXNwb25zZSILkAICgoAZBAgBMAESZgoOU2lnbkluRXh0ZXJuYWwSIi53YXlzdG9uZS52MS5TaWduSW5FeHRlcm5hbFJlcXVlc3QaIy53YXlzdG9uZS52MS5TaWduSW5FeHRlcm5hbFJlc3BvbnNlIguQAgKCgBkEGAUgAxJdCgtTaWduSW5TdGFmZhIfLndheXN0b25lLnYxLlNpZ25JblN0YWZmUmVxdWVzdBogLndheXN0b25lLnYxLlNpZ25JblN0YWZmUmVzcG9uc2UiC5ACAoKAGQQIATABEmkKEEFjY2VwdEludml0YXRpb24SJC53YXlzdG9uZS52MS5BY2NlcHRJbnZpdGF0aW9uUmVxdWVzdBolLndheXN0b25lLnYxLkFjY2VwdEludml0YXRpb25SZXNwb25zZSIIgoAZBAgBMAESWAoKR2V0U2Vzc2lvbhIeLndheXN0b25lLnYxLkdldFNlc3Npb25SZXF1ZXN0Gh8ud2F5c3RvbmUudjEuR2V0U2Vzc2lvblJlc3BvbnNlIgmQAgGCgBkCKAESXgoMUmVuZXdTZXNzaW9uEiAud2F5c3RvbmUudjEuUmVuZXdTZXNzaW9uUmVxdWVzdBohLndheXN0b25lLnYxLlJlbmV3U2Vzc2lvblJlc3BvbnNlIgmQAgKCgBkCEAESXgoMTGlzdFNlc3Npb25zEiAud2F5c3RvbmUudjEuTGlzdFNlc3Npb25zUmVxdWVzdBohLndheXN0b25lLnYxLkxpc3RTZXNzaW9uc1Jlc3BvbnNlIgmQAgGCgBkCEAESYQoNUmV2b2tlU2Vzc2lvbhIhLndheXN0b25lLnYxLlJldm9rZVNlc3Npb25SZXF1ZXN0GiIud2F5c3RvbmUudjEuUmV2b2tlU2Vzc2lvblJlc3BvbnNlIgmQAgKCgBkCEAEScwoTUmV2b2tlT3RoZXJTZXNzaW9ucxInLndheXN0b25lLnYxLlJldm9rZU90aGVyU2Vzc2lvbnNSZXF1ZXN0Gigud2F5c3RvbmUudjEuUmV2b2tlT3RoZXJTZXNzaW9uc1Jlc3BvbnNlIgmQAgKCgBkCEAESTwoHU2lnbk91dBIbLndheXN0b25lLnYxLlNpZ25PdXRSZXF1ZXN0Ghwud2F5c3RvbmUudjEuU2lnbk91dFJlc3BvbnNlIgmQAgKCgBkCKAESWAoKR2V0QWNjb3VudBIeLndheXN0b25lLnYxLkdldEFjY291bnRSZXF1ZXN0Gh8ud2F5c3RvbmUudjEuR2V0QWNjb3VudFJlc3BvbnNlIgmQAgGCgBkCEAESVwoJTGlua0VtYWlsEh0ud2F5c3RvbmUudjEuTGlua0VtYWlsUmVxdWVzdBoeLndheXN0b25lLnYxLkxpbmtFbWFpbFJlc3BvbnNlIguQAgKCgBkEEAEwARJaCgpMaW5rRGV2aWNlEh4ud2F5c3RvbmUudjEuTGlua0RldmljZVJlcXVlc3QaHy53YXlzdG9uZS52MS5MaW5rRGV2aWNlUmVzcG9uc2UiC5ACAoKAGQQQATABEl0KC0xpbmtJZFRva2VuEh8ud2F5c3RvbmUudjEuTGlua0lkVG9rZW5SZXF1ZXN0GiAud2F5c3RvbmUudjEuTGlua0lkVG9rZW5SZXNwb25zZSILkAICgoAZBBABMAESYAoMTGlua0V4dGVybmFsEiAud2F5c3RvbmUudjEuTGlua0V4dGVybmFsUmVxdWVzdBohLndheXN0b25lLnYxLkxpbmtFeHRlcm5hbFJlc3BvbnNlIguQAgKCgBkEGAUgAxJmCg5VbmxpbmtJZGVudGl0eRIiLndheXN0b25lLnYxLlVubGlua0lkZW50aXR5UmVxdWVzdBojLndheXN0b25lLnYxLlVubGlua0lkZW50aXR5UmVzcG9uc2UiC5ACAoKAGQQQATABEmUKDkNoYW5nZVBhc3N3b3JkEiIud2F5c3RvbmUudjEuQ2hhbmdlUGFzc3dvcmRSZXF1ZXN0GiMud2F5c3RvbmUudjEuQ2hhbmdlUGFzc3dvcmRSZXNwb25zZSIKgoAZBhABGAEwARJ4ChRSZXF1ZXN0UGFzc3dvcmRSZXNldBIoLndheXN0b25lLnYxLlJlcXVlc3RQYXNzd29yZFJlc2V0UmVxdWVzdBopLndheXN0b25lLnYxLlJlcXVlc3RQYXNzd29yZFJlc2V0UmVzcG9uc2UiC5ACAoKAGQQIATABEnMKE0NyZWF0ZVBhc3N3b3JkUmVzZXQSJy53YXlzdG9uZS52MS5DcmVhdGVQYXNzd29yZFJlc2V0UmVxdWVzdBooLndheXN0b25lLnYxLkNyZWF0ZVBhc3N3b3JkUmVzZXRSZXNwb25zZSIJkAICgoAZAhgEEmAKDVJlc2V0UGFzc3dvcmQSIS53YXlzdG9uZS52MS5SZXNldFBhc3N3b3JkUmVxdWVzdBoiLndheXN0b25lLnYxLlJlc2V0UGFzc3dvcmRSZXNwb25zZSIIgoAZBAgBMAFiBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_timestamp, file_waystone_v1_access, file_waystone_v1_account]);
-
-/**
- * What a token stands for.
- *
- * @generated from message waystone.v1.Session
- */
-export type Session = Message<"waystone.v1.Session"> & {
-  /**
-   * Set for a player.
-   *
-   * @generated from field: string account_id = 1;
-   */
-  accountId: string;
-
-  /**
-   * Set for staff.
-   *
-   * @generated from field: waystone.v1.Staff staff = 2;
-   */
-  staff?: Staff | undefined;
-
-  /**
-   * Unset for an API key.
-   *
-   * @generated from field: google.protobuf.Timestamp expire_time = 3;
-   */
-  expireTime?: Timestamp | undefined;
-
-  /**
-   * The server's time when this was sent. Count down from it, not from the device's clock.
-   *
-   * @generated from field: google.protobuf.Timestamp server_time = 4;
-   */
-  serverTime?: Timestamp | undefined;
-
-  /**
-   * Names it to RevokeSession, and is no secret. Empty for an API key.
-   *
-   * @generated from field: string id = 5;
-   */
-  id: string;
-
-  /**
-   * @generated from field: google.protobuf.Timestamp create_time = 6;
-   */
-  createTime?: Timestamp | undefined;
-
-  /**
-   * The Identity that the player signed in with, unless it was unlinked since.
-   *
-   * @generated from field: string identity_id = 7;
-   */
-  identityId: string;
-
-  /**
-   * The User-Agent that they signed in with, to tell one device from another by.
-   *
-   * @generated from field: string user_agent = 8;
-   */
-  userAgent: string;
-};
-
-/**
- * Describes the message waystone.v1.Session.
- * Use `create(SessionSchema)` to create a new message.
- */
-export const SessionSchema: GenMessage<Session> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 0);
-
-/**
- * A member of staff, or an API key, which has a role as they do.
- *
- * @generated from message waystone.v1.Staff
- */
-export type Staff = Message<"waystone.v1.Staff"> & {
-  /**
-   * @generated from field: string id = 1;
-   */
-  id: string;
-
-  /**
-   * For an API key, "key:" and its name.
-   *
-   * @generated from field: string email = 2;
-   */
-  email: string;
-
-  /**
-   * @generated from field: waystone.v1.Role role = 3;
-   */
-  role: Role;
-
-  /**
-   * When they joined. Unset for an API key.
-   *
-   * @generated from field: google.protobuf.Timestamp create_time = 4;
-   */
-  createTime?: Timestamp | undefined;
-
-  /**
-   * Only an API key has these. If it does, it need not have a role.
-   *
-   * @generated from field: repeated waystone.v1.Scope scopes = 5;
-   */
-  scopes: Scope[];
-};
-
-/**
- * Describes the message waystone.v1.Staff.
- * Use `create(StaffSchema)` to create a new message.
- */
-export const StaffSchema: GenMessage<Staff> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 1);
+  fileDesc("CiF3YXlzdG9uZS92MS9hY2NvdW50X3NlcnZpY2UucHJvdG8SC3dheXN0b25lLnYxIjEKDVNpZ25JblJlcXVlc3QSIAoJZGV2aWNlX2lkGAEgASgJQg2AAQG6SAdyBRABGIACIksKDlNpZ25JblJlc3BvbnNlEhIKBXRva2VuGAEgASgJQgOAAQESJQoHc2Vzc2lvbhgCIAEoCzIULndheXN0b25lLnYxLlNlc3Npb24iUAoSU2lnbkluRW1haWxSZXF1ZXN0EhkKBWVtYWlsGAEgASgJQgq6SAdyBRj+AWABEh8KCHBhc3N3b3JkGAIgASgJQg2AAQG6SAdyBRABGIACIlAKE1NpZ25JbkVtYWlsUmVzcG9uc2USEgoFdG9rZW4YASABKAlCA4ABARIlCgdzZXNzaW9uGAIgASgLMhQud2F5c3RvbmUudjEuU2Vzc2lvbiI0ChRTaWduSW5JZFRva2VuUmVxdWVzdBIcCghpZF90b2tlbhgBIAEoCUIKgAEBukgEcgIQASJSChVTaWduSW5JZFRva2VuUmVzcG9uc2USEgoFdG9rZW4YASABKAlCA4ABARIlCgdzZXNzaW9uGAIgASgLMhQud2F5c3RvbmUudjEuU2Vzc2lvbiJNChVTaWduSW5FeHRlcm5hbFJlcXVlc3QSNAoLZXh0ZXJuYWxfaWQYASABKAsyFy53YXlzdG9uZS52MS5FeHRlcm5hbElkQga6SAPIAQEiUwoWU2lnbkluRXh0ZXJuYWxSZXNwb25zZRISCgV0b2tlbhgBIAEoCUIDgAEBEiUKB3Nlc3Npb24YAiABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uIlAKElNpZ25JblN0YWZmUmVxdWVzdBIZCgVlbWFpbBgBIAEoCUIKukgHcgUY/gFgARIfCghwYXNzd29yZBgCIAEoCUINgAEBukgHcgUQARiAAiJQChNTaWduSW5TdGFmZlJlc3BvbnNlEhIKBXRva2VuGAEgASgJQgOAAQESJQoHc2Vzc2lvbhgCIAEoCzIULndheXN0b25lLnYxLlNlc3Npb24icgoXQWNjZXB0SW52aXRhdGlvblJlcXVlc3QSGwoEY29kZRgBIAEoCUINgAEBukgHcgUQARiAAhIZCgVlbWFpbBgCIAEoCUIKukgHcgUY/gFgARIfCghwYXNzd29yZBgDIAEoCUINgAEBukgHcgUQChiAAiJVChhBY2NlcHRJbnZpdGF0aW9uUmVzcG9uc2USEgoFdG9rZW4YASABKAlCA4ABARIlCgdzZXNzaW9uGAIgASgLMhQud2F5c3RvbmUudjEuU2Vzc2lvbiITChFHZXRTZXNzaW9uUmVxdWVzdCI7ChJHZXRTZXNzaW9uUmVzcG9uc2USJQoHc2Vzc2lvbhgBIAEoCzIULndheXN0b25lLnYxLlNlc3Npb24iFQoTUmVuZXdTZXNzaW9uUmVxdWVzdCJRChRSZW5ld1Nlc3Npb25SZXNwb25zZRISCgV0b2tlbhgBIAEoCUIDgAEBEiUKB3Nlc3Npb24YAiABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uIkUKE0xpc3RTZXNzaW9uc1JlcXVlc3QSGgoJcGFnZV9zaXplGAEgASgFQge6SAQaAigAEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoUTGlzdFNlc3Npb25zUmVzcG9uc2USJgoIc2Vzc2lvbnMYASADKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJBChRSZXZva2VTZXNzaW9uUmVxdWVzdBIpCgpzZXNzaW9uX2lkGAEgASgJQhW6SBJyEDIOXlswLTlhLWZdezY0fSQiFwoVUmV2b2tlU2Vzc2lvblJlc3BvbnNlIhwKGlJldm9rZU90aGVyU2Vzc2lvbnNSZXF1ZXN0Ih0KG1Jldm9rZU90aGVyU2Vzc2lvbnNSZXNwb25zZSJYChRSZXNldFBhc3N3b3JkUmVxdWVzdBIbCgRjb2RlGAEgASgJQg2AAQG6SAdyBRABGIACEiMKDG5ld19wYXNzd29yZBgCIAEoCUINgAEBukgHcgUQChiAAiJSChVSZXNldFBhc3N3b3JkUmVzcG9uc2USEgoFdG9rZW4YASABKAlCA4ABARIlCgdzZXNzaW9uGAIgASgLMhQud2F5c3RvbmUudjEuU2Vzc2lvbiJlChVDaGFuZ2VQYXNzd29yZFJlcXVlc3QSJwoQY3VycmVudF9wYXNzd29yZBgBIAEoCUINgAEBukgHcgUQARiAAhIjCgxuZXdfcGFzc3dvcmQYAiABKAlCDYABAbpIB3IFEAoYgAIiGAoWQ2hhbmdlUGFzc3dvcmRSZXNwb25zZSIQCg5TaWduT3V0UmVxdWVzdCIRCg9TaWduT3V0UmVzcG9uc2Uy0RIKDkFjY291bnRTZXJ2aWNlEk4KBlNpZ25JbhIaLndheXN0b25lLnYxLlNpZ25JblJlcXVlc3QaGy53YXlzdG9uZS52MS5TaWduSW5SZXNwb25zZSILkAICgoAZBAgBMAESXQoLU2lnbkluRW1haWwSHy53YXlzdG9uZS52MS5TaWduSW5FbWFpbFJlcXVlc3QaIC53YXlzdG9uZS52MS5TaWduSW5FbWFpbFJlc3BvbnNlIguQAgKCgBkECAEwARJjCg1TaWduSW5JZFRva2VuEiEud2F5c3RvbmUudjEuU2lnbkluSWRUb2tlblJlcXVlc3QaIi53YXlzdG9uZS52MS5TaWduSW5JZFRva2VuUmVzcG9uc2UiC5ACAoKAGQQIATABEmYKDlNpZ25JbkV4dGVybmFsEiIud2F5c3RvbmUudjEuU2lnbkluRXh0ZXJuYWxSZXF1ZXN0GiMud2F5c3RvbmUudjEuU2lnbkluRXh0ZXJuYWxSZXNwb25zZSILkAICgoAZBBgFIAMSXQoLU2lnbkluU3RhZmYSHy53YXlzdG9uZS52MS5TaWduSW5TdGFmZlJlcXVlc3QaIC53YXlzdG9uZS52MS5TaWduSW5TdGFmZlJlc3BvbnNlIguQAgKCgBkECAEwARJpChBBY2NlcHRJbnZpdGF0aW9uEiQud2F5c3RvbmUudjEuQWNjZXB0SW52aXRhdGlvblJlcXVlc3QaJS53YXlzdG9uZS52MS5BY2NlcHRJbnZpdGF0aW9uUmVzcG9uc2UiCIKAGQQIATABElgKCkdldFNlc3Npb24SHi53YXlzdG9uZS52MS5HZXRTZXNzaW9uUmVxdWVzdBofLndheXN0b25lLnYxLkdldFNlc3Npb25SZXNwb25zZSIJkAIBgoAZAigBEl4KDFJlbmV3U2Vzc2lvbhIgLndheXN0b25lLnYxLlJlbmV3U2Vzc2lvblJlcXVlc3QaIS53YXlzdG9uZS52MS5SZW5ld1Nlc3Npb25SZXNwb25zZSIJkAICgoAZAhABEl4KDExpc3RTZXNzaW9ucxIgLndheXN0b25lLnYxLkxpc3RTZXNzaW9uc1JlcXVlc3QaIS53YXlzdG9uZS52MS5MaXN0U2Vzc2lvbnNSZXNwb25zZSIJkAIBgoAZAhABEmEKDVJldm9rZVNlc3Npb24SIS53YXlzdG9uZS52MS5SZXZva2VTZXNzaW9uUmVxdWVzdBoiLndheXN0b25lLnYxLlJldm9rZVNlc3Npb25SZXNwb25zZSIJkAICgoAZAhABEnMKE1Jldm9rZU90aGVyU2Vzc2lvbnMSJy53YXlzdG9uZS52MS5SZXZva2VPdGhlclNlc3Npb25zUmVxdWVzdBooLndheXN0b25lLnYxLlJldm9rZU90aGVyU2Vzc2lvbnNSZXNwb25zZSIJkAICgoAZAhABEk8KB1NpZ25PdXQSGy53YXlzdG9uZS52MS5TaWduT3V0UmVxdWVzdBocLndheXN0b25lLnYxLlNpZ25PdXRSZXNwb25zZSIJkAICgoAZAigBElgKCkdldEFjY291bnQSHi53YXlzdG9uZS52MS5HZXRBY2NvdW50UmVxdWVzdBofLndheXN0b25lLnYxLkdldEFjY291bnRSZXNwb25zZSIJkAIBgoAZAhABElcKCUxpbmtFbWFpbBIdLndheXN0b25lLnYxLkxpbmtFbWFpbFJlcXVlc3QaHi53YXlzdG9uZS52MS5MaW5rRW1haWxSZXNwb25zZSILkAICgoAZBBABMAESWgoKTGlua0RldmljZRIeLndheXN0b25lLnYxLkxpbmtEZXZpY2VSZXF1ZXN0Gh8ud2F5c3RvbmUudjEuTGlua0RldmljZVJlc3BvbnNlIguQAgKCgBkEEAEwARJdCgtMaW5rSWRUb2tlbhIfLndheXN0b25lLnYxLkxpbmtJZFRva2VuUmVxdWVzdBogLndheXN0b25lLnYxLkxpbmtJZFRva2VuUmVzcG9uc2UiC5ACAoKAGQQQATABEmAKDExpbmtFeHRlcm5hbBIgLndheXN0b25lLnYxLkxpbmtFeHRlcm5hbFJlcXVlc3QaIS53YXlzdG9uZS52MS5MaW5rRXh0ZXJuYWxSZXNwb25zZSILkAICgoAZBBgFIAMSZgoOVW5saW5rSWRlbnRpdHkSIi53YXlzdG9uZS52MS5VbmxpbmtJZGVudGl0eVJlcXVlc3QaIy53YXlzdG9uZS52MS5VbmxpbmtJZGVudGl0eVJlc3BvbnNlIguQAgKCgBkEEAEwARJlCg5DaGFuZ2VQYXNzd29yZBIiLndheXN0b25lLnYxLkNoYW5nZVBhc3N3b3JkUmVxdWVzdBojLndheXN0b25lLnYxLkNoYW5nZVBhc3N3b3JkUmVzcG9uc2UiCoKAGQYQARgBMAESeAoUUmVxdWVzdFBhc3N3b3JkUmVzZXQSKC53YXlzdG9uZS52MS5SZXF1ZXN0UGFzc3dvcmRSZXNldFJlcXVlc3QaKS53YXlzdG9uZS52MS5SZXF1ZXN0UGFzc3dvcmRSZXNldFJlc3BvbnNlIguQAgKCgBkECAEwARJzChNDcmVhdGVQYXNzd29yZFJlc2V0Eicud2F5c3RvbmUudjEuQ3JlYXRlUGFzc3dvcmRSZXNldFJlcXVlc3QaKC53YXlzdG9uZS52MS5DcmVhdGVQYXNzd29yZFJlc2V0UmVzcG9uc2UiCZACAoKAGQIYBBJgCg1SZXNldFBhc3N3b3JkEiEud2F5c3RvbmUudjEuUmVzZXRQYXNzd29yZFJlcXVlc3QaIi53YXlzdG9uZS52MS5SZXNldFBhc3N3b3JkUmVzcG9uc2UiCIKAGQQIATABEmEKDUV4cG9ydEFjY291bnQSIS53YXlzdG9uZS52MS5FeHBvcnRBY2NvdW50UmVxdWVzdBoiLndheXN0b25lLnYxLkV4cG9ydEFjY291bnRSZXNwb25zZSIJkAIBgoAZAhABEmMKDURlbGV0ZUFjY291bnQSIS53YXlzdG9uZS52MS5EZWxldGVBY2NvdW50UmVxdWVzdBoiLndheXN0b25lLnYxLkRlbGV0ZUFjY291bnRSZXNwb25zZSILkAICgoAZBBABMAFiBnByb3RvMw", [file_buf_validate_validate, file_waystone_v1_access, file_waystone_v1_account, file_waystone_v1_account_data]);
 
 /**
  * @generated from message waystone.v1.SignInRequest
@@ -150,7 +36,7 @@ export type SignInRequest = Message<"waystone.v1.SignInRequest"> & {
  * Use `create(SignInRequestSchema)` to create a new message.
  */
 export const SignInRequestSchema: GenMessage<SignInRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 2);
+  messageDesc(file_waystone_v1_account_service, 0);
 
 /**
  * @generated from message waystone.v1.SignInResponse
@@ -172,7 +58,7 @@ export type SignInResponse = Message<"waystone.v1.SignInResponse"> & {
  * Use `create(SignInResponseSchema)` to create a new message.
  */
 export const SignInResponseSchema: GenMessage<SignInResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 3);
+  messageDesc(file_waystone_v1_account_service, 1);
 
 /**
  * @generated from message waystone.v1.SignInEmailRequest
@@ -194,7 +80,7 @@ export type SignInEmailRequest = Message<"waystone.v1.SignInEmailRequest"> & {
  * Use `create(SignInEmailRequestSchema)` to create a new message.
  */
 export const SignInEmailRequestSchema: GenMessage<SignInEmailRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 4);
+  messageDesc(file_waystone_v1_account_service, 2);
 
 /**
  * @generated from message waystone.v1.SignInEmailResponse
@@ -216,7 +102,7 @@ export type SignInEmailResponse = Message<"waystone.v1.SignInEmailResponse"> & {
  * Use `create(SignInEmailResponseSchema)` to create a new message.
  */
 export const SignInEmailResponseSchema: GenMessage<SignInEmailResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 5);
+  messageDesc(file_waystone_v1_account_service, 3);
 
 /**
  * @generated from message waystone.v1.SignInIdTokenRequest
@@ -235,7 +121,7 @@ export type SignInIdTokenRequest = Message<"waystone.v1.SignInIdTokenRequest"> &
  * Use `create(SignInIdTokenRequestSchema)` to create a new message.
  */
 export const SignInIdTokenRequestSchema: GenMessage<SignInIdTokenRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 6);
+  messageDesc(file_waystone_v1_account_service, 4);
 
 /**
  * @generated from message waystone.v1.SignInIdTokenResponse
@@ -257,7 +143,7 @@ export type SignInIdTokenResponse = Message<"waystone.v1.SignInIdTokenResponse">
  * Use `create(SignInIdTokenResponseSchema)` to create a new message.
  */
 export const SignInIdTokenResponseSchema: GenMessage<SignInIdTokenResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 7);
+  messageDesc(file_waystone_v1_account_service, 5);
 
 /**
  * @generated from message waystone.v1.SignInExternalRequest
@@ -274,7 +160,7 @@ export type SignInExternalRequest = Message<"waystone.v1.SignInExternalRequest">
  * Use `create(SignInExternalRequestSchema)` to create a new message.
  */
 export const SignInExternalRequestSchema: GenMessage<SignInExternalRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 8);
+  messageDesc(file_waystone_v1_account_service, 6);
 
 /**
  * @generated from message waystone.v1.SignInExternalResponse
@@ -296,7 +182,7 @@ export type SignInExternalResponse = Message<"waystone.v1.SignInExternalResponse
  * Use `create(SignInExternalResponseSchema)` to create a new message.
  */
 export const SignInExternalResponseSchema: GenMessage<SignInExternalResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 9);
+  messageDesc(file_waystone_v1_account_service, 7);
 
 /**
  * @generated from message waystone.v1.SignInStaffRequest
@@ -318,7 +204,7 @@ export type SignInStaffRequest = Message<"waystone.v1.SignInStaffRequest"> & {
  * Use `create(SignInStaffRequestSchema)` to create a new message.
  */
 export const SignInStaffRequestSchema: GenMessage<SignInStaffRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 10);
+  messageDesc(file_waystone_v1_account_service, 8);
 
 /**
  * @generated from message waystone.v1.SignInStaffResponse
@@ -340,7 +226,7 @@ export type SignInStaffResponse = Message<"waystone.v1.SignInStaffResponse"> & {
  * Use `create(SignInStaffResponseSchema)` to create a new message.
  */
 export const SignInStaffResponseSchema: GenMessage<SignInStaffResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 11);
+  messageDesc(file_waystone_v1_account_service, 9);
 
 /**
  * @generated from message waystone.v1.AcceptInvitationRequest
@@ -369,7 +255,7 @@ export type AcceptInvitationRequest = Message<"waystone.v1.AcceptInvitationReque
  * Use `create(AcceptInvitationRequestSchema)` to create a new message.
  */
 export const AcceptInvitationRequestSchema: GenMessage<AcceptInvitationRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 12);
+  messageDesc(file_waystone_v1_account_service, 10);
 
 /**
  * @generated from message waystone.v1.AcceptInvitationResponse
@@ -391,7 +277,7 @@ export type AcceptInvitationResponse = Message<"waystone.v1.AcceptInvitationResp
  * Use `create(AcceptInvitationResponseSchema)` to create a new message.
  */
 export const AcceptInvitationResponseSchema: GenMessage<AcceptInvitationResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 13);
+  messageDesc(file_waystone_v1_account_service, 11);
 
 /**
  * @generated from message waystone.v1.GetSessionRequest
@@ -404,7 +290,7 @@ export type GetSessionRequest = Message<"waystone.v1.GetSessionRequest"> & {
  * Use `create(GetSessionRequestSchema)` to create a new message.
  */
 export const GetSessionRequestSchema: GenMessage<GetSessionRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 14);
+  messageDesc(file_waystone_v1_account_service, 12);
 
 /**
  * @generated from message waystone.v1.GetSessionResponse
@@ -421,7 +307,7 @@ export type GetSessionResponse = Message<"waystone.v1.GetSessionResponse"> & {
  * Use `create(GetSessionResponseSchema)` to create a new message.
  */
 export const GetSessionResponseSchema: GenMessage<GetSessionResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 15);
+  messageDesc(file_waystone_v1_account_service, 13);
 
 /**
  * @generated from message waystone.v1.RenewSessionRequest
@@ -434,7 +320,7 @@ export type RenewSessionRequest = Message<"waystone.v1.RenewSessionRequest"> & {
  * Use `create(RenewSessionRequestSchema)` to create a new message.
  */
 export const RenewSessionRequestSchema: GenMessage<RenewSessionRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 16);
+  messageDesc(file_waystone_v1_account_service, 14);
 
 /**
  * @generated from message waystone.v1.RenewSessionResponse
@@ -458,7 +344,7 @@ export type RenewSessionResponse = Message<"waystone.v1.RenewSessionResponse"> &
  * Use `create(RenewSessionResponseSchema)` to create a new message.
  */
 export const RenewSessionResponseSchema: GenMessage<RenewSessionResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 17);
+  messageDesc(file_waystone_v1_account_service, 15);
 
 /**
  * @generated from message waystone.v1.ListSessionsRequest
@@ -480,7 +366,7 @@ export type ListSessionsRequest = Message<"waystone.v1.ListSessionsRequest"> & {
  * Use `create(ListSessionsRequestSchema)` to create a new message.
  */
 export const ListSessionsRequestSchema: GenMessage<ListSessionsRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 18);
+  messageDesc(file_waystone_v1_account_service, 16);
 
 /**
  * @generated from message waystone.v1.ListSessionsResponse
@@ -502,7 +388,7 @@ export type ListSessionsResponse = Message<"waystone.v1.ListSessionsResponse"> &
  * Use `create(ListSessionsResponseSchema)` to create a new message.
  */
 export const ListSessionsResponseSchema: GenMessage<ListSessionsResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 19);
+  messageDesc(file_waystone_v1_account_service, 17);
 
 /**
  * @generated from message waystone.v1.RevokeSessionRequest
@@ -521,7 +407,7 @@ export type RevokeSessionRequest = Message<"waystone.v1.RevokeSessionRequest"> &
  * Use `create(RevokeSessionRequestSchema)` to create a new message.
  */
 export const RevokeSessionRequestSchema: GenMessage<RevokeSessionRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 20);
+  messageDesc(file_waystone_v1_account_service, 18);
 
 /**
  * @generated from message waystone.v1.RevokeSessionResponse
@@ -534,7 +420,7 @@ export type RevokeSessionResponse = Message<"waystone.v1.RevokeSessionResponse">
  * Use `create(RevokeSessionResponseSchema)` to create a new message.
  */
 export const RevokeSessionResponseSchema: GenMessage<RevokeSessionResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 21);
+  messageDesc(file_waystone_v1_account_service, 19);
 
 /**
  * @generated from message waystone.v1.RevokeOtherSessionsRequest
@@ -547,7 +433,7 @@ export type RevokeOtherSessionsRequest = Message<"waystone.v1.RevokeOtherSession
  * Use `create(RevokeOtherSessionsRequestSchema)` to create a new message.
  */
 export const RevokeOtherSessionsRequestSchema: GenMessage<RevokeOtherSessionsRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 22);
+  messageDesc(file_waystone_v1_account_service, 20);
 
 /**
  * @generated from message waystone.v1.RevokeOtherSessionsResponse
@@ -560,7 +446,7 @@ export type RevokeOtherSessionsResponse = Message<"waystone.v1.RevokeOtherSessio
  * Use `create(RevokeOtherSessionsResponseSchema)` to create a new message.
  */
 export const RevokeOtherSessionsResponseSchema: GenMessage<RevokeOtherSessionsResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 23);
+  messageDesc(file_waystone_v1_account_service, 21);
 
 /**
  * @generated from message waystone.v1.ResetPasswordRequest
@@ -584,7 +470,7 @@ export type ResetPasswordRequest = Message<"waystone.v1.ResetPasswordRequest"> &
  * Use `create(ResetPasswordRequestSchema)` to create a new message.
  */
 export const ResetPasswordRequestSchema: GenMessage<ResetPasswordRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 24);
+  messageDesc(file_waystone_v1_account_service, 22);
 
 /**
  * @generated from message waystone.v1.ResetPasswordResponse
@@ -606,7 +492,7 @@ export type ResetPasswordResponse = Message<"waystone.v1.ResetPasswordResponse">
  * Use `create(ResetPasswordResponseSchema)` to create a new message.
  */
 export const ResetPasswordResponseSchema: GenMessage<ResetPasswordResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 25);
+  messageDesc(file_waystone_v1_account_service, 23);
 
 /**
  * @generated from message waystone.v1.ChangePasswordRequest
@@ -628,7 +514,7 @@ export type ChangePasswordRequest = Message<"waystone.v1.ChangePasswordRequest">
  * Use `create(ChangePasswordRequestSchema)` to create a new message.
  */
 export const ChangePasswordRequestSchema: GenMessage<ChangePasswordRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 26);
+  messageDesc(file_waystone_v1_account_service, 24);
 
 /**
  * @generated from message waystone.v1.ChangePasswordResponse
@@ -641,7 +527,7 @@ export type ChangePasswordResponse = Message<"waystone.v1.ChangePasswordResponse
  * Use `create(ChangePasswordResponseSchema)` to create a new message.
  */
 export const ChangePasswordResponseSchema: GenMessage<ChangePasswordResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 27);
+  messageDesc(file_waystone_v1_account_service, 25);
 
 /**
  * @generated from message waystone.v1.SignOutRequest
@@ -654,7 +540,7 @@ export type SignOutRequest = Message<"waystone.v1.SignOutRequest"> & {
  * Use `create(SignOutRequestSchema)` to create a new message.
  */
 export const SignOutRequestSchema: GenMessage<SignOutRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 28);
+  messageDesc(file_waystone_v1_account_service, 26);
 
 /**
  * @generated from message waystone.v1.SignOutResponse
@@ -667,7 +553,7 @@ export type SignOutResponse = Message<"waystone.v1.SignOutResponse"> & {
  * Use `create(SignOutResponseSchema)` to create a new message.
  */
 export const SignOutResponseSchema: GenMessage<SignOutResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_account_service, 29);
+  messageDesc(file_waystone_v1_account_service, 27);
 
 /**
  * AccountService signs players and staff in. Send the token that it returns with every other
@@ -897,6 +783,27 @@ export const AccountService: GenService<{
     methodKind: "unary";
     input: typeof ResetPasswordRequestSchema;
     output: typeof ResetPasswordResponseSchema;
+  },
+  /**
+   * ExportAccount returns all that is kept of the caller, a page at a time.
+   *
+   * @generated from rpc waystone.v1.AccountService.ExportAccount
+   */
+  exportAccount: {
+    methodKind: "unary";
+    input: typeof ExportAccountRequestSchema;
+    output: typeof ExportAccountResponseSchema;
+  },
+  /**
+   * DeleteAccount removes the caller's account and characters at once and for good, and takes their
+   * names out of what remains. Sent again, it gets NOT_SIGNED_IN.
+   *
+   * @generated from rpc waystone.v1.AccountService.DeleteAccount
+   */
+  deleteAccount: {
+    methodKind: "unary";
+    input: typeof DeleteAccountRequestSchema;
+    output: typeof DeleteAccountResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_waystone_v1_account_service, 0);
