@@ -27,6 +27,8 @@ type APIKey struct {
 	Role int32 `json:"role,omitempty"`
 	// Each a waystone.v1.Scope.
 	Scopes []int32 `json:"scopes,omitempty"`
+	// Creator holds the value of the "creator" field.
+	Creator string `json:"creator,omitempty"`
 	// CreateTime holds the value of the "create_time" field.
 	CreateTime   time.Time `json:"create_time,omitempty"`
 	selectValues sql.SelectValues
@@ -41,7 +43,7 @@ func (*APIKey) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case apikey.FieldRole:
 			values[i] = new(sql.NullInt64)
-		case apikey.FieldHash, apikey.FieldName:
+		case apikey.FieldHash, apikey.FieldName, apikey.FieldCreator:
 			values[i] = new(sql.NullString)
 		case apikey.FieldCreateTime:
 			values[i] = new(sql.NullTime)
@@ -93,6 +95,12 @@ func (_m *APIKey) assignValues(columns []string, values []any) error {
 				if err := json.Unmarshal(*value, &_m.Scopes); err != nil {
 					return fmt.Errorf("unmarshal field scopes: %w", err)
 				}
+			}
+		case apikey.FieldCreator:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field creator", values[i])
+			} else if value.Valid {
+				_m.Creator = value.String
 			}
 		case apikey.FieldCreateTime:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -146,6 +154,9 @@ func (_m *APIKey) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("scopes=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Scopes))
+	builder.WriteString(", ")
+	builder.WriteString("creator=")
+	builder.WriteString(_m.Creator)
 	builder.WriteString(", ")
 	builder.WriteString("create_time=")
 	builder.WriteString(_m.CreateTime.Format(time.ANSIC))

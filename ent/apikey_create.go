@@ -48,6 +48,12 @@ func (_c *APIKeyCreate) SetScopes(v []int32) *APIKeyCreate {
 	return _c
 }
 
+// SetCreator sets the "creator" field.
+func (_c *APIKeyCreate) SetCreator(v string) *APIKeyCreate {
+	_c.mutation.SetCreator(v)
+	return _c
+}
+
 // SetCreateTime sets the "create_time" field.
 func (_c *APIKeyCreate) SetCreateTime(v time.Time) *APIKeyCreate {
 	_c.mutation.SetCreateTime(v)
@@ -123,6 +129,9 @@ func (_c *APIKeyCreate) check() error {
 	if _, ok := _c.mutation.Scopes(); !ok {
 		return &ValidationError{Name: "scopes", err: errors.New(`ent: missing required field "APIKey.scopes"`)}
 	}
+	if _, ok := _c.mutation.Creator(); !ok {
+		return &ValidationError{Name: "creator", err: errors.New(`ent: missing required field "APIKey.creator"`)}
+	}
 	if _, ok := _c.mutation.CreateTime(); !ok {
 		return &ValidationError{Name: "create_time", err: errors.New(`ent: missing required field "APIKey.create_time"`)}
 	}
@@ -177,6 +186,10 @@ func (_c *APIKeyCreate) createSpec() (*APIKey, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Scopes(); ok {
 		_spec.SetField(apikey.FieldScopes, field.TypeJSON, value)
 		_node.Scopes = value
+	}
+	if value, ok := _c.mutation.Creator(); ok {
+		_spec.SetField(apikey.FieldCreator, field.TypeString, value)
+		_node.Creator = value
 	}
 	if value, ok := _c.mutation.CreateTime(); ok {
 		_spec.SetField(apikey.FieldCreateTime, field.TypeTime, value)
@@ -285,6 +298,18 @@ func (u *APIKeyUpsert) SetScopes(v []int32) *APIKeyUpsert {
 // UpdateScopes sets the "scopes" field to the value that was provided on create.
 func (u *APIKeyUpsert) UpdateScopes() *APIKeyUpsert {
 	u.SetExcluded(apikey.FieldScopes)
+	return u
+}
+
+// SetCreator sets the "creator" field.
+func (u *APIKeyUpsert) SetCreator(v string) *APIKeyUpsert {
+	u.Set(apikey.FieldCreator, v)
+	return u
+}
+
+// UpdateCreator sets the "creator" field to the value that was provided on create.
+func (u *APIKeyUpsert) UpdateCreator() *APIKeyUpsert {
+	u.SetExcluded(apikey.FieldCreator)
 	return u
 }
 
@@ -399,6 +424,20 @@ func (u *APIKeyUpsertOne) SetScopes(v []int32) *APIKeyUpsertOne {
 func (u *APIKeyUpsertOne) UpdateScopes() *APIKeyUpsertOne {
 	return u.Update(func(s *APIKeyUpsert) {
 		s.UpdateScopes()
+	})
+}
+
+// SetCreator sets the "creator" field.
+func (u *APIKeyUpsertOne) SetCreator(v string) *APIKeyUpsertOne {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.SetCreator(v)
+	})
+}
+
+// UpdateCreator sets the "creator" field to the value that was provided on create.
+func (u *APIKeyUpsertOne) UpdateCreator() *APIKeyUpsertOne {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.UpdateCreator()
 	})
 }
 
@@ -680,6 +719,20 @@ func (u *APIKeyUpsertBulk) SetScopes(v []int32) *APIKeyUpsertBulk {
 func (u *APIKeyUpsertBulk) UpdateScopes() *APIKeyUpsertBulk {
 	return u.Update(func(s *APIKeyUpsert) {
 		s.UpdateScopes()
+	})
+}
+
+// SetCreator sets the "creator" field.
+func (u *APIKeyUpsertBulk) SetCreator(v string) *APIKeyUpsertBulk {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.SetCreator(v)
+	})
+}
+
+// UpdateCreator sets the "creator" field to the value that was provided on create.
+func (u *APIKeyUpsertBulk) UpdateCreator() *APIKeyUpsertBulk {
+	return u.Update(func(s *APIKeyUpsert) {
+		s.UpdateCreator()
 	})
 }
 

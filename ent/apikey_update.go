@@ -89,6 +89,20 @@ func (_u *APIKeyUpdate) AppendScopes(v []int32) *APIKeyUpdate {
 	return _u
 }
 
+// SetCreator sets the "creator" field.
+func (_u *APIKeyUpdate) SetCreator(v string) *APIKeyUpdate {
+	_u.mutation.SetCreator(v)
+	return _u
+}
+
+// SetNillableCreator sets the "creator" field if the given value is not nil.
+func (_u *APIKeyUpdate) SetNillableCreator(v *string) *APIKeyUpdate {
+	if v != nil {
+		_u.SetCreator(*v)
+	}
+	return _u
+}
+
 // Mutation returns the APIKeyMutation object of the builder.
 func (_u *APIKeyUpdate) Mutation() *APIKeyMutation {
 	return _u.mutation
@@ -149,6 +163,9 @@ func (_u *APIKeyUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 		_spec.AddModifier(func(u *sql.UpdateBuilder) {
 			sqljson.Append(u, apikey.FieldScopes, value)
 		})
+	}
+	if value, ok := _u.mutation.Creator(); ok {
+		_spec.SetField(apikey.FieldCreator, field.TypeString, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -228,6 +245,20 @@ func (_u *APIKeyUpdateOne) SetScopes(v []int32) *APIKeyUpdateOne {
 // AppendScopes appends value to the "scopes" field.
 func (_u *APIKeyUpdateOne) AppendScopes(v []int32) *APIKeyUpdateOne {
 	_u.mutation.AppendScopes(v)
+	return _u
+}
+
+// SetCreator sets the "creator" field.
+func (_u *APIKeyUpdateOne) SetCreator(v string) *APIKeyUpdateOne {
+	_u.mutation.SetCreator(v)
+	return _u
+}
+
+// SetNillableCreator sets the "creator" field if the given value is not nil.
+func (_u *APIKeyUpdateOne) SetNillableCreator(v *string) *APIKeyUpdateOne {
+	if v != nil {
+		_u.SetCreator(*v)
+	}
 	return _u
 }
 
@@ -321,6 +352,9 @@ func (_u *APIKeyUpdateOne) sqlSave(ctx context.Context) (_node *APIKey, err erro
 		_spec.AddModifier(func(u *sql.UpdateBuilder) {
 			sqljson.Append(u, apikey.FieldScopes, value)
 		})
+	}
+	if value, ok := _u.mutation.Creator(); ok {
+		_spec.SetField(apikey.FieldCreator, field.TypeString, value)
 	}
 	_node = &APIKey{config: _u.config}
 	_spec.Assign = _node.assignValues

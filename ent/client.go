@@ -19,12 +19,16 @@ import (
 	"github.com/waystone-games/waystone/ent/account"
 	"github.com/waystone-games/waystone/ent/allowance"
 	"github.com/waystone-games/waystone/ent/apikey"
+	"github.com/waystone-games/waystone/ent/arrival"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
+	"github.com/waystone-games/waystone/ent/delivery"
 	"github.com/waystone-games/waystone/ent/document"
 	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
+	"github.com/waystone-games/waystone/ent/feedpage"
+	"github.com/waystone-games/waystone/ent/grant"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
@@ -40,6 +44,7 @@ import (
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
 	"github.com/waystone-games/waystone/ent/storageentry"
+	"github.com/waystone-games/waystone/ent/webhook"
 	"github.com/waystone-games/waystone/ent/world"
 
 	stdsql "database/sql"
@@ -56,18 +61,26 @@ type Client struct {
 	Account *AccountClient
 	// Allowance is the client for interacting with the Allowance builders.
 	Allowance *AllowanceClient
+	// Arrival is the client for interacting with the Arrival builders.
+	Arrival *ArrivalClient
 	// Asset is the client for interacting with the Asset builders.
 	Asset *AssetClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
 	// Character is the client for interacting with the Character builders.
 	Character *CharacterClient
+	// Delivery is the client for interacting with the Delivery builders.
+	Delivery *DeliveryClient
 	// Document is the client for interacting with the Document builders.
 	Document *DocumentClient
 	// Draft is the client for interacting with the Draft builders.
 	Draft *DraftClient
 	// Edit is the client for interacting with the Edit builders.
 	Edit *EditClient
+	// FeedPage is the client for interacting with the FeedPage builders.
+	FeedPage *FeedPageClient
+	// Grant is the client for interacting with the Grant builders.
+	Grant *GrantClient
 	// HeraldEntry is the client for interacting with the HeraldEntry builders.
 	HeraldEntry *HeraldEntryClient
 	// Identity is the client for interacting with the Identity builders.
@@ -98,6 +111,8 @@ type Client struct {
 	Staff *StaffClient
 	// StorageEntry is the client for interacting with the StorageEntry builders.
 	StorageEntry *StorageEntryClient
+	// Webhook is the client for interacting with the Webhook builders.
+	Webhook *WebhookClient
 	// World is the client for interacting with the World builders.
 	World *WorldClient
 }
@@ -114,12 +129,16 @@ func (c *Client) init() {
 	c.APIKey = NewAPIKeyClient(c.config)
 	c.Account = NewAccountClient(c.config)
 	c.Allowance = NewAllowanceClient(c.config)
+	c.Arrival = NewArrivalClient(c.config)
 	c.Asset = NewAssetClient(c.config)
 	c.AuditEntry = NewAuditEntryClient(c.config)
 	c.Character = NewCharacterClient(c.config)
+	c.Delivery = NewDeliveryClient(c.config)
 	c.Document = NewDocumentClient(c.config)
 	c.Draft = NewDraftClient(c.config)
 	c.Edit = NewEditClient(c.config)
+	c.FeedPage = NewFeedPageClient(c.config)
+	c.Grant = NewGrantClient(c.config)
 	c.HeraldEntry = NewHeraldEntryClient(c.config)
 	c.Identity = NewIdentityClient(c.config)
 	c.Invitation = NewInvitationClient(c.config)
@@ -135,6 +154,7 @@ func (c *Client) init() {
 	c.Snapshot = NewSnapshotClient(c.config)
 	c.Staff = NewStaffClient(c.config)
 	c.StorageEntry = NewStorageEntryClient(c.config)
+	c.Webhook = NewWebhookClient(c.config)
 	c.World = NewWorldClient(c.config)
 }
 
@@ -231,12 +251,16 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		APIKey:        NewAPIKeyClient(cfg),
 		Account:       NewAccountClient(cfg),
 		Allowance:     NewAllowanceClient(cfg),
+		Arrival:       NewArrivalClient(cfg),
 		Asset:         NewAssetClient(cfg),
 		AuditEntry:    NewAuditEntryClient(cfg),
 		Character:     NewCharacterClient(cfg),
+		Delivery:      NewDeliveryClient(cfg),
 		Document:      NewDocumentClient(cfg),
 		Draft:         NewDraftClient(cfg),
 		Edit:          NewEditClient(cfg),
+		FeedPage:      NewFeedPageClient(cfg),
+		Grant:         NewGrantClient(cfg),
 		HeraldEntry:   NewHeraldEntryClient(cfg),
 		Identity:      NewIdentityClient(cfg),
 		Invitation:    NewInvitationClient(cfg),
@@ -252,6 +276,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Snapshot:      NewSnapshotClient(cfg),
 		Staff:         NewStaffClient(cfg),
 		StorageEntry:  NewStorageEntryClient(cfg),
+		Webhook:       NewWebhookClient(cfg),
 		World:         NewWorldClient(cfg),
 	}, nil
 }
@@ -275,12 +300,16 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		APIKey:        NewAPIKeyClient(cfg),
 		Account:       NewAccountClient(cfg),
 		Allowance:     NewAllowanceClient(cfg),
+		Arrival:       NewArrivalClient(cfg),
 		Asset:         NewAssetClient(cfg),
 		AuditEntry:    NewAuditEntryClient(cfg),
 		Character:     NewCharacterClient(cfg),
+		Delivery:      NewDeliveryClient(cfg),
 		Document:      NewDocumentClient(cfg),
 		Draft:         NewDraftClient(cfg),
 		Edit:          NewEditClient(cfg),
+		FeedPage:      NewFeedPageClient(cfg),
+		Grant:         NewGrantClient(cfg),
 		HeraldEntry:   NewHeraldEntryClient(cfg),
 		Identity:      NewIdentityClient(cfg),
 		Invitation:    NewInvitationClient(cfg),
@@ -296,6 +325,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Snapshot:      NewSnapshotClient(cfg),
 		Staff:         NewStaffClient(cfg),
 		StorageEntry:  NewStorageEntryClient(cfg),
+		Webhook:       NewWebhookClient(cfg),
 		World:         NewWorldClient(cfg),
 	}, nil
 }
@@ -326,10 +356,11 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.APIKey, c.Account, c.Allowance, c.Asset, c.AuditEntry, c.Character,
-		c.Document, c.Draft, c.Edit, c.HeraldEntry, c.Identity, c.Invitation,
-		c.JournalEntry, c.Move, c.Pack, c.PasswordReset, c.Preview, c.Receipt,
-		c.Release, c.Revision, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.World,
+		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
+		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
+		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
+		c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot, c.Staff,
+		c.StorageEntry, c.Webhook, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -339,10 +370,11 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.APIKey, c.Account, c.Allowance, c.Asset, c.AuditEntry, c.Character,
-		c.Document, c.Draft, c.Edit, c.HeraldEntry, c.Identity, c.Invitation,
-		c.JournalEntry, c.Move, c.Pack, c.PasswordReset, c.Preview, c.Receipt,
-		c.Release, c.Revision, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.World,
+		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
+		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
+		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
+		c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot, c.Staff,
+		c.StorageEntry, c.Webhook, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -357,18 +389,26 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Account.mutate(ctx, m)
 	case *AllowanceMutation:
 		return c.Allowance.mutate(ctx, m)
+	case *ArrivalMutation:
+		return c.Arrival.mutate(ctx, m)
 	case *AssetMutation:
 		return c.Asset.mutate(ctx, m)
 	case *AuditEntryMutation:
 		return c.AuditEntry.mutate(ctx, m)
 	case *CharacterMutation:
 		return c.Character.mutate(ctx, m)
+	case *DeliveryMutation:
+		return c.Delivery.mutate(ctx, m)
 	case *DocumentMutation:
 		return c.Document.mutate(ctx, m)
 	case *DraftMutation:
 		return c.Draft.mutate(ctx, m)
 	case *EditMutation:
 		return c.Edit.mutate(ctx, m)
+	case *FeedPageMutation:
+		return c.FeedPage.mutate(ctx, m)
+	case *GrantMutation:
+		return c.Grant.mutate(ctx, m)
 	case *HeraldEntryMutation:
 		return c.HeraldEntry.mutate(ctx, m)
 	case *IdentityMutation:
@@ -399,6 +439,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Staff.mutate(ctx, m)
 	case *StorageEntryMutation:
 		return c.StorageEntry.mutate(ctx, m)
+	case *WebhookMutation:
+		return c.Webhook.mutate(ctx, m)
 	case *WorldMutation:
 		return c.World.mutate(ctx, m)
 	default:
@@ -802,6 +844,139 @@ func (c *AllowanceClient) mutate(ctx context.Context, m *AllowanceMutation) (Val
 		return (&AllowanceDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Allowance mutation op: %q", m.Op())
+	}
+}
+
+// ArrivalClient is a client for the Arrival schema.
+type ArrivalClient struct {
+	config
+}
+
+// NewArrivalClient returns a client for the Arrival from the given config.
+func NewArrivalClient(c config) *ArrivalClient {
+	return &ArrivalClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `arrival.Hooks(f(g(h())))`.
+func (c *ArrivalClient) Use(hooks ...Hook) {
+	c.hooks.Arrival = append(c.hooks.Arrival, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `arrival.Intercept(f(g(h())))`.
+func (c *ArrivalClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Arrival = append(c.inters.Arrival, interceptors...)
+}
+
+// Create returns a builder for creating a Arrival entity.
+func (c *ArrivalClient) Create() *ArrivalCreate {
+	mutation := newArrivalMutation(c.config, OpCreate)
+	return &ArrivalCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Arrival entities.
+func (c *ArrivalClient) CreateBulk(builders ...*ArrivalCreate) *ArrivalCreateBulk {
+	return &ArrivalCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *ArrivalClient) MapCreateBulk(slice any, setFunc func(*ArrivalCreate, int)) *ArrivalCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &ArrivalCreateBulk{err: fmt.Errorf("calling to ArrivalClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*ArrivalCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &ArrivalCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Arrival.
+func (c *ArrivalClient) Update() *ArrivalUpdate {
+	mutation := newArrivalMutation(c.config, OpUpdate)
+	return &ArrivalUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *ArrivalClient) UpdateOne(_m *Arrival) *ArrivalUpdateOne {
+	mutation := newArrivalMutation(c.config, OpUpdateOne, withArrival(_m))
+	return &ArrivalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *ArrivalClient) UpdateOneID(id int) *ArrivalUpdateOne {
+	mutation := newArrivalMutation(c.config, OpUpdateOne, withArrivalID(id))
+	return &ArrivalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Arrival.
+func (c *ArrivalClient) Delete() *ArrivalDelete {
+	mutation := newArrivalMutation(c.config, OpDelete)
+	return &ArrivalDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *ArrivalClient) DeleteOne(_m *Arrival) *ArrivalDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *ArrivalClient) DeleteOneID(id int) *ArrivalDeleteOne {
+	builder := c.Delete().Where(arrival.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &ArrivalDeleteOne{builder}
+}
+
+// Query returns a query builder for Arrival.
+func (c *ArrivalClient) Query() *ArrivalQuery {
+	return &ArrivalQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeArrival},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Arrival entity by its id.
+func (c *ArrivalClient) Get(ctx context.Context, id int) (*Arrival, error) {
+	return c.Query().Where(arrival.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *ArrivalClient) GetX(ctx context.Context, id int) *Arrival {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *ArrivalClient) Hooks() []Hook {
+	return c.hooks.Arrival
+}
+
+// Interceptors returns the client interceptors.
+func (c *ArrivalClient) Interceptors() []Interceptor {
+	return c.inters.Arrival
+}
+
+func (c *ArrivalClient) mutate(ctx context.Context, m *ArrivalMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&ArrivalCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&ArrivalUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&ArrivalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&ArrivalDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Arrival mutation op: %q", m.Op())
 	}
 }
 
@@ -1236,6 +1411,155 @@ func (c *CharacterClient) mutate(ctx context.Context, m *CharacterMutation) (Val
 	}
 }
 
+// DeliveryClient is a client for the Delivery schema.
+type DeliveryClient struct {
+	config
+}
+
+// NewDeliveryClient returns a client for the Delivery from the given config.
+func NewDeliveryClient(c config) *DeliveryClient {
+	return &DeliveryClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `delivery.Hooks(f(g(h())))`.
+func (c *DeliveryClient) Use(hooks ...Hook) {
+	c.hooks.Delivery = append(c.hooks.Delivery, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `delivery.Intercept(f(g(h())))`.
+func (c *DeliveryClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Delivery = append(c.inters.Delivery, interceptors...)
+}
+
+// Create returns a builder for creating a Delivery entity.
+func (c *DeliveryClient) Create() *DeliveryCreate {
+	mutation := newDeliveryMutation(c.config, OpCreate)
+	return &DeliveryCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Delivery entities.
+func (c *DeliveryClient) CreateBulk(builders ...*DeliveryCreate) *DeliveryCreateBulk {
+	return &DeliveryCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *DeliveryClient) MapCreateBulk(slice any, setFunc func(*DeliveryCreate, int)) *DeliveryCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &DeliveryCreateBulk{err: fmt.Errorf("calling to DeliveryClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*DeliveryCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &DeliveryCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Delivery.
+func (c *DeliveryClient) Update() *DeliveryUpdate {
+	mutation := newDeliveryMutation(c.config, OpUpdate)
+	return &DeliveryUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *DeliveryClient) UpdateOne(_m *Delivery) *DeliveryUpdateOne {
+	mutation := newDeliveryMutation(c.config, OpUpdateOne, withDelivery(_m))
+	return &DeliveryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *DeliveryClient) UpdateOneID(id uuid.UUID) *DeliveryUpdateOne {
+	mutation := newDeliveryMutation(c.config, OpUpdateOne, withDeliveryID(id))
+	return &DeliveryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Delivery.
+func (c *DeliveryClient) Delete() *DeliveryDelete {
+	mutation := newDeliveryMutation(c.config, OpDelete)
+	return &DeliveryDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *DeliveryClient) DeleteOne(_m *Delivery) *DeliveryDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *DeliveryClient) DeleteOneID(id uuid.UUID) *DeliveryDeleteOne {
+	builder := c.Delete().Where(delivery.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &DeliveryDeleteOne{builder}
+}
+
+// Query returns a query builder for Delivery.
+func (c *DeliveryClient) Query() *DeliveryQuery {
+	return &DeliveryQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeDelivery},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Delivery entity by its id.
+func (c *DeliveryClient) Get(ctx context.Context, id uuid.UUID) (*Delivery, error) {
+	return c.Query().Where(delivery.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *DeliveryClient) GetX(ctx context.Context, id uuid.UUID) *Delivery {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryWebhook queries the webhook edge of a Delivery.
+func (c *DeliveryClient) QueryWebhook(_m *Delivery) *WebhookQuery {
+	query := (&WebhookClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(delivery.Table, delivery.FieldID, id),
+			sqlgraph.To(webhook.Table, webhook.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, delivery.WebhookTable, delivery.WebhookColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *DeliveryClient) Hooks() []Hook {
+	return c.hooks.Delivery
+}
+
+// Interceptors returns the client interceptors.
+func (c *DeliveryClient) Interceptors() []Interceptor {
+	return c.inters.Delivery
+}
+
+func (c *DeliveryClient) mutate(ctx context.Context, m *DeliveryMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&DeliveryCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&DeliveryUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&DeliveryUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&DeliveryDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Delivery mutation op: %q", m.Op())
+	}
+}
+
 // DocumentClient is a client for the Document schema.
 type DocumentClient struct {
 	config
@@ -1664,6 +1988,304 @@ func (c *EditClient) mutate(ctx context.Context, m *EditMutation) (Value, error)
 		return (&EditDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Edit mutation op: %q", m.Op())
+	}
+}
+
+// FeedPageClient is a client for the FeedPage schema.
+type FeedPageClient struct {
+	config
+}
+
+// NewFeedPageClient returns a client for the FeedPage from the given config.
+func NewFeedPageClient(c config) *FeedPageClient {
+	return &FeedPageClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `feedpage.Hooks(f(g(h())))`.
+func (c *FeedPageClient) Use(hooks ...Hook) {
+	c.hooks.FeedPage = append(c.hooks.FeedPage, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `feedpage.Intercept(f(g(h())))`.
+func (c *FeedPageClient) Intercept(interceptors ...Interceptor) {
+	c.inters.FeedPage = append(c.inters.FeedPage, interceptors...)
+}
+
+// Create returns a builder for creating a FeedPage entity.
+func (c *FeedPageClient) Create() *FeedPageCreate {
+	mutation := newFeedPageMutation(c.config, OpCreate)
+	return &FeedPageCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of FeedPage entities.
+func (c *FeedPageClient) CreateBulk(builders ...*FeedPageCreate) *FeedPageCreateBulk {
+	return &FeedPageCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *FeedPageClient) MapCreateBulk(slice any, setFunc func(*FeedPageCreate, int)) *FeedPageCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &FeedPageCreateBulk{err: fmt.Errorf("calling to FeedPageClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*FeedPageCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &FeedPageCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for FeedPage.
+func (c *FeedPageClient) Update() *FeedPageUpdate {
+	mutation := newFeedPageMutation(c.config, OpUpdate)
+	return &FeedPageUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *FeedPageClient) UpdateOne(_m *FeedPage) *FeedPageUpdateOne {
+	mutation := newFeedPageMutation(c.config, OpUpdateOne, withFeedPage(_m))
+	return &FeedPageUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *FeedPageClient) UpdateOneID(id int) *FeedPageUpdateOne {
+	mutation := newFeedPageMutation(c.config, OpUpdateOne, withFeedPageID(id))
+	return &FeedPageUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for FeedPage.
+func (c *FeedPageClient) Delete() *FeedPageDelete {
+	mutation := newFeedPageMutation(c.config, OpDelete)
+	return &FeedPageDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *FeedPageClient) DeleteOne(_m *FeedPage) *FeedPageDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *FeedPageClient) DeleteOneID(id int) *FeedPageDeleteOne {
+	builder := c.Delete().Where(feedpage.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &FeedPageDeleteOne{builder}
+}
+
+// Query returns a query builder for FeedPage.
+func (c *FeedPageClient) Query() *FeedPageQuery {
+	return &FeedPageQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeFeedPage},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a FeedPage entity by its id.
+func (c *FeedPageClient) Get(ctx context.Context, id int) (*FeedPage, error) {
+	return c.Query().Where(feedpage.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *FeedPageClient) GetX(ctx context.Context, id int) *FeedPage {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryWorld queries the world edge of a FeedPage.
+func (c *FeedPageClient) QueryWorld(_m *FeedPage) *WorldQuery {
+	query := (&WorldClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(feedpage.Table, feedpage.FieldID, id),
+			sqlgraph.To(world.Table, world.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, feedpage.WorldTable, feedpage.WorldColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *FeedPageClient) Hooks() []Hook {
+	return c.hooks.FeedPage
+}
+
+// Interceptors returns the client interceptors.
+func (c *FeedPageClient) Interceptors() []Interceptor {
+	return c.inters.FeedPage
+}
+
+func (c *FeedPageClient) mutate(ctx context.Context, m *FeedPageMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&FeedPageCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&FeedPageUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&FeedPageUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&FeedPageDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown FeedPage mutation op: %q", m.Op())
+	}
+}
+
+// GrantClient is a client for the Grant schema.
+type GrantClient struct {
+	config
+}
+
+// NewGrantClient returns a client for the Grant from the given config.
+func NewGrantClient(c config) *GrantClient {
+	return &GrantClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `grant.Hooks(f(g(h())))`.
+func (c *GrantClient) Use(hooks ...Hook) {
+	c.hooks.Grant = append(c.hooks.Grant, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `grant.Intercept(f(g(h())))`.
+func (c *GrantClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Grant = append(c.inters.Grant, interceptors...)
+}
+
+// Create returns a builder for creating a Grant entity.
+func (c *GrantClient) Create() *GrantCreate {
+	mutation := newGrantMutation(c.config, OpCreate)
+	return &GrantCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Grant entities.
+func (c *GrantClient) CreateBulk(builders ...*GrantCreate) *GrantCreateBulk {
+	return &GrantCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *GrantClient) MapCreateBulk(slice any, setFunc func(*GrantCreate, int)) *GrantCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &GrantCreateBulk{err: fmt.Errorf("calling to GrantClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*GrantCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &GrantCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Grant.
+func (c *GrantClient) Update() *GrantUpdate {
+	mutation := newGrantMutation(c.config, OpUpdate)
+	return &GrantUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *GrantClient) UpdateOne(_m *Grant) *GrantUpdateOne {
+	mutation := newGrantMutation(c.config, OpUpdateOne, withGrant(_m))
+	return &GrantUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *GrantClient) UpdateOneID(id uuid.UUID) *GrantUpdateOne {
+	mutation := newGrantMutation(c.config, OpUpdateOne, withGrantID(id))
+	return &GrantUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Grant.
+func (c *GrantClient) Delete() *GrantDelete {
+	mutation := newGrantMutation(c.config, OpDelete)
+	return &GrantDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *GrantClient) DeleteOne(_m *Grant) *GrantDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *GrantClient) DeleteOneID(id uuid.UUID) *GrantDeleteOne {
+	builder := c.Delete().Where(grant.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &GrantDeleteOne{builder}
+}
+
+// Query returns a query builder for Grant.
+func (c *GrantClient) Query() *GrantQuery {
+	return &GrantQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeGrant},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Grant entity by its id.
+func (c *GrantClient) Get(ctx context.Context, id uuid.UUID) (*Grant, error) {
+	return c.Query().Where(grant.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *GrantClient) GetX(ctx context.Context, id uuid.UUID) *Grant {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryCharacter queries the character edge of a Grant.
+func (c *GrantClient) QueryCharacter(_m *Grant) *CharacterQuery {
+	query := (&CharacterClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(grant.Table, grant.FieldID, id),
+			sqlgraph.To(character.Table, character.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, grant.CharacterTable, grant.CharacterColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *GrantClient) Hooks() []Hook {
+	return c.hooks.Grant
+}
+
+// Interceptors returns the client interceptors.
+func (c *GrantClient) Interceptors() []Interceptor {
+	return c.inters.Grant
+}
+
+func (c *GrantClient) mutate(ctx context.Context, m *GrantMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&GrantCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&GrantUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&GrantUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&GrantDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Grant mutation op: %q", m.Op())
 	}
 }
 
@@ -3918,6 +4540,139 @@ func (c *StorageEntryClient) mutate(ctx context.Context, m *StorageEntryMutation
 	}
 }
 
+// WebhookClient is a client for the Webhook schema.
+type WebhookClient struct {
+	config
+}
+
+// NewWebhookClient returns a client for the Webhook from the given config.
+func NewWebhookClient(c config) *WebhookClient {
+	return &WebhookClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `webhook.Hooks(f(g(h())))`.
+func (c *WebhookClient) Use(hooks ...Hook) {
+	c.hooks.Webhook = append(c.hooks.Webhook, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `webhook.Intercept(f(g(h())))`.
+func (c *WebhookClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Webhook = append(c.inters.Webhook, interceptors...)
+}
+
+// Create returns a builder for creating a Webhook entity.
+func (c *WebhookClient) Create() *WebhookCreate {
+	mutation := newWebhookMutation(c.config, OpCreate)
+	return &WebhookCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Webhook entities.
+func (c *WebhookClient) CreateBulk(builders ...*WebhookCreate) *WebhookCreateBulk {
+	return &WebhookCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *WebhookClient) MapCreateBulk(slice any, setFunc func(*WebhookCreate, int)) *WebhookCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &WebhookCreateBulk{err: fmt.Errorf("calling to WebhookClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*WebhookCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &WebhookCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Webhook.
+func (c *WebhookClient) Update() *WebhookUpdate {
+	mutation := newWebhookMutation(c.config, OpUpdate)
+	return &WebhookUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *WebhookClient) UpdateOne(_m *Webhook) *WebhookUpdateOne {
+	mutation := newWebhookMutation(c.config, OpUpdateOne, withWebhook(_m))
+	return &WebhookUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *WebhookClient) UpdateOneID(id uuid.UUID) *WebhookUpdateOne {
+	mutation := newWebhookMutation(c.config, OpUpdateOne, withWebhookID(id))
+	return &WebhookUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Webhook.
+func (c *WebhookClient) Delete() *WebhookDelete {
+	mutation := newWebhookMutation(c.config, OpDelete)
+	return &WebhookDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *WebhookClient) DeleteOne(_m *Webhook) *WebhookDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *WebhookClient) DeleteOneID(id uuid.UUID) *WebhookDeleteOne {
+	builder := c.Delete().Where(webhook.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &WebhookDeleteOne{builder}
+}
+
+// Query returns a query builder for Webhook.
+func (c *WebhookClient) Query() *WebhookQuery {
+	return &WebhookQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeWebhook},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Webhook entity by its id.
+func (c *WebhookClient) Get(ctx context.Context, id uuid.UUID) (*Webhook, error) {
+	return c.Query().Where(webhook.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *WebhookClient) GetX(ctx context.Context, id uuid.UUID) *Webhook {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *WebhookClient) Hooks() []Hook {
+	return c.hooks.Webhook
+}
+
+// Interceptors returns the client interceptors.
+func (c *WebhookClient) Interceptors() []Interceptor {
+	return c.inters.Webhook
+}
+
+func (c *WebhookClient) mutate(ctx context.Context, m *WebhookMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&WebhookCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&WebhookUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&WebhookUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&WebhookDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Webhook mutation op: %q", m.Op())
+	}
+}
+
 // WorldClient is a client for the World schema.
 type WorldClient struct {
 	config
@@ -4086,16 +4841,16 @@ func (c *WorldClient) mutate(ctx context.Context, m *WorldMutation) (Value, erro
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		APIKey, Account, Allowance, Asset, AuditEntry, Character, Document, Draft, Edit,
-		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, PasswordReset,
-		Preview, Receipt, Release, Revision, Session, Snapshot, Staff, StorageEntry,
-		World []ent.Hook
+		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
+		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
+		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Release, Revision,
+		Session, Snapshot, Staff, StorageEntry, Webhook, World []ent.Hook
 	}
 	inters struct {
-		APIKey, Account, Allowance, Asset, AuditEntry, Character, Document, Draft, Edit,
-		HeraldEntry, Identity, Invitation, JournalEntry, Move, Pack, PasswordReset,
-		Preview, Receipt, Release, Revision, Session, Snapshot, Staff, StorageEntry,
-		World []ent.Interceptor
+		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
+		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
+		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Release, Revision,
+		Session, Snapshot, Staff, StorageEntry, Webhook, World []ent.Interceptor
 	}
 )
 

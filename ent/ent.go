@@ -15,12 +15,16 @@ import (
 	"github.com/waystone-games/waystone/ent/account"
 	"github.com/waystone-games/waystone/ent/allowance"
 	"github.com/waystone-games/waystone/ent/apikey"
+	"github.com/waystone-games/waystone/ent/arrival"
 	"github.com/waystone-games/waystone/ent/asset"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
+	"github.com/waystone-games/waystone/ent/delivery"
 	"github.com/waystone-games/waystone/ent/document"
 	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
+	"github.com/waystone-games/waystone/ent/feedpage"
+	"github.com/waystone-games/waystone/ent/grant"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/invitation"
@@ -36,6 +40,7 @@ import (
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
 	"github.com/waystone-games/waystone/ent/storageentry"
+	"github.com/waystone-games/waystone/ent/webhook"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -100,12 +105,16 @@ func checkColumn(t, c string) error {
 			apikey.Table:        apikey.ValidColumn,
 			account.Table:       account.ValidColumn,
 			allowance.Table:     allowance.ValidColumn,
+			arrival.Table:       arrival.ValidColumn,
 			asset.Table:         asset.ValidColumn,
 			auditentry.Table:    auditentry.ValidColumn,
 			character.Table:     character.ValidColumn,
+			delivery.Table:      delivery.ValidColumn,
 			document.Table:      document.ValidColumn,
 			draft.Table:         draft.ValidColumn,
 			edit.Table:          edit.ValidColumn,
+			feedpage.Table:      feedpage.ValidColumn,
+			grant.Table:         grant.ValidColumn,
 			heraldentry.Table:   heraldentry.ValidColumn,
 			identity.Table:      identity.ValidColumn,
 			invitation.Table:    invitation.ValidColumn,
@@ -121,6 +130,7 @@ func checkColumn(t, c string) error {
 			snapshot.Table:      snapshot.ValidColumn,
 			staff.Table:         staff.ValidColumn,
 			storageentry.Table:  storageentry.ValidColumn,
+			webhook.Table:       webhook.ValidColumn,
 			world.Table:         world.ValidColumn,
 		})
 	})

@@ -8,7 +8,9 @@ import (
 	"github.com/waystone-games/waystone/ent/apikey"
 	"github.com/waystone-games/waystone/ent/auditentry"
 	"github.com/waystone-games/waystone/ent/character"
+	"github.com/waystone-games/waystone/ent/delivery"
 	"github.com/waystone-games/waystone/ent/draft"
+	"github.com/waystone-games/waystone/ent/grant"
 	"github.com/waystone-games/waystone/ent/heraldentry"
 	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/journalentry"
@@ -18,6 +20,7 @@ import (
 	"github.com/waystone-games/waystone/ent/schema"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/staff"
+	"github.com/waystone-games/waystone/ent/webhook"
 	"github.com/waystone-games/waystone/ent/world"
 )
 
@@ -85,6 +88,16 @@ func init() {
 	characterDescID := characterFields[0].Descriptor()
 	// character.DefaultID holds the default value on creation for the id field.
 	character.DefaultID = characterDescID.Default.(func() uuid.UUID)
+	deliveryFields := schema.Delivery{}.Fields()
+	_ = deliveryFields
+	// deliveryDescFailures is the schema descriptor for failures field.
+	deliveryDescFailures := deliveryFields[9].Descriptor()
+	// delivery.DefaultFailures holds the default value on creation for the failures field.
+	delivery.DefaultFailures = deliveryDescFailures.Default.(int32)
+	// deliveryDescID is the schema descriptor for id field.
+	deliveryDescID := deliveryFields[0].Descriptor()
+	// delivery.DefaultID holds the default value on creation for the id field.
+	delivery.DefaultID = deliveryDescID.Default.(func() uuid.UUID)
 	draftFields := schema.Draft{}.Fields()
 	_ = draftFields
 	// draftDescNote is the schema descriptor for note field.
@@ -99,6 +112,12 @@ func init() {
 	draftDescID := draftFields[0].Descriptor()
 	// draft.DefaultID holds the default value on creation for the id field.
 	draft.DefaultID = draftDescID.Default.(func() uuid.UUID)
+	grantFields := schema.Grant{}.Fields()
+	_ = grantFields
+	// grantDescID is the schema descriptor for id field.
+	grantDescID := grantFields[0].Descriptor()
+	// grant.DefaultID holds the default value on creation for the id field.
+	grant.DefaultID = grantDescID.Default.(func() uuid.UUID)
 	heraldentryFields := schema.HeraldEntry{}.Fields()
 	_ = heraldentryFields
 	// heraldentryDescID is the schema descriptor for id field.
@@ -151,6 +170,16 @@ func init() {
 	staffDescID := staffFields[0].Descriptor()
 	// staff.DefaultID holds the default value on creation for the id field.
 	staff.DefaultID = staffDescID.Default.(func() uuid.UUID)
+	webhookFields := schema.Webhook{}.Fields()
+	_ = webhookFields
+	// webhookDescFormerSecret is the schema descriptor for former_secret field.
+	webhookDescFormerSecret := webhookFields[6].Descriptor()
+	// webhook.DefaultFormerSecret holds the default value on creation for the former_secret field.
+	webhook.DefaultFormerSecret = webhookDescFormerSecret.Default.(string)
+	// webhookDescID is the schema descriptor for id field.
+	webhookDescID := webhookFields[0].Descriptor()
+	// webhook.DefaultID holds the default value on creation for the id field.
+	webhook.DefaultID = webhookDescID.Default.(func() uuid.UUID)
 	worldFields := schema.World{}.Fields()
 	_ = worldFields
 	// worldDescHeraldLength is the schema descriptor for herald_length field.

@@ -20,18 +20,26 @@ type Tx struct {
 	Account *AccountClient
 	// Allowance is the client for interacting with the Allowance builders.
 	Allowance *AllowanceClient
+	// Arrival is the client for interacting with the Arrival builders.
+	Arrival *ArrivalClient
 	// Asset is the client for interacting with the Asset builders.
 	Asset *AssetClient
 	// AuditEntry is the client for interacting with the AuditEntry builders.
 	AuditEntry *AuditEntryClient
 	// Character is the client for interacting with the Character builders.
 	Character *CharacterClient
+	// Delivery is the client for interacting with the Delivery builders.
+	Delivery *DeliveryClient
 	// Document is the client for interacting with the Document builders.
 	Document *DocumentClient
 	// Draft is the client for interacting with the Draft builders.
 	Draft *DraftClient
 	// Edit is the client for interacting with the Edit builders.
 	Edit *EditClient
+	// FeedPage is the client for interacting with the FeedPage builders.
+	FeedPage *FeedPageClient
+	// Grant is the client for interacting with the Grant builders.
+	Grant *GrantClient
 	// HeraldEntry is the client for interacting with the HeraldEntry builders.
 	HeraldEntry *HeraldEntryClient
 	// Identity is the client for interacting with the Identity builders.
@@ -62,6 +70,8 @@ type Tx struct {
 	Staff *StaffClient
 	// StorageEntry is the client for interacting with the StorageEntry builders.
 	StorageEntry *StorageEntryClient
+	// Webhook is the client for interacting with the Webhook builders.
+	Webhook *WebhookClient
 	// World is the client for interacting with the World builders.
 	World *WorldClient
 
@@ -198,12 +208,16 @@ func (tx *Tx) init() {
 	tx.APIKey = NewAPIKeyClient(tx.config)
 	tx.Account = NewAccountClient(tx.config)
 	tx.Allowance = NewAllowanceClient(tx.config)
+	tx.Arrival = NewArrivalClient(tx.config)
 	tx.Asset = NewAssetClient(tx.config)
 	tx.AuditEntry = NewAuditEntryClient(tx.config)
 	tx.Character = NewCharacterClient(tx.config)
+	tx.Delivery = NewDeliveryClient(tx.config)
 	tx.Document = NewDocumentClient(tx.config)
 	tx.Draft = NewDraftClient(tx.config)
 	tx.Edit = NewEditClient(tx.config)
+	tx.FeedPage = NewFeedPageClient(tx.config)
+	tx.Grant = NewGrantClient(tx.config)
 	tx.HeraldEntry = NewHeraldEntryClient(tx.config)
 	tx.Identity = NewIdentityClient(tx.config)
 	tx.Invitation = NewInvitationClient(tx.config)
@@ -219,6 +233,7 @@ func (tx *Tx) init() {
 	tx.Snapshot = NewSnapshotClient(tx.config)
 	tx.Staff = NewStaffClient(tx.config)
 	tx.StorageEntry = NewStorageEntryClient(tx.config)
+	tx.Webhook = NewWebhookClient(tx.config)
 	tx.World = NewWorldClient(tx.config)
 }
 

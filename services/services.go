@@ -22,7 +22,9 @@ import (
 	"github.com/waystone-games/waystone/services/internal/character"
 	"github.com/waystone-games/waystone/services/internal/combat"
 	"github.com/waystone-games/waystone/services/internal/event"
+	"github.com/waystone-games/waystone/services/internal/feed"
 	"github.com/waystone-games/waystone/services/internal/gate"
+	"github.com/waystone-games/waystone/services/internal/grant"
 	"github.com/waystone-games/waystone/services/internal/hunt"
 	"github.com/waystone-games/waystone/services/internal/npc"
 	"github.com/waystone-games/waystone/services/internal/overworld"
@@ -30,6 +32,7 @@ import (
 	"github.com/waystone-games/waystone/services/internal/run"
 	"github.com/waystone-games/waystone/services/internal/storage"
 	"github.com/waystone-games/waystone/services/internal/travel"
+	"github.com/waystone-games/waystone/services/internal/webhooks"
 )
 
 const (
@@ -79,7 +82,10 @@ func New(s *store.Store, o Options) http.Handler {
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
 	mount(event.DropSlowReaders(rpc.NewEventServiceHandler(event.New(s), guarded)))
+	mount(rpc.NewFeedServiceHandler(feed.New(s), guarded))
+	mount(rpc.NewGrantServiceHandler(grant.New(s), guarded))
 	mount(rpc.NewHuntServiceHandler(hunt.New(s), guarded))
+	mount(rpc.NewInboxServiceHandler(grant.NewInbox(s), guarded))
 	mount(rpc.NewNpcServiceHandler(npc.New(s), guarded))
 	mount(rpc.NewOverworldServiceHandler(overworld.New(s), guarded))
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
@@ -87,6 +93,7 @@ func New(s *store.Store, o Options) http.Handler {
 	mount(rpc.NewRunServiceHandler(run.New(s), guarded))
 	mount(rpc.NewStorageServiceHandler(storage.New(s), guarded, connect.WithReadMaxBytes(maxStorageBytes)))
 	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
+	mount(rpc.NewWebhookServiceHandler(webhooks.New(s), guarded))
 
 	reflector := grpcreflect.NewStaticReflector(names...)
 	mux.Handle(grpcreflect.NewHandlerV1(reflector, limits))

@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"github.com/google/uuid"
 
@@ -54,17 +52,7 @@ func (c *createKeyCommand) powers() (p store.Powers, err error) {
 			p.Role = role
 		}
 	}
-	if len(c.Scope) == 0 {
-		return p, errors.New("--scope must name something that the key may do")
-	}
 	return p, nil
-}
-
-func (c *createKeyCommand) Validate() error {
-	if len(c.Name) > 64 || strings.ContainsFunc(c.Name, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
-		return errors.New("--name must be one line of at most 64 bytes")
-	}
-	return nil
 }
 
 func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand, term terminal) error {
@@ -117,11 +105,5 @@ type revokeKeyCommand struct {
 }
 
 func (c *revokeKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
-	return keys.Database.visit(ctx, func(s *store.Store) error {
-		found, err := s.RevokeKey(ctx, c.ID)
-		if err == nil && !found {
-			return fmt.Errorf("no key has the id %s; see waystone keys list", c.ID)
-		}
-		return err
-	})
+	return keys.Database.visit(ctx, func(s *store.Store) error { return s.RevokeKey(ctx, c.ID) })
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/netip"
 	"os"
 	"strconv"
 	"sync"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/waystone-games/waystone/console"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/webhook"
 	"github.com/waystone-games/waystone/services"
 )
 
@@ -31,10 +33,11 @@ type serveCommand struct {
 
 	CORSOrigin []services.Origin `name:"cors-origin" placeholder:"ORIGIN" help:"Let the pages of an origin, such as https://game.example.com, call the API. May be repeated."`
 
-	MaxCharacters    int           `default:"10" help:"The most characters that one account may have."`
-	JournalRetention time.Duration `default:"720h" help:"How long a character's history is kept: at least 24h."`
-	LogLevel         slog.Level    `default:"info" help:"debug, info, warn or error. At debug, every call is logged."`
-	LogFormat        string        `default:"text" enum:"text,json" help:"text or json."`
+	MaxCharacters    int            `default:"10" help:"The most characters that one account may have."`
+	JournalRetention time.Duration  `default:"720h" help:"How long a character's history is kept: at least 24h."`
+	WebhookAllow     []netip.Prefix `placeholder:"CIDR" help:"A private or loopback range that webhooks may reach, such as 10.2.0.0/16 or 127.0.0.1/32."`
+	LogLevel         slog.Level     `default:"info" help:"debug, info, warn or error. At debug, every call is logged."`
+	LogFormat        string         `default:"text" enum:"text,json" help:"text or json."`
 }
 
 func (c *serveCommand) Validate() error {
@@ -59,7 +62,10 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	}
 	defer func() { _ = listener.Close() }() // Serving closes it too.
 
-	db, err := c.Database.open(ctx, store.Options{MaxCharacters: c.MaxCharacters, SessionLife: c.Accounts.SessionLife, PasswordLimit: c.Accounts.PasswordLimit, Log: log})
+	db, err := c.Database.open(ctx, store.Options{
+		MaxCharacters: c.MaxCharacters, SessionLife: c.Accounts.SessionLife, PasswordLimit: c.Accounts.PasswordLimit,
+		Webhooks: webhook.NewSender(c.WebhookAllow), Log: log,
+	})
 	if err != nil {
 		return err
 	}

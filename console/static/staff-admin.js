@@ -1,4 +1,4 @@
-// Marks the balance settings that were changed, and copies an invitation's link.
+// Marks the balance settings that were changed, and copies a link or a secret that is shown once.
 
 const dials = [...document.querySelectorAll(".dial")].flatMap((row) => {
   const [was, typed] = row.querySelectorAll("input");

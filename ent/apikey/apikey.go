@@ -20,6 +20,8 @@ const (
 	FieldRole = "role"
 	// FieldScopes holds the string denoting the scopes field in the database.
 	FieldScopes = "scopes"
+	// FieldCreator holds the string denoting the creator field in the database.
+	FieldCreator = "creator"
 	// FieldCreateTime holds the string denoting the create_time field in the database.
 	FieldCreateTime = "create_time"
 	// Table holds the table name of the apikey in the database.
@@ -33,6 +35,7 @@ var Columns = []string{
 	FieldName,
 	FieldRole,
 	FieldScopes,
+	FieldCreator,
 	FieldCreateTime,
 }
 
@@ -72,6 +75,11 @@ func ByName(opts ...sql.OrderTermOption) OrderOption {
 // ByRole orders the results by the role field.
 func ByRole(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRole, opts...).ToFunc()
+}
+
+// ByCreator orders the results by the creator field.
+func ByCreator(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCreator, opts...).ToFunc()
 }
 
 // ByCreateTime orders the results by the create_time field.

@@ -16,6 +16,7 @@ var (
 		{Name: "name", Type: field.TypeString},
 		{Name: "role", Type: field.TypeInt32},
 		{Name: "scopes", Type: field.TypeJSON},
+		{Name: "creator", Type: field.TypeString},
 		{Name: "create_time", Type: field.TypeTime},
 	}
 	// APIKeysTable holds the schema information for the "api_keys" table.
@@ -46,6 +47,19 @@ var (
 		Name:       "allowances",
 		Columns:    AllowancesColumns,
 		PrimaryKey: []*schema.Column{AllowancesColumns[0]},
+	}
+	// ArrivalsColumns holds the columns for the "arrivals" table.
+	ArrivalsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "world_id", Type: field.TypeUUID},
+		{Name: "time", Type: field.TypeTime},
+		{Name: "entries", Type: field.TypeBytes},
+	}
+	// ArrivalsTable holds the schema information for the "arrivals" table.
+	ArrivalsTable = &schema.Table{
+		Name:       "arrivals",
+		Columns:    ArrivalsColumns,
+		PrimaryKey: []*schema.Column{ArrivalsColumns[0]},
 	}
 	// AssetsColumns holds the columns for the "assets" table.
 	AssetsColumns = []*schema.Column{
@@ -170,6 +184,64 @@ var (
 			},
 		},
 	}
+	// DeliveriesColumns holds the columns for the "deliveries" table.
+	DeliveriesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "character_id", Type: field.TypeUUID, Nullable: true},
+		{Name: "message_id", Type: field.TypeString},
+		{Name: "type", Type: field.TypeString},
+		{Name: "body", Type: field.TypeBytes},
+		{Name: "state", Type: field.TypeInt32},
+		{Name: "create_time", Type: field.TypeTime},
+		{Name: "next_time", Type: field.TypeTime, Nullable: true},
+		{Name: "failures", Type: field.TypeInt32, Default: 0},
+		{Name: "log", Type: field.TypeBytes, Nullable: true},
+		{Name: "webhook_id", Type: field.TypeUUID},
+	}
+	// DeliveriesTable holds the schema information for the "deliveries" table.
+	DeliveriesTable = &schema.Table{
+		Name:       "deliveries",
+		Columns:    DeliveriesColumns,
+		PrimaryKey: []*schema.Column{DeliveriesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "deliveries_webhooks_webhook",
+				Columns:    []*schema.Column{DeliveriesColumns[10]},
+				RefColumns: []*schema.Column{WebhooksColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "delivery_webhook_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{DeliveriesColumns[10], DeliveriesColumns[0]},
+			},
+			{
+				Name:    "delivery_webhook_id_state_id",
+				Unique:  false,
+				Columns: []*schema.Column{DeliveriesColumns[10], DeliveriesColumns[5], DeliveriesColumns[0]},
+			},
+			{
+				Name:    "delivery_webhook_id_next_time",
+				Unique:  false,
+				Columns: []*schema.Column{DeliveriesColumns[10], DeliveriesColumns[7]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "next_time IS NOT NULL",
+				},
+			},
+			{
+				Name:    "delivery_character_id",
+				Unique:  false,
+				Columns: []*schema.Column{DeliveriesColumns[1]},
+			},
+			{
+				Name:    "delivery_create_time",
+				Unique:  false,
+				Columns: []*schema.Column{DeliveriesColumns[6]},
+			},
+		},
+	}
 	// DocumentsColumns holds the columns for the "documents" table.
 	DocumentsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString},
@@ -248,6 +320,75 @@ var (
 				Name:    "edit_draft_id_collection_key",
 				Unique:  true,
 				Columns: []*schema.Column{EditsColumns[5], EditsColumns[1], EditsColumns[2]},
+			},
+		},
+	}
+	// FeedPagesColumns holds the columns for the "feed_pages" table.
+	FeedPagesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "last", Type: field.TypeInt64},
+		{Name: "time", Type: field.TypeTime},
+		{Name: "entries", Type: field.TypeBytes},
+		{Name: "world_id", Type: field.TypeUUID},
+	}
+	// FeedPagesTable holds the schema information for the "feed_pages" table.
+	FeedPagesTable = &schema.Table{
+		Name:       "feed_pages",
+		Columns:    FeedPagesColumns,
+		PrimaryKey: []*schema.Column{FeedPagesColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "feed_pages_worlds_world",
+				Columns:    []*schema.Column{FeedPagesColumns[4]},
+				RefColumns: []*schema.Column{WorldsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "feedpage_world_id_last",
+				Unique:  true,
+				Columns: []*schema.Column{FeedPagesColumns[4], FeedPagesColumns[1]},
+			},
+			{
+				Name:    "feedpage_time",
+				Unique:  false,
+				Columns: []*schema.Column{FeedPagesColumns[2]},
+			},
+		},
+	}
+	// GrantsColumns holds the columns for the "grants" table.
+	GrantsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "order_id", Type: field.TypeString, Unique: true},
+		{Name: "request_hash", Type: field.TypeString},
+		{Name: "pack_id", Type: field.TypeString},
+		{Name: "epoch", Type: field.TypeInt64},
+		{Name: "bundle", Type: field.TypeBytes},
+		{Name: "granter", Type: field.TypeString},
+		{Name: "create_time", Type: field.TypeTime},
+		{Name: "reverse_time", Type: field.TypeTime, Nullable: true},
+		{Name: "shortfall", Type: field.TypeBytes, Nullable: true},
+		{Name: "character_id", Type: field.TypeUUID, Nullable: true},
+	}
+	// GrantsTable holds the schema information for the "grants" table.
+	GrantsTable = &schema.Table{
+		Name:       "grants",
+		Columns:    GrantsColumns,
+		PrimaryKey: []*schema.Column{GrantsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "grants_characters_character",
+				Columns:    []*schema.Column{GrantsColumns[10]},
+				RefColumns: []*schema.Column{CharactersColumns[0]},
+				OnDelete:   schema.SetNull,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "grant_character_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{GrantsColumns[10], GrantsColumns[0]},
 			},
 		},
 	}
@@ -764,6 +905,24 @@ var (
 			},
 		},
 	}
+	// WebhooksColumns holds the columns for the "webhooks" table.
+	WebhooksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "url", Type: field.TypeString},
+		{Name: "types", Type: field.TypeJSON},
+		{Name: "pack_id", Type: field.TypeString},
+		{Name: "paused", Type: field.TypeBool},
+		{Name: "secret", Type: field.TypeString},
+		{Name: "former_secret", Type: field.TypeString, Default: ""},
+		{Name: "secret_time", Type: field.TypeTime},
+		{Name: "create_time", Type: field.TypeTime},
+	}
+	// WebhooksTable holds the schema information for the "webhooks" table.
+	WebhooksTable = &schema.Table{
+		Name:       "webhooks",
+		Columns:    WebhooksColumns,
+		PrimaryKey: []*schema.Column{WebhooksColumns[0]},
+	}
 	// WorldsColumns holds the columns for the "worlds" table.
 	WorldsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -804,12 +963,16 @@ var (
 		APIKeysTable,
 		AccountsTable,
 		AllowancesTable,
+		ArrivalsTable,
 		AssetsTable,
 		AuditEntriesTable,
 		CharactersTable,
+		DeliveriesTable,
 		DocumentsTable,
 		DraftsTable,
 		EditsTable,
+		FeedPagesTable,
+		GrantsTable,
 		HeraldTable,
 		IdentitiesTable,
 		InvitationsTable,
@@ -825,6 +988,7 @@ var (
 		SnapshotsTable,
 		StaffTable,
 		StorageTable,
+		WebhooksTable,
 		WorldsTable,
 	}
 )
@@ -832,8 +996,11 @@ var (
 func init() {
 	CharactersTable.ForeignKeys[0].RefTable = AccountsTable
 	CharactersTable.ForeignKeys[1].RefTable = WorldsTable
+	DeliveriesTable.ForeignKeys[0].RefTable = WebhooksTable
 	DraftsTable.ForeignKeys[0].RefTable = PacksTable
 	EditsTable.ForeignKeys[0].RefTable = DraftsTable
+	FeedPagesTable.ForeignKeys[0].RefTable = WorldsTable
+	GrantsTable.ForeignKeys[0].RefTable = CharactersTable
 	HeraldTable.ForeignKeys[0].RefTable = WorldsTable
 	HeraldTable.ForeignKeys[1].RefTable = CharactersTable
 	HeraldTable.ForeignKeys[2].RefTable = CharactersTable

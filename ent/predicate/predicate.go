@@ -15,6 +15,9 @@ type Account func(*sql.Selector)
 // Allowance is the predicate function for allowance builders.
 type Allowance func(*sql.Selector)
 
+// Arrival is the predicate function for arrival builders.
+type Arrival func(*sql.Selector)
+
 // Asset is the predicate function for asset builders.
 type Asset func(*sql.Selector)
 
@@ -24,6 +27,9 @@ type AuditEntry func(*sql.Selector)
 // Character is the predicate function for character builders.
 type Character func(*sql.Selector)
 
+// Delivery is the predicate function for delivery builders.
+type Delivery func(*sql.Selector)
+
 // Document is the predicate function for document builders.
 type Document func(*sql.Selector)
 
@@ -32,6 +38,12 @@ type Draft func(*sql.Selector)
 
 // Edit is the predicate function for edit builders.
 type Edit func(*sql.Selector)
+
+// FeedPage is the predicate function for feedpage builders.
+type FeedPage func(*sql.Selector)
+
+// Grant is the predicate function for grant builders.
+type Grant func(*sql.Selector)
 
 // HeraldEntry is the predicate function for heraldentry builders.
 type HeraldEntry func(*sql.Selector)
@@ -77,6 +89,9 @@ type Staff func(*sql.Selector)
 
 // StorageEntry is the predicate function for storageentry builders.
 type StorageEntry func(*sql.Selector)
+
+// Webhook is the predicate function for webhook builders.
+type Webhook func(*sql.Selector)
 
 // World is the predicate function for world builders.
 type World func(*sql.Selector)

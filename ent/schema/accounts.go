@@ -95,6 +95,7 @@ func (APIKey) Fields() []ent.Field {
 		field.String("name"),
 		field.Int32("role").Comment("A waystone.v1.Role, which may be unspecified."),
 		field.JSON("scopes", []int32{}).Comment("Each a waystone.v1.Scope."),
+		field.String("creator"),
 		field.Time("create_time").Immutable(),
 	}
 }

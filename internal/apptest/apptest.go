@@ -137,3 +137,6 @@ func Must[T any](value T, err error) func(testing.TB) T {
 		return value
 	}
 }
+
+// Database returns the URL of one with the bundled packs published, and no server on it.
+func Database(t testing.TB) string { return published.Database(t) }

@@ -27,7 +27,10 @@ type Client struct {
 	Character rpc.CharacterServiceClient
 	Combat    rpc.CombatServiceClient
 	Event     rpc.EventServiceClient
+	Feed      rpc.FeedServiceClient
+	Grant     rpc.GrantServiceClient
 	Hunt      rpc.HuntServiceClient
+	Inbox     rpc.InboxServiceClient
 	Npc       rpc.NpcServiceClient
 	Overworld rpc.OverworldServiceClient
 	Pack      rpc.PackServiceClient
@@ -35,6 +38,7 @@ type Client struct {
 	Run       rpc.RunServiceClient
 	Storage   rpc.StorageServiceClient
 	Travel    rpc.TravelServiceClient
+	Webhook   rpc.WebhookServiceClient
 }
 
 // Dial returns clients of the server at a URL. The token may be empty. Header alternates the
@@ -49,7 +53,10 @@ func Dial(url, token string, header ...string) *Client {
 		Character: rpc.NewCharacterServiceClient(web, url),
 		Combat:    rpc.NewCombatServiceClient(web, url),
 		Event:     rpc.NewEventServiceClient(web, url),
+		Feed:      rpc.NewFeedServiceClient(web, url),
+		Grant:     rpc.NewGrantServiceClient(web, url),
 		Hunt:      rpc.NewHuntServiceClient(web, url),
+		Inbox:     rpc.NewInboxServiceClient(web, url),
 		Npc:       rpc.NewNpcServiceClient(web, url),
 		Overworld: rpc.NewOverworldServiceClient(web, url),
 		Pack:      rpc.NewPackServiceClient(web, url),
@@ -57,6 +64,7 @@ func Dial(url, token string, header ...string) *Client {
 		Run:       rpc.NewRunServiceClient(web, url),
 		Storage:   rpc.NewStorageServiceClient(web, url),
 		Travel:    rpc.NewTravelServiceClient(web, url),
+		Webhook:   rpc.NewWebhookServiceClient(web, url),
 	}
 }
 

@@ -60,10 +60,14 @@ func (r ReleaseInfo) auditEntry(action, detail string) AuditEntry {
 
 // auditEntry is for a move that staff made with a player's character.
 func (t *Turn) auditEntry(action proto.Message) AuditEntry {
+	return t.staffEntry(strings.TrimSuffix(string(action.ProtoReflect().Descriptor().Name()), "Request"), prototext.MarshalOptions{}.Format(action))
+}
+
+func (t *Turn) staffEntry(action, detail string) AuditEntry {
 	return AuditEntry{
-		Action:  strings.TrimSuffix(string(action.ProtoReflect().Descriptor().Name()), "Request"),
+		Action:  action,
 		Subject: fmt.Sprintf("character %s (%s)", t.Name, t.ID),
-		Detail:  fmt.Sprintf("%.*s", detailLines*detailLineRunes, prototext.MarshalOptions{}.Format(action)),
+		Detail:  fmt.Sprintf("%.*s", detailLines*detailLineRunes, detail),
 		PackID:  t.edition.Release.PackID,
 
 		character: t.row.ID,

@@ -80,12 +80,14 @@ func (tx *Tx) DeleteCharacter(ctx context.Context, characterID string) error {
 	return tx.erase(ctx, row)
 }
 
+var errNobody = fault.New(pb.Reason_REASON_CHARACTER_NOT_FOUND, "there is no such character")
+
 // Owner finds any character by its id, for staff.
 func (s *Store) Owner(ctx context.Context, characterID string) (Owned, error) {
 	id, _ := uuid.Parse(characterID) // What does not parse names no character.
 	row, err := s.db.Character.Query().Where(character.ID(id)).Select(character.FieldAccountID).Only(ctx)
 	if err != nil {
-		return Owned{}, missing(err, fault.New(pb.Reason_REASON_CHARACTER_NOT_FOUND, "there is no such character"))
+		return Owned{}, missing(err, errNobody)
 	}
 	return Owned{row.AccountID, id}, nil
 }

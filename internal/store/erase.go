@@ -63,7 +63,9 @@ func (tx *Tx) erase(ctx context.Context, rows ...*ent.Character) error {
 		}
 	}
 	for _, row := range rows {
-		for _, step := range []func(context.Context, *ent.Character) error{tx.eraseFromJournals, tx.eraseFromHerald, tx.eraseFromReceipts, tx.eraseFromAudit} {
+		for _, step := range []func(context.Context, *ent.Character) error{
+			tx.eraseFromDeliveries, tx.eraseFromJournals, tx.eraseFromHerald, tx.eraseFromReceipts, tx.eraseFromAudit,
+		} {
 			if err := step(ctx, row); err != nil {
 				return err
 			}
@@ -88,6 +90,9 @@ func (tx *Tx) eraseFromJournals(ctx context.Context, gone *ent.Character) error 
 		}
 		for _, entry := range entries {
 			if err := forgetCounterpart(ctx, entry); err != nil {
+				return err
+			}
+			if err := tx.rewriteDeliveries(ctx, gone.WorldID, entry); err != nil {
 				return err
 			}
 		}

@@ -66,6 +66,7 @@ func (s *Store) sendHints(ctx context.Context) {
 			return
 		}
 		topics := s.hints.take()
+		s.arrivals.raise()
 		s.feeds.suspects.add(topics...)
 		if err := s.notify(ctx, topics); err != nil && ctx.Err() == nil {
 			s.options.Log.Debug("cannot notify the other servers, which will poll", "error", err)

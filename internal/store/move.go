@@ -18,16 +18,20 @@ import (
 )
 
 // move points the world of a pack that the transaction has locked at a release, with a higher
-// epoch, and records the ids that this changes.
-func (tx *Tx) move(ctx context.Context, to ReleaseInfo, source *pack.Source) error {
+// epoch, and records the ids that this changes. Webhooks get a message of the kind given.
+func (tx *Tx) move(ctx context.Context, kind string, to ReleaseInfo, source *pack.Source) error {
 	if err := tx.rebaseDrafts(ctx, to.PackID, source); err != nil {
 		return err
 	}
-	var renames []pack.Rename
+	var (
+		renames []pack.Rename
+		from    uuid.UUID
+	)
 	w, err := liveWorld(ctx, tx.db, to.PackID)
 	if fault.ReasonOf(err) == pb.Reason_REASON_PACK_NOT_FOUND {
 		w, err = tx.db.World.Create().SetPackID(to.PackID).SetReleaseID(to.ID).SetEpoch(1).Save(ctx)
 	} else if err == nil {
+		from = w.ReleaseID
 		if renames, err = tx.renamesTo(ctx, w, source); err == nil {
 			w, err = w.Update().SetReleaseID(to.ID).AddEpoch(1).Save(ctx)
 		}
@@ -42,6 +46,9 @@ func (tx *Tx) move(ctx context.Context, to ReleaseInfo, source *pack.Source) err
 			return err
 		}
 		row.SetRenames(encoded)
+	}
+	if err := tx.queueMove(ctx, kind, from, to); err != nil {
+		return err
 	}
 	tx.hints = append(tx.hints, everyone)
 	return row.Exec(ctx)
@@ -78,7 +85,7 @@ func (s *Store) Numbered(ctx context.Context, packID string, number int32) (*Rel
 
 // RollBack makes a stored release live again, in place of that of a draft which the transaction holds.
 func (tx *Tx) RollBack(ctx context.Context, d *Draft, to *Release) error {
-	if err := tx.move(ctx, to.ReleaseInfo, to.Source); err != nil {
+	if err := tx.move(ctx, typeRolledBack, to.ReleaseInfo, to.Source); err != nil {
 		return err
 	}
 	return tx.audit(ctx, to.auditEntry("roll back", fmt.Sprintf("from release %d\n%s", d.Live.Number, describe(d.Live.Source, to.Source))))

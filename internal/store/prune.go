@@ -32,8 +32,8 @@ WHERE c.id = ANY($1) AND j.character_id = c.id AND j.version < cut.version`
 // pruneBatch keeps each statement short, so that it holds no lock for long.
 const pruneBatch = 200
 
-// Prune removes what has expired: tokens, password resets, allowances, invitations, receipts, revisions, previews, and journal rows older than
-// both retention and [RetryWindow]. Several servers may run it at once.
+// Prune removes what has expired: tokens, password resets, allowances, invitations, receipts, revisions, previews,
+// deliveries, and the feeds and journal rows older than both retention and [RetryWindow]. Several servers may run it at once.
 func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
 	now := s.Now()
 	_, sessions := s.db.Session.Delete().Where(session.ExpireTimeLT(now)).Exec(ctx)
@@ -42,10 +42,14 @@ func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
 	_, revisions := s.db.Revision.Delete().Where(revision.TimeLT(now.Add(-revisionLife))).Exec(ctx)
 	_, resets := s.db.PasswordReset.Delete().Where(passwordreset.ExpireTimeLT(now)).Exec(ctx)
 	_, allowances := s.db.Allowance.Delete().Where(allowance.WholeTimeLT(now)).Exec(ctx)
-	return errors.Join(sessions, resets, allowances, invitations, receipts, revisions, s.prunePreviews(ctx), s.pruneJournals(ctx, now.Add(-max(retention, RetryWindow))))
+	return errors.Join(sessions, resets, allowances, invitations, receipts, revisions, s.prunePreviews(ctx), s.pruneDeliveries(ctx, now),
+		s.pruneJournals(ctx, now.Add(-max(retention, RetryWindow))))
 }
 
 func (s *Store) pruneJournals(ctx context.Context, before time.Time) error {
+	if err := s.pruneFeeds(ctx, before); err != nil {
+		return err
+	}
 	for after := uuid.Nil; ; {
 		ids, err := s.db.Character.Query().Where(character.IDGT(after)).Order(ent.Asc(character.FieldID)).Limit(pruneBatch).IDs(ctx)
 		if err != nil || len(ids) == 0 {

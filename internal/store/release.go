@@ -164,5 +164,5 @@ func (tx *Tx) addRelease(ctx context.Context, packID string, source *pack.Source
 	if err != nil {
 		return ReleaseInfo{}, err
 	}
-	return infoOf(row), tx.move(ctx, infoOf(row), source)
+	return infoOf(row), tx.move(ctx, typePublished, infoOf(row), source)
 }

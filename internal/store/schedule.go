@@ -37,7 +37,7 @@ func (tx *Tx) Schedule(ctx context.Context, d *Draft, at time.Time, note string)
 	if d, err = tx.stored(ctx, d, update); err != nil {
 		return nil, err
 	}
-	tx.wake = tx.store.schedules
+	tx.wake(tx.store.schedules)
 	return d, tx.audit(ctx, d.auditEntry("schedule", "for "+at.UTC().Format(time.RFC3339)+"\n"+describe(d.Live.Source, d.Source)))
 }
 

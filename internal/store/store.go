@@ -28,6 +28,7 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/internal/rate"
+	"github.com/waystone-games/waystone/internal/webhook"
 )
 
 // RetryWindow is how long a request id is remembered, at the least.
@@ -66,7 +67,9 @@ type Options struct {
 	// Alarm calls ring, which does not block, once Now has reached a time. It is for a Now that does not
 	// keep pace with real time.
 	Alarm func(at time.Time, ring func()) (cancel func())
-	Log   *slog.Logger
+	// Webhooks sends them. Without it they are only queued, for another server.
+	Webhooks *webhook.Sender
+	Log      *slog.Logger
 }
 
 // Store is a migrated database. It is safe for concurrent use.
@@ -91,6 +94,8 @@ type Store struct {
 	checks chan struct{}
 	// schedules is raised when this server has set a time to publish at.
 	schedules signal
+	// arrivals is raised when it has committed something, and outbox when it has queued a delivery.
+	arrivals, outbox signal
 
 	// name tells this server's hints from those of others.
 	name string
@@ -160,6 +165,8 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		drafts:    newDraftCache(),
 		checks:    make(chan struct{}, checksAtOnce),
 		schedules: newSignal(),
+		arrivals:  newSignal(),
+		outbox:    newSignal(),
 		name:      rand.Text(),
 		hints:     newTopicSet(),
 		feeds:     newFeedSet(),
@@ -171,6 +178,10 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	s.background.Go(func() { s.receiveHints(ctx, direct.Config().ConnConfig) })
 	s.background.Go(func() { s.tendFeeds(ctx, firstPoll) })
 	s.background.Go(func() { s.keepSchedules(ctx) })
+	s.background.Go(func() { s.keepSweeping(ctx) })
+	if o.Webhooks != nil {
+		s.background.Go(func() { s.keepDelivering(ctx) })
+	}
 	return s, nil
 }
 

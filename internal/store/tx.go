@@ -30,13 +30,15 @@ type Tx struct {
 	who   Caller
 	// hints are the topics of what it has changed, for feeds to hear of after the commit.
 	hints []uuid.UUID
-	// wake, if it is set, is raised then too.
-	wake signal
+	// signals are raised then too.
+	signals []signal
 	// revoked are the hashes of the tokens that it has ended.
 	revoked []string
 	// mentioned is the character whose name the reply may hold, if any.
 	mentioned uuid.UUID
 }
+
+func (tx *Tx) wake(s signal) { tx.signals = append(tx.signals, s) }
 
 // transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
 func (s *Store) transact(ctx context.Context, who Caller, do func(context.Context, *Tx) error) error {
@@ -72,7 +74,9 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 		return err
 	}
 	defer s.hints.add(work.hints...) // A commit that reports an error may still have happened.
-	defer work.wake.raise()
+	for _, signal := range work.signals {
+		defer signal.raise()
+	}
 	defer func() {
 		for _, hash := range work.revoked {
 			s.sessions.Invalidate(hash)

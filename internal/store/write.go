@@ -30,10 +30,10 @@ type change struct {
 
 // writeSQL is the only statement that changes a character. It writes the changes whose guards
 // hold, whose rows nobody else has locked and whose requests are new, and returns their places
-// in the batch, counted from 1.
+// in the batch, counted from 1. Those with events go to the feed by way of one arrival: see [Store.sweep].
 const writeSQL = `
 WITH batch AS (
-	SELECT b.*
+	SELECT b.*, guard.world_id
 	FROM unnest(
 		$1::uuid[], $2::bigint[], $3::bool[], $4::bytea[], $5::bigint[], $6::bigint[], $7::uuid[], $8::bigint[],
 		$9::uuid[], $10::text[], $11::text[], $12::bytea[], $13::bytea[], $14::bytea[], $15::timestamptz[], $16::bigint[],
@@ -43,7 +43,7 @@ WITH batch AS (
 		id, request_id, action, request, reply, events, time, seed,
 		counterpart, checkpoint, level, xp, renown, mods, place
 	), LATERAL (
-		SELECT FROM characters c
+		SELECT world_id FROM characters c
 		WHERE c.id = b.character_id AND c.stamp = b.old_stamp
 			AND (NOT b.needs_live OR b.epoch = (SELECT epoch FROM worlds WHERE id = c.world_id))
 			AND NOT EXISTS (SELECT FROM journal WHERE id = b.id)
@@ -60,6 +60,9 @@ WITH batch AS (
 	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, counterpart, $23::int,
 		CASE WHEN checkpoint THEN state END
 	FROM batch
+), arrived AS (
+	INSERT INTO arrivals (world_id, time, entries)
+	SELECT world_id, min(time), string_agg(uuid_send(id), '') FROM batch WHERE events IS NOT NULL GROUP BY world_id
 )
 SELECT place FROM batch`
 

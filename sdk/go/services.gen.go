@@ -13,7 +13,7 @@ type Services struct {
 	// Account signs players and staff in. Send the token that it returns with every other
 	// call, as "Authorization: Bearer TOKEN".
 	Account waystonev1connect.AccountServiceClient
-	// Admin tunes live games, manages the staff and tells who changed what.
+	// Admin tunes live games, manages the staff and API keys, and tells who changed what.
 	Admin waystonev1connect.AdminServiceClient
 	// Authoring edits and publishes packs. A draft is a pack's live release with unpublished
 	// edits laid over it, so it takes in whatever is published meanwhile.
@@ -25,8 +25,15 @@ type Services struct {
 	// Event tells a client what happens to a character, in every game system. Nothing depends
 	// on it: replies and views hold all that a client needs.
 	Event waystonev1connect.EventServiceClient
+	// Feed tells a studio's analytics all that happens in a world.
+	Feed waystonev1connect.FeedServiceClient
+	// Grant lets a studio's store give players what they have bought.
+	Grant waystonev1connect.GrantServiceClient
 	// Hunt finds fights for a character to choose from.
 	Hunt waystonev1connect.HuntServiceClient
+	// Inbox holds the grants that a character could not take when they came. Character.inbox_size
+	// says whether there are any.
+	Inbox waystonev1connect.InboxServiceClient
 	// Npc is a character's dealings with the realm's people: talk, trade and quests.
 	Npc waystonev1connect.NpcServiceClient
 	// Overworld plays the shared tile world. A hero's status is Character.overworld. A call
@@ -47,6 +54,9 @@ type Services struct {
 	Storage waystonev1connect.StorageServiceClient
 	// Travel moves characters around the realm.
 	Travel waystonev1connect.TravelServiceClient
+	// Webhook posts chosen events to a studio's other services, at least once each, signed as
+	// the Standard Webhooks specification says.
+	Webhook waystonev1connect.WebhookServiceClient
 }
 
 func newServices(web connect.HTTPClient, url string, options ...connect.ClientOption) Services {
@@ -57,7 +67,10 @@ func newServices(web connect.HTTPClient, url string, options ...connect.ClientOp
 		Character: waystonev1connect.NewCharacterServiceClient(web, url, options...),
 		Combat:    waystonev1connect.NewCombatServiceClient(web, url, options...),
 		Event:     waystonev1connect.NewEventServiceClient(web, url, options...),
+		Feed:      waystonev1connect.NewFeedServiceClient(web, url, options...),
+		Grant:     waystonev1connect.NewGrantServiceClient(web, url, options...),
 		Hunt:      waystonev1connect.NewHuntServiceClient(web, url, options...),
+		Inbox:     waystonev1connect.NewInboxServiceClient(web, url, options...),
 		Npc:       waystonev1connect.NewNpcServiceClient(web, url, options...),
 		Overworld: waystonev1connect.NewOverworldServiceClient(web, url, options...),
 		Pack:      waystonev1connect.NewPackServiceClient(web, url, options...),
@@ -65,5 +78,6 @@ func newServices(web connect.HTTPClient, url string, options ...connect.ClientOp
 		Run:       waystonev1connect.NewRunServiceClient(web, url, options...),
 		Storage:   waystonev1connect.NewStorageServiceClient(web, url, options...),
 		Travel:    waystonev1connect.NewTravelServiceClient(web, url, options...),
+		Webhook:   waystonev1connect.NewWebhookServiceClient(web, url, options...),
 	}
 }

@@ -34,7 +34,7 @@ func (f form) number(name string) int32 {
 
 // next returns the address to go on to. A fight's target stays chosen from round to round.
 func (f form) next() string {
-	if then := screen(f.text("then")); slices.Contains([]screen{inventoryScreen, resultScreen, questScreen, wanderScreen}, then) {
+	if then := screen(f.text("then")); slices.Contains([]screen{inventoryScreen, resultScreen, questScreen, wanderScreen, inboxScreen}, then) {
 		return then.of(f.characterID)
 	}
 	if npcID := f.text("npc"); npcID != "" {

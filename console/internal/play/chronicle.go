@@ -36,6 +36,8 @@ func (c *catalog) tell(e *pb.Event) line {
 	case *pb.Event_FightEnded:
 		end := endingOf(kind.FightEnded.GetOutcome())
 		return say(end.tone, "%s: %s.", end.heading, c.encounters.get(kind.FightEnded.GetEncounterId()).name)
+	case *pb.Event_ParcelChanged:
+		return tellParcel(kind.ParcelChanged)
 	case *pb.Event_RunEnded:
 		return tellRunEnd(kind.RunEnded)
 	case *pb.Event_Healed:
@@ -72,9 +74,9 @@ func (c *catalog) tellItem(changed *pb.ItemChanged) line {
 		return say(plain, "You sell %s.", items)
 	case cause == pb.Cause_CAUSE_BOUGHT && changed.GetChange() > 0:
 		return say(good, "You buy %s.", items)
-	case cause != pb.Cause_CAUSE_DEFEAT && changed.GetChange() < 0:
+	case cause != pb.Cause_CAUSE_DEFEAT && cause != pb.Cause_CAUSE_REVERSAL && changed.GetChange() < 0:
 		return say(plain, "You hand over %s.", items)
-	case cause == pb.Cause_CAUSE_QUEST, cause == pb.Cause_CAUSE_STORY:
+	case cause == pb.Cause_CAUSE_QUEST, cause == pb.Cause_CAUSE_STORY, cause == pb.Cause_CAUSE_GRANT:
 		return say(good, "You receive %s.", items)
 	case changed.GetChange() < 0:
 		return say(bad, "You lose %s.", items)

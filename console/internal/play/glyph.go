@@ -18,6 +18,7 @@ const (
 	glyphHero      glyph = "M12 3c-4 2-6 6-6 10l-2 8h16l-2-8c0-4-2-8-6-10ZM9 12c0-2 1-3 3-4 2 1 3 2 3 4s-1 4-3 4-3-2-3-4Z"
 	glyphHourglass glyph = "M6 3h12M6 21h12M7 3c0 5 2 6 5 9-3 3-5 4-5 9M17 3c0 5-2 6-5 9 3 3 5 4 5 9"
 	glyphMap       glyph = "m3 6 6-2 6 2 6-2v14l-6 2-6-2-6 2ZM9 4v14M15 6v14"
+	glyphParcel    glyph = "M3 8h18v4H3ZM5 12v9h14v-9M12 8v13M12 8C9 8 7 7 7 5s3-3 5 3c2-6 5-5 5-3s-2 3-5 3"
 	glyphPlace     glyph = "M3 21h18M7 21 8 7l4-4 4 4 1 14M12 9l2 3-2 3-2-3Z"
 	glyphShield    glyph = "M12 3 4 6v6c0 4 3 7 8 9 5-2 8-5 8-9V6ZM12 3v18"
 	glyphSkull     glyph = "M8 21v-4c-3-1-4-3-4-6 0-5 4-8 8-8s8 3 8 8c0 3-1 5-4 6v4ZM12 18v3M8 10l2 2H8ZM16 10l-2 2h2Z"

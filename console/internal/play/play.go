@@ -25,6 +25,7 @@ const (
 	questScreen     screen = "/quests"
 	endingScreen    screen = "/ending"
 	leaderScreen    screen = "/leaders"
+	inboxScreen     screen = "/inbox"
 	deleteScreen    screen = "/delete"
 	// wanderScreen is the overworld's map or the building that the hero is in, and squareScreen its other heroes.
 	wanderScreen screen = "/overworld"
@@ -65,6 +66,8 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"GET /play/{character}/quests":    c.showQuests,
 		"GET /play/{character}/ending":    c.showEnding,
 		"GET /play/{character}/leaders":   c.showLeaders,
+		"GET /play/{character}/inbox":     c.showInbox,
+		"POST /play/{character}/inbox":    c.act(c.claimParcel),
 		"GET /play/{character}/events":    c.relayEvents,
 		"GET /play/{character}/delete":    c.confirmDelete,
 		"POST /play/{character}/delete":   c.deleteCharacter,

@@ -68,6 +68,7 @@ var explanations = map[pb.Reason]string{
 	pb.Reason_REASON_CANCELLED_BY_TAP:    "A rule of this world forbids that.",
 	pb.Reason_REASON_IN_HOSTED_PLAY:      "Finish or abandon your run first.",
 	pb.Reason_REASON_NOT_HOSTED_HERE:     "That is not open to you here.",
+	pb.Reason_REASON_PARCEL_NOT_FOUND:    "That parcel is no longer waiting.",
 	pb.Reason_REASON_NOT_ENOUGH_GOLD:     "You have too little gold.",
 }
 

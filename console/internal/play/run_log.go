@@ -81,11 +81,18 @@ func (v climb) tellRun(e *pb.Event) line {
 	switch kind := e.GetKind().(type) {
 	case *pb.Event_RunActBegan:
 		return say(notable, "Act %d: %s.", kind.RunActBegan.GetAct(), kind.RunActBegan.GetName().GetName())
+	case *pb.Event_ParcelChanged:
+		return tellParcel(kind.ParcelChanged)
+	case *pb.Event_RelicLost:
+		return say(bad, "You lose %s.", v.runArt.relics.name(kind.RelicLost.GetRelicId()))
 	case *pb.Event_RelicGained:
 		return say(notable, "You gain %s.", v.runArt.relics.name(kind.RelicGained.GetRelicId()))
 	case *pb.Event_RelicFired:
 		return say(flavour, "%s stirs.", v.runArt.relics.name(kind.RelicFired.GetRelicId()))
 	case *pb.Event_RunGoldChanged:
+		if kind.RunGoldChanged.GetCause() == pb.Cause_CAUSE_START {
+			return line{}
+		}
 		if change := kind.RunGoldChanged.GetChange(); change < 0 {
 			return say(plain, "You part with %d gold.", -change)
 		}

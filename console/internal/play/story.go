@@ -45,6 +45,8 @@ func (c *catalog) tellCoin(changed *pb.CoinChanged) line {
 	switch change := changed.GetChange(); {
 	case changed.GetCause() == pb.Cause_CAUSE_START:
 		return line{}
+	case changed.GetCause() == pb.Cause_CAUSE_REVERSAL:
+		return say(bad, "You lose %d %s.", -change, c.coinName)
 	case change < 0:
 		return say(plain, "You pay %d %s.", -change, c.coinName)
 	default:

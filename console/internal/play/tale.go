@@ -90,6 +90,8 @@ func tellBout(b *pb.BoutFought) line {
 
 func tellSatchel(s *pb.SatchelChanged) line {
 	switch {
+	case s.GetCause() == pb.Cause_CAUSE_START:
+		return line{}
 	case s.GetLost():
 		return say(bad, "Your satchel has no slot for %s.", times(s.GetItemName(), s.GetChange()))
 	case s.GetChange() > 0:

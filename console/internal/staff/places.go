@@ -39,7 +39,8 @@ func (ws *workspace) stopsIn(s system) []stop {
 func (ws *workspace) serverStops() []stop {
 	stops := []stop{{label: "Packs", path: homePath}}
 	if ws.is(pb.Role_ROLE_ADMIN) {
-		stops = append(stops, stop{label: "Staff", path: membersPath}, stop{label: "Audit log", path: auditPath})
+		stops = append(stops, stop{label: "Staff", path: membersPath}, stop{label: "API keys", path: keysPath},
+			stop{label: "Webhooks", path: webhooksPath}, stop{label: "Audit log", path: auditPath})
 	}
 	return append(stops, stop{label: "API reference", path: referencePath}, stop{label: "Your account", path: accountPath})
 }

@@ -35,10 +35,14 @@ func everyone(t *testing.T, app *apptest.App) (members map[pb.Role]*visitor, out
 func TestEachRoleAgainstEachPage(t *testing.T) {
 	t.Parallel()
 	members, outsiders := everyone(t, newApp(t))
+	hook := members[admin].webhook()
 	members[admin].tune("realm.startingCoin", 50)
 	least := map[string]pb.Role{"/console/staff": admin, "/console/audit": admin, ratPath + "/delete": editor, balancePath + "/review": admin}
+	for _, path := range []string{"/console/keys", "/console/webhooks", "/console/webhooks/new", hook, hook + "/settings"} {
+		least[path] = admin
+	}
 	parameters := map[string]string{"/compare": "from=1&to=2", "/rollback": "to=1", "/review": "revert=2", "/picture": "path=hero.svg"}
-	filled := strings.NewReplacer("{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
+	filled := strings.NewReplacer("/console/webhooks/{webhook}", hook, "{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
 	for _, route := range staff.Routes() {
 		path, isPage := strings.CutPrefix(filled.Replace(route), "GET ")
 		if !isPage {
@@ -102,6 +106,16 @@ func onAColleague(action string) deed {
 	}
 }
 
+// webhook makes one, which this server does not send, and returns its page's path.
+func (v *visitor) webhook() string {
+	settings := &pb.WebhookSettings{Url: "https://hooks.invalid", Types: []string{"release.published"}}
+	return "/console/webhooks/" + apptest.Must(v.api.Webhook.CreateWebhook(v.t.Context(), &pb.CreateWebhookRequest{Settings: settings}))(v.t).GetWebhook().GetId()
+}
+
+func onAWebhook(action, form string) deed {
+	return func(admin *visitor) func(*visitor) { return posting(admin.webhook()+action, form)(admin) }
+}
+
 var deeds = []struct {
 	route string
 	least pb.Role
@@ -151,6 +165,17 @@ var deeds = []struct {
 	}},
 	{"/staff/role", admin, onAColleague("role")},
 	{"/staff/remove", admin, onAColleague("remove")},
+	{"/keys", admin, posting("/console/keys", "name=shop&scope=grants")},
+	{"/keys/revoke", admin, func(admin *visitor) func(*visitor) {
+		admin.app.Key(admin.t, pb.Scope_SCOPE_FEED)
+		return sending(admin.get("/console/keys"), "/revoke")
+	}},
+	{"/webhooks", admin, posting("/console/webhooks", "url=https://hooks.invalid&type=release.published")},
+	{"{webhook}/settings", admin, onAWebhook("/settings", "url=https://other.invalid&type=release.published")},
+	{"{webhook}/secret", admin, onAWebhook("/secret", "")},
+	{"{webhook}/ping", admin, onAWebhook("/ping", "")},
+	{"{webhook}/redeliver", admin, onAWebhook("/redeliver", "")},
+	{"{webhook}/remove", admin, onAWebhook("/remove", "")},
 	{"/account", viewer, posting("/console/account", url.Values{
 		"current_password": {apptest.Password}, "new_password": {"a new password"}, "repeated_password": {"a new password"},
 	}.Encode())},

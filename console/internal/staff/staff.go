@@ -30,6 +30,7 @@ func (p pages) routes() map[string]handler {
 	const (
 		pack     = "/console/packs/{pack}"
 		document = pack + "/content/{collection}/{key}"
+		webhook  = webhooksPath + "/{webhook}"
 	)
 	return map[string]handler{
 		"GET /console":                           p.home,
@@ -88,6 +89,20 @@ func (p pages) routes() map[string]handler {
 		"GET " + accountPath:                     p.account,
 		"POST " + accountPath:                    p.changePassword,
 		"GET " + auditPath:                       p.audit,
+
+		"GET " + keysPath:                p.keys,
+		"POST " + keysPath:               p.createKey,
+		"POST " + keysPath + "/revoke":   p.revokeKey,
+		"GET " + webhooksPath:            p.webhooks,
+		"GET " + webhooksPath + "/new":   p.showNewWebhook,
+		"POST " + webhooksPath:           p.createWebhook,
+		"GET " + webhook:                 p.webhook,
+		"GET " + webhook + "/settings":   p.showWebhookSettings,
+		"POST " + webhook + "/settings":  p.updateWebhook,
+		"POST " + webhook + "/secret":    p.rotateSecret,
+		"POST " + webhook + "/ping":      p.pingWebhook,
+		"POST " + webhook + "/redeliver": p.redeliver,
+		"POST " + webhook + "/remove":    p.deleteWebhook,
 
 		"GET " + pack + "/sheets/{collection}/export": p.exportSheet,
 		"GET " + pack + "/sheets/{collection}":        p.importSheet,

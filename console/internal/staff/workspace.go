@@ -22,7 +22,7 @@ var errNoSuchPage = errors.New("the address names nothing")
 // isNoSuchPage also counts a malformed id, which can only have come from the address.
 func isNoSuchPage(err error) bool {
 	violations := web.RefusalOf(err).Violations
-	return errors.Is(err, errNoSuchPage) || violations["pack_id"] != "" || violations["draft"] != "" || violations["key"] != ""
+	return errors.Is(err, errNoSuchPage) || violations["pack_id"] != "" || violations["draft"] != "" || violations["key"] != "" || violations["webhook_id"] != ""
 }
 
 // A workspace is what every page knows: who is asking, and what the address names.

@@ -22,12 +22,14 @@ type Site struct {
 	Combat    waystonev1connect.CombatServiceClient
 	Event     waystonev1connect.EventServiceClient
 	Hunt      waystonev1connect.HuntServiceClient
+	Inbox     waystonev1connect.InboxServiceClient
 	Npc       waystonev1connect.NpcServiceClient
 	Overworld waystonev1connect.OverworldServiceClient
 	Pack      waystonev1connect.PackServiceClient
 	Preview   waystonev1connect.PreviewServiceClient
 	Run       waystonev1connect.RunServiceClient
 	Travel    waystonev1connect.TravelServiceClient
+	Webhook   waystonev1connect.WebhookServiceClient
 
 	// atlases are by release hash.
 	atlases *otter.Cache[string, *pb.Atlas]
@@ -47,12 +49,14 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Combat:    waystonev1connect.NewCombatServiceClient(client, base),
 		Event:     waystonev1connect.NewEventServiceClient(client, base),
 		Hunt:      waystonev1connect.NewHuntServiceClient(client, base),
+		Inbox:     waystonev1connect.NewInboxServiceClient(client, base),
 		Npc:       waystonev1connect.NewNpcServiceClient(client, base),
 		Overworld: waystonev1connect.NewOverworldServiceClient(client, base),
 		Pack:      waystonev1connect.NewPackServiceClient(client, base),
 		Preview:   waystonev1connect.NewPreviewServiceClient(client, base),
 		Run:       waystonev1connect.NewRunServiceClient(client, base),
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
+		Webhook:   waystonev1connect.NewWebhookServiceClient(client, base),
 		atlases:   otter.Must(&otter.Options[string, *pb.Atlas]{MaximumSize: cachedAtlases}),
 		static:    static,
 		log:       log,

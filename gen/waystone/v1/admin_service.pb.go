@@ -24,7 +24,8 @@ var File_waystone_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/v1/admin_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a\x1dwaystone/v1/admin_audit.proto\x1a\x1fwaystone/v1/admin_balance.proto\x1a\x1dwaystone/v1/admin_staff.proto2\xec\a\n" +
+	"\x1fwaystone/v1/admin_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a\x1dwaystone/v1/admin_audit.proto\x1a\x1fwaystone/v1/admin_balance.proto\x1a\x1cwaystone/v1/admin_keys.proto\x1a\x1dwaystone/v1/admin_staff.proto2\x83\n" +
+	"\n" +
 	"\fAdminService\x12X\n" +
 	"\n" +
 	"GetBalance\x12\x1e.waystone.v1.GetBalanceRequest\x1a\x1f.waystone.v1.GetBalanceResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12^\n" +
@@ -35,7 +36,10 @@ const file_waystone_v1_admin_service_proto_rawDesc = "" +
 	"\vDeleteStaff\x12\x1f.waystone.v1.DeleteStaffRequest\x1a .waystone.v1.DeleteStaffResponse\"\x06\x82\x80\x19\x02\x18\x05\x12g\n" +
 	"\x10CreateInvitation\x12$.waystone.v1.CreateInvitationRequest\x1a%.waystone.v1.CreateInvitationResponse\"\x06\x82\x80\x19\x02\x18\x05\x12g\n" +
 	"\x0fListInvitations\x12#.waystone.v1.ListInvitationsRequest\x1a$.waystone.v1.ListInvitationsResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01\x12g\n" +
-	"\x10DeleteInvitation\x12$.waystone.v1.DeleteInvitationRequest\x1a%.waystone.v1.DeleteInvitationResponse\"\x06\x82\x80\x19\x02\x18\x05\x12j\n" +
+	"\x10DeleteInvitation\x12$.waystone.v1.DeleteInvitationRequest\x1a%.waystone.v1.DeleteInvitationResponse\"\x06\x82\x80\x19\x02\x18\x05\x12[\n" +
+	"\fCreateAPIKey\x12 .waystone.v1.CreateAPIKeyRequest\x1a!.waystone.v1.CreateAPIKeyResponse\"\x06\x82\x80\x19\x02\x18\x05\x12[\n" +
+	"\vListAPIKeys\x12\x1f.waystone.v1.ListAPIKeysRequest\x1a .waystone.v1.ListAPIKeysResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01\x12[\n" +
+	"\fRevokeAPIKey\x12 .waystone.v1.RevokeAPIKeyRequest\x1a!.waystone.v1.RevokeAPIKeyResponse\"\x06\x82\x80\x19\x02\x18\x05\x12j\n" +
 	"\x10ListAuditEntries\x12$.waystone.v1.ListAuditEntriesRequest\x1a%.waystone.v1.ListAuditEntriesResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01B\xb0\x01\n" +
 	"\x0fcom.waystone.v1B\x11AdminServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
@@ -49,17 +53,23 @@ var file_waystone_v1_admin_service_proto_goTypes = []any{
 	(*CreateInvitationRequest)(nil),    // 6: waystone.v1.CreateInvitationRequest
 	(*ListInvitationsRequest)(nil),     // 7: waystone.v1.ListInvitationsRequest
 	(*DeleteInvitationRequest)(nil),    // 8: waystone.v1.DeleteInvitationRequest
-	(*ListAuditEntriesRequest)(nil),    // 9: waystone.v1.ListAuditEntriesRequest
-	(*GetBalanceResponse)(nil),         // 10: waystone.v1.GetBalanceResponse
-	(*UpdateBalanceResponse)(nil),      // 11: waystone.v1.UpdateBalanceResponse
-	(*ListBalanceChangesResponse)(nil), // 12: waystone.v1.ListBalanceChangesResponse
-	(*ListStaffResponse)(nil),          // 13: waystone.v1.ListStaffResponse
-	(*UpdateStaffResponse)(nil),        // 14: waystone.v1.UpdateStaffResponse
-	(*DeleteStaffResponse)(nil),        // 15: waystone.v1.DeleteStaffResponse
-	(*CreateInvitationResponse)(nil),   // 16: waystone.v1.CreateInvitationResponse
-	(*ListInvitationsResponse)(nil),    // 17: waystone.v1.ListInvitationsResponse
-	(*DeleteInvitationResponse)(nil),   // 18: waystone.v1.DeleteInvitationResponse
-	(*ListAuditEntriesResponse)(nil),   // 19: waystone.v1.ListAuditEntriesResponse
+	(*CreateAPIKeyRequest)(nil),        // 9: waystone.v1.CreateAPIKeyRequest
+	(*ListAPIKeysRequest)(nil),         // 10: waystone.v1.ListAPIKeysRequest
+	(*RevokeAPIKeyRequest)(nil),        // 11: waystone.v1.RevokeAPIKeyRequest
+	(*ListAuditEntriesRequest)(nil),    // 12: waystone.v1.ListAuditEntriesRequest
+	(*GetBalanceResponse)(nil),         // 13: waystone.v1.GetBalanceResponse
+	(*UpdateBalanceResponse)(nil),      // 14: waystone.v1.UpdateBalanceResponse
+	(*ListBalanceChangesResponse)(nil), // 15: waystone.v1.ListBalanceChangesResponse
+	(*ListStaffResponse)(nil),          // 16: waystone.v1.ListStaffResponse
+	(*UpdateStaffResponse)(nil),        // 17: waystone.v1.UpdateStaffResponse
+	(*DeleteStaffResponse)(nil),        // 18: waystone.v1.DeleteStaffResponse
+	(*CreateInvitationResponse)(nil),   // 19: waystone.v1.CreateInvitationResponse
+	(*ListInvitationsResponse)(nil),    // 20: waystone.v1.ListInvitationsResponse
+	(*DeleteInvitationResponse)(nil),   // 21: waystone.v1.DeleteInvitationResponse
+	(*CreateAPIKeyResponse)(nil),       // 22: waystone.v1.CreateAPIKeyResponse
+	(*ListAPIKeysResponse)(nil),        // 23: waystone.v1.ListAPIKeysResponse
+	(*RevokeAPIKeyResponse)(nil),       // 24: waystone.v1.RevokeAPIKeyResponse
+	(*ListAuditEntriesResponse)(nil),   // 25: waystone.v1.ListAuditEntriesResponse
 }
 var file_waystone_v1_admin_service_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.AdminService.GetBalance:input_type -> waystone.v1.GetBalanceRequest
@@ -71,19 +81,25 @@ var file_waystone_v1_admin_service_proto_depIdxs = []int32{
 	6,  // 6: waystone.v1.AdminService.CreateInvitation:input_type -> waystone.v1.CreateInvitationRequest
 	7,  // 7: waystone.v1.AdminService.ListInvitations:input_type -> waystone.v1.ListInvitationsRequest
 	8,  // 8: waystone.v1.AdminService.DeleteInvitation:input_type -> waystone.v1.DeleteInvitationRequest
-	9,  // 9: waystone.v1.AdminService.ListAuditEntries:input_type -> waystone.v1.ListAuditEntriesRequest
-	10, // 10: waystone.v1.AdminService.GetBalance:output_type -> waystone.v1.GetBalanceResponse
-	11, // 11: waystone.v1.AdminService.UpdateBalance:output_type -> waystone.v1.UpdateBalanceResponse
-	12, // 12: waystone.v1.AdminService.ListBalanceChanges:output_type -> waystone.v1.ListBalanceChangesResponse
-	13, // 13: waystone.v1.AdminService.ListStaff:output_type -> waystone.v1.ListStaffResponse
-	14, // 14: waystone.v1.AdminService.UpdateStaff:output_type -> waystone.v1.UpdateStaffResponse
-	15, // 15: waystone.v1.AdminService.DeleteStaff:output_type -> waystone.v1.DeleteStaffResponse
-	16, // 16: waystone.v1.AdminService.CreateInvitation:output_type -> waystone.v1.CreateInvitationResponse
-	17, // 17: waystone.v1.AdminService.ListInvitations:output_type -> waystone.v1.ListInvitationsResponse
-	18, // 18: waystone.v1.AdminService.DeleteInvitation:output_type -> waystone.v1.DeleteInvitationResponse
-	19, // 19: waystone.v1.AdminService.ListAuditEntries:output_type -> waystone.v1.ListAuditEntriesResponse
-	10, // [10:20] is the sub-list for method output_type
-	0,  // [0:10] is the sub-list for method input_type
+	9,  // 9: waystone.v1.AdminService.CreateAPIKey:input_type -> waystone.v1.CreateAPIKeyRequest
+	10, // 10: waystone.v1.AdminService.ListAPIKeys:input_type -> waystone.v1.ListAPIKeysRequest
+	11, // 11: waystone.v1.AdminService.RevokeAPIKey:input_type -> waystone.v1.RevokeAPIKeyRequest
+	12, // 12: waystone.v1.AdminService.ListAuditEntries:input_type -> waystone.v1.ListAuditEntriesRequest
+	13, // 13: waystone.v1.AdminService.GetBalance:output_type -> waystone.v1.GetBalanceResponse
+	14, // 14: waystone.v1.AdminService.UpdateBalance:output_type -> waystone.v1.UpdateBalanceResponse
+	15, // 15: waystone.v1.AdminService.ListBalanceChanges:output_type -> waystone.v1.ListBalanceChangesResponse
+	16, // 16: waystone.v1.AdminService.ListStaff:output_type -> waystone.v1.ListStaffResponse
+	17, // 17: waystone.v1.AdminService.UpdateStaff:output_type -> waystone.v1.UpdateStaffResponse
+	18, // 18: waystone.v1.AdminService.DeleteStaff:output_type -> waystone.v1.DeleteStaffResponse
+	19, // 19: waystone.v1.AdminService.CreateInvitation:output_type -> waystone.v1.CreateInvitationResponse
+	20, // 20: waystone.v1.AdminService.ListInvitations:output_type -> waystone.v1.ListInvitationsResponse
+	21, // 21: waystone.v1.AdminService.DeleteInvitation:output_type -> waystone.v1.DeleteInvitationResponse
+	22, // 22: waystone.v1.AdminService.CreateAPIKey:output_type -> waystone.v1.CreateAPIKeyResponse
+	23, // 23: waystone.v1.AdminService.ListAPIKeys:output_type -> waystone.v1.ListAPIKeysResponse
+	24, // 24: waystone.v1.AdminService.RevokeAPIKey:output_type -> waystone.v1.RevokeAPIKeyResponse
+	25, // 25: waystone.v1.AdminService.ListAuditEntries:output_type -> waystone.v1.ListAuditEntriesResponse
+	13, // [13:26] is the sub-list for method output_type
+	0,  // [0:13] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -97,6 +113,7 @@ func file_waystone_v1_admin_service_proto_init() {
 	file_waystone_v1_access_proto_init()
 	file_waystone_v1_admin_audit_proto_init()
 	file_waystone_v1_admin_balance_proto_init()
+	file_waystone_v1_admin_keys_proto_init()
 	file_waystone_v1_admin_staff_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

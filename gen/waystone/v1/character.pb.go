@@ -41,6 +41,8 @@ type Character struct {
 	Overworld *Wanderer `protobuf:"bytes,8,opt,name=overworld,proto3" json:"overworld,omitempty"`
 	// Set if the pack has runs. RunService has the run itself.
 	Run *Climber `protobuf:"bytes,9,opt,name=run,proto3" json:"run,omitempty"`
+	// How many parcels wait in its inbox. See InboxService.
+	InboxSize int32 `protobuf:"varint,13,opt,name=inbox_size,json=inboxSize,proto3" json:"inbox_size,omitempty"`
 	// It plays a draft, in a world of its own. See PreviewService.
 	Preview bool `protobuf:"varint,14,opt,name=preview,proto3" json:"preview,omitempty"`
 	// The mods that it is playing with, in the order that they apply.
@@ -142,6 +144,13 @@ func (x *Character) GetRun() *Climber {
 	return nil
 }
 
+func (x *Character) GetInboxSize() int32 {
+	if x != nil {
+		return x.InboxSize
+	}
+	return 0
+}
+
 func (x *Character) GetPreview() bool {
 	if x != nil {
 		return x.Preview
@@ -222,7 +231,7 @@ var File_waystone_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\"\x8e\x03\n" +
+	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\"\xad\x03\n" +
 	"\tCharacter\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
@@ -233,7 +242,9 @@ const file_waystone_v1_character_proto_rawDesc = "" +
 	"serverTime\x12'\n" +
 	"\x05realm\x18\a \x01(\v2\x11.waystone.v1.HeroR\x05realm\x123\n" +
 	"\toverworld\x18\b \x01(\v2\x15.waystone.v1.WandererR\toverworld\x12&\n" +
-	"\x03run\x18\t \x01(\v2\x14.waystone.v1.ClimberR\x03run\x12\x18\n" +
+	"\x03run\x18\t \x01(\v2\x14.waystone.v1.ClimberR\x03run\x12\x1d\n" +
+	"\n" +
+	"inbox_size\x18\r \x01(\x05R\tinboxSize\x12\x18\n" +
 	"\apreview\x18\x0e \x01(\bR\apreview\x12*\n" +
 	"\x04mods\x18\x0f \x03(\v2\x16.waystone.v1.ActiveModR\x04mods\"f\n" +
 	"\tActiveMod\x12\x0e\n" +

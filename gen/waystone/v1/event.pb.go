@@ -76,92 +76,6 @@ func (Outcome) EnumDescriptor() ([]byte, []int) {
 	return file_waystone_v1_event_proto_rawDescGZIP(), []int{0}
 }
 
-// Why items or coin came or went.
-type Cause int32
-
-const (
-	Cause_CAUSE_UNSPECIFIED Cause = 0
-	Cause_CAUSE_START       Cause = 1
-	Cause_CAUSE_LOOT        Cause = 2
-	Cause_CAUSE_USED        Cause = 3
-	Cause_CAUSE_DISCARDED   Cause = 4
-	Cause_CAUSE_DEFEAT      Cause = 5
-	Cause_CAUSE_BOUGHT      Cause = 6
-	Cause_CAUSE_SOLD        Cause = 7
-	Cause_CAUSE_EXCHANGED   Cause = 8
-	Cause_CAUSE_HEALING     Cause = 9
-	Cause_CAUSE_QUEST       Cause = 10
-	// The effects of a dialogue or a first visit.
-	Cause_CAUSE_STORY Cause = 11
-	// It had been waiting for room.
-	Cause_CAUSE_CLAIMED Cause = 12
-	// The end of play that a location hosted.
-	Cause_CAUSE_HOSTED Cause = 13
-)
-
-// Enum value maps for Cause.
-var (
-	Cause_name = map[int32]string{
-		0:  "CAUSE_UNSPECIFIED",
-		1:  "CAUSE_START",
-		2:  "CAUSE_LOOT",
-		3:  "CAUSE_USED",
-		4:  "CAUSE_DISCARDED",
-		5:  "CAUSE_DEFEAT",
-		6:  "CAUSE_BOUGHT",
-		7:  "CAUSE_SOLD",
-		8:  "CAUSE_EXCHANGED",
-		9:  "CAUSE_HEALING",
-		10: "CAUSE_QUEST",
-		11: "CAUSE_STORY",
-		12: "CAUSE_CLAIMED",
-		13: "CAUSE_HOSTED",
-	}
-	Cause_value = map[string]int32{
-		"CAUSE_UNSPECIFIED": 0,
-		"CAUSE_START":       1,
-		"CAUSE_LOOT":        2,
-		"CAUSE_USED":        3,
-		"CAUSE_DISCARDED":   4,
-		"CAUSE_DEFEAT":      5,
-		"CAUSE_BOUGHT":      6,
-		"CAUSE_SOLD":        7,
-		"CAUSE_EXCHANGED":   8,
-		"CAUSE_HEALING":     9,
-		"CAUSE_QUEST":       10,
-		"CAUSE_STORY":       11,
-		"CAUSE_CLAIMED":     12,
-		"CAUSE_HOSTED":      13,
-	}
-)
-
-func (x Cause) Enum() *Cause {
-	p := new(Cause)
-	*p = x
-	return p
-}
-
-func (x Cause) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (Cause) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_v1_event_proto_enumTypes[1].Descriptor()
-}
-
-func (Cause) Type() protoreflect.EnumType {
-	return &file_waystone_v1_event_proto_enumTypes[1]
-}
-
-func (x Cause) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use Cause.Descriptor instead.
-func (Cause) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{1}
-}
-
 // What became of a quest.
 type QuestChange int32
 
@@ -207,11 +121,11 @@ func (x QuestChange) String() string {
 }
 
 func (QuestChange) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_v1_event_proto_enumTypes[2].Descriptor()
+	return file_waystone_v1_event_proto_enumTypes[1].Descriptor()
 }
 
 func (QuestChange) Type() protoreflect.EnumType {
-	return &file_waystone_v1_event_proto_enumTypes[2]
+	return &file_waystone_v1_event_proto_enumTypes[1]
 }
 
 func (x QuestChange) Number() protoreflect.EnumNumber {
@@ -220,7 +134,7 @@ func (x QuestChange) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use QuestChange.Descriptor instead.
 func (QuestChange) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{1}
 }
 
 // Something that happened to a character. The realm's events hold ids and numbers, so they read
@@ -238,6 +152,7 @@ type Event struct {
 	//
 	//	*Event_Renamed
 	//	*Event_ModsChanged
+	//	*Event_ParcelChanged
 	//	*Event_TravelStarted
 	//	*Event_Arrived
 	//	*Event_Relocated
@@ -272,6 +187,7 @@ type Event struct {
 	//	*Event_Dealt
 	//	*Event_Reborn
 	//	*Event_Robbed
+	//	*Event_GoldChanged
 	//	*Event_RunStarted
 	//	*Event_RunTravelled
 	//	*Event_RunRoomOpened
@@ -293,6 +209,7 @@ type Event struct {
 	//	*Event_RunStatusChanged
 	//	*Event_RunDied
 	//	*Event_TriggerLimitReached
+	//	*Event_RelicLost
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -369,6 +286,15 @@ func (x *Event) GetModsChanged() *ModsChanged {
 	if x != nil {
 		if x, ok := x.Kind.(*Event_ModsChanged); ok {
 			return x.ModsChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetParcelChanged() *ParcelChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_ParcelChanged); ok {
+			return x.ParcelChanged
 		}
 	}
 	return nil
@@ -680,6 +606,15 @@ func (x *Event) GetRobbed() *Robbed {
 	return nil
 }
 
+func (x *Event) GetGoldChanged() *GoldChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_GoldChanged); ok {
+			return x.GoldChanged
+		}
+	}
+	return nil
+}
+
 func (x *Event) GetRunStarted() *RunStarted {
 	if x != nil {
 		if x, ok := x.Kind.(*Event_RunStarted); ok {
@@ -869,6 +804,15 @@ func (x *Event) GetTriggerLimitReached() *TriggerLimitReached {
 	return nil
 }
 
+func (x *Event) GetRelicLost() *RelicLost {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RelicLost); ok {
+			return x.RelicLost
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -879,6 +823,10 @@ type Event_Renamed struct {
 
 type Event_ModsChanged struct {
 	ModsChanged *ModsChanged `protobuf:"bytes,9,opt,name=mods_changed,json=modsChanged,proto3,oneof"`
+}
+
+type Event_ParcelChanged struct {
+	ParcelChanged *ParcelChanged `protobuf:"bytes,10,opt,name=parcel_changed,json=parcelChanged,proto3,oneof"`
 }
 
 type Event_TravelStarted struct {
@@ -1017,6 +965,10 @@ type Event_Robbed struct {
 	Robbed *Robbed `protobuf:"bytes,72,opt,name=robbed,proto3,oneof"`
 }
 
+type Event_GoldChanged struct {
+	GoldChanged *GoldChanged `protobuf:"bytes,73,opt,name=gold_changed,json=goldChanged,proto3,oneof"`
+}
+
 type Event_RunStarted struct {
 	RunStarted *RunStarted `protobuf:"bytes,96,opt,name=run_started,json=runStarted,proto3,oneof"`
 }
@@ -1101,9 +1053,15 @@ type Event_TriggerLimitReached struct {
 	TriggerLimitReached *TriggerLimitReached `protobuf:"bytes,116,opt,name=trigger_limit_reached,json=triggerLimitReached,proto3,oneof"`
 }
 
+type Event_RelicLost struct {
+	RelicLost *RelicLost `protobuf:"bytes,117,opt,name=relic_lost,json=relicLost,proto3,oneof"`
+}
+
 func (*Event_Renamed) isEvent_Kind() {}
 
 func (*Event_ModsChanged) isEvent_Kind() {}
+
+func (*Event_ParcelChanged) isEvent_Kind() {}
 
 func (*Event_TravelStarted) isEvent_Kind() {}
 
@@ -1173,6 +1131,8 @@ func (*Event_Reborn) isEvent_Kind() {}
 
 func (*Event_Robbed) isEvent_Kind() {}
 
+func (*Event_GoldChanged) isEvent_Kind() {}
+
 func (*Event_RunStarted) isEvent_Kind() {}
 
 func (*Event_RunTravelled) isEvent_Kind() {}
@@ -1214,6 +1174,8 @@ func (*Event_RunStatusChanged) isEvent_Kind() {}
 func (*Event_RunDied) isEvent_Kind() {}
 
 func (*Event_TriggerLimitReached) isEvent_Kind() {}
+
+func (*Event_RelicLost) isEvent_Kind() {}
 
 // A release changed the id of something that the character holds or has done. Renames that come
 // together happen at once, so two ids may swap.
@@ -2114,8 +2076,10 @@ type ItemChanged struct {
 	ItemId string                 `protobuf:"bytes,1,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
 	Change int32                  `protobuf:"varint,2,opt,name=change,proto3" json:"change,omitempty"`
 	// How many are held now, worn or carried.
-	Balance       int32 `protobuf:"varint,3,opt,name=balance,proto3" json:"balance,omitempty"`
-	Cause         Cause `protobuf:"varint,4,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	Balance int32 `protobuf:"varint,3,opt,name=balance,proto3" json:"balance,omitempty"`
+	Cause   Cause `protobuf:"varint,4,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	// What it came from or went to, as its cause says.
+	SourceId      string `protobuf:"bytes,5,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2176,6 +2140,13 @@ func (x *ItemChanged) GetCause() Cause {
 		return x.Cause
 	}
 	return Cause_CAUSE_UNSPECIFIED
+}
+
+func (x *ItemChanged) GetSourceId() string {
+	if x != nil {
+		return x.SourceId
+	}
+	return ""
 }
 
 // Loot did not fit and waits to be claimed, or was waiting and is now lost.
@@ -2303,10 +2274,12 @@ func (x *EquipmentChanged) GetPreviousItemId() string {
 
 // The hero gained or lost coin. These events account for all of it.
 type CoinChanged struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Change        int32                  `protobuf:"varint,1,opt,name=change,proto3" json:"change,omitempty"`
-	Balance       int32                  `protobuf:"varint,2,opt,name=balance,proto3" json:"balance,omitempty"`
-	Cause         Cause                  `protobuf:"varint,3,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Change  int32                  `protobuf:"varint,1,opt,name=change,proto3" json:"change,omitempty"`
+	Balance int32                  `protobuf:"varint,2,opt,name=balance,proto3" json:"balance,omitempty"`
+	Cause   Cause                  `protobuf:"varint,3,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	// What it came from or went to, as its cause says.
+	SourceId      string `protobuf:"bytes,4,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2360,6 +2333,13 @@ func (x *CoinChanged) GetCause() Cause {
 		return x.Cause
 	}
 	return Cause_CAUSE_UNSPECIFIED
+}
+
+func (x *CoinChanged) GetSourceId() string {
+	if x != nil {
+		return x.SourceId
+	}
+	return ""
 }
 
 type ReputationChanged struct {
@@ -2869,13 +2849,15 @@ var File_waystone_v1_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\"\xc9\x1b\n" +
+	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\"\x86\x1d\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
 	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x120\n" +
 	"\arenamed\x18\b \x01(\v2\x14.waystone.v1.RenamedH\x00R\arenamed\x12=\n" +
 	"\fmods_changed\x18\t \x01(\v2\x18.waystone.v1.ModsChangedH\x00R\vmodsChanged\x12C\n" +
+	"\x0eparcel_changed\x18\n" +
+	" \x01(\v2\x1a.waystone.v1.ParcelChangedH\x00R\rparcelChanged\x12C\n" +
 	"\x0etravel_started\x18\x10 \x01(\v2\x1a.waystone.v1.TravelStartedH\x00R\rtravelStarted\x120\n" +
 	"\aarrived\x18\x11 \x01(\v2\x14.waystone.v1.ArrivedH\x00R\aarrived\x126\n" +
 	"\trelocated\x18\x12 \x01(\v2\x16.waystone.v1.RelocatedH\x00R\trelocated\x12-\n" +
@@ -2915,7 +2897,8 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\x0fsatchel_changed\x18E \x01(\v2\x1b.waystone.v1.SatchelChangedH\x00R\x0esatchelChanged\x12*\n" +
 	"\x05dealt\x18F \x01(\v2\x12.waystone.v1.DealtH\x00R\x05dealt\x12-\n" +
 	"\x06reborn\x18G \x01(\v2\x13.waystone.v1.RebornH\x00R\x06reborn\x12-\n" +
-	"\x06robbed\x18H \x01(\v2\x13.waystone.v1.RobbedH\x00R\x06robbed\x12:\n" +
+	"\x06robbed\x18H \x01(\v2\x13.waystone.v1.RobbedH\x00R\x06robbed\x12=\n" +
+	"\fgold_changed\x18I \x01(\v2\x18.waystone.v1.GoldChangedH\x00R\vgoldChanged\x12:\n" +
 	"\vrun_started\x18` \x01(\v2\x17.waystone.v1.RunStartedH\x00R\n" +
 	"runStarted\x12@\n" +
 	"\rrun_travelled\x18a \x01(\v2\x19.waystone.v1.RunTravelledH\x00R\frunTravelled\x12D\n" +
@@ -2944,7 +2927,9 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"run_healed\x18q \x01(\v2\x16.waystone.v1.RunHealedH\x00R\trunHealed\x12M\n" +
 	"\x12run_status_changed\x18r \x01(\v2\x1d.waystone.v1.RunStatusChangedH\x00R\x10runStatusChanged\x121\n" +
 	"\brun_died\x18s \x01(\v2\x14.waystone.v1.RunDiedH\x00R\arunDied\x12V\n" +
-	"\x15trigger_limit_reached\x18t \x01(\v2 .waystone.v1.TriggerLimitReachedH\x00R\x13triggerLimitReachedB\x06\n" +
+	"\x15trigger_limit_reached\x18t \x01(\v2 .waystone.v1.TriggerLimitReachedH\x00R\x13triggerLimitReached\x127\n" +
+	"\n" +
+	"relic_lost\x18u \x01(\v2\x16.waystone.v1.RelicLostH\x00R\trelicLostB\x06\n" +
 	"\x04kind\"W\n" +
 	"\aRenamed\x12\x1e\n" +
 	"\n" +
@@ -3014,12 +2999,13 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\bfight_id\x18\x01 \x01(\tR\afightId\x12!\n" +
 	"\fencounter_id\x18\x02 \x01(\tR\vencounterId\x12.\n" +
 	"\aoutcome\x18\x03 \x01(\x0e2\x14.waystone.v1.OutcomeR\aoutcome\x12\x16\n" +
-	"\x06rounds\x18\x04 \x01(\x05R\x06rounds\"\x82\x01\n" +
+	"\x06rounds\x18\x04 \x01(\x05R\x06rounds\"\x9f\x01\n" +
 	"\vItemChanged\x12\x17\n" +
 	"\aitem_id\x18\x01 \x01(\tR\x06itemId\x12\x16\n" +
 	"\x06change\x18\x02 \x01(\x05R\x06change\x12\x18\n" +
 	"\abalance\x18\x03 \x01(\x05R\abalance\x12(\n" +
-	"\x05cause\x18\x04 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\"S\n" +
+	"\x05cause\x18\x04 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\x12\x1b\n" +
+	"\tsource_id\x18\x05 \x01(\tR\bsourceId\"S\n" +
 	"\bLootLeft\x12\x17\n" +
 	"\aitem_id\x18\x01 \x01(\tR\x06itemId\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x05R\bquantity\x12\x12\n" +
@@ -3027,11 +3013,12 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\x10EquipmentChanged\x12-\n" +
 	"\x04slot\x18\x01 \x01(\x0e2\x19.waystone.content.v1.SlotR\x04slot\x12\x17\n" +
 	"\aitem_id\x18\x02 \x01(\tR\x06itemId\x12(\n" +
-	"\x10previous_item_id\x18\x03 \x01(\tR\x0epreviousItemId\"i\n" +
+	"\x10previous_item_id\x18\x03 \x01(\tR\x0epreviousItemId\"\x86\x01\n" +
 	"\vCoinChanged\x12\x16\n" +
 	"\x06change\x18\x01 \x01(\x05R\x06change\x12\x18\n" +
 	"\abalance\x18\x02 \x01(\x05R\abalance\x12(\n" +
-	"\x05cause\x18\x03 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\"y\n" +
+	"\x05cause\x18\x03 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\x12\x1b\n" +
+	"\tsource_id\x18\x04 \x01(\tR\bsourceId\"y\n" +
 	"\x11ReputationChanged\x12\x1b\n" +
 	"\tregion_id\x18\x01 \x01(\tR\bregionId\x12\x16\n" +
 	"\x06change\x18\x02 \x01(\x05R\x06change\x12\x16\n" +
@@ -3073,26 +3060,7 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOUTCOME_VICTORY\x10\x01\x12\x12\n" +
 	"\x0eOUTCOME_DEFEAT\x10\x02\x12\x10\n" +
-	"\fOUTCOME_FLED\x10\x03*\x87\x02\n" +
-	"\x05Cause\x12\x15\n" +
-	"\x11CAUSE_UNSPECIFIED\x10\x00\x12\x0f\n" +
-	"\vCAUSE_START\x10\x01\x12\x0e\n" +
-	"\n" +
-	"CAUSE_LOOT\x10\x02\x12\x0e\n" +
-	"\n" +
-	"CAUSE_USED\x10\x03\x12\x13\n" +
-	"\x0fCAUSE_DISCARDED\x10\x04\x12\x10\n" +
-	"\fCAUSE_DEFEAT\x10\x05\x12\x10\n" +
-	"\fCAUSE_BOUGHT\x10\x06\x12\x0e\n" +
-	"\n" +
-	"CAUSE_SOLD\x10\a\x12\x13\n" +
-	"\x0fCAUSE_EXCHANGED\x10\b\x12\x11\n" +
-	"\rCAUSE_HEALING\x10\t\x12\x0f\n" +
-	"\vCAUSE_QUEST\x10\n" +
-	"\x12\x0f\n" +
-	"\vCAUSE_STORY\x10\v\x12\x11\n" +
-	"\rCAUSE_CLAIMED\x10\f\x12\x10\n" +
-	"\fCAUSE_HOSTED\x10\r*\xb2\x01\n" +
+	"\fOUTCOME_FLED\x10\x03*\xb2\x01\n" +
 	"\vQuestChange\x12\x1c\n" +
 	"\x18QUEST_CHANGE_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14QUEST_CHANGE_STARTED\x10\x01\x12\x1b\n" +
@@ -3115,42 +3083,42 @@ func file_waystone_v1_event_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_event_proto_rawDescData
 }
 
-var file_waystone_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_waystone_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_waystone_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
 var file_waystone_v1_event_proto_goTypes = []any{
 	(Outcome)(0),                  // 0: waystone.v1.Outcome
-	(Cause)(0),                    // 1: waystone.v1.Cause
-	(QuestChange)(0),              // 2: waystone.v1.QuestChange
-	(*Event)(nil),                 // 3: waystone.v1.Event
-	(*Renamed)(nil),               // 4: waystone.v1.Renamed
-	(*ModsChanged)(nil),           // 5: waystone.v1.ModsChanged
-	(*TravelStarted)(nil),         // 6: waystone.v1.TravelStarted
-	(*Arrived)(nil),               // 7: waystone.v1.Arrived
-	(*Relocated)(nil),             // 8: waystone.v1.Relocated
-	(*Hunted)(nil),                // 9: waystone.v1.Hunted
-	(*FightStarted)(nil),          // 10: waystone.v1.FightStarted
-	(*Fighter)(nil),               // 11: waystone.v1.Fighter
-	(*Acted)(nil),                 // 12: waystone.v1.Acted
-	(*Damaged)(nil),               // 13: waystone.v1.Damaged
-	(*Healed)(nil),                // 14: waystone.v1.Healed
-	(*StatusChanged)(nil),         // 15: waystone.v1.StatusChanged
-	(*Interrupted)(nil),           // 16: waystone.v1.Interrupted
-	(*PhaseEntered)(nil),          // 17: waystone.v1.PhaseEntered
-	(*FightEnded)(nil),            // 18: waystone.v1.FightEnded
-	(*ItemChanged)(nil),           // 19: waystone.v1.ItemChanged
-	(*LootLeft)(nil),              // 20: waystone.v1.LootLeft
-	(*EquipmentChanged)(nil),      // 21: waystone.v1.EquipmentChanged
-	(*CoinChanged)(nil),           // 22: waystone.v1.CoinChanged
-	(*ReputationChanged)(nil),     // 23: waystone.v1.ReputationChanged
-	(*RenownChanged)(nil),         // 24: waystone.v1.RenownChanged
-	(*QuestChanged)(nil),          // 25: waystone.v1.QuestChanged
-	(*BuffChanged)(nil),           // 26: waystone.v1.BuffChanged
-	(*Discovered)(nil),            // 27: waystone.v1.Discovered
-	(*Said)(nil),                  // 28: waystone.v1.Said
-	(*Answered)(nil),              // 29: waystone.v1.Answered
-	(*ItemLacked)(nil),            // 30: waystone.v1.ItemLacked
-	(*StoryEnded)(nil),            // 31: waystone.v1.StoryEnded
-	(*timestamppb.Timestamp)(nil), // 32: google.protobuf.Timestamp
+	(QuestChange)(0),              // 1: waystone.v1.QuestChange
+	(*Event)(nil),                 // 2: waystone.v1.Event
+	(*Renamed)(nil),               // 3: waystone.v1.Renamed
+	(*ModsChanged)(nil),           // 4: waystone.v1.ModsChanged
+	(*TravelStarted)(nil),         // 5: waystone.v1.TravelStarted
+	(*Arrived)(nil),               // 6: waystone.v1.Arrived
+	(*Relocated)(nil),             // 7: waystone.v1.Relocated
+	(*Hunted)(nil),                // 8: waystone.v1.Hunted
+	(*FightStarted)(nil),          // 9: waystone.v1.FightStarted
+	(*Fighter)(nil),               // 10: waystone.v1.Fighter
+	(*Acted)(nil),                 // 11: waystone.v1.Acted
+	(*Damaged)(nil),               // 12: waystone.v1.Damaged
+	(*Healed)(nil),                // 13: waystone.v1.Healed
+	(*StatusChanged)(nil),         // 14: waystone.v1.StatusChanged
+	(*Interrupted)(nil),           // 15: waystone.v1.Interrupted
+	(*PhaseEntered)(nil),          // 16: waystone.v1.PhaseEntered
+	(*FightEnded)(nil),            // 17: waystone.v1.FightEnded
+	(*ItemChanged)(nil),           // 18: waystone.v1.ItemChanged
+	(*LootLeft)(nil),              // 19: waystone.v1.LootLeft
+	(*EquipmentChanged)(nil),      // 20: waystone.v1.EquipmentChanged
+	(*CoinChanged)(nil),           // 21: waystone.v1.CoinChanged
+	(*ReputationChanged)(nil),     // 22: waystone.v1.ReputationChanged
+	(*RenownChanged)(nil),         // 23: waystone.v1.RenownChanged
+	(*QuestChanged)(nil),          // 24: waystone.v1.QuestChanged
+	(*BuffChanged)(nil),           // 25: waystone.v1.BuffChanged
+	(*Discovered)(nil),            // 26: waystone.v1.Discovered
+	(*Said)(nil),                  // 27: waystone.v1.Said
+	(*Answered)(nil),              // 28: waystone.v1.Answered
+	(*ItemLacked)(nil),            // 29: waystone.v1.ItemLacked
+	(*StoryEnded)(nil),            // 30: waystone.v1.StoryEnded
+	(*timestamppb.Timestamp)(nil), // 31: google.protobuf.Timestamp
+	(*ParcelChanged)(nil),         // 32: waystone.v1.ParcelChanged
 	(*Walked)(nil),                // 33: waystone.v1.Walked
 	(*Chanced)(nil),               // 34: waystone.v1.Chanced
 	(*BoutFought)(nil),            // 35: waystone.v1.BoutFought
@@ -3160,107 +3128,113 @@ var file_waystone_v1_event_proto_goTypes = []any{
 	(*Dealt)(nil),                 // 39: waystone.v1.Dealt
 	(*Reborn)(nil),                // 40: waystone.v1.Reborn
 	(*Robbed)(nil),                // 41: waystone.v1.Robbed
-	(*RunStarted)(nil),            // 42: waystone.v1.RunStarted
-	(*RunTravelled)(nil),          // 43: waystone.v1.RunTravelled
-	(*RunRoomOpened)(nil),         // 44: waystone.v1.RunRoomOpened
-	(*RunActBegan)(nil),           // 45: waystone.v1.RunActBegan
-	(*RelicFired)(nil),            // 46: waystone.v1.RelicFired
-	(*RelicGained)(nil),           // 47: waystone.v1.RelicGained
-	(*RunOptionChosen)(nil),       // 48: waystone.v1.RunOptionChosen
-	(*RunEnded)(nil),              // 49: waystone.v1.RunEnded
-	(*RunGoldChanged)(nil),        // 50: waystone.v1.RunGoldChanged
-	(*DeckChanged)(nil),           // 51: waystone.v1.DeckChanged
-	(*TurnBegan)(nil),             // 52: waystone.v1.TurnBegan
-	(*CardsMoved)(nil),            // 53: waystone.v1.CardsMoved
-	(*PileShuffled)(nil),          // 54: waystone.v1.PileShuffled
-	(*CardPlayed)(nil),            // 55: waystone.v1.CardPlayed
-	(*EnemyMoved)(nil),            // 56: waystone.v1.EnemyMoved
-	(*RunHit)(nil),                // 57: waystone.v1.RunHit
-	(*RunBlocked)(nil),            // 58: waystone.v1.RunBlocked
-	(*RunHealed)(nil),             // 59: waystone.v1.RunHealed
-	(*RunStatusChanged)(nil),      // 60: waystone.v1.RunStatusChanged
-	(*RunDied)(nil),               // 61: waystone.v1.RunDied
-	(*TriggerLimitReached)(nil),   // 62: waystone.v1.TriggerLimitReached
-	(Move)(0),                     // 63: waystone.v1.Move
-	(v1.Slot)(0),                  // 64: waystone.content.v1.Slot
+	(*GoldChanged)(nil),           // 42: waystone.v1.GoldChanged
+	(*RunStarted)(nil),            // 43: waystone.v1.RunStarted
+	(*RunTravelled)(nil),          // 44: waystone.v1.RunTravelled
+	(*RunRoomOpened)(nil),         // 45: waystone.v1.RunRoomOpened
+	(*RunActBegan)(nil),           // 46: waystone.v1.RunActBegan
+	(*RelicFired)(nil),            // 47: waystone.v1.RelicFired
+	(*RelicGained)(nil),           // 48: waystone.v1.RelicGained
+	(*RunOptionChosen)(nil),       // 49: waystone.v1.RunOptionChosen
+	(*RunEnded)(nil),              // 50: waystone.v1.RunEnded
+	(*RunGoldChanged)(nil),        // 51: waystone.v1.RunGoldChanged
+	(*DeckChanged)(nil),           // 52: waystone.v1.DeckChanged
+	(*TurnBegan)(nil),             // 53: waystone.v1.TurnBegan
+	(*CardsMoved)(nil),            // 54: waystone.v1.CardsMoved
+	(*PileShuffled)(nil),          // 55: waystone.v1.PileShuffled
+	(*CardPlayed)(nil),            // 56: waystone.v1.CardPlayed
+	(*EnemyMoved)(nil),            // 57: waystone.v1.EnemyMoved
+	(*RunHit)(nil),                // 58: waystone.v1.RunHit
+	(*RunBlocked)(nil),            // 59: waystone.v1.RunBlocked
+	(*RunHealed)(nil),             // 60: waystone.v1.RunHealed
+	(*RunStatusChanged)(nil),      // 61: waystone.v1.RunStatusChanged
+	(*RunDied)(nil),               // 62: waystone.v1.RunDied
+	(*TriggerLimitReached)(nil),   // 63: waystone.v1.TriggerLimitReached
+	(*RelicLost)(nil),             // 64: waystone.v1.RelicLost
+	(Move)(0),                     // 65: waystone.v1.Move
+	(Cause)(0),                    // 66: waystone.v1.Cause
+	(v1.Slot)(0),                  // 67: waystone.content.v1.Slot
 }
 var file_waystone_v1_event_proto_depIdxs = []int32{
-	32, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
-	4,  // 1: waystone.v1.Event.renamed:type_name -> waystone.v1.Renamed
-	5,  // 2: waystone.v1.Event.mods_changed:type_name -> waystone.v1.ModsChanged
-	6,  // 3: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
-	7,  // 4: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
-	8,  // 5: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
-	9,  // 6: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
-	10, // 7: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
-	12, // 8: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
-	13, // 9: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
-	14, // 10: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
-	15, // 11: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
-	16, // 12: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
-	17, // 13: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
-	18, // 14: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
-	19, // 15: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
-	20, // 16: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
-	21, // 17: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
-	22, // 18: waystone.v1.Event.coin_changed:type_name -> waystone.v1.CoinChanged
-	23, // 19: waystone.v1.Event.reputation_changed:type_name -> waystone.v1.ReputationChanged
-	24, // 20: waystone.v1.Event.renown_changed:type_name -> waystone.v1.RenownChanged
-	25, // 21: waystone.v1.Event.quest_changed:type_name -> waystone.v1.QuestChanged
-	26, // 22: waystone.v1.Event.buff_changed:type_name -> waystone.v1.BuffChanged
-	27, // 23: waystone.v1.Event.discovered:type_name -> waystone.v1.Discovered
-	28, // 24: waystone.v1.Event.said:type_name -> waystone.v1.Said
-	29, // 25: waystone.v1.Event.answered:type_name -> waystone.v1.Answered
-	30, // 26: waystone.v1.Event.item_lacked:type_name -> waystone.v1.ItemLacked
-	31, // 27: waystone.v1.Event.story_ended:type_name -> waystone.v1.StoryEnded
-	33, // 28: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
-	34, // 29: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
-	35, // 30: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
-	36, // 31: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
-	37, // 32: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
-	38, // 33: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
-	39, // 34: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
-	40, // 35: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
-	41, // 36: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
-	42, // 37: waystone.v1.Event.run_started:type_name -> waystone.v1.RunStarted
-	43, // 38: waystone.v1.Event.run_travelled:type_name -> waystone.v1.RunTravelled
-	44, // 39: waystone.v1.Event.run_room_opened:type_name -> waystone.v1.RunRoomOpened
-	45, // 40: waystone.v1.Event.run_act_began:type_name -> waystone.v1.RunActBegan
-	46, // 41: waystone.v1.Event.relic_fired:type_name -> waystone.v1.RelicFired
-	47, // 42: waystone.v1.Event.relic_gained:type_name -> waystone.v1.RelicGained
-	48, // 43: waystone.v1.Event.run_option_chosen:type_name -> waystone.v1.RunOptionChosen
-	49, // 44: waystone.v1.Event.run_ended:type_name -> waystone.v1.RunEnded
-	50, // 45: waystone.v1.Event.run_gold_changed:type_name -> waystone.v1.RunGoldChanged
-	51, // 46: waystone.v1.Event.deck_changed:type_name -> waystone.v1.DeckChanged
-	52, // 47: waystone.v1.Event.turn_began:type_name -> waystone.v1.TurnBegan
-	53, // 48: waystone.v1.Event.cards_moved:type_name -> waystone.v1.CardsMoved
-	54, // 49: waystone.v1.Event.pile_shuffled:type_name -> waystone.v1.PileShuffled
-	55, // 50: waystone.v1.Event.card_played:type_name -> waystone.v1.CardPlayed
-	56, // 51: waystone.v1.Event.enemy_moved:type_name -> waystone.v1.EnemyMoved
-	57, // 52: waystone.v1.Event.run_hit:type_name -> waystone.v1.RunHit
-	58, // 53: waystone.v1.Event.run_blocked:type_name -> waystone.v1.RunBlocked
-	59, // 54: waystone.v1.Event.run_healed:type_name -> waystone.v1.RunHealed
-	60, // 55: waystone.v1.Event.run_status_changed:type_name -> waystone.v1.RunStatusChanged
-	61, // 56: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
-	62, // 57: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
-	11, // 58: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
-	63, // 59: waystone.v1.Acted.move:type_name -> waystone.v1.Move
-	11, // 60: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
-	11, // 61: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
-	11, // 62: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
-	11, // 63: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
-	11, // 64: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
-	0,  // 65: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
-	1,  // 66: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
-	64, // 67: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
-	1,  // 68: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
-	2,  // 69: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
-	32, // 70: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
-	71, // [71:71] is the sub-list for method output_type
-	71, // [71:71] is the sub-list for method input_type
-	71, // [71:71] is the sub-list for extension type_name
-	71, // [71:71] is the sub-list for extension extendee
-	0,  // [0:71] is the sub-list for field type_name
+	31, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
+	3,  // 1: waystone.v1.Event.renamed:type_name -> waystone.v1.Renamed
+	4,  // 2: waystone.v1.Event.mods_changed:type_name -> waystone.v1.ModsChanged
+	32, // 3: waystone.v1.Event.parcel_changed:type_name -> waystone.v1.ParcelChanged
+	5,  // 4: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
+	6,  // 5: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
+	7,  // 6: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
+	8,  // 7: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
+	9,  // 8: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
+	11, // 9: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
+	12, // 10: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
+	13, // 11: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
+	14, // 12: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
+	15, // 13: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
+	16, // 14: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
+	17, // 15: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
+	18, // 16: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
+	19, // 17: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
+	20, // 18: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
+	21, // 19: waystone.v1.Event.coin_changed:type_name -> waystone.v1.CoinChanged
+	22, // 20: waystone.v1.Event.reputation_changed:type_name -> waystone.v1.ReputationChanged
+	23, // 21: waystone.v1.Event.renown_changed:type_name -> waystone.v1.RenownChanged
+	24, // 22: waystone.v1.Event.quest_changed:type_name -> waystone.v1.QuestChanged
+	25, // 23: waystone.v1.Event.buff_changed:type_name -> waystone.v1.BuffChanged
+	26, // 24: waystone.v1.Event.discovered:type_name -> waystone.v1.Discovered
+	27, // 25: waystone.v1.Event.said:type_name -> waystone.v1.Said
+	28, // 26: waystone.v1.Event.answered:type_name -> waystone.v1.Answered
+	29, // 27: waystone.v1.Event.item_lacked:type_name -> waystone.v1.ItemLacked
+	30, // 28: waystone.v1.Event.story_ended:type_name -> waystone.v1.StoryEnded
+	33, // 29: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
+	34, // 30: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
+	35, // 31: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
+	36, // 32: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
+	37, // 33: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
+	38, // 34: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
+	39, // 35: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
+	40, // 36: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
+	41, // 37: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
+	42, // 38: waystone.v1.Event.gold_changed:type_name -> waystone.v1.GoldChanged
+	43, // 39: waystone.v1.Event.run_started:type_name -> waystone.v1.RunStarted
+	44, // 40: waystone.v1.Event.run_travelled:type_name -> waystone.v1.RunTravelled
+	45, // 41: waystone.v1.Event.run_room_opened:type_name -> waystone.v1.RunRoomOpened
+	46, // 42: waystone.v1.Event.run_act_began:type_name -> waystone.v1.RunActBegan
+	47, // 43: waystone.v1.Event.relic_fired:type_name -> waystone.v1.RelicFired
+	48, // 44: waystone.v1.Event.relic_gained:type_name -> waystone.v1.RelicGained
+	49, // 45: waystone.v1.Event.run_option_chosen:type_name -> waystone.v1.RunOptionChosen
+	50, // 46: waystone.v1.Event.run_ended:type_name -> waystone.v1.RunEnded
+	51, // 47: waystone.v1.Event.run_gold_changed:type_name -> waystone.v1.RunGoldChanged
+	52, // 48: waystone.v1.Event.deck_changed:type_name -> waystone.v1.DeckChanged
+	53, // 49: waystone.v1.Event.turn_began:type_name -> waystone.v1.TurnBegan
+	54, // 50: waystone.v1.Event.cards_moved:type_name -> waystone.v1.CardsMoved
+	55, // 51: waystone.v1.Event.pile_shuffled:type_name -> waystone.v1.PileShuffled
+	56, // 52: waystone.v1.Event.card_played:type_name -> waystone.v1.CardPlayed
+	57, // 53: waystone.v1.Event.enemy_moved:type_name -> waystone.v1.EnemyMoved
+	58, // 54: waystone.v1.Event.run_hit:type_name -> waystone.v1.RunHit
+	59, // 55: waystone.v1.Event.run_blocked:type_name -> waystone.v1.RunBlocked
+	60, // 56: waystone.v1.Event.run_healed:type_name -> waystone.v1.RunHealed
+	61, // 57: waystone.v1.Event.run_status_changed:type_name -> waystone.v1.RunStatusChanged
+	62, // 58: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
+	63, // 59: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
+	64, // 60: waystone.v1.Event.relic_lost:type_name -> waystone.v1.RelicLost
+	10, // 61: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
+	65, // 62: waystone.v1.Acted.move:type_name -> waystone.v1.Move
+	10, // 63: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
+	10, // 64: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
+	10, // 65: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
+	10, // 66: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
+	10, // 67: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
+	0,  // 68: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
+	66, // 69: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
+	67, // 70: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
+	66, // 71: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
+	1,  // 72: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
+	31, // 73: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
+	74, // [74:74] is the sub-list for method output_type
+	74, // [74:74] is the sub-list for method input_type
+	74, // [74:74] is the sub-list for extension type_name
+	74, // [74:74] is the sub-list for extension extendee
+	0,  // [0:74] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_event_proto_init() }
@@ -3268,12 +3242,15 @@ func file_waystone_v1_event_proto_init() {
 	if File_waystone_v1_event_proto != nil {
 		return
 	}
+	file_waystone_v1_bundle_proto_init()
+	file_waystone_v1_cause_proto_init()
 	file_waystone_v1_overworld_event_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_run_event_proto_init()
 	file_waystone_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_Renamed)(nil),
 		(*Event_ModsChanged)(nil),
+		(*Event_ParcelChanged)(nil),
 		(*Event_TravelStarted)(nil),
 		(*Event_Arrived)(nil),
 		(*Event_Relocated)(nil),
@@ -3308,6 +3285,7 @@ func file_waystone_v1_event_proto_init() {
 		(*Event_Dealt)(nil),
 		(*Event_Reborn)(nil),
 		(*Event_Robbed)(nil),
+		(*Event_GoldChanged)(nil),
 		(*Event_RunStarted)(nil),
 		(*Event_RunTravelled)(nil),
 		(*Event_RunRoomOpened)(nil),
@@ -3329,13 +3307,14 @@ func file_waystone_v1_event_proto_init() {
 		(*Event_RunStatusChanged)(nil),
 		(*Event_RunDied)(nil),
 		(*Event_TriggerLimitReached)(nil),
+		(*Event_RelicLost)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_event_proto_rawDesc), len(file_waystone_v1_event_proto_rawDesc)),
-			NumEnums:      3,
+			NumEnums:      2,
 			NumMessages:   29,
 			NumExtensions: 0,
 			NumServices:   0,

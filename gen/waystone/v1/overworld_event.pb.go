@@ -522,13 +522,18 @@ func (x *LevelReached) GetLevel() int32 {
 	return 0
 }
 
+// These events account for all that the satchel holds.
 type SatchelChanged struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	ItemId   string                 `protobuf:"bytes,1,opt,name=item_id,json=itemId,proto3" json:"item_id,omitempty"`
 	ItemName string                 `protobuf:"bytes,2,opt,name=item_name,json=itemName,proto3" json:"item_name,omitempty"`
 	Change   int32                  `protobuf:"varint,3,opt,name=change,proto3" json:"change,omitempty"`
 	// There was no slot for it, so nothing changed.
-	Lost          bool `protobuf:"varint,4,opt,name=lost,proto3" json:"lost,omitempty"`
+	Lost    bool  `protobuf:"varint,4,opt,name=lost,proto3" json:"lost,omitempty"`
+	Balance int32 `protobuf:"varint,5,opt,name=balance,proto3" json:"balance,omitempty"`
+	Cause   Cause `protobuf:"varint,6,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	// What it came from or went to, as its cause says.
+	SourceId      string `protobuf:"bytes,7,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -591,6 +596,97 @@ func (x *SatchelChanged) GetLost() bool {
 	return false
 }
 
+func (x *SatchelChanged) GetBalance() int32 {
+	if x != nil {
+		return x.Balance
+	}
+	return 0
+}
+
+func (x *SatchelChanged) GetCause() Cause {
+	if x != nil {
+		return x.Cause
+	}
+	return Cause_CAUSE_UNSPECIFIED
+}
+
+func (x *SatchelChanged) GetSourceId() string {
+	if x != nil {
+		return x.SourceId
+	}
+	return ""
+}
+
+// The gold in hand changed. These events account for all of it.
+type GoldChanged struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Change  int32                  `protobuf:"varint,1,opt,name=change,proto3" json:"change,omitempty"`
+	Balance int32                  `protobuf:"varint,2,opt,name=balance,proto3" json:"balance,omitempty"`
+	Cause   Cause                  `protobuf:"varint,3,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	// What it came from or went to, as its cause says.
+	SourceId      string `protobuf:"bytes,4,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GoldChanged) Reset() {
+	*x = GoldChanged{}
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GoldChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GoldChanged) ProtoMessage() {}
+
+func (x *GoldChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GoldChanged.ProtoReflect.Descriptor instead.
+func (*GoldChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_overworld_event_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *GoldChanged) GetChange() int32 {
+	if x != nil {
+		return x.Change
+	}
+	return 0
+}
+
+func (x *GoldChanged) GetBalance() int32 {
+	if x != nil {
+		return x.Balance
+	}
+	return 0
+}
+
+func (x *GoldChanged) GetCause() Cause {
+	if x != nil {
+		return x.Cause
+	}
+	return Cause_CAUSE_UNSPECIFIED
+}
+
+func (x *GoldChanged) GetSourceId() string {
+	if x != nil {
+		return x.SourceId
+	}
+	return ""
+}
+
 // The hero used a verb that is not a bout, quaffed or posted, or was given a gift.
 type Dealt struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -610,7 +706,7 @@ type Dealt struct {
 
 func (x *Dealt) Reset() {
 	*x = Dealt{}
-	mi := &file_waystone_v1_overworld_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -622,7 +718,7 @@ func (x *Dealt) String() string {
 func (*Dealt) ProtoMessage() {}
 
 func (x *Dealt) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_overworld_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -635,7 +731,7 @@ func (x *Dealt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Dealt.ProtoReflect.Descriptor instead.
 func (*Dealt) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_overworld_event_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_overworld_event_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Dealt) GetVerb() string {
@@ -692,7 +788,7 @@ type Reborn struct {
 
 func (x *Reborn) Reset() {
 	*x = Reborn{}
-	mi := &file_waystone_v1_overworld_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -704,7 +800,7 @@ func (x *Reborn) String() string {
 func (*Reborn) ProtoMessage() {}
 
 func (x *Reborn) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_overworld_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -717,7 +813,7 @@ func (x *Reborn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Reborn.ProtoReflect.Descriptor instead.
 func (*Reborn) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_overworld_event_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_overworld_event_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Reborn) GetWins() int32 {
@@ -744,7 +840,7 @@ type Robbed struct {
 
 func (x *Robbed) Reset() {
 	*x = Robbed{}
-	mi := &file_waystone_v1_overworld_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -756,7 +852,7 @@ func (x *Robbed) String() string {
 func (*Robbed) ProtoMessage() {}
 
 func (x *Robbed) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_overworld_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_overworld_event_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -769,7 +865,7 @@ func (x *Robbed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Robbed.ProtoReflect.Descriptor instead.
 func (*Robbed) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_overworld_event_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_overworld_event_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Robbed) GetGold() int32 {
@@ -783,7 +879,7 @@ var File_waystone_v1_overworld_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_overworld_event_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/v1/overworld_event.proto\x12\vwaystone.v1\x1a#waystone/content/v1/overworld.proto\"a\n" +
+	"!waystone/v1/overworld_event.proto\x12\vwaystone.v1\x1a#waystone/content/v1/overworld.proto\x1a\x17waystone/v1/cause.proto\"a\n" +
 	"\x06Walked\x12\x14\n" +
 	"\x05steps\x18\x01 \x01(\x05R\x05steps\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x05R\x01x\x12\f\n" +
@@ -807,12 +903,20 @@ const file_waystone_v1_overworld_event_proto_rawDesc = "" +
 	"\x05clean\x18\x02 \x01(\bR\x05clean\x12\x16\n" +
 	"\x06damage\x18\x03 \x01(\x05R\x06damage\"$\n" +
 	"\fLevelReached\x12\x14\n" +
-	"\x05level\x18\x01 \x01(\x05R\x05level\"r\n" +
+	"\x05level\x18\x01 \x01(\x05R\x05level\"\xd3\x01\n" +
 	"\x0eSatchelChanged\x12\x17\n" +
 	"\aitem_id\x18\x01 \x01(\tR\x06itemId\x12\x1b\n" +
 	"\titem_name\x18\x02 \x01(\tR\bitemName\x12\x16\n" +
 	"\x06change\x18\x03 \x01(\x05R\x06change\x12\x12\n" +
-	"\x04lost\x18\x04 \x01(\bR\x04lost\"\x81\x01\n" +
+	"\x04lost\x18\x04 \x01(\bR\x04lost\x12\x18\n" +
+	"\abalance\x18\x05 \x01(\x05R\abalance\x12(\n" +
+	"\x05cause\x18\x06 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\x12\x1b\n" +
+	"\tsource_id\x18\a \x01(\tR\bsourceId\"\x86\x01\n" +
+	"\vGoldChanged\x12\x16\n" +
+	"\x06change\x18\x01 \x01(\x05R\x06change\x12\x18\n" +
+	"\abalance\x18\x02 \x01(\x05R\abalance\x12(\n" +
+	"\x05cause\x18\x03 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\x12\x1b\n" +
+	"\tsource_id\x18\x04 \x01(\tR\bsourceId\"\x81\x01\n" +
 	"\x05Dealt\x12\x12\n" +
 	"\x04verb\x18\x01 \x01(\tR\x04verb\x12\x12\n" +
 	"\x04gold\x18\x02 \x01(\x05R\x04gold\x12\x0e\n" +
@@ -858,7 +962,7 @@ func file_waystone_v1_overworld_event_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_overworld_event_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_waystone_v1_overworld_event_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_waystone_v1_overworld_event_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_waystone_v1_overworld_event_proto_goTypes = []any{
 	(Halt)(0),              // 0: waystone.v1.Halt
 	(BoutKind)(0),          // 1: waystone.v1.BoutKind
@@ -869,21 +973,25 @@ var file_waystone_v1_overworld_event_proto_goTypes = []any{
 	(*Fled)(nil),           // 6: waystone.v1.Fled
 	(*LevelReached)(nil),   // 7: waystone.v1.LevelReached
 	(*SatchelChanged)(nil), // 8: waystone.v1.SatchelChanged
-	(*Dealt)(nil),          // 9: waystone.v1.Dealt
-	(*Reborn)(nil),         // 10: waystone.v1.Reborn
-	(*Robbed)(nil),         // 11: waystone.v1.Robbed
-	(v1.RoadEventKind)(0),  // 12: waystone.content.v1.RoadEventKind
+	(*GoldChanged)(nil),    // 9: waystone.v1.GoldChanged
+	(*Dealt)(nil),          // 10: waystone.v1.Dealt
+	(*Reborn)(nil),         // 11: waystone.v1.Reborn
+	(*Robbed)(nil),         // 12: waystone.v1.Robbed
+	(v1.RoadEventKind)(0),  // 13: waystone.content.v1.RoadEventKind
+	(Cause)(0),             // 14: waystone.v1.Cause
 }
 var file_waystone_v1_overworld_event_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.Walked.halt:type_name -> waystone.v1.Halt
-	12, // 1: waystone.v1.Chanced.kind:type_name -> waystone.content.v1.RoadEventKind
+	13, // 1: waystone.v1.Chanced.kind:type_name -> waystone.content.v1.RoadEventKind
 	1,  // 2: waystone.v1.BoutFought.kind:type_name -> waystone.v1.BoutKind
 	2,  // 3: waystone.v1.BoutFought.result:type_name -> waystone.v1.BoutResult
-	4,  // [4:4] is the sub-list for method output_type
-	4,  // [4:4] is the sub-list for method input_type
-	4,  // [4:4] is the sub-list for extension type_name
-	4,  // [4:4] is the sub-list for extension extendee
-	0,  // [0:4] is the sub-list for field type_name
+	14, // 4: waystone.v1.SatchelChanged.cause:type_name -> waystone.v1.Cause
+	14, // 5: waystone.v1.GoldChanged.cause:type_name -> waystone.v1.Cause
+	6,  // [6:6] is the sub-list for method output_type
+	6,  // [6:6] is the sub-list for method input_type
+	6,  // [6:6] is the sub-list for extension type_name
+	6,  // [6:6] is the sub-list for extension extendee
+	0,  // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_overworld_event_proto_init() }
@@ -891,13 +999,14 @@ func file_waystone_v1_overworld_event_proto_init() {
 	if File_waystone_v1_overworld_event_proto != nil {
 		return
 	}
+	file_waystone_v1_cause_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_overworld_event_proto_rawDesc), len(file_waystone_v1_overworld_event_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   9,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -107,6 +107,24 @@ const (
 	Reason_REASON_DRAFT_SCHEDULED Reason = 52
 	// No change to the draft has that id, or it is too old.
 	Reason_REASON_CHANGE_NOT_FOUND Reason = 53
+	// No API key has this id.
+	Reason_REASON_API_KEY_NOT_FOUND Reason = 500
+	// Nothing was granted under this order id.
+	Reason_REASON_GRANT_NOT_FOUND Reason = 501
+	// The order was granted with another bundle, or to another character.
+	Reason_REASON_ORDER_ID_REUSED Reason = 502
+	// The pack has no such item or relic that can be granted. The metadata's "id" names it.
+	Reason_REASON_GOOD_NOT_FOUND Reason = 503
+	// The bundle would have to wait, and the inbox holds as many parcels as it may.
+	Reason_REASON_INBOX_FULL Reason = 504
+	// The inbox has no such parcel.
+	Reason_REASON_PARCEL_NOT_FOUND Reason = 505
+	// No webhook has this id.
+	Reason_REASON_WEBHOOK_NOT_FOUND Reason = 506
+	// The server has as many webhooks as it may.
+	Reason_REASON_TOO_MANY_WEBHOOKS Reason = 507
+	// The webhook's log has no such delivery.
+	Reason_REASON_DELIVERY_NOT_FOUND Reason = 508
 	// The account has no such character.
 	Reason_REASON_CHARACTER_NOT_FOUND Reason = 60
 	// Another character in this world has the name.
@@ -317,6 +335,15 @@ var (
 		51:  "REASON_TOO_MANY_DRAFTS",
 		52:  "REASON_DRAFT_SCHEDULED",
 		53:  "REASON_CHANGE_NOT_FOUND",
+		500: "REASON_API_KEY_NOT_FOUND",
+		501: "REASON_GRANT_NOT_FOUND",
+		502: "REASON_ORDER_ID_REUSED",
+		503: "REASON_GOOD_NOT_FOUND",
+		504: "REASON_INBOX_FULL",
+		505: "REASON_PARCEL_NOT_FOUND",
+		506: "REASON_WEBHOOK_NOT_FOUND",
+		507: "REASON_TOO_MANY_WEBHOOKS",
+		508: "REASON_DELIVERY_NOT_FOUND",
 		60:  "REASON_CHARACTER_NOT_FOUND",
 		61:  "REASON_NAME_TAKEN",
 		62:  "REASON_TOO_MANY_CHARACTERS",
@@ -441,6 +468,15 @@ var (
 		"REASON_TOO_MANY_DRAFTS":         51,
 		"REASON_DRAFT_SCHEDULED":         52,
 		"REASON_CHANGE_NOT_FOUND":        53,
+		"REASON_API_KEY_NOT_FOUND":       500,
+		"REASON_GRANT_NOT_FOUND":         501,
+		"REASON_ORDER_ID_REUSED":         502,
+		"REASON_GOOD_NOT_FOUND":          503,
+		"REASON_INBOX_FULL":              504,
+		"REASON_PARCEL_NOT_FOUND":        505,
+		"REASON_WEBHOOK_NOT_FOUND":       506,
+		"REASON_TOO_MANY_WEBHOOKS":       507,
+		"REASON_DELIVERY_NOT_FOUND":      508,
 		"REASON_CHARACTER_NOT_FOUND":     60,
 		"REASON_NAME_TAKEN":              61,
 		"REASON_TOO_MANY_CHARACTERS":     62,
@@ -576,7 +612,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\x9d.\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xc61\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -617,7 +653,16 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x0fREASON_ID_TAKEN\x102\x1a\x12\x82\x80\x19\x0ealready_exists\x123\n" +
 	"\x16REASON_TOO_MANY_DRAFTS\x103\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
 	"\x16REASON_DRAFT_SCHEDULED\x104\x1a\x17\x82\x80\x19\x13failed_precondition\x12*\n" +
-	"\x17REASON_CHANGE_NOT_FOUND\x105\x1a\r\x82\x80\x19\tnot_found\x12-\n" +
+	"\x17REASON_CHANGE_NOT_FOUND\x105\x1a\r\x82\x80\x19\tnot_found\x12,\n" +
+	"\x18REASON_API_KEY_NOT_FOUND\x10\xf4\x03\x1a\r\x82\x80\x19\tnot_found\x12*\n" +
+	"\x16REASON_GRANT_NOT_FOUND\x10\xf5\x03\x1a\r\x82\x80\x19\tnot_found\x12/\n" +
+	"\x16REASON_ORDER_ID_REUSED\x10\xf6\x03\x1a\x12\x82\x80\x19\x0ealready_exists\x12)\n" +
+	"\x15REASON_GOOD_NOT_FOUND\x10\xf7\x03\x1a\r\x82\x80\x19\tnot_found\x12/\n" +
+	"\x11REASON_INBOX_FULL\x10\xf8\x03\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
+	"\x17REASON_PARCEL_NOT_FOUND\x10\xf9\x03\x1a\r\x82\x80\x19\tnot_found\x12,\n" +
+	"\x18REASON_WEBHOOK_NOT_FOUND\x10\xfa\x03\x1a\r\x82\x80\x19\tnot_found\x126\n" +
+	"\x18REASON_TOO_MANY_WEBHOOKS\x10\xfb\x03\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
+	"\x19REASON_DELIVERY_NOT_FOUND\x10\xfc\x03\x1a\r\x82\x80\x19\tnot_found\x12-\n" +
 	"\x1aREASON_CHARACTER_NOT_FOUND\x10<\x1a\r\x82\x80\x19\tnot_found\x12)\n" +
 	"\x11REASON_NAME_TAKEN\x10=\x1a\x12\x82\x80\x19\x0ealready_exists\x127\n" +
 	"\x1aREASON_TOO_MANY_CHARACTERS\x10>\x1a\x17\x82\x80\x19\x13failed_precondition\x126\n" +

@@ -397,6 +397,51 @@ func (x *RelicGained) GetRelicId() string {
 	return ""
 }
 
+// The grant that gave a relic was reversed.
+type RelicLost struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	RelicId       string                 `protobuf:"bytes,1,opt,name=relic_id,json=relicId,proto3" json:"relic_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelicLost) Reset() {
+	*x = RelicLost{}
+	mi := &file_waystone_v1_run_event_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelicLost) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelicLost) ProtoMessage() {}
+
+func (x *RelicLost) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_run_event_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelicLost.ProtoReflect.Descriptor instead.
+func (*RelicLost) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RelicLost) GetRelicId() string {
+	if x != nil {
+		return x.RelicId
+	}
+	return ""
+}
+
 type RunOptionChosen struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	EventId       string                 `protobuf:"bytes,1,opt,name=event_id,json=eventId,proto3" json:"event_id,omitempty"`
@@ -407,7 +452,7 @@ type RunOptionChosen struct {
 
 func (x *RunOptionChosen) Reset() {
 	*x = RunOptionChosen{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -419,7 +464,7 @@ func (x *RunOptionChosen) String() string {
 func (*RunOptionChosen) ProtoMessage() {}
 
 func (x *RunOptionChosen) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -432,7 +477,7 @@ func (x *RunOptionChosen) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunOptionChosen.ProtoReflect.Descriptor instead.
 func (*RunOptionChosen) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RunOptionChosen) GetEventId() string {
@@ -461,7 +506,7 @@ type RunEnded struct {
 
 func (x *RunEnded) Reset() {
 	*x = RunEnded{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -473,7 +518,7 @@ func (x *RunEnded) String() string {
 func (*RunEnded) ProtoMessage() {}
 
 func (x *RunEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -486,7 +531,7 @@ func (x *RunEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunEnded.ProtoReflect.Descriptor instead.
 func (*RunEnded) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RunEnded) GetResult() RunResult {
@@ -517,17 +562,21 @@ func (x *RunEnded) GetGold() int32 {
 	return 0
 }
 
+// The hero gained or lost gold. These events account for all of a run's.
 type RunGoldChanged struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Change        int32                  `protobuf:"varint,1,opt,name=change,proto3" json:"change,omitempty"`
-	Gold          int32                  `protobuf:"varint,2,opt,name=gold,proto3" json:"gold,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Change  int32                  `protobuf:"varint,1,opt,name=change,proto3" json:"change,omitempty"`
+	Balance int32                  `protobuf:"varint,2,opt,name=balance,proto3" json:"balance,omitempty"`
+	Cause   Cause                  `protobuf:"varint,3,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	// What it came from or went to, as its cause says.
+	SourceId      string `protobuf:"bytes,4,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RunGoldChanged) Reset() {
 	*x = RunGoldChanged{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -539,7 +588,7 @@ func (x *RunGoldChanged) String() string {
 func (*RunGoldChanged) ProtoMessage() {}
 
 func (x *RunGoldChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -552,7 +601,7 @@ func (x *RunGoldChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunGoldChanged.ProtoReflect.Descriptor instead.
 func (*RunGoldChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RunGoldChanged) GetChange() int32 {
@@ -562,11 +611,25 @@ func (x *RunGoldChanged) GetChange() int32 {
 	return 0
 }
 
-func (x *RunGoldChanged) GetGold() int32 {
+func (x *RunGoldChanged) GetBalance() int32 {
 	if x != nil {
-		return x.Gold
+		return x.Balance
 	}
 	return 0
+}
+
+func (x *RunGoldChanged) GetCause() Cause {
+	if x != nil {
+		return x.Cause
+	}
+	return Cause_CAUSE_UNSPECIFIED
+}
+
+func (x *RunGoldChanged) GetSourceId() string {
+	if x != nil {
+		return x.SourceId
+	}
+	return ""
 }
 
 type DeckChanged struct {
@@ -580,7 +643,7 @@ type DeckChanged struct {
 
 func (x *DeckChanged) Reset() {
 	*x = DeckChanged{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[9]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -592,7 +655,7 @@ func (x *DeckChanged) String() string {
 func (*DeckChanged) ProtoMessage() {}
 
 func (x *DeckChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[9]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -605,7 +668,7 @@ func (x *DeckChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeckChanged.ProtoReflect.Descriptor instead.
 func (*DeckChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *DeckChanged) GetChange() DeckChange {
@@ -638,7 +701,7 @@ type TurnBegan struct {
 
 func (x *TurnBegan) Reset() {
 	*x = TurnBegan{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[10]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -650,7 +713,7 @@ func (x *TurnBegan) String() string {
 func (*TurnBegan) ProtoMessage() {}
 
 func (x *TurnBegan) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[10]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -663,7 +726,7 @@ func (x *TurnBegan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TurnBegan.ProtoReflect.Descriptor instead.
 func (*TurnBegan) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *TurnBegan) GetTurn() int32 {
@@ -686,7 +749,7 @@ type CardsMoved struct {
 
 func (x *CardsMoved) Reset() {
 	*x = CardsMoved{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[11]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -698,7 +761,7 @@ func (x *CardsMoved) String() string {
 func (*CardsMoved) ProtoMessage() {}
 
 func (x *CardsMoved) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[11]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -711,7 +774,7 @@ func (x *CardsMoved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CardsMoved.ProtoReflect.Descriptor instead.
 func (*CardsMoved) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *CardsMoved) GetUids() []int32 {
@@ -751,7 +814,7 @@ type PileShuffled struct {
 
 func (x *PileShuffled) Reset() {
 	*x = PileShuffled{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[12]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -763,7 +826,7 @@ func (x *PileShuffled) String() string {
 func (*PileShuffled) ProtoMessage() {}
 
 func (x *PileShuffled) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[12]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -776,7 +839,7 @@ func (x *PileShuffled) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PileShuffled.ProtoReflect.Descriptor instead.
 func (*PileShuffled) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{13}
 }
 
 type CardPlayed struct {
@@ -790,7 +853,7 @@ type CardPlayed struct {
 
 func (x *CardPlayed) Reset() {
 	*x = CardPlayed{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[13]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -802,7 +865,7 @@ func (x *CardPlayed) String() string {
 func (*CardPlayed) ProtoMessage() {}
 
 func (x *CardPlayed) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[13]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -815,7 +878,7 @@ func (x *CardPlayed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CardPlayed.ProtoReflect.Descriptor instead.
 func (*CardPlayed) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *CardPlayed) GetUid() int32 {
@@ -850,7 +913,7 @@ type EnemyMoved struct {
 
 func (x *EnemyMoved) Reset() {
 	*x = EnemyMoved{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[14]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -862,7 +925,7 @@ func (x *EnemyMoved) String() string {
 func (*EnemyMoved) ProtoMessage() {}
 
 func (x *EnemyMoved) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[14]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -875,7 +938,7 @@ func (x *EnemyMoved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EnemyMoved.ProtoReflect.Descriptor instead.
 func (*EnemyMoved) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *EnemyMoved) GetSlot() int32 {
@@ -914,7 +977,7 @@ type RunHit struct {
 
 func (x *RunHit) Reset() {
 	*x = RunHit{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[15]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -926,7 +989,7 @@ func (x *RunHit) String() string {
 func (*RunHit) ProtoMessage() {}
 
 func (x *RunHit) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[15]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -939,7 +1002,7 @@ func (x *RunHit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunHit.ProtoReflect.Descriptor instead.
 func (*RunHit) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *RunHit) GetSlot() int32 {
@@ -980,7 +1043,7 @@ type RunBlocked struct {
 
 func (x *RunBlocked) Reset() {
 	*x = RunBlocked{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[16]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -992,7 +1055,7 @@ func (x *RunBlocked) String() string {
 func (*RunBlocked) ProtoMessage() {}
 
 func (x *RunBlocked) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[16]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1005,7 +1068,7 @@ func (x *RunBlocked) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunBlocked.ProtoReflect.Descriptor instead.
 func (*RunBlocked) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *RunBlocked) GetSlot() int32 {
@@ -1034,7 +1097,7 @@ type RunHealed struct {
 
 func (x *RunHealed) Reset() {
 	*x = RunHealed{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[17]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1046,7 +1109,7 @@ func (x *RunHealed) String() string {
 func (*RunHealed) ProtoMessage() {}
 
 func (x *RunHealed) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[17]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1059,7 +1122,7 @@ func (x *RunHealed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunHealed.ProtoReflect.Descriptor instead.
 func (*RunHealed) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RunHealed) GetSlot() int32 {
@@ -1102,7 +1165,7 @@ type RunStatusChanged struct {
 
 func (x *RunStatusChanged) Reset() {
 	*x = RunStatusChanged{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[18]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1114,7 +1177,7 @@ func (x *RunStatusChanged) String() string {
 func (*RunStatusChanged) ProtoMessage() {}
 
 func (x *RunStatusChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[18]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1127,7 +1190,7 @@ func (x *RunStatusChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunStatusChanged.ProtoReflect.Descriptor instead.
 func (*RunStatusChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *RunStatusChanged) GetSlot() int32 {
@@ -1168,7 +1231,7 @@ type RunDied struct {
 
 func (x *RunDied) Reset() {
 	*x = RunDied{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[19]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1180,7 +1243,7 @@ func (x *RunDied) String() string {
 func (*RunDied) ProtoMessage() {}
 
 func (x *RunDied) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[19]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1193,7 +1256,7 @@ func (x *RunDied) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunDied.ProtoReflect.Descriptor instead.
 func (*RunDied) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *RunDied) GetSlot() int32 {
@@ -1219,7 +1282,7 @@ type TriggerLimitReached struct {
 
 func (x *TriggerLimitReached) Reset() {
 	*x = TriggerLimitReached{}
-	mi := &file_waystone_v1_run_event_proto_msgTypes[20]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1231,7 +1294,7 @@ func (x *TriggerLimitReached) String() string {
 func (*TriggerLimitReached) ProtoMessage() {}
 
 func (x *TriggerLimitReached) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_run_event_proto_msgTypes[20]
+	mi := &file_waystone_v1_run_event_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1244,14 +1307,14 @@ func (x *TriggerLimitReached) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerLimitReached.ProtoReflect.Descriptor instead.
 func (*TriggerLimitReached) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{20}
+	return file_waystone_v1_run_event_proto_rawDescGZIP(), []int{21}
 }
 
 var File_waystone_v1_run_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_run_event_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/run_event.proto\x12\vwaystone.v1\x1a#waystone/content/v1/run_fight.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\"@\n" +
+	"\x1bwaystone/v1/run_event.proto\x12\vwaystone.v1\x1a#waystone/content/v1/run_fight.proto\x1a\x17waystone/v1/cause.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\"@\n" +
 	"\n" +
 	"RunStarted\x12\x10\n" +
 	"\x03act\x18\x01 \x01(\x05R\x03act\x12\x17\n" +
@@ -1273,6 +1336,8 @@ const file_waystone_v1_run_event_proto_rawDesc = "" +
 	"\brelic_id\x18\x01 \x01(\tR\arelicId\x12-\n" +
 	"\x02on\x18\x02 \x01(\x0e2\x1d.waystone.content.v1.OccasionR\x02on\"(\n" +
 	"\vRelicGained\x12\x19\n" +
+	"\brelic_id\x18\x01 \x01(\tR\arelicId\"&\n" +
+	"\tRelicLost\x12\x19\n" +
 	"\brelic_id\x18\x01 \x01(\tR\arelicId\"D\n" +
 	"\x0fRunOptionChosen\x12\x19\n" +
 	"\bevent_id\x18\x01 \x01(\tR\aeventId\x12\x16\n" +
@@ -1281,10 +1346,12 @@ const file_waystone_v1_run_event_proto_rawDesc = "" +
 	"\x06result\x18\x01 \x01(\x0e2\x16.waystone.v1.RunResultR\x06result\x12\x14\n" +
 	"\x05floor\x18\x02 \x01(\x05R\x05floor\x12\x10\n" +
 	"\x03act\x18\x03 \x01(\x05R\x03act\x12\x12\n" +
-	"\x04gold\x18\x04 \x01(\x05R\x04gold\"<\n" +
+	"\x04gold\x18\x04 \x01(\x05R\x04gold\"\x89\x01\n" +
 	"\x0eRunGoldChanged\x12\x16\n" +
-	"\x06change\x18\x01 \x01(\x05R\x06change\x12\x12\n" +
-	"\x04gold\x18\x02 \x01(\x05R\x04gold\"i\n" +
+	"\x06change\x18\x01 \x01(\x05R\x06change\x12\x18\n" +
+	"\abalance\x18\x02 \x01(\x05R\abalance\x12(\n" +
+	"\x05cause\x18\x03 \x01(\x0e2\x12.waystone.v1.CauseR\x05cause\x12\x1b\n" +
+	"\tsource_id\x18\x04 \x01(\tR\bsourceId\"i\n" +
 	"\vDeckChanged\x12/\n" +
 	"\x06change\x18\x01 \x01(\x0e2\x17.waystone.v1.DeckChangeR\x06change\x12\x10\n" +
 	"\x03uid\x18\x02 \x01(\x05R\x03uid\x12\x17\n" +
@@ -1352,7 +1419,7 @@ func file_waystone_v1_run_event_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_run_event_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_waystone_v1_run_event_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_waystone_v1_run_event_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_waystone_v1_run_event_proto_goTypes = []any{
 	(DeckChange)(0),             // 0: waystone.v1.DeckChange
 	(*RunStarted)(nil),          // 1: waystone.v1.RunStarted
@@ -1361,41 +1428,44 @@ var file_waystone_v1_run_event_proto_goTypes = []any{
 	(*RunActBegan)(nil),         // 4: waystone.v1.RunActBegan
 	(*RelicFired)(nil),          // 5: waystone.v1.RelicFired
 	(*RelicGained)(nil),         // 6: waystone.v1.RelicGained
-	(*RunOptionChosen)(nil),     // 7: waystone.v1.RunOptionChosen
-	(*RunEnded)(nil),            // 8: waystone.v1.RunEnded
-	(*RunGoldChanged)(nil),      // 9: waystone.v1.RunGoldChanged
-	(*DeckChanged)(nil),         // 10: waystone.v1.DeckChanged
-	(*TurnBegan)(nil),           // 11: waystone.v1.TurnBegan
-	(*CardsMoved)(nil),          // 12: waystone.v1.CardsMoved
-	(*PileShuffled)(nil),        // 13: waystone.v1.PileShuffled
-	(*CardPlayed)(nil),          // 14: waystone.v1.CardPlayed
-	(*EnemyMoved)(nil),          // 15: waystone.v1.EnemyMoved
-	(*RunHit)(nil),              // 16: waystone.v1.RunHit
-	(*RunBlocked)(nil),          // 17: waystone.v1.RunBlocked
-	(*RunHealed)(nil),           // 18: waystone.v1.RunHealed
-	(*RunStatusChanged)(nil),    // 19: waystone.v1.RunStatusChanged
-	(*RunDied)(nil),             // 20: waystone.v1.RunDied
-	(*TriggerLimitReached)(nil), // 21: waystone.v1.TriggerLimitReached
-	(RoomType)(0),               // 22: waystone.v1.RoomType
-	(RunMode)(0),                // 23: waystone.v1.RunMode
-	(*Named)(nil),               // 24: waystone.v1.Named
-	(v1.Occasion)(0),            // 25: waystone.content.v1.Occasion
-	(RunResult)(0),              // 26: waystone.v1.RunResult
-	(v1.Pile)(0),                // 27: waystone.content.v1.Pile
+	(*RelicLost)(nil),           // 7: waystone.v1.RelicLost
+	(*RunOptionChosen)(nil),     // 8: waystone.v1.RunOptionChosen
+	(*RunEnded)(nil),            // 9: waystone.v1.RunEnded
+	(*RunGoldChanged)(nil),      // 10: waystone.v1.RunGoldChanged
+	(*DeckChanged)(nil),         // 11: waystone.v1.DeckChanged
+	(*TurnBegan)(nil),           // 12: waystone.v1.TurnBegan
+	(*CardsMoved)(nil),          // 13: waystone.v1.CardsMoved
+	(*PileShuffled)(nil),        // 14: waystone.v1.PileShuffled
+	(*CardPlayed)(nil),          // 15: waystone.v1.CardPlayed
+	(*EnemyMoved)(nil),          // 16: waystone.v1.EnemyMoved
+	(*RunHit)(nil),              // 17: waystone.v1.RunHit
+	(*RunBlocked)(nil),          // 18: waystone.v1.RunBlocked
+	(*RunHealed)(nil),           // 19: waystone.v1.RunHealed
+	(*RunStatusChanged)(nil),    // 20: waystone.v1.RunStatusChanged
+	(*RunDied)(nil),             // 21: waystone.v1.RunDied
+	(*TriggerLimitReached)(nil), // 22: waystone.v1.TriggerLimitReached
+	(RoomType)(0),               // 23: waystone.v1.RoomType
+	(RunMode)(0),                // 24: waystone.v1.RunMode
+	(*Named)(nil),               // 25: waystone.v1.Named
+	(v1.Occasion)(0),            // 26: waystone.content.v1.Occasion
+	(RunResult)(0),              // 27: waystone.v1.RunResult
+	(Cause)(0),                  // 28: waystone.v1.Cause
+	(v1.Pile)(0),                // 29: waystone.content.v1.Pile
 }
 var file_waystone_v1_run_event_proto_depIdxs = []int32{
-	22, // 0: waystone.v1.RunTravelled.type:type_name -> waystone.v1.RoomType
-	23, // 1: waystone.v1.RunRoomOpened.mode:type_name -> waystone.v1.RunMode
-	24, // 2: waystone.v1.RunActBegan.name:type_name -> waystone.v1.Named
-	25, // 3: waystone.v1.RelicFired.on:type_name -> waystone.content.v1.Occasion
-	26, // 4: waystone.v1.RunEnded.result:type_name -> waystone.v1.RunResult
-	0,  // 5: waystone.v1.DeckChanged.change:type_name -> waystone.v1.DeckChange
-	27, // 6: waystone.v1.CardsMoved.to:type_name -> waystone.content.v1.Pile
-	7,  // [7:7] is the sub-list for method output_type
-	7,  // [7:7] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	23, // 0: waystone.v1.RunTravelled.type:type_name -> waystone.v1.RoomType
+	24, // 1: waystone.v1.RunRoomOpened.mode:type_name -> waystone.v1.RunMode
+	25, // 2: waystone.v1.RunActBegan.name:type_name -> waystone.v1.Named
+	26, // 3: waystone.v1.RelicFired.on:type_name -> waystone.content.v1.Occasion
+	27, // 4: waystone.v1.RunEnded.result:type_name -> waystone.v1.RunResult
+	28, // 5: waystone.v1.RunGoldChanged.cause:type_name -> waystone.v1.Cause
+	0,  // 6: waystone.v1.DeckChanged.change:type_name -> waystone.v1.DeckChange
+	29, // 7: waystone.v1.CardsMoved.to:type_name -> waystone.content.v1.Pile
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_run_event_proto_init() }
@@ -1403,6 +1473,7 @@ func file_waystone_v1_run_event_proto_init() {
 	if File_waystone_v1_run_event_proto != nil {
 		return
 	}
+	file_waystone_v1_cause_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_run_proto_init()
 	file_waystone_v1_run_event_proto_msgTypes[0].OneofWrappers = []any{}
@@ -1412,7 +1483,7 @@ func file_waystone_v1_run_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_run_event_proto_rawDesc), len(file_waystone_v1_run_event_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -32,6 +32,8 @@ type Turn struct {
 	// Events and Notices are what has happened so far, in order.
 	Events  []*pb.Event
 	Notices []Notice
+	// Shortfall is what the reversal of a grant could not take back.
+	Shortfall *pb.Bundle
 
 	touched bool
 	streams map[string]*dice.Stream
@@ -71,6 +73,9 @@ func (t *Turn) Adopt(content *Content) {
 
 // Step takes an action on a settled turn. An error is a refusal.
 func (t *Turn) Step(action Action) error {
+	if err := t.stepInbox(action); !errors.Is(err, ErrForeign) {
+		return err
+	}
 	for _, game := range t.Content.Games {
 		switch err := game.Step(t, action); {
 		case err == nil:
@@ -85,7 +90,7 @@ func (t *Turn) Step(action Action) error {
 
 // Legal lists the actions that Step would take.
 func (t *Turn) Legal() []Action {
-	var legal []Action
+	legal := t.legalClaims()
 	for _, game := range t.Content.Games {
 		legal = append(legal, game.Legal(t)...)
 	}
@@ -94,6 +99,7 @@ func (t *Turn) Legal() []Action {
 
 // View fills in what each system lets the player see.
 func (t *Turn) View(view *pb.Character) {
+	view.InboxSize = int32(len(t.State.GetInbox()))
 	for _, game := range t.Content.Games {
 		game.View(t, view)
 	}

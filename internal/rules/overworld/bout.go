@@ -53,7 +53,7 @@ func (h hero) bout(kind pb.BoutKind, foe *monster) *pb.BoutFought {
 func (h hero) fall() pb.BoutResult {
 	if potion := h.strongestPotion(); potion != nil {
 		h.Hp = max(1, min(h.maxHP(), potion.GetHeal()))
-		h.stow(potion, -1)
+		h.stow(potion, -1, because{pb.Cause_CAUSE_USED, potion.GetId()})
 		return deathSave
 	}
 	h.Hp = 1
@@ -66,7 +66,7 @@ func (h hero) slay(kind pb.BoutKind, foe *monster) bool {
 	fought := h.bout(kind, foe)
 	switch fought.GetResult() {
 	case win:
-		fought.Gold, fought.Xp = h.earn(foe.GetGold()), foe.GetXp()
+		fought.Gold, fought.Xp = h.earn(foe.GetGold(), spoilsOf(foe)), foe.GetXp()
 		h.learn(foe.GetXp())
 	case death:
 		h.turn.Announce(engine.Notice{Kind: pb.HeraldKind_HERALD_KIND_DEFEAT, Detail: foe.GetName()})
@@ -74,6 +74,8 @@ func (h hero) slay(kind pb.BoutKind, foe *monster) bool {
 	}
 	return fought.GetResult() == win
 }
+
+func spoilsOf(foe *monster) because { return because{pb.Cause_CAUSE_LOOT, foe.GetName()} }
 
 func (h hero) wild() bool {
 	z := h.cell().zone
@@ -101,10 +103,10 @@ func (h hero) fight() error {
 		return err
 	}
 	if h.happens(h.oreChance) {
-		h.stow(h.ore(), 1)
+		h.stow(h.ore(), 1, spoilsOf(foe))
 	}
 	if foe.GetRare() {
-		h.stow(h.items[h.settings.GetRareDropItem()], 1)
+		h.stow(h.items[h.settings.GetRareDropItem()], 1, spoilsOf(foe))
 		h.turn.Announce(engine.Notice{Kind: pb.HeraldKind_HERALD_KIND_RARE_KILL, Detail: foe.GetName()})
 	}
 	return nil
@@ -139,7 +141,7 @@ func (h hero) descend() error {
 	if err := h.spendTurn(); err != nil || !h.slay(pb.BoutKind_BOUT_KIND_RUNG, guardian) {
 		return err
 	}
-	h.stow(h.ore(), h.settings.GetOreDungeonDrop())
+	h.stow(h.ore(), h.settings.GetOreDungeonDrop(), spoilsOf(guardian))
 	h.Depth++
 	return nil
 }

@@ -37,9 +37,9 @@ func (h hero) stepIndoors(action engine.Action) error {
 	case *pb.TakeRestRequest:
 		return h.byMenu(verbRest, h.rest)
 	case *pb.DepositGoldRequest:
-		return h.byMenu(verbDeposit, func() error { return h.bank(verbDeposit, a.GetAmount(), &h.Gold, &h.Vault) })
+		return h.byMenu(verbDeposit, func() error { return h.bank(verbDeposit, a.GetAmount(), h.GetGold(), h.GetVault()) })
 	case *pb.WithdrawGoldRequest:
-		return h.byMenu(verbWithdraw, func() error { return h.bank(verbWithdraw, a.GetAmount(), &h.Vault, &h.Gold) })
+		return h.byMenu(verbWithdraw, func() error { return h.bank(verbWithdraw, a.GetAmount(), h.GetVault(), h.GetGold()) })
 	case *pb.GambleGoldRequest:
 		return h.byMenu(verbGamble, func() error { return h.gamble(a.GetAmount()) })
 	case *pb.HealWoundsRequest:
@@ -72,11 +72,11 @@ func shortOfGold(needed, held int32) error {
 }
 
 // pay is the last check of an action that has a price.
-func (h hero) pay(price int32) error {
+func (h hero) pay(price int32, why because) error {
 	if h.GetGold() < price {
 		return shortOfGold(price, h.GetGold())
 	}
-	h.Gold -= price
+	h.earn(-price, why)
 	return nil
 }
 
@@ -88,7 +88,7 @@ func (h hero) leave() error {
 
 func (h hero) rest() error {
 	h.rollOver()
-	if err := h.pay(h.settings.GetRestCost()); err != nil {
+	if err := h.pay(h.settings.GetRestCost(), because{cause: pb.Cause_CAUSE_HEALING}); err != nil {
 		return err
 	}
 	rested := &pb.Dealt{Verb: verbRest, Gold: -h.settings.GetRestCost(), Hp: h.mend(h.missingHP())}
@@ -101,18 +101,20 @@ func (h hero) rest() error {
 
 var errAmount = fault.Invalid("amount", "must be at least 1")
 
-func (h hero) bank(verb string, amount int32, from, to *int32) error {
+func (h hero) bank(verb string, amount, from, to int32) error {
 	switch {
 	case amount < 1:
 		return errAmount
-	case amount > *from:
-		return shortOfGold(amount, *from)
-	case amount > ratio.Ceiling-*to:
+	case amount > from:
+		return shortOfGold(amount, from)
+	case amount > ratio.Ceiling-to:
 		return fault.New(pb.Reason_REASON_NO_ROOM, "neither a purse nor a vault holds more than {limit} gold", "limit", itoa(ratio.Ceiling))
 	}
-	before := h.GetGold()
-	*from, *to = *from-amount, *to+amount
-	h.dealt(&pb.Dealt{Verb: verb, Gold: h.GetGold() - before})
+	if verb == verbDeposit {
+		amount = -amount
+	}
+	h.Vault -= h.earn(amount, because{cause: pb.Cause_CAUSE_VAULT})
+	h.dealt(&pb.Dealt{Verb: verb, Gold: amount})
 	return nil
 }
 
@@ -134,7 +136,7 @@ func (h hero) gamble(bet int32) error {
 	}
 	h.Games++
 	d := []int32{h.roll(1, 6), h.roll(1, 6), h.roll(1, 6), h.roll(1, 6)}
-	won := h.earn(bet * int32(cmp.Compare(d[0]+d[1], d[2]+d[3])))
+	won := h.earn(bet*int32(cmp.Compare(d[0]+d[1], d[2]+d[3])), because{cause: pb.Cause_CAUSE_GAMBLE})
 	h.dealt(&pb.Dealt{Verb: verbGamble, Gold: won, Dice: d})
 	if won >= newsworthyBet {
 		h.turn.Announce(engine.Notice{Kind: pb.HeraldKind_HERALD_KIND_GAMBLE, Amount: won})
@@ -150,7 +152,7 @@ func (h hero) heal() error {
 	if price > 0 {
 		hp = max(1, min(hp, h.GetGold()/price))
 	}
-	if err := h.pay(hp * price); err != nil {
+	if err := h.pay(hp*price, because{cause: pb.Cause_CAUSE_HEALING}); err != nil {
 		return err
 	}
 	h.dealt(&pb.Dealt{Verb: verbHeal, Gold: -hp * price, Hp: h.mend(hp)})
@@ -165,9 +167,10 @@ func (h hero) buy(id string) error {
 	case it.GetPrice() == 0:
 		return fault.New(pb.Reason_REASON_NOT_FOR_SALE, `"{item}" is not for sale`, "item", id)
 	case h.GetGold() >= it.GetPrice() && !gear && !h.fits(it):
-		return fault.New(pb.Reason_REASON_NO_ROOM, `the satchel has no slot for "{item}"`, "item", id)
+		return noSlot(it)
 	}
-	if err := h.pay(it.GetPrice()); err != nil {
+	bought := because{pb.Cause_CAUSE_BOUGHT, id}
+	if err := h.pay(it.GetPrice(), bought); err != nil {
 		return err
 	}
 	h.dealt(&pb.Dealt{Verb: verbBuy, Gold: -it.GetPrice(), Detail: it.GetName()})
@@ -177,7 +180,7 @@ func (h hero) buy(id string) error {
 	case armor:
 		h.Armor = &statev1.Piece{Item: id}
 	default:
-		h.stow(it, 1)
+		h.stow(it, 1, bought)
 	}
 	return nil
 }
@@ -192,7 +195,7 @@ func (h hero) sell() error {
 	if !sellable {
 		return fault.New(pb.Reason_REASON_NOT_FOR_SALE, `nobody will buy "{item}"`, "item", h.weapon().GetId())
 	}
-	h.dealt(&pb.Dealt{Verb: verbSell, Gold: h.earn(gold), Detail: h.weapon().GetName()})
+	h.dealt(&pb.Dealt{Verb: verbSell, Gold: h.earn(gold, because{pb.Cause_CAUSE_SOLD, h.weapon().GetId()}), Detail: h.weapon().GetName()})
 	h.Weapon = &statev1.Piece{Item: h.settings.GetStartingWeapon()}
 	return nil
 }
@@ -219,12 +222,13 @@ func (h hero) forge(slot string) error {
 	case h.GetGold() >= gold && held < ore:
 		return fault.New(pb.Reason_REASON_NOT_ENOUGH_ORE, "that takes {needed} ore, and there is only {held}", "needed", itoa(ore), "held", itoa(held))
 	}
-	if err := h.pay(gold); err != nil {
+	forged := because{pb.Cause_CAUSE_FORGE, it.GetId()}
+	if err := h.pay(gold, forged); err != nil {
 		return err
 	}
 	piece.Plus++
 	h.dealt(&pb.Dealt{Verb: verbForge, Gold: -gold, Detail: it.GetName() + " +" + itoa(piece.GetPlus())})
-	h.stow(h.ore(), -ore)
+	h.stow(h.ore(), -ore, forged)
 	return nil
 }
 

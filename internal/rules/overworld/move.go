@@ -86,7 +86,7 @@ func (h hero) meetRoadEvent() (fight bool) {
 	case contentv1.RoadEventKind_ROAD_EVENT_KIND_FIGHT:
 		return true
 	case contentv1.RoadEventKind_ROAD_EVENT_KIND_GOLD:
-		amount = h.earn(h.roll(e.GetMin(), e.GetMax()))
+		amount = h.earn(h.roll(e.GetMin(), e.GetMax()), because{cause: pb.Cause_CAUSE_STORY})
 	case contentv1.RoadEventKind_ROAD_EVENT_KIND_HEAL:
 		amount = h.mend(h.roll(e.GetMin(), e.GetMax()))
 	case contentv1.RoadEventKind_ROAD_EVENT_KIND_TRAP:

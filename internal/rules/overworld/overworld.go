@@ -58,8 +58,15 @@ func (g *game) Adopt(t *engine.Turn) {
 // beBorn sets all that a win over the boss resets.
 func (h hero) beBorn() {
 	h.goToSpawn()
+	anew := because{cause: pb.Cause_CAUSE_START}
+	for _, stack := range slices.Clone(h.GetSatchel()) {
+		if it := h.items[stack.GetId()]; it != nil {
+			h.stow(it, -stack.GetCount(), anew)
+		}
+	}
+	h.earn(h.settings.GetStartingGold()-h.GetGold(), anew)
 	h.Level, h.Xp, h.Depth, h.Satchel = 1, 0, 0, nil
-	h.Hp, h.Gold, h.BornAt = h.maxHP(), h.settings.GetStartingGold(), h.turn.Now.UnixMilli()
+	h.Hp, h.BornAt = h.maxHP(), h.turn.Now.UnixMilli()
 	h.Weapon, h.Armor = &statev1.Piece{Item: h.settings.GetStartingWeapon()}, &statev1.Piece{Item: h.settings.GetStartingArmor()}
 }
 

@@ -10,6 +10,7 @@ import (
 const itemCollection = "overworld/items"
 
 func rename(c *statev1.Character, now engine.Renamer) {
+	engine.RenameGoods(c, engine.Item, itemCollection, now)
 	if w := c.GetOverworld(); w != nil {
 		w.Weapon.Item, w.Armor.Item = now(itemCollection, w.GetWeapon().GetItem()), now(itemCollection, w.GetArmor().GetItem())
 		stacks := w.GetSatchel()
@@ -26,6 +27,7 @@ func rename(c *statev1.Character, now engine.Renamer) {
 }
 
 func holdings(c *statev1.Character, hold func(collection, id string)) {
+	engine.HoldGoods(c, engine.Item, itemCollection, hold)
 	w := c.GetOverworld()
 	hold(itemCollection, w.GetWeapon().GetItem())
 	hold(itemCollection, w.GetArmor().GetItem())

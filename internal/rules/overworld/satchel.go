@@ -42,11 +42,11 @@ func (h hero) fits(it *item) bool {
 }
 
 // stow adds items, or takes them out if n is negative. What has no slot is lost.
-func (h hero) stow(it *item, n int32) {
+func (h hero) stow(it *item, n int32, why because) {
 	if n == 0 {
 		return
 	}
-	changed := &pb.SatchelChanged{ItemId: it.GetId(), ItemName: it.GetName(), Change: n, Lost: !h.fits(it)}
+	changed := &pb.SatchelChanged{ItemId: it.GetId(), ItemName: it.GetName(), Change: n, Lost: !h.fits(it), Cause: why.cause, SourceId: why.source}
 	switch i := h.stackOf(it); {
 	case changed.GetLost():
 	case i < 0:
@@ -56,7 +56,12 @@ func (h hero) stow(it *item, n int32) {
 	default:
 		h.Satchel[i].Count = sum(h.count(it), n)
 	}
+	changed.Balance = h.count(it)
 	h.turn.Emit(&pb.Event{Kind: &pb.Event_SatchelChanged{SatchelChanged: changed}})
+}
+
+func noSlot(it *item) error {
+	return fault.New(pb.Reason_REASON_NO_ROOM, `the satchel has no slot for "{item}"`, "item", it.GetId())
 }
 
 func (h hero) ore() *item { return h.items[h.settings.GetForgeOreItem()] }
@@ -82,6 +87,6 @@ func (h hero) quaff() error {
 		return errFullHealth
 	}
 	h.dealt(&pb.Dealt{Verb: "quaff", Hp: h.mend(potion.GetHeal()), Detail: potion.GetName()})
-	h.stow(potion, -1)
+	h.stow(potion, -1, because{pb.Cause_CAUSE_USED, potion.GetId()})
 	return nil
 }

@@ -80,8 +80,10 @@ func (h hero) ambush(name string) error {
 }
 
 func (h hero) rob(victim hero) (gold int32) {
-	gold = h.earn(int32(int64(victim.GetGold()) * int64(h.settings.GetAmbushGoldPct()) / 100))
-	victim.Gold, victim.Hp = victim.GetGold()-gold, 1
+	why := because{cause: pb.Cause_CAUSE_AMBUSH}
+	gold = h.earn(int32(int64(victim.GetGold())*int64(h.settings.GetAmbushGoldPct())/100), why)
+	victim.earn(-gold, why)
+	victim.Hp = 1
 	victim.goToSpawn()
 	victim.turn.Emit(&pb.Event{Kind: &pb.Event_Robbed{Robbed: &pb.Robbed{Gold: gold}}})
 	h.turn.Announce(engine.Notice{Kind: pb.HeraldKind_HERALD_KIND_AMBUSH, Amount: gold})
@@ -121,7 +123,7 @@ func (h hero) receiveGift(gift *pb.BestowGiftRequest) error {
 		return fault.New(pb.Reason_REASON_DAILY_LIMIT, "the gift is worth {cost} gold, and {left} is left of today's budget", "cost", itoa(cost), "left", itoa(left))
 	}
 	h.Bestowed += cost
-	h.dealt(&pb.Dealt{Verb: "bestow", Gold: h.earn(gold), Hp: h.mend(hp), Detail: reason})
+	h.dealt(&pb.Dealt{Verb: "bestow", Gold: h.earn(gold, because{cause: pb.Cause_CAUSE_GIFT}), Hp: h.mend(hp), Detail: reason})
 	h.turn.Announce(engine.Notice{Kind: pb.HeraldKind_HERALD_KIND_BESTOW, Amount: gold, Detail: reason})
 	return nil
 }

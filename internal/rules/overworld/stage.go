@@ -42,7 +42,7 @@ func (h hero) hold(it *item) {
 	case armor:
 		h.Armor = &statev1.Piece{Item: it.GetId()}
 	default:
-		h.stow(it, 1)
+		h.stow(it, 1, because{cause: pb.Cause_CAUSE_START})
 	}
 }
 

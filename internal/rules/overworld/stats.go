@@ -62,10 +62,18 @@ func (h hero) wound(hp int32) int32 {
 	return hp
 }
 
-// earn returns the gold that it really adds.
-func (h hero) earn(gold int32) int32 {
-	gold = min(gold, ratio.Ceiling-h.GetGold())
-	h.Gold += gold
+// A because accounts for gold or items that come or go.
+type because struct {
+	cause  pb.Cause
+	source string
+}
+
+// earn makes every change to the gold in hand, and returns what it really adds.
+func (h hero) earn(gold int32, why because) int32 {
+	if gold = min(gold, ratio.Ceiling-h.GetGold()); gold != 0 {
+		h.Gold += gold
+		h.turn.Emit(&pb.Event{Kind: &pb.Event_GoldChanged{GoldChanged: &pb.GoldChanged{Change: gold, Balance: h.GetGold(), Cause: why.cause, SourceId: why.source}}})
+	}
 	return gold
 }
 

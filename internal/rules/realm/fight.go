@@ -174,6 +174,7 @@ func (g *game) abilitiesWith(worn []string) []*ability {
 
 func (h hero) endFight(outcome pb.Outcome) {
 	fight := h.GetFight()
+	h = h.owing(fight.GetEncounter())
 	h.Fight = nil
 	h.capHP()
 	h.turn.Emit(&pb.Event{Kind: &pb.Event_FightEnded{FightEnded: &pb.FightEnded{

@@ -34,7 +34,7 @@ func (g *game) Dismiss(t *engine.Turn, system string, ending engine.Ending) {
 	hosted := h.place().GetRun()
 	effects := map[engine.Ending][]*contentv1.Effect{engine.Won: hosted.GetOnWon(), engine.Lost: hosted.GetOnLost(), engine.Abandoned: hosted.GetOnAbandoned()}
 	// While the hero is still a guest, so that these cannot start the play again.
-	h.run(effects[ending], pb.Cause_CAUSE_HOSTED, "")
+	h.owing(h.GetLocation()).run(effects[ending], pb.Cause_CAUSE_HOSTED, "")
 	h.GuestOf = ""
 	h.conclude()
 }

@@ -98,7 +98,9 @@ func (h hero) carry(it *item, change int32, cause pb.Cause) {
 }
 
 func (h hero) emitItem(it *item, change int32, cause pb.Cause) {
-	h.turn.Emit(&pb.Event{Kind: &pb.Event_ItemChanged{ItemChanged: &pb.ItemChanged{ItemId: it.GetId(), Change: change, Balance: h.owned(it.GetId()), Cause: cause}}})
+	h.turn.Emit(&pb.Event{Kind: &pb.Event_ItemChanged{ItemChanged: &pb.ItemChanged{
+		ItemId: it.GetId(), Change: change, Balance: h.owned(it.GetId()), Cause: cause, SourceId: h.origin,
+	}}})
 }
 
 // carrying returns an item of which the hero carries at least n.
@@ -170,6 +172,7 @@ func (h hero) useful(it *item) bool {
 
 // consume uses an item up. Outside a fight, me is nil.
 func (h hero) consume(it *item, me *fighter) {
+	h = h.owing(it.GetId())
 	h.carry(it, -1, pb.Cause_CAUSE_USED)
 	stage{hero: h, cause: pb.Cause_CAUSE_USED, me: me}.runner().Run(it.GetConsumable().GetEffects())
 }

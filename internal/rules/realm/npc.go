@@ -35,7 +35,7 @@ func (h hero) meet(id string) (*npc, error) {
 
 // dialogue runs the conversation that is open, or about to be.
 func (h hero) dialogue() (script.Runner, *script.Dialog) {
-	return stage{hero: h, cause: pb.Cause_CAUSE_STORY, speaker: h.GetTalkingTo()}.runner(), h.dialogs[h.GetStory().GetDialog()]
+	return stage{hero: h.owing(h.GetTalkingTo()), cause: pb.Cause_CAUSE_STORY, speaker: h.GetTalkingTo()}.runner(), h.dialogs[h.GetStory().GetDialog()]
 }
 
 func (h hero) planTalk(id string) (func(), error) {

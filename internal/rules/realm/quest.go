@@ -101,7 +101,7 @@ func (h hero) beginQuest(q *quest, me *fighter) {
 	e := errand{&statev1.Errand{Quest: q.GetId()}, q}
 	h.Errands = append(h.Errands, e.Errand)
 	h.emitQuest(e, pb.QuestChange_QUEST_CHANGE_STARTED)
-	stage{hero: h, cause: pb.Cause_CAUSE_QUEST, speaker: q.GetGiver(), me: me}.runner().Run(q.GetOnStart())
+	stage{hero: h.owing(q.GetId()), cause: pb.Cause_CAUSE_QUEST, speaker: q.GetGiver(), me: me}.runner().Run(q.GetOnStart())
 }
 
 func notActive(id string) error {
@@ -125,6 +125,7 @@ func (h hero) planComplete(id string) (func(), error) {
 
 func (h hero) completeQuest(e errand) {
 	q := e.quest
+	h = h.owing(q.GetId())
 	h.dropErrand(e)
 	first := sorted.Add(&h.Done, q.GetId())
 	if q.GetRepeatable() {

@@ -21,10 +21,18 @@ type hero struct {
 	turn *engine.Turn
 	// now is the turn's time in Unix milliseconds, as state stores it.
 	now int64
+	// origin is the source that the events of items and coin name, along with their cause.
+	origin string
 }
 
 func (g *game) hero(t *engine.Turn) hero {
-	return hero{t.State.GetRealm(), g, t, t.Now.UnixMilli()}
+	return hero{t.State.GetRealm(), g, t, t.Now.UnixMilli(), ""}
+}
+
+// owing returns the same hero, whose gains and losses are put down to a source.
+func (h hero) owing(source string) hero {
+	h.origin = source
+	return h
 }
 
 func (g *game) Adopt(t *engine.Turn) {

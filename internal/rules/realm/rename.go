@@ -14,6 +14,7 @@ import (
 type renamer func(id string) string
 
 func rename(c *statev1.Character, now engine.Renamer) {
+	engine.RenameGoods(c, engine.Item, "realm/items", now)
 	h := c.GetRealm()
 	if h == nil {
 		return
@@ -88,6 +89,7 @@ func (r renamer) deadlines(list *[]*statev1.Deadline) {
 }
 
 func holdings(c *statev1.Character, hold func(collection, id string)) {
+	engine.HoldGoods(c, engine.Item, "realm/items", hold)
 	h := c.GetRealm()
 	hold("realm/locations", h.GetLocation())
 	hold("realm/locations", h.GetJourney().GetTo())

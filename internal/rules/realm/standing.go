@@ -18,7 +18,9 @@ func shifted(count int32, change int64) int32 {
 func (h hero) addCoin(change int64, cause pb.Cause) {
 	before := h.GetCoin()
 	if h.Coin = shifted(before, change); h.GetCoin() != before {
-		h.turn.Emit(&pb.Event{Kind: &pb.Event_CoinChanged{CoinChanged: &pb.CoinChanged{Change: h.GetCoin() - before, Balance: h.GetCoin(), Cause: cause}}})
+		h.turn.Emit(&pb.Event{Kind: &pb.Event_CoinChanged{CoinChanged: &pb.CoinChanged{
+			Change: h.GetCoin() - before, Balance: h.GetCoin(), Cause: cause, SourceId: h.origin,
+		}}})
 	}
 }
 

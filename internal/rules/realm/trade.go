@@ -72,6 +72,7 @@ func (h hero) planBuy(npcID, offerID string, times int32) (func(), error) {
 	if err := h.mayBuy(n.shop, offer, times); err != nil {
 		return nil, err
 	}
+	h = h.owing(purchaseKey(n.shop, offer))
 	return func() {
 		h.addCoin(-int64(h.askFor(offer))*int64(times), pb.Cause_CAUSE_BOUGHT)
 		for _, cost := range offer.GetMaterials() {
@@ -126,6 +127,7 @@ func (h hero) planSell(npcID, itemID string, quantity int32) (func(), error) {
 	if n.shop == nil || pay == 0 {
 		return nil, notOffered(n, `buy "`+itemID+`"`)
 	}
+	h = h.owing(itemID)
 	return func() {
 		h.carry(it, -quantity, pb.Cause_CAUSE_SOLD)
 		h.addCoin(pay, pb.Cause_CAUSE_SOLD)
@@ -146,6 +148,7 @@ func (h hero) planExchange(npcID, itemID string, lots int32) (func(), error) {
 	if err != nil {
 		return nil, err
 	}
+	h = h.owing(npcID)
 	return func() {
 		h.carry(it, -rate.GetQuantity()*lots, pb.Cause_CAUSE_EXCHANGED)
 		h.addCoin(int64(rate.GetCoin())*times, pb.Cause_CAUSE_EXCHANGED)
@@ -173,7 +176,7 @@ func (h hero) planHealing(npcID string) (func(), error) {
 		return nil, fault.New(pb.Reason_REASON_NOT_HURT, "there is nothing to heal")
 	}
 	return func() {
-		h.addCoin(-int64(price), pb.Cause_CAUSE_HEALING)
+		h.owing(npcID).addCoin(-int64(price), pb.Cause_CAUSE_HEALING)
 		h.heal(hp)
 	}, h.afford(int64(price))
 }

@@ -73,7 +73,7 @@ func (h hero) wakeAt(l *location) {
 
 func (h hero) lookAround(firstVisit bool) {
 	if firstVisit {
-		h.run(h.place().GetOnFirstVisit(), pb.Cause_CAUSE_STORY, "")
+		h.owing(h.GetLocation()).run(h.place().GetOnFirstVisit(), pb.Cause_CAUSE_STORY, "")
 	}
 	h.conclude()
 }

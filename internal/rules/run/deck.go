@@ -63,7 +63,7 @@ func (c *climber) checkPick(m move) error {
 }
 
 func (c *climber) pickCard(m move) {
-	c.addGold(-c.pickPrice())
+	c.addGold(-c.pickPrice(), pb.Cause_CAUSE_BOUGHT, "card-removal")
 	pick := c.GetPick()
 	if pick.GetUpgrade() {
 		c.upgradeCard(m.what)

@@ -5,6 +5,7 @@ import (
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/dice"
 )
 
@@ -135,9 +136,9 @@ func (c *climber) befall(e *effect, amount int32) {
 	case contentv1.Op_OP_CREATE_CARD:
 		c.createCards(e.card, e.GetPile(), amount)
 	case contentv1.Op_OP_GAIN_GOLD:
-		c.addGold(amount)
+		c.effectGold(amount)
 	case contentv1.Op_OP_LOSE_GOLD:
-		c.addGold(-amount)
+		c.effectGold(-amount)
 	case contentv1.Op_OP_ADD_CARD:
 		for range min(int(amount), maxDeck-len(c.GetDeck())) {
 			if card := e.card; card != nil {
@@ -161,10 +162,22 @@ func (c *climber) befall(e *effect, amount int32) {
 	}
 }
 
-func (c *climber) addGold(change int32) {
+// effectGold puts a change down to the relic that fired, or else to the event or the fight.
+func (c *climber) effectGold(change int32) {
+	switch {
+	case c.firing != nil:
+		c.addGold(change, pb.Cause_CAUSE_EFFECT, c.firing.GetId())
+	case c.GetEvent() != "":
+		c.addGold(change, pb.Cause_CAUSE_STORY, c.GetEvent())
+	default:
+		c.addGold(change, pb.Cause_CAUSE_EFFECT, c.GetFight().GetEncounter())
+	}
+}
+
+func (c *climber) addGold(change int32, cause pb.Cause, source string) {
 	before := c.GetGold()
 	if total(&c.Gold, change); c.GetGold() != before {
 		total(&c.Totals.GoldEarned, max(0, c.GetGold()-before))
-		c.logGold(c.GetGold() - before)
+		c.logGold(c.GetGold()-before, cause, source)
 	}
 }

@@ -79,9 +79,9 @@ func (c *climber) logFired(r *relic, on contentv1.Occasion) {
 	}
 }
 
-func (c *climber) logGold(change int32) {
-	if c.detailed() {
-		c.turn.Emit(&pb.Event{Kind: &pb.Event_RunGoldChanged{RunGoldChanged: &pb.RunGoldChanged{Change: change, Gold: c.GetGold()}}})
+func (c *climber) logGold(change int32, cause pb.Cause, source string) {
+	if !c.quiet && change != 0 {
+		c.turn.Emit(&pb.Event{Kind: &pb.Event_RunGoldChanged{RunGoldChanged: &pb.RunGoldChanged{Change: change, Balance: c.GetGold(), Cause: cause, SourceId: source}}})
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 func (c *climber) planOperator(action engine.Action) (change func(), err error) {
 	switch a := action.(type) {
 	case *pb.AddGoldRequest:
-		change = func() { c.addGold(a.GetAmount()) }
+		change = func() { c.addGold(a.GetAmount(), pb.Cause_CAUSE_GIFT, "") }
 	case *pb.GrantRelicRequest:
 		change, err = c.planGrant(a.GetRelicId())
 	case *pb.RunEffectsRequest:
@@ -90,7 +90,9 @@ func (g *game) Apply(t *engine.Turn, e *contentv1.Effect) {
 			c.play(move{verb: newRun, seed: kind.StartRun.Seed, scripted: true})
 		}
 	case *contentv1.Effect_GainGold:
-		_ = g.Step(t, &pb.AddGoldRequest{Amount: kind.GainGold})
+		if c := g.climber(t); c.live() {
+			c.addGold(kind.GainGold, pb.Cause_CAUSE_STORY, "")
+		}
 	case *contentv1.Effect_GrantRelic:
 		_ = g.Step(t, &pb.GrantRelicRequest{RelicId: kind.GrantRelic.GetRelic()})
 	}

@@ -38,12 +38,13 @@ func (c *climber) grantRelic(r *relic) {
 	}
 }
 
-func (c *climber) gainRelic(r *relic) {
+func (c *climber) gainRelic(r *relic) *statev1.OwnedRelic {
 	owned := &statev1.OwnedRelic{Id: r.GetId(), Counts: make([]int32, len(r.triggers)), Dormant: c.GetFight() != nil}
 	c.Relics = append(c.Relics, owned)
 	if c.logRelic(r); !owned.GetDormant() {
 		c.rouse(owned, contentv1.Occasion_OCCASION_PICKUP, nil)
 	}
+	return owned
 }
 
 // wakeRelics raises the pickups that waited for the fight's end.
@@ -88,12 +89,12 @@ func (c *climber) drain() {
 			c.fired++
 			c.logFired(j.relic, j.on)
 		}
-		c.depth = j.depth
+		c.depth, c.firing = j.depth, j.relic
 		if waiting := c.perform(j.effects, origin{actor: c.GetBody(), stacks: 1}); len(waiting) > 0 {
 			c.queue = slices.Insert(c.queue, 0, job{effects: waiting, depth: j.depth})
 		}
 	}
-	c.depth = 0
+	c.depth, c.firing = 0, nil
 }
 
 // saveJobs keeps what waits for a pick in the state, and loadJobs takes it out again.

@@ -22,7 +22,7 @@ func (c *climber) openReward(e *encounter) {
 	}
 	purse = cmp.Or(e.GetGold(), purse)
 	gold, cancelled := c.tapReward(e, int32(c.stream("gold").Between(int64(purse.GetMin()), int64(purse.GetMax()))))
-	c.Reward = &statev1.RunReward{Gold: &gold, EndsAct: e.GetKind() == contentv1.FightKind_FIGHT_KIND_BOSS}
+	c.Reward = &statev1.RunReward{Gold: &gold, Encounter: e.GetId(), EndsAct: e.GetKind() == contentv1.FightKind_FIGHT_KIND_BOSS}
 	if cancelled {
 		c.proceed(move{})
 		return
@@ -58,7 +58,7 @@ func (c *climber) checkClaim(m move) error {
 func (c *climber) claim(m move) {
 	switch reward := c.GetReward(); m.verb {
 	case claimGold:
-		c.addGold(reward.GetGold())
+		c.addGold(reward.GetGold(), pb.Cause_CAUSE_LOOT, reward.GetEncounter())
 		reward.Gold = nil
 	case claimRelic:
 		c.gainRelic(c.relics[reward.GetRelic()])

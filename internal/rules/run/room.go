@@ -55,7 +55,7 @@ func (c *climber) chooseOption(m move) {
 	cost := e.GetOptions()[m.what].GetCost()
 	c.Option = new(m.what)
 	c.logOption()
-	if c.addGold(-cost.GetGold()); cost.GetHp() > 0 {
+	if c.addGold(-cost.GetGold(), pb.Cause_CAUSE_STORY, c.GetEvent()); cost.GetHp() > 0 {
 		c.wound(c.GetBody(), cost.GetHp(), 0)
 	}
 	c.queue = append(c.queue, job{effects: e.options[m.what]})

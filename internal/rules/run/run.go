@@ -34,6 +34,8 @@ type climber struct {
 	depth         int32
 	fired, logged int
 	limited       bool
+	// firing is the relic whose effects are running, or nil.
+	firing *relic
 	// fresh is non-nil while the enemies move, and holds the statuses first gained meanwhile.
 	fresh []holding
 }
@@ -139,6 +141,7 @@ func (c *climber) begin(chosen *int64, seeded bool) {
 		c.Deck = append(c.Deck, c.mint(id))
 	}
 	c.logStart()
+	c.logGold(c.GetGold(), pb.Cause_CAUSE_START, "")
 	c.beginAct(1)
 	for _, r := range c.starterRelics {
 		c.gainRelic(r)
@@ -170,6 +173,7 @@ func (c *climber) finish(result pb.RunResult, ending engine.Ending) {
 
 // rename has only an ended run to deal with, since a live one is pinned.
 func rename(state *statev1.Character, now engine.Renamer) {
+	engine.RenameGoods(state, engine.Relic, "run/relics", now)
 	if r := state.GetRun().GetRun(); r != nil {
 		r.Hero = now("run/hero", r.GetHero())
 		for _, owned := range r.GetRelics() {
@@ -179,6 +183,7 @@ func rename(state *statev1.Character, now engine.Renamer) {
 }
 
 func holdings(state *statev1.Character, hold func(collection, id string)) {
+	engine.HoldGoods(state, engine.Relic, "run/relics", hold)
 	r := state.GetRun().GetRun()
 	if r.GetResult() != pb.RunResult_RUN_RESULT_UNSPECIFIED {
 		return

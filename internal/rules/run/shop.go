@@ -69,7 +69,7 @@ func (c *climber) checkBuy(m move) error {
 func (c *climber) buy(m move) {
 	ware := c.ware(m)
 	ware.Sold = true
-	if c.addGold(-ware.GetPrice()); m.verb == buyRelic {
+	if c.addGold(-ware.GetPrice(), pb.Cause_CAUSE_BOUGHT, ware.GetId()); m.verb == buyRelic {
 		c.gainRelic(c.relics[ware.GetId()])
 	} else {
 		c.addCard(ware.GetId())

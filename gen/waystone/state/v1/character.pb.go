@@ -30,6 +30,8 @@ type Character struct {
 	Realm     *Hero                  `protobuf:"bytes,1,opt,name=realm,proto3" json:"realm,omitempty"`
 	Overworld *Wanderer              `protobuf:"bytes,2,opt,name=overworld,proto3" json:"overworld,omitempty"`
 	Run       *Climber               `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`
+	// The grants that wait, oldest first.
+	Inbox []*Parcel `protobuf:"bytes,14,rep,name=inbox,proto3" json:"inbox,omitempty"`
 	// Set only for a preview's character.
 	Preview       *Preview `protobuf:"bytes,15,opt,name=preview,proto3" json:"preview,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -83,6 +85,13 @@ func (x *Character) GetOverworld() *Wanderer {
 func (x *Character) GetRun() *Climber {
 	if x != nil {
 		return x.Run
+	}
+	return nil
+}
+
+func (x *Character) GetInbox() []*Parcel {
+	if x != nil {
+		return x.Inbox
 	}
 	return nil
 }
@@ -169,11 +178,12 @@ var File_waystone_state_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\x1a\x1bwaystone/state/v1/run.proto\"\xd9\x01\n" +
+	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a\x1dwaystone/state/v1/inbox.proto\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\x1a\x1bwaystone/state/v1/run.proto\"\x8a\x02\n" +
 	"\tCharacter\x12-\n" +
 	"\x05realm\x18\x01 \x01(\v2\x17.waystone.state.v1.HeroR\x05realm\x129\n" +
 	"\toverworld\x18\x02 \x01(\v2\x1b.waystone.state.v1.WandererR\toverworld\x12,\n" +
-	"\x03run\x18\x03 \x01(\v2\x1a.waystone.state.v1.ClimberR\x03run\x124\n" +
+	"\x03run\x18\x03 \x01(\v2\x1a.waystone.state.v1.ClimberR\x03run\x12/\n" +
+	"\x05inbox\x18\x0e \x03(\v2\x19.waystone.state.v1.ParcelR\x05inbox\x124\n" +
 	"\apreview\x18\x0f \x01(\v2\x1a.waystone.state.v1.PreviewR\apreview\"l\n" +
 	"\aPreview\x12\x12\n" +
 	"\x04seed\x18\x01 \x01(\x03R\x04seed\x12\x14\n" +
@@ -201,17 +211,19 @@ var file_waystone_state_v1_character_proto_goTypes = []any{
 	(*Hero)(nil),      // 2: waystone.state.v1.Hero
 	(*Wanderer)(nil),  // 3: waystone.state.v1.Wanderer
 	(*Climber)(nil),   // 4: waystone.state.v1.Climber
+	(*Parcel)(nil),    // 5: waystone.state.v1.Parcel
 }
 var file_waystone_state_v1_character_proto_depIdxs = []int32{
 	2, // 0: waystone.state.v1.Character.realm:type_name -> waystone.state.v1.Hero
 	3, // 1: waystone.state.v1.Character.overworld:type_name -> waystone.state.v1.Wanderer
 	4, // 2: waystone.state.v1.Character.run:type_name -> waystone.state.v1.Climber
-	1, // 3: waystone.state.v1.Character.preview:type_name -> waystone.state.v1.Preview
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	5, // 3: waystone.state.v1.Character.inbox:type_name -> waystone.state.v1.Parcel
+	1, // 4: waystone.state.v1.Character.preview:type_name -> waystone.state.v1.Preview
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_character_proto_init() }
@@ -219,6 +231,7 @@ func file_waystone_state_v1_character_proto_init() {
 	if File_waystone_state_v1_character_proto != nil {
 		return
 	}
+	file_waystone_state_v1_inbox_proto_init()
 	file_waystone_state_v1_overworld_proto_init()
 	file_waystone_state_v1_realm_proto_init()
 	file_waystone_state_v1_run_proto_init()

@@ -424,7 +424,9 @@ type OwnedRelic struct {
 	// For each trigger, the matches since it last fired.
 	Counts []int32 `protobuf:"varint,2,rep,packed,name=counts,proto3" json:"counts,omitempty"`
 	// It came during a fight, and its pickup waits for the win.
-	Dormant       bool `protobuf:"varint,3,opt,name=dormant,proto3" json:"dormant,omitempty"`
+	Dormant bool `protobuf:"varint,3,opt,name=dormant,proto3" json:"dormant,omitempty"`
+	// Set if a grant gave it.
+	Order         string `protobuf:"bytes,4,opt,name=order,proto3" json:"order,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -478,6 +480,13 @@ func (x *OwnedRelic) GetDormant() bool {
 		return x.Dormant
 	}
 	return false
+}
+
+func (x *OwnedRelic) GetOrder() string {
+	if x != nil {
+		return x.Order
+	}
+	return ""
 }
 
 type RunFighter struct {
@@ -729,11 +738,13 @@ func (x *CardFight) GetCombatDice() uint64 {
 
 // What is still to be claimed.
 type RunReward struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Gold          *int32                 `protobuf:"varint,1,opt,name=gold,proto3,oneof" json:"gold,omitempty"`
-	Cards         []string               `protobuf:"bytes,2,rep,name=cards,proto3" json:"cards,omitempty"`
-	Relic         string                 `protobuf:"bytes,3,opt,name=relic,proto3" json:"relic,omitempty"`
-	EndsAct       bool                   `protobuf:"varint,4,opt,name=ends_act,json=endsAct,proto3" json:"ends_act,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Gold    *int32                 `protobuf:"varint,1,opt,name=gold,proto3,oneof" json:"gold,omitempty"`
+	Cards   []string               `protobuf:"bytes,2,rep,name=cards,proto3" json:"cards,omitempty"`
+	Relic   string                 `protobuf:"bytes,3,opt,name=relic,proto3" json:"relic,omitempty"`
+	EndsAct bool                   `protobuf:"varint,4,opt,name=ends_act,json=endsAct,proto3" json:"ends_act,omitempty"`
+	// What was fought for it.
+	Encounter     string `protobuf:"bytes,5,opt,name=encounter,proto3" json:"encounter,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -794,6 +805,13 @@ func (x *RunReward) GetEndsAct() bool {
 		return x.EndsAct
 	}
 	return false
+}
+
+func (x *RunReward) GetEncounter() string {
+	if x != nil {
+		return x.Encounter
+	}
+	return ""
 }
 
 type RunShop struct {
@@ -1204,12 +1222,13 @@ const file_waystone_state_v1_run_proto_rawDesc = "" +
 	"\aRunCard\x12\x10\n" +
 	"\x03uid\x18\x01 \x01(\x05R\x03uid\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12\x1a\n" +
-	"\bupgraded\x18\x03 \x01(\bR\bupgraded\"N\n" +
+	"\bupgraded\x18\x03 \x01(\bR\bupgraded\"d\n" +
 	"\n" +
 	"OwnedRelic\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06counts\x18\x02 \x03(\x05R\x06counts\x12\x18\n" +
-	"\adormant\x18\x03 \x01(\bR\adormant\"\xdb\x01\n" +
+	"\adormant\x18\x03 \x01(\bR\adormant\x12\x14\n" +
+	"\x05order\x18\x04 \x01(\tR\x05order\"\xdb\x01\n" +
 	"\n" +
 	"RunFighter\x12\x14\n" +
 	"\x05enemy\x18\x01 \x01(\tR\x05enemy\x12\x0e\n" +
@@ -1236,12 +1255,13 @@ const file_waystone_state_v1_run_proto_rawDesc = "" +
 	"\n" +
 	"enemy_dice\x18\f \x01(\x06R\tenemyDice\x12\x1f\n" +
 	"\vcombat_dice\x18\r \x01(\x06R\n" +
-	"combatDice\"t\n" +
+	"combatDice\"\x92\x01\n" +
 	"\tRunReward\x12\x17\n" +
 	"\x04gold\x18\x01 \x01(\x05H\x00R\x04gold\x88\x01\x01\x12\x14\n" +
 	"\x05cards\x18\x02 \x03(\tR\x05cards\x12\x14\n" +
 	"\x05relic\x18\x03 \x01(\tR\x05relic\x12\x19\n" +
-	"\bends_act\x18\x04 \x01(\bR\aendsActB\a\n" +
+	"\bends_act\x18\x04 \x01(\bR\aendsAct\x12\x1c\n" +
+	"\tencounter\x18\x05 \x01(\tR\tencounterB\a\n" +
 	"\x05_gold\"\x83\x01\n" +
 	"\aRunShop\x12-\n" +
 	"\x05cards\x18\x01 \x03(\v2\x17.waystone.state.v1.WareR\x05cards\x12/\n" +

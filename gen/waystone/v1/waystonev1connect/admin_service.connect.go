@@ -58,6 +58,15 @@ const (
 	// AdminServiceDeleteInvitationProcedure is the fully-qualified name of the AdminService's
 	// DeleteInvitation RPC.
 	AdminServiceDeleteInvitationProcedure = "/waystone.v1.AdminService/DeleteInvitation"
+	// AdminServiceCreateAPIKeyProcedure is the fully-qualified name of the AdminService's CreateAPIKey
+	// RPC.
+	AdminServiceCreateAPIKeyProcedure = "/waystone.v1.AdminService/CreateAPIKey"
+	// AdminServiceListAPIKeysProcedure is the fully-qualified name of the AdminService's ListAPIKeys
+	// RPC.
+	AdminServiceListAPIKeysProcedure = "/waystone.v1.AdminService/ListAPIKeys"
+	// AdminServiceRevokeAPIKeyProcedure is the fully-qualified name of the AdminService's RevokeAPIKey
+	// RPC.
+	AdminServiceRevokeAPIKeyProcedure = "/waystone.v1.AdminService/RevokeAPIKey"
 	// AdminServiceListAuditEntriesProcedure is the fully-qualified name of the AdminService's
 	// ListAuditEntries RPC.
 	AdminServiceListAuditEntriesProcedure = "/waystone.v1.AdminService/ListAuditEntries"
@@ -85,6 +94,12 @@ type AdminServiceClient interface {
 	ListInvitations(context.Context, *v1.ListInvitationsRequest) (*v1.ListInvitationsResponse, error)
 	// DeleteInvitation voids an invitation.
 	DeleteInvitation(context.Context, *v1.DeleteInvitationRequest) (*v1.DeleteInvitationResponse, error)
+	// CreateAPIKey makes a key for a script or another service.
+	CreateAPIKey(context.Context, *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error)
+	// ListAPIKeys returns them oldest first, without their secrets.
+	ListAPIKeys(context.Context, *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error)
+	// RevokeAPIKey ends a key at once, on every server, with the invitations made in its name.
+	RevokeAPIKey(context.Context, *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error)
 	// ListAuditEntries searches what staff have done, newest first.
 	ListAuditEntries(context.Context, *v1.ListAuditEntriesRequest) (*v1.ListAuditEntriesResponse, error)
 }
@@ -158,6 +173,25 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(adminServiceMethods.ByName("DeleteInvitation")),
 			connect.WithClientOptions(opts...),
 		),
+		createAPIKey: connect.NewClient[v1.CreateAPIKeyRequest, v1.CreateAPIKeyResponse](
+			httpClient,
+			baseURL+AdminServiceCreateAPIKeyProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("CreateAPIKey")),
+			connect.WithClientOptions(opts...),
+		),
+		listAPIKeys: connect.NewClient[v1.ListAPIKeysRequest, v1.ListAPIKeysResponse](
+			httpClient,
+			baseURL+AdminServiceListAPIKeysProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("ListAPIKeys")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		revokeAPIKey: connect.NewClient[v1.RevokeAPIKeyRequest, v1.RevokeAPIKeyResponse](
+			httpClient,
+			baseURL+AdminServiceRevokeAPIKeyProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("RevokeAPIKey")),
+			connect.WithClientOptions(opts...),
+		),
 		listAuditEntries: connect.NewClient[v1.ListAuditEntriesRequest, v1.ListAuditEntriesResponse](
 			httpClient,
 			baseURL+AdminServiceListAuditEntriesProcedure,
@@ -179,6 +213,9 @@ type adminServiceClient struct {
 	createInvitation   *connect.Client[v1.CreateInvitationRequest, v1.CreateInvitationResponse]
 	listInvitations    *connect.Client[v1.ListInvitationsRequest, v1.ListInvitationsResponse]
 	deleteInvitation   *connect.Client[v1.DeleteInvitationRequest, v1.DeleteInvitationResponse]
+	createAPIKey       *connect.Client[v1.CreateAPIKeyRequest, v1.CreateAPIKeyResponse]
+	listAPIKeys        *connect.Client[v1.ListAPIKeysRequest, v1.ListAPIKeysResponse]
+	revokeAPIKey       *connect.Client[v1.RevokeAPIKeyRequest, v1.RevokeAPIKeyResponse]
 	listAuditEntries   *connect.Client[v1.ListAuditEntriesRequest, v1.ListAuditEntriesResponse]
 }
 
@@ -263,6 +300,33 @@ func (c *adminServiceClient) DeleteInvitation(ctx context.Context, req *v1.Delet
 	return nil, err
 }
 
+// CreateAPIKey calls waystone.v1.AdminService.CreateAPIKey.
+func (c *adminServiceClient) CreateAPIKey(ctx context.Context, req *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error) {
+	response, err := c.createAPIKey.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListAPIKeys calls waystone.v1.AdminService.ListAPIKeys.
+func (c *adminServiceClient) ListAPIKeys(ctx context.Context, req *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error) {
+	response, err := c.listAPIKeys.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RevokeAPIKey calls waystone.v1.AdminService.RevokeAPIKey.
+func (c *adminServiceClient) RevokeAPIKey(ctx context.Context, req *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error) {
+	response, err := c.revokeAPIKey.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // ListAuditEntries calls waystone.v1.AdminService.ListAuditEntries.
 func (c *adminServiceClient) ListAuditEntries(ctx context.Context, req *v1.ListAuditEntriesRequest) (*v1.ListAuditEntriesResponse, error) {
 	response, err := c.listAuditEntries.CallUnary(ctx, connect.NewRequest(req))
@@ -294,6 +358,12 @@ type AdminServiceHandler interface {
 	ListInvitations(context.Context, *v1.ListInvitationsRequest) (*v1.ListInvitationsResponse, error)
 	// DeleteInvitation voids an invitation.
 	DeleteInvitation(context.Context, *v1.DeleteInvitationRequest) (*v1.DeleteInvitationResponse, error)
+	// CreateAPIKey makes a key for a script or another service.
+	CreateAPIKey(context.Context, *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error)
+	// ListAPIKeys returns them oldest first, without their secrets.
+	ListAPIKeys(context.Context, *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error)
+	// RevokeAPIKey ends a key at once, on every server, with the invitations made in its name.
+	RevokeAPIKey(context.Context, *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error)
 	// ListAuditEntries searches what staff have done, newest first.
 	ListAuditEntries(context.Context, *v1.ListAuditEntriesRequest) (*v1.ListAuditEntriesResponse, error)
 }
@@ -363,6 +433,25 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(adminServiceMethods.ByName("DeleteInvitation")),
 		connect.WithHandlerOptions(opts...),
 	)
+	adminServiceCreateAPIKeyHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceCreateAPIKeyProcedure,
+		svc.CreateAPIKey,
+		connect.WithSchema(adminServiceMethods.ByName("CreateAPIKey")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceListAPIKeysHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceListAPIKeysProcedure,
+		svc.ListAPIKeys,
+		connect.WithSchema(adminServiceMethods.ByName("ListAPIKeys")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceRevokeAPIKeyHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceRevokeAPIKeyProcedure,
+		svc.RevokeAPIKey,
+		connect.WithSchema(adminServiceMethods.ByName("RevokeAPIKey")),
+		connect.WithHandlerOptions(opts...),
+	)
 	adminServiceListAuditEntriesHandler := connect.NewUnaryHandlerSimple(
 		AdminServiceListAuditEntriesProcedure,
 		svc.ListAuditEntries,
@@ -390,6 +479,12 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 			adminServiceListInvitationsHandler.ServeHTTP(w, r)
 		case AdminServiceDeleteInvitationProcedure:
 			adminServiceDeleteInvitationHandler.ServeHTTP(w, r)
+		case AdminServiceCreateAPIKeyProcedure:
+			adminServiceCreateAPIKeyHandler.ServeHTTP(w, r)
+		case AdminServiceListAPIKeysProcedure:
+			adminServiceListAPIKeysHandler.ServeHTTP(w, r)
+		case AdminServiceRevokeAPIKeyProcedure:
+			adminServiceRevokeAPIKeyHandler.ServeHTTP(w, r)
 		case AdminServiceListAuditEntriesProcedure:
 			adminServiceListAuditEntriesHandler.ServeHTTP(w, r)
 		default:
@@ -435,6 +530,18 @@ func (UnimplementedAdminServiceHandler) ListInvitations(context.Context, *v1.Lis
 
 func (UnimplementedAdminServiceHandler) DeleteInvitation(context.Context, *v1.DeleteInvitationRequest) (*v1.DeleteInvitationResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.DeleteInvitation is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) CreateAPIKey(context.Context, *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CreateAPIKey is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) ListAPIKeys(context.Context, *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListAPIKeys is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) RevokeAPIKey(context.Context, *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.RevokeAPIKey is not implemented"))
 }
 
 func (UnimplementedAdminServiceHandler) ListAuditEntries(context.Context, *v1.ListAuditEntriesRequest) (*v1.ListAuditEntriesResponse, error) {

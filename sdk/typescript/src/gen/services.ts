@@ -7,7 +7,10 @@ import { AuthoringService } from "./waystone/v1/authoring_service_pb.js";
 import { CharacterService } from "./waystone/v1/character_service_pb.js";
 import { CombatService } from "./waystone/v1/combat_service_pb.js";
 import { EventService } from "./waystone/v1/event_service_pb.js";
+import { FeedService } from "./waystone/v1/feed_service_pb.js";
+import { GrantService } from "./waystone/v1/grant_service_pb.js";
 import { HuntService } from "./waystone/v1/hunt_service_pb.js";
+import { InboxService } from "./waystone/v1/inbox_service_pb.js";
 import { NpcService } from "./waystone/v1/npc_service_pb.js";
 import { OverworldService } from "./waystone/v1/overworld_service_pb.js";
 import { PackService } from "./waystone/v1/pack_service_pb.js";
@@ -15,6 +18,7 @@ import { PreviewService } from "./waystone/v1/preview_service_pb.js";
 import { RunService } from "./waystone/v1/run_service_pb.js";
 import { StorageService } from "./waystone/v1/storage_service_pb.js";
 import { TravelService } from "./waystone/v1/travel_service_pb.js";
+import { WebhookService } from "./waystone/v1/webhook_service_pb.js";
 
 /** A client of each service. */
 export class Services {
@@ -24,7 +28,7 @@ export class Services {
    */
   readonly account: Client<typeof AccountService>;
   /**
-   * Admin tunes live games, manages the staff and tells who changed what.
+   * Admin tunes live games, manages the staff and API keys, and tells who changed what.
    */
   readonly admin: Client<typeof AdminService>;
   /**
@@ -46,9 +50,22 @@ export class Services {
    */
   readonly event: Client<typeof EventService>;
   /**
+   * Feed tells a studio's analytics all that happens in a world.
+   */
+  readonly feed: Client<typeof FeedService>;
+  /**
+   * Grant lets a studio's store give players what they have bought.
+   */
+  readonly grant: Client<typeof GrantService>;
+  /**
    * Hunt finds fights for a character to choose from.
    */
   readonly hunt: Client<typeof HuntService>;
+  /**
+   * Inbox holds the grants that a character could not take when they came. Character.inbox_size
+   * says whether there are any.
+   */
+  readonly inbox: Client<typeof InboxService>;
   /**
    * Npc is a character's dealings with the realm's people: talk, trade and quests.
    */
@@ -83,6 +100,11 @@ export class Services {
    * Travel moves characters around the realm.
    */
   readonly travel: Client<typeof TravelService>;
+  /**
+   * Webhook posts chosen events to a studio's other services, at least once each, signed as
+   * the Standard Webhooks specification says.
+   */
+  readonly webhook: Client<typeof WebhookService>;
 
   constructor(transport: Transport) {
     this.account = createClient(AccountService, transport);
@@ -91,7 +113,10 @@ export class Services {
     this.character = createClient(CharacterService, transport);
     this.combat = createClient(CombatService, transport);
     this.event = createClient(EventService, transport);
+    this.feed = createClient(FeedService, transport);
+    this.grant = createClient(GrantService, transport);
     this.hunt = createClient(HuntService, transport);
+    this.inbox = createClient(InboxService, transport);
     this.npc = createClient(NpcService, transport);
     this.overworld = createClient(OverworldService, transport);
     this.pack = createClient(PackService, transport);
@@ -99,5 +124,6 @@ export class Services {
     this.run = createClient(RunService, transport);
     this.storage = createClient(StorageService, transport);
     this.travel = createClient(TravelService, transport);
+    this.webhook = createClient(WebhookService, transport);
   }
 }

@@ -9,6 +9,8 @@ import type { ListAuditEntriesRequestSchema, ListAuditEntriesResponseSchema } fr
 import { file_waystone_v1_admin_audit } from "./admin_audit_pb.js";
 import type { GetBalanceRequestSchema, GetBalanceResponseSchema, ListBalanceChangesRequestSchema, ListBalanceChangesResponseSchema, UpdateBalanceRequestSchema, UpdateBalanceResponseSchema } from "./admin_balance_pb.js";
 import { file_waystone_v1_admin_balance } from "./admin_balance_pb.js";
+import type { CreateAPIKeyRequestSchema, CreateAPIKeyResponseSchema, ListAPIKeysRequestSchema, ListAPIKeysResponseSchema, RevokeAPIKeyRequestSchema, RevokeAPIKeyResponseSchema } from "./admin_keys_pb.js";
+import { file_waystone_v1_admin_keys } from "./admin_keys_pb.js";
 import type { CreateInvitationRequestSchema, CreateInvitationResponseSchema, DeleteInvitationRequestSchema, DeleteInvitationResponseSchema, DeleteStaffRequestSchema, DeleteStaffResponseSchema, ListInvitationsRequestSchema, ListInvitationsResponseSchema, ListStaffRequestSchema, ListStaffResponseSchema, UpdateStaffRequestSchema, UpdateStaffResponseSchema } from "./admin_staff_pb.js";
 import { file_waystone_v1_admin_staff } from "./admin_staff_pb.js";
 
@@ -16,10 +18,10 @@ import { file_waystone_v1_admin_staff } from "./admin_staff_pb.js";
  * Describes the file waystone/v1/admin_service.proto.
  */
 export const file_waystone_v1_admin_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch93YXlzdG9uZS92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgt3YXlzdG9uZS52MTLsBwoMQWRtaW5TZXJ2aWNlElgKCkdldEJhbGFuY2USHi53YXlzdG9uZS52MS5HZXRCYWxhbmNlUmVxdWVzdBofLndheXN0b25lLnYxLkdldEJhbGFuY2VSZXNwb25zZSIJkAIBgoAZAhgBEl4KDVVwZGF0ZUJhbGFuY2USIS53YXlzdG9uZS52MS5VcGRhdGVCYWxhbmNlUmVxdWVzdBoiLndheXN0b25lLnYxLlVwZGF0ZUJhbGFuY2VSZXNwb25zZSIGgoAZAhgFEnAKEkxpc3RCYWxhbmNlQ2hhbmdlcxImLndheXN0b25lLnYxLkxpc3RCYWxhbmNlQ2hhbmdlc1JlcXVlc3QaJy53YXlzdG9uZS52MS5MaXN0QmFsYW5jZUNoYW5nZXNSZXNwb25zZSIJkAIBgoAZAhgBElUKCUxpc3RTdGFmZhIdLndheXN0b25lLnYxLkxpc3RTdGFmZlJlcXVlc3QaHi53YXlzdG9uZS52MS5MaXN0U3RhZmZSZXNwb25zZSIJkAIBgoAZAhgFElgKC1VwZGF0ZVN0YWZmEh8ud2F5c3RvbmUudjEuVXBkYXRlU3RhZmZSZXF1ZXN0GiAud2F5c3RvbmUudjEuVXBkYXRlU3RhZmZSZXNwb25zZSIGgoAZAhgFElgKC0RlbGV0ZVN0YWZmEh8ud2F5c3RvbmUudjEuRGVsZXRlU3RhZmZSZXF1ZXN0GiAud2F5c3RvbmUudjEuRGVsZXRlU3RhZmZSZXNwb25zZSIGgoAZAhgFEmcKEENyZWF0ZUludml0YXRpb24SJC53YXlzdG9uZS52MS5DcmVhdGVJbnZpdGF0aW9uUmVxdWVzdBolLndheXN0b25lLnYxLkNyZWF0ZUludml0YXRpb25SZXNwb25zZSIGgoAZAhgFEmcKD0xpc3RJbnZpdGF0aW9ucxIjLndheXN0b25lLnYxLkxpc3RJbnZpdGF0aW9uc1JlcXVlc3QaJC53YXlzdG9uZS52MS5MaXN0SW52aXRhdGlvbnNSZXNwb25zZSIJkAIBgoAZAhgFEmcKEERlbGV0ZUludml0YXRpb24SJC53YXlzdG9uZS52MS5EZWxldGVJbnZpdGF0aW9uUmVxdWVzdBolLndheXN0b25lLnYxLkRlbGV0ZUludml0YXRpb25SZXNwb25zZSIGgoAZAhgFEmoKEExpc3RBdWRpdEVudHJpZXMSJC53YXlzdG9uZS52MS5MaXN0QXVkaXRFbnRyaWVzUmVxdWVzdBolLndheXN0b25lLnYxLkxpc3RBdWRpdEVudHJpZXNSZXNwb25zZSIJkAIBgoAZAhgFYgZwcm90bzM", [file_waystone_v1_access, file_waystone_v1_admin_audit, file_waystone_v1_admin_balance, file_waystone_v1_admin_staff]);
+  fileDesc("Ch93YXlzdG9uZS92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgt3YXlzdG9uZS52MTKDCgoMQWRtaW5TZXJ2aWNlElgKCkdldEJhbGFuY2USHi53YXlzdG9uZS52MS5HZXRCYWxhbmNlUmVxdWVzdBofLndheXN0b25lLnYxLkdldEJhbGFuY2VSZXNwb25zZSIJkAIBgoAZAhgBEl4KDVVwZGF0ZUJhbGFuY2USIS53YXlzdG9uZS52MS5VcGRhdGVCYWxhbmNlUmVxdWVzdBoiLndheXN0b25lLnYxLlVwZGF0ZUJhbGFuY2VSZXNwb25zZSIGgoAZAhgFEnAKEkxpc3RCYWxhbmNlQ2hhbmdlcxImLndheXN0b25lLnYxLkxpc3RCYWxhbmNlQ2hhbmdlc1JlcXVlc3QaJy53YXlzdG9uZS52MS5MaXN0QmFsYW5jZUNoYW5nZXNSZXNwb25zZSIJkAIBgoAZAhgBElUKCUxpc3RTdGFmZhIdLndheXN0b25lLnYxLkxpc3RTdGFmZlJlcXVlc3QaHi53YXlzdG9uZS52MS5MaXN0U3RhZmZSZXNwb25zZSIJkAIBgoAZAhgFElgKC1VwZGF0ZVN0YWZmEh8ud2F5c3RvbmUudjEuVXBkYXRlU3RhZmZSZXF1ZXN0GiAud2F5c3RvbmUudjEuVXBkYXRlU3RhZmZSZXNwb25zZSIGgoAZAhgFElgKC0RlbGV0ZVN0YWZmEh8ud2F5c3RvbmUudjEuRGVsZXRlU3RhZmZSZXF1ZXN0GiAud2F5c3RvbmUudjEuRGVsZXRlU3RhZmZSZXNwb25zZSIGgoAZAhgFEmcKEENyZWF0ZUludml0YXRpb24SJC53YXlzdG9uZS52MS5DcmVhdGVJbnZpdGF0aW9uUmVxdWVzdBolLndheXN0b25lLnYxLkNyZWF0ZUludml0YXRpb25SZXNwb25zZSIGgoAZAhgFEmcKD0xpc3RJbnZpdGF0aW9ucxIjLndheXN0b25lLnYxLkxpc3RJbnZpdGF0aW9uc1JlcXVlc3QaJC53YXlzdG9uZS52MS5MaXN0SW52aXRhdGlvbnNSZXNwb25zZSIJkAIBgoAZAhgFEmcKEERlbGV0ZUludml0YXRpb24SJC53YXlzdG9uZS52MS5EZWxldGVJbnZpdGF0aW9uUmVxdWVzdBolLndheXN0b25lLnYxLkRlbGV0ZUludml0YXRpb25SZXNwb25zZSIGgoAZAhgFElsKDENyZWF0ZUFQSUtleRIgLndheXN0b25lLnYxLkNyZWF0ZUFQSUtleVJlcXVlc3QaIS53YXlzdG9uZS52MS5DcmVhdGVBUElLZXlSZXNwb25zZSIGgoAZAhgFElsKC0xpc3RBUElLZXlzEh8ud2F5c3RvbmUudjEuTGlzdEFQSUtleXNSZXF1ZXN0GiAud2F5c3RvbmUudjEuTGlzdEFQSUtleXNSZXNwb25zZSIJkAIBgoAZAhgFElsKDFJldm9rZUFQSUtleRIgLndheXN0b25lLnYxLlJldm9rZUFQSUtleVJlcXVlc3QaIS53YXlzdG9uZS52MS5SZXZva2VBUElLZXlSZXNwb25zZSIGgoAZAhgFEmoKEExpc3RBdWRpdEVudHJpZXMSJC53YXlzdG9uZS52MS5MaXN0QXVkaXRFbnRyaWVzUmVxdWVzdBolLndheXN0b25lLnYxLkxpc3RBdWRpdEVudHJpZXNSZXNwb25zZSIJkAIBgoAZAhgFYgZwcm90bzM", [file_waystone_v1_access, file_waystone_v1_admin_audit, file_waystone_v1_admin_balance, file_waystone_v1_admin_keys, file_waystone_v1_admin_staff]);
 
 /**
- * AdminService tunes live games, manages the staff and tells who changed what.
+ * AdminService tunes live games, manages the staff and API keys, and tells who changed what.
  *
  * @generated from service waystone.v1.AdminService
  */
@@ -115,6 +117,36 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof DeleteInvitationRequestSchema;
     output: typeof DeleteInvitationResponseSchema;
+  },
+  /**
+   * CreateAPIKey makes a key for a script or another service.
+   *
+   * @generated from rpc waystone.v1.AdminService.CreateAPIKey
+   */
+  createAPIKey: {
+    methodKind: "unary";
+    input: typeof CreateAPIKeyRequestSchema;
+    output: typeof CreateAPIKeyResponseSchema;
+  },
+  /**
+   * ListAPIKeys returns them oldest first, without their secrets.
+   *
+   * @generated from rpc waystone.v1.AdminService.ListAPIKeys
+   */
+  listAPIKeys: {
+    methodKind: "unary";
+    input: typeof ListAPIKeysRequestSchema;
+    output: typeof ListAPIKeysResponseSchema;
+  },
+  /**
+   * RevokeAPIKey ends a key at once, on every server, with the invitations made in its name.
+   *
+   * @generated from rpc waystone.v1.AdminService.RevokeAPIKey
+   */
+  revokeAPIKey: {
+    methodKind: "unary";
+    input: typeof RevokeAPIKeyRequestSchema;
+    output: typeof RevokeAPIKeyResponseSchema;
   },
   /**
    * ListAuditEntries searches what staff have done, newest first.

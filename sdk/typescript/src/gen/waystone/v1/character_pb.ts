@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/character.proto.
  */
 export const file_waystone_v1_character: GenFile = /*@__PURE__*/
-  fileDesc("Cht3YXlzdG9uZS92MS9jaGFyYWN0ZXIucHJvdG8SC3dheXN0b25lLnYxIrQCCglDaGFyYWN0ZXISCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdwYWNrX2lkGAMgASgJEhQKDHJlbGVhc2VfaGFzaBgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEi8KC3NlcnZlcl90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIgCgVyZWFsbRgHIAEoCzIRLndheXN0b25lLnYxLkhlcm8SKAoJb3ZlcndvcmxkGAggASgLMhUud2F5c3RvbmUudjEuV2FuZGVyZXISIQoDcnVuGAkgASgLMhQud2F5c3RvbmUudjEuQ2xpbWJlchIPCgdwcmV2aWV3GA4gASgIEiQKBG1vZHMYDyADKAsyFi53YXlzdG9uZS52MS5BY3RpdmVNb2QiUwoJQWN0aXZlTW9kEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSLAoIZW5kX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wYgZwcm90bzM", [file_google_protobuf_timestamp, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run]);
+  fileDesc("Cht3YXlzdG9uZS92MS9jaGFyYWN0ZXIucHJvdG8SC3dheXN0b25lLnYxIsgCCglDaGFyYWN0ZXISCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdwYWNrX2lkGAMgASgJEhQKDHJlbGVhc2VfaGFzaBgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEi8KC3NlcnZlcl90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIgCgVyZWFsbRgHIAEoCzIRLndheXN0b25lLnYxLkhlcm8SKAoJb3ZlcndvcmxkGAggASgLMhUud2F5c3RvbmUudjEuV2FuZGVyZXISIQoDcnVuGAkgASgLMhQud2F5c3RvbmUudjEuQ2xpbWJlchISCgppbmJveF9zaXplGA0gASgFEg8KB3ByZXZpZXcYDiABKAgSJAoEbW9kcxgPIAMoCzIWLndheXN0b25lLnYxLkFjdGl2ZU1vZCJTCglBY3RpdmVNb2QSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIsCghlbmRfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBiBnByb3RvMw", [file_google_protobuf_timestamp, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run]);
 
 /**
  * A character as its player may see it.
@@ -83,6 +83,13 @@ export type Character = Message<"waystone.v1.Character"> & {
    * @generated from field: waystone.v1.Climber run = 9;
    */
   run?: Climber | undefined;
+
+  /**
+   * How many parcels wait in its inbox. See InboxService.
+   *
+   * @generated from field: int32 inbox_size = 13;
+   */
+  inboxSize: number;
 
   /**
    * It plays a draft, in a world of its own. See PreviewService.

@@ -8,11 +8,15 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Slot } from "../content/v1/realm_item_pb.js";
 import { file_waystone_content_v1_realm_item } from "../content/v1/realm_item_pb.js";
-import type { BoutFought, Chanced, Dealt, Fled, LevelReached, Reborn, Robbed, SatchelChanged, Walked } from "./overworld_event_pb.js";
+import type { ParcelChanged } from "./bundle_pb.js";
+import { file_waystone_v1_bundle } from "./bundle_pb.js";
+import type { Cause } from "./cause_pb.js";
+import { file_waystone_v1_cause } from "./cause_pb.js";
+import type { BoutFought, Chanced, Dealt, Fled, GoldChanged, LevelReached, Reborn, Robbed, SatchelChanged, Walked } from "./overworld_event_pb.js";
 import { file_waystone_v1_overworld_event } from "./overworld_event_pb.js";
 import type { Move } from "./realm_pb.js";
 import { file_waystone_v1_realm } from "./realm_pb.js";
-import type { CardPlayed, CardsMoved, DeckChanged, EnemyMoved, PileShuffled, RelicFired, RelicGained, RunActBegan, RunBlocked, RunDied, RunEnded, RunGoldChanged, RunHealed, RunHit, RunOptionChosen, RunRoomOpened, RunStarted, RunStatusChanged, RunTravelled, TriggerLimitReached, TurnBegan } from "./run_event_pb.js";
+import type { CardPlayed, CardsMoved, DeckChanged, EnemyMoved, PileShuffled, RelicFired, RelicGained, RelicLost, RunActBegan, RunBlocked, RunDied, RunEnded, RunGoldChanged, RunHealed, RunHit, RunOptionChosen, RunRoomOpened, RunStarted, RunStatusChanged, RunTravelled, TriggerLimitReached, TurnBegan } from "./run_event_pb.js";
 import { file_waystone_v1_run_event } from "./run_event_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -20,7 +24,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/event.proto.
  */
 export const file_waystone_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("Chd3YXlzdG9uZS92MS9ldmVudC5wcm90bxILd2F5c3RvbmUudjEihBYKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAMSDQoFaW5kZXgYAiABKAUSKAoEdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASJwoHcmVuYW1lZBgIIAEoCzIULndheXN0b25lLnYxLlJlbmFtZWRIABIwCgxtb2RzX2NoYW5nZWQYCSABKAsyGC53YXlzdG9uZS52MS5Nb2RzQ2hhbmdlZEgAEjQKDnRyYXZlbF9zdGFydGVkGBAgASgLMhoud2F5c3RvbmUudjEuVHJhdmVsU3RhcnRlZEgAEicKB2Fycml2ZWQYESABKAsyFC53YXlzdG9uZS52MS5BcnJpdmVkSAASKwoJcmVsb2NhdGVkGBIgASgLMhYud2F5c3RvbmUudjEuUmVsb2NhdGVkSAASJQoGaHVudGVkGBMgASgLMhMud2F5c3RvbmUudjEuSHVudGVkSAASMgoNZmlnaHRfc3RhcnRlZBgUIAEoCzIZLndheXN0b25lLnYxLkZpZ2h0U3RhcnRlZEgAEiMKBWFjdGVkGBUgASgLMhIud2F5c3RvbmUudjEuQWN0ZWRIABInCgdkYW1hZ2VkGBYgASgLMhQud2F5c3RvbmUudjEuRGFtYWdlZEgAEiUKBmhlYWxlZBgXIAEoCzITLndheXN0b25lLnYxLkhlYWxlZEgAEjQKDnN0YXR1c19jaGFuZ2VkGBggASgLMhoud2F5c3RvbmUudjEuU3RhdHVzQ2hhbmdlZEgAEi8KC2ludGVycnVwdGVkGBkgASgLMhgud2F5c3RvbmUudjEuSW50ZXJydXB0ZWRIABIyCg1waGFzZV9lbnRlcmVkGBogASgLMhkud2F5c3RvbmUudjEuUGhhc2VFbnRlcmVkSAASLgoLZmlnaHRfZW5kZWQYGyABKAsyFy53YXlzdG9uZS52MS5GaWdodEVuZGVkSAASMAoMaXRlbV9jaGFuZ2VkGBwgASgLMhgud2F5c3RvbmUudjEuSXRlbUNoYW5nZWRIABIqCglsb290X2xlZnQYHSABKAsyFS53YXlzdG9uZS52MS5Mb290TGVmdEgAEjoKEWVxdWlwbWVudF9jaGFuZ2VkGB4gASgLMh0ud2F5c3RvbmUudjEuRXF1aXBtZW50Q2hhbmdlZEgAEjAKDGNvaW5fY2hhbmdlZBgfIAEoCzIYLndheXN0b25lLnYxLkNvaW5DaGFuZ2VkSAASPAoScmVwdXRhdGlvbl9jaGFuZ2VkGCAgASgLMh4ud2F5c3RvbmUudjEuUmVwdXRhdGlvbkNoYW5nZWRIABI0Cg5yZW5vd25fY2hhbmdlZBghIAEoCzIaLndheXN0b25lLnYxLlJlbm93bkNoYW5nZWRIABIyCg1xdWVzdF9jaGFuZ2VkGCIgASgLMhkud2F5c3RvbmUudjEuUXVlc3RDaGFuZ2VkSAASMAoMYnVmZl9jaGFuZ2VkGCMgASgLMhgud2F5c3RvbmUudjEuQnVmZkNoYW5nZWRIABItCgpkaXNjb3ZlcmVkGCQgASgLMhcud2F5c3RvbmUudjEuRGlzY292ZXJlZEgAEiEKBHNhaWQYJSABKAsyES53YXlzdG9uZS52MS5TYWlkSAASKQoIYW5zd2VyZWQYJiABKAsyFS53YXlzdG9uZS52MS5BbnN3ZXJlZEgAEi4KC2l0ZW1fbGFja2VkGCcgASgLMhcud2F5c3RvbmUudjEuSXRlbUxhY2tlZEgAEi4KC3N0b3J5X2VuZGVkGCggASgLMhcud2F5c3RvbmUudjEuU3RvcnlFbmRlZEgAEiUKBndhbGtlZBhAIAEoCzITLndheXN0b25lLnYxLldhbGtlZEgAEicKB2NoYW5jZWQYQSABKAsyFC53YXlzdG9uZS52MS5DaGFuY2VkSAASLgoLYm91dF9mb3VnaHQYQiABKAsyFy53YXlzdG9uZS52MS5Cb3V0Rm91Z2h0SAASIQoEZmxlZBhDIAEoCzIRLndheXN0b25lLnYxLkZsZWRIABIyCg1sZXZlbF9yZWFjaGVkGEQgASgLMhkud2F5c3RvbmUudjEuTGV2ZWxSZWFjaGVkSAASNgoPc2F0Y2hlbF9jaGFuZ2VkGEUgASgLMhsud2F5c3RvbmUudjEuU2F0Y2hlbENoYW5nZWRIABIjCgVkZWFsdBhGIAEoCzISLndheXN0b25lLnYxLkRlYWx0SAASJQoGcmVib3JuGEcgASgLMhMud2F5c3RvbmUudjEuUmVib3JuSAASJQoGcm9iYmVkGEggASgLMhMud2F5c3RvbmUudjEuUm9iYmVkSAASLgoLcnVuX3N0YXJ0ZWQYYCABKAsyFy53YXlzdG9uZS52MS5SdW5TdGFydGVkSAASMgoNcnVuX3RyYXZlbGxlZBhhIAEoCzIZLndheXN0b25lLnYxLlJ1blRyYXZlbGxlZEgAEjUKD3J1bl9yb29tX29wZW5lZBhiIAEoCzIaLndheXN0b25lLnYxLlJ1blJvb21PcGVuZWRIABIxCg1ydW5fYWN0X2JlZ2FuGGMgASgLMhgud2F5c3RvbmUudjEuUnVuQWN0QmVnYW5IABIuCgtyZWxpY19maXJlZBhkIAEoCzIXLndheXN0b25lLnYxLlJlbGljRmlyZWRIABIwCgxyZWxpY19nYWluZWQYZSABKAsyGC53YXlzdG9uZS52MS5SZWxpY0dhaW5lZEgAEjkKEXJ1bl9vcHRpb25fY2hvc2VuGGYgASgLMhwud2F5c3RvbmUudjEuUnVuT3B0aW9uQ2hvc2VuSAASKgoJcnVuX2VuZGVkGGcgASgLMhUud2F5c3RvbmUudjEuUnVuRW5kZWRIABI3ChBydW5fZ29sZF9jaGFuZ2VkGGggASgLMhsud2F5c3RvbmUudjEuUnVuR29sZENoYW5nZWRIABIwCgxkZWNrX2NoYW5nZWQYaSABKAsyGC53YXlzdG9uZS52MS5EZWNrQ2hhbmdlZEgAEiwKCnR1cm5fYmVnYW4YaiABKAsyFi53YXlzdG9uZS52MS5UdXJuQmVnYW5IABIuCgtjYXJkc19tb3ZlZBhrIAEoCzIXLndheXN0b25lLnYxLkNhcmRzTW92ZWRIABIyCg1waWxlX3NodWZmbGVkGGwgASgLMhkud2F5c3RvbmUudjEuUGlsZVNodWZmbGVkSAASLgoLY2FyZF9wbGF5ZWQYbSABKAsyFy53YXlzdG9uZS52MS5DYXJkUGxheWVkSAASLgoLZW5lbXlfbW92ZWQYbiABKAsyFy53YXlzdG9uZS52MS5FbmVteU1vdmVkSAASJgoHcnVuX2hpdBhvIAEoCzITLndheXN0b25lLnYxLlJ1bkhpdEgAEi4KC3J1bl9ibG9ja2VkGHAgASgLMhcud2F5c3RvbmUudjEuUnVuQmxvY2tlZEgAEiwKCnJ1bl9oZWFsZWQYcSABKAsyFi53YXlzdG9uZS52MS5SdW5IZWFsZWRIABI7ChJydW5fc3RhdHVzX2NoYW5nZWQYciABKAsyHS53YXlzdG9uZS52MS5SdW5TdGF0dXNDaGFuZ2VkSAASKAoIcnVuX2RpZWQYcyABKAsyFC53YXlzdG9uZS52MS5SdW5EaWVkSAASQQoVdHJpZ2dlcl9saW1pdF9yZWFjaGVkGHQgASgLMiAud2F5c3RvbmUudjEuVHJpZ2dlckxpbWl0UmVhY2hlZEgAQgYKBGtpbmQiPQoHUmVuYW1lZBISCgpjb2xsZWN0aW9uGAEgASgJEg4KBm9sZF9pZBgCIAEoCRIOCgZuZXdfaWQYAyABKAkiNQoLTW9kc0NoYW5nZWQSEwoLc3RhcnRlZF9pZHMYASADKAkSEQoJZW5kZWRfaWRzGAIgAygJIjkKDVRyYXZlbFN0YXJ0ZWQSEAoIcm91dGVfaWQYASABKAkSFgoOdG9fbG9jYXRpb25faWQYAiABKAkiMwoHQXJyaXZlZBITCgtsb2NhdGlvbl9pZBgBIAEoCRITCgtmaXJzdF92aXNpdBgCIAEoCCIgCglSZWxvY2F0ZWQSEwoLbG9jYXRpb25faWQYASABKAkiNAoGSHVudGVkEhMKC2xvY2F0aW9uX2lkGAEgASgJEhUKDWVuY291bnRlcl9pZHMYAiADKAkiRgoMRmlnaHRTdGFydGVkEhAKCGZpZ2h0X2lkGAEgASgJEhQKDGVuY291bnRlcl9pZBgCIAEoCRIOCgZhbWJ1c2gYAyABKAgiKwoHRmlnaHRlchIMCgRzbG90GAEgASgFEhIKCm1vbnN0ZXJfaWQYAiABKAkigQEKBUFjdGVkEg0KBXJvdW5kGAEgASgFEiMKBWFjdG9yGAIgASgLMhQud2F5c3RvbmUudjEuRmlnaHRlchIfCgRtb3ZlGAMgASgOMhEud2F5c3RvbmUudjEuTW92ZRISCgphYmlsaXR5X2lkGAQgASgJEg8KB2l0ZW1faWQYBSABKAkiXgoHRGFtYWdlZBIkCgZ0YXJnZXQYASABKAsyFC53YXlzdG9uZS52MS5GaWdodGVyEg4KBmFtb3VudBgCIAEoBRIKCgJocBgDIAEoBRIRCglzdGF0dXNfaWQYBCABKAkiXQoGSGVhbGVkEiQKBnRhcmdldBgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISDgoGYW1vdW50GAIgASgFEgoKAmhwGAMgASgFEhEKCXN0YXR1c19pZBgEIAEoCSJdCg1TdGF0dXNDaGFuZ2VkEiQKBnRhcmdldBgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISEQoJc3RhdHVzX2lkGAIgASgJEhMKC3JvdW5kc19sZWZ0GAMgASgFIkcKC0ludGVycnVwdGVkEiQKBnRhcmdldBgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISEgoKYWJpbGl0eV9pZBgCIAEoCSJSCgxQaGFzZUVudGVyZWQSJQoHbW9uc3RlchgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISDQoFcGhhc2UYAiABKAUSDAoEbGluZRgDIAEoCSJrCgpGaWdodEVuZGVkEhAKCGZpZ2h0X2lkGAEgASgJEhQKDGVuY291bnRlcl9pZBgCIAEoCRIlCgdvdXRjb21lGAMgASgOMhQud2F5c3RvbmUudjEuT3V0Y29tZRIOCgZyb3VuZHMYBCABKAUiYgoLSXRlbUNoYW5nZWQSDwoHaXRlbV9pZBgBIAEoCRIOCgZjaGFuZ2UYAiABKAUSDwoHYmFsYW5jZRgDIAEoBRIhCgVjYXVzZRgEIAEoDjISLndheXN0b25lLnYxLkNhdXNlIjsKCExvb3RMZWZ0Eg8KB2l0ZW1faWQYASABKAkSEAoIcXVhbnRpdHkYAiABKAUSDAoEbG9zdBgDIAEoCCJmChBFcXVpcG1lbnRDaGFuZ2VkEicKBHNsb3QYASABKA4yGS53YXlzdG9uZS5jb250ZW50LnYxLlNsb3QSDwoHaXRlbV9pZBgCIAEoCRIYChBwcmV2aW91c19pdGVtX2lkGAMgASgJIlEKC0NvaW5DaGFuZ2VkEg4KBmNoYW5nZRgBIAEoBRIPCgdiYWxhbmNlGAIgASgFEiEKBWNhdXNlGAMgASgOMhIud2F5c3RvbmUudjEuQ2F1c2UiVwoRUmVwdXRhdGlvbkNoYW5nZWQSEQoJcmVnaW9uX2lkGAEgASgJEg4KBmNoYW5nZRgCIAEoBRIOCgZwb2ludHMYAyABKAUSDwoHcmFua19pZBgEIAEoCSJACg1SZW5vd25DaGFuZ2VkEg4KBmNoYW5nZRgBIAEoBRIOCgZwb2ludHMYAiABKAUSDwoHcmFua19pZBgDIAEoCSKDAQoMUXVlc3RDaGFuZ2VkEhAKCHF1ZXN0X2lkGAEgASgJEigKBmNoYW5nZRgCIAEoDjIYLndheXN0b25lLnYxLlF1ZXN0Q2hhbmdlEhIKCnN0ZXBzX2RvbmUYAyABKAUSDQoFa2lsbHMYBCABKAUSFAoMa2lsbHNfbmVlZGVkGAUgASgFIk8KC0J1ZmZDaGFuZ2VkEg8KB2J1ZmZfaWQYASABKAkSLwoLZXhwaXJlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIiEKCkRpc2NvdmVyZWQSEwoLbG9jYXRpb25faWQYASABKAkiKAoEU2FpZBISCgpzcGVha2VyX2lkGAEgASgJEgwKBHRleHQYAiABKAkiKwoIQW5zd2VyZWQSEQoJY2hvaWNlX2lkGAEgASgJEgwKBHRleHQYAiABKAkiLwoKSXRlbUxhY2tlZBIPCgdpdGVtX2lkGAEgASgJEhAKCHF1YW50aXR5GAIgASgFIgwKClN0b3J5RW5kZWQqXQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASEwoPT1VUQ09NRV9WSUNUT1JZEAESEgoOT1VUQ09NRV9ERUZFQVQQAhIQCgxPVVRDT01FX0ZMRUQQAyqHAgoFQ2F1c2USFQoRQ0FVU0VfVU5TUEVDSUZJRUQQABIPCgtDQVVTRV9TVEFSVBABEg4KCkNBVVNFX0xPT1QQAhIOCgpDQVVTRV9VU0VEEAMSEwoPQ0FVU0VfRElTQ0FSREVEEAQSEAoMQ0FVU0VfREVGRUFUEAUSEAoMQ0FVU0VfQk9VR0hUEAYSDgoKQ0FVU0VfU09MRBAHEhMKD0NBVVNFX0VYQ0hBTkdFRBAIEhEKDUNBVVNFX0hFQUxJTkcQCRIPCgtDQVVTRV9RVUVTVBAKEg8KC0NBVVNFX1NUT1JZEAsSEQoNQ0FVU0VfQ0xBSU1FRBAMEhAKDENBVVNFX0hPU1RFRBANKrIBCgtRdWVzdENoYW5nZRIcChhRVUVTVF9DSEFOR0VfVU5TUEVDSUZJRUQQABIYChRRVUVTVF9DSEFOR0VfU1RBUlRFRBABEhsKF1FVRVNUX0NIQU5HRV9QUk9HUkVTU0VEEAISFgoSUVVFU1RfQ0hBTkdFX1JFQURZEAMSGgoWUVVFU1RfQ0hBTkdFX0NPTVBMRVRFRBAEEhoKFlFVRVNUX0NIQU5HRV9BQkFORE9ORUQQBWIGcHJvdG8z", [file_google_protobuf_timestamp, file_waystone_content_v1_realm_item, file_waystone_v1_overworld_event, file_waystone_v1_realm, file_waystone_v1_run_event]);
+  fileDesc("Chd3YXlzdG9uZS92MS9ldmVudC5wcm90bxILd2F5c3RvbmUudjEimhcKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAMSDQoFaW5kZXgYAiABKAUSKAoEdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASJwoHcmVuYW1lZBgIIAEoCzIULndheXN0b25lLnYxLlJlbmFtZWRIABIwCgxtb2RzX2NoYW5nZWQYCSABKAsyGC53YXlzdG9uZS52MS5Nb2RzQ2hhbmdlZEgAEjQKDnBhcmNlbF9jaGFuZ2VkGAogASgLMhoud2F5c3RvbmUudjEuUGFyY2VsQ2hhbmdlZEgAEjQKDnRyYXZlbF9zdGFydGVkGBAgASgLMhoud2F5c3RvbmUudjEuVHJhdmVsU3RhcnRlZEgAEicKB2Fycml2ZWQYESABKAsyFC53YXlzdG9uZS52MS5BcnJpdmVkSAASKwoJcmVsb2NhdGVkGBIgASgLMhYud2F5c3RvbmUudjEuUmVsb2NhdGVkSAASJQoGaHVudGVkGBMgASgLMhMud2F5c3RvbmUudjEuSHVudGVkSAASMgoNZmlnaHRfc3RhcnRlZBgUIAEoCzIZLndheXN0b25lLnYxLkZpZ2h0U3RhcnRlZEgAEiMKBWFjdGVkGBUgASgLMhIud2F5c3RvbmUudjEuQWN0ZWRIABInCgdkYW1hZ2VkGBYgASgLMhQud2F5c3RvbmUudjEuRGFtYWdlZEgAEiUKBmhlYWxlZBgXIAEoCzITLndheXN0b25lLnYxLkhlYWxlZEgAEjQKDnN0YXR1c19jaGFuZ2VkGBggASgLMhoud2F5c3RvbmUudjEuU3RhdHVzQ2hhbmdlZEgAEi8KC2ludGVycnVwdGVkGBkgASgLMhgud2F5c3RvbmUudjEuSW50ZXJydXB0ZWRIABIyCg1waGFzZV9lbnRlcmVkGBogASgLMhkud2F5c3RvbmUudjEuUGhhc2VFbnRlcmVkSAASLgoLZmlnaHRfZW5kZWQYGyABKAsyFy53YXlzdG9uZS52MS5GaWdodEVuZGVkSAASMAoMaXRlbV9jaGFuZ2VkGBwgASgLMhgud2F5c3RvbmUudjEuSXRlbUNoYW5nZWRIABIqCglsb290X2xlZnQYHSABKAsyFS53YXlzdG9uZS52MS5Mb290TGVmdEgAEjoKEWVxdWlwbWVudF9jaGFuZ2VkGB4gASgLMh0ud2F5c3RvbmUudjEuRXF1aXBtZW50Q2hhbmdlZEgAEjAKDGNvaW5fY2hhbmdlZBgfIAEoCzIYLndheXN0b25lLnYxLkNvaW5DaGFuZ2VkSAASPAoScmVwdXRhdGlvbl9jaGFuZ2VkGCAgASgLMh4ud2F5c3RvbmUudjEuUmVwdXRhdGlvbkNoYW5nZWRIABI0Cg5yZW5vd25fY2hhbmdlZBghIAEoCzIaLndheXN0b25lLnYxLlJlbm93bkNoYW5nZWRIABIyCg1xdWVzdF9jaGFuZ2VkGCIgASgLMhkud2F5c3RvbmUudjEuUXVlc3RDaGFuZ2VkSAASMAoMYnVmZl9jaGFuZ2VkGCMgASgLMhgud2F5c3RvbmUudjEuQnVmZkNoYW5nZWRIABItCgpkaXNjb3ZlcmVkGCQgASgLMhcud2F5c3RvbmUudjEuRGlzY292ZXJlZEgAEiEKBHNhaWQYJSABKAsyES53YXlzdG9uZS52MS5TYWlkSAASKQoIYW5zd2VyZWQYJiABKAsyFS53YXlzdG9uZS52MS5BbnN3ZXJlZEgAEi4KC2l0ZW1fbGFja2VkGCcgASgLMhcud2F5c3RvbmUudjEuSXRlbUxhY2tlZEgAEi4KC3N0b3J5X2VuZGVkGCggASgLMhcud2F5c3RvbmUudjEuU3RvcnlFbmRlZEgAEiUKBndhbGtlZBhAIAEoCzITLndheXN0b25lLnYxLldhbGtlZEgAEicKB2NoYW5jZWQYQSABKAsyFC53YXlzdG9uZS52MS5DaGFuY2VkSAASLgoLYm91dF9mb3VnaHQYQiABKAsyFy53YXlzdG9uZS52MS5Cb3V0Rm91Z2h0SAASIQoEZmxlZBhDIAEoCzIRLndheXN0b25lLnYxLkZsZWRIABIyCg1sZXZlbF9yZWFjaGVkGEQgASgLMhkud2F5c3RvbmUudjEuTGV2ZWxSZWFjaGVkSAASNgoPc2F0Y2hlbF9jaGFuZ2VkGEUgASgLMhsud2F5c3RvbmUudjEuU2F0Y2hlbENoYW5nZWRIABIjCgVkZWFsdBhGIAEoCzISLndheXN0b25lLnYxLkRlYWx0SAASJQoGcmVib3JuGEcgASgLMhMud2F5c3RvbmUudjEuUmVib3JuSAASJQoGcm9iYmVkGEggASgLMhMud2F5c3RvbmUudjEuUm9iYmVkSAASMAoMZ29sZF9jaGFuZ2VkGEkgASgLMhgud2F5c3RvbmUudjEuR29sZENoYW5nZWRIABIuCgtydW5fc3RhcnRlZBhgIAEoCzIXLndheXN0b25lLnYxLlJ1blN0YXJ0ZWRIABIyCg1ydW5fdHJhdmVsbGVkGGEgASgLMhkud2F5c3RvbmUudjEuUnVuVHJhdmVsbGVkSAASNQoPcnVuX3Jvb21fb3BlbmVkGGIgASgLMhoud2F5c3RvbmUudjEuUnVuUm9vbU9wZW5lZEgAEjEKDXJ1bl9hY3RfYmVnYW4YYyABKAsyGC53YXlzdG9uZS52MS5SdW5BY3RCZWdhbkgAEi4KC3JlbGljX2ZpcmVkGGQgASgLMhcud2F5c3RvbmUudjEuUmVsaWNGaXJlZEgAEjAKDHJlbGljX2dhaW5lZBhlIAEoCzIYLndheXN0b25lLnYxLlJlbGljR2FpbmVkSAASOQoRcnVuX29wdGlvbl9jaG9zZW4YZiABKAsyHC53YXlzdG9uZS52MS5SdW5PcHRpb25DaG9zZW5IABIqCglydW5fZW5kZWQYZyABKAsyFS53YXlzdG9uZS52MS5SdW5FbmRlZEgAEjcKEHJ1bl9nb2xkX2NoYW5nZWQYaCABKAsyGy53YXlzdG9uZS52MS5SdW5Hb2xkQ2hhbmdlZEgAEjAKDGRlY2tfY2hhbmdlZBhpIAEoCzIYLndheXN0b25lLnYxLkRlY2tDaGFuZ2VkSAASLAoKdHVybl9iZWdhbhhqIAEoCzIWLndheXN0b25lLnYxLlR1cm5CZWdhbkgAEi4KC2NhcmRzX21vdmVkGGsgASgLMhcud2F5c3RvbmUudjEuQ2FyZHNNb3ZlZEgAEjIKDXBpbGVfc2h1ZmZsZWQYbCABKAsyGS53YXlzdG9uZS52MS5QaWxlU2h1ZmZsZWRIABIuCgtjYXJkX3BsYXllZBhtIAEoCzIXLndheXN0b25lLnYxLkNhcmRQbGF5ZWRIABIuCgtlbmVteV9tb3ZlZBhuIAEoCzIXLndheXN0b25lLnYxLkVuZW15TW92ZWRIABImCgdydW5faGl0GG8gASgLMhMud2F5c3RvbmUudjEuUnVuSGl0SAASLgoLcnVuX2Jsb2NrZWQYcCABKAsyFy53YXlzdG9uZS52MS5SdW5CbG9ja2VkSAASLAoKcnVuX2hlYWxlZBhxIAEoCzIWLndheXN0b25lLnYxLlJ1bkhlYWxlZEgAEjsKEnJ1bl9zdGF0dXNfY2hhbmdlZBhyIAEoCzIdLndheXN0b25lLnYxLlJ1blN0YXR1c0NoYW5nZWRIABIoCghydW5fZGllZBhzIAEoCzIULndheXN0b25lLnYxLlJ1bkRpZWRIABJBChV0cmlnZ2VyX2xpbWl0X3JlYWNoZWQYdCABKAsyIC53YXlzdG9uZS52MS5UcmlnZ2VyTGltaXRSZWFjaGVkSAASLAoKcmVsaWNfbG9zdBh1IAEoCzIWLndheXN0b25lLnYxLlJlbGljTG9zdEgAQgYKBGtpbmQiPQoHUmVuYW1lZBISCgpjb2xsZWN0aW9uGAEgASgJEg4KBm9sZF9pZBgCIAEoCRIOCgZuZXdfaWQYAyABKAkiNQoLTW9kc0NoYW5nZWQSEwoLc3RhcnRlZF9pZHMYASADKAkSEQoJZW5kZWRfaWRzGAIgAygJIjkKDVRyYXZlbFN0YXJ0ZWQSEAoIcm91dGVfaWQYASABKAkSFgoOdG9fbG9jYXRpb25faWQYAiABKAkiMwoHQXJyaXZlZBITCgtsb2NhdGlvbl9pZBgBIAEoCRITCgtmaXJzdF92aXNpdBgCIAEoCCIgCglSZWxvY2F0ZWQSEwoLbG9jYXRpb25faWQYASABKAkiNAoGSHVudGVkEhMKC2xvY2F0aW9uX2lkGAEgASgJEhUKDWVuY291bnRlcl9pZHMYAiADKAkiRgoMRmlnaHRTdGFydGVkEhAKCGZpZ2h0X2lkGAEgASgJEhQKDGVuY291bnRlcl9pZBgCIAEoCRIOCgZhbWJ1c2gYAyABKAgiKwoHRmlnaHRlchIMCgRzbG90GAEgASgFEhIKCm1vbnN0ZXJfaWQYAiABKAkigQEKBUFjdGVkEg0KBXJvdW5kGAEgASgFEiMKBWFjdG9yGAIgASgLMhQud2F5c3RvbmUudjEuRmlnaHRlchIfCgRtb3ZlGAMgASgOMhEud2F5c3RvbmUudjEuTW92ZRISCgphYmlsaXR5X2lkGAQgASgJEg8KB2l0ZW1faWQYBSABKAkiXgoHRGFtYWdlZBIkCgZ0YXJnZXQYASABKAsyFC53YXlzdG9uZS52MS5GaWdodGVyEg4KBmFtb3VudBgCIAEoBRIKCgJocBgDIAEoBRIRCglzdGF0dXNfaWQYBCABKAkiXQoGSGVhbGVkEiQKBnRhcmdldBgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISDgoGYW1vdW50GAIgASgFEgoKAmhwGAMgASgFEhEKCXN0YXR1c19pZBgEIAEoCSJdCg1TdGF0dXNDaGFuZ2VkEiQKBnRhcmdldBgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISEQoJc3RhdHVzX2lkGAIgASgJEhMKC3JvdW5kc19sZWZ0GAMgASgFIkcKC0ludGVycnVwdGVkEiQKBnRhcmdldBgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISEgoKYWJpbGl0eV9pZBgCIAEoCSJSCgxQaGFzZUVudGVyZWQSJQoHbW9uc3RlchgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISDQoFcGhhc2UYAiABKAUSDAoEbGluZRgDIAEoCSJrCgpGaWdodEVuZGVkEhAKCGZpZ2h0X2lkGAEgASgJEhQKDGVuY291bnRlcl9pZBgCIAEoCRIlCgdvdXRjb21lGAMgASgOMhQud2F5c3RvbmUudjEuT3V0Y29tZRIOCgZyb3VuZHMYBCABKAUidQoLSXRlbUNoYW5nZWQSDwoHaXRlbV9pZBgBIAEoCRIOCgZjaGFuZ2UYAiABKAUSDwoHYmFsYW5jZRgDIAEoBRIhCgVjYXVzZRgEIAEoDjISLndheXN0b25lLnYxLkNhdXNlEhEKCXNvdXJjZV9pZBgFIAEoCSI7CghMb290TGVmdBIPCgdpdGVtX2lkGAEgASgJEhAKCHF1YW50aXR5GAIgASgFEgwKBGxvc3QYAyABKAgiZgoQRXF1aXBtZW50Q2hhbmdlZBInCgRzbG90GAEgASgOMhkud2F5c3RvbmUuY29udGVudC52MS5TbG90Eg8KB2l0ZW1faWQYAiABKAkSGAoQcHJldmlvdXNfaXRlbV9pZBgDIAEoCSJkCgtDb2luQ2hhbmdlZBIOCgZjaGFuZ2UYASABKAUSDwoHYmFsYW5jZRgCIAEoBRIhCgVjYXVzZRgDIAEoDjISLndheXN0b25lLnYxLkNhdXNlEhEKCXNvdXJjZV9pZBgEIAEoCSJXChFSZXB1dGF0aW9uQ2hhbmdlZBIRCglyZWdpb25faWQYASABKAkSDgoGY2hhbmdlGAIgASgFEg4KBnBvaW50cxgDIAEoBRIPCgdyYW5rX2lkGAQgASgJIkAKDVJlbm93bkNoYW5nZWQSDgoGY2hhbmdlGAEgASgFEg4KBnBvaW50cxgCIAEoBRIPCgdyYW5rX2lkGAMgASgJIoMBCgxRdWVzdENoYW5nZWQSEAoIcXVlc3RfaWQYASABKAkSKAoGY2hhbmdlGAIgASgOMhgud2F5c3RvbmUudjEuUXVlc3RDaGFuZ2USEgoKc3RlcHNfZG9uZRgDIAEoBRINCgVraWxscxgEIAEoBRIUCgxraWxsc19uZWVkZWQYBSABKAUiTwoLQnVmZkNoYW5nZWQSDwoHYnVmZl9pZBgBIAEoCRIvCgtleHBpcmVfdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiIQoKRGlzY292ZXJlZBITCgtsb2NhdGlvbl9pZBgBIAEoCSIoCgRTYWlkEhIKCnNwZWFrZXJfaWQYASABKAkSDAoEdGV4dBgCIAEoCSIrCghBbnN3ZXJlZBIRCgljaG9pY2VfaWQYASABKAkSDAoEdGV4dBgCIAEoCSIvCgpJdGVtTGFja2VkEg8KB2l0ZW1faWQYASABKAkSEAoIcXVhbnRpdHkYAiABKAUiDAoKU3RvcnlFbmRlZCpdCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVDSUZJRUQQABITCg9PVVRDT01FX1ZJQ1RPUlkQARISCg5PVVRDT01FX0RFRkVBVBACEhAKDE9VVENPTUVfRkxFRBADKrIBCgtRdWVzdENoYW5nZRIcChhRVUVTVF9DSEFOR0VfVU5TUEVDSUZJRUQQABIYChRRVUVTVF9DSEFOR0VfU1RBUlRFRBABEhsKF1FVRVNUX0NIQU5HRV9QUk9HUkVTU0VEEAISFgoSUVVFU1RfQ0hBTkdFX1JFQURZEAMSGgoWUVVFU1RfQ0hBTkdFX0NPTVBMRVRFRBAEEhoKFlFVRVNUX0NIQU5HRV9BQkFORE9ORUQQBWIGcHJvdG8z", [file_google_protobuf_timestamp, file_waystone_content_v1_realm_item, file_waystone_v1_bundle, file_waystone_v1_cause, file_waystone_v1_overworld_event, file_waystone_v1_realm, file_waystone_v1_run_event]);
 
 /**
  * Something that happened to a character. The realm's events hold ids and numbers, so they read
@@ -65,6 +69,12 @@ export type Event = Message<"waystone.v1.Event"> & {
      */
     value: ModsChanged;
     case: "modsChanged";
+  } | {
+    /**
+     * @generated from field: waystone.v1.ParcelChanged parcel_changed = 10;
+     */
+    value: ParcelChanged;
+    case: "parcelChanged";
   } | {
     /**
      * @generated from field: waystone.v1.TravelStarted travel_started = 16;
@@ -271,6 +281,12 @@ export type Event = Message<"waystone.v1.Event"> & {
     case: "robbed";
   } | {
     /**
+     * @generated from field: waystone.v1.GoldChanged gold_changed = 73;
+     */
+    value: GoldChanged;
+    case: "goldChanged";
+  } | {
+    /**
      * @generated from field: waystone.v1.RunStarted run_started = 96;
      */
     value: RunStarted;
@@ -395,6 +411,12 @@ export type Event = Message<"waystone.v1.Event"> & {
      */
     value: TriggerLimitReached;
     case: "triggerLimitReached";
+  } | {
+    /**
+     * @generated from field: waystone.v1.RelicLost relic_lost = 117;
+     */
+    value: RelicLost;
+    case: "relicLost";
   } | { case: undefined; value?: undefined };
 };
 
@@ -855,6 +877,13 @@ export type ItemChanged = Message<"waystone.v1.ItemChanged"> & {
    * @generated from field: waystone.v1.Cause cause = 4;
    */
   cause: Cause;
+
+  /**
+   * What it came from or went to, as its cause says.
+   *
+   * @generated from field: string source_id = 5;
+   */
+  sourceId: string;
 };
 
 /**
@@ -944,6 +973,13 @@ export type CoinChanged = Message<"waystone.v1.CoinChanged"> & {
    * @generated from field: waystone.v1.Cause cause = 3;
    */
   cause: Cause;
+
+  /**
+   * What it came from or went to, as its cause says.
+   *
+   * @generated from field: string source_id = 4;
+   */
+  sourceId: string;
 };
 
 /**
@@ -1223,95 +1259,6 @@ export const OutcomeSchema: GenEnum<Outcome> = /*@__PURE__*/
   enumDesc(file_waystone_v1_event, 0);
 
 /**
- * Why items or coin came or went.
- *
- * @generated from enum waystone.v1.Cause
- */
-export enum Cause {
-  /**
-   * @generated from enum value: CAUSE_UNSPECIFIED = 0;
-   */
-  UNSPECIFIED = 0,
-
-  /**
-   * @generated from enum value: CAUSE_START = 1;
-   */
-  START = 1,
-
-  /**
-   * @generated from enum value: CAUSE_LOOT = 2;
-   */
-  LOOT = 2,
-
-  /**
-   * @generated from enum value: CAUSE_USED = 3;
-   */
-  USED = 3,
-
-  /**
-   * @generated from enum value: CAUSE_DISCARDED = 4;
-   */
-  DISCARDED = 4,
-
-  /**
-   * @generated from enum value: CAUSE_DEFEAT = 5;
-   */
-  DEFEAT = 5,
-
-  /**
-   * @generated from enum value: CAUSE_BOUGHT = 6;
-   */
-  BOUGHT = 6,
-
-  /**
-   * @generated from enum value: CAUSE_SOLD = 7;
-   */
-  SOLD = 7,
-
-  /**
-   * @generated from enum value: CAUSE_EXCHANGED = 8;
-   */
-  EXCHANGED = 8,
-
-  /**
-   * @generated from enum value: CAUSE_HEALING = 9;
-   */
-  HEALING = 9,
-
-  /**
-   * @generated from enum value: CAUSE_QUEST = 10;
-   */
-  QUEST = 10,
-
-  /**
-   * The effects of a dialogue or a first visit.
-   *
-   * @generated from enum value: CAUSE_STORY = 11;
-   */
-  STORY = 11,
-
-  /**
-   * It had been waiting for room.
-   *
-   * @generated from enum value: CAUSE_CLAIMED = 12;
-   */
-  CLAIMED = 12,
-
-  /**
-   * The end of play that a location hosted.
-   *
-   * @generated from enum value: CAUSE_HOSTED = 13;
-   */
-  HOSTED = 13,
-}
-
-/**
- * Describes the enum waystone.v1.Cause.
- */
-export const CauseSchema: GenEnum<Cause> = /*@__PURE__*/
-  enumDesc(file_waystone_v1_event, 1);
-
-/**
  * What became of a quest.
  *
  * @generated from enum waystone.v1.QuestChange
@@ -1356,5 +1303,5 @@ export enum QuestChange {
  * Describes the enum waystone.v1.QuestChange.
  */
 export const QuestChangeSchema: GenEnum<QuestChange> = /*@__PURE__*/
-  enumDesc(file_waystone_v1_event, 2);
+  enumDesc(file_waystone_v1_event, 1);
 

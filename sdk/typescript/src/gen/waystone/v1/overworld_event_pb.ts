@@ -6,13 +6,15 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { RoadEventKind } from "../content/v1/overworld_pb.js";
 import { file_waystone_content_v1_overworld } from "../content/v1/overworld_pb.js";
+import type { Cause } from "./cause_pb.js";
+import { file_waystone_v1_cause } from "./cause_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/overworld_event.proto.
  */
 export const file_waystone_v1_overworld_event: GenFile = /*@__PURE__*/
-  fileDesc("CiF3YXlzdG9uZS92MS9vdmVyd29ybGRfZXZlbnQucHJvdG8SC3dheXN0b25lLnYxIk4KBldhbGtlZBINCgVzdGVwcxgBIAEoBRIJCgF4GAIgASgFEgkKAXkYAyABKAUSHwoEaGFsdBgEIAEoDjIRLndheXN0b25lLnYxLkhhbHQiWQoHQ2hhbmNlZBIwCgRraW5kGAEgASgOMiIud2F5c3RvbmUuY29udGVudC52MS5Sb2FkRXZlbnRLaW5kEgwKBHRleHQYAiABKAkSDgoGYW1vdW50GAMgASgFIqABCgpCb3V0Rm91Z2h0EiMKBGtpbmQYASABKA4yFS53YXlzdG9uZS52MS5Cb3V0S2luZBILCgNmb2UYAiABKAkSDgoGZm9lX2hwGAMgASgFEg0KBWJsb3dzGAQgAygFEicKBnJlc3VsdBgFIAEoDjIXLndheXN0b25lLnYxLkJvdXRSZXN1bHQSDAoEZ29sZBgGIAEoBRIKCgJ4cBgHIAEoBSIyCgRGbGVkEgsKA2ZvZRgBIAEoCRINCgVjbGVhbhgCIAEoCBIOCgZkYW1hZ2UYAyABKAUiHQoMTGV2ZWxSZWFjaGVkEg0KBWxldmVsGAEgASgFIlIKDlNhdGNoZWxDaGFuZ2VkEg8KB2l0ZW1faWQYASABKAkSEQoJaXRlbV9uYW1lGAIgASgJEg4KBmNoYW5nZRgDIAEoBRIMCgRsb3N0GAQgASgIIlwKBURlYWx0EgwKBHZlcmIYASABKAkSDAoEZ29sZBgCIAEoBRIKCgJocBgDIAEoBRINCgV0dXJucxgEIAEoBRIOCgZkZXRhaWwYBSABKAkSDAoEZGljZRgGIAMoBSIlCgZSZWJvcm4SDAoEd2lucxgBIAEoBRINCgVsZXZlbBgCIAEoBSIWCgZSb2JiZWQSDAoEZ29sZBgBIAEoBSpLCgRIYWx0EhQKEEhBTFRfVU5TUEVDSUZJRUQQABIQCgxIQUxUX0JMT0NLRUQQARINCglIQUxUX0RPT1IQAhIMCghIQUxUX0ZPRRADKncKCEJvdXRLaW5kEhkKFUJPVVRfS0lORF9VTlNQRUNJRklFRBAAEhIKDkJPVVRfS0lORF9aT05FEAESEgoOQk9VVF9LSU5EX1JVTkcQAhISCg5CT1VUX0tJTkRfQk9TUxADEhQKEEJPVVRfS0lORF9BTUJVU0gQBCqMAQoKQm91dFJlc3VsdBIbChdCT1VUX1JFU1VMVF9VTlNQRUNJRklFRBAAEhMKD0JPVVRfUkVTVUxUX1dJThABEhkKFUJPVVRfUkVTVUxUX1NUQUxFTUFURRACEhoKFkJPVVRfUkVTVUxUX0RFQVRIX1NBVkUQAxIVChFCT1VUX1JFU1VMVF9ERUFUSBAEYgZwcm90bzM", [file_waystone_content_v1_overworld]);
+  fileDesc("CiF3YXlzdG9uZS92MS9vdmVyd29ybGRfZXZlbnQucHJvdG8SC3dheXN0b25lLnYxIk4KBldhbGtlZBINCgVzdGVwcxgBIAEoBRIJCgF4GAIgASgFEgkKAXkYAyABKAUSHwoEaGFsdBgEIAEoDjIRLndheXN0b25lLnYxLkhhbHQiWQoHQ2hhbmNlZBIwCgRraW5kGAEgASgOMiIud2F5c3RvbmUuY29udGVudC52MS5Sb2FkRXZlbnRLaW5kEgwKBHRleHQYAiABKAkSDgoGYW1vdW50GAMgASgFIqABCgpCb3V0Rm91Z2h0EiMKBGtpbmQYASABKA4yFS53YXlzdG9uZS52MS5Cb3V0S2luZBILCgNmb2UYAiABKAkSDgoGZm9lX2hwGAMgASgFEg0KBWJsb3dzGAQgAygFEicKBnJlc3VsdBgFIAEoDjIXLndheXN0b25lLnYxLkJvdXRSZXN1bHQSDAoEZ29sZBgGIAEoBRIKCgJ4cBgHIAEoBSIyCgRGbGVkEgsKA2ZvZRgBIAEoCRINCgVjbGVhbhgCIAEoCBIOCgZkYW1hZ2UYAyABKAUiHQoMTGV2ZWxSZWFjaGVkEg0KBWxldmVsGAEgASgFIpkBCg5TYXRjaGVsQ2hhbmdlZBIPCgdpdGVtX2lkGAEgASgJEhEKCWl0ZW1fbmFtZRgCIAEoCRIOCgZjaGFuZ2UYAyABKAUSDAoEbG9zdBgEIAEoCBIPCgdiYWxhbmNlGAUgASgFEiEKBWNhdXNlGAYgASgOMhIud2F5c3RvbmUudjEuQ2F1c2USEQoJc291cmNlX2lkGAcgASgJImQKC0dvbGRDaGFuZ2VkEg4KBmNoYW5nZRgBIAEoBRIPCgdiYWxhbmNlGAIgASgFEiEKBWNhdXNlGAMgASgOMhIud2F5c3RvbmUudjEuQ2F1c2USEQoJc291cmNlX2lkGAQgASgJIlwKBURlYWx0EgwKBHZlcmIYASABKAkSDAoEZ29sZBgCIAEoBRIKCgJocBgDIAEoBRINCgV0dXJucxgEIAEoBRIOCgZkZXRhaWwYBSABKAkSDAoEZGljZRgGIAMoBSIlCgZSZWJvcm4SDAoEd2lucxgBIAEoBRINCgVsZXZlbBgCIAEoBSIWCgZSb2JiZWQSDAoEZ29sZBgBIAEoBSpLCgRIYWx0EhQKEEhBTFRfVU5TUEVDSUZJRUQQABIQCgxIQUxUX0JMT0NLRUQQARINCglIQUxUX0RPT1IQAhIMCghIQUxUX0ZPRRADKncKCEJvdXRLaW5kEhkKFUJPVVRfS0lORF9VTlNQRUNJRklFRBAAEhIKDkJPVVRfS0lORF9aT05FEAESEgoOQk9VVF9LSU5EX1JVTkcQAhISCg5CT1VUX0tJTkRfQk9TUxADEhQKEEJPVVRfS0lORF9BTUJVU0gQBCqMAQoKQm91dFJlc3VsdBIbChdCT1VUX1JFU1VMVF9VTlNQRUNJRklFRBAAEhMKD0JPVVRfUkVTVUxUX1dJThABEhkKFUJPVVRfUkVTVUxUX1NUQUxFTUFURRACEhoKFkJPVVRfUkVTVUxUX0RFQVRIX1NBVkUQAxIVChFCT1VUX1JFU1VMVF9ERUFUSBAEYgZwcm90bzM", [file_waystone_content_v1_overworld, file_waystone_v1_cause]);
 
 /**
  * The hero took some steps, perhaps none.
@@ -181,6 +183,8 @@ export const LevelReachedSchema: GenMessage<LevelReached> = /*@__PURE__*/
   messageDesc(file_waystone_v1_overworld_event, 4);
 
 /**
+ * These events account for all that the satchel holds.
+ *
  * @generated from message waystone.v1.SatchelChanged
  */
 export type SatchelChanged = Message<"waystone.v1.SatchelChanged"> & {
@@ -205,6 +209,23 @@ export type SatchelChanged = Message<"waystone.v1.SatchelChanged"> & {
    * @generated from field: bool lost = 4;
    */
   lost: boolean;
+
+  /**
+   * @generated from field: int32 balance = 5;
+   */
+  balance: number;
+
+  /**
+   * @generated from field: waystone.v1.Cause cause = 6;
+   */
+  cause: Cause;
+
+  /**
+   * What it came from or went to, as its cause says.
+   *
+   * @generated from field: string source_id = 7;
+   */
+  sourceId: string;
 };
 
 /**
@@ -213,6 +234,42 @@ export type SatchelChanged = Message<"waystone.v1.SatchelChanged"> & {
  */
 export const SatchelChangedSchema: GenMessage<SatchelChanged> = /*@__PURE__*/
   messageDesc(file_waystone_v1_overworld_event, 5);
+
+/**
+ * The gold in hand changed. These events account for all of it.
+ *
+ * @generated from message waystone.v1.GoldChanged
+ */
+export type GoldChanged = Message<"waystone.v1.GoldChanged"> & {
+  /**
+   * @generated from field: int32 change = 1;
+   */
+  change: number;
+
+  /**
+   * @generated from field: int32 balance = 2;
+   */
+  balance: number;
+
+  /**
+   * @generated from field: waystone.v1.Cause cause = 3;
+   */
+  cause: Cause;
+
+  /**
+   * What it came from or went to, as its cause says.
+   *
+   * @generated from field: string source_id = 4;
+   */
+  sourceId: string;
+};
+
+/**
+ * Describes the message waystone.v1.GoldChanged.
+ * Use `create(GoldChangedSchema)` to create a new message.
+ */
+export const GoldChangedSchema: GenMessage<GoldChanged> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_overworld_event, 6);
 
 /**
  * The hero used a verb that is not a bout, quaffed or posted, or was given a gift.
@@ -264,7 +321,7 @@ export type Dealt = Message<"waystone.v1.Dealt"> & {
  * Use `create(DealtSchema)` to create a new message.
  */
 export const DealtSchema: GenMessage<Dealt> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_overworld_event, 6);
+  messageDesc(file_waystone_v1_overworld_event, 7);
 
 /**
  * The hero beat the boss, and starts afresh.
@@ -290,7 +347,7 @@ export type Reborn = Message<"waystone.v1.Reborn"> & {
  * Use `create(RebornSchema)` to create a new message.
  */
 export const RebornSchema: GenMessage<Reborn> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_overworld_event, 7);
+  messageDesc(file_waystone_v1_overworld_event, 8);
 
 /**
  * The hero was ambushed in their sleep.
@@ -309,7 +366,7 @@ export type Robbed = Message<"waystone.v1.Robbed"> & {
  * Use `create(RobbedSchema)` to create a new message.
  */
 export const RobbedSchema: GenMessage<Robbed> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_overworld_event, 8);
+  messageDesc(file_waystone_v1_overworld_event, 9);
 
 /**
  * Why a move stopped.

@@ -6,6 +6,8 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Occasion, Pile } from "../content/v1/run_fight_pb.js";
 import { file_waystone_content_v1_run_fight } from "../content/v1/run_fight_pb.js";
+import type { Cause } from "./cause_pb.js";
+import { file_waystone_v1_cause } from "./cause_pb.js";
 import type { Named } from "./realm_pb.js";
 import { file_waystone_v1_realm } from "./realm_pb.js";
 import type { RoomType, RunMode, RunResult } from "./run_pb.js";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/run_event.proto.
  */
 export const file_waystone_v1_run_event: GenFile = /*@__PURE__*/
-  fileDesc("Cht3YXlzdG9uZS92MS9ydW5fZXZlbnQucHJvdG8SC3dheXN0b25lLnYxIjUKClJ1blN0YXJ0ZWQSCwoDYWN0GAEgASgFEhEKBHNlZWQYAiABKANIAIgBAUIHCgVfc2VlZCJQCgxSdW5UcmF2ZWxsZWQSDAoEbm9kZRgBIAEoCRIjCgR0eXBlGAIgASgOMhUud2F5c3RvbmUudjEuUm9vbVR5cGUSDQoFZmxvb3IYAyABKAUiUAoNUnVuUm9vbU9wZW5lZBIiCgRtb2RlGAEgASgOMhQud2F5c3RvbmUudjEuUnVuTW9kZRIMCgRub2RlGAIgASgJEg0KBWZsb29yGAMgASgFIjwKC1J1bkFjdEJlZ2FuEgsKA2FjdBgBIAEoBRIgCgRuYW1lGAIgASgLMhIud2F5c3RvbmUudjEuTmFtZWQiSQoKUmVsaWNGaXJlZBIQCghyZWxpY19pZBgBIAEoCRIpCgJvbhgCIAEoDjIdLndheXN0b25lLmNvbnRlbnQudjEuT2NjYXNpb24iHwoLUmVsaWNHYWluZWQSEAoIcmVsaWNfaWQYASABKAkiMwoPUnVuT3B0aW9uQ2hvc2VuEhAKCGV2ZW50X2lkGAEgASgJEg4KBm9wdGlvbhgCIAEoBSJcCghSdW5FbmRlZBImCgZyZXN1bHQYASABKA4yFi53YXlzdG9uZS52MS5SdW5SZXN1bHQSDQoFZmxvb3IYAiABKAUSCwoDYWN0GAMgASgFEgwKBGdvbGQYBCABKAUiLgoOUnVuR29sZENoYW5nZWQSDgoGY2hhbmdlGAEgASgFEgwKBGdvbGQYAiABKAUiVAoLRGVja0NoYW5nZWQSJwoGY2hhbmdlGAEgASgOMhcud2F5c3RvbmUudjEuRGVja0NoYW5nZRILCgN1aWQYAiABKAUSDwoHY2FyZF9pZBgDIAEoCSIZCglUdXJuQmVnYW4SDAoEdHVybhgBIAEoBSJkCgpDYXJkc01vdmVkEgwKBHVpZHMYASADKAUSEAoIY2FyZF9pZHMYAiADKAkSJQoCdG8YAyABKA4yGS53YXlzdG9uZS5jb250ZW50LnYxLlBpbGUSDwoHY3JlYXRlZBgEIAEoCCIOCgxQaWxlU2h1ZmZsZWQiOgoKQ2FyZFBsYXllZBILCgN1aWQYASABKAUSDwoHY2FyZF9pZBgCIAEoCRIOCgZ0YXJnZXQYAyABKAUiPQoKRW5lbXlNb3ZlZBIMCgRzbG90GAEgASgFEhAKCGVuZW15X2lkGAIgASgJEg8KB21vdmVfaWQYAyABKAkiQQoGUnVuSGl0EgwKBHNsb3QYASABKAUSDwoHYmxvY2tlZBgCIAEoBRIMCgRsb3N0GAMgASgFEgoKAmhwGAQgASgFIioKClJ1bkJsb2NrZWQSDAoEc2xvdBgBIAEoBRIOCgZhbW91bnQYAiABKAUiRQoJUnVuSGVhbGVkEgwKBHNsb3QYASABKAUSDgoGYW1vdW50GAIgASgFEgoKAmhwGAMgASgFEg4KBm1heF9ocBgEIAEoBSJTChBSdW5TdGF0dXNDaGFuZ2VkEgwKBHNsb3QYASABKAUSEQoJc3RhdHVzX2lkGAIgASgJEg4KBmNoYW5nZRgDIAEoBRIOCgZzdGFja3MYBCABKAUiKQoHUnVuRGllZBIMCgRzbG90GAEgASgFEhAKCGVuZW15X2lkGAIgASgJIhUKE1RyaWdnZXJMaW1pdFJlYWNoZWQqcwoKRGVja0NoYW5nZRIbChdERUNLX0NIQU5HRV9VTlNQRUNJRklFRBAAEhUKEURFQ0tfQ0hBTkdFX0FEREVEEAESFwoTREVDS19DSEFOR0VfUkVNT1ZFRBACEhgKFERFQ0tfQ0hBTkdFX1VQR1JBREVEEANiBnByb3RvMw", [file_waystone_content_v1_run_fight, file_waystone_v1_realm, file_waystone_v1_run]);
+  fileDesc("Cht3YXlzdG9uZS92MS9ydW5fZXZlbnQucHJvdG8SC3dheXN0b25lLnYxIjUKClJ1blN0YXJ0ZWQSCwoDYWN0GAEgASgFEhEKBHNlZWQYAiABKANIAIgBAUIHCgVfc2VlZCJQCgxSdW5UcmF2ZWxsZWQSDAoEbm9kZRgBIAEoCRIjCgR0eXBlGAIgASgOMhUud2F5c3RvbmUudjEuUm9vbVR5cGUSDQoFZmxvb3IYAyABKAUiUAoNUnVuUm9vbU9wZW5lZBIiCgRtb2RlGAEgASgOMhQud2F5c3RvbmUudjEuUnVuTW9kZRIMCgRub2RlGAIgASgJEg0KBWZsb29yGAMgASgFIjwKC1J1bkFjdEJlZ2FuEgsKA2FjdBgBIAEoBRIgCgRuYW1lGAIgASgLMhIud2F5c3RvbmUudjEuTmFtZWQiSQoKUmVsaWNGaXJlZBIQCghyZWxpY19pZBgBIAEoCRIpCgJvbhgCIAEoDjIdLndheXN0b25lLmNvbnRlbnQudjEuT2NjYXNpb24iHwoLUmVsaWNHYWluZWQSEAoIcmVsaWNfaWQYASABKAkiHQoJUmVsaWNMb3N0EhAKCHJlbGljX2lkGAEgASgJIjMKD1J1bk9wdGlvbkNob3NlbhIQCghldmVudF9pZBgBIAEoCRIOCgZvcHRpb24YAiABKAUiXAoIUnVuRW5kZWQSJgoGcmVzdWx0GAEgASgOMhYud2F5c3RvbmUudjEuUnVuUmVzdWx0Eg0KBWZsb29yGAIgASgFEgsKA2FjdBgDIAEoBRIMCgRnb2xkGAQgASgFImcKDlJ1bkdvbGRDaGFuZ2VkEg4KBmNoYW5nZRgBIAEoBRIPCgdiYWxhbmNlGAIgASgFEiEKBWNhdXNlGAMgASgOMhIud2F5c3RvbmUudjEuQ2F1c2USEQoJc291cmNlX2lkGAQgASgJIlQKC0RlY2tDaGFuZ2VkEicKBmNoYW5nZRgBIAEoDjIXLndheXN0b25lLnYxLkRlY2tDaGFuZ2USCwoDdWlkGAIgASgFEg8KB2NhcmRfaWQYAyABKAkiGQoJVHVybkJlZ2FuEgwKBHR1cm4YASABKAUiZAoKQ2FyZHNNb3ZlZBIMCgR1aWRzGAEgAygFEhAKCGNhcmRfaWRzGAIgAygJEiUKAnRvGAMgASgOMhkud2F5c3RvbmUuY29udGVudC52MS5QaWxlEg8KB2NyZWF0ZWQYBCABKAgiDgoMUGlsZVNodWZmbGVkIjoKCkNhcmRQbGF5ZWQSCwoDdWlkGAEgASgFEg8KB2NhcmRfaWQYAiABKAkSDgoGdGFyZ2V0GAMgASgFIj0KCkVuZW15TW92ZWQSDAoEc2xvdBgBIAEoBRIQCghlbmVteV9pZBgCIAEoCRIPCgdtb3ZlX2lkGAMgASgJIkEKBlJ1bkhpdBIMCgRzbG90GAEgASgFEg8KB2Jsb2NrZWQYAiABKAUSDAoEbG9zdBgDIAEoBRIKCgJocBgEIAEoBSIqCgpSdW5CbG9ja2VkEgwKBHNsb3QYASABKAUSDgoGYW1vdW50GAIgASgFIkUKCVJ1bkhlYWxlZBIMCgRzbG90GAEgASgFEg4KBmFtb3VudBgCIAEoBRIKCgJocBgDIAEoBRIOCgZtYXhfaHAYBCABKAUiUwoQUnVuU3RhdHVzQ2hhbmdlZBIMCgRzbG90GAEgASgFEhEKCXN0YXR1c19pZBgCIAEoCRIOCgZjaGFuZ2UYAyABKAUSDgoGc3RhY2tzGAQgASgFIikKB1J1bkRpZWQSDAoEc2xvdBgBIAEoBRIQCghlbmVteV9pZBgCIAEoCSIVChNUcmlnZ2VyTGltaXRSZWFjaGVkKnMKCkRlY2tDaGFuZ2USGwoXREVDS19DSEFOR0VfVU5TUEVDSUZJRUQQABIVChFERUNLX0NIQU5HRV9BRERFRBABEhcKE0RFQ0tfQ0hBTkdFX1JFTU9WRUQQAhIYChRERUNLX0NIQU5HRV9VUEdSQURFRBADYgZwcm90bzM", [file_waystone_content_v1_run_fight, file_waystone_v1_cause, file_waystone_v1_realm, file_waystone_v1_run]);
 
 /**
  * @generated from message waystone.v1.RunStarted
@@ -160,6 +162,25 @@ export const RelicGainedSchema: GenMessage<RelicGained> = /*@__PURE__*/
   messageDesc(file_waystone_v1_run_event, 5);
 
 /**
+ * The grant that gave a relic was reversed.
+ *
+ * @generated from message waystone.v1.RelicLost
+ */
+export type RelicLost = Message<"waystone.v1.RelicLost"> & {
+  /**
+   * @generated from field: string relic_id = 1;
+   */
+  relicId: string;
+};
+
+/**
+ * Describes the message waystone.v1.RelicLost.
+ * Use `create(RelicLostSchema)` to create a new message.
+ */
+export const RelicLostSchema: GenMessage<RelicLost> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_run_event, 6);
+
+/**
  * @generated from message waystone.v1.RunOptionChosen
  */
 export type RunOptionChosen = Message<"waystone.v1.RunOptionChosen"> & {
@@ -179,7 +200,7 @@ export type RunOptionChosen = Message<"waystone.v1.RunOptionChosen"> & {
  * Use `create(RunOptionChosenSchema)` to create a new message.
  */
 export const RunOptionChosenSchema: GenMessage<RunOptionChosen> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 6);
+  messageDesc(file_waystone_v1_run_event, 7);
 
 /**
  * @generated from message waystone.v1.RunEnded
@@ -211,9 +232,11 @@ export type RunEnded = Message<"waystone.v1.RunEnded"> & {
  * Use `create(RunEndedSchema)` to create a new message.
  */
 export const RunEndedSchema: GenMessage<RunEnded> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 7);
+  messageDesc(file_waystone_v1_run_event, 8);
 
 /**
+ * The hero gained or lost gold. These events account for all of a run's.
+ *
  * @generated from message waystone.v1.RunGoldChanged
  */
 export type RunGoldChanged = Message<"waystone.v1.RunGoldChanged"> & {
@@ -223,9 +246,21 @@ export type RunGoldChanged = Message<"waystone.v1.RunGoldChanged"> & {
   change: number;
 
   /**
-   * @generated from field: int32 gold = 2;
+   * @generated from field: int32 balance = 2;
    */
-  gold: number;
+  balance: number;
+
+  /**
+   * @generated from field: waystone.v1.Cause cause = 3;
+   */
+  cause: Cause;
+
+  /**
+   * What it came from or went to, as its cause says.
+   *
+   * @generated from field: string source_id = 4;
+   */
+  sourceId: string;
 };
 
 /**
@@ -233,7 +268,7 @@ export type RunGoldChanged = Message<"waystone.v1.RunGoldChanged"> & {
  * Use `create(RunGoldChangedSchema)` to create a new message.
  */
 export const RunGoldChangedSchema: GenMessage<RunGoldChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 8);
+  messageDesc(file_waystone_v1_run_event, 9);
 
 /**
  * @generated from message waystone.v1.DeckChanged
@@ -260,7 +295,7 @@ export type DeckChanged = Message<"waystone.v1.DeckChanged"> & {
  * Use `create(DeckChangedSchema)` to create a new message.
  */
 export const DeckChangedSchema: GenMessage<DeckChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 9);
+  messageDesc(file_waystone_v1_run_event, 10);
 
 /**
  * @generated from message waystone.v1.TurnBegan
@@ -277,7 +312,7 @@ export type TurnBegan = Message<"waystone.v1.TurnBegan"> & {
  * Use `create(TurnBeganSchema)` to create a new message.
  */
 export const TurnBeganSchema: GenMessage<TurnBegan> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 10);
+  messageDesc(file_waystone_v1_run_event, 11);
 
 /**
  * Cards went to a pile. Those for the hand were drawn, unless they were created.
@@ -311,7 +346,7 @@ export type CardsMoved = Message<"waystone.v1.CardsMoved"> & {
  * Use `create(CardsMovedSchema)` to create a new message.
  */
 export const CardsMovedSchema: GenMessage<CardsMoved> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 11);
+  messageDesc(file_waystone_v1_run_event, 12);
 
 /**
  * The discard pile became the draw pile.
@@ -326,7 +361,7 @@ export type PileShuffled = Message<"waystone.v1.PileShuffled"> & {
  * Use `create(PileShuffledSchema)` to create a new message.
  */
 export const PileShuffledSchema: GenMessage<PileShuffled> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 12);
+  messageDesc(file_waystone_v1_run_event, 13);
 
 /**
  * @generated from message waystone.v1.CardPlayed
@@ -353,7 +388,7 @@ export type CardPlayed = Message<"waystone.v1.CardPlayed"> & {
  * Use `create(CardPlayedSchema)` to create a new message.
  */
 export const CardPlayedSchema: GenMessage<CardPlayed> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 13);
+  messageDesc(file_waystone_v1_run_event, 14);
 
 /**
  * @generated from message waystone.v1.EnemyMoved
@@ -380,7 +415,7 @@ export type EnemyMoved = Message<"waystone.v1.EnemyMoved"> & {
  * Use `create(EnemyMovedSchema)` to create a new message.
  */
 export const EnemyMovedSchema: GenMessage<EnemyMoved> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 14);
+  messageDesc(file_waystone_v1_run_event, 15);
 
 /**
  * A fighter took damage or lost health. Slot 0 is the hero, here and below.
@@ -418,7 +453,7 @@ export type RunHit = Message<"waystone.v1.RunHit"> & {
  * Use `create(RunHitSchema)` to create a new message.
  */
 export const RunHitSchema: GenMessage<RunHit> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 15);
+  messageDesc(file_waystone_v1_run_event, 16);
 
 /**
  * @generated from message waystone.v1.RunBlocked
@@ -440,7 +475,7 @@ export type RunBlocked = Message<"waystone.v1.RunBlocked"> & {
  * Use `create(RunBlockedSchema)` to create a new message.
  */
 export const RunBlockedSchema: GenMessage<RunBlocked> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 16);
+  messageDesc(file_waystone_v1_run_event, 17);
 
 /**
  * @generated from message waystone.v1.RunHealed
@@ -472,7 +507,7 @@ export type RunHealed = Message<"waystone.v1.RunHealed"> & {
  * Use `create(RunHealedSchema)` to create a new message.
  */
 export const RunHealedSchema: GenMessage<RunHealed> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 17);
+  messageDesc(file_waystone_v1_run_event, 18);
 
 /**
  * @generated from message waystone.v1.RunStatusChanged
@@ -504,7 +539,7 @@ export type RunStatusChanged = Message<"waystone.v1.RunStatusChanged"> & {
  * Use `create(RunStatusChangedSchema)` to create a new message.
  */
 export const RunStatusChangedSchema: GenMessage<RunStatusChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 18);
+  messageDesc(file_waystone_v1_run_event, 19);
 
 /**
  * @generated from message waystone.v1.RunDied
@@ -526,7 +561,7 @@ export type RunDied = Message<"waystone.v1.RunDied"> & {
  * Use `create(RunDiedSchema)` to create a new message.
  */
 export const RunDiedSchema: GenMessage<RunDied> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 19);
+  messageDesc(file_waystone_v1_run_event, 20);
 
 /**
  * Relics set each other off too deeply or too often, and the excess was dropped.
@@ -541,7 +576,7 @@ export type TriggerLimitReached = Message<"waystone.v1.TriggerLimitReached"> & {
  * Use `create(TriggerLimitReachedSchema)` to create a new message.
  */
 export const TriggerLimitReachedSchema: GenMessage<TriggerLimitReached> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_run_event, 20);
+  messageDesc(file_waystone_v1_run_event, 21);
 
 /**
  * What became of a card of the deck.

@@ -1,0 +1,163 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/grant"
+	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+)
+
+// CreateGrant gives a character a bundle, unless the order has been granted before.
+func (s *Store) CreateGrant(ctx context.Context, who Caller, req *pb.CreateGrantRequest) (*pb.Grant, error) {
+	bundle, err := encode(req.GetBundle())
+	if err != nil {
+		return nil, err
+	}
+	id, _ := uuid.Parse(req.GetCharacterId()) // What does not parse names no character.
+	hash := grantHash(id, req.GetBundle())
+	return s.withOrder(ctx, who, req.GetOrderId(), func(ctx context.Context, tx *Tx, first *ent.Grant) error {
+		if first != nil && first.RequestHash != hash {
+			return fault.New(pb.Reason_REASON_ORDER_ID_REUSED, `order "{order_id}" was granted with another bundle, or to another character`, "order_id", req.GetOrderId())
+		} else if first != nil {
+			return nil
+		}
+		t, err := tx.hold(ctx, id)
+		if err != nil {
+			return err
+		}
+		if req.GetAccountId() != "" && !strings.EqualFold(req.GetAccountId(), t.row.AccountID.String()) {
+			return errNoCharacter
+		}
+		epoch, err := tx.checkBundle(ctx, t, req.GetBundle())
+		if err != nil {
+			return err
+		}
+		if err := tx.act(ctx, t, &statev1.Parcel{Id: req.GetOrderId(), Bundle: req.GetBundle(), Message: req.GetMessage(), SentAt: t.Now.UnixMilli()}); err != nil {
+			return err
+		}
+		if err := tx.audit(ctx, t.staffEntry("grant", describeOrder(req.GetOrderId(), req.GetBundle(), req.GetNote()))); err != nil {
+			return err
+		}
+		return tx.db.Grant.Create().SetOrderID(req.GetOrderId()).SetRequestHash(hash).SetCharacterID(id).SetPackID(t.edition.Release.PackID).
+			SetEpoch(epoch).SetBundle(bundle).SetGranter(who.email()).SetCreateTime(t.Now).Exec(ctx)
+	})
+}
+
+// checkBundle returns the epoch whose ids a bundle uses. That is the character's, unless it is pinned
+// to a release from before some of the goods.
+func (tx *Tx) checkBundle(ctx context.Context, t *Turn, bundle *pb.Bundle) (epoch int64, err error) {
+	if t.Content.CheckBundle(bundle) == nil {
+		return t.epoch, nil
+	}
+	world := t.row.Edges.World
+	live, err := tx.store.release(ctx, tx.db, world.ReleaseID)
+	if err != nil {
+		return 0, err
+	}
+	return world.Epoch, live.Content.CheckBundle(bundle)
+}
+
+// ReverseGrant takes back what can be, unless the order has been reversed before.
+func (s *Store) ReverseGrant(ctx context.Context, who Caller, req *pb.ReverseGrantRequest) (*pb.Grant, error) {
+	return s.withOrder(ctx, who, req.GetOrderId(), func(ctx context.Context, tx *Tx, row *ent.Grant) error {
+		if row == nil {
+			return errNoGrant(req.GetOrderId())
+		} else if row.ReverseTime != nil {
+			return nil
+		}
+		bundle := new(pb.Bundle)
+		if err := proto.Unmarshal(row.Bundle, bundle); err != nil {
+			return err
+		}
+		detail, shortfall := describeOrder(row.OrderID, bundle, req.GetNote()), bundle
+		entry := AuditEntry{Action: "reverse grant", Subject: "a deleted character", Detail: detail, PackID: row.PackID}
+		if t, err := tx.hold(ctx, row.CharacterID); err == nil {
+			if shortfall, err = tx.takeBack(ctx, t, row, bundle); err != nil {
+				return err
+			}
+			entry = t.staffEntry(entry.Action, detail)
+		} else if fault.ReasonOf(err) != pb.Reason_REASON_CHARACTER_NOT_FOUND {
+			return err
+		}
+		encoded, err := encode(shortfall)
+		if err != nil {
+			return err
+		}
+		if len(encoded) > 0 {
+			entry.Detail += "\nnot taken back: " + strings.Join(goodsIn(shortfall), ", ")
+		}
+		if err := tx.audit(ctx, entry); err != nil {
+			return err
+		}
+		return tx.db.Grant.UpdateOneID(row.ID).SetReverseTime(s.Now()).SetShortfall(encoded).Exec(ctx)
+	})
+}
+
+// takeBack follows the goods through the renames since their grant, as the character's own have gone.
+func (tx *Tx) takeBack(ctx context.Context, t *Turn, row *ent.Grant, bundle *pb.Bundle) (shortfall *pb.Bundle, err error) {
+	renames, err := renamesBetween(ctx, tx.db, t.row.WorldID, row.Epoch, t.epoch)
+	if err != nil {
+		return nil, err
+	}
+	parcel := &statev1.Parcel{Bundle: bundle}
+	for _, move := range renames {
+		rules.Rename(&engine.Turn{State: &statev1.Character{Inbox: []*statev1.Parcel{parcel}}}, pack.NewIDs(move))
+	}
+	err = tx.act(ctx, t, &statev1.Reversal{ParcelId: row.OrderID, Bundle: parcel.GetBundle()})
+	return t.Shortfall, err
+}
+
+// withOrder runs do under an order's lock, with its grant or nil, and returns the grant as that leaves it.
+func (s *Store) withOrder(ctx context.Context, who Caller, orderID string, do func(context.Context, *Tx, *ent.Grant) error) (view *pb.Grant, err error) {
+	err = s.transactWithin(ctx, who, lockPatience, func(ctx context.Context, tx *Tx) error {
+		if err := tx.lock(ctx, requestKey(uuid.Nil, "order "+orderID)); err != nil {
+			return err
+		}
+		row, err := tx.db.Grant.Query().Where(grant.OrderID(orderID)).Only(ctx)
+		if ent.MaskNotFound(err) != nil {
+			return err
+		}
+		if err := do(ctx, tx, row); err != nil {
+			return err
+		}
+		view, err = findGrant(ctx, tx.db, orderID)
+		return err
+	})
+	return view, err
+}
+
+// grantHash is stored for good, so it rests on no encoding that a library could change. The order of
+// the goods does not count.
+func grantHash(characterID uuid.UUID, b *pb.Bundle) string {
+	return digest(characterID.String() + "\n" + strings.Join(slices.Sorted(slices.Values(goodsIn(b))), "\n"))
+}
+
+func goodsIn(b *pb.Bundle) (goods []string) {
+	if b.GetCoin() > 0 {
+		goods = append(goods, fmt.Sprint(b.GetCoin(), " coin"))
+	}
+	for _, item := range b.GetItems() {
+		goods = append(goods, fmt.Sprint(item.GetQuantity(), " × ", item.GetItemId()))
+	}
+	for _, id := range b.GetRelicIds() {
+		goods = append(goods, "relic "+id)
+	}
+	return goods
+}
+
+// describeOrder quotes the note, so that a deleted character's name can be blanked in it.
+func describeOrder(orderID string, b *pb.Bundle, note string) string {
+	return strings.TrimSuffix(fmt.Sprintf("order %s: %s\n%q", orderID, strings.Join(goodsIn(b), ", "), note), "\n\"\"")
+}
