@@ -194,7 +194,7 @@ func TestGoRetriesOnlyWhatIsSafe(t *testing.T) {
 	n.script("ListPacks", slices.Repeat([]fault{stall}, 100)...)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := client.Pack.ListPacks(ctx, &pb.ListPacksRequest{}); connect.CodeOf(err) != connect.CodeDeadlineExceeded {
+	if _, err := client.Pack.ListPacks(ctx, &pb.ListPacksRequest{}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("the caller's deadline gave %v", err)
 	}
 }
@@ -261,4 +261,20 @@ func TestGoFollows(t *testing.T) {
 		continue
 	}
 	wantReason(t, f.err, pb.Reason_REASON_CHARACTER_NOT_FOUND)
+}
+
+func TestGoStartsOverWhenEventsAreGone(t *testing.T) {
+	t.Parallel()
+	n := newNetwork(t)
+	client := player(t, n)
+	hero := create(t, client)
+	apptest.Must(client.Travel.StartTravel(t.Context(), &pb.StartTravelRequest{CharacterId: hero.GetId(), RouteId: "harvest-lane"}))(t)
+	for range 70 { // Past a checkpoint of the journal.
+		n.app.Clock.Advance(time.Hour)
+		apptest.Must(client.Hunt.StartHunt(t.Context(), &pb.StartHuntRequest{CharacterId: hero.GetId()}))(t)
+	}
+	n.advance(t, 2*day)
+	if got := follow(t, client, hero.GetId(), &pb.EventCursor{Version: hero.GetVersion()}).next(t); got.Reset.GetVersion() < 70 {
+		t.Errorf("got %+v", got)
+	}
 }

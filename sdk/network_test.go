@@ -2,6 +2,7 @@
 package sdk_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -45,7 +46,7 @@ const (
 // A network is a proxy in front of a server. It also moves the server's clock for a game that would
 // wait: past each journey, and through a rest before each hunt.
 //
-// A script can steer it with /script?rpc=NAME&faults=A,B and /advance?by=1h, and ask /seen?rpc=NAME.
+// A script can steer it with /script?rpc=NAME&faults=A,B and /advance?by=1h, which also prunes, and ask /seen?rpc=NAME.
 type network struct {
 	URL string
 	app *apptest.App
@@ -68,7 +69,7 @@ func newNetwork(t *testing.T, options ...apptest.Option) *network {
 		}
 	})
 	mux.HandleFunc("/advance", func(_ http.ResponseWriter, r *http.Request) {
-		n.app.Clock.Advance(apptest.Must(time.ParseDuration(r.FormValue("by")))(t))
+		n.advance(t, apptest.Must(time.ParseDuration(r.FormValue("by")))(t))
 	})
 	mux.HandleFunc("/seen", func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, n.count(r.FormValue("rpc"))) })
 	server := httptest.NewServer(mux)
@@ -78,6 +79,13 @@ func newNetwork(t *testing.T, options ...apptest.Option) *network {
 	})
 	n.URL = server.URL
 	return n
+}
+
+func (n *network) advance(t *testing.T, d time.Duration) {
+	n.app.Clock.Advance(d)
+	if err := n.app.Store.Prune(t.Context(), 0); err != nil {
+		t.Error(err)
+	}
 }
 
 // script sets what happens to the next calls of an RPC.
@@ -185,7 +193,7 @@ func (n *network) forward(r *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	req, err := http.NewRequestWithContext(r.Context(), r.Method, n.app.URL+r.RequestURI, strings.NewReader(string(body)))
+	req, err := http.NewRequestWithContext(r.Context(), r.Method, n.app.URL+r.RequestURI, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}

@@ -36,19 +36,20 @@ func TestProtocTakesTheExport(t *testing.T) {
 		t.Skip("this needs protoc: run scripts/need.sh protoc")
 	}
 
+	// C# files all go into one folder, so no two protos may have the same base name.
 	out := t.TempDir()
-	protoc := exec.CommandContext(t.Context(), "protoc", append([]string{"--cpp_out=" + out, "--csharp_out=" + out, "--csharp_opt=base_namespace="}, files...)...)
+	protoc := exec.CommandContext(t.Context(), "protoc", append([]string{"--cpp_out=" + out, "--csharp_out=" + out}, files...)...)
 	protoc.Dir = dir
 	if said, err := protoc.CombinedOutput(); err != nil || len(said) > 0 {
 		t.Fatalf("protoc: %v\n%s", err, said)
 	}
 	for name, want := range map[string]string{
-		"Waystone/V1/TravelService.cs":    "A route from where the character stands.",
-		"Google/Rpc/ErrorDetails.cs":      "class ErrorInfo",
-		"waystone/v1/travel_service.pb.h": "class StartTravelRequest",
-		"waystone/content/v1/realm.pb.h":  "class Location",
-		"google/rpc/error_details.pb.h":   "class RetryInfo",
-		"google/protobuf/timestamp.pb.h":  "Timestamp",
+		"TravelService.cs":                       "A route from where the character stands.",
+		"ErrorDetails.cs":                        "class ErrorInfo",
+		"waystone/v1/travel_service.pb.h":        "class StartTravelRequest",
+		"waystone/content/v1/realm_content.pb.h": "class Location",
+		"google/rpc/error_details.pb.h":          "class RetryInfo",
+		"google/protobuf/timestamp.pb.h":         "Timestamp",
 	} {
 		if !strings.Contains(string(apptest.Must(os.ReadFile(filepath.Join(out, name)))(t)), want) {
 			t.Errorf("%s lacks %q", name, want)

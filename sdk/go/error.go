@@ -1,6 +1,7 @@
 package waystone
 
 import (
+	"context"
 	"errors"
 	"io"
 	"time"
@@ -46,6 +47,11 @@ func explain(err error) *Error {
 	e := &Error{Code: connect.CodeOf(err), cause: err}
 	failed, ok := errors.AsType[*connect.Error](err)
 	if !ok {
+		if errors.Is(err, context.Canceled) {
+			e.Code = connect.CodeCanceled
+		} else if errors.Is(err, context.DeadlineExceeded) {
+			e.Code = connect.CodeDeadlineExceeded
+		}
 		return e
 	}
 	for _, detail := range failed.Details() {

@@ -30,7 +30,12 @@ func (c caller) retried(ctx context.Context, req connect.AnyRequest, next connec
 		failure := explain(err)
 		safe := repeatable || failure.Reason == pb.Reason_REASON_RATE_LIMITED
 		pause := backoff(failures, failure)
-		if !safe || !failure.passing() || time.Until(last) < pause || !sleep(ctx, pause) || time.Now().After(last) {
+		switch {
+		case !safe || !failure.passing() || time.Until(last) < pause:
+			return nil, failure
+		case !sleep(ctx, pause):
+			return nil, ctx.Err()
+		case time.Now().After(last):
 			return nil, failure
 		}
 	}

@@ -296,7 +296,7 @@ func referenceIndexPage(ws *workspace, book *reference.Book) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p>Every RPC is served over Connect, gRPC and gRPC-Web. With plain HTTP, post JSON to its path and send the token as <code>Authorization: Bearer TOKEN</code>. A failed call has one of the <a href=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<p>Every RPC is served over Connect, gRPC and gRPC-Web. With plain HTTP, post JSON to its path, with field names in camel case, and send the token as <code>Authorization: Bearer TOKEN</code>. A failed call has one of the <a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -375,7 +375,7 @@ func referenceIndexPage(ws *workspace, book *reference.Book) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = entryList("Views and events", typesOf(book, "waystone.v1")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = entryList("Messages and enums", typesOf(book, "waystone.v1")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1245,7 +1245,7 @@ var File_waystone_v1_overworld_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_overworld_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/overworld.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a#waystone/content/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\"\xe3\x04\n" +
+	"\x1bwaystone/v1/overworld.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a+waystone/content/v1/overworld_content.proto\x1a\x17waystone/v1/realm.proto\"\xe3\x04\n" +
 	"\bWanderer\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x05R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x05R\x01y\x12.\n" +

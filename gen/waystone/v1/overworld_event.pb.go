@@ -879,7 +879,7 @@ var File_waystone_v1_overworld_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_overworld_event_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/v1/overworld_event.proto\x12\vwaystone.v1\x1a#waystone/content/v1/overworld.proto\x1a\x17waystone/v1/cause.proto\"a\n" +
+	"!waystone/v1/overworld_event.proto\x12\vwaystone.v1\x1a+waystone/content/v1/overworld_content.proto\x1a\x17waystone/v1/cause.proto\"a\n" +
 	"\x06Walked\x12\x14\n" +
 	"\x05steps\x18\x01 \x01(\x05R\x05steps\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x05R\x01x\x12\f\n" +

@@ -2124,7 +2124,7 @@ var File_waystone_v1_run_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_run_proto_rawDesc = "" +
 	"\n" +
-	"\x15waystone/v1/run.proto\x12\vwaystone.v1\x1a\x1dwaystone/content/v1/run.proto\x1a#waystone/content/v1/run_fight.proto\x1a\x17waystone/v1/realm.proto\"\xdb\x01\n" +
+	"\x15waystone/v1/run.proto\x12\vwaystone.v1\x1a%waystone/content/v1/run_content.proto\x1a#waystone/content/v1/run_fight.proto\x1a\x17waystone/v1/realm.proto\"\xdb\x01\n" +
 	"\x03Run\x12%\n" +
 	"\x03bar\x18\x01 \x01(\v2\x13.waystone.v1.RunBarR\x03bar\x12%\n" +
 	"\x03map\x18\x02 \x01(\v2\x13.waystone.v1.RunMapR\x03map\x12(\n" +

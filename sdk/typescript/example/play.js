@@ -28,7 +28,11 @@ const started = await client.combat.startFight({ characterId, offerId: easiest.i
 console.log("Fighting:", easiest.encounter?.name);
 
 for (let fight = started.character?.realm?.fight; fight; ) {
-  const played = await client.combat.playRound({ characterId, round: fight.round, action: { case: "attack", value: {} } });
+  const played = await client.combat.playRound({
+    characterId,
+    round: fight.round,
+    action: { case: "attack", value: {} },
+  });
   for (const { kind } of played.events) {
     if (kind.case === "fightEnded") console.log("Outcome:", Outcome[kind.value.outcome]);
     if (kind.case === "itemChanged" && kind.value.cause === Cause.LOOT) {

@@ -10,7 +10,8 @@ const script = (rpc, ...faults) => fetch(`${url}/script?rpc=${rpc}&faults=${faul
 const advance = (hours) => fetch(`${url}/advance?by=${hours}h`);
 const seen = async (rpc) => Number(await (await fetch(`${url}/seen?rpc=${rpc}`)).text());
 const list = (client) => client.character.listCharacters({});
-const create = async (client, name) => (await client.character.createCharacter({ packId: "emberfall", name })).character;
+const create = async (client, name) =>
+  (await client.character.createCharacter({ packId: "emberfall", name })).character;
 const revoke = (token) => new Waystone(url, { token }).signOut();
 
 // Returns a check of how many requests an RPC has had from now on.
@@ -90,7 +91,9 @@ test("retries only what is safe", async () => {
 
   await script("ListCharacters", "stall", "stall");
   await assert.rejects(client.character.listCharacters({}, { timeoutMs: 50 }), { code: Code.DeadlineExceeded });
-  await assert.rejects(client.character.listCharacters({}, { signal: AbortSignal.timeout(50) }), { code: Code.Canceled });
+  await assert.rejects(client.character.listCharacters({}, { signal: AbortSignal.timeout(50) }), {
+    code: Code.Canceled,
+  });
 });
 
 test("explains errors", async () => {
@@ -134,6 +137,21 @@ test("follows", async () => {
     for await (const _ of updates);
   };
   await assert.rejects(rest, { reason: Reason.CHARACTER_NOT_FOUND });
+});
+
+test("starts over when events are gone", async () => {
+  const [client] = player("away");
+  const { id: characterId, version } = await create(client, "Away");
+  await client.travel.startTravel({ characterId, routeId: "harvest-lane" });
+  for (let i = 0; i < 70; i++) {
+    await advance(1);
+    await client.hunt.startHunt({ characterId });
+  }
+  await advance(48);
+  for await (const { reset } of client.follow(characterId, { version })) {
+    assert(reset.version >= 70);
+    break;
+  }
 });
 
 test("has the content's types", () => assert.equal(MonsterSchema.typeName, "waystone.content.v1.Monster"));

@@ -273,7 +273,7 @@ var File_waystone_content_v1_mod_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_mod_proto_rawDesc = "" +
 	"\n" +
-	"\x1dwaystone/content/v1/mod.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a\x1dwaystone/content/v1/run.proto\"\xd5\t\n" +
+	"\x1dwaystone/content/v1/mod.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a%waystone/content/v1/run_content.proto\"\xd5\t\n" +
 	"\x03Mod\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x125\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x020\x01R\x04name\x12E\n" +
@@ -358,7 +358,7 @@ func file_waystone_content_v1_mod_proto_init() {
 	}
 	file_waystone_content_v1_common_proto_init()
 	file_waystone_content_v1_options_proto_init()
-	file_waystone_content_v1_run_proto_init()
+	file_waystone_content_v1_run_content_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

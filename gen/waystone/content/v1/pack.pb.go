@@ -347,7 +347,7 @@ var File_waystone_content_v1_pack_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_pack_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a waystone/content/v1/common.proto\x1a\x1dwaystone/content/v1/mod.proto\x1a!waystone/content/v1/options.proto\x1a#waystone/content/v1/overworld.proto\x1a\x1fwaystone/content/v1/realm.proto\x1a\x1dwaystone/content/v1/run.proto\"\xbc\x02\n" +
+	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a waystone/content/v1/common.proto\x1a\x1dwaystone/content/v1/mod.proto\x1a!waystone/content/v1/options.proto\x1a+waystone/content/v1/overworld_content.proto\x1a'waystone/content/v1/realm_content.proto\x1a%waystone/content/v1/run_content.proto\"\xbc\x02\n" +
 	"\x04Pack\x12Q\n" +
 	"\bmanifest\x18\x01 \x01(\v2\x1d.waystone.content.v1.ManifestB\x16\x8a\x80\x19\x12\n" +
 	"\x04pack\x12\bmanifest\x18\x01R\bmanifest\x12?\n" +
@@ -431,9 +431,9 @@ func file_waystone_content_v1_pack_proto_init() {
 	file_waystone_content_v1_common_proto_init()
 	file_waystone_content_v1_mod_proto_init()
 	file_waystone_content_v1_options_proto_init()
-	file_waystone_content_v1_overworld_proto_init()
-	file_waystone_content_v1_realm_proto_init()
-	file_waystone_content_v1_run_proto_init()
+	file_waystone_content_v1_overworld_content_proto_init()
+	file_waystone_content_v1_realm_content_proto_init()
+	file_waystone_content_v1_run_content_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -2,7 +2,7 @@
 // versions:
 // 	protoc-gen-go v1.36.12
 // 	protoc        (unknown)
-// source: waystone/content/v1/realm.proto
+// source: waystone/content/v1/realm_content.proto
 
 package contentv1
 
@@ -68,7 +68,7 @@ type Realm struct {
 
 func (x *Realm) Reset() {
 	*x = Realm{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[0]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -80,7 +80,7 @@ func (x *Realm) String() string {
 func (*Realm) ProtoMessage() {}
 
 func (x *Realm) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[0]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -93,7 +93,7 @@ func (x *Realm) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Realm.ProtoReflect.Descriptor instead.
 func (*Realm) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{0}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{0}
 }
 
 func (x *Realm) GetSettings() *RealmSettings {
@@ -278,7 +278,7 @@ type RealmSettings struct {
 
 func (x *RealmSettings) Reset() {
 	*x = RealmSettings{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[1]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -290,7 +290,7 @@ func (x *RealmSettings) String() string {
 func (*RealmSettings) ProtoMessage() {}
 
 func (x *RealmSettings) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[1]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -303,7 +303,7 @@ func (x *RealmSettings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RealmSettings.ProtoReflect.Descriptor instead.
 func (*RealmSettings) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{1}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *RealmSettings) GetStartLocation() string {
@@ -491,7 +491,7 @@ type BaseStats struct {
 
 func (x *BaseStats) Reset() {
 	*x = BaseStats{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[2]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -503,7 +503,7 @@ func (x *BaseStats) String() string {
 func (*BaseStats) ProtoMessage() {}
 
 func (x *BaseStats) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[2]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -516,7 +516,7 @@ func (x *BaseStats) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BaseStats.ProtoReflect.Descriptor instead.
 func (*BaseStats) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{2}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *BaseStats) GetMaxHp() int32 {
@@ -561,7 +561,7 @@ type Rank struct {
 
 func (x *Rank) Reset() {
 	*x = Rank{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[3]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -573,7 +573,7 @@ func (x *Rank) String() string {
 func (*Rank) ProtoMessage() {}
 
 func (x *Rank) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[3]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -586,7 +586,7 @@ func (x *Rank) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rank.ProtoReflect.Descriptor instead.
 func (*Rank) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{3}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Rank) GetId() string {
@@ -624,7 +624,7 @@ type Ending struct {
 
 func (x *Ending) Reset() {
 	*x = Ending{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[4]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -636,7 +636,7 @@ func (x *Ending) String() string {
 func (*Ending) ProtoMessage() {}
 
 func (x *Ending) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[4]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -649,7 +649,7 @@ func (x *Ending) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ending.ProtoReflect.Descriptor instead.
 func (*Ending) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{4}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Ending) GetTitle() *Text {
@@ -695,7 +695,7 @@ type Region struct {
 
 func (x *Region) Reset() {
 	*x = Region{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[5]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -707,7 +707,7 @@ func (x *Region) String() string {
 func (*Region) ProtoMessage() {}
 
 func (x *Region) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[5]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -720,7 +720,7 @@ func (x *Region) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Region.ProtoReflect.Descriptor instead.
 func (*Region) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{5}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Region) GetId() string {
@@ -808,7 +808,7 @@ type Location struct {
 
 func (x *Location) Reset() {
 	*x = Location{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[6]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -820,7 +820,7 @@ func (x *Location) String() string {
 func (*Location) ProtoMessage() {}
 
 func (x *Location) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[6]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -833,7 +833,7 @@ func (x *Location) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Location.ProtoReflect.Descriptor instead.
 func (*Location) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{6}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Location) GetId() string {
@@ -956,7 +956,7 @@ type HostedRun struct {
 
 func (x *HostedRun) Reset() {
 	*x = HostedRun{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -968,7 +968,7 @@ func (x *HostedRun) String() string {
 func (*HostedRun) ProtoMessage() {}
 
 func (x *HostedRun) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -981,7 +981,7 @@ func (x *HostedRun) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HostedRun.ProtoReflect.Descriptor instead.
 func (*HostedRun) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{7}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *HostedRun) GetName() *Text {
@@ -1048,7 +1048,7 @@ type PoolEntry struct {
 
 func (x *PoolEntry) Reset() {
 	*x = PoolEntry{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1060,7 +1060,7 @@ func (x *PoolEntry) String() string {
 func (*PoolEntry) ProtoMessage() {}
 
 func (x *PoolEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1073,7 +1073,7 @@ func (x *PoolEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PoolEntry.ProtoReflect.Descriptor instead.
 func (*PoolEntry) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{8}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *PoolEntry) GetEncounter() string {
@@ -1131,7 +1131,7 @@ type Route struct {
 
 func (x *Route) Reset() {
 	*x = Route{}
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1143,7 +1143,7 @@ func (x *Route) String() string {
 func (*Route) ProtoMessage() {}
 
 func (x *Route) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1156,7 +1156,7 @@ func (x *Route) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Route.ProtoReflect.Descriptor instead.
 func (*Route) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_proto_rawDescGZIP(), []int{9}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Route) GetId() string {
@@ -1250,11 +1250,11 @@ func (x *Route) GetCustom() map[string]*structpb.Value {
 	return nil
 }
 
-var File_waystone_content_v1_realm_proto protoreflect.FileDescriptor
+var File_waystone_content_v1_realm_content_proto protoreflect.FileDescriptor
 
-const file_waystone_content_v1_realm_proto_rawDesc = "" +
+const file_waystone_content_v1_realm_content_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/content/v1/realm.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a&waystone/content/v1/realm_combat.proto\x1a$waystone/content/v1/realm_item.proto\x1a#waystone/content/v1/realm_npc.proto\x1a waystone/content/v1/script.proto\"\xba\f\n" +
+	"'waystone/content/v1/realm_content.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a&waystone/content/v1/realm_combat.proto\x1a$waystone/content/v1/realm_item.proto\x1a#waystone/content/v1/realm_npc.proto\x1a waystone/content/v1/script.proto\"\xba\f\n" +
 	"\x05Realm\x12`\n" +
 	"\bsettings\x18\x01 \x01(\v2\".waystone.content.v1.RealmSettingsB \x8a\x80\x19\x1c\n" +
 	"\x0erealm/settings\x12\bsettings\x18\x01R\bsettings\x12R\n" +
@@ -1408,24 +1408,23 @@ const file_waystone_content_v1_realm_proto_rawDesc = "" +
 	"\x06custom\x18\x0f \x03(\v2&.waystone.content.v1.Route.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01B\xd9\x01\n" +
-	"\x17com.waystone.content.v1B\n" +
-	"RealmProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
+	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01B\xe0\x01\n" +
+	"\x17com.waystone.content.v1B\x11RealmContentProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
 
 var (
-	file_waystone_content_v1_realm_proto_rawDescOnce sync.Once
-	file_waystone_content_v1_realm_proto_rawDescData []byte
+	file_waystone_content_v1_realm_content_proto_rawDescOnce sync.Once
+	file_waystone_content_v1_realm_content_proto_rawDescData []byte
 )
 
-func file_waystone_content_v1_realm_proto_rawDescGZIP() []byte {
-	file_waystone_content_v1_realm_proto_rawDescOnce.Do(func() {
-		file_waystone_content_v1_realm_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_content_v1_realm_proto_rawDesc), len(file_waystone_content_v1_realm_proto_rawDesc)))
+func file_waystone_content_v1_realm_content_proto_rawDescGZIP() []byte {
+	file_waystone_content_v1_realm_content_proto_rawDescOnce.Do(func() {
+		file_waystone_content_v1_realm_content_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_content_v1_realm_content_proto_rawDesc), len(file_waystone_content_v1_realm_content_proto_rawDesc)))
 	})
-	return file_waystone_content_v1_realm_proto_rawDescData
+	return file_waystone_content_v1_realm_content_proto_rawDescData
 }
 
-var file_waystone_content_v1_realm_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
-var file_waystone_content_v1_realm_proto_goTypes = []any{
+var file_waystone_content_v1_realm_content_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_waystone_content_v1_realm_content_proto_goTypes = []any{
 	(*Realm)(nil),            // 0: waystone.content.v1.Realm
 	(*RealmSettings)(nil),    // 1: waystone.content.v1.RealmSettings
 	(*BaseStats)(nil),        // 2: waystone.content.v1.BaseStats
@@ -1460,7 +1459,7 @@ var file_waystone_content_v1_realm_proto_goTypes = []any{
 	(*Condition)(nil),        // 31: waystone.content.v1.Condition
 	(*structpb.Value)(nil),   // 32: google.protobuf.Value
 }
-var file_waystone_content_v1_realm_proto_depIdxs = []int32{
+var file_waystone_content_v1_realm_content_proto_depIdxs = []int32{
 	1,  // 0: waystone.content.v1.Realm.settings:type_name -> waystone.content.v1.RealmSettings
 	5,  // 1: waystone.content.v1.Realm.regions:type_name -> waystone.content.v1.Region
 	6,  // 2: waystone.content.v1.Realm.locations:type_name -> waystone.content.v1.Location
@@ -1522,9 +1521,9 @@ var file_waystone_content_v1_realm_proto_depIdxs = []int32{
 	0,  // [0:54] is the sub-list for field type_name
 }
 
-func init() { file_waystone_content_v1_realm_proto_init() }
-func file_waystone_content_v1_realm_proto_init() {
-	if File_waystone_content_v1_realm_proto != nil {
+func init() { file_waystone_content_v1_realm_content_proto_init() }
+func file_waystone_content_v1_realm_content_proto_init() {
+	if File_waystone_content_v1_realm_content_proto != nil {
 		return
 	}
 	file_waystone_content_v1_common_proto_init()
@@ -1537,17 +1536,17 @@ func file_waystone_content_v1_realm_proto_init() {
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
-			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_realm_proto_rawDesc), len(file_waystone_content_v1_realm_proto_rawDesc)),
+			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_realm_content_proto_rawDesc), len(file_waystone_content_v1_realm_content_proto_rawDesc)),
 			NumEnums:      0,
 			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
-		GoTypes:           file_waystone_content_v1_realm_proto_goTypes,
-		DependencyIndexes: file_waystone_content_v1_realm_proto_depIdxs,
-		MessageInfos:      file_waystone_content_v1_realm_proto_msgTypes,
+		GoTypes:           file_waystone_content_v1_realm_content_proto_goTypes,
+		DependencyIndexes: file_waystone_content_v1_realm_content_proto_depIdxs,
+		MessageInfos:      file_waystone_content_v1_realm_content_proto_msgTypes,
 	}.Build()
-	File_waystone_content_v1_realm_proto = out.File
-	file_waystone_content_v1_realm_proto_goTypes = nil
-	file_waystone_content_v1_realm_proto_depIdxs = nil
+	File_waystone_content_v1_realm_content_proto = out.File
+	file_waystone_content_v1_realm_content_proto_goTypes = nil
+	file_waystone_content_v1_realm_content_proto_depIdxs = nil
 }

@@ -2,7 +2,7 @@
 // versions:
 // 	protoc-gen-go v1.36.12
 // 	protoc        (unknown)
-// source: waystone/content/v1/run.proto
+// source: waystone/content/v1/run_content.proto
 
 package contentv1
 
@@ -60,11 +60,11 @@ func (x FightKind) String() string {
 }
 
 func (FightKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_content_v1_run_proto_enumTypes[0].Descriptor()
+	return file_waystone_content_v1_run_content_proto_enumTypes[0].Descriptor()
 }
 
 func (FightKind) Type() protoreflect.EnumType {
-	return &file_waystone_content_v1_run_proto_enumTypes[0]
+	return &file_waystone_content_v1_run_content_proto_enumTypes[0]
 }
 
 func (x FightKind) Number() protoreflect.EnumNumber {
@@ -73,7 +73,7 @@ func (x FightKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use FightKind.Descriptor instead.
 func (FightKind) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{0}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{0}
 }
 
 // The content of runs: a climb through branching maps, with card fights and relics.
@@ -105,7 +105,7 @@ type Roguelite struct {
 
 func (x *Roguelite) Reset() {
 	*x = Roguelite{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[0]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -117,7 +117,7 @@ func (x *Roguelite) String() string {
 func (*Roguelite) ProtoMessage() {}
 
 func (x *Roguelite) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[0]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -130,7 +130,7 @@ func (x *Roguelite) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roguelite.ProtoReflect.Descriptor instead.
 func (*Roguelite) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{0}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{0}
 }
 
 func (x *Roguelite) GetSettings() *RunSettings {
@@ -241,7 +241,7 @@ type RunSettings struct {
 
 func (x *RunSettings) Reset() {
 	*x = RunSettings{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[1]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -253,7 +253,7 @@ func (x *RunSettings) String() string {
 func (*RunSettings) ProtoMessage() {}
 
 func (x *RunSettings) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[1]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -266,7 +266,7 @@ func (x *RunSettings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunSettings.ProtoReflect.Descriptor instead.
 func (*RunSettings) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{1}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *RunSettings) GetAutoStart() bool {
@@ -396,7 +396,7 @@ type RunPrices struct {
 
 func (x *RunPrices) Reset() {
 	*x = RunPrices{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[2]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -408,7 +408,7 @@ func (x *RunPrices) String() string {
 func (*RunPrices) ProtoMessage() {}
 
 func (x *RunPrices) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[2]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -421,7 +421,7 @@ func (x *RunPrices) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunPrices.ProtoReflect.Descriptor instead.
 func (*RunPrices) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{2}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *RunPrices) GetCommon() int32 {
@@ -503,7 +503,7 @@ type RunHero struct {
 
 func (x *RunHero) Reset() {
 	*x = RunHero{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[3]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -515,7 +515,7 @@ func (x *RunHero) String() string {
 func (*RunHero) ProtoMessage() {}
 
 func (x *RunHero) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[3]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -528,7 +528,7 @@ func (x *RunHero) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunHero.ProtoReflect.Descriptor instead.
 func (*RunHero) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{3}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *RunHero) GetId() string {
@@ -642,7 +642,7 @@ type RunAct struct {
 
 func (x *RunAct) Reset() {
 	*x = RunAct{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[4]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -654,7 +654,7 @@ func (x *RunAct) String() string {
 func (*RunAct) ProtoMessage() {}
 
 func (x *RunAct) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[4]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -667,7 +667,7 @@ func (x *RunAct) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunAct.ProtoReflect.Descriptor instead.
 func (*RunAct) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{4}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *RunAct) GetId() string {
@@ -779,7 +779,7 @@ type RoomWeights struct {
 
 func (x *RoomWeights) Reset() {
 	*x = RoomWeights{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[5]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -791,7 +791,7 @@ func (x *RoomWeights) String() string {
 func (*RoomWeights) ProtoMessage() {}
 
 func (x *RoomWeights) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[5]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -804,7 +804,7 @@ func (x *RoomWeights) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoomWeights.ProtoReflect.Descriptor instead.
 func (*RoomWeights) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{5}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *RoomWeights) GetFight() int32 {
@@ -866,7 +866,7 @@ type RunEncounter struct {
 
 func (x *RunEncounter) Reset() {
 	*x = RunEncounter{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[6]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -878,7 +878,7 @@ func (x *RunEncounter) String() string {
 func (*RunEncounter) ProtoMessage() {}
 
 func (x *RunEncounter) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[6]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -891,7 +891,7 @@ func (x *RunEncounter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunEncounter.ProtoReflect.Descriptor instead.
 func (*RunEncounter) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{6}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *RunEncounter) GetId() string {
@@ -974,7 +974,7 @@ type RunEvent struct {
 
 func (x *RunEvent) Reset() {
 	*x = RunEvent{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -986,7 +986,7 @@ func (x *RunEvent) String() string {
 func (*RunEvent) ProtoMessage() {}
 
 func (x *RunEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -999,7 +999,7 @@ func (x *RunEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RunEvent.ProtoReflect.Descriptor instead.
 func (*RunEvent) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{7}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RunEvent) GetId() string {
@@ -1076,7 +1076,7 @@ type EventOption struct {
 
 func (x *EventOption) Reset() {
 	*x = EventOption{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1088,7 +1088,7 @@ func (x *EventOption) String() string {
 func (*EventOption) ProtoMessage() {}
 
 func (x *EventOption) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1101,7 +1101,7 @@ func (x *EventOption) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EventOption.ProtoReflect.Descriptor instead.
 func (*EventOption) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{8}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *EventOption) GetLabel() *Text {
@@ -1151,7 +1151,7 @@ type Toll struct {
 
 func (x *Toll) Reset() {
 	*x = Toll{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1163,7 +1163,7 @@ func (x *Toll) String() string {
 func (*Toll) ProtoMessage() {}
 
 func (x *Toll) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1176,7 +1176,7 @@ func (x *Toll) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Toll.ProtoReflect.Descriptor instead.
 func (*Toll) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{9}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Toll) GetGold() int32 {
@@ -1217,7 +1217,7 @@ type Tap struct {
 
 func (x *Tap) Reset() {
 	*x = Tap{}
-	mi := &file_waystone_content_v1_run_proto_msgTypes[10]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1229,7 +1229,7 @@ func (x *Tap) String() string {
 func (*Tap) ProtoMessage() {}
 
 func (x *Tap) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_run_proto_msgTypes[10]
+	mi := &file_waystone_content_v1_run_content_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1242,7 +1242,7 @@ func (x *Tap) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Tap.ProtoReflect.Descriptor instead.
 func (*Tap) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_run_proto_rawDescGZIP(), []int{10}
+	return file_waystone_content_v1_run_content_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Tap) GetId() string {
@@ -1301,11 +1301,11 @@ func (x *Tap) GetCancel() bool {
 	return false
 }
 
-var File_waystone_content_v1_run_proto protoreflect.FileDescriptor
+var File_waystone_content_v1_run_content_proto protoreflect.FileDescriptor
 
-const file_waystone_content_v1_run_proto_rawDesc = "" +
+const file_waystone_content_v1_run_content_proto_rawDesc = "" +
 	"\n" +
-	"\x1dwaystone/content/v1/run.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a#waystone/content/v1/run_fight.proto\"\xaa\a\n" +
+	"%waystone/content/v1/run_content.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a#waystone/content/v1/run_fight.proto\"\xaa\a\n" +
 	"\tRoguelite\x12`\n" +
 	"\bsettings\x18\x01 \x01(\v2 .waystone.content.v1.RunSettingsB\"\x8a\x80\x19\x1e\n" +
 	"\frun/settings\x12\frun settings\x18\x01R\bsettings\x12H\n" +
@@ -1472,24 +1472,24 @@ const file_waystone_content_v1_run_proto_rawDesc = "" +
 	"\x16FIGHT_KIND_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10FIGHT_KIND_FIGHT\x10\x01\x12\x14\n" +
 	"\x10FIGHT_KIND_ELITE\x10\x02\x12\x13\n" +
-	"\x0fFIGHT_KIND_BOSS\x10\x03B\xd7\x01\n" +
-	"\x17com.waystone.content.v1B\bRunProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
+	"\x0fFIGHT_KIND_BOSS\x10\x03B\xde\x01\n" +
+	"\x17com.waystone.content.v1B\x0fRunContentProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
 
 var (
-	file_waystone_content_v1_run_proto_rawDescOnce sync.Once
-	file_waystone_content_v1_run_proto_rawDescData []byte
+	file_waystone_content_v1_run_content_proto_rawDescOnce sync.Once
+	file_waystone_content_v1_run_content_proto_rawDescData []byte
 )
 
-func file_waystone_content_v1_run_proto_rawDescGZIP() []byte {
-	file_waystone_content_v1_run_proto_rawDescOnce.Do(func() {
-		file_waystone_content_v1_run_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_content_v1_run_proto_rawDesc), len(file_waystone_content_v1_run_proto_rawDesc)))
+func file_waystone_content_v1_run_content_proto_rawDescGZIP() []byte {
+	file_waystone_content_v1_run_content_proto_rawDescOnce.Do(func() {
+		file_waystone_content_v1_run_content_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_content_v1_run_content_proto_rawDesc), len(file_waystone_content_v1_run_content_proto_rawDesc)))
 	})
-	return file_waystone_content_v1_run_proto_rawDescData
+	return file_waystone_content_v1_run_content_proto_rawDescData
 }
 
-var file_waystone_content_v1_run_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_waystone_content_v1_run_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
-var file_waystone_content_v1_run_proto_goTypes = []any{
+var file_waystone_content_v1_run_content_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_waystone_content_v1_run_content_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_waystone_content_v1_run_content_proto_goTypes = []any{
 	(FightKind)(0),          // 0: waystone.content.v1.FightKind
 	(*Roguelite)(nil),       // 1: waystone.content.v1.Roguelite
 	(*RunSettings)(nil),     // 2: waystone.content.v1.RunSettings
@@ -1518,7 +1518,7 @@ var file_waystone_content_v1_run_proto_goTypes = []any{
 	(*structpb.Struct)(nil), // 25: google.protobuf.Struct
 	(*structpb.Value)(nil),  // 26: google.protobuf.Value
 }
-var file_waystone_content_v1_run_proto_depIdxs = []int32{
+var file_waystone_content_v1_run_content_proto_depIdxs = []int32{
 	2,  // 0: waystone.content.v1.Roguelite.settings:type_name -> waystone.content.v1.RunSettings
 	4,  // 1: waystone.content.v1.Roguelite.hero:type_name -> waystone.content.v1.RunHero
 	5,  // 2: waystone.content.v1.Roguelite.run_acts:type_name -> waystone.content.v1.RunAct
@@ -1568,9 +1568,9 @@ var file_waystone_content_v1_run_proto_depIdxs = []int32{
 	0,  // [0:42] is the sub-list for field type_name
 }
 
-func init() { file_waystone_content_v1_run_proto_init() }
-func file_waystone_content_v1_run_proto_init() {
-	if File_waystone_content_v1_run_proto != nil {
+func init() { file_waystone_content_v1_run_content_proto_init() }
+func file_waystone_content_v1_run_content_proto_init() {
+	if File_waystone_content_v1_run_content_proto != nil {
 		return
 	}
 	file_waystone_content_v1_common_proto_init()
@@ -1580,18 +1580,18 @@ func file_waystone_content_v1_run_proto_init() {
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
-			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_run_proto_rawDesc), len(file_waystone_content_v1_run_proto_rawDesc)),
+			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_run_content_proto_rawDesc), len(file_waystone_content_v1_run_content_proto_rawDesc)),
 			NumEnums:      1,
 			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
-		GoTypes:           file_waystone_content_v1_run_proto_goTypes,
-		DependencyIndexes: file_waystone_content_v1_run_proto_depIdxs,
-		EnumInfos:         file_waystone_content_v1_run_proto_enumTypes,
-		MessageInfos:      file_waystone_content_v1_run_proto_msgTypes,
+		GoTypes:           file_waystone_content_v1_run_content_proto_goTypes,
+		DependencyIndexes: file_waystone_content_v1_run_content_proto_depIdxs,
+		EnumInfos:         file_waystone_content_v1_run_content_proto_enumTypes,
+		MessageInfos:      file_waystone_content_v1_run_content_proto_msgTypes,
 	}.Build()
-	File_waystone_content_v1_run_proto = out.File
-	file_waystone_content_v1_run_proto_goTypes = nil
-	file_waystone_content_v1_run_proto_depIdxs = nil
+	File_waystone_content_v1_run_content_proto = out.File
+	file_waystone_content_v1_run_content_proto_goTypes = nil
+	file_waystone_content_v1_run_content_proto_depIdxs = nil
 }

@@ -5,7 +5,7 @@
 // versions:
 // 	protoc-gen-go v1.36.12
 // 	protoc        (unknown)
-// source: waystone/content/v1/overworld.proto
+// source: waystone/content/v1/overworld_content.proto
 
 package contentv1
 
@@ -65,11 +65,11 @@ func (x OverworldSlot) String() string {
 }
 
 func (OverworldSlot) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_content_v1_overworld_proto_enumTypes[0].Descriptor()
+	return file_waystone_content_v1_overworld_content_proto_enumTypes[0].Descriptor()
 }
 
 func (OverworldSlot) Type() protoreflect.EnumType {
-	return &file_waystone_content_v1_overworld_proto_enumTypes[0]
+	return &file_waystone_content_v1_overworld_content_proto_enumTypes[0]
 }
 
 func (x OverworldSlot) Number() protoreflect.EnumNumber {
@@ -78,7 +78,7 @@ func (x OverworldSlot) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use OverworldSlot.Descriptor instead.
 func (OverworldSlot) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{0}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{0}
 }
 
 // What a road event does.
@@ -124,11 +124,11 @@ func (x RoadEventKind) String() string {
 }
 
 func (RoadEventKind) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_content_v1_overworld_proto_enumTypes[1].Descriptor()
+	return file_waystone_content_v1_overworld_content_proto_enumTypes[1].Descriptor()
 }
 
 func (RoadEventKind) Type() protoreflect.EnumType {
-	return &file_waystone_content_v1_overworld_proto_enumTypes[1]
+	return &file_waystone_content_v1_overworld_content_proto_enumTypes[1]
 }
 
 func (x RoadEventKind) Number() protoreflect.EnumNumber {
@@ -137,7 +137,7 @@ func (x RoadEventKind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use RoadEventKind.Descriptor instead.
 func (RoadEventKind) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{1}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{1}
 }
 
 // The tint of the Watch page.
@@ -180,11 +180,11 @@ func (x WatchTheme) String() string {
 }
 
 func (WatchTheme) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_content_v1_overworld_proto_enumTypes[2].Descriptor()
+	return file_waystone_content_v1_overworld_content_proto_enumTypes[2].Descriptor()
 }
 
 func (WatchTheme) Type() protoreflect.EnumType {
-	return &file_waystone_content_v1_overworld_proto_enumTypes[2]
+	return &file_waystone_content_v1_overworld_content_proto_enumTypes[2]
 }
 
 func (x WatchTheme) Number() protoreflect.EnumNumber {
@@ -193,7 +193,7 @@ func (x WatchTheme) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use WatchTheme.Descriptor instead.
 func (WatchTheme) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{2}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{2}
 }
 
 // A shared tile world with daily turns.
@@ -217,7 +217,7 @@ type Overworld struct {
 
 func (x *Overworld) Reset() {
 	*x = Overworld{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[0]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -229,7 +229,7 @@ func (x *Overworld) String() string {
 func (*Overworld) ProtoMessage() {}
 
 func (x *Overworld) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[0]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -242,7 +242,7 @@ func (x *Overworld) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Overworld.ProtoReflect.Descriptor instead.
 func (*Overworld) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{0}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{0}
 }
 
 func (x *Overworld) GetTerrain() *TerrainSet {
@@ -298,7 +298,7 @@ type TerrainSet struct {
 
 func (x *TerrainSet) Reset() {
 	*x = TerrainSet{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[1]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -310,7 +310,7 @@ func (x *TerrainSet) String() string {
 func (*TerrainSet) ProtoMessage() {}
 
 func (x *TerrainSet) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[1]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -323,7 +323,7 @@ func (x *TerrainSet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TerrainSet.ProtoReflect.Descriptor instead.
 func (*TerrainSet) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{1}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *TerrainSet) GetTerrain() []*Terrain {
@@ -354,7 +354,7 @@ type Terrain struct {
 
 func (x *Terrain) Reset() {
 	*x = Terrain{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[2]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -366,7 +366,7 @@ func (x *Terrain) String() string {
 func (*Terrain) ProtoMessage() {}
 
 func (x *Terrain) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[2]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -379,7 +379,7 @@ func (x *Terrain) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Terrain.ProtoReflect.Descriptor instead.
 func (*Terrain) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{2}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Terrain) GetSymbol() string {
@@ -455,7 +455,7 @@ type OverworldMonster struct {
 
 func (x *OverworldMonster) Reset() {
 	*x = OverworldMonster{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[3]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -467,7 +467,7 @@ func (x *OverworldMonster) String() string {
 func (*OverworldMonster) ProtoMessage() {}
 
 func (x *OverworldMonster) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[3]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -480,7 +480,7 @@ func (x *OverworldMonster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OverworldMonster.ProtoReflect.Descriptor instead.
 func (*OverworldMonster) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{3}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *OverworldMonster) GetName() string {
@@ -583,7 +583,7 @@ type OverworldItem struct {
 
 func (x *OverworldItem) Reset() {
 	*x = OverworldItem{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[4]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -595,7 +595,7 @@ func (x *OverworldItem) String() string {
 func (*OverworldItem) ProtoMessage() {}
 
 func (x *OverworldItem) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[4]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -608,7 +608,7 @@ func (x *OverworldItem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OverworldItem.ProtoReflect.Descriptor instead.
 func (*OverworldItem) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{4}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *OverworldItem) GetId() string {
@@ -671,7 +671,7 @@ type BuildingSet struct {
 
 func (x *BuildingSet) Reset() {
 	*x = BuildingSet{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[5]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -683,7 +683,7 @@ func (x *BuildingSet) String() string {
 func (*BuildingSet) ProtoMessage() {}
 
 func (x *BuildingSet) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[5]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -696,7 +696,7 @@ func (x *BuildingSet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BuildingSet.ProtoReflect.Descriptor instead.
 func (*BuildingSet) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{5}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *BuildingSet) GetBuildings() []*Building {
@@ -729,7 +729,7 @@ type Building struct {
 
 func (x *Building) Reset() {
 	*x = Building{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[6]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -741,7 +741,7 @@ func (x *Building) String() string {
 func (*Building) ProtoMessage() {}
 
 func (x *Building) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[6]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -754,7 +754,7 @@ func (x *Building) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Building.ProtoReflect.Descriptor instead.
 func (*Building) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{6}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Building) GetKey() string {
@@ -817,7 +817,7 @@ type RoadEventTable struct {
 
 func (x *RoadEventTable) Reset() {
 	*x = RoadEventTable{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -829,7 +829,7 @@ func (x *RoadEventTable) String() string {
 func (*RoadEventTable) ProtoMessage() {}
 
 func (x *RoadEventTable) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[7]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -842,7 +842,7 @@ func (x *RoadEventTable) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoadEventTable.ProtoReflect.Descriptor instead.
 func (*RoadEventTable) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{7}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RoadEventTable) GetEvents() []*RoadEvent {
@@ -871,7 +871,7 @@ type RoadEvent struct {
 
 func (x *RoadEvent) Reset() {
 	*x = RoadEvent{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -883,7 +883,7 @@ func (x *RoadEvent) String() string {
 func (*RoadEvent) ProtoMessage() {}
 
 func (x *RoadEvent) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -896,7 +896,7 @@ func (x *RoadEvent) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoadEvent.ProtoReflect.Descriptor instead.
 func (*RoadEvent) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{8}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *RoadEvent) GetKind() RoadEventKind {
@@ -961,7 +961,7 @@ type World struct {
 
 func (x *World) Reset() {
 	*x = World{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -973,7 +973,7 @@ func (x *World) String() string {
 func (*World) ProtoMessage() {}
 
 func (x *World) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -986,7 +986,7 @@ func (x *World) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use World.ProtoReflect.Descriptor instead.
 func (*World) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{9}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *World) GetName() string {
@@ -1065,7 +1065,7 @@ type Cell struct {
 
 func (x *Cell) Reset() {
 	*x = Cell{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[10]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1077,7 +1077,7 @@ func (x *Cell) String() string {
 func (*Cell) ProtoMessage() {}
 
 func (x *Cell) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[10]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1090,7 +1090,7 @@ func (x *Cell) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Cell.ProtoReflect.Descriptor instead.
 func (*Cell) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{10}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Cell) GetX() int32 {
@@ -1122,7 +1122,7 @@ type Placement struct {
 
 func (x *Placement) Reset() {
 	*x = Placement{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[11]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1134,7 +1134,7 @@ func (x *Placement) String() string {
 func (*Placement) ProtoMessage() {}
 
 func (x *Placement) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[11]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1147,7 +1147,7 @@ func (x *Placement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Placement.ProtoReflect.Descriptor instead.
 func (*Placement) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{11}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Placement) GetKey() string {
@@ -1188,7 +1188,7 @@ type Zone struct {
 
 func (x *Zone) Reset() {
 	*x = Zone{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[12]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1200,7 +1200,7 @@ func (x *Zone) String() string {
 func (*Zone) ProtoMessage() {}
 
 func (x *Zone) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[12]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1213,7 +1213,7 @@ func (x *Zone) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Zone.ProtoReflect.Descriptor instead.
 func (*Zone) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{12}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Zone) GetKey() string {
@@ -1261,7 +1261,7 @@ type Rect struct {
 
 func (x *Rect) Reset() {
 	*x = Rect{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[13]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1273,7 +1273,7 @@ func (x *Rect) String() string {
 func (*Rect) ProtoMessage() {}
 
 func (x *Rect) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[13]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1286,7 +1286,7 @@ func (x *Rect) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rect.ProtoReflect.Descriptor instead.
 func (*Rect) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{13}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Rect) GetX0() int32 {
@@ -1386,7 +1386,7 @@ type OverworldSettings struct {
 
 func (x *OverworldSettings) Reset() {
 	*x = OverworldSettings{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[14]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1398,7 +1398,7 @@ func (x *OverworldSettings) String() string {
 func (*OverworldSettings) ProtoMessage() {}
 
 func (x *OverworldSettings) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[14]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1411,7 +1411,7 @@ func (x *OverworldSettings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OverworldSettings.ProtoReflect.Descriptor instead.
 func (*OverworldSettings) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{14}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *OverworldSettings) GetDailyTurns() int32 {
@@ -1639,7 +1639,7 @@ type Growth struct {
 
 func (x *Growth) Reset() {
 	*x = Growth{}
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[15]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1651,7 +1651,7 @@ func (x *Growth) String() string {
 func (*Growth) ProtoMessage() {}
 
 func (x *Growth) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_overworld_proto_msgTypes[15]
+	mi := &file_waystone_content_v1_overworld_content_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1664,7 +1664,7 @@ func (x *Growth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Growth.ProtoReflect.Descriptor instead.
 func (*Growth) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_overworld_proto_rawDescGZIP(), []int{15}
+	return file_waystone_content_v1_overworld_content_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Growth) GetMaxHp() int32 {
@@ -1688,11 +1688,11 @@ func (x *Growth) GetDef() int32 {
 	return 0
 }
 
-var File_waystone_content_v1_overworld_proto protoreflect.FileDescriptor
+var File_waystone_content_v1_overworld_content_proto protoreflect.FileDescriptor
 
-const file_waystone_content_v1_overworld_proto_rawDesc = "" +
+const file_waystone_content_v1_overworld_content_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/content/v1/overworld.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a!waystone/content/v1/options.proto\"\xe2\x04\n" +
+	"+waystone/content/v1/overworld_content.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a!waystone/content/v1/options.proto\"\xe2\x04\n" +
 	"\tOverworld\x12c\n" +
 	"\aterrain\x18\x01 \x01(\v2\x1f.waystone.content.v1.TerrainSetB(\x8a\x80\x19$\n" +
 	"\x11overworld/terrain\x12\vterrain set\x18\x01 \x01R\aterrain\x12k\n" +
@@ -1873,24 +1873,24 @@ const file_waystone_content_v1_overworld_proto_rawDesc = "" +
 	"\x14WATCH_THEME_PHOSPHOR\x10\x01\x12\x15\n" +
 	"\x11WATCH_THEME_AMBER\x10\x02\x12\x13\n" +
 	"\x0fWATCH_THEME_ICE\x10\x03\x12\x15\n" +
-	"\x11WATCH_THEME_EMBER\x10\x04B\xdd\x01\n" +
-	"\x17com.waystone.content.v1B\x0eOverworldProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
+	"\x11WATCH_THEME_EMBER\x10\x04B\xe4\x01\n" +
+	"\x17com.waystone.content.v1B\x15OverworldContentProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
 
 var (
-	file_waystone_content_v1_overworld_proto_rawDescOnce sync.Once
-	file_waystone_content_v1_overworld_proto_rawDescData []byte
+	file_waystone_content_v1_overworld_content_proto_rawDescOnce sync.Once
+	file_waystone_content_v1_overworld_content_proto_rawDescData []byte
 )
 
-func file_waystone_content_v1_overworld_proto_rawDescGZIP() []byte {
-	file_waystone_content_v1_overworld_proto_rawDescOnce.Do(func() {
-		file_waystone_content_v1_overworld_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_content_v1_overworld_proto_rawDesc), len(file_waystone_content_v1_overworld_proto_rawDesc)))
+func file_waystone_content_v1_overworld_content_proto_rawDescGZIP() []byte {
+	file_waystone_content_v1_overworld_content_proto_rawDescOnce.Do(func() {
+		file_waystone_content_v1_overworld_content_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_content_v1_overworld_content_proto_rawDesc), len(file_waystone_content_v1_overworld_content_proto_rawDesc)))
 	})
-	return file_waystone_content_v1_overworld_proto_rawDescData
+	return file_waystone_content_v1_overworld_content_proto_rawDescData
 }
 
-var file_waystone_content_v1_overworld_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_waystone_content_v1_overworld_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
-var file_waystone_content_v1_overworld_proto_goTypes = []any{
+var file_waystone_content_v1_overworld_content_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_waystone_content_v1_overworld_content_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_waystone_content_v1_overworld_content_proto_goTypes = []any{
 	(OverworldSlot)(0),        // 0: waystone.content.v1.OverworldSlot
 	(RoadEventKind)(0),        // 1: waystone.content.v1.RoadEventKind
 	(WatchTheme)(0),           // 2: waystone.content.v1.WatchTheme
@@ -1912,7 +1912,7 @@ var file_waystone_content_v1_overworld_proto_goTypes = []any{
 	(*Growth)(nil),            // 18: waystone.content.v1.Growth
 	nil,                       // 19: waystone.content.v1.World.LegendEntry
 }
-var file_waystone_content_v1_overworld_proto_depIdxs = []int32{
+var file_waystone_content_v1_overworld_content_proto_depIdxs = []int32{
 	4,  // 0: waystone.content.v1.Overworld.terrain:type_name -> waystone.content.v1.TerrainSet
 	6,  // 1: waystone.content.v1.Overworld.monsters:type_name -> waystone.content.v1.OverworldMonster
 	7,  // 2: waystone.content.v1.Overworld.items:type_name -> waystone.content.v1.OverworldItem
@@ -1939,29 +1939,29 @@ var file_waystone_content_v1_overworld_proto_depIdxs = []int32{
 	0,  // [0:19] is the sub-list for field type_name
 }
 
-func init() { file_waystone_content_v1_overworld_proto_init() }
-func file_waystone_content_v1_overworld_proto_init() {
-	if File_waystone_content_v1_overworld_proto != nil {
+func init() { file_waystone_content_v1_overworld_content_proto_init() }
+func file_waystone_content_v1_overworld_content_proto_init() {
+	if File_waystone_content_v1_overworld_content_proto != nil {
 		return
 	}
 	file_waystone_content_v1_options_proto_init()
-	file_waystone_content_v1_overworld_proto_msgTypes[8].OneofWrappers = []any{}
+	file_waystone_content_v1_overworld_content_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
-			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_overworld_proto_rawDesc), len(file_waystone_content_v1_overworld_proto_rawDesc)),
+			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_overworld_content_proto_rawDesc), len(file_waystone_content_v1_overworld_content_proto_rawDesc)),
 			NumEnums:      3,
 			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
-		GoTypes:           file_waystone_content_v1_overworld_proto_goTypes,
-		DependencyIndexes: file_waystone_content_v1_overworld_proto_depIdxs,
-		EnumInfos:         file_waystone_content_v1_overworld_proto_enumTypes,
-		MessageInfos:      file_waystone_content_v1_overworld_proto_msgTypes,
+		GoTypes:           file_waystone_content_v1_overworld_content_proto_goTypes,
+		DependencyIndexes: file_waystone_content_v1_overworld_content_proto_depIdxs,
+		EnumInfos:         file_waystone_content_v1_overworld_content_proto_enumTypes,
+		MessageInfos:      file_waystone_content_v1_overworld_content_proto_msgTypes,
 	}.Build()
-	File_waystone_content_v1_overworld_proto = out.File
-	file_waystone_content_v1_overworld_proto_goTypes = nil
-	file_waystone_content_v1_overworld_proto_depIdxs = nil
+	File_waystone_content_v1_overworld_content_proto = out.File
+	file_waystone_content_v1_overworld_content_proto_goTypes = nil
+	file_waystone_content_v1_overworld_content_proto_depIdxs = nil
 }
