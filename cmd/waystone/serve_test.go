@@ -32,6 +32,11 @@ func TestStartupProblemsGetOneLineOfAdvice(t *testing.T) {
 		"malformed URL":    {"--database-url=postgres://me:hunter2/@:x/game", "postgres://USER"},
 		"no programs":      {"--postgres-bin=" + t.TempDir(), "--postgres-bin"},
 		"lone direct URL":  {"--database-direct-url=postgres:///game", "needs --database-url"},
+		"mail, no links":   {"--smtp-url=smtp://me:hunter2@mail.example.com", "--public-url"},
+		"public path":      {"--public-url=https://example.com/game", "--public-url"},
+		"plain issuer":     {"--oidc-client=http://id.example.com=game", "https"},
+		"half a limit":     {"--sign-in-limit=100", "100/10s"},
+		"named proxy":      {"--trusted-proxy=nginx", "10.0.0.0/8"},
 		"unknown flag":     {"--lisen=:80", "--listen"},
 	} {
 		got := waystone(t, "serve", "--data", t.TempDir(), tc.flag)

@@ -56,8 +56,20 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 	mux.Handle("GET /play", c.open(c.showTitle))
 	mux.Handle("GET /play/{$}", http.RedirectHandler(home, http.StatusMovedPermanently))
 	mux.Handle("POST /play", c.open(c.createCharacter))
+	mux.Handle("GET "+accountPath, c.open(c.showAccount))
+	mux.Handle("POST "+accountPath, c.open(c.changeAccount))
+	mux.Handle("GET "+signInPath, c.show(signInPage))
+	mux.HandleFunc("POST "+signInPath, c.signInByEmail)
+	mux.Handle("GET "+forgotPath, c.show(forgotPage))
+	mux.HandleFunc("POST "+forgotPath, c.requestReset)
+	mux.Handle("GET "+resetPath, c.show(resetPage))
+	mux.HandleFunc("POST "+resetPath, c.resetPassword)
 
 	for pattern, h := range map[string]handler{
+		"GET " + exportPath: c.export,
+		"GET " + erasePath:  c.confirmErase,
+		"POST " + erasePath: c.erase,
+
 		"GET /play/{character}":           c.showWorld,
 		"GET /play/{character}/map":       c.showMap,
 		"GET /play/{character}/inventory": c.showInventory,

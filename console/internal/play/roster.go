@@ -17,6 +17,8 @@ type title struct {
 	pack       *pb.Pack
 	characters []*pb.Character
 	flash      web.Flash
+	// member means that the visitor signed in by email.
+	member bool
 	// name and nameProblem are set when the form was refused.
 	name, nameProblem string
 }
@@ -35,6 +37,9 @@ func (c *client) showTitle(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	if err := c.renew(w, r); err != nil {
+		return err
+	}
 	keepDevice(w, r)
 	t.flash = web.TakeFlash(w, r)
 	c.site.Render(w, r, http.StatusOK, titlePage(t))
@@ -48,6 +53,7 @@ func (c *client) loadTitle(r *http.Request) (t title, err error) {
 	if len(t.packs) > 0 {
 		t.pack = cmp.Or(t.packByID(r.FormValue("pack")), t.packs[0])
 	}
+	t.member = memberCookie.Get(r) != ""
 	if !newcomer(r) {
 		t.characters, err = c.listCharacters(r.Context())
 	}

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"crypto/rand"
 	"net/http"
 	"time"
@@ -18,9 +19,13 @@ var (
 	deviceCookie = web.Cookie{Name: "waystone_device", Path: home, Lifetime: cookieLifetime}
 	// tokenCookie outlives its token: having one at all says that the device has an account.
 	tokenCookie = web.Cookie{Name: "waystone_player", Path: home, Lifetime: cookieLifetime}
+	// memberCookie has the token of a player who signed in by email. While it is set, the device's own account waits.
+	memberCookie = web.Cookie{Name: "waystone_member", Path: home, Lifetime: cookieLifetime}
 )
 
-func newcomer(r *http.Request) bool { return tokenCookie.Get(r) == "" || deviceCookie.Get(r) == "" }
+func newcomer(r *http.Request) bool {
+	return memberCookie.Get(r) == "" && (tokenCookie.Get(r) == "" || deviceCookie.Get(r) == "")
+}
 
 // keepDevice gives the browser a device id, or extends the life of the one that it has.
 func keepDevice(w http.ResponseWriter, r *http.Request) {
@@ -33,11 +38,17 @@ func keepDevice(w http.ResponseWriter, r *http.Request) {
 }
 
 // open serves anyone. If the API asks for a sign-in, as it does for a newcomer's first form and
-// for an expired token, open signs the device in and runs the handler again.
+// for an expired token, open signs the device in and runs the handler again. A member must sign in themselves.
 func (c *client) open(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		err := h(w, withToken(r, tokenCookie.Get(r)))
+		err := h(w, withToken(r, cmp.Or(memberCookie.Get(r), tokenCookie.Get(r))))
 		if web.ReasonOf(err) == pb.Reason_REASON_NOT_SIGNED_IN {
+			if memberCookie.Get(r) != "" {
+				memberCookie.Clear(w, r)
+				web.SetFlash(w, r, web.Flash{Text: "Your session has ended. Sign in again."})
+				web.Redirect(w, r, signInPath)
+				return
+			}
 			var token string
 			if token, err = c.signIn(w, r); err == nil {
 				err = h(w, withToken(r, token))
