@@ -10,8 +10,7 @@ import { MethodOptions_IdempotencyLevel } from "@bufbuild/protobuf/wkt";
 import type { StreamResponse, Transport, UnaryResponse } from "@connectrpc/connect";
 import type { Clock } from "./clock.js";
 import { explain, isPassing, reasonOf } from "./error.js";
-import { access } from "./gen/waystone/v1/access_pb.js";
-import { Reason } from "./gen/waystone/v1/reason_pb.js";
+import { access, Reason } from "./gen/api.js";
 import type { SessionKeeper } from "./session.js";
 import { backoffMs, Deadline, sleep } from "./time.js";
 

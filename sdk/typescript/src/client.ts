@@ -7,9 +7,8 @@ import { Caller } from "./call.js";
 import { Clock } from "./clock.js";
 import type { Credentials } from "./credentials.js";
 import { follow, type Update } from "./follow.js";
+import { AccountService, type EventCursorSchema } from "./gen/api.js";
 import { Services } from "./gen/services.js";
-import { AccountService } from "./gen/waystone/v1/account_service_pb.js";
-import type { EventCursorSchema } from "./gen/waystone/v1/event_service_pb.js";
 import { SessionKeeper } from "./session.js";
 
 /** Far inside the 24 hours for which a server remembers a request id. */

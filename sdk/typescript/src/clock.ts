@@ -1,7 +1,6 @@
 import { isMessage } from "@bufbuild/protobuf";
 import { timestampMs } from "@bufbuild/protobuf/wkt";
-import { SessionSchema } from "./gen/waystone/v1/account_service_pb.js";
-import { CharacterSchema } from "./gen/waystone/v1/character_pb.js";
+import { CharacterSchema, SessionSchema } from "./gen/api.js";
 
 /** Runs on from a time that the server gave, on a clock that the player cannot set. */
 export class Clock {

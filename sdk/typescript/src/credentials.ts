@@ -1,5 +1,5 @@
 import type { Client } from "@connectrpc/connect";
-import type { AccountService, Session } from "./gen/waystone/v1/account_service_pb.js";
+import type { AccountService, Session } from "./gen/api.js";
 
 /**
  * Gets a new token. Write your own to ask your studio's server for one. It may use the account

@@ -1,7 +1,7 @@
 import { durationMs } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
+import { Reason, ReasonSchema } from "./gen/api.js";
 import { BadRequestSchema, ErrorInfoSchema, RetryInfoSchema } from "./gen/google/rpc/error_details_pb.js";
-import { Reason, ReasonSchema } from "./gen/waystone/v1/reason_pb.js";
 
 /** A failed call. Its cause is the `ConnectError`. */
 export class WaystoneError extends Error {

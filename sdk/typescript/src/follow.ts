@@ -1,11 +1,8 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 import { explain, isPassing, isRefusal, type WaystoneError } from "./error.js";
+import { type Character, type Event, type EventCursor, EventCursorSchema, Reason } from "./gen/api.js";
 import type { Services } from "./gen/services.js";
-import type { Character } from "./gen/waystone/v1/character_pb.js";
-import type { Event } from "./gen/waystone/v1/event_pb.js";
-import { type EventCursor, EventCursorSchema } from "./gen/waystone/v1/event_service_pb.js";
-import { Reason } from "./gen/waystone/v1/reason_pb.js";
 import type { SessionKeeper } from "./session.js";
 import { backoffMs, Deadline, sleep } from "./time.js";
 

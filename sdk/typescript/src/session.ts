@@ -4,8 +4,7 @@ import type { Options } from "./client.js";
 import type { Clock } from "./clock.js";
 import type { Credentials } from "./credentials.js";
 import { reasonOf } from "./error.js";
-import type { AccountService, Session } from "./gen/waystone/v1/account_service_pb.js";
-import { Reason } from "./gen/waystone/v1/reason_pb.js";
+import { type AccountService, Reason, type Session } from "./gen/api.js";
 
 /** How long a token is left alone after a renewal that came to nothing. */
 const renewalPauseMs = 60_000;
