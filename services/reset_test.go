@@ -20,9 +20,10 @@ func withMail(t *testing.T, server *mailtest.Server) apptest.Option {
 
 var resetLink = regexp.MustCompile(`(?m)^https://play\.example\.com/play/reset\?code=(\w+)\r?$`)
 
-// mailedCode asks for a reset, and reads the mail.
-func mailedCode(t *testing.T, app *apptest.App, server *mailtest.Server, email string) string {
+// mailedCode asks for a reset for Ada, and reads the mail.
+func mailedCode(t *testing.T, app *apptest.App, server *mailtest.Server) string {
 	t.Helper()
+	const email = "ada@example.com"
 	asker := apptest.Dial(app.URL, "", "X-Forwarded-Host", "evil.example")
 	apptest.Must(asker.Account.RequestPasswordReset(t.Context(), &pb.RequestPasswordResetRequest{Email: email}))(t)
 	got := server.Next(t)
@@ -46,11 +47,11 @@ func TestAMailedLinkResetsAPasswordOnce(t *testing.T) {
 	stream := followers["Connect"].fromNow(t, app, hero.Token, hero.ID)
 	apptest.Must(hero.Account.RequestPasswordReset(t.Context(), &pb.RequestPasswordResetRequest{Email: "nobody@example.com"}))(t)
 
-	stale := mailedCode(t, app, server, "ada@example.com")
+	stale := mailedCode(t, app, server)
 	app.Clock.Advance(time.Hour)
 	apptest.Refused(resetPassword(t, app, stale, "spring at last"))(t, "RESET_NOT_FOUND")
 
-	code, spare := mailedCode(t, app, server, "ada@example.com"), mailedCode(t, app, server, "ada@example.com")
+	code, spare := mailedCode(t, app, server), mailedCode(t, app, server)
 	apptest.Refused(resetPassword(t, app, code, "short"))(t, "INVALID_REQUEST")
 	replies, errs := together(3, func(int) (*pb.ResetPasswordResponse, error) { return resetPassword(t, app, code, "spring at last") })
 	if got := reasons(errs); got[""] != 1 || got["RESET_NOT_FOUND"] != 2 {

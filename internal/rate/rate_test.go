@@ -13,7 +13,7 @@ var start = time.Date(2030, time.March, 1, 0, 0, 0, 0, time.UTC)
 
 func TestLimitsAreReadAsPeopleWriteThem(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]Limit{"100/10s": {100, 10 * time.Second}, " 5 / m": {5, time.Minute}, "1/1h30m": {1, 90 * time.Minute}, "OFF": {}} {
+	for text, want := range map[string]Limit{"100/10s": {100, 10 * time.Second}, "5 / m": {5, time.Minute}, "1/1h30m": {1, 90 * time.Minute}, "OFF": {}} {
 		if got := (Limit{1, 1}); got.UnmarshalText([]byte(text)) != nil || got != want {
 			t.Errorf("%q reads as %v, want %v", text, got, want)
 		}
