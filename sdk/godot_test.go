@@ -4,9 +4,12 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/waystone-games/waystone/internal/apptest"
 )
 
 func TestTheGodotExample(t *testing.T) {
@@ -16,7 +19,8 @@ func TestTheGodotExample(t *testing.T) {
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute) // Godot outlives a script that fails.
 	defer cancel()
-	godot := exec.CommandContext(ctx, "godot3-server", "--script", "godot/example.gd")
+	godot := exec.CommandContext(ctx, "godot3-server", "--script", apptest.Must(filepath.Abs("godot/example.gd"))(t))
+	godot.Dir = t.TempDir() // It leaves a log there.
 	godot.Env = append(os.Environ(), "HOME="+t.TempDir(), "WAYSTONE_SERVER="+newNetwork(t).URL)
 	if out, err := godot.CombinedOutput(); err != nil || !strings.Contains(string(out), `"arrived"`) {
 		t.Errorf("%v\n%s", err, out)

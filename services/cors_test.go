@@ -15,16 +15,16 @@ import (
 func TestOriginsAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
 	for given, want := range map[string]services.Origin{
-		" HTTPS://Game.Example.com:443/": "https://game.example.com",
-		"http://localhost:5173":          "http://localhost:5173",
-		"http://[::1]:80":                "http://[::1]",
-		"https://*.example.com":          "https://*.example.com",
-		"https://bücher.example":         "https://xn--bcher-kva.example",
-		"capacitor://localhost":          "capacitor://localhost",
-		"*":                              "*",
+		"HTTPS://Game.Example.com:443/": "https://game.example.com",
+		"http://localhost:5173":         "http://localhost:5173",
+		"http://[::1]:80":               "http://[::1]",
+		"https://*.example.com":         "https://*.example.com",
+		"https://bücher.example":        "https://xn--bcher-kva.example",
+		"capacitor://localhost":         "capacitor://localhost",
+		"*":                             "*",
 	} {
 		var got services.Origin
-		if err := got.UnmarshalText([]byte(given)); got != want {
+		if err := got.UnmarshalText([]byte(" " + given)); got != want {
 			t.Errorf("%q is read as %q (%v), want %q", given, got, err, want)
 		}
 	}
