@@ -93,7 +93,7 @@ func TestAVictimHearsOfAnAmbush(t *testing.T) {
 	app.Clock.Advance(24 * time.Hour)
 	next := followers["Connect"].fromNow(t, app.Replica(t), victim.Token, victim.id)
 	apptest.Must(robber.ambush("Victim", ""))(t)
-	if events := apptest.Must(next())(t).GetEvents(); len(events) != 1 || events[0].GetRobbed().GetGold() == 0 {
+	if events := apptest.Must(next())(t).GetEvents(); len(events) != 2 || events[0].GetGoldChanged().GetChange() >= 0 || events[1].GetRobbed().GetGold() == 0 {
 		t.Errorf("the victim heard %v", events)
 	}
 	moved := apptest.Must(victim.Overworld.MoveHero(t.Context(), &pb.MoveHeroRequest{CharacterId: victim.id, Steps: "E"}))(t)

@@ -125,6 +125,14 @@ func TestWhatDoesNotAllFitWaitsInTheInbox(t *testing.T) {
 		p[0].GetObstacle() != pb.Reason_REASON_NO_ROOM || p[1].GetObstacle() != pb.Reason_REASON_NO_RUN || p[1].GetRelics()[0].GetName() != "Tinderbox" {
 		t.Fatalf("the inbox is %v", inbox)
 	}
+	var exported []*pb.ExportRecord
+	for req := new(pb.ExportAccountRequest); len(exported) == 0 || req.GetPageToken() != ""; {
+		part := apptest.Must(hero.Account.ExportAccount(t.Context(), req))(t)
+		exported, req.PageToken = append(exported, part.GetRecords()...), part.GetNextPageToken()
+	}
+	if text := fmt.Sprint(exported); strings.Count(text, "parcel:") != 2 || strings.Count(text, "grant:") != 3 || strings.Contains(text, "key:test") {
+		t.Errorf("the player's export is %s", text)
+	}
 	apptest.Refused(claim())(t, "NO_ROOM")
 	apptest.Must(hero.Character.DiscardItem(t.Context(), &pb.DiscardItemRequest{CharacterId: hero.ID, ItemId: "pot-lid", Quantity: 10}))(t)
 	if got := apptest.Must(claim())(t).GetCharacter(); got.GetRealm().GetCoin() != coin+50 || holds(t, hero, "kiln-door") != 6 || s.state("second") != delivered {

@@ -48,6 +48,10 @@ func TestDeletionLeavesNoNameAnywhere(t *testing.T) {
 			replica, db, support, ctx := app.Replica(t), database(t, app), app.Staff(t, pb.Role_ROLE_SUPPORT), t.Context()
 			player, joining := app.Player(t), &pb.JoinOverworldRequest{PackId: "dell", Name: name, RequestId: "join"}
 			gone := wanderer{player, t, apptest.Must(player.Overworld.JoinOverworld(ctx, joining))(t).GetCharacter().GetId(), name}
+			apptest.Must(app.Admin(t).Webhook.CreateWebhook(ctx, &pb.CreateWebhookRequest{Settings: &pb.WebhookSettings{ // This server sends none.
+				Url: "https://hooks.invalid", Types: []string{"character.dealt", "character.bout_fought", "character.parcel_changed"},
+			}}))(t)
+			apptest.Must(support.Grant.CreateGrant(ctx, &pb.CreateGrantRequest{OrderId: "1", CharacterId: gone.id, Bundle: &pb.Bundle{Coin: 1}, Message: name, Note: name}))(t)
 			account := linkEmail(t, player, email).GetId()
 			friend, rival, victim := join(t, app, "Friend"), join(t, app, "Rival"), join(t, app, "Victim")
 			apptest.Must(app.Key(t, pb.Scope_SCOPE_IDENTITY).Account.LinkExternal(ctx, &pb.LinkExternalRequest{AccountId: account, ExternalId: &pb.ExternalId{Provider: "steam", Id: steamID}}))(t)
@@ -74,8 +78,9 @@ func TestDeletionLeavesNoNameAnywhere(t *testing.T) {
 			}
 			gone.Client = apptest.Dial(replica.URL, player.Token)
 			gone.move("E")
+			apptest.Must(app.Store.ReadFeed(ctx, "dell", nil, true, 1))(t) // It queues the deliveries.
 			stream, before := followers["Connect"].fromNow(t, replica, player.Token, gone.id), traces(t, db, "Zéph", words)
-			for _, want := range []string{"audit_entries.detail", "herald.detail", "journal.counterpart", "journal.events", "journal.reply", "journal.request", "receipts.reply", "storage.value"} {
+			for _, want := range []string{"audit_entries.detail", "deliveries.body", "herald.detail", "journal.counterpart", "journal.events", "journal.reply", "journal.request", "receipts.reply", "storage.value"} {
 				if !slices.Contains(before, want) || !strings.Contains(seen(), "Zéph") {
 					t.Fatalf("the story leaves nothing in %s to delete: only in %v", want, before)
 				}

@@ -144,6 +144,8 @@ type ExportRecord struct {
 	//	*ExportRecord_Run
 	//	*ExportRecord_Event
 	//	*ExportRecord_HeraldEntry
+	//	*ExportRecord_Parcel
+	//	*ExportRecord_Grant
 	Kind          isExportRecord_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -274,6 +276,24 @@ func (x *ExportRecord) GetHeraldEntry() *HeraldEntry {
 	return nil
 }
 
+func (x *ExportRecord) GetParcel() *Parcel {
+	if x != nil {
+		if x, ok := x.Kind.(*ExportRecord_Parcel); ok {
+			return x.Parcel
+		}
+	}
+	return nil
+}
+
+func (x *ExportRecord) GetGrant() *Grant {
+	if x != nil {
+		if x, ok := x.Kind.(*ExportRecord_Grant); ok {
+			return x.Grant
+		}
+	}
+	return nil
+}
+
 type isExportRecord_Kind interface {
 	isExportRecord_Kind()
 }
@@ -316,6 +336,15 @@ type ExportRecord_HeraldEntry struct {
 	HeraldEntry *HeraldEntry `protobuf:"bytes,10,opt,name=herald_entry,json=heraldEntry,proto3,oneof"`
 }
 
+type ExportRecord_Parcel struct {
+	Parcel *Parcel `protobuf:"bytes,11,opt,name=parcel,proto3,oneof"`
+}
+
+type ExportRecord_Grant struct {
+	// Without its granter.
+	Grant *Grant `protobuf:"bytes,12,opt,name=grant,proto3,oneof"`
+}
+
 func (*ExportRecord_Account) isExportRecord_Kind() {}
 
 func (*ExportRecord_Session) isExportRecord_Kind() {}
@@ -333,6 +362,10 @@ func (*ExportRecord_Run) isExportRecord_Kind() {}
 func (*ExportRecord_Event) isExportRecord_Kind() {}
 
 func (*ExportRecord_HeraldEntry) isExportRecord_Kind() {}
+
+func (*ExportRecord_Parcel) isExportRecord_Kind() {}
+
+func (*ExportRecord_Grant) isExportRecord_Kind() {}
 
 type DeleteAccountRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -428,14 +461,14 @@ var File_waystone_v1_account_data_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_account_data_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/v1/account_data.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19waystone/v1/account.proto\x1a\x1bwaystone/v1/character.proto\x1a\x17waystone/v1/event.proto\x1a\x15waystone/v1/npc.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\x1a!waystone/v1/storage_service.proto\"[\n" +
+	"\x1ewaystone/v1/account_data.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19waystone/v1/account.proto\x1a\x1bwaystone/v1/character.proto\x1a\x17waystone/v1/event.proto\x1a\x1fwaystone/v1/grant_service.proto\x1a\x1fwaystone/v1/inbox_service.proto\x1a\x15waystone/v1/npc.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\x1a!waystone/v1/storage_service.proto\"[\n" +
 	"\x14ExportAccountRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\"t\n" +
 	"\x15ExportAccountResponse\x123\n" +
 	"\arecords\x18\x01 \x03(\v2\x19.waystone.v1.ExportRecordR\arecords\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x96\x04\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xf1\x04\n" +
 	"\fExportRecord\x12!\n" +
 	"\fcharacter_id\x18\x01 \x01(\tR\vcharacterId\x120\n" +
 	"\aaccount\x18\x02 \x01(\v2\x14.waystone.v1.AccountH\x00R\aaccount\x120\n" +
@@ -447,7 +480,9 @@ const file_waystone_v1_account_data_proto_rawDesc = "" +
 	"\x03run\x18\b \x01(\v2\x10.waystone.v1.RunH\x00R\x03run\x12*\n" +
 	"\x05event\x18\t \x01(\v2\x12.waystone.v1.EventH\x00R\x05event\x12=\n" +
 	"\fherald_entry\x18\n" +
-	" \x01(\v2\x18.waystone.v1.HeraldEntryH\x00R\vheraldEntryB\x06\n" +
+	" \x01(\v2\x18.waystone.v1.HeraldEntryH\x00R\vheraldEntry\x12-\n" +
+	"\x06parcel\x18\v \x01(\v2\x13.waystone.v1.ParcelH\x00R\x06parcel\x12*\n" +
+	"\x05grant\x18\f \x01(\v2\x12.waystone.v1.GrantH\x00R\x05grantB\x06\n" +
 	"\x04kind\"h\n" +
 	"\x14DeleteAccountRequest\x12'\n" +
 	"\n" +
@@ -484,6 +519,8 @@ var file_waystone_v1_account_data_proto_goTypes = []any{
 	(*Run)(nil),                   // 11: waystone.v1.Run
 	(*Event)(nil),                 // 12: waystone.v1.Event
 	(*HeraldEntry)(nil),           // 13: waystone.v1.HeraldEntry
+	(*Parcel)(nil),                // 14: waystone.v1.Parcel
+	(*Grant)(nil),                 // 15: waystone.v1.Grant
 }
 var file_waystone_v1_account_data_proto_depIdxs = []int32{
 	2,  // 0: waystone.v1.ExportAccountResponse.records:type_name -> waystone.v1.ExportRecord
@@ -496,11 +533,13 @@ var file_waystone_v1_account_data_proto_depIdxs = []int32{
 	11, // 7: waystone.v1.ExportRecord.run:type_name -> waystone.v1.Run
 	12, // 8: waystone.v1.ExportRecord.event:type_name -> waystone.v1.Event
 	13, // 9: waystone.v1.ExportRecord.herald_entry:type_name -> waystone.v1.HeraldEntry
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	14, // 10: waystone.v1.ExportRecord.parcel:type_name -> waystone.v1.Parcel
+	15, // 11: waystone.v1.ExportRecord.grant:type_name -> waystone.v1.Grant
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_account_data_proto_init() }
@@ -511,6 +550,8 @@ func file_waystone_v1_account_data_proto_init() {
 	file_waystone_v1_account_proto_init()
 	file_waystone_v1_character_proto_init()
 	file_waystone_v1_event_proto_init()
+	file_waystone_v1_grant_service_proto_init()
+	file_waystone_v1_inbox_service_proto_init()
 	file_waystone_v1_npc_proto_init()
 	file_waystone_v1_overworld_proto_init()
 	file_waystone_v1_realm_proto_init()
@@ -526,6 +567,8 @@ func file_waystone_v1_account_data_proto_init() {
 		(*ExportRecord_Run)(nil),
 		(*ExportRecord_Event)(nil),
 		(*ExportRecord_HeraldEntry)(nil),
+		(*ExportRecord_Parcel)(nil),
+		(*ExportRecord_Grant)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

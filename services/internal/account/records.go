@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/google/uuid"
+
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/rules/overworld"
@@ -19,7 +21,7 @@ var (
 	ownerShelf, serviceShelf = shelfPart(pb.StorageWriter_STORAGE_WRITER_OWNER), shelfPart(pb.StorageWriter_STORAGE_WRITER_SERVICE)
 
 	accountParts   = []part{(*service).accountPart, ownerShelf, serviceShelf}
-	characterParts = []part{(*service).characterPart, ownerShelf, serviceShelf, (*service).eventPart, (*service).heraldPart}
+	characterParts = []part{(*service).characterPart, ownerShelf, serviceShelf, (*service).eventPart, (*service).heraldPart, (*service).grantPart}
 )
 
 func recordsOf[Item any](items []Item, record func(Item) *pb.ExportRecord) (records []*pb.ExportRecord) {
@@ -66,7 +68,9 @@ func (s *service) characterPart(ctx context.Context, at bookmark) ([]*pb.ExportR
 	if err != nil {
 		return nil, "", err
 	}
-	return page.Slice(at, records)
+	return page.Slice(at, append(records, recordsOf(t.Inbox(), func(p *pb.Parcel) *pb.ExportRecord {
+		return &pb.ExportRecord{Kind: &pb.ExportRecord_Parcel{Parcel: p}}
+	})...))
 }
 
 func shelfPart(writer pb.StorageWriter) part {
@@ -106,5 +110,17 @@ func (s *service) heraldPart(ctx context.Context, at bookmark) ([]*pb.ExportReco
 	return recordsOf(entries, func(e *pb.HeraldEntry) *pb.ExportRecord {
 		e.Text = overworld.Proclaim(e)
 		return &pb.ExportRecord{Kind: &pb.ExportRecord_HeraldEntry{HeraldEntry: e}}
+	}), next, err
+}
+
+func (s *service) grantPart(ctx context.Context, at bookmark) ([]*pb.ExportRecord, string, error) {
+	grants, next, err := page.Of(at,
+		func(before uuid.UUID, limit int) ([]store.Grant, error) {
+			return s.store.Grants(ctx, store.Owned{Account: self(ctx), ID: at.Character}, before, limit)
+		},
+		func(g store.Grant) uuid.UUID { return g.ID })
+	return recordsOf(grants, func(g store.Grant) *pb.ExportRecord {
+		g.Granter = ""
+		return &pb.ExportRecord{Kind: &pb.ExportRecord_Grant{Grant: g.Grant}}
 	}), next, err
 }
