@@ -69,6 +69,21 @@ func TestAMailedLinkResetsAPasswordOnce(t *testing.T) {
 	}
 }
 
+func TestAResetShutsOutWhoeverHadTheEmailFirst(t *testing.T) {
+	t.Parallel()
+	server := mailtest.New(t, mailtest.StartTLS)
+	app := apptest.New(t, withMail(t, server))
+	signIn := func() *pb.SignInResponse {
+		return apptest.Must(apptest.Dial(app.URL, "").Account.SignIn(t.Context(), &pb.SignInRequest{DeviceId: "the squatter's"}))(t)
+	}
+	account := linkEmail(t, apptest.Dial(app.URL, signIn().GetToken()), "ada@example.com").GetId()
+
+	ada := apptest.Must(resetPassword(t, app, mailedCode(t, app, server), "spring at last"))(t)
+	if ada.GetSession().GetAccountId() != account || signIn().GetSession().GetAccountId() == account {
+		t.Error("the account is not Ada's alone")
+	}
+}
+
 func TestAMailboxGetsFiveLinksAnHourAndAnOldAddressNone(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)

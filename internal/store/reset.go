@@ -10,6 +10,7 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/allowance"
+	"github.com/waystone-games/waystone/ent/identity"
 	"github.com/waystone-games/waystone/ent/passwordreset"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rate"
@@ -81,6 +82,8 @@ func (tx *Tx) createReset(ctx context.Context, row *ent.Identity, life time.Dura
 }
 
 // ResetPassword spends a code and voids the others, ends every session of the account, and starts a new one.
+// It unlinks the devices, which would sign straight back in: one may be a thief's, or belong to whoever
+// gave this email to an account before its owner came.
 func (s *Store) ResetPassword(ctx context.Context, who Caller, code, password string) (token string, started *Session, err error) {
 	find := func(ctx context.Context, db *ent.Client) (*ent.Identity, error) {
 		row, err := db.PasswordReset.Query().
@@ -111,6 +114,9 @@ func (s *Store) ResetPassword(ctx context.Context, who Caller, code, password st
 			}
 		}
 		if err := tx.endSessions(ctx, row.AccountID); err != nil {
+			return err
+		}
+		if _, err := tx.db.Identity.Delete().Where(identity.AccountID(row.AccountID), identity.Kind(int32(pb.IdentityKind_IDENTITY_KIND_DEVICE))).Exec(ctx); err != nil {
 			return err
 		}
 		token, started, err = tx.startSession(ctx, row)

@@ -119,6 +119,6 @@ func (c *client) resetPassword(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	memberCookie.Set(w, r, reply.GetToken())
-	web.SetFlash(w, r, web.Flash{Text: "Your password is changed, and your other sessions have ended."})
+	web.SetFlash(w, r, web.Flash{Text: "Your password is changed, and your other devices must sign in again. Unlink any other way in that is not yours."})
 	web.Redirect(w, r, accountPath)
 }
