@@ -1,9 +1,11 @@
 package services_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/netip"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -123,5 +125,29 @@ func TestGuessingIsLimitedByEmailAcrossServers(t *testing.T) {
 			app.Clock.Advance(retryDelay(t, err))
 			apptest.Must(try(1, 2, door.password))(t)
 		}
+	}
+}
+
+func TestAPasswordThatWasNeverCheckedIsNoGuess(t *testing.T) {
+	t.Parallel()
+	ctx, hangUp := context.WithCancel(t.Context())
+	defer hangUp()
+	var calling atomic.Bool
+	app := apptest.New(t, apptest.Configure(func(o *store.Options, _ *services.Options) {
+		now := o.Now
+		o.PasswordLimit, o.Now = perMinute(1), func() time.Time {
+			if calling.Load() {
+				hangUp() // The clock is read as the guess is paid for.
+			}
+			return now()
+		}
+	}))
+	linkEmail(t, app.Player(t), "ada@example.com")
+	calling.Store(true)
+	if _, _, err := app.Store.SignInEmail(ctx, store.Caller{}, "ada@example.com", password); !errors.Is(err, context.Canceled) {
+		t.Fatalf("hanging up gave %v", err)
+	}
+	if _, _, err := app.Store.SignInEmail(t.Context(), store.Caller{}, "ada@example.com", password); err != nil {
+		t.Error(err)
 	}
 }

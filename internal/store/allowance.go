@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/waystone-games/waystone/ent/allowance"
@@ -58,7 +59,7 @@ func (s *Store) guessQuotas(who Caller, door string) []quota {
 }
 
 // tryPassword returns wrong unless a password has the hash, which is empty if nobody has the email.
-// A guess is paid for beforehand, so that many at once cannot pass the limit, and given back if it is right.
+// A guess is paid for beforehand, so that many at once cannot pass the limit, and given back unless it proves wrong.
 func (s *Store) tryPassword(ctx context.Context, who Caller, door, password, hash string, wrong error) error {
 	quotas := s.guessQuotas(who, door)
 	err := s.transact(ctx, who, func(ctx context.Context, tx *Tx) error {
@@ -68,20 +69,25 @@ func (s *Store) tryPassword(ctx context.Context, who Caller, door, password, has
 		}
 		return err
 	})
-	var matches bool
-	switch {
-	case err != nil:
-	case hash == "":
-		_, err = hashPassword(ctx, password) // An unknown email takes as long as a wrong password.
-	default:
-		matches, err = checkPassword(ctx, password, hash)
-	}
 	if err != nil {
 		return err
 	}
-	if !matches {
+	var matches bool
+	if hash == "" {
+		_, err = hashPassword(ctx, password) // An unknown email takes as long as a wrong password.
+	} else {
+		matches, err = checkPassword(ctx, password, hash)
+	}
+	if err == nil && !matches {
 		return wrong
 	}
+	return errors.Join(err, s.refund(ctx, quotas))
+}
+
+// refund outlives a caller who hangs up, or the retries of a player who waits on a busy server would lock them out.
+func (s *Store) refund(ctx context.Context, quotas []quota) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
+	defer cancel()
 	for _, q := range quotas {
 		if _, err := s.pool.Exec(ctx, `UPDATE allowances SET whole_time = whole_time - $2::interval WHERE id = $1`, q.id(), q.limit.Cost()); err != nil {
 			return err
