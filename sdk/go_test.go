@@ -166,6 +166,26 @@ func TestGoSignsInByEmail(t *testing.T) {
 	}
 }
 
+func TestGoLeavesADeletedAccountDeleted(t *testing.T) {
+	t.Parallel()
+	for first, want := range map[fault]pb.Reason{none: pb.Reason_REASON_UNSPECIFIED, dropReply: pb.Reason_REASON_NOT_SIGNED_IN} {
+		n := newNetwork(t)
+		client := player(t, n)
+		f := follow(t, client, create(t, client).GetId(), nil)
+		f.next(t)
+		account := apptest.Must(client.Account.GetAccount(t.Context(), &pb.GetAccountRequest{}))(t).GetAccount()
+		n.script("DeleteAccount", first)
+		_, err := client.Account.DeleteAccount(t.Context(), &pb.DeleteAccountRequest{AccountId: account.GetId()})
+		wantReason(t, err, want)
+		for range f.updates {
+			continue
+		}
+		_, err = list(t, client)
+		wantReason(t, err, pb.Reason_REASON_NOT_SIGNED_IN)
+		n.want(t, "SignIn", 1)
+	}
+}
+
 func TestGoRetriesOnlyWhatIsSafe(t *testing.T) {
 	t.Parallel()
 	n := newNetwork(t)

@@ -44,7 +44,7 @@ const (
 )
 
 // A network is a proxy in front of a server. It also moves the server's clock for a game that would
-// wait: past each journey, and through a rest before each hunt.
+// wait: past each journey, through a rest before each hunt, and through the delay of a rate limit.
 //
 // A script can steer it with /script?rpc=NAME&faults=A,B and /advance?by=1h, which also prunes, and ask /seen?rpc=NAME.
 type network struct {
@@ -164,6 +164,9 @@ func (n *network) relay(w http.ResponseWriter, r *http.Request) {
 	defer func() { _ = reply.Body.Close() }()
 	if rpc == "StartTravel" && r.Method == http.MethodPost {
 		n.app.Clock.Advance(time.Minute)
+	}
+	if delay, err := time.ParseDuration(reply.Header.Get("Retry-After") + "s"); err == nil {
+		n.app.Clock.Advance(delay)
 	}
 	if f == dropReply {
 		panic(http.ErrAbortHandler)

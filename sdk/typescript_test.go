@@ -85,6 +85,12 @@ func TestTypeScript(t *testing.T) {
 		"its behaviour": func(t *testing.T) {
 			run(t, project, "node", "behaviour.js", newNetwork(t).URL)
 		},
+		"an issuer and a limit": func(t *testing.T) {
+			n, token := guarded(t)
+			run(t, project, "node", "guarded.js", n.URL, token)
+			n.want(t, "SignInIdToken", 2)
+			n.want(t, "GetAccount", 2)
+		},
 		"a lossy network in Node": func(t *testing.T) {
 			n := newNetwork(t)
 			n.spoil(4)

@@ -224,9 +224,9 @@ func (l *transcript) String() string {
 
 func TestNoSecretReachesTheLogOrAnyTable(t *testing.T) {
 	t.Parallel()
-	log, server, provider, key := new(transcript), mailtest.New(t, mailtest.StartTLS), newIssuer(t), signingKey(t, "1")
-	app := apptest.New(t, withMail(t, server), trusting(provider), apptest.Log(slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))))
-	provider.publish(key)
+	log, server, provider, key := new(transcript), mailtest.New(t, mailtest.StartTLS), apptest.NewIssuer(t), apptest.SigningKey(t, "1")
+	app := apptest.New(t, withMail(t, server), apptest.Trust(provider), apptest.Log(slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))))
+	provider.Publish(key)
 	secrets := []string{password, apptest.Password, app.InvitationCode, "p@ss word"}
 	secret := func(text string) string {
 		secrets = append(secrets, text)
@@ -241,7 +241,7 @@ func TestNoSecretReachesTheLogOrAnyTable(t *testing.T) {
 	apptest.Must(writeStorage(t, studio, put(characterShelf(hero.GetId(), byService), "a", "b")))(t)
 	account := linkEmail(t, player, "ada@example.com").GetId()
 	apptest.Must(player.Account.LinkDevice(ctx, &pb.LinkDeviceRequest{DeviceId: secret("the tablet's own id")}))(t)
-	apptest.Must(player.Account.LinkIdToken(ctx, &pb.LinkIdTokenRequest{IdToken: secret(provider.token(t, app, key, nil))}))(t)
+	apptest.Must(player.Account.LinkIdToken(ctx, &pb.LinkIdTokenRequest{IdToken: secret(provider.Token(t, app, key, nil))}))(t)
 	apptest.Must(player.Account.RenewSession(ctx, &pb.RenewSessionRequest{}))(t)
 	apptest.Must(player.Account.ChangePassword(ctx, &pb.ChangePasswordRequest{CurrentPassword: password, NewPassword: secret("spring at last")}))(t)
 	secret(apptest.Must(resetPassword(t, app, secret(mailedCode(t, app, server)), secret("summer is here")))(t).GetToken())
@@ -257,7 +257,7 @@ func TestNoSecretReachesTheLogOrAnyTable(t *testing.T) {
 	apptest.Refused(signInEmail(t, app, "ada@example.com", secret("nearly summer is here")))(t, "WRONG_CREDENTIALS")
 	apptest.Refused(signInEmail(t, app, secret("typed into the wrong field"), secret(strings.Repeat("too long ", 40))))(t, "INVALID_REQUEST")
 	apptest.Refused(resetPassword(t, app, secret("AMISTYPEDCODE"), password))(t, "RESET_NOT_FOUND")
-	apptest.Refused(signInIDToken(t, app, secret(provider.token(t, app, key, claims{"aud": "other"}))))(t, "ID_TOKEN_REFUSED")
+	apptest.Refused(signInIDToken(t, app, secret(provider.Token(t, app, key, claims{"aud": "other"}))))(t, "ID_TOKEN_REFUSED")
 	apptest.Refused(sessionOf(t, apptest.Dial(app.URL, secret("wsk_MISTYPED"))))(t, "NOT_SIGNED_IN")
 	post(t, app, "", "waystone.v1.AccountService.SignInEmail", `{"password": `+secret("unquotedsecret")+`}`)
 	db := database(t, app)

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 )
 
 // A caller is the interceptor of every call.
@@ -43,6 +44,9 @@ func (c caller) signed(ctx context.Context, req connect.AnyRequest, next connect
 		c.sign(req.Header(), c.session.current())
 		return c.retried(ctx, req, next)
 	}
+	if req.Spec().Procedure == waystonev1connect.AccountServiceDeleteAccountProcedure {
+		return c.last(ctx, req, next)
+	}
 	for again := false; ; again = true {
 		token, err := c.session.ensure(ctx)
 		if err != nil {
@@ -54,6 +58,22 @@ func (c caller) signed(ctx context.Context, req connect.AnyRequest, next connect
 			return reply, err
 		}
 	}
+}
+
+// last makes the call that deletes the account. Others wait until the credentials are forgotten, since to
+// sign in with them would make the account anew.
+func (c caller) last(ctx context.Context, req connect.AnyRequest, next connect.UnaryFunc) (reply connect.AnyResponse, err error) {
+	if _, err := c.session.ensure(ctx); err != nil {
+		return nil, err
+	}
+	err = c.session.locked(ctx, func() error {
+		c.sign(req.Header(), c.session.current())
+		if reply, err = c.retried(ctx, req, next); err == nil || ReasonOf(err) == pb.Reason_REASON_NOT_SIGNED_IN {
+			c.session.forget()
+		}
+		return err
+	})
+	return reply, err
 }
 
 func (c caller) sign(header http.Header, token string) {

@@ -27,8 +27,7 @@ func (c *Client) SignOut(ctx context.Context) error {
 	s := c.session
 	return s.locked(ctx, func() error {
 		_, err := s.account.SignOut(ctx, &pb.SignOutRequest{})
-		s.credentials = nil
-		s.keep("", nil)
+		s.forget()
 		if ReasonOf(err) == pb.Reason_REASON_NOT_SIGNED_IN {
 			return nil
 		}
@@ -121,6 +120,11 @@ func (s *session) renew(ctx context.Context) {
 	default:
 		s.renewAt = s.clock.now().Add(renewalPause)
 	}
+}
+
+func (s *session) forget() {
+	s.credentials = nil
+	s.keep("", nil)
 }
 
 // keep takes a token, to be renewed when half of its time is gone.

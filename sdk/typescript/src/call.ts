@@ -10,7 +10,7 @@ import { MethodOptions_IdempotencyLevel } from "@bufbuild/protobuf/wkt";
 import type { StreamResponse, Transport, UnaryResponse } from "@connectrpc/connect";
 import type { Clock } from "./clock.js";
 import { explain, isPassing, reasonOf } from "./error.js";
-import { access, Reason } from "./gen/api.js";
+import { AccountService, access, Reason } from "./gen/api.js";
 import type { SessionKeeper } from "./session.js";
 import { backoffMs, Deadline, sleep } from "./time.js";
 
@@ -84,6 +84,9 @@ export class Caller implements Transport {
   private async signed<T>(method: DescMethod, deadline: Deadline, send: Send<T>): Promise<T> {
     const session = this.session();
     if (this.internal || getOption(method, access).anyone) return this.retried(method, deadline, session.token, send);
+    if (method === AccountService.method.deleteAccount) {
+      return deadline.race(session.last((token) => this.retried(method, deadline, token, send)));
+    }
     for (let again = false; ; again = true) {
       const token = await deadline.race(session.ensure());
       try {

@@ -47,7 +47,13 @@ export function isRefusal(error: WaystoneError): boolean {
   return ConnectError.from(error.cause).findDetails(ErrorInfoSchema).length > 0;
 }
 
-const passingReasons = [Reason.UNAVAILABLE, Reason.SERVER_STOPPING, Reason.DEADLINE_EXCEEDED, Reason.RATE_LIMITED];
+const passingReasons = [
+  Reason.UNAVAILABLE,
+  Reason.SERVER_STOPPING,
+  Reason.DEADLINE_EXCEEDED,
+  Reason.RATE_LIMITED,
+  Reason.ISSUER_UNAVAILABLE,
+];
 const networkCodes = [Code.Unavailable, Code.DeadlineExceeded, Code.Unknown, Code.Internal, Code.Canceled];
 
 /** Whether the same call may well succeed later. */

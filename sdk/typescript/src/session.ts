@@ -41,8 +41,25 @@ export class SessionKeeper {
       } catch (error) {
         if (reasonOf(error) !== Reason.NOT_SIGNED_IN) throw error;
       } finally {
-        this.#credentials = undefined;
-        this.#keep("");
+        this.#forget();
+      }
+    });
+  }
+
+  /**
+   * Makes the call that deletes the account. Others wait until the credentials are forgotten, since to
+   * sign in with them would make the account anew.
+   */
+  last<T>(call: (token: string) => Promise<T>): Promise<T> {
+    this.#ensuring = undefined;
+    return this.#inTurn(async () => {
+      try {
+        const reply = await call(await this.#ensure());
+        this.#forget();
+        return reply;
+      } catch (error) {
+        if (reasonOf(error) === Reason.NOT_SIGNED_IN) this.#forget();
+        throw error;
       }
     });
   }
@@ -96,6 +113,11 @@ export class SessionKeeper {
       if (reason === Reason.NOT_SIGNED_IN) this.#keep("");
       else this.#renewAt = reason === Reason.NOT_ALLOWED ? Infinity : this.clock.now() + renewalPauseMs;
     }
+  }
+
+  #forget(): void {
+    this.#credentials = undefined;
+    this.#keep("");
   }
 
   /** Takes a token, to be renewed when half of its time is gone. */

@@ -70,6 +70,23 @@ test("signs in by email", async () => {
   assert.equal((await list(laptop)).characters[0].name, "Linked");
 });
 
+test("leaves a deleted account deleted", async () => {
+  for (const first of ["none", "drop-reply"]) {
+    const wantSignIns = await counting("SignIn");
+    const [client] = player("deleted");
+    const updates = client.follow((await create(client, "Gone")).id);
+    await updates.next();
+    const ended = assert.rejects(updates.next(), WaystoneError);
+    const { account } = await client.account.getAccount({});
+    await script("DeleteAccount", first);
+    const deletion = client.account.deleteAccount({ accountId: account.id });
+    await (first === "none" ? deletion : assert.rejects(deletion, { reason: Reason.NOT_SIGNED_IN }));
+    await ended;
+    await assert.rejects(list(client), { reason: Reason.NOT_SIGNED_IN });
+    await wantSignIns(1);
+  }
+});
+
 test("retries only what is safe", async () => {
   const [client] = player("retries");
   const wantCreations = await counting("CreateCharacter");
