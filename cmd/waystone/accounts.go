@@ -45,13 +45,17 @@ func (n *network) UnmarshalText(text []byte) error {
 	return nil
 }
 
+func prefixes(networks []network) (all []netip.Prefix) {
+	for _, n := range networks {
+		all = append(all, netip.Prefix(n))
+	}
+	return all
+}
+
 // apply fills in the API's options. Links lead to the address that it listens on, unless it has a public one.
 func (f *accountFlags) apply(o *services.Options, listening string) (err error) {
 	o.PublicURL, o.OIDCClients = cmp.Or(strings.TrimRight(f.PublicURL, "/"), listening), f.OIDCClient
-	o.Limits = services.Limits{Account: f.AccountLimit, Address: f.AddressLimit, SignIn: f.SignInLimit}
-	for _, proxy := range f.TrustedProxy {
-		o.Limits.TrustedProxies = append(o.Limits.TrustedProxies, netip.Prefix(proxy))
-	}
+	o.Limits = services.Limits{Account: f.AccountLimit, Address: f.AddressLimit, SignIn: f.SignInLimit, TrustedProxies: prefixes(f.TrustedProxy)}
 	switch public, err := url.Parse(o.PublicURL); {
 	case err != nil, public.Scheme != "http" && public.Scheme != "https", !strings.EqualFold(o.PublicURL, public.Scheme+"://"+public.Host):
 		return errors.New("--public-url must be a scheme and a host, such as https://play.example.com")

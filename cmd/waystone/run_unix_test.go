@@ -17,7 +17,7 @@ import (
 func clone(t *testing.T) string {
 	dir := apptest.Must(os.MkdirTemp("", "my games "))(t) //nolint:usetesting // Only its owner can enter t.TempDir().
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	cp := exec.CommandContext(t.Context(), "cp", "-R", "Makefile", "go.mod", "go.sum", "cmd", "console", "content", "ent", "gen", "internal", "scripts", "services", dir)
+	cp := exec.CommandContext(t.Context(), "cp", "-R", "Makefile", "go.mod", "go.sum", "cmd", "console", "content", "ent", "gen", "internal", "proto", "scripts", "services", dir)
 	cp.Dir = filepath.Join("..", "..")
 	if out, err := cp.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)

@@ -7,7 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"net/netip"
 	"os"
 	"strconv"
 	"sync"
@@ -33,11 +32,11 @@ type serveCommand struct {
 
 	CORSOrigin []services.Origin `name:"cors-origin" placeholder:"ORIGIN" help:"Let the pages of an origin, such as https://game.example.com, call the API. May be repeated."`
 
-	MaxCharacters    int            `default:"10" help:"The most characters that one account may have."`
-	JournalRetention time.Duration  `default:"720h" help:"How long a character's history is kept: at least 24h."`
-	WebhookAllow     []netip.Prefix `placeholder:"CIDR" help:"A private or loopback range that webhooks may reach, such as 10.2.0.0/16 or 127.0.0.1/32."`
-	LogLevel         slog.Level     `default:"info" help:"debug, info, warn or error. At debug, every call is logged."`
-	LogFormat        string         `default:"text" enum:"text,json" help:"text or json."`
+	MaxCharacters    int           `default:"10" help:"The most characters that one account may have."`
+	JournalRetention time.Duration `default:"720h" help:"How long a character's history is kept: at least 24h."`
+	WebhookAllow     []network     `placeholder:"CIDR" help:"A private or loopback address or range that webhooks may reach, such as 127.0.0.1 or 10.2.0.0/16. Repeat it for more."`
+	LogLevel         slog.Level    `default:"info" help:"debug, info, warn or error. At debug, every call is logged."`
+	LogFormat        string        `default:"text" enum:"text,json" help:"text or json."`
 }
 
 func (c *serveCommand) Validate() error {
@@ -64,7 +63,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 
 	db, err := c.Database.open(ctx, store.Options{
 		MaxCharacters: c.MaxCharacters, SessionLife: c.Accounts.SessionLife, PasswordLimit: c.Accounts.PasswordLimit,
-		Webhooks: webhook.NewSender(c.WebhookAllow), Log: log,
+		Webhooks: webhook.NewSender(prefixes(c.WebhookAllow)), Log: log,
 	})
 	if err != nil {
 		return err

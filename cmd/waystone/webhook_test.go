@@ -16,7 +16,7 @@ import (
 func TestNoWebhookIsMissedAcrossSIGKILL(t *testing.T) {
 	t.Parallel()
 	database := apptest.Database(t)
-	s := start(t, command(t, "serve", "--database-url", database, "--webhook-allow", "127.0.0.1/32"))
+	s := start(t, command(t, "serve", "--database-url", database, "--webhook-allow", "127.0.0.1"))
 	key := strings.TrimSpace(waystone(t, "keys", "create", "--scope", "admin", "--database-url", database).out)
 	receiver := apptest.Receive(t, apptest.Dial(s.url, key), "", "character.equipment_changed")
 	player := apptest.SignIn(t, s.url, "phone")
