@@ -11,6 +11,9 @@ import (
 
 const password = "a long winter night"
 
+// zeroID is what many languages send for an id that was never set. It names nothing.
+const zeroID = "00000000-0000-0000-0000-000000000000"
+
 func linkEmail(t *testing.T, player *apptest.Client, email string) *pb.Account {
 	t.Helper()
 	return apptest.Must(player.Account.LinkEmail(t.Context(), &pb.LinkEmailRequest{Email: email, Password: password}))(t).GetAccount()
@@ -138,6 +141,7 @@ func TestAStudiosServerTradesAnExternalID(t *testing.T) {
 	apptest.Refused(link(ada, "7656"))(t, "IDENTITY_TAKEN")
 	apptest.Refused(link(ada, "a\x00b"))(t, "INVALID_REQUEST")
 	apptest.Refused(link("0195f3a0-0000-7000-8000-000000000000", "1815"))(t, "ACCOUNT_NOT_FOUND")
+	apptest.Refused(link(zeroID, "1815"))(t, "ACCOUNT_NOT_FOUND")
 	apptest.Must(link(ada, "1815"))(t)
 	if trade(admin, "steam", "1815").GetAccountId() != ada {
 		t.Error("the linked id opens another account")

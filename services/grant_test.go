@@ -150,6 +150,9 @@ func TestWhatDoesNotAllFitWaitsInTheInbox(t *testing.T) {
 	}
 	replay(t, app, database(t, app))
 
+	if got := apptest.Must(s.Grant.ListGrants(t.Context(), &pb.ListGrantsRequest{AccountId: zeroID}))(t).GetGrants(); len(got) > 0 {
+		t.Errorf("nobody's grants are %v", got)
+	}
 	var orders []string
 	for req := (&pb.ListGrantsRequest{CharacterId: hero.ID, PageSize: 2}); ; {
 		listed := apptest.Must(s.Grant.ListGrants(t.Context(), req))(t)

@@ -141,3 +141,16 @@ func TestAShelfIsBoundedAndListsInPages(t *testing.T) {
 		t.Errorf("the keys are %q\nwant %q", got, want)
 	}
 }
+
+func TestAPageMayEndOnAKeyThatLooksLikeAnEscape(t *testing.T) {
+	t.Parallel()
+	player, shelf := apptest.New(t).Player(t), &pb.Shelf{Writer: pb.StorageWriter_STORAGE_WRITER_OWNER}
+	empty := new(pb.StorageWrite_Value)
+	writes := []*pb.StorageWrite{{Shelf: shelf, Key: `a\u0000`, Change: empty}, {Shelf: shelf, Key: "b", Change: empty}}
+	apptest.Must(player.Storage.WriteStorage(t.Context(), &pb.WriteStorageRequest{Writes: writes}))(t)
+	list := &pb.ListStorageEntriesRequest{Shelf: shelf, PageSize: 1}
+	list.PageToken = apptest.Must(player.Storage.ListStorageEntries(t.Context(), list))(t).GetNextPageToken()
+	if got := apptest.Must(player.Storage.ListStorageEntries(t.Context(), list))(t).GetEntries(); len(got) != 1 || got[0].GetKey() != "b" {
+		t.Errorf("the second page is %v", got)
+	}
+}

@@ -101,6 +101,7 @@ func TestADeliveryBacksOffFailsAndIsRedelivered(t *testing.T) {
 		t.Fatalf("the delivery is %v", d)
 	}
 	r.Answer(nil)
+	apptest.Refused(ada.Webhook.Redeliver(t.Context(), &pb.RedeliverRequest{WebhookId: r.ID, DeliveryId: zeroID}))(t, "DELIVERY_NOT_FOUND")
 	apptest.Must(ada.Webhook.Redeliver(t.Context(), &pb.RedeliverRequest{WebhookId: r.ID}))(t)
 	if d = ada.tried(r, 12); d.GetState() != pb.DeliveryState_DELIVERY_STATE_SUCCEEDED || r.Await(t, 1)[d.GetMessageId()].Type != "ping" {
 		t.Errorf("redelivered, it is %v", d)

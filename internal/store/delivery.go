@@ -65,21 +65,21 @@ func (tx *Tx) PingWebhook(ctx context.Context, id uuid.UUID) error {
 	return tx.queue(ctx, []*ent.Webhook{hook}, message{id: uuid.NewString(), kind: typePing, time: tx.store.Now(), data: new(emptypb.Empty)})
 }
 
-// Redeliver makes one delivery due now or, for a zero id, every one that has not succeeded.
-func (tx *Tx) Redeliver(ctx context.Context, hookID, id uuid.UUID) (int, error) {
+// Redeliver makes one delivery due now or, for a nil id, every one that has not succeeded.
+func (tx *Tx) Redeliver(ctx context.Context, hookID uuid.UUID, id *uuid.UUID) (int, error) {
 	hook, err := tx.db.Webhook.Get(ctx, hookID)
 	if err != nil {
 		return 0, missing(err, errNoWebhook)
 	}
-	which := delivery.ID(id)
-	if id == uuid.Nil {
-		which = delivery.StateIn(pending, failed)
+	which := delivery.StateIn(pending, failed)
+	if id != nil {
+		which = delivery.ID(*id)
 	}
 	n, err := tx.db.Delivery.Update().Where(delivery.WebhookID(hookID), which).SetState(pending).SetFailures(0).SetNextTime(tx.store.Now()).Save(ctx)
 	switch {
 	case err != nil:
 		return 0, err
-	case n == 0 && id != uuid.Nil:
+	case n == 0 && id != nil:
 		return 0, fault.New(pb.Reason_REASON_DELIVERY_NOT_FOUND, "the webhook's log has no such delivery")
 	}
 	tx.wake(tx.store.outbox)

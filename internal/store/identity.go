@@ -69,7 +69,7 @@ func (tx *Tx) lockAccount(ctx context.Context, id uuid.UUID) error {
 	switch locked, err := result.RowsAffected(); {
 	case err != nil || locked == 1:
 		return err
-	case id == tx.who.account():
+	case id == tx.who.account() && id != uuid.Nil: // That of staff is zero, and they are still signed in.
 		return errNotSignedIn
 	}
 	return errNoAccount

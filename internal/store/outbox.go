@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/google/uuid"
@@ -73,11 +74,12 @@ func (tx *Tx) queue(ctx context.Context, hooks []*ent.Webhook, messages ...messa
 	now := tx.store.Now()
 	var rows []*ent.DeliveryCreate
 	for _, m := range messages {
+		encoded := sync.OnceValues(m.body)
 		for _, hook := range hooks {
 			if m.kind != typePing && !slices.Contains(hook.Types, m.kind) {
 				continue
 			}
-			body, err := m.body()
+			body, err := encoded()
 			if err != nil {
 				return err
 			}

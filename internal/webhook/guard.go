@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A Guard keeps webhooks off the operator's own networks. It lists the ranges that they may reach
@@ -54,7 +55,8 @@ func (g Guard) CheckAddress(ip netip.Addr) error {
 // time that they are dialled, since their addresses can change.
 func (g Guard) CheckURL(text string) error {
 	u, err := url.Parse(text)
-	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" || strings.Contains(text, " ") {
+	unseen := strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) // Parse allows them in a fragment.
+	if err != nil || (u.Scheme != "https" && u.Scheme != "http") || u.Hostname() == "" || unseen {
 		return errors.New("must be a whole URL, such as https://example.com/hooks")
 	}
 	if _, err := strconv.ParseUint(u.Port(), 10, 16); err != nil && u.Port() != "" {

@@ -41,6 +41,7 @@ func TestURLs(t *testing.T) {
 		"https://":                      "whole URL",
 		"https://example.com/a b":       "whole URL",
 		"https://example.com/\x00":      "whole URL",
+		"https://example.com/#\x00":     "whole URL",
 		"https://example.com:65536":     "port",
 		"https://ada:pw@example.com":    "password",
 	} {

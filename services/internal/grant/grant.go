@@ -32,6 +32,9 @@ func (s service) ListGrants(ctx context.Context, req *pb.ListGrantsRequest) (*pb
 	var of store.Owned
 	of.Account, _ = uuid.Parse(req.GetAccountId()) // Each is a UUID, or else empty.
 	of.ID, _ = uuid.Parse(req.GetCharacterId())
+	if nobody := uuid.Nil.String(); req.GetAccountId() == nobody || req.GetCharacterId() == nobody {
+		return new(pb.ListGrantsResponse), nil // To the store, it would mean everybody.
+	}
 	grants, next, err := page.Of(req,
 		func(before uuid.UUID, limit int) ([]store.Grant, error) {
 			return s.store.Grants(ctx, of, before, limit)

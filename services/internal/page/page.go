@@ -52,8 +52,9 @@ func Read(token string, cursor any) error {
 		return nil
 	}
 	decoded, err := base64.RawURLEncoding.DecodeString(token)
-	// Postgres would refuse a NUL in a cursor as a fault of the query.
-	if err != nil || strings.Contains(string(decoded), `\u0000`) || json.Unmarshal(decoded, cursor) != nil {
+	// Postgres would refuse a NUL in a cursor as a fault of the query. An escaped backslash begins none.
+	hasNUL := strings.Contains(strings.ReplaceAll(string(decoded), `\\`, ""), `\u0000`)
+	if err != nil || hasNUL || json.Unmarshal(decoded, cursor) != nil {
 		return ErrToken
 	}
 	return nil

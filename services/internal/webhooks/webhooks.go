@@ -76,7 +76,10 @@ func (s service) ListDeliveries(ctx context.Context, req *pb.ListDeliveriesReque
 }
 
 func (s service) Redeliver(ctx context.Context, req *pb.RedeliverRequest) (*pb.RedeliverResponse, error) {
-	id, _ := uuid.Parse(req.GetDeliveryId()) // It is a UUID, or else empty.
+	var id *uuid.UUID
+	if req.GetDeliveryId() != "" {
+		id = new(uuid.MustParse(req.GetDeliveryId()))
+	}
 	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.RedeliverResponse, error) {
 		n, err := tx.Redeliver(ctx, idOf(req), id)
 		return &pb.RedeliverResponse{Count: int32(n)}, err
