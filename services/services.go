@@ -30,6 +30,7 @@ import (
 	"github.com/waystone-games/waystone/services/internal/overworld"
 	"github.com/waystone-games/waystone/services/internal/preview"
 	"github.com/waystone-games/waystone/services/internal/run"
+	"github.com/waystone-games/waystone/services/internal/scene"
 	"github.com/waystone-games/waystone/services/internal/storage"
 	"github.com/waystone-games/waystone/services/internal/travel"
 	"github.com/waystone-games/waystone/services/internal/webhooks"
@@ -91,6 +92,7 @@ func New(s *store.Store, o Options) http.Handler {
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
 	mount(rpc.NewPreviewServiceHandler(preview.New(s), guarded))
 	mount(rpc.NewRunServiceHandler(run.New(s), guarded))
+	mount(rpc.NewSceneServiceHandler(scene.New(s), guarded))
 	mount(rpc.NewStorageServiceHandler(storage.New(s), guarded, connect.WithReadMaxBytes(maxStorageBytes)))
 	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
 	mount(rpc.NewWebhookServiceHandler(webhooks.New(s), guarded))

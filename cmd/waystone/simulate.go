@@ -64,7 +64,7 @@ func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
 	}
 
 	tuneGC()
-	bar := progress(term.err, c.Seeds)
+	bar := progress(term.err, "Playing", c.Seeds)
 	report, err := sim.Run(ctx, content.Games[i], sim.Plan{
 		Days: c.Days, Seed: c.Seed, Seeds: c.Seeds, Random: c.Bot == "random", Workers: runtime.GOMAXPROCS(0),
 		Played: func() { _ = bar.Add(1) },
@@ -82,10 +82,10 @@ func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
 }
 
 // progress returns a bar that shows only on a terminal, and leaves nothing behind.
-func progress(w io.Writer, total int) *progressbar.ProgressBar {
+func progress(w io.Writer, doing string, total int) *progressbar.ProgressBar {
 	return progressbar.NewOptions(total,
 		progressbar.OptionSetWriter(w), progressbar.OptionSetVisibility(isTerminal(w)),
-		progressbar.OptionSetDescription("Playing"), progressbar.OptionShowCount(),
+		progressbar.OptionSetDescription(doing), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -25,9 +27,12 @@ type bundledWorld struct {
 
 func bundledIDs() []string { return slices.Sorted(maps.Keys(content.Packs())) }
 
-func bundledWorlds() (worlds []bundledWorld) {
+func bundledWorlds(ctx context.Context) (worlds []bundledWorld, _ error) {
 	for _, id := range bundledIDs() {
-		v := judge(pack.Read(content.Packs()[id]))
+		v, err := judge(ctx, pack.Read(content.Packs()[id]), io.Discard)
+		if err != nil {
+			return nil, err
+		}
 		world := bundledWorld{ID: id, Systems: []string{}, Sound: v.Sound, Diagnostics: v.Diagnostics}
 		if v.Sound {
 			world.Name = v.Report.Name
@@ -37,11 +42,14 @@ func bundledWorlds() (worlds []bundledWorld) {
 		}
 		worlds = append(worlds, world)
 	}
-	return worlds
+	return worlds, nil
 }
 
-func (c *worldsCommand) Run(term terminal) error {
-	worlds := bundledWorlds()
+func (c *worldsCommand) Run(ctx context.Context, term terminal) error {
+	worlds, err := bundledWorlds(ctx)
+	if err != nil {
+		return err
+	}
 	if c.JSON {
 		return printJSON(term.out, map[string]any{"worlds": worlds})
 	}

@@ -36,6 +36,7 @@ type Client struct {
 	Pack      rpc.PackServiceClient
 	Preview   rpc.PreviewServiceClient
 	Run       rpc.RunServiceClient
+	Scene     rpc.SceneServiceClient
 	Storage   rpc.StorageServiceClient
 	Travel    rpc.TravelServiceClient
 	Webhook   rpc.WebhookServiceClient
@@ -62,6 +63,7 @@ func Dial(url, token string, header ...string) *Client {
 		Pack:      rpc.NewPackServiceClient(web, url),
 		Preview:   rpc.NewPreviewServiceClient(web, url),
 		Run:       rpc.NewRunServiceClient(web, url),
+		Scene:     rpc.NewSceneServiceClient(web, url),
 		Storage:   rpc.NewStorageServiceClient(web, url),
 		Travel:    rpc.NewTravelServiceClient(web, url),
 		Webhook:   rpc.NewWebhookServiceClient(web, url),

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"net/http"
 	"path"
 	"slices"
@@ -17,7 +16,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Assets is the folder of a pack's pictures, and stands for them where a collection's path would.
+// Assets is the folder of a pack's pictures and sounds, and stands for them where a collection's path would.
 const Assets = "assets"
 
 // maxPathBytes is within what file systems and database indexes take.
@@ -25,6 +24,7 @@ const maxPathBytes = 1024
 
 var mediaTypes = map[string]string{
 	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp", ".svg": "image/svg+xml",
+	".ogg": "audio/ogg", ".mp3": "audio/mpeg", ".wav": "audio/wav",
 }
 
 // Asset is a file under assets/.
@@ -45,12 +45,12 @@ func NewAsset(name string, data []byte) (Asset, error) {
 	return Asset{Path: name, Hash: hash(data), MediaType: mediaType, Data: data}, err
 }
 
-// MediaType returns that of an asset. It fails unless the path is a picture's, and stays under
+// MediaType returns that of an asset. It fails unless the path is a picture's or a sound's, and stays under
 // assets/ on every system.
 func MediaType(name string) (string, error) {
 	mediaType := mediaTypes[strings.ToLower(path.Ext(name))]
 	if mediaType == "" || len(name) > maxPathBytes || !fs.ValidPath(name) || strings.Contains("/"+name, "/.") || strings.ContainsAny(name, `\:`) || strings.ContainsFunc(name, unicode.IsControl) {
-		return "", fmt.Errorf("%s cannot be the name of a picture", quote(name))
+		return "", fmt.Errorf("%s cannot be the name of a picture or a sound", quote(name))
 	}
 	return mediaType, nil
 }
@@ -108,31 +108,65 @@ func (s *Source) Asset(name string) Asset {
 	return Asset{Path: name}
 }
 
-// CheckFormat fails unless the data is a picture of the kind that the path says. It is served as that
-// kind whatever it holds, so any other would only show as broken.
-func (a Asset) CheckFormat() error {
-	found := http.DetectContentType(a.Data)
-	if isSVG(a.Data) {
-		found = mediaTypes[".svg"]
+// IsSound reports whether a path is that of a sound.
+func IsSound(name string) bool {
+	return strings.HasPrefix(mediaTypes[strings.ToLower(path.Ext(name))], "audio/")
+}
+
+// An assetKind words a picture or a sound for diagnostics.
+type assetKind struct{ noun, formats string }
+
+func kindOf(sound bool) assetKind {
+	if sound {
+		return assetKind{"sound", "an OGG, MP3 or WAV file"}
 	}
-	switch {
-	case found == a.MediaType:
+	return assetKind{"picture", "a PNG, JPEG, WebP or SVG file"}
+}
+
+// CheckFormat fails unless the data is of the kind that the path says. It is served as that kind
+// whatever it holds, so any other would only show as broken.
+func (a Asset) CheckFormat() error {
+	switch ending := endingFor(a.Data); {
+	case mediaTypes["."+ending] == a.MediaType:
 		return nil
-	case slices.Contains(slices.Collect(maps.Values(mediaTypes)), found):
-		ending := strings.TrimSuffix(strings.TrimPrefix(found, "image/"), "+xml")
+	case ending != "":
 		return fmt.Errorf("%s is really a %s file; end its name in .%s", quote(a.Path), strings.ToUpper(ending), ending)
+	case IsSound(a.Path):
+		return fmt.Errorf("%s is not an OGG, MP3 or WAV sound", quote(a.Path))
 	}
 	return fmt.Errorf("%s is not a PNG, JPEG, WebP or SVG picture", quote(a.Path))
 }
 
+// sniffed gives the ending for what net/http makes of a file.
+var sniffed = map[string]string{
+	"image/png": "png", "image/jpeg": "jpeg", "image/webp": "webp", "application/ogg": "ogg", "audio/mpeg": "mp3", "audio/wave": "wav",
+}
+
+func endingFor(data []byte) string {
+	switch ending := sniffed[http.DetectContentType(data)]; {
+	case ending != "":
+		return ending
+	case isSVG(data):
+		return "svg"
+	case len(data) > 4 && data[0] == 0xFF && data[1]&0xE6 == 0xE2: // A frame of layer III, with no tag before it.
+		return "mp3"
+	}
+	return ""
+}
+
 func isSVG(data []byte) bool {
+	_, ok := svgRoot(data)
+	return ok
+}
+
+func svgRoot(data []byte) (xml.StartElement, bool) {
 	markup := xml.NewDecoder(transform.NewReader(bytes.NewReader(data), textunicode.BOMOverride(transform.Nop)))
 	markup.Strict = false
-	markup.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // Only the root's name matters.
+	markup.CharsetReader = func(_ string, in io.Reader) (io.Reader, error) { return in, nil } // Only the root's name and size matter.
 	for {
 		token, err := markup.RawToken()
 		if root, ok := token.(xml.StartElement); ok || err != nil {
-			return root.Name.Local == "svg"
+			return root, root.Name.Local == "svg"
 		}
 	}
 }

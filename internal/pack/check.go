@@ -2,6 +2,7 @@ package pack
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules"
@@ -23,8 +25,10 @@ type Report struct {
 	Content *contentv1.Pack
 	// Diagnostics are in order of file and position.
 	Diagnostics []Diagnostic
+	// Proof is what the solver found with no mod on, if it ran.
+	Proof *pb.StoryProof
 
-	// documents are as they were decoded, for [Report.Recheck] and for the uses that they make.
+	// documents are as they were decoded, for a later [Checker] and for the uses that they make.
 	documents []*decoder
 	uses      func() map[Address][]Use
 	trees     func() map[string]*jsontree.Node
@@ -60,40 +64,62 @@ func (r *Report) indexTrees() map[string]*jsontree.Node {
 // If that finds no error, it does the same for the mods with the ids given, switched on or not,
 // and for each combination of mods that a player can have.
 func Check(source *Source, modIDs ...string) *Report {
-	return decode(schema.Content(), source).check(modIDs)
+	return Checker{}.Check(source, modIDs...)
 }
 
-// Recheck is like [Check] for another version of the pack, and decodes only the documents that
-// differ or had faults. The report may be nil.
-func (r *Report) Recheck(source *Source) *Report { return r.redecode(source).check(nil) }
-
-// RecheckQuickly is like [Report.Recheck], but tries no mod and lets no system play anything out.
-func (r *Report) RecheckQuickly(source *Source) *Report {
-	l := r.redecode(source)
-	l.hurried = true
-	return l.check(nil)
+// Prove is like [Check], and also runs the solver: it finds all that publishing would. It tells
+// progress, unless that is nil, how many states it has seen. It fails only when the context ends.
+func Prove(ctx context.Context, source *Source, progress func(states int)) (*Report, error) {
+	return Checker{CarryOn: While(ctx, progress)}.Check(source), ctx.Err()
 }
 
-func (r *Report) redecode(source *Source) *loader {
-	return decode(schema.Content(), source, cmp.Or(r, new(Report)).documents...)
+// While returns a CarryOn for a [Checker].
+func While(ctx context.Context, progress func(states int)) func(int) bool {
+	return func(states int) bool {
+		if progress != nil {
+			progress(states)
+		}
+		return ctx.Err() == nil
+	}
 }
 
-func (l *loader) check(modIDs []string) *Report {
+// A Checker is a way to [Check]. The zero one is the usual way.
+type Checker struct {
+	// Earlier, if it is set, is of another version of the pack. Only the documents that differ or had faults are decoded.
+	Earlier *Report
+	// Hurried tries no mod, and lets no system play anything out.
+	Hurried bool
+	// Fetch returns the data of a stored asset, or nil. Without it, such a picture's size is not checked.
+	Fetch func(hash string) []byte
+	// CarryOn, if it is set, has the solver run. Now and then it is told how many states that has seen.
+	// If it says to stop, the report is incomplete.
+	CarryOn func(states int) bool
+}
+
+// Check is like the function of that name.
+func (c Checker) Check(source *Source, modIDs ...string) *Report {
+	l := decode(schema.Content(), source, cmp.Or(c.Earlier, new(Report)).documents...)
+	l.hurried, l.fetch = c.Hurried, c.Fetch
 	mods := l.setModsAside()
 	compiled, content := l.verify().checkGames(), l.content()
 	for _, d := range mods {
 		d.checkSwitch()
 	}
-	if !l.hurried && !slices.ContainsFunc(l.faults, func(f fault) bool { return f.Severity == Error }) {
-		c := newModChecker(l, compiled, mods)
-		if c.checkLive(); len(modIDs) > 0 {
-			content = c.check(modIDs, false)
+	proof := l.prove(compiled, c.CarryOn)
+	if !l.hurried && !l.hasErrors() {
+		m := newModChecker(l, compiled, mods, c.CarryOn)
+		if m.checkLive(); len(modIDs) > 0 {
+			content = m.check(modIDs, false)
 		}
-		c.checkOff()
+		m.checkOff()
 	}
-	r := &Report{Content: content, Diagnostics: position(l.faults), documents: l.documents, spaces: l.spaces}
+	r := &Report{Content: content, Diagnostics: position(l.faults), Proof: proof, documents: l.documents, spaces: l.spaces}
 	r.uses, r.trees = sync.OnceValue(r.indexUses), sync.OnceValue(r.indexTrees)
 	return r
+}
+
+func (l *loader) hasErrors() bool {
+	return slices.ContainsFunc(l.faults, func(f fault) bool { return f.Severity == Error })
 }
 
 // checkGames lets each system check itself.
@@ -130,6 +156,7 @@ type loader struct {
 	lacking map[string]bool
 	names   suggester
 	hurried bool
+	fetch   func(hash string) []byte
 	// spaces holds the ids of each collection, once the pack is linked.
 	spaces map[string]*namespace
 	// authors gives the mod that wrote a value, and removals the one that took an id out of a

@@ -251,6 +251,11 @@ func (d *decoder) decodeKeyed(f *schema.Field, n *jsontree.Node, into protorefle
 }
 
 func (d *decoder) decodeList(f *schema.Field, n *jsontree.Node, into protoreflect.List) {
+	if f.GetOneOrMany() && n.Kind != jsontree.Array {
+		value, _ := d.decodeValue(f, n, into.NewElement())
+		into.Append(value)
+		return
+	}
 	if d.coerceList(f, n, into) || !d.expect(n, jsontree.Array, "put the values between [ and ]") {
 		return
 	}

@@ -47,7 +47,7 @@ func (d *decoder) decodeObject(m *schema.Message, n *jsontree.Node, into protore
 		case rival(m, f, given) != nil:
 			d.reportKey(child, Error, "conflicting-keys", fmt.Sprintf("%s cannot be given along with %s", quote(f.Key()), quote(rival(m, f, given).Key())), "keep one of the two")
 		default:
-			given[f.Desc.Index()] = true
+			given[slices.Index(m.Fields, f)] = true
 			d.decodeField(f, child, into)
 		}
 	}

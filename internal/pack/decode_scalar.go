@@ -40,8 +40,10 @@ func (d *decoder) decodeScalar(f *schema.Field, n *jsontree.Node) (value protore
 	switch f.Value.Kind() {
 	case protoreflect.StringKind:
 		if f.GetAsset() {
-			text = norm.NFC.String(text)
-			d.uses = append(d.uses, use{target: Assets, id: text, node: n, optional: !f.GetRequired()})
+			if text = norm.NFC.String(text); isAsset(text) && IsSound(text) != f.GetAudio() {
+				d.report(n, Error, "wrong-type", fmt.Sprintf("%s is not a %s", quote(text), kindOf(f.GetAudio()).noun), "name "+kindOf(f.GetAudio()).formats)
+			}
+			d.uses = append(d.uses, use{target: Assets, sound: f.GetAudio(), id: text, node: n, optional: !f.GetRequired()})
 		} else if f.GetRef() != "" {
 			d.uses = append(d.uses, use{target: f.GetRef(), id: text, node: n, optional: !f.GetRequired() && f.Desc.Cardinality() != protoreflect.Repeated && f.Oneof() == nil})
 		}

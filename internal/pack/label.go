@@ -28,7 +28,7 @@ func (d *Document) Label() Label {
 			}
 			return nil
 		}
-		l.Art = norm.NFC.String(textOf(first(func(f *schema.Field) bool { return f.GetAsset() })))
+		l.Art = norm.NFC.String(textOf(first(func(f *schema.Field) bool { return f.GetAsset() && !f.GetAudio() })))
 		if l.Title = cmp.Or(Wording(first((*schema.Field).IsText)), l.Title); c.Single {
 			l.Title = words.Capital(c.GetNoun())
 		}

@@ -14,6 +14,8 @@ type use struct {
 	target, id string
 	node       *jsontree.Node
 	inKey      bool
+	// sound is set for an asset that is not a picture.
+	sound bool
 	// optional means that an empty string refers to nothing.
 	optional bool
 }
@@ -105,8 +107,8 @@ func (d *decoder) declare(ns *namespace) {
 func (d *decoder) reportDangling(u use, spaces map[string]*namespace) {
 	ids := spaces[u.target].ids
 	if u.target == Assets {
-		d.report(u.node, Error, "unknown-asset", fmt.Sprintf("there is no picture %s under %s/", quote(u.id), Assets),
-			d.names.help(strings.TrimPrefix(u.id, Assets+"/"), ids, "add it as a PNG, JPEG, WebP or SVG file"))
+		d.report(u.node, Error, "unknown-asset", fmt.Sprintf("there is no %s %s under %s/", kindOf(u.sound).noun, quote(u.id), Assets),
+			d.names.help(strings.TrimPrefix(u.id, Assets+"/"), ids, "add it as "+kindOf(u.sound).formats))
 		return
 	}
 	noun := d.schema.Collection(u.target).GetNoun()

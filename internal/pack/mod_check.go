@@ -19,6 +19,7 @@ type modChecker struct {
 	plain    *loader
 	compiled *engine.Content
 	mods     []*decoder
+	carryOn  func(states int) bool
 	// known holds what has been reported, since most faults recur in several combinations.
 	known map[mistake]bool
 }
@@ -41,8 +42,8 @@ func mistakeOf(f fault, patched map[*jsontree.Node]*jsontree.Node) mistake {
 	return m
 }
 
-func newModChecker(plain *loader, compiled *engine.Content, mods []*decoder) *modChecker {
-	c := &modChecker{plain, compiled, mods, map[mistake]bool{}}
+func newModChecker(plain *loader, compiled *engine.Content, mods []*decoder, carryOn func(int) bool) *modChecker {
+	c := &modChecker{plain, compiled, mods, carryOn, map[mistake]bool{}}
 	for _, f := range plain.faults {
 		c.known[mistakeOf(f, nil)] = true
 	}
@@ -87,8 +88,10 @@ func (c *modChecker) checkOff() {
 func (c *modChecker) check(ids []string, onlyWarn bool) *contentv1.Pack {
 	o := layOver(c.plain, c.mods, ids)
 	c.checkShared(o)
-	if !o.astray {
-		o.verify().checkGames()
+	if o.fetch = c.plain.fetch; !o.astray {
+		if compiled := o.verify().checkGames(); !onlyWarn {
+			o.prove(compiled, c.carryOn)
+		}
 	}
 	for _, f := range o.faults {
 		m := mistakeOf(f, o.patched)

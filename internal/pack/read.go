@@ -171,7 +171,7 @@ func hidden(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), "."
 
 func isJSON(name string) bool { return strings.EqualFold(path.Ext(name), ".json") }
 
-func isPicture(name string) bool { return mediaTypes[strings.ToLower(path.Ext(name))] != "" }
+func isAsset(name string) bool { return mediaTypes[strings.ToLower(path.Ext(name))] != "" }
 
 // readDocuments reads a file of one document or a list of them, and reports whether it could.
 func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool) bool {
@@ -239,7 +239,7 @@ func (r *reader) readAssets() {
 }
 
 func (r *reader) readAsset(name string) bool {
-	if !isPicture(name) {
+	if !isAsset(name) {
 		return true // Artists keep their working files here too.
 	}
 	data, ok := r.readFile(name)
@@ -247,7 +247,7 @@ func (r *reader) readAsset(name string) bool {
 		return false
 	}
 	if len(data) == 0 {
-		r.report(&file{name: name}, 0, "unreadable", "the picture is empty", "export it again")
+		r.report(&file{name: name}, 0, "unreadable", "the file is empty", "export it again")
 	}
 	// macOS may hand out a name with its accents decomposed, unlike the document that names it.
 	asset, err := NewAsset(norm.NFC.String(strings.TrimPrefix(name, Assets+"/")), data)

@@ -19,13 +19,13 @@ func TestARecheckFindsWhatAFreshCheckWould(t *testing.T) {
 			t.Run(fmt.Sprint(id, "/", seed), func(t *testing.T) {
 				t.Parallel()
 				sound, rng := stored(pack.Read(files)), dice.New(seed, id)
-				source, last := sound, (*pack.Report)(nil).Recheck(sound)
+				source, last := sound, pack.Check(sound)
 				for step := range 8 {
 					if source = vandalised(source, rng); step%3 == 2 {
 						source = sound
 					}
 					before := proto.CloneOf(last.Content)
-					got, want := last.Recheck(source), pack.Check(source)
+					got, want := pack.Checker{Earlier: last}.Check(source), pack.Check(source)
 					if !reflect.DeepEqual(got.Diagnostics, want.Diagnostics) {
 						t.Fatalf("step %d: got %v\nwant %v", step, got.Diagnostics, want.Diagnostics)
 					}

@@ -8,6 +8,7 @@ import (
 
 	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	"buf.build/go/protovalidate"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
@@ -21,7 +22,7 @@ func (d *decoder) checkRules() {
 		return
 	}
 	err := protovalidate.Validate(d.message.Interface())
-	d.ruled, d.faultless = true, d.faultless && err == nil
+	d.ruled = true
 	violations, ok := errors.AsType[*protovalidate.ValidationError](err)
 	if !ok {
 		if err != nil {
@@ -30,6 +31,10 @@ func (d *decoder) checkRules() {
 		return
 	}
 	for _, v := range violations.Violations {
+		if !applies(v.Proto, d.collection.Message) {
+			continue
+		}
+		d.faultless = false
 		// The decoder has dealt with absent keys, and with values that it could not read.
 		if at := d.locate(pathOf(v.Proto)); at.exact && !d.flawed[at.node] {
 			code, message, help := explain(v.Proto, at)
@@ -38,6 +43,21 @@ func (d *decoder) checkRules() {
 			}
 		}
 	}
+}
+
+// applies is false for the rule of a field that this document's system lacks, or makes a reference.
+func applies(v *validate.Violation, m *schema.Message) bool {
+	for _, step := range v.GetField().GetElements() {
+		f := m.Field(step.GetFieldName())
+		switch {
+		case f == nil:
+			return m.Desc.Fields().ByName(protoreflect.Name(step.GetFieldName())) == nil // It is a oneof.
+		case f.Message == nil:
+			return f.Rules != nil || f.GetOtherRef() == ""
+		}
+		m = f.Message
+	}
+	return true
 }
 
 func pathOf(v *validate.Violation) (path []string) {
@@ -133,6 +153,9 @@ func (d *decoder) locate(path []string) place {
 func (d *decoder) element(f *schema.Field, n *jsontree.Node, step string) *jsontree.Node {
 	if f.Desc.IsMap() || f.GetKeyedBy() != "" {
 		return d.entries[entry{n, step}]
+	}
+	if f.GetOneOrMany() && n.Kind != jsontree.Array {
+		return n
 	}
 	i, _ := strconv.Atoi(step)
 	return n.At(i)

@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/overworld"
 	"github.com/waystone-games/waystone/internal/rules/realm"
 	"github.com/waystone-games/waystone/internal/rules/run"
+	"github.com/waystone-games/waystone/internal/rules/scene"
 )
 
 // Version is recorded with every action. Raise it with any change that gives a recorded action
@@ -17,7 +18,9 @@ import (
 const Version = 1
 
 // Systems returns every game system.
-func Systems() []engine.System { return []engine.System{realm.System, run.System, overworld.System} }
+func Systems() []engine.System {
+	return []engine.System{realm.System, run.System, overworld.System, scene.System}
+}
 
 // Compile builds the games of every system that a pack uses.
 func Compile(pack *contentv1.Pack) *engine.Content { return engine.Compile(pack, Systems()) }

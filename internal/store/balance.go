@@ -28,7 +28,7 @@ func (tx *Tx) Rebalance(ctx context.Context, d *Draft, settings []balance.Change
 	if len(settings) == 0 {
 		return ReleaseInfo{}, fault.New(pb.Reason_REASON_NOTHING_TO_PUBLISH, "no setting would change")
 	}
-	if err := d.refusePublishing(); err != nil {
+	if err := d.refusePublishing(ctx); err != nil {
 		return ReleaseInfo{}, err
 	}
 	encoded, err := json.Marshal(settings)

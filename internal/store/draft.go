@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/waystone-games/waystone/ent"
@@ -31,6 +32,7 @@ type Draft struct {
 	collections             map[string][]*pack.Document
 	rearranged              func() arrangement
 	findings, quickFindings func() (*Findings, error)
+	proven                  atomic.Pointer[Findings]
 }
 
 // DraftInfo describes a draft without its content.
@@ -125,8 +127,8 @@ func newDraft(row *ent.Draft, live *Release, edits []pack.Edit, a arrangement, c
 		}
 		return arrangementOf(unarranged, d.Source)
 	})
-	d.findings = sync.OnceValues(func() (*Findings, error) { return c.check(d, (*pack.Report).Recheck) })
-	d.quickFindings = sync.OnceValues(func() (*Findings, error) { return c.check(d, (*pack.Report).RecheckQuickly) })
+	d.findings = sync.OnceValues(func() (*Findings, error) { return c.run(d, pack.Checker{}) })
+	d.quickFindings = sync.OnceValues(func() (*Findings, error) { return c.run(d, pack.Checker{Hurried: true}) })
 	return d
 }
 

@@ -73,7 +73,7 @@ func (s *Store) draft(ctx context.Context, db *ent.Client, name DraftName) (*Dra
 		} else if err != nil {
 			return nil, err
 		}
-		c := &checker{slots: s.checks}
+		c := s.newChecker()
 		if cached, ok := s.drafts.GetIfPresent(row.ID); ok {
 			if c = cached.checker; cached.row.Stamp == row.Stamp && cached.Live.ID == live.ID {
 				return cached, nil
@@ -179,7 +179,7 @@ func (tx *Tx) CreateDraft(ctx context.Context, held *Draft, name string, copied 
 	} else if err != nil {
 		return nil, err
 	}
-	d := newDraft(row, held.Live, nil, arrangement{}, &checker{slots: tx.store.checks})
+	d := newDraft(row, held.Live, nil, arrangement{}, tx.store.newChecker())
 	if d.checker.last.Store(held.checker.last.Load()); copied {
 		d, err = tx.rewrite(ctx, d, d.remade(held.edits, held.arrangement))
 	}

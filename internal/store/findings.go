@@ -45,7 +45,7 @@ func TallyOf(diagnostics []pack.Diagnostic) (t Tally) {
 // In returns what is wrong with one document.
 func (f *Findings) In(at pack.Address) []pack.Diagnostic { return f.byDocument[at] }
 
-// Check runs every check that publishing needs, once however many callers ask.
+// Check runs every check that publishing needs but the solver, once however many callers ask.
 func (d *Draft) Check() (*Findings, error) { return d.findings() }
 
 // CheckFor is for an author at work in a collection, or in none. In a large pack it leaves the slow
@@ -59,11 +59,16 @@ func (d *Draft) CheckFor(collection string) (*Findings, error) {
 
 // A checker checks each version of a draft by way of the last.
 type checker struct {
-	slots chan struct{}
-	last  atomic.Pointer[pack.Report]
+	slots, solver chan struct{}
+	fetch         func(hash string) []byte
+	last          atomic.Pointer[pack.Report]
 }
 
-func (c *checker) check(d *Draft, recheck func(*pack.Report, *pack.Source) *pack.Report) (_ *Findings, err error) {
+func (s *Store) newChecker() *checker {
+	return &checker{slots: s.checks, solver: s.solver, fetch: s.fetchAsset}
+}
+
+func (c *checker) run(d *Draft, how pack.Checker) (_ *Findings, err error) {
 	c.slots <- struct{}{}
 	defer func() {
 		<-c.slots
@@ -71,7 +76,8 @@ func (c *checker) check(d *Draft, recheck func(*pack.Report, *pack.Source) *pack
 			err = fmt.Errorf("checking %s: panic: %v\n%s", d.Live.PackID, cause, debug.Stack())
 		}
 	}()
-	report := recheck(c.last.Load(), d.Source)
+	how.Earlier, how.Fetch = c.last.Load(), c.fetch
+	report := how.Check(d.Source)
 	report.Diagnostics = slices.Concat(report.Diagnostics, d.checkID(report), d.conflicts())
 	c.last.Store(report)
 	f := &Findings{report, d.tally(report.Diagnostics), map[pack.Address][]pack.Diagnostic{}}

@@ -41,7 +41,10 @@ func (e *ConflictError) Error() string {
 // Import publishes a pack's files, and returns the new release, or nil if nothing changed.
 // It fails with a [*FlawedError] or a [*ConflictError] before it changes anything.
 func (s *Store) Import(ctx context.Context, files *pack.Source, mode ImportMode) (published *ReleaseInfo, err error) {
-	report := pack.Check(files)
+	report, err := pack.Prove(ctx, files, nil)
+	if err != nil {
+		return nil, err
+	}
 	if errs := report.Errors(); len(errs) > 0 {
 		return nil, &FlawedError{errs}
 	}
@@ -101,7 +104,11 @@ func (tx *Tx) reconcile(ctx context.Context, d *Draft, files *pack.Source, mode 
 		clash.Clashes = append(clash.Clashes, diff.Documents(live.Find(at), files.Find(at)))
 	}
 	if len(conflicts) == 0 {
-		clash.Errors = pack.Check(next).Errors()
+		merged, err := pack.Prove(ctx, next, nil)
+		if err != nil {
+			return nil, err
+		}
+		clash.Errors = merged.Errors()
 	}
 	if len(clash.Clashes)+len(clash.Errors) > 0 {
 		return nil, &clash

@@ -19,14 +19,14 @@ func (d *Draft) refuseConflicts() error {
 }
 
 // refusePublishing says why the draft cannot go live as it is, if it cannot.
-func (d *Draft) refusePublishing() error {
+func (d *Draft) refusePublishing(ctx context.Context) error {
 	if !d.Unpublished() {
 		return fault.New(pb.Reason_REASON_NOTHING_TO_PUBLISH, "the draft is the same as the live release")
 	}
 	if err := d.refuseConflicts(); err != nil {
 		return err
 	}
-	found, err := d.Check()
+	found, err := d.Prove(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -42,9 +42,9 @@ func (d *Draft) refusePublishing() error {
 func (d *Draft) Bare() *Draft { return d.remade(nil, arrangement{}) }
 
 // Publish makes a draft that the transaction holds the live release. To hold the pack's lock for less
-// long, check the draft beforehand.
+// long, prove the draft beforehand.
 func (tx *Tx) Publish(ctx context.Context, d *Draft, note string) (ReleaseInfo, error) {
-	if err := d.refusePublishing(); err != nil {
+	if err := d.refusePublishing(ctx); err != nil {
 		return ReleaseInfo{}, err
 	}
 	if err := tx.unschedule(ctx, d); err != nil {

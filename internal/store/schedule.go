@@ -26,7 +26,7 @@ func (tx *Tx) Schedule(ctx context.Context, d *Draft, at time.Time, note string)
 	if now := tx.store.Now(); !at.After(now) || at.After(now.Add(scheduleReach)) {
 		return nil, fault.Invalid("publish_time", "must be in the future, and within a year")
 	}
-	err := d.refusePublishing()
+	err := d.refusePublishing(ctx)
 	if err == nil && d.Name == MainDraft {
 		d, err = tx.setAside(ctx, d, at)
 	}
@@ -116,13 +116,16 @@ func (s *Store) publishDue(ctx context.Context) (next time.Time, failed error) {
 }
 
 func (s *Store) publishScheduled(ctx context.Context, name DraftName) error {
+	if d, err := s.Draft(ctx, name); err == nil {
+		_, _ = d.Prove(ctx, nil) // Before the pack is locked. Any error recurs there.
+	}
 	return s.transact(ctx, Caller{}, func(ctx context.Context, tx *Tx) error {
 		d, err := tx.Draft(ctx, name)
 		if err != nil || d.PublishTime == nil || d.PublishTime.After(s.Now()) {
 			return err
 		}
 		tx.who.Session = &Session{Staff: &Staff{Email: d.Editor}}
-		refusal := d.refusePublishing()
+		refusal := d.refusePublishing(ctx)
 		if fault.ReasonOf(refusal) == pb.Reason_REASON_UNSPECIFIED {
 			_, err = tx.Publish(ctx, d, d.Note)
 			return err

@@ -92,6 +92,8 @@ type Store struct {
 	drafts     *otter.Cache[uuid.UUID, *Draft]
 	// checks has a place for each check of a draft that may run at once.
 	checks chan struct{}
+	// solver has a place for the one search that may run.
+	solver chan struct{}
 	// schedules is raised when this server has set a time to publish at.
 	schedules signal
 	// arrivals is raised when it has committed something, and outbox when it has queued a delivery.
@@ -164,6 +166,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		}),
 		drafts:    newDraftCache(),
 		checks:    make(chan struct{}, checksAtOnce),
+		solver:    make(chan struct{}, 1),
 		schedules: newSignal(),
 		arrivals:  newSignal(),
 		outbox:    newSignal(),

@@ -49,6 +49,9 @@ type Services struct {
 	// Run plays runs. Run.legal lists the calls that would succeed; any other is refused with a
 	// reason, and changes nothing.
 	Run waystonev1connect.RunServiceClient
+	// Scene plays a pack's point-and-click story. An action runs until its steps are done or need the player,
+	// and returns cues to show and the view that they lead to. A playthrough stays on the release that it began with.
+	Scene waystonev1connect.SceneServiceClient
 	// Storage keeps a studio's own data on accounts and characters. A player reads all that is on
 	// theirs, and nobody else's.
 	Storage waystonev1connect.StorageServiceClient
@@ -76,6 +79,7 @@ func newServices(web connect.HTTPClient, url string, options ...connect.ClientOp
 		Pack:      waystonev1connect.NewPackServiceClient(web, url, options...),
 		Preview:   waystonev1connect.NewPreviewServiceClient(web, url, options...),
 		Run:       waystonev1connect.NewRunServiceClient(web, url, options...),
+		Scene:     waystonev1connect.NewSceneServiceClient(web, url, options...),
 		Storage:   waystonev1connect.NewStorageServiceClient(web, url, options...),
 		Travel:    waystonev1connect.NewTravelServiceClient(web, url, options...),
 		Webhook:   waystonev1connect.NewWebhookServiceClient(web, url, options...),

@@ -28,6 +28,7 @@ type Site struct {
 	Pack      waystonev1connect.PackServiceClient
 	Preview   waystonev1connect.PreviewServiceClient
 	Run       waystonev1connect.RunServiceClient
+	Scene     waystonev1connect.SceneServiceClient
 	Travel    waystonev1connect.TravelServiceClient
 	Webhook   waystonev1connect.WebhookServiceClient
 
@@ -55,6 +56,7 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Pack:      waystonev1connect.NewPackServiceClient(client, base),
 		Preview:   waystonev1connect.NewPreviewServiceClient(client, base),
 		Run:       waystonev1connect.NewRunServiceClient(client, base),
+		Scene:     waystonev1connect.NewSceneServiceClient(client, base),
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
 		Webhook:   waystonev1connect.NewWebhookServiceClient(client, base),
 		atlases:   otter.Must(&otter.Options[string, *pb.Atlas]{MaximumSize: cachedAtlases}),

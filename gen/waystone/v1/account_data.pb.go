@@ -146,6 +146,7 @@ type ExportRecord struct {
 	//	*ExportRecord_HeraldEntry
 	//	*ExportRecord_Parcel
 	//	*ExportRecord_Grant
+	//	*ExportRecord_Scene
 	Kind          isExportRecord_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -294,6 +295,15 @@ func (x *ExportRecord) GetGrant() *Grant {
 	return nil
 }
 
+func (x *ExportRecord) GetScene() *SceneView {
+	if x != nil {
+		if x, ok := x.Kind.(*ExportRecord_Scene); ok {
+			return x.Scene
+		}
+	}
+	return nil
+}
+
 type isExportRecord_Kind interface {
 	isExportRecord_Kind()
 }
@@ -345,6 +355,10 @@ type ExportRecord_Grant struct {
 	Grant *Grant `protobuf:"bytes,12,opt,name=grant,proto3,oneof"`
 }
 
+type ExportRecord_Scene struct {
+	Scene *SceneView `protobuf:"bytes,13,opt,name=scene,proto3,oneof"`
+}
+
 func (*ExportRecord_Account) isExportRecord_Kind() {}
 
 func (*ExportRecord_Session) isExportRecord_Kind() {}
@@ -366,6 +380,8 @@ func (*ExportRecord_HeraldEntry) isExportRecord_Kind() {}
 func (*ExportRecord_Parcel) isExportRecord_Kind() {}
 
 func (*ExportRecord_Grant) isExportRecord_Kind() {}
+
+func (*ExportRecord_Scene) isExportRecord_Kind() {}
 
 type DeleteAccountRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -461,14 +477,14 @@ var File_waystone_v1_account_data_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_account_data_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/v1/account_data.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19waystone/v1/account.proto\x1a\x1bwaystone/v1/character.proto\x1a\x17waystone/v1/event.proto\x1a\x1fwaystone/v1/grant_service.proto\x1a\x1fwaystone/v1/inbox_service.proto\x1a\x15waystone/v1/npc.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\x1a!waystone/v1/storage_service.proto\"[\n" +
+	"\x1ewaystone/v1/account_data.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x19waystone/v1/account.proto\x1a\x1bwaystone/v1/character.proto\x1a\x17waystone/v1/event.proto\x1a\x1fwaystone/v1/grant_service.proto\x1a\x1fwaystone/v1/inbox_service.proto\x1a\x15waystone/v1/npc.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\x1a\x1cwaystone/v1/scene_view.proto\x1a!waystone/v1/storage_service.proto\"[\n" +
 	"\x14ExportAccountRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\"t\n" +
 	"\x15ExportAccountResponse\x123\n" +
 	"\arecords\x18\x01 \x03(\v2\x19.waystone.v1.ExportRecordR\arecords\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xf1\x04\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xa1\x05\n" +
 	"\fExportRecord\x12!\n" +
 	"\fcharacter_id\x18\x01 \x01(\tR\vcharacterId\x120\n" +
 	"\aaccount\x18\x02 \x01(\v2\x14.waystone.v1.AccountH\x00R\aaccount\x120\n" +
@@ -482,7 +498,8 @@ const file_waystone_v1_account_data_proto_rawDesc = "" +
 	"\fherald_entry\x18\n" +
 	" \x01(\v2\x18.waystone.v1.HeraldEntryH\x00R\vheraldEntry\x12-\n" +
 	"\x06parcel\x18\v \x01(\v2\x13.waystone.v1.ParcelH\x00R\x06parcel\x12*\n" +
-	"\x05grant\x18\f \x01(\v2\x12.waystone.v1.GrantH\x00R\x05grantB\x06\n" +
+	"\x05grant\x18\f \x01(\v2\x12.waystone.v1.GrantH\x00R\x05grant\x12.\n" +
+	"\x05scene\x18\r \x01(\v2\x16.waystone.v1.SceneViewH\x00R\x05sceneB\x06\n" +
 	"\x04kind\"h\n" +
 	"\x14DeleteAccountRequest\x12'\n" +
 	"\n" +
@@ -521,6 +538,7 @@ var file_waystone_v1_account_data_proto_goTypes = []any{
 	(*HeraldEntry)(nil),           // 13: waystone.v1.HeraldEntry
 	(*Parcel)(nil),                // 14: waystone.v1.Parcel
 	(*Grant)(nil),                 // 15: waystone.v1.Grant
+	(*SceneView)(nil),             // 16: waystone.v1.SceneView
 }
 var file_waystone_v1_account_data_proto_depIdxs = []int32{
 	2,  // 0: waystone.v1.ExportAccountResponse.records:type_name -> waystone.v1.ExportRecord
@@ -535,11 +553,12 @@ var file_waystone_v1_account_data_proto_depIdxs = []int32{
 	13, // 9: waystone.v1.ExportRecord.herald_entry:type_name -> waystone.v1.HeraldEntry
 	14, // 10: waystone.v1.ExportRecord.parcel:type_name -> waystone.v1.Parcel
 	15, // 11: waystone.v1.ExportRecord.grant:type_name -> waystone.v1.Grant
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	16, // 12: waystone.v1.ExportRecord.scene:type_name -> waystone.v1.SceneView
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_account_data_proto_init() }
@@ -556,6 +575,7 @@ func file_waystone_v1_account_data_proto_init() {
 	file_waystone_v1_overworld_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_run_proto_init()
+	file_waystone_v1_scene_view_proto_init()
 	file_waystone_v1_storage_service_proto_init()
 	file_waystone_v1_account_data_proto_msgTypes[2].OneofWrappers = []any{
 		(*ExportRecord_Account)(nil),
@@ -569,6 +589,7 @@ func file_waystone_v1_account_data_proto_init() {
 		(*ExportRecord_HeraldEntry)(nil),
 		(*ExportRecord_Parcel)(nil),
 		(*ExportRecord_Grant)(nil),
+		(*ExportRecord_Scene)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -874,7 +874,9 @@ type ValidateDraftRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
 	// The draft's name: "main" if unset.
-	Draft         string `protobuf:"bytes,2,opt,name=draft,proto3" json:"draft,omitempty"`
+	Draft string `protobuf:"bytes,2,opt,name=draft,proto3" json:"draft,omitempty"`
+	// Leave out the solver, which can take a minute on a large story.
+	SkipSolver    bool `protobuf:"varint,3,opt,name=skip_solver,json=skipSolver,proto3" json:"skip_solver,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -923,11 +925,20 @@ func (x *ValidateDraftRequest) GetDraft() string {
 	return ""
 }
 
+func (x *ValidateDraftRequest) GetSkipSolver() bool {
+	if x != nil {
+		return x.SkipSolver
+	}
+	return false
+}
+
 type ValidateDraftResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// No diagnostic is an error.
-	Sound         bool          `protobuf:"varint,1,opt,name=sound,proto3" json:"sound,omitempty"`
-	Diagnostics   []*Diagnostic `protobuf:"bytes,2,rep,name=diagnostics,proto3" json:"diagnostics,omitempty"`
+	Sound       bool          `protobuf:"varint,1,opt,name=sound,proto3" json:"sound,omitempty"`
+	Diagnostics []*Diagnostic `protobuf:"bytes,2,rep,name=diagnostics,proto3" json:"diagnostics,omitempty"`
+	// What the solver found, with no mod on. It runs only on a story that has no other error.
+	Proof         *StoryProof `protobuf:"bytes,3,opt,name=proof,proto3" json:"proof,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -976,6 +987,120 @@ func (x *ValidateDraftResponse) GetDiagnostics() []*Diagnostic {
 	return nil
 }
 
+func (x *ValidateDraftResponse) GetProof() *StoryProof {
+	if x != nil {
+		return x.Proof
+	}
+	return nil
+}
+
+type SolveDraftRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	// The draft's name: "main" if unset.
+	Draft         string `protobuf:"bytes,2,opt,name=draft,proto3" json:"draft,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SolveDraftRequest) Reset() {
+	*x = SolveDraftRequest{}
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SolveDraftRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SolveDraftRequest) ProtoMessage() {}
+
+func (x *SolveDraftRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SolveDraftRequest.ProtoReflect.Descriptor instead.
+func (*SolveDraftRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *SolveDraftRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *SolveDraftRequest) GetDraft() string {
+	if x != nil {
+		return x.Draft
+	}
+	return ""
+}
+
+type SolveDraftResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How many states the solver has seen. It is 0 while it waits its turn, and starts again for a mod that changes the story.
+	States int32 `protobuf:"varint,1,opt,name=states,proto3" json:"states,omitempty"`
+	// Set in the last message.
+	Result        *ValidateDraftResponse `protobuf:"bytes,2,opt,name=result,proto3" json:"result,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SolveDraftResponse) Reset() {
+	*x = SolveDraftResponse{}
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SolveDraftResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SolveDraftResponse) ProtoMessage() {}
+
+func (x *SolveDraftResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SolveDraftResponse.ProtoReflect.Descriptor instead.
+func (*SolveDraftResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *SolveDraftResponse) GetStates() int32 {
+	if x != nil {
+		return x.States
+	}
+	return 0
+}
+
+func (x *SolveDraftResponse) GetResult() *ValidateDraftResponse {
+	if x != nil {
+		return x.Result
+	}
+	return nil
+}
+
 type ExportDraftRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
@@ -987,7 +1112,7 @@ type ExportDraftRequest struct {
 
 func (x *ExportDraftRequest) Reset() {
 	*x = ExportDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -999,7 +1124,7 @@ func (x *ExportDraftRequest) String() string {
 func (*ExportDraftRequest) ProtoMessage() {}
 
 func (x *ExportDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[17]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1012,7 +1137,7 @@ func (x *ExportDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDraftRequest.ProtoReflect.Descriptor instead.
 func (*ExportDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ExportDraftRequest) GetPackId() string {
@@ -1044,7 +1169,7 @@ type ExportDraftResponse struct {
 
 func (x *ExportDraftResponse) Reset() {
 	*x = ExportDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1056,7 +1181,7 @@ func (x *ExportDraftResponse) String() string {
 func (*ExportDraftResponse) ProtoMessage() {}
 
 func (x *ExportDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[18]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1069,7 +1194,7 @@ func (x *ExportDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportDraftResponse.ProtoReflect.Descriptor instead.
 func (*ExportDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ExportDraftResponse) GetEtag() string {
@@ -1112,7 +1237,7 @@ type UploadContentRequest struct {
 
 func (x *UploadContentRequest) Reset() {
 	*x = UploadContentRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1124,7 +1249,7 @@ func (x *UploadContentRequest) String() string {
 func (*UploadContentRequest) ProtoMessage() {}
 
 func (x *UploadContentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[19]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1137,7 +1262,7 @@ func (x *UploadContentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadContentRequest.ProtoReflect.Descriptor instead.
 func (*UploadContentRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *UploadContentRequest) GetDocuments() []string {
@@ -1165,7 +1290,7 @@ type UploadContentResponse struct {
 
 func (x *UploadContentResponse) Reset() {
 	*x = UploadContentResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1177,7 +1302,7 @@ func (x *UploadContentResponse) String() string {
 func (*UploadContentResponse) ProtoMessage() {}
 
 func (x *UploadContentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[20]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1190,7 +1315,7 @@ func (x *UploadContentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadContentResponse.ProtoReflect.Descriptor instead.
 func (*UploadContentResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{20}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *UploadContentResponse) GetDocumentHashes() []string {
@@ -1231,7 +1356,7 @@ type ImportDraftRequest struct {
 
 func (x *ImportDraftRequest) Reset() {
 	*x = ImportDraftRequest{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[21]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1243,7 +1368,7 @@ func (x *ImportDraftRequest) String() string {
 func (*ImportDraftRequest) ProtoMessage() {}
 
 func (x *ImportDraftRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[21]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1256,7 +1381,7 @@ func (x *ImportDraftRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportDraftRequest.ProtoReflect.Descriptor instead.
 func (*ImportDraftRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{21}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ImportDraftRequest) GetPackId() string {
@@ -1319,7 +1444,7 @@ type DocumentHashes struct {
 
 func (x *DocumentHashes) Reset() {
 	*x = DocumentHashes{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[22]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1331,7 +1456,7 @@ func (x *DocumentHashes) String() string {
 func (*DocumentHashes) ProtoMessage() {}
 
 func (x *DocumentHashes) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[22]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1344,7 +1469,7 @@ func (x *DocumentHashes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DocumentHashes.ProtoReflect.Descriptor instead.
 func (*DocumentHashes) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{22}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *DocumentHashes) GetHashes() []string {
@@ -1366,7 +1491,7 @@ type ImportDraftResponse struct {
 
 func (x *ImportDraftResponse) Reset() {
 	*x = ImportDraftResponse{}
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[23]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1378,7 +1503,7 @@ func (x *ImportDraftResponse) String() string {
 func (*ImportDraftResponse) ProtoMessage() {}
 
 func (x *ImportDraftResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[23]
+	mi := &file_waystone_v1_authoring_draft_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1391,7 +1516,7 @@ func (x *ImportDraftResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportDraftResponse.ProtoReflect.Descriptor instead.
 func (*ImportDraftResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{23}
+	return file_waystone_v1_authoring_draft_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ImportDraftResponse) GetEtag() string {
@@ -1412,7 +1537,7 @@ var File_waystone_v1_authoring_draft_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_draft_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/v1/authoring_draft.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1bwaystone/v1/authoring.proto\"\xf3\x01\n" +
+	"!waystone/v1/authoring_draft.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1bwaystone/v1/authoring.proto\x1a\x1dwaystone/v1/scene_proof.proto\"\xf3\x01\n" +
 	"\x11CreatePackRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12\x1b\n" +
 	"\x04name\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18dR\x04name\x12%\n" +
@@ -1465,13 +1590,22 @@ const file_waystone_v1_authoring_draft_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"2\n" +
 	"\x13DeleteDraftResponse\x12\x1b\n" +
-	"\tchange_id\x18\x01 \x01(\tR\bchangeId\"\x8e\x01\n" +
+	"\tchange_id\x18\x01 \x01(\tR\bchangeId\"\xaf\x01\n" +
 	"\x14ValidateDraftRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\"h\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x12\x1f\n" +
+	"\vskip_solver\x18\x03 \x01(\bR\n" +
+	"skipSolver\"\x97\x01\n" +
 	"\x15ValidateDraftResponse\x12\x14\n" +
 	"\x05sound\x18\x01 \x01(\bR\x05sound\x129\n" +
-	"\vdiagnostics\x18\x02 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\"\x8c\x01\n" +
+	"\vdiagnostics\x18\x02 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\x12-\n" +
+	"\x05proof\x18\x03 \x01(\v2\x17.waystone.v1.StoryProofR\x05proof\"\x8b\x01\n" +
+	"\x11SolveDraftRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\"h\n" +
+	"\x12SolveDraftResponse\x12\x16\n" +
+	"\x06states\x18\x01 \x01(\x05R\x06states\x12:\n" +
+	"\x06result\x18\x02 \x01(\v2\".waystone.v1.ValidateDraftResponseR\x06result\"\x8c\x01\n" +
 	"\x12ExportDraftRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\"\xf5\x02\n" +
@@ -1535,7 +1669,7 @@ func file_waystone_v1_authoring_draft_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_authoring_draft_proto_rawDescData
 }
 
-var file_waystone_v1_authoring_draft_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
+var file_waystone_v1_authoring_draft_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
 var file_waystone_v1_authoring_draft_proto_goTypes = []any{
 	(*CreatePackRequest)(nil),     // 0: waystone.v1.CreatePackRequest
 	(*CreatePackResponse)(nil),    // 1: waystone.v1.CreatePackResponse
@@ -1554,45 +1688,50 @@ var file_waystone_v1_authoring_draft_proto_goTypes = []any{
 	(*DeleteDraftResponse)(nil),   // 14: waystone.v1.DeleteDraftResponse
 	(*ValidateDraftRequest)(nil),  // 15: waystone.v1.ValidateDraftRequest
 	(*ValidateDraftResponse)(nil), // 16: waystone.v1.ValidateDraftResponse
-	(*ExportDraftRequest)(nil),    // 17: waystone.v1.ExportDraftRequest
-	(*ExportDraftResponse)(nil),   // 18: waystone.v1.ExportDraftResponse
-	(*UploadContentRequest)(nil),  // 19: waystone.v1.UploadContentRequest
-	(*UploadContentResponse)(nil), // 20: waystone.v1.UploadContentResponse
-	(*ImportDraftRequest)(nil),    // 21: waystone.v1.ImportDraftRequest
-	(*DocumentHashes)(nil),        // 22: waystone.v1.DocumentHashes
-	(*ImportDraftResponse)(nil),   // 23: waystone.v1.ImportDraftResponse
-	nil,                           // 24: waystone.v1.ExportDraftResponse.AssetHashesEntry
-	nil,                           // 25: waystone.v1.ExportDraftResponse.PushedEntry
-	nil,                           // 26: waystone.v1.UploadContentRequest.AssetsEntry
-	nil,                           // 27: waystone.v1.UploadContentResponse.AssetHashesEntry
-	nil,                           // 28: waystone.v1.ImportDraftRequest.CollectionsEntry
-	nil,                           // 29: waystone.v1.ImportDraftRequest.AssetHashesEntry
-	nil,                           // 30: waystone.v1.ImportDraftRequest.SeenEntry
-	(*Draft)(nil),                 // 31: waystone.v1.Draft
-	(*Diagnostic)(nil),            // 32: waystone.v1.Diagnostic
-	(*Document)(nil),              // 33: waystone.v1.Document
+	(*SolveDraftRequest)(nil),     // 17: waystone.v1.SolveDraftRequest
+	(*SolveDraftResponse)(nil),    // 18: waystone.v1.SolveDraftResponse
+	(*ExportDraftRequest)(nil),    // 19: waystone.v1.ExportDraftRequest
+	(*ExportDraftResponse)(nil),   // 20: waystone.v1.ExportDraftResponse
+	(*UploadContentRequest)(nil),  // 21: waystone.v1.UploadContentRequest
+	(*UploadContentResponse)(nil), // 22: waystone.v1.UploadContentResponse
+	(*ImportDraftRequest)(nil),    // 23: waystone.v1.ImportDraftRequest
+	(*DocumentHashes)(nil),        // 24: waystone.v1.DocumentHashes
+	(*ImportDraftResponse)(nil),   // 25: waystone.v1.ImportDraftResponse
+	nil,                           // 26: waystone.v1.ExportDraftResponse.AssetHashesEntry
+	nil,                           // 27: waystone.v1.ExportDraftResponse.PushedEntry
+	nil,                           // 28: waystone.v1.UploadContentRequest.AssetsEntry
+	nil,                           // 29: waystone.v1.UploadContentResponse.AssetHashesEntry
+	nil,                           // 30: waystone.v1.ImportDraftRequest.CollectionsEntry
+	nil,                           // 31: waystone.v1.ImportDraftRequest.AssetHashesEntry
+	nil,                           // 32: waystone.v1.ImportDraftRequest.SeenEntry
+	(*Draft)(nil),                 // 33: waystone.v1.Draft
+	(*Diagnostic)(nil),            // 34: waystone.v1.Diagnostic
+	(*StoryProof)(nil),            // 35: waystone.v1.StoryProof
+	(*Document)(nil),              // 36: waystone.v1.Document
 }
 var file_waystone_v1_authoring_draft_proto_depIdxs = []int32{
-	31, // 0: waystone.v1.CreatePackResponse.draft:type_name -> waystone.v1.Draft
+	33, // 0: waystone.v1.CreatePackResponse.draft:type_name -> waystone.v1.Draft
 	4,  // 1: waystone.v1.ListTemplatesResponse.templates:type_name -> waystone.v1.Template
-	31, // 2: waystone.v1.ListDraftsResponse.drafts:type_name -> waystone.v1.Draft
-	31, // 3: waystone.v1.GetDraftResponse.draft:type_name -> waystone.v1.Draft
-	31, // 4: waystone.v1.CreateDraftResponse.draft:type_name -> waystone.v1.Draft
-	32, // 5: waystone.v1.ValidateDraftResponse.diagnostics:type_name -> waystone.v1.Diagnostic
-	33, // 6: waystone.v1.ExportDraftResponse.documents:type_name -> waystone.v1.Document
-	24, // 7: waystone.v1.ExportDraftResponse.asset_hashes:type_name -> waystone.v1.ExportDraftResponse.AssetHashesEntry
-	25, // 8: waystone.v1.ExportDraftResponse.pushed:type_name -> waystone.v1.ExportDraftResponse.PushedEntry
-	26, // 9: waystone.v1.UploadContentRequest.assets:type_name -> waystone.v1.UploadContentRequest.AssetsEntry
-	27, // 10: waystone.v1.UploadContentResponse.asset_hashes:type_name -> waystone.v1.UploadContentResponse.AssetHashesEntry
-	28, // 11: waystone.v1.ImportDraftRequest.collections:type_name -> waystone.v1.ImportDraftRequest.CollectionsEntry
-	29, // 12: waystone.v1.ImportDraftRequest.asset_hashes:type_name -> waystone.v1.ImportDraftRequest.AssetHashesEntry
-	30, // 13: waystone.v1.ImportDraftRequest.seen:type_name -> waystone.v1.ImportDraftRequest.SeenEntry
-	22, // 14: waystone.v1.ImportDraftRequest.CollectionsEntry.value:type_name -> waystone.v1.DocumentHashes
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	33, // 2: waystone.v1.ListDraftsResponse.drafts:type_name -> waystone.v1.Draft
+	33, // 3: waystone.v1.GetDraftResponse.draft:type_name -> waystone.v1.Draft
+	33, // 4: waystone.v1.CreateDraftResponse.draft:type_name -> waystone.v1.Draft
+	34, // 5: waystone.v1.ValidateDraftResponse.diagnostics:type_name -> waystone.v1.Diagnostic
+	35, // 6: waystone.v1.ValidateDraftResponse.proof:type_name -> waystone.v1.StoryProof
+	16, // 7: waystone.v1.SolveDraftResponse.result:type_name -> waystone.v1.ValidateDraftResponse
+	36, // 8: waystone.v1.ExportDraftResponse.documents:type_name -> waystone.v1.Document
+	26, // 9: waystone.v1.ExportDraftResponse.asset_hashes:type_name -> waystone.v1.ExportDraftResponse.AssetHashesEntry
+	27, // 10: waystone.v1.ExportDraftResponse.pushed:type_name -> waystone.v1.ExportDraftResponse.PushedEntry
+	28, // 11: waystone.v1.UploadContentRequest.assets:type_name -> waystone.v1.UploadContentRequest.AssetsEntry
+	29, // 12: waystone.v1.UploadContentResponse.asset_hashes:type_name -> waystone.v1.UploadContentResponse.AssetHashesEntry
+	30, // 13: waystone.v1.ImportDraftRequest.collections:type_name -> waystone.v1.ImportDraftRequest.CollectionsEntry
+	31, // 14: waystone.v1.ImportDraftRequest.asset_hashes:type_name -> waystone.v1.ImportDraftRequest.AssetHashesEntry
+	32, // 15: waystone.v1.ImportDraftRequest.seen:type_name -> waystone.v1.ImportDraftRequest.SeenEntry
+	24, // 16: waystone.v1.ImportDraftRequest.CollectionsEntry.value:type_name -> waystone.v1.DocumentHashes
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_authoring_draft_proto_init() }
@@ -1601,6 +1740,7 @@ func file_waystone_v1_authoring_draft_proto_init() {
 		return
 	}
 	file_waystone_v1_authoring_proto_init()
+	file_waystone_v1_scene_proof_proto_init()
 	file_waystone_v1_authoring_draft_proto_msgTypes[0].OneofWrappers = []any{
 		(*CreatePackRequest_Template)(nil),
 		(*CreatePackRequest_Zip)(nil),
@@ -1611,7 +1751,7 @@ func file_waystone_v1_authoring_draft_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_authoring_draft_proto_rawDesc), len(file_waystone_v1_authoring_draft_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   31,
+			NumMessages:   33,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

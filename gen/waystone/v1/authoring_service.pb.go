@@ -24,7 +24,7 @@ var File_waystone_v1_authoring_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a#waystone/v1/authoring_release.proto\x1a!waystone/v1/authoring_sheet.proto2\xe3\x1b\n" +
+	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a#waystone/v1/authoring_release.proto\x1a!waystone/v1/authoring_sheet.proto2\xbc\x1c\n" +
 	"\x10AuthoringService\x12U\n" +
 	"\n" +
 	"CreatePack\x12\x1e.waystone.v1.CreatePackRequest\x1a\x1f.waystone.v1.CreatePackResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
@@ -36,7 +36,9 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\bGetDraft\x12\x1c.waystone.v1.GetDraftRequest\x1a\x1d.waystone.v1.GetDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12X\n" +
 	"\vCreateDraft\x12\x1f.waystone.v1.CreateDraftRequest\x1a .waystone.v1.CreateDraftResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
 	"\vDeleteDraft\x12\x1f.waystone.v1.DeleteDraftRequest\x1a .waystone.v1.DeleteDraftResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
-	"\rValidateDraft\x12!.waystone.v1.ValidateDraftRequest\x1a\".waystone.v1.ValidateDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12[\n" +
+	"\rValidateDraft\x12!.waystone.v1.ValidateDraftRequest\x1a\".waystone.v1.ValidateDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12W\n" +
+	"\n" +
+	"SolveDraft\x12\x1e.waystone.v1.SolveDraftRequest\x1a\x1f.waystone.v1.SolveDraftResponse\"\x06\x82\x80\x19\x02\x18\x010\x01\x12[\n" +
 	"\vExportDraft\x12\x1f.waystone.v1.ExportDraftRequest\x1a .waystone.v1.ExportDraftResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
 	"\rUploadContent\x12!.waystone.v1.UploadContentRequest\x1a\".waystone.v1.UploadContentResponse\"\t\x82\x80\x19\x02\x18\x02\x90\x02\x02\x12X\n" +
 	"\vImportDraft\x12\x1f.waystone.v1.ImportDraftRequest\x1a .waystone.v1.ImportDraftResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
@@ -79,72 +81,74 @@ var file_waystone_v1_authoring_service_proto_goTypes = []any{
 	(*CreateDraftRequest)(nil),         // 5: waystone.v1.CreateDraftRequest
 	(*DeleteDraftRequest)(nil),         // 6: waystone.v1.DeleteDraftRequest
 	(*ValidateDraftRequest)(nil),       // 7: waystone.v1.ValidateDraftRequest
-	(*ExportDraftRequest)(nil),         // 8: waystone.v1.ExportDraftRequest
-	(*UploadContentRequest)(nil),       // 9: waystone.v1.UploadContentRequest
-	(*ImportDraftRequest)(nil),         // 10: waystone.v1.ImportDraftRequest
-	(*ListDocumentsRequest)(nil),       // 11: waystone.v1.ListDocumentsRequest
-	(*GetDocumentRequest)(nil),         // 12: waystone.v1.GetDocumentRequest
-	(*CreateDocumentRequest)(nil),      // 13: waystone.v1.CreateDocumentRequest
-	(*UpdateDocumentRequest)(nil),      // 14: waystone.v1.UpdateDocumentRequest
-	(*DeleteDocumentRequest)(nil),      // 15: waystone.v1.DeleteDocumentRequest
-	(*RevertDocumentRequest)(nil),      // 16: waystone.v1.RevertDocumentRequest
-	(*PatchDocumentsRequest)(nil),      // 17: waystone.v1.PatchDocumentsRequest
-	(*DuplicateDocumentsRequest)(nil),  // 18: waystone.v1.DuplicateDocumentsRequest
-	(*RenameDocumentRequest)(nil),      // 19: waystone.v1.RenameDocumentRequest
-	(*ListUsesRequest)(nil),            // 20: waystone.v1.ListUsesRequest
-	(*ListRevisionsRequest)(nil),       // 21: waystone.v1.ListRevisionsRequest
-	(*UndoChangeRequest)(nil),          // 22: waystone.v1.UndoChangeRequest
-	(*ExportSheetRequest)(nil),         // 23: waystone.v1.ExportSheetRequest
-	(*ImportSheetRequest)(nil),         // 24: waystone.v1.ImportSheetRequest
-	(*ListLanguagesRequest)(nil),       // 25: waystone.v1.ListLanguagesRequest
-	(*ListTextsRequest)(nil),           // 26: waystone.v1.ListTextsRequest
-	(*ExportTranslationsRequest)(nil),  // 27: waystone.v1.ExportTranslationsRequest
-	(*ImportTranslationsRequest)(nil),  // 28: waystone.v1.ImportTranslationsRequest
-	(*ListAssetsRequest)(nil),          // 29: waystone.v1.ListAssetsRequest
-	(*UploadAssetRequest)(nil),         // 30: waystone.v1.UploadAssetRequest
-	(*DeleteAssetRequest)(nil),         // 31: waystone.v1.DeleteAssetRequest
-	(*ListDifferencesRequest)(nil),     // 32: waystone.v1.ListDifferencesRequest
-	(*PublishDraftRequest)(nil),        // 33: waystone.v1.PublishDraftRequest
-	(*CancelScheduleRequest)(nil),      // 34: waystone.v1.CancelScheduleRequest
-	(*ListReleasesRequest)(nil),        // 35: waystone.v1.ListReleasesRequest
-	(*RollBackReleaseRequest)(nil),     // 36: waystone.v1.RollBackReleaseRequest
-	(*CreatePackResponse)(nil),         // 37: waystone.v1.CreatePackResponse
-	(*ListTemplatesResponse)(nil),      // 38: waystone.v1.ListTemplatesResponse
-	(*ExportPackResponse)(nil),         // 39: waystone.v1.ExportPackResponse
-	(*ListDraftsResponse)(nil),         // 40: waystone.v1.ListDraftsResponse
-	(*GetDraftResponse)(nil),           // 41: waystone.v1.GetDraftResponse
-	(*CreateDraftResponse)(nil),        // 42: waystone.v1.CreateDraftResponse
-	(*DeleteDraftResponse)(nil),        // 43: waystone.v1.DeleteDraftResponse
-	(*ValidateDraftResponse)(nil),      // 44: waystone.v1.ValidateDraftResponse
-	(*ExportDraftResponse)(nil),        // 45: waystone.v1.ExportDraftResponse
-	(*UploadContentResponse)(nil),      // 46: waystone.v1.UploadContentResponse
-	(*ImportDraftResponse)(nil),        // 47: waystone.v1.ImportDraftResponse
-	(*ListDocumentsResponse)(nil),      // 48: waystone.v1.ListDocumentsResponse
-	(*GetDocumentResponse)(nil),        // 49: waystone.v1.GetDocumentResponse
-	(*CreateDocumentResponse)(nil),     // 50: waystone.v1.CreateDocumentResponse
-	(*UpdateDocumentResponse)(nil),     // 51: waystone.v1.UpdateDocumentResponse
-	(*DeleteDocumentResponse)(nil),     // 52: waystone.v1.DeleteDocumentResponse
-	(*RevertDocumentResponse)(nil),     // 53: waystone.v1.RevertDocumentResponse
-	(*PatchDocumentsResponse)(nil),     // 54: waystone.v1.PatchDocumentsResponse
-	(*DuplicateDocumentsResponse)(nil), // 55: waystone.v1.DuplicateDocumentsResponse
-	(*RenameDocumentResponse)(nil),     // 56: waystone.v1.RenameDocumentResponse
-	(*ListUsesResponse)(nil),           // 57: waystone.v1.ListUsesResponse
-	(*ListRevisionsResponse)(nil),      // 58: waystone.v1.ListRevisionsResponse
-	(*UndoChangeResponse)(nil),         // 59: waystone.v1.UndoChangeResponse
-	(*ExportSheetResponse)(nil),        // 60: waystone.v1.ExportSheetResponse
-	(*ImportSheetResponse)(nil),        // 61: waystone.v1.ImportSheetResponse
-	(*ListLanguagesResponse)(nil),      // 62: waystone.v1.ListLanguagesResponse
-	(*ListTextsResponse)(nil),          // 63: waystone.v1.ListTextsResponse
-	(*ExportTranslationsResponse)(nil), // 64: waystone.v1.ExportTranslationsResponse
-	(*ImportTranslationsResponse)(nil), // 65: waystone.v1.ImportTranslationsResponse
-	(*ListAssetsResponse)(nil),         // 66: waystone.v1.ListAssetsResponse
-	(*UploadAssetResponse)(nil),        // 67: waystone.v1.UploadAssetResponse
-	(*DeleteAssetResponse)(nil),        // 68: waystone.v1.DeleteAssetResponse
-	(*ListDifferencesResponse)(nil),    // 69: waystone.v1.ListDifferencesResponse
-	(*PublishDraftResponse)(nil),       // 70: waystone.v1.PublishDraftResponse
-	(*CancelScheduleResponse)(nil),     // 71: waystone.v1.CancelScheduleResponse
-	(*ListReleasesResponse)(nil),       // 72: waystone.v1.ListReleasesResponse
-	(*RollBackReleaseResponse)(nil),    // 73: waystone.v1.RollBackReleaseResponse
+	(*SolveDraftRequest)(nil),          // 8: waystone.v1.SolveDraftRequest
+	(*ExportDraftRequest)(nil),         // 9: waystone.v1.ExportDraftRequest
+	(*UploadContentRequest)(nil),       // 10: waystone.v1.UploadContentRequest
+	(*ImportDraftRequest)(nil),         // 11: waystone.v1.ImportDraftRequest
+	(*ListDocumentsRequest)(nil),       // 12: waystone.v1.ListDocumentsRequest
+	(*GetDocumentRequest)(nil),         // 13: waystone.v1.GetDocumentRequest
+	(*CreateDocumentRequest)(nil),      // 14: waystone.v1.CreateDocumentRequest
+	(*UpdateDocumentRequest)(nil),      // 15: waystone.v1.UpdateDocumentRequest
+	(*DeleteDocumentRequest)(nil),      // 16: waystone.v1.DeleteDocumentRequest
+	(*RevertDocumentRequest)(nil),      // 17: waystone.v1.RevertDocumentRequest
+	(*PatchDocumentsRequest)(nil),      // 18: waystone.v1.PatchDocumentsRequest
+	(*DuplicateDocumentsRequest)(nil),  // 19: waystone.v1.DuplicateDocumentsRequest
+	(*RenameDocumentRequest)(nil),      // 20: waystone.v1.RenameDocumentRequest
+	(*ListUsesRequest)(nil),            // 21: waystone.v1.ListUsesRequest
+	(*ListRevisionsRequest)(nil),       // 22: waystone.v1.ListRevisionsRequest
+	(*UndoChangeRequest)(nil),          // 23: waystone.v1.UndoChangeRequest
+	(*ExportSheetRequest)(nil),         // 24: waystone.v1.ExportSheetRequest
+	(*ImportSheetRequest)(nil),         // 25: waystone.v1.ImportSheetRequest
+	(*ListLanguagesRequest)(nil),       // 26: waystone.v1.ListLanguagesRequest
+	(*ListTextsRequest)(nil),           // 27: waystone.v1.ListTextsRequest
+	(*ExportTranslationsRequest)(nil),  // 28: waystone.v1.ExportTranslationsRequest
+	(*ImportTranslationsRequest)(nil),  // 29: waystone.v1.ImportTranslationsRequest
+	(*ListAssetsRequest)(nil),          // 30: waystone.v1.ListAssetsRequest
+	(*UploadAssetRequest)(nil),         // 31: waystone.v1.UploadAssetRequest
+	(*DeleteAssetRequest)(nil),         // 32: waystone.v1.DeleteAssetRequest
+	(*ListDifferencesRequest)(nil),     // 33: waystone.v1.ListDifferencesRequest
+	(*PublishDraftRequest)(nil),        // 34: waystone.v1.PublishDraftRequest
+	(*CancelScheduleRequest)(nil),      // 35: waystone.v1.CancelScheduleRequest
+	(*ListReleasesRequest)(nil),        // 36: waystone.v1.ListReleasesRequest
+	(*RollBackReleaseRequest)(nil),     // 37: waystone.v1.RollBackReleaseRequest
+	(*CreatePackResponse)(nil),         // 38: waystone.v1.CreatePackResponse
+	(*ListTemplatesResponse)(nil),      // 39: waystone.v1.ListTemplatesResponse
+	(*ExportPackResponse)(nil),         // 40: waystone.v1.ExportPackResponse
+	(*ListDraftsResponse)(nil),         // 41: waystone.v1.ListDraftsResponse
+	(*GetDraftResponse)(nil),           // 42: waystone.v1.GetDraftResponse
+	(*CreateDraftResponse)(nil),        // 43: waystone.v1.CreateDraftResponse
+	(*DeleteDraftResponse)(nil),        // 44: waystone.v1.DeleteDraftResponse
+	(*ValidateDraftResponse)(nil),      // 45: waystone.v1.ValidateDraftResponse
+	(*SolveDraftResponse)(nil),         // 46: waystone.v1.SolveDraftResponse
+	(*ExportDraftResponse)(nil),        // 47: waystone.v1.ExportDraftResponse
+	(*UploadContentResponse)(nil),      // 48: waystone.v1.UploadContentResponse
+	(*ImportDraftResponse)(nil),        // 49: waystone.v1.ImportDraftResponse
+	(*ListDocumentsResponse)(nil),      // 50: waystone.v1.ListDocumentsResponse
+	(*GetDocumentResponse)(nil),        // 51: waystone.v1.GetDocumentResponse
+	(*CreateDocumentResponse)(nil),     // 52: waystone.v1.CreateDocumentResponse
+	(*UpdateDocumentResponse)(nil),     // 53: waystone.v1.UpdateDocumentResponse
+	(*DeleteDocumentResponse)(nil),     // 54: waystone.v1.DeleteDocumentResponse
+	(*RevertDocumentResponse)(nil),     // 55: waystone.v1.RevertDocumentResponse
+	(*PatchDocumentsResponse)(nil),     // 56: waystone.v1.PatchDocumentsResponse
+	(*DuplicateDocumentsResponse)(nil), // 57: waystone.v1.DuplicateDocumentsResponse
+	(*RenameDocumentResponse)(nil),     // 58: waystone.v1.RenameDocumentResponse
+	(*ListUsesResponse)(nil),           // 59: waystone.v1.ListUsesResponse
+	(*ListRevisionsResponse)(nil),      // 60: waystone.v1.ListRevisionsResponse
+	(*UndoChangeResponse)(nil),         // 61: waystone.v1.UndoChangeResponse
+	(*ExportSheetResponse)(nil),        // 62: waystone.v1.ExportSheetResponse
+	(*ImportSheetResponse)(nil),        // 63: waystone.v1.ImportSheetResponse
+	(*ListLanguagesResponse)(nil),      // 64: waystone.v1.ListLanguagesResponse
+	(*ListTextsResponse)(nil),          // 65: waystone.v1.ListTextsResponse
+	(*ExportTranslationsResponse)(nil), // 66: waystone.v1.ExportTranslationsResponse
+	(*ImportTranslationsResponse)(nil), // 67: waystone.v1.ImportTranslationsResponse
+	(*ListAssetsResponse)(nil),         // 68: waystone.v1.ListAssetsResponse
+	(*UploadAssetResponse)(nil),        // 69: waystone.v1.UploadAssetResponse
+	(*DeleteAssetResponse)(nil),        // 70: waystone.v1.DeleteAssetResponse
+	(*ListDifferencesResponse)(nil),    // 71: waystone.v1.ListDifferencesResponse
+	(*PublishDraftResponse)(nil),       // 72: waystone.v1.PublishDraftResponse
+	(*CancelScheduleResponse)(nil),     // 73: waystone.v1.CancelScheduleResponse
+	(*ListReleasesResponse)(nil),       // 74: waystone.v1.ListReleasesResponse
+	(*RollBackReleaseResponse)(nil),    // 75: waystone.v1.RollBackReleaseResponse
 }
 var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.AuthoringService.CreatePack:input_type -> waystone.v1.CreatePackRequest
@@ -155,74 +159,76 @@ var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	5,  // 5: waystone.v1.AuthoringService.CreateDraft:input_type -> waystone.v1.CreateDraftRequest
 	6,  // 6: waystone.v1.AuthoringService.DeleteDraft:input_type -> waystone.v1.DeleteDraftRequest
 	7,  // 7: waystone.v1.AuthoringService.ValidateDraft:input_type -> waystone.v1.ValidateDraftRequest
-	8,  // 8: waystone.v1.AuthoringService.ExportDraft:input_type -> waystone.v1.ExportDraftRequest
-	9,  // 9: waystone.v1.AuthoringService.UploadContent:input_type -> waystone.v1.UploadContentRequest
-	10, // 10: waystone.v1.AuthoringService.ImportDraft:input_type -> waystone.v1.ImportDraftRequest
-	11, // 11: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
-	12, // 12: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
-	13, // 13: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
-	14, // 14: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
-	15, // 15: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
-	16, // 16: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
-	17, // 17: waystone.v1.AuthoringService.PatchDocuments:input_type -> waystone.v1.PatchDocumentsRequest
-	18, // 18: waystone.v1.AuthoringService.DuplicateDocuments:input_type -> waystone.v1.DuplicateDocumentsRequest
-	19, // 19: waystone.v1.AuthoringService.RenameDocument:input_type -> waystone.v1.RenameDocumentRequest
-	20, // 20: waystone.v1.AuthoringService.ListUses:input_type -> waystone.v1.ListUsesRequest
-	21, // 21: waystone.v1.AuthoringService.ListRevisions:input_type -> waystone.v1.ListRevisionsRequest
-	22, // 22: waystone.v1.AuthoringService.UndoChange:input_type -> waystone.v1.UndoChangeRequest
-	23, // 23: waystone.v1.AuthoringService.ExportSheet:input_type -> waystone.v1.ExportSheetRequest
-	24, // 24: waystone.v1.AuthoringService.ImportSheet:input_type -> waystone.v1.ImportSheetRequest
-	25, // 25: waystone.v1.AuthoringService.ListLanguages:input_type -> waystone.v1.ListLanguagesRequest
-	26, // 26: waystone.v1.AuthoringService.ListTexts:input_type -> waystone.v1.ListTextsRequest
-	27, // 27: waystone.v1.AuthoringService.ExportTranslations:input_type -> waystone.v1.ExportTranslationsRequest
-	28, // 28: waystone.v1.AuthoringService.ImportTranslations:input_type -> waystone.v1.ImportTranslationsRequest
-	29, // 29: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
-	30, // 30: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
-	31, // 31: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
-	32, // 32: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
-	33, // 33: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
-	34, // 34: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
-	35, // 35: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
-	36, // 36: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
-	37, // 37: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
-	38, // 38: waystone.v1.AuthoringService.ListTemplates:output_type -> waystone.v1.ListTemplatesResponse
-	39, // 39: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
-	40, // 40: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
-	41, // 41: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
-	42, // 42: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
-	43, // 43: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
-	44, // 44: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
-	45, // 45: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
-	46, // 46: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
-	47, // 47: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
-	48, // 48: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
-	49, // 49: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
-	50, // 50: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
-	51, // 51: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
-	52, // 52: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
-	53, // 53: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
-	54, // 54: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
-	55, // 55: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
-	56, // 56: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
-	57, // 57: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
-	58, // 58: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
-	59, // 59: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
-	60, // 60: waystone.v1.AuthoringService.ExportSheet:output_type -> waystone.v1.ExportSheetResponse
-	61, // 61: waystone.v1.AuthoringService.ImportSheet:output_type -> waystone.v1.ImportSheetResponse
-	62, // 62: waystone.v1.AuthoringService.ListLanguages:output_type -> waystone.v1.ListLanguagesResponse
-	63, // 63: waystone.v1.AuthoringService.ListTexts:output_type -> waystone.v1.ListTextsResponse
-	64, // 64: waystone.v1.AuthoringService.ExportTranslations:output_type -> waystone.v1.ExportTranslationsResponse
-	65, // 65: waystone.v1.AuthoringService.ImportTranslations:output_type -> waystone.v1.ImportTranslationsResponse
-	66, // 66: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
-	67, // 67: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
-	68, // 68: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
-	69, // 69: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
-	70, // 70: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
-	71, // 71: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
-	72, // 72: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
-	73, // 73: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
-	37, // [37:74] is the sub-list for method output_type
-	0,  // [0:37] is the sub-list for method input_type
+	8,  // 8: waystone.v1.AuthoringService.SolveDraft:input_type -> waystone.v1.SolveDraftRequest
+	9,  // 9: waystone.v1.AuthoringService.ExportDraft:input_type -> waystone.v1.ExportDraftRequest
+	10, // 10: waystone.v1.AuthoringService.UploadContent:input_type -> waystone.v1.UploadContentRequest
+	11, // 11: waystone.v1.AuthoringService.ImportDraft:input_type -> waystone.v1.ImportDraftRequest
+	12, // 12: waystone.v1.AuthoringService.ListDocuments:input_type -> waystone.v1.ListDocumentsRequest
+	13, // 13: waystone.v1.AuthoringService.GetDocument:input_type -> waystone.v1.GetDocumentRequest
+	14, // 14: waystone.v1.AuthoringService.CreateDocument:input_type -> waystone.v1.CreateDocumentRequest
+	15, // 15: waystone.v1.AuthoringService.UpdateDocument:input_type -> waystone.v1.UpdateDocumentRequest
+	16, // 16: waystone.v1.AuthoringService.DeleteDocument:input_type -> waystone.v1.DeleteDocumentRequest
+	17, // 17: waystone.v1.AuthoringService.RevertDocument:input_type -> waystone.v1.RevertDocumentRequest
+	18, // 18: waystone.v1.AuthoringService.PatchDocuments:input_type -> waystone.v1.PatchDocumentsRequest
+	19, // 19: waystone.v1.AuthoringService.DuplicateDocuments:input_type -> waystone.v1.DuplicateDocumentsRequest
+	20, // 20: waystone.v1.AuthoringService.RenameDocument:input_type -> waystone.v1.RenameDocumentRequest
+	21, // 21: waystone.v1.AuthoringService.ListUses:input_type -> waystone.v1.ListUsesRequest
+	22, // 22: waystone.v1.AuthoringService.ListRevisions:input_type -> waystone.v1.ListRevisionsRequest
+	23, // 23: waystone.v1.AuthoringService.UndoChange:input_type -> waystone.v1.UndoChangeRequest
+	24, // 24: waystone.v1.AuthoringService.ExportSheet:input_type -> waystone.v1.ExportSheetRequest
+	25, // 25: waystone.v1.AuthoringService.ImportSheet:input_type -> waystone.v1.ImportSheetRequest
+	26, // 26: waystone.v1.AuthoringService.ListLanguages:input_type -> waystone.v1.ListLanguagesRequest
+	27, // 27: waystone.v1.AuthoringService.ListTexts:input_type -> waystone.v1.ListTextsRequest
+	28, // 28: waystone.v1.AuthoringService.ExportTranslations:input_type -> waystone.v1.ExportTranslationsRequest
+	29, // 29: waystone.v1.AuthoringService.ImportTranslations:input_type -> waystone.v1.ImportTranslationsRequest
+	30, // 30: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
+	31, // 31: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
+	32, // 32: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
+	33, // 33: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
+	34, // 34: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
+	35, // 35: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
+	36, // 36: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
+	37, // 37: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
+	38, // 38: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
+	39, // 39: waystone.v1.AuthoringService.ListTemplates:output_type -> waystone.v1.ListTemplatesResponse
+	40, // 40: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
+	41, // 41: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
+	42, // 42: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
+	43, // 43: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
+	44, // 44: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
+	45, // 45: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
+	46, // 46: waystone.v1.AuthoringService.SolveDraft:output_type -> waystone.v1.SolveDraftResponse
+	47, // 47: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
+	48, // 48: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
+	49, // 49: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
+	50, // 50: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
+	51, // 51: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
+	52, // 52: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
+	53, // 53: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
+	54, // 54: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
+	55, // 55: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
+	56, // 56: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
+	57, // 57: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
+	58, // 58: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
+	59, // 59: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
+	60, // 60: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
+	61, // 61: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
+	62, // 62: waystone.v1.AuthoringService.ExportSheet:output_type -> waystone.v1.ExportSheetResponse
+	63, // 63: waystone.v1.AuthoringService.ImportSheet:output_type -> waystone.v1.ImportSheetResponse
+	64, // 64: waystone.v1.AuthoringService.ListLanguages:output_type -> waystone.v1.ListLanguagesResponse
+	65, // 65: waystone.v1.AuthoringService.ListTexts:output_type -> waystone.v1.ListTextsResponse
+	66, // 66: waystone.v1.AuthoringService.ExportTranslations:output_type -> waystone.v1.ExportTranslationsResponse
+	67, // 67: waystone.v1.AuthoringService.ImportTranslations:output_type -> waystone.v1.ImportTranslationsResponse
+	68, // 68: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
+	69, // 69: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
+	70, // 70: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
+	71, // 71: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
+	72, // 72: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
+	73, // 73: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
+	74, // 74: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
+	75, // 75: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
+	38, // [38:76] is the sub-list for method output_type
+	0,  // [0:38] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name

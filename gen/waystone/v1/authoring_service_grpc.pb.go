@@ -27,6 +27,7 @@ const (
 	AuthoringService_CreateDraft_FullMethodName        = "/waystone.v1.AuthoringService/CreateDraft"
 	AuthoringService_DeleteDraft_FullMethodName        = "/waystone.v1.AuthoringService/DeleteDraft"
 	AuthoringService_ValidateDraft_FullMethodName      = "/waystone.v1.AuthoringService/ValidateDraft"
+	AuthoringService_SolveDraft_FullMethodName         = "/waystone.v1.AuthoringService/SolveDraft"
 	AuthoringService_ExportDraft_FullMethodName        = "/waystone.v1.AuthoringService/ExportDraft"
 	AuthoringService_UploadContent_FullMethodName      = "/waystone.v1.AuthoringService/UploadContent"
 	AuthoringService_ImportDraft_FullMethodName        = "/waystone.v1.AuthoringService/ImportDraft"
@@ -82,6 +83,8 @@ type AuthoringServiceClient interface {
 	DeleteDraft(ctx context.Context, in *DeleteDraftRequest, opts ...grpc.CallOption) (*DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(ctx context.Context, in *ValidateDraftRequest, opts ...grpc.CallOption) (*ValidateDraftResponse, error)
+	// SolveDraft is ValidateDraft with reports of the solver's progress. Hanging up stops it.
+	SolveDraft(ctx context.Context, in *SolveDraftRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[SolveDraftResponse], error)
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(ctx context.Context, in *ExportDraftRequest, opts ...grpc.CallOption) (*ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -238,6 +241,25 @@ func (c *authoringServiceClient) ValidateDraft(ctx context.Context, in *Validate
 	}
 	return out, nil
 }
+
+func (c *authoringServiceClient) SolveDraft(ctx context.Context, in *SolveDraftRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[SolveDraftResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AuthoringService_ServiceDesc.Streams[0], AuthoringService_SolveDraft_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[SolveDraftRequest, SolveDraftResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AuthoringService_SolveDraftClient = grpc.ServerStreamingClient[SolveDraftResponse]
 
 func (c *authoringServiceClient) ExportDraft(ctx context.Context, in *ExportDraftRequest, opts ...grpc.CallOption) (*ExportDraftResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -553,6 +575,8 @@ type AuthoringServiceServer interface {
 	DeleteDraft(context.Context, *DeleteDraftRequest) (*DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(context.Context, *ValidateDraftRequest) (*ValidateDraftResponse, error)
+	// SolveDraft is ValidateDraft with reports of the solver's progress. Hanging up stops it.
+	SolveDraft(*SolveDraftRequest, grpc.ServerStreamingServer[SolveDraftResponse]) error
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(context.Context, *ExportDraftRequest) (*ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -653,6 +677,9 @@ func (UnimplementedAuthoringServiceServer) DeleteDraft(context.Context, *DeleteD
 }
 func (UnimplementedAuthoringServiceServer) ValidateDraft(context.Context, *ValidateDraftRequest) (*ValidateDraftResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ValidateDraft not implemented")
+}
+func (UnimplementedAuthoringServiceServer) SolveDraft(*SolveDraftRequest, grpc.ServerStreamingServer[SolveDraftResponse]) error {
+	return status.Error(codes.Unimplemented, "method SolveDraft not implemented")
 }
 func (UnimplementedAuthoringServiceServer) ExportDraft(context.Context, *ExportDraftRequest) (*ExportDraftResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ExportDraft not implemented")
@@ -905,6 +932,17 @@ func _AuthoringService_ValidateDraft_Handler(srv interface{}, ctx context.Contex
 	}
 	return interceptor(ctx, in, info, handler)
 }
+
+func _AuthoringService_SolveDraft_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(SolveDraftRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(AuthoringServiceServer).SolveDraft(m, &grpc.GenericServerStream[SolveDraftRequest, SolveDraftResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AuthoringService_SolveDraftServer = grpc.ServerStreamingServer[SolveDraftResponse]
 
 func _AuthoringService_ExportDraft_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ExportDraftRequest)
@@ -1584,6 +1622,12 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AuthoringService_RollBackRelease_Handler,
 		},
 	},
-	Streams:  []grpc.StreamDesc{},
+	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "SolveDraft",
+			Handler:       _AuthoringService_SolveDraft_Handler,
+			ServerStreams: true,
+		},
+	},
 	Metadata: "waystone/v1/authoring_service.proto",
 }

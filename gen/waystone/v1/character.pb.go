@@ -41,6 +41,8 @@ type Character struct {
 	Overworld *Wanderer `protobuf:"bytes,8,opt,name=overworld,proto3" json:"overworld,omitempty"`
 	// Set if the pack has runs. RunService has the run itself.
 	Run *Climber `protobuf:"bytes,9,opt,name=run,proto3" json:"run,omitempty"`
+	// Set if the pack has a story.
+	Scenes *Adventurer `protobuf:"bytes,10,opt,name=scenes,proto3" json:"scenes,omitempty"`
 	// How many parcels wait in its inbox. See InboxService.
 	InboxSize int32 `protobuf:"varint,13,opt,name=inbox_size,json=inboxSize,proto3" json:"inbox_size,omitempty"`
 	// It plays a draft, in a world of its own. See PreviewService.
@@ -144,6 +146,13 @@ func (x *Character) GetRun() *Climber {
 	return nil
 }
 
+func (x *Character) GetScenes() *Adventurer {
+	if x != nil {
+		return x.Scenes
+	}
+	return nil
+}
+
 func (x *Character) GetInboxSize() int32 {
 	if x != nil {
 		return x.InboxSize
@@ -231,7 +240,7 @@ var File_waystone_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\"\xad\x03\n" +
+	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\x1a\x1cwaystone/v1/scene_view.proto\"\xde\x03\n" +
 	"\tCharacter\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
@@ -242,7 +251,9 @@ const file_waystone_v1_character_proto_rawDesc = "" +
 	"serverTime\x12'\n" +
 	"\x05realm\x18\a \x01(\v2\x11.waystone.v1.HeroR\x05realm\x123\n" +
 	"\toverworld\x18\b \x01(\v2\x15.waystone.v1.WandererR\toverworld\x12&\n" +
-	"\x03run\x18\t \x01(\v2\x14.waystone.v1.ClimberR\x03run\x12\x1d\n" +
+	"\x03run\x18\t \x01(\v2\x14.waystone.v1.ClimberR\x03run\x12/\n" +
+	"\x06scenes\x18\n" +
+	" \x01(\v2\x17.waystone.v1.AdventurerR\x06scenes\x12\x1d\n" +
 	"\n" +
 	"inbox_size\x18\r \x01(\x05R\tinboxSize\x12\x18\n" +
 	"\apreview\x18\x0e \x01(\bR\apreview\x12*\n" +
@@ -273,19 +284,21 @@ var file_waystone_v1_character_proto_goTypes = []any{
 	(*Hero)(nil),                  // 3: waystone.v1.Hero
 	(*Wanderer)(nil),              // 4: waystone.v1.Wanderer
 	(*Climber)(nil),               // 5: waystone.v1.Climber
+	(*Adventurer)(nil),            // 6: waystone.v1.Adventurer
 }
 var file_waystone_v1_character_proto_depIdxs = []int32{
 	2, // 0: waystone.v1.Character.server_time:type_name -> google.protobuf.Timestamp
 	3, // 1: waystone.v1.Character.realm:type_name -> waystone.v1.Hero
 	4, // 2: waystone.v1.Character.overworld:type_name -> waystone.v1.Wanderer
 	5, // 3: waystone.v1.Character.run:type_name -> waystone.v1.Climber
-	1, // 4: waystone.v1.Character.mods:type_name -> waystone.v1.ActiveMod
-	2, // 5: waystone.v1.ActiveMod.end_time:type_name -> google.protobuf.Timestamp
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	6, // 4: waystone.v1.Character.scenes:type_name -> waystone.v1.Adventurer
+	1, // 5: waystone.v1.Character.mods:type_name -> waystone.v1.ActiveMod
+	2, // 6: waystone.v1.ActiveMod.end_time:type_name -> google.protobuf.Timestamp
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_character_proto_init() }
@@ -296,6 +309,7 @@ func file_waystone_v1_character_proto_init() {
 	file_waystone_v1_overworld_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_run_proto_init()
+	file_waystone_v1_scene_view_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

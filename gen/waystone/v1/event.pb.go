@@ -210,6 +210,10 @@ type Event struct {
 	//	*Event_RunDied
 	//	*Event_TriggerLimitReached
 	//	*Event_RelicLost
+	//	*Event_StoryStarted
+	//	*Event_SceneEntered
+	//	*Event_SceneItemChanged
+	//	*Event_StoryFinished
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -813,6 +817,42 @@ func (x *Event) GetRelicLost() *RelicLost {
 	return nil
 }
 
+func (x *Event) GetStoryStarted() *StoryStarted {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_StoryStarted); ok {
+			return x.StoryStarted
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetSceneEntered() *SceneEntered {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_SceneEntered); ok {
+			return x.SceneEntered
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetSceneItemChanged() *SceneItemChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_SceneItemChanged); ok {
+			return x.SceneItemChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetStoryFinished() *StoryFinished {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_StoryFinished); ok {
+			return x.StoryFinished
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -1057,6 +1097,22 @@ type Event_RelicLost struct {
 	RelicLost *RelicLost `protobuf:"bytes,117,opt,name=relic_lost,json=relicLost,proto3,oneof"`
 }
 
+type Event_StoryStarted struct {
+	StoryStarted *StoryStarted `protobuf:"bytes,128,opt,name=story_started,json=storyStarted,proto3,oneof"`
+}
+
+type Event_SceneEntered struct {
+	SceneEntered *SceneEntered `protobuf:"bytes,129,opt,name=scene_entered,json=sceneEntered,proto3,oneof"`
+}
+
+type Event_SceneItemChanged struct {
+	SceneItemChanged *SceneItemChanged `protobuf:"bytes,130,opt,name=scene_item_changed,json=sceneItemChanged,proto3,oneof"`
+}
+
+type Event_StoryFinished struct {
+	StoryFinished *StoryFinished `protobuf:"bytes,131,opt,name=story_finished,json=storyFinished,proto3,oneof"`
+}
+
 func (*Event_Renamed) isEvent_Kind() {}
 
 func (*Event_ModsChanged) isEvent_Kind() {}
@@ -1176,6 +1232,14 @@ func (*Event_RunDied) isEvent_Kind() {}
 func (*Event_TriggerLimitReached) isEvent_Kind() {}
 
 func (*Event_RelicLost) isEvent_Kind() {}
+
+func (*Event_StoryStarted) isEvent_Kind() {}
+
+func (*Event_SceneEntered) isEvent_Kind() {}
+
+func (*Event_SceneItemChanged) isEvent_Kind() {}
+
+func (*Event_StoryFinished) isEvent_Kind() {}
 
 // A release changed the id of something that the character holds or has done. Renames that come
 // together happen at once, so two ids may swap.
@@ -2849,7 +2913,7 @@ var File_waystone_v1_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\"\x86\x1d\n" +
+	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\x1a\x1cwaystone/v1/scene_view.proto\"\xa2\x1f\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -2929,7 +2993,11 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\brun_died\x18s \x01(\v2\x14.waystone.v1.RunDiedH\x00R\arunDied\x12V\n" +
 	"\x15trigger_limit_reached\x18t \x01(\v2 .waystone.v1.TriggerLimitReachedH\x00R\x13triggerLimitReached\x127\n" +
 	"\n" +
-	"relic_lost\x18u \x01(\v2\x16.waystone.v1.RelicLostH\x00R\trelicLostB\x06\n" +
+	"relic_lost\x18u \x01(\v2\x16.waystone.v1.RelicLostH\x00R\trelicLost\x12A\n" +
+	"\rstory_started\x18\x80\x01 \x01(\v2\x19.waystone.v1.StoryStartedH\x00R\fstoryStarted\x12A\n" +
+	"\rscene_entered\x18\x81\x01 \x01(\v2\x19.waystone.v1.SceneEnteredH\x00R\fsceneEntered\x12N\n" +
+	"\x12scene_item_changed\x18\x82\x01 \x01(\v2\x1d.waystone.v1.SceneItemChangedH\x00R\x10sceneItemChanged\x12D\n" +
+	"\x0estory_finished\x18\x83\x01 \x01(\v2\x1a.waystone.v1.StoryFinishedH\x00R\rstoryFinishedB\x06\n" +
 	"\x04kind\"W\n" +
 	"\aRenamed\x12\x1e\n" +
 	"\n" +
@@ -3151,9 +3219,13 @@ var file_waystone_v1_event_proto_goTypes = []any{
 	(*RunDied)(nil),               // 62: waystone.v1.RunDied
 	(*TriggerLimitReached)(nil),   // 63: waystone.v1.TriggerLimitReached
 	(*RelicLost)(nil),             // 64: waystone.v1.RelicLost
-	(Move)(0),                     // 65: waystone.v1.Move
-	(Cause)(0),                    // 66: waystone.v1.Cause
-	(v1.Slot)(0),                  // 67: waystone.content.v1.Slot
+	(*StoryStarted)(nil),          // 65: waystone.v1.StoryStarted
+	(*SceneEntered)(nil),          // 66: waystone.v1.SceneEntered
+	(*SceneItemChanged)(nil),      // 67: waystone.v1.SceneItemChanged
+	(*StoryFinished)(nil),         // 68: waystone.v1.StoryFinished
+	(Move)(0),                     // 69: waystone.v1.Move
+	(Cause)(0),                    // 70: waystone.v1.Cause
+	(v1.Slot)(0),                  // 71: waystone.content.v1.Slot
 }
 var file_waystone_v1_event_proto_depIdxs = []int32{
 	31, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
@@ -3217,24 +3289,28 @@ var file_waystone_v1_event_proto_depIdxs = []int32{
 	62, // 58: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
 	63, // 59: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
 	64, // 60: waystone.v1.Event.relic_lost:type_name -> waystone.v1.RelicLost
-	10, // 61: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
-	65, // 62: waystone.v1.Acted.move:type_name -> waystone.v1.Move
-	10, // 63: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
-	10, // 64: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
-	10, // 65: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
-	10, // 66: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
-	10, // 67: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
-	0,  // 68: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
-	66, // 69: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
-	67, // 70: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
-	66, // 71: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
-	1,  // 72: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
-	31, // 73: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
-	74, // [74:74] is the sub-list for method output_type
-	74, // [74:74] is the sub-list for method input_type
-	74, // [74:74] is the sub-list for extension type_name
-	74, // [74:74] is the sub-list for extension extendee
-	0,  // [0:74] is the sub-list for field type_name
+	65, // 61: waystone.v1.Event.story_started:type_name -> waystone.v1.StoryStarted
+	66, // 62: waystone.v1.Event.scene_entered:type_name -> waystone.v1.SceneEntered
+	67, // 63: waystone.v1.Event.scene_item_changed:type_name -> waystone.v1.SceneItemChanged
+	68, // 64: waystone.v1.Event.story_finished:type_name -> waystone.v1.StoryFinished
+	10, // 65: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
+	69, // 66: waystone.v1.Acted.move:type_name -> waystone.v1.Move
+	10, // 67: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
+	10, // 68: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
+	10, // 69: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
+	10, // 70: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
+	10, // 71: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
+	0,  // 72: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
+	70, // 73: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
+	71, // 74: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
+	70, // 75: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
+	1,  // 76: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
+	31, // 77: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
+	78, // [78:78] is the sub-list for method output_type
+	78, // [78:78] is the sub-list for method input_type
+	78, // [78:78] is the sub-list for extension type_name
+	78, // [78:78] is the sub-list for extension extendee
+	0,  // [0:78] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_event_proto_init() }
@@ -3247,6 +3323,7 @@ func file_waystone_v1_event_proto_init() {
 	file_waystone_v1_overworld_event_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_run_event_proto_init()
+	file_waystone_v1_scene_view_proto_init()
 	file_waystone_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_Renamed)(nil),
 		(*Event_ModsChanged)(nil),
@@ -3308,6 +3385,10 @@ func file_waystone_v1_event_proto_init() {
 		(*Event_RunDied)(nil),
 		(*Event_TriggerLimitReached)(nil),
 		(*Event_RelicLost)(nil),
+		(*Event_StoryStarted)(nil),
+		(*Event_SceneEntered)(nil),
+		(*Event_SceneItemChanged)(nil),
+		(*Event_StoryFinished)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -37,6 +37,7 @@ const (
 	PreviewScreen_PREVIEW_SCREEN_SHOP        PreviewScreen = 5
 	PreviewScreen_PREVIEW_SCREEN_RUN         PreviewScreen = 6
 	PreviewScreen_PREVIEW_SCREEN_OVERWORLD   PreviewScreen = 7
+	PreviewScreen_PREVIEW_SCREEN_STORY       PreviewScreen = 8
 )
 
 // Enum value maps for PreviewScreen.
@@ -50,6 +51,7 @@ var (
 		5: "PREVIEW_SCREEN_SHOP",
 		6: "PREVIEW_SCREEN_RUN",
 		7: "PREVIEW_SCREEN_OVERWORLD",
+		8: "PREVIEW_SCREEN_STORY",
 	}
 	PreviewScreen_value = map[string]int32{
 		"PREVIEW_SCREEN_UNSPECIFIED": 0,
@@ -60,6 +62,7 @@ var (
 		"PREVIEW_SCREEN_SHOP":        5,
 		"PREVIEW_SCREEN_RUN":         6,
 		"PREVIEW_SCREEN_OVERWORLD":   7,
+		"PREVIEW_SCREEN_STORY":       8,
 	}
 )
 
@@ -608,7 +611,7 @@ const file_waystone_v1_preview_proto_rawDesc = "" +
 	"collection\x18\x01 \x01(\tR\n" +
 	"collection\x12\x14\n" +
 	"\x05label\x18\x02 \x01(\tR\x05label\x120\n" +
-	"\tdocuments\x18\x03 \x03(\v2\x12.waystone.v1.NamedR\tdocuments*\xe7\x01\n" +
+	"\tdocuments\x18\x03 \x03(\v2\x12.waystone.v1.NamedR\tdocuments*\x81\x02\n" +
 	"\rPreviewScreen\x12\x1e\n" +
 	"\x1aPREVIEW_SCREEN_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12PREVIEW_SCREEN_MAP\x10\x01\x12\x1c\n" +
@@ -617,7 +620,8 @@ const file_waystone_v1_preview_proto_rawDesc = "" +
 	"\x12PREVIEW_SCREEN_NPC\x10\x04\x12\x17\n" +
 	"\x13PREVIEW_SCREEN_SHOP\x10\x05\x12\x16\n" +
 	"\x12PREVIEW_SCREEN_RUN\x10\x06\x12\x1c\n" +
-	"\x18PREVIEW_SCREEN_OVERWORLD\x10\aB\xab\x01\n" +
+	"\x18PREVIEW_SCREEN_OVERWORLD\x10\a\x12\x18\n" +
+	"\x14PREVIEW_SCREEN_STORY\x10\bB\xab\x01\n" +
 	"\x0fcom.waystone.v1B\fPreviewProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (

@@ -344,7 +344,7 @@ func (x *Hero) GetAttractions() []*Attraction {
 
 type Attraction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Such as "run".
+	// "run" or "scenes".
 	System      string `protobuf:"bytes,1,opt,name=system,proto3" json:"system,omitempty"`
 	Name        string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Description string `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`

@@ -290,6 +290,20 @@ const (
 	Reason_REASON_CANCELLED_BY_TAP Reason = 313
 	// In a preview, the draft has no encounter or event for that room yet.
 	Reason_REASON_ROOM_EMPTY Reason = 314
+	// The character has no playthrough of the story.
+	Reason_REASON_NO_STORY Reason = 600
+	// The action does not belong to the story's mode. The metadata's "mode" names that.
+	Reason_REASON_WRONG_STORY_MODE Reason = 601
+	// The scene has no such hotspot now.
+	Reason_REASON_HOTSPOT_NOT_FOUND Reason = 602
+	// No companion is in that slot.
+	Reason_REASON_SLOT_EMPTY Reason = 603
+	// No remark is on offer, or it has been heard.
+	Reason_REASON_NO_REMARK Reason = 604
+	// The action's steps never finish, so it was rolled back. That is a fault of the pack.
+	Reason_REASON_RUNAWAY_SCRIPT Reason = 605
+	// Only a preview's character may do that.
+	Reason_REASON_PREVIEW_ONLY Reason = 606
 )
 
 // Enum value maps for Reason.
@@ -426,6 +440,13 @@ var (
 		312: "REASON_DECK_FULL",
 		313: "REASON_CANCELLED_BY_TAP",
 		314: "REASON_ROOM_EMPTY",
+		600: "REASON_NO_STORY",
+		601: "REASON_WRONG_STORY_MODE",
+		602: "REASON_HOTSPOT_NOT_FOUND",
+		603: "REASON_SLOT_EMPTY",
+		604: "REASON_NO_REMARK",
+		605: "REASON_RUNAWAY_SCRIPT",
+		606: "REASON_PREVIEW_ONLY",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":             0,
@@ -559,6 +580,13 @@ var (
 		"REASON_DECK_FULL":               312,
 		"REASON_CANCELLED_BY_TAP":        313,
 		"REASON_ROOM_EMPTY":              314,
+		"REASON_NO_STORY":                600,
+		"REASON_WRONG_STORY_MODE":        601,
+		"REASON_HOTSPOT_NOT_FOUND":       602,
+		"REASON_SLOT_EMPTY":              603,
+		"REASON_NO_REMARK":               604,
+		"REASON_RUNAWAY_SCRIPT":          605,
+		"REASON_PREVIEW_ONLY":            606,
 	}
 )
 
@@ -612,7 +640,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xc61\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xa14\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -744,7 +772,14 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x12REASON_RELIC_OWNED\x10\xb7\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
 	"\x10REASON_DECK_FULL\x10\xb8\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
 	"\x17REASON_CANCELLED_BY_TAP\x10\xb9\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
-	"\x11REASON_ROOM_EMPTY\x10\xba\x02\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
+	"\x11REASON_ROOM_EMPTY\x10\xba\x02\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
+	"\x0fREASON_NO_STORY\x10\xd8\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x125\n" +
+	"\x17REASON_WRONG_STORY_MODE\x10\xd9\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
+	"\x18REASON_HOTSPOT_NOT_FOUND\x10\xda\x04\x1a\r\x82\x80\x19\tnot_found\x12/\n" +
+	"\x11REASON_SLOT_EMPTY\x10\xdb\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
+	"\x10REASON_NO_REMARK\x10\xdc\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
+	"\x15REASON_RUNAWAY_SCRIPT\x10\xdd\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
+	"\x13REASON_PREVIEW_ONLY\x10\xde\x04\x1a\x15\x82\x80\x19\x11permission_denied:7\n" +
 	"\x04code\x12!.google.protobuf.EnumValueOptions\x18\x80\x90\x03 \x01(\tR\x04codeB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vReasonProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

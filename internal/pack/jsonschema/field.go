@@ -58,7 +58,10 @@ func (g generator) bare(f *schema.Field) node {
 		if list.GetUnique() {
 			n["uniqueItems"] = true
 		}
-		return bounded(n, "Items", list.GetMinItems(), list.GetMaxItems())
+		if n = bounded(n, "Items", list.GetMinItems(), list.GetMaxItems()); f.GetOneOrMany() {
+			return node{"anyOf": []node{n, g.value(f, list.GetItems())}}
+		}
+		return n
 	default:
 		return g.value(f, f.Rules)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
@@ -33,18 +34,22 @@ type Field struct {
 	numbers map[string]protoreflect.EnumNumber
 }
 
-func (s *Schema) field(fd protoreflect.FieldDescriptor) *Field {
+func (s *Schema) field(system string, fd protoreflect.FieldDescriptor) *Field {
 	f := &Field{
 		FieldTraits: option[*contentv1.FieldTraits](fd, contentv1.E_Field),
 		Rules:       option[*validate.FieldRules](fd, validate.E_Field),
 		Desc:        fd,
 		Value:       fd,
 	}
+	if strings.HasPrefix(f.GetOtherRef(), system+"/") {
+		f.FieldTraits, f.Rules = proto.CloneOf(f.FieldTraits), nil
+		f.Ref = f.GetOtherRef()
+	}
 	if fd.IsMap() {
 		f.Value = fd.MapValue()
 	}
 	if md := f.Value.Message(); md != nil && !f.Custom() && !f.Freeform() {
-		f.Message = s.message(md)
+		f.Message = s.message(system, md)
 	}
 	if enum := f.Value.Enum(); enum != nil {
 		f.numbers, f.Phrases = map[string]protoreflect.EnumNumber{}, map[string]string{}

@@ -3,6 +3,7 @@
 package schema
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +24,13 @@ type Schema struct {
 	// Collections are in the order of their fields.
 	Collections []*Collection
 
-	messages map[protoreflect.FullName]*Message
+	messages map[messageKey]*Message
+}
+
+// A messageKey has the system too, since a message that systems share can differ between them.
+type messageKey struct {
+	system string
+	name   protoreflect.FullName
 }
 
 // Collection is a kind of document.
@@ -54,7 +61,7 @@ type Message struct {
 // New describes the packs whose decoded form is root. It panics on options that make no sense,
 // which only a change to the protos can cause.
 func New(root protoreflect.MessageType) *Schema {
-	s := &Schema{Root: root, messages: map[protoreflect.FullName]*Message{}}
+	s := &Schema{Root: root, messages: map[messageKey]*Message{}}
 	s.addCollections(root.Descriptor(), nil)
 	return s
 }
@@ -68,22 +75,29 @@ func (s *Schema) addCollections(md protoreflect.MessageDescriptor, via []protore
 			s.addCollections(fd.Message(), route)
 			continue
 		}
-		c := &Collection{CollectionTraits: traits, Single: !fd.IsList(), Message: s.message(fd.Message()), route: route}
+		c := &Collection{CollectionTraits: traits, Single: !fd.IsList(), route: route}
 		if len(via) > 0 {
 			c.System = string(via[0].Name())
 		}
+		c.Message = s.message(c.System, fd.Message())
 		s.Collections = append(s.Collections, c)
 	}
 }
 
-func (s *Schema) message(md protoreflect.MessageDescriptor) *Message {
-	if m := s.messages[md.FullName()]; m != nil {
+func (s *Schema) message(system string, md protoreflect.MessageDescriptor) *Message {
+	key := messageKey{system, md.FullName()}
+	if m := s.messages[key]; m != nil {
 		return m
 	}
 	m := &Message{Desc: md, Shape: option[contentv1.Shape](md, contentv1.E_Shape), Sentence: option[string](md, contentv1.E_Sentence), byKey: map[string]*Field{}}
-	s.messages[md.FullName()] = m // Before its fields, which may lead back to it.
+	s.messages[key] = m // Before its fields, which may lead back to it.
 	for i := range md.Fields().Len() {
-		f := s.field(md.Fields().Get(i))
+		fd := md.Fields().Get(i)
+		if only := option[*contentv1.FieldTraits](fd, contentv1.E_Field).GetOnly(); only != "" && only != system {
+			m.Sentence = regexp.MustCompile(`\{`+string(fd.Name())+`\}[^{]*`).ReplaceAllString(m.Sentence, "")
+			continue
+		}
+		f := s.field(system, fd)
 		m.Fields = append(m.Fields, f)
 		m.byKey[f.Key()], m.byKey[string(f.Desc.Name())] = f, f
 	}

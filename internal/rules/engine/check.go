@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/proto"
+
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 )
 
 // A Check is a kind of fault that a system looks for. The authors' manual lists them all.
@@ -78,6 +80,8 @@ type Inspector interface {
 	Sound(places ...Place) bool
 	// Whole reports whether all the files of a collection, such as "realm/routes", were read.
 	Whole(collection string) bool
+	// Measure returns the size of a picture, or nil if it is missing or out of reach.
+	Measure(path string) (*contentv1.Size, error)
 	// Coherent reports whether no error so far keeps the content from being played as its author meant.
 	Coherent() bool
 }

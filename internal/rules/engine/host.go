@@ -15,10 +15,10 @@ type Host interface {
 	Dismiss(t *Turn, system string, ending Ending)
 }
 
-// An Ending is one way in which hosted play can end.
+// An Ending is one way in which hosted play can end. A story's are the ids of its own, or "" if it was abandoned.
 type Ending string
 
-// The endings that any play can have.
+// The endings that a run can have.
 const (
 	Won       Ending = "won"
 	Lost      Ending = "lost"

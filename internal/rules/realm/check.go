@@ -20,10 +20,11 @@ var (
 	rankOrder   = checks.Error("rank-order", "Ranks do not run from the lowest threshold to the highest.")
 	noRegion    = checks.Error("no-region", "An exchange pays reputation, but neither the NPC nor their location has a region.")
 	noRun       = checks.Error("no-run", "A location hosts a run, but the pack has none.")
+	noStory     = checks.Error("no-story", "A location hosts a story, but the pack has none.")
 	phaseOrder  = checks.Error("phase-order", "A monster's phases do not run from the highest share of HP to the lowest.")
 	routeLoop   = checks.Error("route-loop", "A route ends where it starts.")
 	unreachable = checks.Unfinished("unreachable-location", "No chain of routes leads from the start to a location.")
-	impossible  = checks.Unfinished("impossible", "A quest, a route, an offer or a hosted run needs something that no hero can get.")
+	impossible  = checks.Unfinished("impossible", "A quest, a route, an offer or hosted play needs something that no hero can get.")
 	questCycle  = checks.Unfinished("quest-cycle", "Quests wait for each other in a circle.")
 	moneyLoop   = checks.Unfinished("money-loop", "Some round of buying, selling and exchanging gains coin or standing, and can be repeated without end.")
 
@@ -74,6 +75,9 @@ func (g *game) checkHosting(in engine.Inspector) {
 	for _, l := range g.source.GetLocations() {
 		if l.GetRun() != nil && g.runs == nil && in.Whole("run/settings") {
 			in.Report(noRun, engine.At(l, "run"), "this location hosts a run, but the pack has none", "add the files of one under run/, or remove this")
+		}
+		if l.GetStory() != nil && !g.hasStory && in.Whole("scenes/settings") {
+			in.Report(noStory, engine.At(l, "story"), "this location hosts a story, but the pack has none", "add the files of one under scenes/, or remove this")
 		}
 	}
 	if g.runs.GetAutoStart() && !g.hostsRun && in.Coherent() {

@@ -15,6 +15,8 @@ type game struct {
 	// runs is nil if the pack has none, and hostsRun says that a location offers them.
 	runs     *contentv1.RunSettings
 	hostsRun bool
+	// hasStory and hostsStory say the same of a story.
+	hasStory, hostsStory bool
 
 	locations  map[string]*location
 	encounters map[string]*encounter
@@ -134,7 +136,7 @@ func compile(pack *contentv1.Pack) engine.Game {
 	if src.GetSettings() == nil {
 		return nil
 	}
-	g := &game{source: src, runs: pack.GetRun().GetSettings()}
+	g := &game{source: src, runs: pack.GetRun().GetSettings(), hasStory: pack.GetScenes() != nil}
 	g.statuses = engine.Index(src.GetStatuses(), func(s *contentv1.Status) *status {
 		return &status{s, statsOf(s.GetStats()), ratio.Of(s.GetDamageTakenMultiplier())}
 	})
@@ -161,6 +163,7 @@ func compile(pack *contentv1.Pack) engine.Game {
 	})
 	g.locations = engine.Index(src.GetLocations(), func(l *contentv1.Location) *location {
 		g.hostsRun = g.hostsRun || l.GetRun() != nil
+		g.hostsStory = g.hostsStory || l.GetStory() != nil
 		return &location{Location: l, regeneration: ratio.Of(l.GetRegenerationMultiplier()), pool: g.compilePool(l.GetEncounters())}
 	})
 	for _, route := range src.GetRoutes() {

@@ -108,6 +108,10 @@ func (g *game) scripts() (all script.List) {
 		all.Do(l.GetRun().GetOnWon(), engine.At(l), "run", "on_won")
 		all.Do(l.GetRun().GetOnLost(), engine.At(l), "run", "on_lost")
 		all.Do(l.GetRun().GetOnAbandoned(), engine.At(l), "run", "on_abandoned")
+		all.When(l.GetStory().GetCondition(), engine.At(l), "story", "condition")
+		for i, reward := range l.GetStory().GetRewards() {
+			all.Do(reward.GetEffects(), engine.At(l), "story", "rewards", i, "effects")
+		}
 	}
 	for _, r := range src.GetRoutes() {
 		pool(engine.At(r, "ambushes"), r.GetAmbushes())

@@ -154,6 +154,13 @@ func (r *reach) addLocation(l *location) {
 			r.addEffects(s, effects, "")
 		}
 	}
+	if hosted := l.GetStory(); hosted != nil {
+		s := r.add(fmt.Sprintf("the story at %q", l.GetId()), 1, slices.Concat(here, r.needsOf(hosted.GetCondition(), engine.At(l.Location, "story", "condition")))...)
+		s.failure, s.context = "can never be started", 1
+		for _, reward := range hosted.GetRewards() {
+			r.addEffects(s, reward.GetEffects(), "")
+		}
+	}
 	for _, leg := range l.legs {
 		s := r.add(fmt.Sprintf("the route %q", leg.GetId()), endless, slices.Concat(here, r.needsOf(leg.GetCondition(), engine.At(leg.Route, "condition")))...)
 		s.failure, s.context = "can never open", 1

@@ -25,6 +25,7 @@ func rename(c *statev1.Character, now engine.Renamer) {
 	h.Location, h.LastSafeLocation, h.TalkingTo = places(h.GetLocation()), places(h.GetLastSafeLocation()), npcs(h.GetTalkingTo())
 	sorted.Map(&h.Visited, places)
 	sorted.Map(&h.Rumored, places)
+	sorted.Map(&h.Rewarded, path(places, itself))
 	sorted.Map(&h.Cleared, encounters)
 	sorted.Map(&h.Done, quests)
 	for _, offer := range h.GetHunt().GetOffers() {

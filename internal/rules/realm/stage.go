@@ -149,8 +149,8 @@ func (h hero) stageHolding(document proto.Message) *pb.PreviewOpening {
 
 func (g *game) Usher(t *engine.Turn, system string) {
 	h := g.hero(t)
-	venue := engine.First(g.source.GetLocations(), func(l *contentv1.Location) bool { return l.GetRun() != nil })
-	h.fulfil(venue.GetRun().GetCondition())
+	venue := engine.First(g.source.GetLocations(), func(l *contentv1.Location) bool { return attractionOf(l, system) != nil })
+	h.fulfil(attractionOf(venue, system).GetCondition())
 	h.goTo(venue.GetId())
 	h.GuestOf = system
 }

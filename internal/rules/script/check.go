@@ -46,8 +46,8 @@ func (c Checker) Flow(in engine.Inspector, scripts List) {
 	}
 }
 
-// Dialog checks that a dialogue's nodes and choices hang together.
-func (c Checker) Dialog(in engine.Inspector, d *Dialog) {
+// Dialog checks that a dialogue's nodes and choices hang together, with the scripts that it calls.
+func (c Checker) Dialog(in engine.Inspector, d *Dialog, called ...Script) {
 	nodes := engine.At(d.Dialog, "nodes")
 	Distinct(c, in, nodes, d.GetNodes(), "id", (*contentv1.DialogNode).GetId)
 	whole := len(d.nodes) == len(d.GetNodes())
@@ -68,10 +68,8 @@ func (c Checker) Dialog(in engine.Inspector, d *Dialog) {
 	aim(engine.At(d.Dialog, "start"), d.GetStart())
 	var scripts List
 	scripts.Dialog(d.Dialog)
-	for _, s := range scripts {
-		for at, e := range s.Effects() {
-			aim(at.To("goto_node"), e.GetGotoNode())
-		}
+	for at, e := range append(scripts, called...).Effects() {
+		aim(at.To("goto_node"), e.GetGotoNode())
 	}
 	for i, node := range d.GetNodes() {
 		if !targets[node.GetId()] && whole && in.Sound(nodes) {

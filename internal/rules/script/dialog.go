@@ -81,8 +81,8 @@ func (r Runner) Exhausted(d *Dialog) bool {
 // ErrNoDialog refuses what needs an open dialogue.
 var ErrNoDialog = fault.New(pb.Reason_REASON_NOT_IN_DIALOGUE, "no dialogue is open")
 
-// Pick checks a choice of the open dialogue, and returns the function that makes it.
-func (r Runner) Pick(d *Dialog, choiceID string) (func(), error) {
+// Choice returns one that can be picked in the open dialogue.
+func (r Runner) Choice(d *Dialog, choiceID string) (*contentv1.Choice, error) {
 	if r.Story.GetDialog() == "" {
 		return nil, ErrNoDialog
 	}
@@ -94,23 +94,37 @@ func (r Runner) Pick(d *Dialog, choiceID string) (func(), error) {
 	case options[i].Spent:
 		return nil, fault.New(pb.Reason_REASON_CHOICE_SPENT, `"{choice}" has been picked before`, "choice", choiceID)
 	}
-	return func() { r.answer(d, options[i].Choice) }, nil
+	return options[i].Choice, nil
 }
 
-// answer runs a choice's steps. Of those that leave the node, the last counts.
-func (r Runner) answer(d *Dialog, choice *contentv1.Choice) {
+// Pick checks a choice, and returns the function that makes it and runs its steps. Of those that
+// leave the node, the last counts.
+func (r Runner) Pick(d *Dialog, choiceID string) (func(), error) {
+	choice, err := r.Choice(d, choiceID)
+	return func() {
+		r.Record(d, choice)
+		var exit *contentv1.Effect
+		r.Trace(choice.GetSteps(), func(e *contentv1.Effect) {
+			if Leaves(e) {
+				exit = e
+			} else {
+				r.Do(e)
+			}
+		})
+		r.Follow(d, exit)
+	}, err
+}
+
+// Record is what picking a choice does before its steps.
+func (r Runner) Record(d *Dialog, choice *contentv1.Choice) {
 	if choice.GetOnce() {
 		sorted.Add(&r.Story.Spent, spentKey(d, r.Story.GetNode(), choice))
 	}
 	r.Host.Answer(choice)
-	var exit *contentv1.Effect
-	r.Trace(choice.GetSteps(), func(e *contentv1.Effect) {
-		if Leaves(e) {
-			exit = e
-		} else {
-			r.apply(e)
-		}
-	})
+}
+
+// Follow is what it does after them: it leaves the node by an effect, unless that is nil.
+func (r Runner) Follow(d *Dialog, exit *contentv1.Effect) {
 	if next := d.Node(exit.GetGotoNode()); next != nil && r.Story.GetDialog() != "" {
 		r.enter(d, next)
 	} else if exit != nil {

@@ -61,7 +61,7 @@ func Compare(c *contentv1.Comparison, value int32) bool {
 
 // Run makes effects in order.
 func (r Runner) Run(effects []*contentv1.Effect) {
-	r.Trace(effects, r.apply)
+	r.Trace(effects, r.Do)
 }
 
 // Trace visits the effects that Run would make, in order, with branches decided as it goes. It
@@ -70,11 +70,7 @@ func (r Runner) Trace(effects []*contentv1.Effect, visit func(*contentv1.Effect)
 	for _, e := range effects {
 		switch kind := e.GetKind().(type) {
 		case *contentv1.Effect_If:
-			taken := kind.If.GetElse()
-			if r.Holds(kind.If.GetCondition()) {
-				taken = kind.If.GetThen()
-			}
-			if !r.Trace(taken, visit) {
+			if !r.Trace(r.Branch(kind.If), visit) {
 				return false
 			}
 		case *contentv1.Effect_RequireItem:
@@ -89,6 +85,14 @@ func (r Runner) Trace(effects []*contentv1.Effect, visit func(*contentv1.Effect)
 	return true
 }
 
+// Branch returns the effects that an "if" leads to now.
+func (r Runner) Branch(b *contentv1.Branch) []*contentv1.Effect {
+	if r.Holds(b.GetCondition()) {
+		return b.GetThen()
+	}
+	return b.GetElse()
+}
+
 // Required returns what a requireItem asks, as a condition, and nil for any other effect.
 func Required(e *contentv1.Effect) *contentv1.Condition {
 	if e.GetRequireItem() == nil {
@@ -97,7 +101,8 @@ func Required(e *contentv1.Effect) *contentv1.Condition {
 	return &contentv1.Condition{Kind: &contentv1.Condition_HasItem{HasItem: e.GetRequireItem()}}
 }
 
-func (r Runner) apply(e *contentv1.Effect) {
+// Do makes one effect that [Runner.Trace] would visit, for a system whose scripts can wait halfway.
+func (r Runner) Do(e *contentv1.Effect) {
 	switch kind := e.GetKind().(type) {
 	case *contentv1.Effect_SetFlag:
 		sorted.Add(&r.Story.Flags, kind.SetFlag)

@@ -58,6 +58,9 @@ func walkEffects(list engine.Place, effects []*contentv1.Effect, yield func(engi
 		if b := e.GetIf(); b != nil && (!walkEffects(at.To("if", "then"), b.GetThen(), yield) || !walkEffects(at.To("if", "else"), b.GetElse(), yield)) {
 			return false
 		}
+		if together := e.GetParallel(); together != nil && !walkEffects(at.To("parallel", "steps"), together.GetSteps(), yield) {
+			return false
+		}
 	}
 	return true
 }
@@ -93,4 +96,24 @@ func walkCondition(at engine.Place, c *contentv1.Condition, yield func(engine.Pl
 		}
 	}
 	return c.GetNot() == nil || walkCondition(at.To("not"), c.GetNot(), yield)
+}
+
+// Effects yields those of every script.
+func (l List) Effects() iter.Seq2[engine.Place, *contentv1.Effect] { return each(l, Script.Effects) }
+
+// Conditions does likewise.
+func (l List) Conditions() iter.Seq2[engine.Place, *contentv1.Condition] {
+	return each(l, Script.Conditions)
+}
+
+func each[V any](l List, parts func(Script) iter.Seq2[engine.Place, V]) iter.Seq2[engine.Place, V] {
+	return func(yield func(engine.Place, V) bool) {
+		for _, s := range l {
+			for at, part := range parts(s) {
+				if !yield(at, part) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/overworld"
 	"github.com/waystone-games/waystone/internal/rules/realm"
 	"github.com/waystone-games/waystone/internal/rules/run"
+	"github.com/waystone-games/waystone/internal/rules/scene"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/gate"
 	"github.com/waystone-games/waystone/services/internal/page"
@@ -65,6 +66,9 @@ func (s *service) characterPart(ctx context.Context, at bookmark) ([]*pb.ExportR
 	add(&pb.ExportRecord{Kind: &pb.ExportRecord_QuestLog{QuestLog: quests}}, failure)
 	climb, failure := run.View(t.Turn, true)
 	add(&pb.ExportRecord{Kind: &pb.ExportRecord_Run{Run: climb}}, failure)
+	if sight, failure := scene.See(t.Turn); sight.Scene != nil {
+		add(&pb.ExportRecord{Kind: &pb.ExportRecord_Scene{Scene: sight.Scene}}, failure)
+	}
 	if err != nil {
 		return nil, "", err
 	}

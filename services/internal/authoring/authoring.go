@@ -63,7 +63,7 @@ func (s service) validated(ctx context.Context, name store.DraftName) (*store.Fi
 	if err != nil {
 		return nil, err
 	}
-	return d.Check()
+	return d.Prove(ctx, nil)
 }
 
 func collection(path string) (*schema.Collection, error) {

@@ -71,14 +71,6 @@ func (s service) DeleteDraft(ctx context.Context, req *pb.DeleteDraftRequest) (*
 	})
 }
 
-func (s service) ValidateDraft(ctx context.Context, req *pb.ValidateDraftRequest) (*pb.ValidateDraftResponse, error) {
-	found, err := s.validated(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	return &pb.ValidateDraftResponse{Sound: len(found.Errors()) == 0, Diagnostics: view.Diagnostics(found.Diagnostics)}, nil
-}
-
 // draftView needs no check of the draft.
 func (s service) draftView(d *store.Draft) *pb.Draft {
 	reordered, pictures := d.Rearranged()

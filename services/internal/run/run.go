@@ -5,13 +5,13 @@ import (
 	"context"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 	rules "github.com/waystone-games/waystone/internal/rules/run"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/gate"
+	"github.com/waystone-games/waystone/services/internal/view"
 )
 
 type service struct{ store *store.Store }
@@ -20,23 +20,9 @@ type service struct{ store *store.Store }
 func New(s *store.Store) rpc.RunServiceHandler { return service{s} }
 
 // reply fills in any response to an action. They all have the same three fields.
-func reply[R any, P interface {
-	*R
-	proto.Message
-}](t *store.Turn) (P, error) {
-	view, err := rules.View(t.Turn, false)
-	if err != nil {
-		return nil, err
-	}
-	response := P(new(R))
-	message := response.ProtoReflect()
-	fields := message.Descriptor().Fields()
-	message.Set(fields.ByName("character"), protoreflect.ValueOfMessage(t.View().ProtoReflect()))
-	message.Set(fields.ByName("run"), protoreflect.ValueOfMessage(view.ProtoReflect()))
-	for _, event := range t.Events {
-		message.Mutable(fields.ByName("events")).List().Append(protoreflect.ValueOfMessage(event.ProtoReflect()))
-	}
-	return response, nil
+func reply[R any, P view.Reply[R]](t *store.Turn) (P, error) {
+	run, err := rules.View(t.Turn, false)
+	return view.Fill[R, P](&pb.NewRunResponse{Character: t.View(), Run: run, Events: t.Events}), err
 }
 
 // operate takes an action with anyone's character.
@@ -50,11 +36,11 @@ func operate[R proto.Message](ctx context.Context, s *store.Store, action store.
 
 func (s service) GetRun(ctx context.Context, req *pb.GetRunRequest) (*pb.GetRunResponse, error) {
 	return store.Look(ctx, s.store, gate.Caller(ctx), req.GetCharacterId(), func(t *store.Turn) (*pb.GetRunResponse, error) {
-		view, err := rules.View(t.Turn, true)
+		run, err := rules.View(t.Turn, true)
 		if err != nil {
 			return nil, err
 		}
 		cards, err := rules.Cards(t.Turn)
-		return &pb.GetRunResponse{Character: t.View(), Run: view, Cards: cards}, err
+		return &pb.GetRunResponse{Character: t.View(), Run: run, Cards: cards}, err
 	})
 }

@@ -296,7 +296,16 @@ type FieldTraits struct {
 	Fixed bool `protobuf:"varint,13,opt,name=fixed,proto3" json:"fixed,omitempty"`
 	// On a field of a oneof: how a sentence words it, with {} for the value, as in "Restore {} HP".
 	// The words before that name the field in the oneof's menu.
-	Phrase        string `protobuf:"bytes,14,opt,name=phrase,proto3" json:"phrase,omitempty"`
+	Phrase string `protobuf:"bytes,14,opt,name=phrase,proto3" json:"phrase,omitempty"`
+	// In a message that systems share: the field exists only in the documents of this system.
+	Only string `protobuf:"bytes,15,opt,name=only,proto3" json:"only,omitempty"`
+	// Likewise: in the documents of the system that has this collection, the value refers to it, in
+	// place of "ref" and of any other rule.
+	OtherRef string `protobuf:"bytes,16,opt,name=other_ref,json=otherRef,proto3" json:"other_ref,omitempty"`
+	// With "asset": the file is a sound, and not a picture.
+	Audio bool `protobuf:"varint,17,opt,name=audio,proto3" json:"audio,omitempty"`
+	// On a list: a file may give one value in its place.
+	OneOrMany     bool `protobuf:"varint,18,opt,name=one_or_many,json=oneOrMany,proto3" json:"one_or_many,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -429,6 +438,34 @@ func (x *FieldTraits) GetPhrase() string {
 	return ""
 }
 
+func (x *FieldTraits) GetOnly() string {
+	if x != nil {
+		return x.Only
+	}
+	return ""
+}
+
+func (x *FieldTraits) GetOtherRef() string {
+	if x != nil {
+		return x.OtherRef
+	}
+	return ""
+}
+
+func (x *FieldTraits) GetAudio() bool {
+	if x != nil {
+		return x.Audio
+	}
+	return false
+}
+
+func (x *FieldTraits) GetOneOrMany() bool {
+	if x != nil {
+		return x.OneOrMany
+	}
+	return false
+}
+
 var file_waystone_content_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -518,7 +555,7 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\brequired\x18\x03 \x01(\bR\brequired\x12\x16\n" +
 	"\x06coerce\x18\x04 \x01(\bR\x06coerce\x12#\n" +
 	"\rmax_documents\x18\x05 \x01(\x05R\fmaxDocuments\x12\x19\n" +
-	"\bbuilt_in\x18\x06 \x03(\tR\abuiltIn\"\xfe\x02\n" +
+	"\bbuilt_in\x18\x06 \x03(\tR\abuiltIn\"\xe5\x03\n" +
 	"\vFieldTraits\x12\x1a\n" +
 	"\brequired\x18\x01 \x01(\bR\brequired\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x10\n" +
@@ -534,7 +571,11 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\x04grid\x18\v \x01(\bR\x04grid\x12\x18\n" +
 	"\alenient\x18\f \x01(\bR\alenient\x12\x14\n" +
 	"\x05fixed\x18\r \x01(\bR\x05fixed\x12\x16\n" +
-	"\x06phrase\x18\x0e \x01(\tR\x06phrase*Q\n" +
+	"\x06phrase\x18\x0e \x01(\tR\x06phrase\x12\x12\n" +
+	"\x04only\x18\x0f \x01(\tR\x04only\x12\x1b\n" +
+	"\tother_ref\x18\x10 \x01(\tR\botherRef\x12\x14\n" +
+	"\x05audio\x18\x11 \x01(\bR\x05audio\x12\x1e\n" +
+	"\vone_or_many\x18\x12 \x01(\bR\toneOrMany*Q\n" +
 	"\x05Shape\x12\x15\n" +
 	"\x11SHAPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSHAPE_TUPLE\x10\x01\x12\x10\n" +

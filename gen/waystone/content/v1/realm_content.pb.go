@@ -798,6 +798,8 @@ type Location struct {
 	OnFirstVisit []*Effect `protobuf:"bytes,11,rep,name=on_first_visit,json=onFirstVisit,proto3" json:"on_first_visit,omitempty"`
 	// The pack's run, which can then be started only at a location that hosts it.
 	Run *HostedRun `protobuf:"bytes,12,opt,name=run,proto3" json:"run,omitempty"`
+	// The pack's story, likewise.
+	Story *HostedStory `protobuf:"bytes,13,opt,name=story,proto3" json:"story,omitempty"`
 	// Labels of your own, for clients and tools. Players can read them.
 	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
 	// Values for the custom fields that pack.json declares.
@@ -920,6 +922,13 @@ func (x *Location) GetRun() *HostedRun {
 	return nil
 }
 
+func (x *Location) GetStory() *HostedStory {
+	if x != nil {
+		return x.Story
+	}
+	return nil
+}
+
 func (x *Location) GetTags() []string {
 	if x != nil {
 		return x.Tags
@@ -1033,6 +1042,141 @@ func (x *HostedRun) GetOnAbandoned() []*Effect {
 	return nil
 }
 
+type HostedStory struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What players call it here.
+	Name *Text `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What they read before they start.
+	Description *Text `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
+	// It can be started only while this is true.
+	Condition *Condition `protobuf:"bytes,3,opt,name=condition,proto3" json:"condition,omitempty"`
+	// What players read while it cannot.
+	ShutLine *Text `protobuf:"bytes,4,opt,name=shut_line,json=shutLine,proto3" json:"shut_line,omitempty"`
+	// What its endings pay into the realm. Each entry pays a character once.
+	Rewards       []*StoryReward `protobuf:"bytes,5,rep,name=rewards,proto3" json:"rewards,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *HostedStory) Reset() {
+	*x = HostedStory{}
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *HostedStory) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*HostedStory) ProtoMessage() {}
+
+func (x *HostedStory) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use HostedStory.ProtoReflect.Descriptor instead.
+func (*HostedStory) Descriptor() ([]byte, []int) {
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *HostedStory) GetName() *Text {
+	if x != nil {
+		return x.Name
+	}
+	return nil
+}
+
+func (x *HostedStory) GetDescription() *Text {
+	if x != nil {
+		return x.Description
+	}
+	return nil
+}
+
+func (x *HostedStory) GetCondition() *Condition {
+	if x != nil {
+		return x.Condition
+	}
+	return nil
+}
+
+func (x *HostedStory) GetShutLine() *Text {
+	if x != nil {
+		return x.ShutLine
+	}
+	return nil
+}
+
+func (x *HostedStory) GetRewards() []*StoryReward {
+	if x != nil {
+		return x.Rewards
+	}
+	return nil
+}
+
+type StoryReward struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The id of the ending that pays it. With none, whichever is reached first.
+	Ending string `protobuf:"bytes,1,opt,name=ending,proto3" json:"ending,omitempty"`
+	// What happens in the realm.
+	Effects       []*Effect `protobuf:"bytes,2,rep,name=effects,proto3" json:"effects,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoryReward) Reset() {
+	*x = StoryReward{}
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoryReward) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoryReward) ProtoMessage() {}
+
+func (x *StoryReward) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoryReward.ProtoReflect.Descriptor instead.
+func (*StoryReward) Descriptor() ([]byte, []int) {
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *StoryReward) GetEnding() string {
+	if x != nil {
+		return x.Ending
+	}
+	return ""
+}
+
+func (x *StoryReward) GetEffects() []*Effect {
+	if x != nil {
+		return x.Effects
+	}
+	return nil
+}
+
 // An encounter's share of a random draw.
 type PoolEntry struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1048,7 +1192,7 @@ type PoolEntry struct {
 
 func (x *PoolEntry) Reset() {
 	*x = PoolEntry{}
-	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1060,7 +1204,7 @@ func (x *PoolEntry) String() string {
 func (*PoolEntry) ProtoMessage() {}
 
 func (x *PoolEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[8]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1073,7 +1217,7 @@ func (x *PoolEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PoolEntry.ProtoReflect.Descriptor instead.
 func (*PoolEntry) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{8}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *PoolEntry) GetEncounter() string {
@@ -1131,7 +1275,7 @@ type Route struct {
 
 func (x *Route) Reset() {
 	*x = Route{}
-	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1143,7 +1287,7 @@ func (x *Route) String() string {
 func (*Route) ProtoMessage() {}
 
 func (x *Route) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[9]
+	mi := &file_waystone_content_v1_realm_content_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1156,7 +1300,7 @@ func (x *Route) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Route.ProtoReflect.Descriptor instead.
 func (*Route) Descriptor() ([]byte, []int) {
-	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{9}
+	return file_waystone_content_v1_realm_content_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Route) GetId() string {
@@ -1355,7 +1499,7 @@ const file_waystone_content_v1_realm_content_proto_rawDesc = "" +
 	"\x06custom\x18\x0f \x03(\v2'.waystone.content.v1.Region.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\x8e\a\n" +
+	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xc6\a\n" +
 	"\bLocation\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
@@ -1371,7 +1515,8 @@ const file_waystone_content_v1_realm_content_proto_rawDesc = "" +
 	"\x0foffers_per_hunt\x18\n" +
 	" \x01(\x05B\x10\xbaH\x06\x1a\x04\x18\x05(\x01\x82\x80\x19\x03\x12\x013R\roffersPerHunt\x12K\n" +
 	"\x0eon_first_visit\x18\v \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\fonFirstVisit\x120\n" +
-	"\x03run\x18\f \x01(\v2\x1e.waystone.content.v1.HostedRunR\x03run\x12*\n" +
+	"\x03run\x18\f \x01(\v2\x1e.waystone.content.v1.HostedRunR\x03run\x126\n" +
+	"\x05story\x18\r \x01(\v2 .waystone.content.v1.HostedStoryR\x05story\x12*\n" +
 	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
 	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12I\n" +
 	"\x06custom\x18\x0f \x03(\v2).waystone.content.v1.Location.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
@@ -1385,7 +1530,16 @@ const file_waystone_content_v1_realm_content_proto_rawDesc = "" +
 	"\tshut_line\x18\x04 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02@\x01R\bshutLine\x12<\n" +
 	"\x06on_won\x18\x05 \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\x05onWon\x12>\n" +
 	"\aon_lost\x18\x06 \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\x06onLost\x12H\n" +
-	"\fon_abandoned\x18\a \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\vonAbandoned\"\xae\x01\n" +
+	"\fon_abandoned\x18\a \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\vonAbandoned\"\xcd\x02\n" +
+	"\vHostedStory\x125\n" +
+	"\x04name\x18\x01 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02\b\x01R\x04name\x12C\n" +
+	"\vdescription\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02@\x01R\vdescription\x12<\n" +
+	"\tcondition\x18\x03 \x01(\v2\x1e.waystone.content.v1.ConditionR\tcondition\x12>\n" +
+	"\tshut_line\x18\x04 \x01(\v2\x19.waystone.content.v1.TextB\x06\x82\x80\x19\x02@\x01R\bshutLine\x12D\n" +
+	"\arewards\x18\x05 \x03(\v2 .waystone.content.v1.StoryRewardB\b\xbaH\x05\x92\x01\x02\x10 R\arewards\"u\n" +
+	"\vStoryReward\x12\x1f\n" +
+	"\x06ending\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18@R\x06ending\x12E\n" +
+	"\aeffects\x18\x02 \x03(\v2\x1b.waystone.content.v1.EffectB\x0e\xbaH\x05\x92\x01\x02\x10@\x82\x80\x19\x02\b\x01R\aeffects\"\xae\x01\n" +
 	"\tPoolEntry\x126\n" +
 	"\tencounter\x18\x01 \x01(\tB\x18\x82\x80\x19\x14\b\x01\x1a\x10realm/encountersR\tencounter\x12+\n" +
 	"\x06weight\x18\x02 \x01(\x05B\x13\xbaH\b\x1a\x06\x18\xc0\x84=(\x01\x82\x80\x19\x04\x12\x0210R\x06weight\x12<\n" +
@@ -1423,7 +1577,7 @@ func file_waystone_content_v1_realm_content_proto_rawDescGZIP() []byte {
 	return file_waystone_content_v1_realm_content_proto_rawDescData
 }
 
-var file_waystone_content_v1_realm_content_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_waystone_content_v1_realm_content_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_waystone_content_v1_realm_content_proto_goTypes = []any{
 	(*Realm)(nil),            // 0: waystone.content.v1.Realm
 	(*RealmSettings)(nil),    // 1: waystone.content.v1.RealmSettings
@@ -1433,92 +1587,101 @@ var file_waystone_content_v1_realm_content_proto_goTypes = []any{
 	(*Region)(nil),           // 5: waystone.content.v1.Region
 	(*Location)(nil),         // 6: waystone.content.v1.Location
 	(*HostedRun)(nil),        // 7: waystone.content.v1.HostedRun
-	(*PoolEntry)(nil),        // 8: waystone.content.v1.PoolEntry
-	(*Route)(nil),            // 9: waystone.content.v1.Route
-	nil,                      // 10: waystone.content.v1.Region.CustomEntry
-	nil,                      // 11: waystone.content.v1.Location.CustomEntry
-	nil,                      // 12: waystone.content.v1.Route.CustomEntry
-	(*Monster)(nil),          // 13: waystone.content.v1.Monster
-	(*Encounter)(nil),        // 14: waystone.content.v1.Encounter
-	(*Ability)(nil),          // 15: waystone.content.v1.Ability
-	(*Status)(nil),           // 16: waystone.content.v1.Status
-	(*Item)(nil),             // 17: waystone.content.v1.Item
-	(*MaterialCategory)(nil), // 18: waystone.content.v1.MaterialCategory
-	(*LootTable)(nil),        // 19: waystone.content.v1.LootTable
-	(*ItemSet)(nil),          // 20: waystone.content.v1.ItemSet
-	(*Buff)(nil),             // 21: waystone.content.v1.Buff
-	(*Npc)(nil),              // 22: waystone.content.v1.Npc
-	(*Dialog)(nil),           // 23: waystone.content.v1.Dialog
-	(*Shop)(nil),             // 24: waystone.content.v1.Shop
-	(*Quest)(nil),            // 25: waystone.content.v1.Quest
-	(*Flag)(nil),             // 26: waystone.content.v1.Flag
-	(*ItemAmount)(nil),       // 27: waystone.content.v1.ItemAmount
-	(*Text)(nil),             // 28: waystone.content.v1.Text
-	(*Point)(nil),            // 29: waystone.content.v1.Point
-	(*Effect)(nil),           // 30: waystone.content.v1.Effect
-	(*Condition)(nil),        // 31: waystone.content.v1.Condition
-	(*structpb.Value)(nil),   // 32: google.protobuf.Value
+	(*HostedStory)(nil),      // 8: waystone.content.v1.HostedStory
+	(*StoryReward)(nil),      // 9: waystone.content.v1.StoryReward
+	(*PoolEntry)(nil),        // 10: waystone.content.v1.PoolEntry
+	(*Route)(nil),            // 11: waystone.content.v1.Route
+	nil,                      // 12: waystone.content.v1.Region.CustomEntry
+	nil,                      // 13: waystone.content.v1.Location.CustomEntry
+	nil,                      // 14: waystone.content.v1.Route.CustomEntry
+	(*Monster)(nil),          // 15: waystone.content.v1.Monster
+	(*Encounter)(nil),        // 16: waystone.content.v1.Encounter
+	(*Ability)(nil),          // 17: waystone.content.v1.Ability
+	(*Status)(nil),           // 18: waystone.content.v1.Status
+	(*Item)(nil),             // 19: waystone.content.v1.Item
+	(*MaterialCategory)(nil), // 20: waystone.content.v1.MaterialCategory
+	(*LootTable)(nil),        // 21: waystone.content.v1.LootTable
+	(*ItemSet)(nil),          // 22: waystone.content.v1.ItemSet
+	(*Buff)(nil),             // 23: waystone.content.v1.Buff
+	(*Npc)(nil),              // 24: waystone.content.v1.Npc
+	(*Dialog)(nil),           // 25: waystone.content.v1.Dialog
+	(*Shop)(nil),             // 26: waystone.content.v1.Shop
+	(*Quest)(nil),            // 27: waystone.content.v1.Quest
+	(*Flag)(nil),             // 28: waystone.content.v1.Flag
+	(*ItemAmount)(nil),       // 29: waystone.content.v1.ItemAmount
+	(*Text)(nil),             // 30: waystone.content.v1.Text
+	(*Point)(nil),            // 31: waystone.content.v1.Point
+	(*Effect)(nil),           // 32: waystone.content.v1.Effect
+	(*Condition)(nil),        // 33: waystone.content.v1.Condition
+	(*structpb.Value)(nil),   // 34: google.protobuf.Value
 }
 var file_waystone_content_v1_realm_content_proto_depIdxs = []int32{
 	1,  // 0: waystone.content.v1.Realm.settings:type_name -> waystone.content.v1.RealmSettings
 	5,  // 1: waystone.content.v1.Realm.regions:type_name -> waystone.content.v1.Region
 	6,  // 2: waystone.content.v1.Realm.locations:type_name -> waystone.content.v1.Location
-	9,  // 3: waystone.content.v1.Realm.routes:type_name -> waystone.content.v1.Route
-	13, // 4: waystone.content.v1.Realm.monsters:type_name -> waystone.content.v1.Monster
-	14, // 5: waystone.content.v1.Realm.encounters:type_name -> waystone.content.v1.Encounter
-	15, // 6: waystone.content.v1.Realm.abilities:type_name -> waystone.content.v1.Ability
-	16, // 7: waystone.content.v1.Realm.statuses:type_name -> waystone.content.v1.Status
-	17, // 8: waystone.content.v1.Realm.items:type_name -> waystone.content.v1.Item
-	18, // 9: waystone.content.v1.Realm.material_categories:type_name -> waystone.content.v1.MaterialCategory
-	19, // 10: waystone.content.v1.Realm.loot_tables:type_name -> waystone.content.v1.LootTable
-	20, // 11: waystone.content.v1.Realm.item_sets:type_name -> waystone.content.v1.ItemSet
-	21, // 12: waystone.content.v1.Realm.buffs:type_name -> waystone.content.v1.Buff
-	22, // 13: waystone.content.v1.Realm.npcs:type_name -> waystone.content.v1.Npc
-	23, // 14: waystone.content.v1.Realm.dialogs:type_name -> waystone.content.v1.Dialog
-	24, // 15: waystone.content.v1.Realm.shops:type_name -> waystone.content.v1.Shop
-	25, // 16: waystone.content.v1.Realm.quests:type_name -> waystone.content.v1.Quest
-	26, // 17: waystone.content.v1.Realm.flags:type_name -> waystone.content.v1.Flag
+	11, // 3: waystone.content.v1.Realm.routes:type_name -> waystone.content.v1.Route
+	15, // 4: waystone.content.v1.Realm.monsters:type_name -> waystone.content.v1.Monster
+	16, // 5: waystone.content.v1.Realm.encounters:type_name -> waystone.content.v1.Encounter
+	17, // 6: waystone.content.v1.Realm.abilities:type_name -> waystone.content.v1.Ability
+	18, // 7: waystone.content.v1.Realm.statuses:type_name -> waystone.content.v1.Status
+	19, // 8: waystone.content.v1.Realm.items:type_name -> waystone.content.v1.Item
+	20, // 9: waystone.content.v1.Realm.material_categories:type_name -> waystone.content.v1.MaterialCategory
+	21, // 10: waystone.content.v1.Realm.loot_tables:type_name -> waystone.content.v1.LootTable
+	22, // 11: waystone.content.v1.Realm.item_sets:type_name -> waystone.content.v1.ItemSet
+	23, // 12: waystone.content.v1.Realm.buffs:type_name -> waystone.content.v1.Buff
+	24, // 13: waystone.content.v1.Realm.npcs:type_name -> waystone.content.v1.Npc
+	25, // 14: waystone.content.v1.Realm.dialogs:type_name -> waystone.content.v1.Dialog
+	26, // 15: waystone.content.v1.Realm.shops:type_name -> waystone.content.v1.Shop
+	27, // 16: waystone.content.v1.Realm.quests:type_name -> waystone.content.v1.Quest
+	28, // 17: waystone.content.v1.Realm.flags:type_name -> waystone.content.v1.Flag
 	2,  // 18: waystone.content.v1.RealmSettings.base_stats:type_name -> waystone.content.v1.BaseStats
-	27, // 19: waystone.content.v1.RealmSettings.starting_items:type_name -> waystone.content.v1.ItemAmount
-	28, // 20: waystone.content.v1.RealmSettings.coin_name:type_name -> waystone.content.v1.Text
+	29, // 19: waystone.content.v1.RealmSettings.starting_items:type_name -> waystone.content.v1.ItemAmount
+	30, // 20: waystone.content.v1.RealmSettings.coin_name:type_name -> waystone.content.v1.Text
 	3,  // 21: waystone.content.v1.RealmSettings.renown_ranks:type_name -> waystone.content.v1.Rank
 	4,  // 22: waystone.content.v1.RealmSettings.ending:type_name -> waystone.content.v1.Ending
-	28, // 23: waystone.content.v1.Rank.name:type_name -> waystone.content.v1.Text
-	28, // 24: waystone.content.v1.Ending.title:type_name -> waystone.content.v1.Text
-	28, // 25: waystone.content.v1.Ending.text:type_name -> waystone.content.v1.Text
-	28, // 26: waystone.content.v1.Region.name:type_name -> waystone.content.v1.Text
-	28, // 27: waystone.content.v1.Region.description:type_name -> waystone.content.v1.Text
+	30, // 23: waystone.content.v1.Rank.name:type_name -> waystone.content.v1.Text
+	30, // 24: waystone.content.v1.Ending.title:type_name -> waystone.content.v1.Text
+	30, // 25: waystone.content.v1.Ending.text:type_name -> waystone.content.v1.Text
+	30, // 26: waystone.content.v1.Region.name:type_name -> waystone.content.v1.Text
+	30, // 27: waystone.content.v1.Region.description:type_name -> waystone.content.v1.Text
 	3,  // 28: waystone.content.v1.Region.ranks:type_name -> waystone.content.v1.Rank
-	10, // 29: waystone.content.v1.Region.custom:type_name -> waystone.content.v1.Region.CustomEntry
-	28, // 30: waystone.content.v1.Location.name:type_name -> waystone.content.v1.Text
-	28, // 31: waystone.content.v1.Location.description:type_name -> waystone.content.v1.Text
-	29, // 32: waystone.content.v1.Location.position:type_name -> waystone.content.v1.Point
-	8,  // 33: waystone.content.v1.Location.encounters:type_name -> waystone.content.v1.PoolEntry
-	30, // 34: waystone.content.v1.Location.on_first_visit:type_name -> waystone.content.v1.Effect
+	12, // 29: waystone.content.v1.Region.custom:type_name -> waystone.content.v1.Region.CustomEntry
+	30, // 30: waystone.content.v1.Location.name:type_name -> waystone.content.v1.Text
+	30, // 31: waystone.content.v1.Location.description:type_name -> waystone.content.v1.Text
+	31, // 32: waystone.content.v1.Location.position:type_name -> waystone.content.v1.Point
+	10, // 33: waystone.content.v1.Location.encounters:type_name -> waystone.content.v1.PoolEntry
+	32, // 34: waystone.content.v1.Location.on_first_visit:type_name -> waystone.content.v1.Effect
 	7,  // 35: waystone.content.v1.Location.run:type_name -> waystone.content.v1.HostedRun
-	11, // 36: waystone.content.v1.Location.custom:type_name -> waystone.content.v1.Location.CustomEntry
-	28, // 37: waystone.content.v1.HostedRun.name:type_name -> waystone.content.v1.Text
-	28, // 38: waystone.content.v1.HostedRun.description:type_name -> waystone.content.v1.Text
-	31, // 39: waystone.content.v1.HostedRun.condition:type_name -> waystone.content.v1.Condition
-	28, // 40: waystone.content.v1.HostedRun.shut_line:type_name -> waystone.content.v1.Text
-	30, // 41: waystone.content.v1.HostedRun.on_won:type_name -> waystone.content.v1.Effect
-	30, // 42: waystone.content.v1.HostedRun.on_lost:type_name -> waystone.content.v1.Effect
-	30, // 43: waystone.content.v1.HostedRun.on_abandoned:type_name -> waystone.content.v1.Effect
-	31, // 44: waystone.content.v1.PoolEntry.condition:type_name -> waystone.content.v1.Condition
-	28, // 45: waystone.content.v1.Route.name:type_name -> waystone.content.v1.Text
-	28, // 46: waystone.content.v1.Route.description:type_name -> waystone.content.v1.Text
-	8,  // 47: waystone.content.v1.Route.ambushes:type_name -> waystone.content.v1.PoolEntry
-	31, // 48: waystone.content.v1.Route.condition:type_name -> waystone.content.v1.Condition
-	28, // 49: waystone.content.v1.Route.shut_line:type_name -> waystone.content.v1.Text
-	12, // 50: waystone.content.v1.Route.custom:type_name -> waystone.content.v1.Route.CustomEntry
-	32, // 51: waystone.content.v1.Region.CustomEntry.value:type_name -> google.protobuf.Value
-	32, // 52: waystone.content.v1.Location.CustomEntry.value:type_name -> google.protobuf.Value
-	32, // 53: waystone.content.v1.Route.CustomEntry.value:type_name -> google.protobuf.Value
-	54, // [54:54] is the sub-list for method output_type
-	54, // [54:54] is the sub-list for method input_type
-	54, // [54:54] is the sub-list for extension type_name
-	54, // [54:54] is the sub-list for extension extendee
-	0,  // [0:54] is the sub-list for field type_name
+	8,  // 36: waystone.content.v1.Location.story:type_name -> waystone.content.v1.HostedStory
+	13, // 37: waystone.content.v1.Location.custom:type_name -> waystone.content.v1.Location.CustomEntry
+	30, // 38: waystone.content.v1.HostedRun.name:type_name -> waystone.content.v1.Text
+	30, // 39: waystone.content.v1.HostedRun.description:type_name -> waystone.content.v1.Text
+	33, // 40: waystone.content.v1.HostedRun.condition:type_name -> waystone.content.v1.Condition
+	30, // 41: waystone.content.v1.HostedRun.shut_line:type_name -> waystone.content.v1.Text
+	32, // 42: waystone.content.v1.HostedRun.on_won:type_name -> waystone.content.v1.Effect
+	32, // 43: waystone.content.v1.HostedRun.on_lost:type_name -> waystone.content.v1.Effect
+	32, // 44: waystone.content.v1.HostedRun.on_abandoned:type_name -> waystone.content.v1.Effect
+	30, // 45: waystone.content.v1.HostedStory.name:type_name -> waystone.content.v1.Text
+	30, // 46: waystone.content.v1.HostedStory.description:type_name -> waystone.content.v1.Text
+	33, // 47: waystone.content.v1.HostedStory.condition:type_name -> waystone.content.v1.Condition
+	30, // 48: waystone.content.v1.HostedStory.shut_line:type_name -> waystone.content.v1.Text
+	9,  // 49: waystone.content.v1.HostedStory.rewards:type_name -> waystone.content.v1.StoryReward
+	32, // 50: waystone.content.v1.StoryReward.effects:type_name -> waystone.content.v1.Effect
+	33, // 51: waystone.content.v1.PoolEntry.condition:type_name -> waystone.content.v1.Condition
+	30, // 52: waystone.content.v1.Route.name:type_name -> waystone.content.v1.Text
+	30, // 53: waystone.content.v1.Route.description:type_name -> waystone.content.v1.Text
+	10, // 54: waystone.content.v1.Route.ambushes:type_name -> waystone.content.v1.PoolEntry
+	33, // 55: waystone.content.v1.Route.condition:type_name -> waystone.content.v1.Condition
+	30, // 56: waystone.content.v1.Route.shut_line:type_name -> waystone.content.v1.Text
+	14, // 57: waystone.content.v1.Route.custom:type_name -> waystone.content.v1.Route.CustomEntry
+	34, // 58: waystone.content.v1.Region.CustomEntry.value:type_name -> google.protobuf.Value
+	34, // 59: waystone.content.v1.Location.CustomEntry.value:type_name -> google.protobuf.Value
+	34, // 60: waystone.content.v1.Route.CustomEntry.value:type_name -> google.protobuf.Value
+	61, // [61:61] is the sub-list for method output_type
+	61, // [61:61] is the sub-list for method input_type
+	61, // [61:61] is the sub-list for extension type_name
+	61, // [61:61] is the sub-list for extension extendee
+	0,  // [0:61] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_realm_content_proto_init() }
@@ -1538,7 +1701,7 @@ func file_waystone_content_v1_realm_content_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_realm_content_proto_rawDesc), len(file_waystone_content_v1_realm_content_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

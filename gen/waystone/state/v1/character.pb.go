@@ -30,6 +30,7 @@ type Character struct {
 	Realm     *Hero                  `protobuf:"bytes,1,opt,name=realm,proto3" json:"realm,omitempty"`
 	Overworld *Wanderer              `protobuf:"bytes,2,opt,name=overworld,proto3" json:"overworld,omitempty"`
 	Run       *Climber               `protobuf:"bytes,3,opt,name=run,proto3" json:"run,omitempty"`
+	Scenes    *Adventurer            `protobuf:"bytes,4,opt,name=scenes,proto3" json:"scenes,omitempty"`
 	// The grants that wait, oldest first.
 	Inbox []*Parcel `protobuf:"bytes,14,rep,name=inbox,proto3" json:"inbox,omitempty"`
 	// Set only for a preview's character.
@@ -85,6 +86,13 @@ func (x *Character) GetOverworld() *Wanderer {
 func (x *Character) GetRun() *Climber {
 	if x != nil {
 		return x.Run
+	}
+	return nil
+}
+
+func (x *Character) GetScenes() *Adventurer {
+	if x != nil {
+		return x.Scenes
 	}
 	return nil
 }
@@ -178,11 +186,12 @@ var File_waystone_state_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a\x1dwaystone/state/v1/inbox.proto\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\x1a\x1bwaystone/state/v1/run.proto\"\x8a\x02\n" +
+	"!waystone/state/v1/character.proto\x12\x11waystone.state.v1\x1a\x1dwaystone/state/v1/inbox.proto\x1a!waystone/state/v1/overworld.proto\x1a\x1dwaystone/state/v1/realm.proto\x1a\x1bwaystone/state/v1/run.proto\x1a\x1ewaystone/state/v1/scenes.proto\"\xc1\x02\n" +
 	"\tCharacter\x12-\n" +
 	"\x05realm\x18\x01 \x01(\v2\x17.waystone.state.v1.HeroR\x05realm\x129\n" +
 	"\toverworld\x18\x02 \x01(\v2\x1b.waystone.state.v1.WandererR\toverworld\x12,\n" +
-	"\x03run\x18\x03 \x01(\v2\x1a.waystone.state.v1.ClimberR\x03run\x12/\n" +
+	"\x03run\x18\x03 \x01(\v2\x1a.waystone.state.v1.ClimberR\x03run\x125\n" +
+	"\x06scenes\x18\x04 \x01(\v2\x1d.waystone.state.v1.AdventurerR\x06scenes\x12/\n" +
 	"\x05inbox\x18\x0e \x03(\v2\x19.waystone.state.v1.ParcelR\x05inbox\x124\n" +
 	"\apreview\x18\x0f \x01(\v2\x1a.waystone.state.v1.PreviewR\apreview\"l\n" +
 	"\aPreview\x12\x12\n" +
@@ -206,24 +215,26 @@ func file_waystone_state_v1_character_proto_rawDescGZIP() []byte {
 
 var file_waystone_state_v1_character_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
 var file_waystone_state_v1_character_proto_goTypes = []any{
-	(*Character)(nil), // 0: waystone.state.v1.Character
-	(*Preview)(nil),   // 1: waystone.state.v1.Preview
-	(*Hero)(nil),      // 2: waystone.state.v1.Hero
-	(*Wanderer)(nil),  // 3: waystone.state.v1.Wanderer
-	(*Climber)(nil),   // 4: waystone.state.v1.Climber
-	(*Parcel)(nil),    // 5: waystone.state.v1.Parcel
+	(*Character)(nil),  // 0: waystone.state.v1.Character
+	(*Preview)(nil),    // 1: waystone.state.v1.Preview
+	(*Hero)(nil),       // 2: waystone.state.v1.Hero
+	(*Wanderer)(nil),   // 3: waystone.state.v1.Wanderer
+	(*Climber)(nil),    // 4: waystone.state.v1.Climber
+	(*Adventurer)(nil), // 5: waystone.state.v1.Adventurer
+	(*Parcel)(nil),     // 6: waystone.state.v1.Parcel
 }
 var file_waystone_state_v1_character_proto_depIdxs = []int32{
 	2, // 0: waystone.state.v1.Character.realm:type_name -> waystone.state.v1.Hero
 	3, // 1: waystone.state.v1.Character.overworld:type_name -> waystone.state.v1.Wanderer
 	4, // 2: waystone.state.v1.Character.run:type_name -> waystone.state.v1.Climber
-	5, // 3: waystone.state.v1.Character.inbox:type_name -> waystone.state.v1.Parcel
-	1, // 4: waystone.state.v1.Character.preview:type_name -> waystone.state.v1.Preview
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	5, // 3: waystone.state.v1.Character.scenes:type_name -> waystone.state.v1.Adventurer
+	6, // 4: waystone.state.v1.Character.inbox:type_name -> waystone.state.v1.Parcel
+	1, // 5: waystone.state.v1.Character.preview:type_name -> waystone.state.v1.Preview
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_character_proto_init() }
@@ -235,6 +246,7 @@ func file_waystone_state_v1_character_proto_init() {
 	file_waystone_state_v1_overworld_proto_init()
 	file_waystone_state_v1_realm_proto_init()
 	file_waystone_state_v1_run_proto_init()
+	file_waystone_state_v1_scenes_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

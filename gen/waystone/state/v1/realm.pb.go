@@ -72,7 +72,9 @@ type Hero struct {
 	// The place of the next passing line, by NPC.
 	Chats []*Tally `protobuf:"bytes,28,rep,name=chats,proto3" json:"chats,omitempty"`
 	// The system whose play the location is hosting, if any.
-	GuestOf       string `protobuf:"bytes,29,opt,name=guest_of,json=guestOf,proto3" json:"guest_of,omitempty"`
+	GuestOf string `protobuf:"bytes,29,opt,name=guest_of,json=guestOf,proto3" json:"guest_of,omitempty"`
+	// Sorted "location/ending" keys of the story rewards that have been paid.
+	Rewarded      []string `protobuf:"bytes,30,rep,name=rewarded,proto3" json:"rewarded,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -308,6 +310,13 @@ func (x *Hero) GetGuestOf() string {
 		return x.GuestOf
 	}
 	return ""
+}
+
+func (x *Hero) GetRewarded() []string {
+	if x != nil {
+		return x.Rewarded
+	}
+	return nil
 }
 
 // A time that belongs to a document.
@@ -849,7 +858,7 @@ var File_waystone_state_v1_realm_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_realm_proto_rawDesc = "" +
 	"\n" +
-	"\x1dwaystone/state/v1/realm.proto\x12\x11waystone.state.v1\x1a\x1ewaystone/state/v1/script.proto\"\x8a\t\n" +
+	"\x1dwaystone/state/v1/realm.proto\x12\x11waystone.state.v1\x1a\x1ewaystone/state/v1/script.proto\"\xa6\t\n" +
 	"\x04Hero\x12\x0e\n" +
 	"\x02hp\x18\x01 \x01(\x05R\x02hp\x12%\n" +
 	"\x0eregenerated_at\x18\x02 \x01(\x03R\rregeneratedAt\x12-\n" +
@@ -884,7 +893,8 @@ const file_waystone_state_v1_realm_proto_rawDesc = "" +
 	"\n" +
 	"talking_to\x18\x1b \x01(\tR\ttalkingTo\x12.\n" +
 	"\x05chats\x18\x1c \x03(\v2\x18.waystone.state.v1.TallyR\x05chats\x12\x19\n" +
-	"\bguest_of\x18\x1d \x01(\tR\aguestOf\"*\n" +
+	"\bguest_of\x18\x1d \x01(\tR\aguestOf\x12\x1a\n" +
+	"\brewarded\x18\x1e \x03(\tR\brewarded\"*\n" +
 	"\bDeadline\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x0e\n" +
 	"\x02at\x18\x02 \x01(\x03R\x02at\"H\n" +

@@ -57,6 +57,9 @@ const (
 	// AuthoringServiceValidateDraftProcedure is the fully-qualified name of the AuthoringService's
 	// ValidateDraft RPC.
 	AuthoringServiceValidateDraftProcedure = "/waystone.v1.AuthoringService/ValidateDraft"
+	// AuthoringServiceSolveDraftProcedure is the fully-qualified name of the AuthoringService's
+	// SolveDraft RPC.
+	AuthoringServiceSolveDraftProcedure = "/waystone.v1.AuthoringService/SolveDraft"
 	// AuthoringServiceExportDraftProcedure is the fully-qualified name of the AuthoringService's
 	// ExportDraft RPC.
 	AuthoringServiceExportDraftProcedure = "/waystone.v1.AuthoringService/ExportDraft"
@@ -165,6 +168,8 @@ type AuthoringServiceClient interface {
 	DeleteDraft(context.Context, *v1.DeleteDraftRequest) (*v1.DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(context.Context, *v1.ValidateDraftRequest) (*v1.ValidateDraftResponse, error)
+	// SolveDraft is ValidateDraft with reports of the solver's progress. Hanging up stops it.
+	SolveDraft(context.Context, *v1.SolveDraftRequest) (*connect.ServerStreamForClient[v1.SolveDraftResponse], error)
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -296,6 +301,12 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			baseURL+AuthoringServiceValidateDraftProcedure,
 			connect.WithSchema(authoringServiceMethods.ByName("ValidateDraft")),
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		solveDraft: connect.NewClient[v1.SolveDraftRequest, v1.SolveDraftResponse](
+			httpClient,
+			baseURL+AuthoringServiceSolveDraftProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("SolveDraft")),
 			connect.WithClientOptions(opts...),
 		),
 		exportDraft: connect.NewClient[v1.ExportDraftRequest, v1.ExportDraftResponse](
@@ -498,6 +509,7 @@ type authoringServiceClient struct {
 	createDraft        *connect.Client[v1.CreateDraftRequest, v1.CreateDraftResponse]
 	deleteDraft        *connect.Client[v1.DeleteDraftRequest, v1.DeleteDraftResponse]
 	validateDraft      *connect.Client[v1.ValidateDraftRequest, v1.ValidateDraftResponse]
+	solveDraft         *connect.Client[v1.SolveDraftRequest, v1.SolveDraftResponse]
 	exportDraft        *connect.Client[v1.ExportDraftRequest, v1.ExportDraftResponse]
 	uploadContent      *connect.Client[v1.UploadContentRequest, v1.UploadContentResponse]
 	importDraft        *connect.Client[v1.ImportDraftRequest, v1.ImportDraftResponse]
@@ -599,6 +611,11 @@ func (c *authoringServiceClient) ValidateDraft(ctx context.Context, req *v1.Vali
 		return response.Msg, err
 	}
 	return nil, err
+}
+
+// SolveDraft calls waystone.v1.AuthoringService.SolveDraft.
+func (c *authoringServiceClient) SolveDraft(ctx context.Context, req *v1.SolveDraftRequest) (*connect.ServerStreamForClient[v1.SolveDraftResponse], error) {
+	return c.solveDraft.CallServerStream(ctx, connect.NewRequest(req))
 }
 
 // ExportDraft calls waystone.v1.AuthoringService.ExportDraft.
@@ -881,6 +898,8 @@ type AuthoringServiceHandler interface {
 	DeleteDraft(context.Context, *v1.DeleteDraftRequest) (*v1.DeleteDraftResponse, error)
 	// ValidateDraft runs every check that publishing would.
 	ValidateDraft(context.Context, *v1.ValidateDraftRequest) (*v1.ValidateDraftResponse, error)
+	// SolveDraft is ValidateDraft with reports of the solver's progress. Hanging up stops it.
+	SolveDraft(context.Context, *v1.SolveDraftRequest, *connect.ServerStream[v1.SolveDraftResponse]) error
 	// ExportDraft returns a whole draft, to be written to files.
 	ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error)
 	// UploadContent stores documents and assets by hash, for ImportDraft to name. It changes no
@@ -1008,6 +1027,12 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		svc.ValidateDraft,
 		connect.WithSchema(authoringServiceMethods.ByName("ValidateDraft")),
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceSolveDraftHandler := connect.NewServerStreamHandlerSimple(
+		AuthoringServiceSolveDraftProcedure,
+		svc.SolveDraft,
+		connect.WithSchema(authoringServiceMethods.ByName("SolveDraft")),
 		connect.WithHandlerOptions(opts...),
 	)
 	authoringServiceExportDraftHandler := connect.NewUnaryHandlerSimple(
@@ -1215,6 +1240,8 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 			authoringServiceDeleteDraftHandler.ServeHTTP(w, r)
 		case AuthoringServiceValidateDraftProcedure:
 			authoringServiceValidateDraftHandler.ServeHTTP(w, r)
+		case AuthoringServiceSolveDraftProcedure:
+			authoringServiceSolveDraftHandler.ServeHTTP(w, r)
 		case AuthoringServiceExportDraftProcedure:
 			authoringServiceExportDraftHandler.ServeHTTP(w, r)
 		case AuthoringServiceUploadContentProcedure:
@@ -1312,6 +1339,10 @@ func (UnimplementedAuthoringServiceHandler) DeleteDraft(context.Context, *v1.Del
 
 func (UnimplementedAuthoringServiceHandler) ValidateDraft(context.Context, *v1.ValidateDraftRequest) (*v1.ValidateDraftResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ValidateDraft is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) SolveDraft(context.Context, *v1.SolveDraftRequest, *connect.ServerStream[v1.SolveDraftResponse]) error {
+	return connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.SolveDraft is not implemented"))
 }
 
 func (UnimplementedAuthoringServiceHandler) ExportDraft(context.Context, *v1.ExportDraftRequest) (*v1.ExportDraftResponse, error) {

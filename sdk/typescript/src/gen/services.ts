@@ -16,6 +16,7 @@ import { OverworldService } from "./waystone/v1/overworld_service_pb.js";
 import { PackService } from "./waystone/v1/pack_service_pb.js";
 import { PreviewService } from "./waystone/v1/preview_service_pb.js";
 import { RunService } from "./waystone/v1/run_service_pb.js";
+import { SceneService } from "./waystone/v1/scene_service_pb.js";
 import { StorageService } from "./waystone/v1/storage_service_pb.js";
 import { TravelService } from "./waystone/v1/travel_service_pb.js";
 import { WebhookService } from "./waystone/v1/webhook_service_pb.js";
@@ -92,6 +93,11 @@ export class Services {
    */
   readonly run: Client<typeof RunService>;
   /**
+   * Scene plays a pack's point-and-click story. An action runs until its steps are done or need the player,
+   * and returns cues to show and the view that they lead to. A playthrough stays on the release that it began with.
+   */
+  readonly scene: Client<typeof SceneService>;
+  /**
    * Storage keeps a studio's own data on accounts and characters. A player reads all that is on
    * theirs, and nobody else's.
    */
@@ -122,6 +128,7 @@ export class Services {
     this.pack = createClient(PackService, transport);
     this.preview = createClient(PreviewService, transport);
     this.run = createClient(RunService, transport);
+    this.scene = createClient(SceneService, transport);
     this.storage = createClient(StorageService, transport);
     this.travel = createClient(TravelService, transport);
     this.webhook = createClient(WebhookService, transport);

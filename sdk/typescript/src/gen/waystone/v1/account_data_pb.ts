@@ -23,6 +23,8 @@ import type { Inventory } from "./realm_pb.js";
 import { file_waystone_v1_realm } from "./realm_pb.js";
 import type { Run } from "./run_pb.js";
 import { file_waystone_v1_run } from "./run_pb.js";
+import type { SceneView } from "./scene_view_pb.js";
+import { file_waystone_v1_scene_view } from "./scene_view_pb.js";
 import type { StorageEntry } from "./storage_service_pb.js";
 import { file_waystone_v1_storage_service } from "./storage_service_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -31,7 +33,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/account_data.proto.
  */
 export const file_waystone_v1_account_data: GenFile = /*@__PURE__*/
-  fileDesc("Ch53YXlzdG9uZS92MS9hY2NvdW50X2RhdGEucHJvdG8SC3dheXN0b25lLnYxIkYKFEV4cG9ydEFjY291bnRSZXF1ZXN0EhoKCXBhZ2Vfc2l6ZRgBIAEoBUIHukgEGgIoABISCgpwYWdlX3Rva2VuGAIgASgJIlwKFUV4cG9ydEFjY291bnRSZXNwb25zZRIqCgdyZWNvcmRzGAEgAygLMhkud2F5c3RvbmUudjEuRXhwb3J0UmVjb3JkEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSL8AwoMRXhwb3J0UmVjb3JkEhQKDGNoYXJhY3Rlcl9pZBgBIAEoCRInCgdhY2NvdW50GAIgASgLMhQud2F5c3RvbmUudjEuQWNjb3VudEgAEicKB3Nlc3Npb24YAyABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uSAASMgoNc3RvcmFnZV9lbnRyeRgEIAEoCzIZLndheXN0b25lLnYxLlN0b3JhZ2VFbnRyeUgAEisKCWNoYXJhY3RlchgFIAEoCzIWLndheXN0b25lLnYxLkNoYXJhY3RlckgAEisKCWludmVudG9yeRgGIAEoCzIWLndheXN0b25lLnYxLkludmVudG9yeUgAEioKCXF1ZXN0X2xvZxgHIAEoCzIVLndheXN0b25lLnYxLlF1ZXN0TG9nSAASHwoDcnVuGAggASgLMhAud2F5c3RvbmUudjEuUnVuSAASIwoFZXZlbnQYCSABKAsyEi53YXlzdG9uZS52MS5FdmVudEgAEjAKDGhlcmFsZF9lbnRyeRgKIAEoCzIYLndheXN0b25lLnYxLkhlcmFsZEVudHJ5SAASJQoGcGFyY2VsGAsgASgLMhMud2F5c3RvbmUudjEuUGFyY2VsSAASIwoFZ3JhbnQYDCABKAsyEi53YXlzdG9uZS52MS5HcmFudEgAQgYKBGtpbmQiUwoURGVsZXRlQWNjb3VudFJlcXVlc3QSHAoKYWNjb3VudF9pZBgBIAEoCUIIukgFcgOwAQESHQoIcGFzc3dvcmQYAiABKAlCC4ABAbpIBXIDGIACIhcKFURlbGV0ZUFjY291bnRSZXNwb25zZWIGcHJvdG8z", [file_buf_validate_validate, file_waystone_v1_account, file_waystone_v1_character, file_waystone_v1_event, file_waystone_v1_grant_service, file_waystone_v1_inbox_service, file_waystone_v1_npc, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run, file_waystone_v1_storage_service]);
+  fileDesc("Ch53YXlzdG9uZS92MS9hY2NvdW50X2RhdGEucHJvdG8SC3dheXN0b25lLnYxIkYKFEV4cG9ydEFjY291bnRSZXF1ZXN0EhoKCXBhZ2Vfc2l6ZRgBIAEoBUIHukgEGgIoABISCgpwYWdlX3Rva2VuGAIgASgJIlwKFUV4cG9ydEFjY291bnRSZXNwb25zZRIqCgdyZWNvcmRzGAEgAygLMhkud2F5c3RvbmUudjEuRXhwb3J0UmVjb3JkEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKlBAoMRXhwb3J0UmVjb3JkEhQKDGNoYXJhY3Rlcl9pZBgBIAEoCRInCgdhY2NvdW50GAIgASgLMhQud2F5c3RvbmUudjEuQWNjb3VudEgAEicKB3Nlc3Npb24YAyABKAsyFC53YXlzdG9uZS52MS5TZXNzaW9uSAASMgoNc3RvcmFnZV9lbnRyeRgEIAEoCzIZLndheXN0b25lLnYxLlN0b3JhZ2VFbnRyeUgAEisKCWNoYXJhY3RlchgFIAEoCzIWLndheXN0b25lLnYxLkNoYXJhY3RlckgAEisKCWludmVudG9yeRgGIAEoCzIWLndheXN0b25lLnYxLkludmVudG9yeUgAEioKCXF1ZXN0X2xvZxgHIAEoCzIVLndheXN0b25lLnYxLlF1ZXN0TG9nSAASHwoDcnVuGAggASgLMhAud2F5c3RvbmUudjEuUnVuSAASIwoFZXZlbnQYCSABKAsyEi53YXlzdG9uZS52MS5FdmVudEgAEjAKDGhlcmFsZF9lbnRyeRgKIAEoCzIYLndheXN0b25lLnYxLkhlcmFsZEVudHJ5SAASJQoGcGFyY2VsGAsgASgLMhMud2F5c3RvbmUudjEuUGFyY2VsSAASIwoFZ3JhbnQYDCABKAsyEi53YXlzdG9uZS52MS5HcmFudEgAEicKBXNjZW5lGA0gASgLMhYud2F5c3RvbmUudjEuU2NlbmVWaWV3SABCBgoEa2luZCJTChREZWxldGVBY2NvdW50UmVxdWVzdBIcCgphY2NvdW50X2lkGAEgASgJQgi6SAVyA7ABARIdCghwYXNzd29yZBgCIAEoCUILgAEBukgFcgMYgAIiFwoVRGVsZXRlQWNjb3VudFJlc3BvbnNlYgZwcm90bzM", [file_buf_validate_validate, file_waystone_v1_account, file_waystone_v1_character, file_waystone_v1_event, file_waystone_v1_grant_service, file_waystone_v1_inbox_service, file_waystone_v1_npc, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run, file_waystone_v1_scene_view, file_waystone_v1_storage_service]);
 
 /**
  * @generated from message waystone.v1.ExportAccountRequest
@@ -169,6 +171,12 @@ export type ExportRecord = Message<"waystone.v1.ExportRecord"> & {
      */
     value: Grant;
     case: "grant";
+  } | {
+    /**
+     * @generated from field: waystone.v1.SceneView scene = 13;
+     */
+    value: SceneView;
+    case: "scene";
   } | { case: undefined; value?: undefined };
 };
 

@@ -7,13 +7,15 @@ import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_buf_validate_validate } from "../../buf/validate/validate_pb.js";
 import type { Diagnostic, Document, Draft } from "./authoring_pb.js";
 import { file_waystone_v1_authoring } from "./authoring_pb.js";
+import type { StoryProof } from "./scene_proof_pb.js";
+import { file_waystone_v1_scene_proof } from "./scene_proof_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/authoring_draft.proto.
  */
 export const file_waystone_v1_authoring_draft: GenFile = /*@__PURE__*/
-  fileDesc("CiF3YXlzdG9uZS92MS9hdXRob3JpbmdfZHJhZnQucHJvdG8SC3dheXN0b25lLnYxIssBChFDcmVhdGVQYWNrUmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSFQoEbmFtZRgCIAEoCUIHukgEcgIYZBIbCgh0ZW1wbGF0ZRgDIAEoCUIHukgEcgIYQEgAEhkKA3ppcBgEIAEoDEIKukgHegUYgICAEEgAEikKCnJlcXVlc3RfaWQYBSABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JEIICgZzb3VyY2UiNwoSQ3JlYXRlUGFja1Jlc3BvbnNlEiEKBWRyYWZ0GAEgASgLMhIud2F5c3RvbmUudjEuRHJhZnQiFgoUTGlzdFRlbXBsYXRlc1JlcXVlc3QiQQoVTGlzdFRlbXBsYXRlc1Jlc3BvbnNlEigKCXRlbXBsYXRlcxgBIAMoCzIVLndheXN0b25lLnYxLlRlbXBsYXRlIjkKCFRlbXBsYXRlEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkinQEKEUV4cG9ydFBhY2tSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBIzCgVkcmFmdBgCIAEoCUIkukghch8yHV4oW2EtejAtOV1bYS16MC05Xy1dezAsNjN9KT8kEh8KDnJlbGVhc2VfbnVtYmVyGAMgASgFQge6SAQaAigAIiEKEkV4cG9ydFBhY2tSZXNwb25zZRILCgN6aXAYASABKAwihAEKEUxpc3REcmFmdHNSZXF1ZXN0EjUKB3BhY2tfaWQYASABKAlCJLpIIXIfMh1eKFthLXowLTldW2EtejAtOV8tXXswLDYzfSk/JBIaCglwYWdlX3NpemUYAiABKAVCB7pIBBoCKAASHAoKcGFnZV90b2tlbhgDIAEoCUIIukgFcgMYgAQiUQoSTGlzdERyYWZ0c1Jlc3BvbnNlEiIKBmRyYWZ0cxgBIAMoCzISLndheXN0b25lLnYxLkRyYWZ0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJ6Cg9HZXREcmFmdFJlcXVlc3QSMgoHcGFja19pZBgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEjMKBWRyYWZ0GAIgASgJQiS6SCFyHzIdXihbYS16MC05XVthLXowLTlfLV17MCw2M30pPyQiNQoQR2V0RHJhZnRSZXNwb25zZRIhCgVkcmFmdBgBIAEoCzISLndheXN0b25lLnYxLkRyYWZ0ItwBChJDcmVhdGVEcmFmdFJlcXVlc3QSMgoHcGFja19pZBgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEjAKBWRyYWZ0GAIgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSNQoHY29weV9vZhgDIAEoCUIkukghch8yHV4oW2EtejAtOV1bYS16MC05Xy1dezAsNjN9KT8kEikKCnJlcXVlc3RfaWQYBCABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JCI4ChNDcmVhdGVEcmFmdFJlc3BvbnNlEiEKBWRyYWZ0GAEgASgLMhIud2F5c3RvbmUudjEuRHJhZnQivQEKEkRlbGV0ZURyYWZ0UmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSMAoFZHJhZnQYAiABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBIWCgRldGFnGAMgASgJQgi6SAVyAxiAARIpCgpyZXF1ZXN0X2lkGAQgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiKAoTRGVsZXRlRHJhZnRSZXNwb25zZRIRCgljaGFuZ2VfaWQYASABKAkifwoUVmFsaWRhdGVEcmFmdFJlcXVlc3QSMgoHcGFja19pZBgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEjMKBWRyYWZ0GAIgASgJQiS6SCFyHzIdXihbYS16MC05XVthLXowLTlfLV17MCw2M30pPyQiVAoVVmFsaWRhdGVEcmFmdFJlc3BvbnNlEg0KBXNvdW5kGAEgASgIEiwKC2RpYWdub3N0aWNzGAIgAygLMhcud2F5c3RvbmUudjEuRGlhZ25vc3RpYyJ9ChJFeHBvcnREcmFmdFJlcXVlc3QSMgoHcGFja19pZBgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEjMKBWRyYWZ0GAIgASgJQiS6SCFyHzIdXihbYS16MC05XVthLXowLTlfLV17MCw2M30pPyQitwIKE0V4cG9ydERyYWZ0UmVzcG9uc2USDAoEZXRhZxgBIAEoCRIoCglkb2N1bWVudHMYAiADKAsyFS53YXlzdG9uZS52MS5Eb2N1bWVudBJHCgxhc3NldF9oYXNoZXMYAyADKAsyMS53YXlzdG9uZS52MS5FeHBvcnREcmFmdFJlc3BvbnNlLkFzc2V0SGFzaGVzRW50cnkSPAoGcHVzaGVkGAQgAygLMiwud2F5c3RvbmUudjEuRXhwb3J0RHJhZnRSZXNwb25zZS5QdXNoZWRFbnRyeRoyChBBc3NldEhhc2hlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaLQoLUHVzaGVkRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKlAQoUVXBsb2FkQ29udGVudFJlcXVlc3QSEQoJZG9jdW1lbnRzGAEgAygJEksKBmFzc2V0cxgCIAMoCzItLndheXN0b25lLnYxLlVwbG9hZENvbnRlbnRSZXF1ZXN0LkFzc2V0c0VudHJ5Qgy6SAmaAQYqBHoCEAEaLQoLQXNzZXRzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgMOgI4ASKvAQoVVXBsb2FkQ29udGVudFJlc3BvbnNlEhcKD2RvY3VtZW50X2hhc2hlcxgBIAMoCRJJCgxhc3NldF9oYXNoZXMYAiADKAsyMy53YXlzdG9uZS52MS5VcGxvYWRDb250ZW50UmVzcG9uc2UuQXNzZXRIYXNoZXNFbnRyeRoyChBBc3NldEhhc2hlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEizQQKEkltcG9ydERyYWZ0UmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSMwoFZHJhZnQYAiABKAlCJLpIIXIfMh1eKFthLXowLTldW2EtejAtOV8tXXswLDYzfSk/JBJFCgtjb2xsZWN0aW9ucxgDIAMoCzIwLndheXN0b25lLnYxLkltcG9ydERyYWZ0UmVxdWVzdC5Db2xsZWN0aW9uc0VudHJ5EmIKDGFzc2V0X2hhc2hlcxgEIAMoCzIwLndheXN0b25lLnYxLkltcG9ydERyYWZ0UmVxdWVzdC5Bc3NldEhhc2hlc0VudHJ5Qhq6SBeaARQqEnIQMg5eWzAtOWEtZl17NDB9JBI3CgRzZWVuGAUgAygLMikud2F5c3RvbmUudjEuSW1wb3J0RHJhZnRSZXF1ZXN0LlNlZW5FbnRyeRINCgVmb3JjZRgGIAEoCBIpCgpyZXF1ZXN0X2lkGAcgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQaTwoQQ29sbGVjdGlvbnNFbnRyeRILCgNrZXkYASABKAkSKgoFdmFsdWUYAiABKAsyGy53YXlzdG9uZS52MS5Eb2N1bWVudEhhc2hlczoCOAEaMgoQQXNzZXRIYXNoZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGisKCVNlZW5FbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIjwKDkRvY3VtZW50SGFzaGVzEioKBmhhc2hlcxgBIAMoCUIaukgXkgEUIhJyEDIOXlswLTlhLWZdezQwfSQiOAoTSW1wb3J0RHJhZnRSZXNwb25zZRIMCgRldGFnGAEgASgJEhMKC3VucHVibGlzaGVkGAIgASgIYgZwcm90bzM", [file_buf_validate_validate, file_waystone_v1_authoring]);
+  fileDesc("CiF3YXlzdG9uZS92MS9hdXRob3JpbmdfZHJhZnQucHJvdG8SC3dheXN0b25lLnYxIssBChFDcmVhdGVQYWNrUmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSFQoEbmFtZRgCIAEoCUIHukgEcgIYZBIbCgh0ZW1wbGF0ZRgDIAEoCUIHukgEcgIYQEgAEhkKA3ppcBgEIAEoDEIKukgHegUYgICAEEgAEikKCnJlcXVlc3RfaWQYBSABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JEIICgZzb3VyY2UiNwoSQ3JlYXRlUGFja1Jlc3BvbnNlEiEKBWRyYWZ0GAEgASgLMhIud2F5c3RvbmUudjEuRHJhZnQiFgoUTGlzdFRlbXBsYXRlc1JlcXVlc3QiQQoVTGlzdFRlbXBsYXRlc1Jlc3BvbnNlEigKCXRlbXBsYXRlcxgBIAMoCzIVLndheXN0b25lLnYxLlRlbXBsYXRlIjkKCFRlbXBsYXRlEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkinQEKEUV4cG9ydFBhY2tSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBIzCgVkcmFmdBgCIAEoCUIkukghch8yHV4oW2EtejAtOV1bYS16MC05Xy1dezAsNjN9KT8kEh8KDnJlbGVhc2VfbnVtYmVyGAMgASgFQge6SAQaAigAIiEKEkV4cG9ydFBhY2tSZXNwb25zZRILCgN6aXAYASABKAwihAEKEUxpc3REcmFmdHNSZXF1ZXN0EjUKB3BhY2tfaWQYASABKAlCJLpIIXIfMh1eKFthLXowLTldW2EtejAtOV8tXXswLDYzfSk/JBIaCglwYWdlX3NpemUYAiABKAVCB7pIBBoCKAASHAoKcGFnZV90b2tlbhgDIAEoCUIIukgFcgMYgAQiUQoSTGlzdERyYWZ0c1Jlc3BvbnNlEiIKBmRyYWZ0cxgBIAMoCzISLndheXN0b25lLnYxLkRyYWZ0EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJ6Cg9HZXREcmFmdFJlcXVlc3QSMgoHcGFja19pZBgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEjMKBWRyYWZ0GAIgASgJQiS6SCFyHzIdXihbYS16MC05XVthLXowLTlfLV17MCw2M30pPyQiNQoQR2V0RHJhZnRSZXNwb25zZRIhCgVkcmFmdBgBIAEoCzISLndheXN0b25lLnYxLkRyYWZ0ItwBChJDcmVhdGVEcmFmdFJlcXVlc3QSMgoHcGFja19pZBgBIAEoCUIhukgechwyGl5bYS16MC05XVthLXowLTlfLV17MCw2M30kEjAKBWRyYWZ0GAIgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSNQoHY29weV9vZhgDIAEoCUIkukghch8yHV4oW2EtejAtOV1bYS16MC05Xy1dezAsNjN9KT8kEikKCnJlcXVlc3RfaWQYBCABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JCI4ChNDcmVhdGVEcmFmdFJlc3BvbnNlEiEKBWRyYWZ0GAEgASgLMhIud2F5c3RvbmUudjEuRHJhZnQivQEKEkRlbGV0ZURyYWZ0UmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSMAoFZHJhZnQYAiABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBIWCgRldGFnGAMgASgJQgi6SAVyAxiAARIpCgpyZXF1ZXN0X2lkGAQgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiKAoTRGVsZXRlRHJhZnRSZXNwb25zZRIRCgljaGFuZ2VfaWQYASABKAkilAEKFFZhbGlkYXRlRHJhZnRSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBIzCgVkcmFmdBgCIAEoCUIkukghch8yHV4oW2EtejAtOV1bYS16MC05Xy1dezAsNjN9KT8kEhMKC3NraXBfc29sdmVyGAMgASgIInwKFVZhbGlkYXRlRHJhZnRSZXNwb25zZRINCgVzb3VuZBgBIAEoCBIsCgtkaWFnbm9zdGljcxgCIAMoCzIXLndheXN0b25lLnYxLkRpYWdub3N0aWMSJgoFcHJvb2YYAyABKAsyFy53YXlzdG9uZS52MS5TdG9yeVByb29mInwKEVNvbHZlRHJhZnRSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBIzCgVkcmFmdBgCIAEoCUIkukghch8yHV4oW2EtejAtOV1bYS16MC05Xy1dezAsNjN9KT8kIlgKElNvbHZlRHJhZnRSZXNwb25zZRIOCgZzdGF0ZXMYASABKAUSMgoGcmVzdWx0GAIgASgLMiIud2F5c3RvbmUudjEuVmFsaWRhdGVEcmFmdFJlc3BvbnNlIn0KEkV4cG9ydERyYWZ0UmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSMwoFZHJhZnQYAiABKAlCJLpIIXIfMh1eKFthLXowLTldW2EtejAtOV8tXXswLDYzfSk/JCK3AgoTRXhwb3J0RHJhZnRSZXNwb25zZRIMCgRldGFnGAEgASgJEigKCWRvY3VtZW50cxgCIAMoCzIVLndheXN0b25lLnYxLkRvY3VtZW50EkcKDGFzc2V0X2hhc2hlcxgDIAMoCzIxLndheXN0b25lLnYxLkV4cG9ydERyYWZ0UmVzcG9uc2UuQXNzZXRIYXNoZXNFbnRyeRI8CgZwdXNoZWQYBCADKAsyLC53YXlzdG9uZS52MS5FeHBvcnREcmFmdFJlc3BvbnNlLlB1c2hlZEVudHJ5GjIKEEFzc2V0SGFzaGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARotCgtQdXNoZWRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIqUBChRVcGxvYWRDb250ZW50UmVxdWVzdBIRCglkb2N1bWVudHMYASADKAkSSwoGYXNzZXRzGAIgAygLMi0ud2F5c3RvbmUudjEuVXBsb2FkQ29udGVudFJlcXVlc3QuQXNzZXRzRW50cnlCDLpICZoBBioEegIQARotCgtBc3NldHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAw6AjgBIq8BChVVcGxvYWRDb250ZW50UmVzcG9uc2USFwoPZG9jdW1lbnRfaGFzaGVzGAEgAygJEkkKDGFzc2V0X2hhc2hlcxgCIAMoCzIzLndheXN0b25lLnYxLlVwbG9hZENvbnRlbnRSZXNwb25zZS5Bc3NldEhhc2hlc0VudHJ5GjIKEEFzc2V0SGFzaGVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASLNBAoSSW1wb3J0RHJhZnRSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBIzCgVkcmFmdBgCIAEoCUIkukghch8yHV4oW2EtejAtOV1bYS16MC05Xy1dezAsNjN9KT8kEkUKC2NvbGxlY3Rpb25zGAMgAygLMjAud2F5c3RvbmUudjEuSW1wb3J0RHJhZnRSZXF1ZXN0LkNvbGxlY3Rpb25zRW50cnkSYgoMYXNzZXRfaGFzaGVzGAQgAygLMjAud2F5c3RvbmUudjEuSW1wb3J0RHJhZnRSZXF1ZXN0LkFzc2V0SGFzaGVzRW50cnlCGrpIF5oBFCoSchAyDl5bMC05YS1mXXs0MH0kEjcKBHNlZW4YBSADKAsyKS53YXlzdG9uZS52MS5JbXBvcnREcmFmdFJlcXVlc3QuU2VlbkVudHJ5Eg0KBWZvcmNlGAYgASgIEikKCnJlcXVlc3RfaWQYByABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JBpPChBDb2xsZWN0aW9uc0VudHJ5EgsKA2tleRgBIAEoCRIqCgV2YWx1ZRgCIAEoCzIbLndheXN0b25lLnYxLkRvY3VtZW50SGFzaGVzOgI4ARoyChBBc3NldEhhc2hlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaKwoJU2VlbkVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiPAoORG9jdW1lbnRIYXNoZXMSKgoGaGFzaGVzGAEgAygJQhq6SBeSARQiEnIQMg5eWzAtOWEtZl17NDB9JCI4ChNJbXBvcnREcmFmdFJlc3BvbnNlEgwKBGV0YWcYASABKAkSEwoLdW5wdWJsaXNoZWQYAiABKAhiBnByb3RvMw", [file_buf_validate_validate, file_waystone_v1_authoring, file_waystone_v1_scene_proof]);
 
 /**
  * @generated from message waystone.v1.CreatePackRequest
@@ -420,6 +422,13 @@ export type ValidateDraftRequest = Message<"waystone.v1.ValidateDraftRequest"> &
    * @generated from field: string draft = 2;
    */
   draft: string;
+
+  /**
+   * Leave out the solver, which can take a minute on a large story.
+   *
+   * @generated from field: bool skip_solver = 3;
+   */
+  skipSolver: boolean;
 };
 
 /**
@@ -444,6 +453,13 @@ export type ValidateDraftResponse = Message<"waystone.v1.ValidateDraftResponse">
    * @generated from field: repeated waystone.v1.Diagnostic diagnostics = 2;
    */
   diagnostics: Diagnostic[];
+
+  /**
+   * What the solver found, with no mod on. It runs only on a story that has no other error.
+   *
+   * @generated from field: waystone.v1.StoryProof proof = 3;
+   */
+  proof?: StoryProof | undefined;
 };
 
 /**
@@ -452,6 +468,56 @@ export type ValidateDraftResponse = Message<"waystone.v1.ValidateDraftResponse">
  */
 export const ValidateDraftResponseSchema: GenMessage<ValidateDraftResponse> = /*@__PURE__*/
   messageDesc(file_waystone_v1_authoring_draft, 16);
+
+/**
+ * @generated from message waystone.v1.SolveDraftRequest
+ */
+export type SolveDraftRequest = Message<"waystone.v1.SolveDraftRequest"> & {
+  /**
+   * @generated from field: string pack_id = 1;
+   */
+  packId: string;
+
+  /**
+   * The draft's name: "main" if unset.
+   *
+   * @generated from field: string draft = 2;
+   */
+  draft: string;
+};
+
+/**
+ * Describes the message waystone.v1.SolveDraftRequest.
+ * Use `create(SolveDraftRequestSchema)` to create a new message.
+ */
+export const SolveDraftRequestSchema: GenMessage<SolveDraftRequest> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_authoring_draft, 17);
+
+/**
+ * @generated from message waystone.v1.SolveDraftResponse
+ */
+export type SolveDraftResponse = Message<"waystone.v1.SolveDraftResponse"> & {
+  /**
+   * How many states the solver has seen. It is 0 while it waits its turn, and starts again for a mod that changes the story.
+   *
+   * @generated from field: int32 states = 1;
+   */
+  states: number;
+
+  /**
+   * Set in the last message.
+   *
+   * @generated from field: waystone.v1.ValidateDraftResponse result = 2;
+   */
+  result?: ValidateDraftResponse | undefined;
+};
+
+/**
+ * Describes the message waystone.v1.SolveDraftResponse.
+ * Use `create(SolveDraftResponseSchema)` to create a new message.
+ */
+export const SolveDraftResponseSchema: GenMessage<SolveDraftResponse> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_authoring_draft, 18);
 
 /**
  * @generated from message waystone.v1.ExportDraftRequest
@@ -475,7 +541,7 @@ export type ExportDraftRequest = Message<"waystone.v1.ExportDraftRequest"> & {
  * Use `create(ExportDraftRequestSchema)` to create a new message.
  */
 export const ExportDraftRequestSchema: GenMessage<ExportDraftRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_authoring_draft, 17);
+  messageDesc(file_waystone_v1_authoring_draft, 19);
 
 /**
  * @generated from message waystone.v1.ExportDraftResponse
@@ -513,7 +579,7 @@ export type ExportDraftResponse = Message<"waystone.v1.ExportDraftResponse"> & {
  * Use `create(ExportDraftResponseSchema)` to create a new message.
  */
 export const ExportDraftResponseSchema: GenMessage<ExportDraftResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_authoring_draft, 18);
+  messageDesc(file_waystone_v1_authoring_draft, 20);
 
 /**
  * @generated from message waystone.v1.UploadContentRequest
@@ -539,7 +605,7 @@ export type UploadContentRequest = Message<"waystone.v1.UploadContentRequest"> &
  * Use `create(UploadContentRequestSchema)` to create a new message.
  */
 export const UploadContentRequestSchema: GenMessage<UploadContentRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_authoring_draft, 19);
+  messageDesc(file_waystone_v1_authoring_draft, 21);
 
 /**
  * @generated from message waystone.v1.UploadContentResponse
@@ -563,7 +629,7 @@ export type UploadContentResponse = Message<"waystone.v1.UploadContentResponse">
  * Use `create(UploadContentResponseSchema)` to create a new message.
  */
 export const UploadContentResponseSchema: GenMessage<UploadContentResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_authoring_draft, 20);
+  messageDesc(file_waystone_v1_authoring_draft, 22);
 
 /**
  * @generated from message waystone.v1.ImportDraftRequest
@@ -626,7 +692,7 @@ export type ImportDraftRequest = Message<"waystone.v1.ImportDraftRequest"> & {
  * Use `create(ImportDraftRequestSchema)` to create a new message.
  */
 export const ImportDraftRequestSchema: GenMessage<ImportDraftRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_authoring_draft, 21);
+  messageDesc(file_waystone_v1_authoring_draft, 23);
 
 /**
  * The documents of one collection.
@@ -647,7 +713,7 @@ export type DocumentHashes = Message<"waystone.v1.DocumentHashes"> & {
  * Use `create(DocumentHashesSchema)` to create a new message.
  */
 export const DocumentHashesSchema: GenMessage<DocumentHashes> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_authoring_draft, 22);
+  messageDesc(file_waystone_v1_authoring_draft, 24);
 
 /**
  * @generated from message waystone.v1.ImportDraftResponse
@@ -673,5 +739,5 @@ export type ImportDraftResponse = Message<"waystone.v1.ImportDraftResponse"> & {
  * Use `create(ImportDraftResponseSchema)` to create a new message.
  */
 export const ImportDraftResponseSchema: GenMessage<ImportDraftResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_authoring_draft, 23);
+  messageDesc(file_waystone_v1_authoring_draft, 25);
 

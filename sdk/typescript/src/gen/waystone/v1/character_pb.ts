@@ -12,13 +12,15 @@ import type { Hero } from "./realm_pb.js";
 import { file_waystone_v1_realm } from "./realm_pb.js";
 import type { Climber } from "./run_pb.js";
 import { file_waystone_v1_run } from "./run_pb.js";
+import type { Adventurer } from "./scene_view_pb.js";
+import { file_waystone_v1_scene_view } from "./scene_view_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/character.proto.
  */
 export const file_waystone_v1_character: GenFile = /*@__PURE__*/
-  fileDesc("Cht3YXlzdG9uZS92MS9jaGFyYWN0ZXIucHJvdG8SC3dheXN0b25lLnYxIsgCCglDaGFyYWN0ZXISCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdwYWNrX2lkGAMgASgJEhQKDHJlbGVhc2VfaGFzaBgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEi8KC3NlcnZlcl90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIgCgVyZWFsbRgHIAEoCzIRLndheXN0b25lLnYxLkhlcm8SKAoJb3ZlcndvcmxkGAggASgLMhUud2F5c3RvbmUudjEuV2FuZGVyZXISIQoDcnVuGAkgASgLMhQud2F5c3RvbmUudjEuQ2xpbWJlchISCgppbmJveF9zaXplGA0gASgFEg8KB3ByZXZpZXcYDiABKAgSJAoEbW9kcxgPIAMoCzIWLndheXN0b25lLnYxLkFjdGl2ZU1vZCJTCglBY3RpdmVNb2QSCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIsCghlbmRfdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXBiBnByb3RvMw", [file_google_protobuf_timestamp, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run]);
+  fileDesc("Cht3YXlzdG9uZS92MS9jaGFyYWN0ZXIucHJvdG8SC3dheXN0b25lLnYxIvECCglDaGFyYWN0ZXISCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdwYWNrX2lkGAMgASgJEhQKDHJlbGVhc2VfaGFzaBgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEi8KC3NlcnZlcl90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIgCgVyZWFsbRgHIAEoCzIRLndheXN0b25lLnYxLkhlcm8SKAoJb3ZlcndvcmxkGAggASgLMhUud2F5c3RvbmUudjEuV2FuZGVyZXISIQoDcnVuGAkgASgLMhQud2F5c3RvbmUudjEuQ2xpbWJlchInCgZzY2VuZXMYCiABKAsyFy53YXlzdG9uZS52MS5BZHZlbnR1cmVyEhIKCmluYm94X3NpemUYDSABKAUSDwoHcHJldmlldxgOIAEoCBIkCgRtb2RzGA8gAygLMhYud2F5c3RvbmUudjEuQWN0aXZlTW9kIlMKCUFjdGl2ZU1vZBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEiwKCGVuZF90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcGIGcHJvdG8z", [file_google_protobuf_timestamp, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run, file_waystone_v1_scene_view]);
 
 /**
  * A character as its player may see it.
@@ -83,6 +85,13 @@ export type Character = Message<"waystone.v1.Character"> & {
    * @generated from field: waystone.v1.Climber run = 9;
    */
   run?: Climber | undefined;
+
+  /**
+   * Set if the pack has a story.
+   *
+   * @generated from field: waystone.v1.Adventurer scenes = 10;
+   */
+  scenes?: Adventurer | undefined;
 
   /**
    * How many parcels wait in its inbox. See InboxService.

@@ -137,7 +137,7 @@ export const HeroSchema: GenMessage<Hero> = /*@__PURE__*/
  */
 export type Attraction = Message<"waystone.v1.Attraction"> & {
   /**
-   * Such as "run".
+   * "run" or "scenes".
    *
    * @generated from field: string system = 1;
    */
