@@ -30,7 +30,7 @@ func Stamp(dir string) [sha256.Size]byte {
 		case err != nil:
 		case hidden(entry) && entry.IsDir():
 			return fs.SkipDir
-		case !hidden(entry) && !entry.IsDir() && (isJSON(name) || isPicture(name)):
+		case !hidden(entry) && !entry.IsDir() && (isJSON(name) || isAsset(name)):
 			info, err := fs.Stat(fsys, name)
 			note(name, info, err)
 		}

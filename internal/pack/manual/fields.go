@@ -111,6 +111,8 @@ func valueType(f *schema.Field) string {
 		return messageType(f.Message)
 	case f.GetRef() != "":
 		return "id in " + code(f.GetRef())
+	case f.GetAudio():
+		return "sound"
 	case f.GetAsset():
 		return "picture"
 	case kind == protoreflect.EnumKind:
