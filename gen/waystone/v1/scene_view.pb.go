@@ -145,7 +145,9 @@ type Adventurer struct {
 	Mode  StoryMode `protobuf:"varint,1,opt,name=mode,proto3,enum=waystone.v1.StoryMode" json:"mode,omitempty"`
 	Scene *Named    `protobuf:"bytes,2,opt,name=scene,proto3" json:"scene,omitempty"`
 	// The endings that it has reached, in any playthrough.
-	EndingIds     []string `protobuf:"bytes,3,rep,name=ending_ids,json=endingIds,proto3" json:"ending_ids,omitempty"`
+	EndingIds []string `protobuf:"bytes,3,rep,name=ending_ids,json=endingIds,proto3" json:"ending_ids,omitempty"`
+	// The story starts only at a location of the realm.
+	Hosted        bool `protobuf:"varint,4,opt,name=hosted,proto3" json:"hosted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -199,6 +201,13 @@ func (x *Adventurer) GetEndingIds() []string {
 		return x.EndingIds
 	}
 	return nil
+}
+
+func (x *Adventurer) GetHosted() bool {
+	if x != nil {
+		return x.Hosted
+	}
+	return false
 }
 
 // What the player can see of a story now. Pictures and sounds are named by path, and the catalogue's
@@ -1542,13 +1551,14 @@ var File_waystone_v1_scene_view_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_scene_view_proto_rawDesc = "" +
 	"\n" +
-	"\x1cwaystone/v1/scene_view.proto\x12\vwaystone.v1\x1a#waystone/content/v1/adventure.proto\x1a waystone/content/v1/common.proto\x1a\x1fwaystone/content/v1/scene.proto\x1a\x17waystone/v1/realm.proto\"\x81\x01\n" +
+	"\x1cwaystone/v1/scene_view.proto\x12\vwaystone.v1\x1a#waystone/content/v1/adventure.proto\x1a waystone/content/v1/common.proto\x1a\x1fwaystone/content/v1/scene.proto\x1a\x17waystone/v1/realm.proto\"\x99\x01\n" +
 	"\n" +
 	"Adventurer\x12*\n" +
 	"\x04mode\x18\x01 \x01(\x0e2\x16.waystone.v1.StoryModeR\x04mode\x12(\n" +
 	"\x05scene\x18\x02 \x01(\v2\x12.waystone.v1.NamedR\x05scene\x12\x1d\n" +
 	"\n" +
-	"ending_ids\x18\x03 \x03(\tR\tendingIds\"\xc7\x05\n" +
+	"ending_ids\x18\x03 \x03(\tR\tendingIds\x12\x16\n" +
+	"\x06hosted\x18\x04 \x01(\bR\x06hosted\"\xc7\x05\n" +
 	"\tSceneView\x12*\n" +
 	"\x04mode\x18\x01 \x01(\x0e2\x16.waystone.v1.StoryModeR\x04mode\x12'\n" +
 	"\x03set\x18\x02 \x01(\v2\x15.waystone.v1.SceneSetR\x03set\x124\n" +

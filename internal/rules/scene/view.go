@@ -11,7 +11,7 @@ import (
 
 func (g *game) View(t *engine.Turn, view *pb.Character) {
 	p := g.player(t)
-	view.Scenes = &pb.Adventurer{Mode: p.GetMode(), EndingIds: slices.Clone(t.State.GetScenes().GetEndings())}
+	view.Scenes = &pb.Adventurer{Mode: p.GetMode(), EndingIds: slices.Clone(t.State.GetScenes().GetEndings()), Hosted: t.Content.HostOf(systemName) != nil}
 	if s := p.here(); s != nil {
 		view.Scenes.Scene = &pb.Named{Id: s.GetId(), Name: t.Say(s.GetTitle())}
 	}
