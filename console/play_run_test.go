@@ -129,7 +129,7 @@ func TestAHostedRunIsTheCharactersPage(t *testing.T) {
 	g.open(hut.path + "/run").says("<h1>The Hut")
 	hut.move("NEW_RUN")
 	g.open(hut.path).says("<h1>The Steps")
-	g.open(hut.path+"/map").press("/travel", "route", "path").says("Finish or abandon your run first.")
+	g.open(hut.path+"/map").press("/travel", "route", "path").says("Finish or abandon what you began first.")
 }
 
 func TestAShutRunSaysWhy(t *testing.T) {

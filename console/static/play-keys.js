@@ -7,7 +7,8 @@ export function pressShortcut(event) {
   const typing = event.target instanceof HTMLInputElement && event.target.type !== "radio";
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
 
-  const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}" i]`);
+  const key = event.key === " " ? "Space" : event.key;
+  const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}" i]`);
   if (control instanceof HTMLElement) {
     event.preventDefault();
     control.click();

@@ -83,7 +83,7 @@ export async function refresh() {
  * @param {string} address
  * @param {RequestInit} [options]
  */
-async function load(address, options) {
+export async function load(address, options) {
   const response = await fetch(address, options);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   return { page, url: response.url, status: response.status };
@@ -121,10 +121,10 @@ function show(page, url, { focusID = "", unasked = false }) {
 }
 
 /**
- * @param {HTMLElement} game
+ * @param {ParentNode} game
  * @param {string} selector
  */
-function news(game, selector) {
+export function news(game, selector) {
   return [...game.querySelectorAll(selector)].map(words).join(" ");
 }
 
@@ -133,12 +133,12 @@ function news(game, selector) {
  * @param {Node} node
  * @returns {string}
  */
-function words(node) {
+export function words(node) {
   return node instanceof Text ? node.data : [...node.childNodes].map(words).join(" ");
 }
 
 /** @param {string} text */
-function warn(text) {
+export function warn(text) {
   const notice = document.createElement("p");
   notice.className = "notice problem";
   notice.textContent = text;
@@ -148,7 +148,7 @@ function warn(text) {
 }
 
 /** @param {string} text */
-function announce(text) {
+export function announce(text) {
   part(document, "#announcer").textContent = text;
 }
 
@@ -157,6 +157,6 @@ function announce(text) {
  * @param {ParentNode} parent
  * @param {string} selector
  */
-function part(parent, selector) {
+export function part(parent, selector) {
   return /** @type {HTMLElement} */ (parent.querySelector(selector));
 }

@@ -1,8 +1,6 @@
 // Follows the character's events, so that the screen shows what happens elsewhere: in another tab
 // or client, or by the clock. Without it the screen is merely older.
 
-import { refresh } from "./play-screen.js";
-
 /** How long to leave it when the browser has given up on the connection. */
 const REOPEN_MS = 15000;
 
@@ -13,6 +11,7 @@ let heard = 0;
 /** The live release when last heard of. A fight or a journey plays on in an older one. */
 let release = shown()?.release;
 let republished = false;
+let refresh = () => {};
 
 function shown() {
   return document.getElementById("stream")?.dataset;
@@ -54,8 +53,12 @@ function catchUp() {
   republished = false;
 }
 
-/** Listens only while the tab is in view, since a browser allows an origin six connections. */
-export function followStream() {
+/**
+ * Listens only while the tab is in view, since a browser allows an origin six connections.
+ * @param {() => void} redraw loads the screen again
+ */
+export function followStream(redraw) {
+  refresh = redraw;
   document.addEventListener("visibilitychange", () => (document.hidden ? close() : open()));
   addEventListener("pagehide", close);
   addEventListener("pageshow", open);

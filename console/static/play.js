@@ -22,7 +22,7 @@ document.addEventListener("keydown", browseWares);
 document.addEventListener("keydown", browseChoices);
 // The console's preview pane says when it has changed the character.
 document.addEventListener("previewchange", refresh);
-followStream();
+followStream(refresh);
 
 // Timers stop while a device sleeps.
 document.addEventListener("visibilitychange", () => {

@@ -98,12 +98,13 @@ async function show(answer, pressed) {
   if (token) return copy(token);
   if (blocked) return;
   const fresh = moves === "0" && (pressed || url !== opening);
-  if (fresh || !frame.contentDocument?.querySelector(".game") || !frame.contentWindow?.location.pathname.includes(id)) {
+  const running = frame.contentDocument?.querySelector("#announcer");
+  if (fresh || !running || !frame.contentWindow?.location.pathname.includes(id)) {
     // Replacing keeps the browser's Back button for the console.
     frame.hidden = false;
     frame.contentWindow?.location.replace(url);
   } else {
-    frame.contentDocument.dispatchEvent(new Event("previewchange"));
+    running.ownerDocument.dispatchEvent(new Event("previewchange"));
   }
   opening = url;
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -21,6 +22,8 @@ const (
 	ArrowDown  = kb.ArrowDown
 	ArrowLeft  = kb.ArrowLeft
 	ArrowRight = kb.ArrowRight
+	F1         = kb.F1
+	F2         = kb.F2
 )
 
 // Go opens a URL and waits for it to load.
@@ -113,6 +116,12 @@ func (p *Page) Style(selector, property string) string {
 	return await[string](p, selector, "to appear", `return getComputedStyle(el).getPropertyValue(`+quote(property)+`);`)
 }
 
+// Until waits until a JavaScript expression is true, for what cannot be seen.
+func (p *Page) Until(condition string) {
+	p.t.Helper()
+	await[bool](p, "html", "to meet "+condition, `if (`+condition+`) return true;`)
+}
+
 // Has reports whether something visible matches once the page is at rest. It waits for no match.
 func (p *Page) Has(selector string) bool {
 	p.t.Helper()
@@ -132,6 +141,15 @@ func (p *Page) Cookie(name string) string {
 	}
 	p.t.Fatalf("the page has no cookie %s", name)
 	return ""
+}
+
+// SaveDownloads has the browser put what it downloads in a folder.
+func (p *Page) SaveDownloads(dir string) {
+	p.t.Helper()
+	must(p, "allow downloads", func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
+		_, err := chromedp.Call(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
+		return chromedp.Void{}, err
+	})
 }
 
 // Screenshot saves the viewport as a PNG file, once its pictures have loaded.

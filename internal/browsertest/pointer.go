@@ -17,6 +17,29 @@ func (p *Page) Spot(selector string, across, down float64) Spot {
 	return Spot{box.X + across*box.Width, box.Y + down*box.Height}
 }
 
+// Exposed waits until some part of a match is not covered, and returns a point of that part.
+func (p *Page) Exposed(selector string) Spot {
+	p.t.Helper()
+	return await[Spot](p, selector, "to be exposed", `
+		const box = el.getBoundingClientRect(), shares = [.5, .4, .6, .3, .7, .2, .8, .1, .9, .03, .97];
+		for (const across of shares) for (const down of shares) {
+			const X = Math.round(box.x + across * box.width), Y = Math.round(box.y + down * box.height);
+			if (el.contains(document.elementFromPoint(X, Y))) return {X, Y};
+		}`)
+}
+
+// ClickAt clicks whatever is at a spot.
+func (p *Page) ClickAt(at Spot) {
+	p.t.Helper()
+	must(p, "click", chromedp.MouseClickXY(at.X, at.Y))
+}
+
+// RightClickAt is like [Page.ClickAt], with the other button.
+func (p *Page) RightClickAt(at Spot) {
+	p.t.Helper()
+	must(p, "right-click", chromedp.MouseClickXY(at.X, at.Y, chromedp.ButtonRight))
+}
+
 // Drag presses the mouse at one spot, takes it through any others, and lets it go.
 func (p *Page) Drag(from Spot, through ...Spot) {
 	p.t.Helper()

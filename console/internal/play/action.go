@@ -32,8 +32,11 @@ func (f form) number(name string) int32 {
 	return int32(wholeNumber(f.values.Get(name), 32))
 }
 
-// next returns the address to go on to. A fight's target stays chosen from round to round.
+// next returns the address to go on to. A fight's target stays chosen from round to round, as does a story's verb.
 func (f form) next() string {
+	if screen(f.text("then")) == storyScreen {
+		return storyScreen.of(f.characterID) + either(f.values.Has("verb"), "?verb="+verbNamed(f.text("verb")).id, "")
+	}
 	if then := screen(f.text("then")); slices.Contains([]screen{inventoryScreen, resultScreen, questScreen, wanderScreen, inboxScreen}, then) {
 		return then.of(f.characterID)
 	}

@@ -35,6 +35,8 @@ type catalog struct {
 	quests     shelf[*contentv1.Quest]
 
 	runArt runArt
+	// assetURLs are by path, which is how a story's views name pictures and sounds.
+	assetURLs map[string]string
 }
 
 func newCatalog(res *pb.GetCatalogResponse) *catalog {
@@ -59,6 +61,7 @@ func newCatalog(res *pb.GetCatalogResponse) *catalog {
 		npcs:        shelve(realm.GetNpcs(), urls),
 		quests:      shelve(realm.GetQuests(), urls),
 		runArt:      newRunArt(res),
+		assetURLs:   urls,
 	}
 	for _, region := range realm.GetRegions() {
 		c.regionOrder = append(c.regionOrder, region.GetId())

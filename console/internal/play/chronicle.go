@@ -40,6 +40,8 @@ func (c *catalog) tell(e *pb.Event) line {
 		return tellParcel(kind.ParcelChanged)
 	case *pb.Event_RunEnded:
 		return tellRunEnd(kind.RunEnded)
+	case *pb.Event_StoryFinished:
+		return tellStoryFinish(kind.StoryFinished)
 	case *pb.Event_Healed:
 		if kind.Healed.GetTarget().GetSlot() == heroSlot {
 			return say(good, "You regain %d HP.", kind.Healed.GetAmount())

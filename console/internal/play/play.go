@@ -36,6 +36,8 @@ const (
 	deckScreen    screen = "/run/deck"
 	pilesScreen   screen = "/run/piles"
 	abandonScreen screen = "/run/abandon"
+	// storyScreen is the point-and-click story.
+	storyScreen screen = "/story"
 )
 
 func (s screen) of(characterID string) string {
@@ -111,6 +113,9 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 		"GET /play/{character}/run":        c.showRun,
 		"GET /play/{character}/run/{part}": c.showRun,
 		"POST /play/{character}/run":       c.act(c.runAction),
+
+		"GET /play/{character}/story":  c.showStory,
+		"POST /play/{character}/story": c.act(c.storyAction),
 	} {
 		mux.Handle(pattern, c.signedIn(h))
 	}

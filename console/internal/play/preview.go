@@ -31,6 +31,7 @@ func PreviewURL(p *pb.Preview) string {
 		pb.PreviewScreen_PREVIEW_SCREEN_SHOP:      shopping.screen(),
 		pb.PreviewScreen_PREVIEW_SCREEN_RUN:       runScreen,
 		pb.PreviewScreen_PREVIEW_SCREEN_OVERWORLD: wanderScreen,
+		pb.PreviewScreen_PREVIEW_SCREEN_STORY:     storyScreen,
 	}[p.GetOpening().GetScreen()].of(p.GetId())
 }
 

@@ -66,10 +66,17 @@ var explanations = map[pb.Reason]string{
 	pb.Reason_REASON_RELIC_OWNED:         "You have that relic already.",
 	pb.Reason_REASON_DECK_FULL:           "Your deck can hold no more.",
 	pb.Reason_REASON_CANCELLED_BY_TAP:    "A rule of this world forbids that.",
-	pb.Reason_REASON_IN_HOSTED_PLAY:      "Finish or abandon your run first.",
+	pb.Reason_REASON_IN_HOSTED_PLAY:      "Finish or abandon what you began first.",
 	pb.Reason_REASON_NOT_HOSTED_HERE:     "That is not open to you here.",
 	pb.Reason_REASON_PARCEL_NOT_FOUND:    "That parcel is no longer waiting.",
 	pb.Reason_REASON_NOT_ENOUGH_GOLD:     "You have too little gold.",
+	pb.Reason_REASON_NO_STORY:            "That story is already over.",
+	pb.Reason_REASON_WRONG_STORY_MODE:    "The story has moved on. This is how it stands.",
+	pb.Reason_REASON_HOTSPOT_NOT_FOUND:   "That is no longer there.",
+	pb.Reason_REASON_SLOT_EMPTY:          "Nobody is there to talk to.",
+	pb.Reason_REASON_NO_REMARK:           "Nobody has anything to add.",
+	pb.Reason_REASON_RUNAWAY_SCRIPT:      "The story has a fault there, so nothing was done. Try something else.",
+	pb.Reason_REASON_PREVIEW_ONLY:        "That is only for authors, in a preview.",
 }
 
 func explain(refusal web.Refusal) string {

@@ -43,19 +43,7 @@ func (v climb) fight() *pb.RunFight { return v.run.GetRoom().GetFight() }
 
 // heading is the name that the realm gives the run, or else that of the pack.
 func (v climb) heading() string {
-	if a := v.runAttraction(); a != nil {
-		return a.GetName()
-	}
-	return v.title
-}
-
-func (v view) runAttraction() *pb.Attraction {
-	for _, a := range v.hero.GetAttractions() {
-		if a.GetSystem() == "run" {
-			return a
-		}
-	}
-	return nil
+	return cmp.Or(v.attraction("run").GetName(), v.title)
 }
 
 // A runMove is an action as a button spells it: a verb and, after a colon, its object.

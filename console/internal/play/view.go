@@ -40,6 +40,16 @@ func (v view) region() entry[*contentv1.Region] { return v.regions.get(v.here().
 // vista is the picture behind a screen that is about the whole world.
 func (v view) vista() string { return cmp.Or(v.region().art, v.here().art) }
 
+// attraction returns what the hero's location hosts of a system, or nil.
+func (v view) attraction(system string) *pb.Attraction {
+	for _, a := range v.hero.GetAttractions() {
+		if a.GetSystem() == system {
+			return a
+		}
+	}
+	return nil
+}
+
 func (v view) fighting() bool { return v.hero.GetFight() != nil }
 
 // until returns the time left by the server's clock. It is 0 for a time that is past or unset.

@@ -43,10 +43,14 @@ func mainScreen(character *pb.Character) screen {
 	switch {
 	case hostsRun(character) && climbing(character):
 		return runScreen
+	case hostsStory(character) && adventuring(character):
+		return storyScreen
 	case character.GetRealm() != nil:
 		return worldScreen
 	case character.GetOverworld() == nil && character.GetRun() != nil:
 		return runScreen
+	case character.GetOverworld() == nil && character.GetScenes() != nil:
+		return storyScreen
 	}
 	return wanderScreen
 }
