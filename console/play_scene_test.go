@@ -1,30 +1,17 @@
 package console_test
 
 import (
+	"bytes"
 	"html"
 	"image/png"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
-	"github.com/waystone-games/waystone/console"
-	"github.com/waystone-games/waystone/content"
-	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
-	"github.com/waystone-games/waystone/internal/pack"
-	"github.com/waystone-games/waystone/internal/rules"
-	"github.com/waystone-games/waystone/internal/rules/scene"
 )
-
-func TestEmberfallsStoryIsFinishedByClicking(t *testing.T) {
-	t.Parallel()
-	app := apptest.New(t, apptest.Front(console.New))
-	_, _, _, _ = content.Packs, pack.Read, rules.Compile, scene.Prove
-	_ = app
-}
 
 func TestAStoryIsPlayedWithTheRingAndKeys(t *testing.T) {
 	t.Parallel()
@@ -33,8 +20,8 @@ func TestAStoryIsPlayedWithTheRingAndKeys(t *testing.T) {
 	r.RightClickAt(r.Exposed(shape("desk")))
 	r.Click(`#ring [data-verb="look"]`)
 	r.WaitText(".bubble", "Oak, and inky.")
-	if after := r.Spot(`[data-actor="ida"]`, 0.5, 1); after.X <= before.X {
-		t.Errorf("Ida went from %v to %v, and no nearer the desk", before, after)
+	if after := r.Spot(`[data-actor="ida"]`, 0.5, 1); after.X <= before.X || after.Y < r.Spot("polygon.ground", 0, 0).Y {
+		t.Errorf("Ida went from %v to %v, which is no nearer the desk, or off the floor", before, after)
 	}
 	r.skip()
 	r.Wait(`[name="verb"][value="use"]:checked`)
@@ -54,6 +41,7 @@ func TestAStoryIsPlayedWithTheRingAndKeys(t *testing.T) {
 	r.Click(`[value="item:key"]`)
 	r.WaitText(".bubble", "I polish it.")
 	r.skip()
+	wantPhoto(t, r)
 
 	r.press("q")
 	r.WaitText("#log", "Moth: Keys open chests.")
@@ -142,6 +130,17 @@ func TestAStoryScalesByWholeNumbers(t *testing.T) {
 	r.WaitText(".bubble", "Who rang?")
 }
 
+func TestAStoryOfAnotherSizeKeepsItsHUD(t *testing.T) {
+	t.Parallel()
+	r := enterStudy(t, newStudy(t, `"player"`, `"screen": [800, 300], "sceneRect": [0, 0, 800, 300], "windowScale": 1, "player"`))
+	from, to := r.Spot("#picture", 0, 0), r.Spot("#picture", 1, 1)
+	if to.X-from.X != 800 || to.Y-from.Y != 300 || r.Spot(".bar", 0, 1).Y > from.Y || r.Spot("#status", 0, 0).Y < to.Y {
+		t.Errorf("the picture is from %v to %v, or covered", from, to)
+	}
+	r.ClickAt(browsertest.Spot{X: from.X + 390, Y: from.Y + 90})
+	r.WaitText(".bubble", "Who rang?")
+}
+
 func TestAuthorWalksThroughAStorysScenes(t *testing.T) {
 	t.Parallel()
 	app := newStudy(t)
@@ -215,10 +214,8 @@ func wantPhoto(t *testing.T, r reader) {
 		saved = apptest.Must(filepath.Glob(filepath.Join(dir, "*.png")))(t)
 		return len(saved) > 0
 	})
-	photo := apptest.Must(png.Decode(strings.NewReader(string(apptest.Must(os.ReadFile(saved[0]))(t)))))(t)
+	photo := apptest.Must(png.Decode(bytes.NewReader(apptest.Must(os.ReadFile(saved[0]))(t))))(t)
 	if size := photo.Bounds().Size(); size.X != 1280 || size.Y != 484 || photo.At(640, 100) == photo.At(640, 400) {
 		t.Errorf("the photo is %v, or blank", size)
 	}
 }
-
-var _ = pb.Verb_VERB_USE

@@ -33,6 +33,7 @@ function submit(event) {
   for (const [name, value] of new FormData(form, submitter)) body.append(name, String(value));
   if (one(".theatre").dataset.mode === "play") lastMove = submitter.value;
   document.querySelector(".notice")?.remove();
+  for (const shape of all(".aimed")) shape.classList.remove("aimed");
   takeStage(async () => {
     const walk = approach(submitter.value);
     root.ariaBusy = "true";
