@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed emberfall hollowmere nightlarder
+//go:embed emberfall hollowmere lowtide nightlarder
 var files embed.FS
 
 // Packs returns each bundled pack's folder, by the pack's id.
