@@ -9,9 +9,43 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/waystone-games/waystone/console"
+	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/rules"
+	"github.com/waystone-games/waystone/internal/rules/scene"
 )
+
+func TestEmberfallsStoryIsFinishedByClicking(t *testing.T) {
+	t.Parallel()
+	way := scene.Prove(rules.Compile(pack.Check(pack.Read(content.Packs()["emberfall"])).Content)).GetEndings()[0]
+	app, r := apptest.New(t, apptest.Front(console.New)), reader{browsertest.New(t)}
+	r.Prefer("dark")
+	r.Go(app.URL + "/play?pack=emberfall")
+	r.Fill("#name", "Wren"+browsertest.Enter)
+	r.Click("#start-story")
+	r.Wait(".theatre")
+	r.skip()
+
+	var outlined bool
+	for _, move := range way.GetMoves() {
+		if move.GetApplyVerb() != nil && !outlined {
+			outlined = true
+			r.Press(browsertest.F1)
+			r.Until(`getComputedStyle(document.querySelector(".hotspots polygon")).stroke !== "none"`)
+			r.Press(browsertest.F1)
+			r.Until(`getComputedStyle(document.querySelector(".hotspots polygon")).stroke === "none"`)
+			r.Until(`document.querySelector("#music").currentTime > 0`)
+		}
+		r.follow(move)
+	}
+	r.WaitText(`#ending[data-ending="`+way.GetEndingId()+`"]`, "You receive 60")
+	browsertest.NewAuditor(t).Audit(r.Page, "the ending")
+	r.Click("#continue")
+	r.WaitText(".side .lines", "You see the tale to its end.")
+}
 
 func TestAStoryIsPlayedWithTheRingAndKeys(t *testing.T) {
 	t.Parallel()

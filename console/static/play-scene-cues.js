@@ -147,16 +147,26 @@ async function bubble(words, ms, speaker) {
   words.classList.toggle("pointing", speaker !== undefined);
   words.ariaHidden = "true";
   layer.append(words);
-  if (speaker) {
-    const [room, figure] = [layer.getBoundingClientRect(), speaker.getBoundingClientRect()];
-    const [middle, margin] = [figure.x + figure.width / 2 - room.x, room.width / 100];
-    const left = Math.max(margin, Math.min(middle - words.offsetWidth / 2, room.width - words.offsetWidth - margin));
-    const top = Math.max(margin, figure.y - room.y - words.offsetHeight - 2 * margin);
-    Object.assign(words.style, { left: `${left}px`, top: `${top}px` });
-    words.style.setProperty("--tail", `${middle - left}px`);
-  }
+  if (speaker) hover(words, speaker, layer);
   await wait(ms);
   words.remove();
+}
+
+/**
+ * Keeps a bubble over its speaker, who may be walking, for as long as it is shown.
+ * @param {HTMLElement} words
+ * @param {Element} speaker
+ * @param {Element} layer
+ */
+function hover(words, speaker, layer) {
+  if (!words.isConnected) return;
+  const [room, figure] = [layer.getBoundingClientRect(), speaker.getBoundingClientRect()];
+  const [middle, margin] = [figure.x + figure.width / 2 - room.x, room.width / 100];
+  const left = Math.max(margin, Math.min(middle - words.offsetWidth / 2, room.width - words.offsetWidth - margin));
+  const top = Math.max(margin, figure.y - room.y - words.offsetHeight - 2 * margin);
+  Object.assign(words.style, { left: `${left}px`, top: `${top}px` });
+  words.style.setProperty("--tail", `${middle - left}px`);
+  requestAnimationFrame(() => hover(words, speaker, layer));
 }
 
 function beginCutscene() {

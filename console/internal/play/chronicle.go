@@ -78,7 +78,7 @@ func (c *catalog) tellItem(changed *pb.ItemChanged) line {
 		return say(good, "You buy %s.", items)
 	case cause != pb.Cause_CAUSE_DEFEAT && cause != pb.Cause_CAUSE_REVERSAL && changed.GetChange() < 0:
 		return say(plain, "You hand over %s.", items)
-	case cause == pb.Cause_CAUSE_QUEST, cause == pb.Cause_CAUSE_STORY, cause == pb.Cause_CAUSE_GRANT:
+	case cause == pb.Cause_CAUSE_QUEST, cause == pb.Cause_CAUSE_STORY, cause == pb.Cause_CAUSE_GRANT, cause == pb.Cause_CAUSE_HOSTED:
 		return say(good, "You receive %s.", items)
 	case changed.GetChange() < 0:
 		return say(bad, "You lose %s.", items)

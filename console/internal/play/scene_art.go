@@ -81,6 +81,19 @@ func middleOf(area *contentv1.Area) *contentv1.Point {
 	return &contentv1.Point{X: sum.GetX() / n, Y: sum.GetY() / n}
 }
 
+// labelRise puts a label's baseline, from the hotspot's middle, just over what it names and still in sight.
+func labelRise(h *pb.HotspotView, visible *contentv1.Box) int32 {
+	if h.GetSide() != contentv1.Side_SIDE_UNSPECIFIED {
+		return 0
+	}
+	middle := middleOf(h.GetArea()).GetY()
+	top := middle
+	for _, p := range cornersOf(h.GetArea()) {
+		top = min(top, p.GetY())
+	}
+	return max(top-3, visible.GetY()+visible.GetWidth()/48) - middle
+}
+
 func translate(p *contentv1.Point) string { return "translate(" + pair(p) + ")" }
 
 func farthestFirst(actors []*pb.ActorView) []*pb.ActorView {
