@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 )
 
 func TestEveryFieldOfTheContentSchemaIsFullyDescribed(t *testing.T) {
@@ -28,7 +30,8 @@ func TestEveryFieldOfTheContentSchemaIsFullyDescribed(t *testing.T) {
 			case protoreflect.StringKind, protoreflect.BoolKind, protoreflect.EnumKind, protoreflect.MessageKind:
 			case protoreflect.Int32Kind, protoreflect.Int64Kind, protoreflect.DoubleKind:
 				band, ok := f.Band()
-				mayBeAbsent := !f.GetRequired() && f.DefaultValue == nil && !f.Desc.HasPresence() && f.Desc.Cardinality() != protoreflect.Repeated
+				mayBeAbsent := !f.GetRequired() && f.DefaultValue == nil && !f.Desc.HasPresence() && f.Desc.Cardinality() != protoreflect.Repeated &&
+					m.Shape != contentv1.Shape_SHAPE_TUPLE
 				if !ok {
 					fail("has no band")
 				} else if mayBeAbsent && (band.Min > 0 || band.Max < 0) {

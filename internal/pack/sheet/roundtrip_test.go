@@ -32,19 +32,31 @@ func TestBundledCollectionsComeBackUnchanged(t *testing.T) {
 				if p := sheet.Import(source, c, file, sheet.Ask); outcome(p) != "" || p.Rows != len(documents) || p.Absent != 0 {
 					t.Errorf("%s %s: %d rows, and %s", id, path, p.Rows, outcome(p))
 				}
-				// The cells hold everything: they make the same documents in a pack that has none.
+				// The cells hold everything but translations, which have a sheet of their own: they make the same documents in a pack that has none.
 				rebuilt := sheet.Import(source.With(new(pack.Source), []string{path}), c, file, sheet.Ask)
 				if len(rebuilt.Edits) != len(documents) {
 					t.Fatalf("%s %s: %s", id, path, outcome(rebuilt))
 				}
 				for i, e := range rebuilt.Edits {
-					if made := pack.DocumentOf(documents[i].Address, e.After); !pack.Same(made, documents[i]) {
-						t.Errorf("%s: got %s, want %s", id, made.JSON, documents[i].JSON)
+					if made, want := pack.DocumentOf(documents[i].Address, e.After), inEnglish(documents[i]); !pack.Same(made, want) {
+						t.Errorf("%s: got %s, want %s", id, made.JSON, want.JSON)
 					}
 				}
 			}
 		}
 	}
+}
+
+// inEnglish drops the translations of the texts that have a column of their own.
+func inEnglish(doc *pack.Document) *pack.Document {
+	tree := doc.Tree()
+	for _, member := range tree.Children {
+		if english := member.Get("en"); english != nil {
+			english.Key = member.Key
+			*member = *english
+		}
+	}
+	return pack.DocumentOf(doc.Address, tree)
 }
 
 var awkward = []string{

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -67,10 +68,26 @@ func (p *player) stage(document proto.Message) (caption string) {
 	case *contentv1.Scene:
 		p.enter(d.GetId())
 		return "At " + p.turn.Say(d.GetTitle())
+	case *contentv1.Flag:
+		sorted.Add(&p.Story.Flags, d.GetId())
+		p.enter(p.homeOf(func(e *contentv1.Effect) bool { return e.GetSetFlag() == d.GetId() }))
+		return "With " + d.GetId() + " set"
+	case *contentv1.Variable:
+		return p.stage(p.scenes[p.homeOf(func(e *contentv1.Effect) bool { return cmp.Or(e.GetSetVar().GetName(), e.GetAddVar().GetName()) == d.GetId() })].Scene)
 	case *contentv1.Background:
-		if s := engine.First(p.ordered, func(s *scene) bool { return s.GetBackground() == d.GetId() }); s != nil {
-			return p.stage(s.Scene)
-		}
+		return p.stageWhere(func(s *scene) bool { return s.GetBackground() == d.GetId() })
+	case *contentv1.Prop:
+		return p.stageWhere(func(s *scene) bool {
+			return slices.ContainsFunc(s.spots, func(sp *spot) bool { return sp.prop == d.GetId() })
+		})
+	case *contentv1.SceneCharacter:
+		return p.stageWhere(func(s *scene) bool {
+			return slices.ContainsFunc(s.GetActors().GetActors(), func(a *contentv1.Actor) bool { return a.GetCharacter() == d.GetId() })
+		})
+	case *contentv1.Sound:
+		p.arrive(first)
+		p.playMusic(d.GetId())
+		return "Playing " + d.GetId()
 	case *contentv1.Script:
 		p.arrive(p.homeOf(func(e *contentv1.Effect) bool { return e.GetRunScript() == d.GetId() }))
 		p.pushScript(d.GetId())
@@ -99,6 +116,11 @@ func (p *player) stage(document proto.Message) (caption string) {
 	p.push(p.opening)
 	p.enter(first)
 	return engine.FromTheStart
+}
+
+// stageWhere opens at the first scene that matches, or else at the one where play opens.
+func (p *player) stageWhere(matches func(*scene) bool) (caption string) {
+	return p.stage(cmp.Or(engine.First(p.ordered, matches), p.scenes[p.settings.GetStartScene()]).Scene)
 }
 
 // homeOf returns the first scene that has a step which matches, or else the one where play opens.
