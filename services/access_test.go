@@ -129,7 +129,10 @@ func TestWhatIsAnothersLooksAsIfItDidNotExist(t *testing.T) {
 	db := database(t, app)
 	before := snapshot(t, db)
 
-	body := func(id string) string {
+	body := func(method protoreflect.MethodDescriptor, id string) string {
+		if method.Parent().Name() == "SceneService" {
+			return `{"characterId": "` + id + `", "verb": "VERB_LOOK", "target": {"hotspotId": "barrel"}}`
+		}
 		return `{"characterId": "` + id + `", "routeId": "harvest-lane", "offerId": "` + offer.GetId() + `", "itemId": "ember-charm", "round": 1, "attack": {},
 			"amount": 1, "target": "1", "recipient": "Ada", "npcId": "keeper", "choiceId": "yes", "questId": "errand"}`
 	}
@@ -138,8 +141,8 @@ func TestWhatIsAnothersLooksAsIfItDidNotExist(t *testing.T) {
 		if method.Input().Fields().ByName("character_id") == nil || !access.GetPlayer() {
 			continue
 		}
-		theirs := post(t, app, stranger.Token, method.FullName(), body(owner.ID))
-		nobodys := post(t, app, stranger.Token, method.FullName(), body("0195f3a0-0000-7000-8000-000000000000"))
+		theirs := post(t, app, stranger.Token, method.FullName(), body(method, owner.ID))
+		nobodys := post(t, app, stranger.Token, method.FullName(), body(method, "0195f3a0-0000-7000-8000-000000000000"))
 		if theirs != nobodys || theirs.Code != "not_found" {
 			t.Errorf("%s: got %v for another's character, and %v for none", method.FullName(), theirs, nobodys)
 		}

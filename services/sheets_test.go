@@ -78,7 +78,7 @@ func TestTranslationsAreCountedListedAndImported(t *testing.T) {
 	a.wantDifferences(&pb.ListDifferencesRequest{}, "Ash Rat: name “Ash Rat” → {en: “Ash Rat”, pt-br: “Rato”}")
 
 	languages := apptest.Must(a.Authoring.ListLanguages(t.Context(), &pb.ListLanguagesRequest{PackId: "emberfall"}))(t)
-	if l := languages.GetLanguages(); len(l) != 1 || fmt.Sprint(l[0].GetTag(), l[0].GetCollections()) != "pt-brmap[realm/monsters:1]" {
+	if l := languages.GetLanguages(); len(l) != 2 || fmt.Sprint(l[0].GetTag(), " ", l[1].GetTag(), l[1].GetCollections()) != "de pt-brmap[realm/monsters:1]" {
 		t.Errorf("the languages are %v", l)
 	}
 	list := &pb.ListTextsRequest{PackId: "emberfall", Language: "pt-BR", Collection: monsters, MissingOnly: true, PageSize: 1}

@@ -114,7 +114,7 @@ func TestNewpackRefusals(t *testing.T) {
 	}{
 		{[]string{dir}, 2, "not an empty folder"},
 		{[]string{filepath.Join(dir, ".notes")}, 2, "not an empty folder"},
-		{[]string{filepath.Join(dir, "new"), "--template", "vale"}, 1, "emberfall, hollowmere, nightlarder"},
+		{[]string{filepath.Join(dir, "new"), "--template", "vale"}, 1, "emberfall, hollowmere, lowtide, nightlarder"},
 		{[]string{filepath.Join(dir, "new"), "--id", "My Game"}, 1, "try --id my-game"},
 		{[]string{dir, "--refresh"}, 2, "The pack is flawed:"},
 	} {

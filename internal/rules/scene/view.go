@@ -76,7 +76,7 @@ func (p *player) set() *pb.SceneSet {
 	}
 	set := &pb.SceneSet{Id: s.GetId(), Title: p.turn.Say(s.GetTitle()), Background: p.backgrounds[s.GetBackground()].GetPath(), Selector: s.GetId() == p.settings.GetSelector()}
 	for _, sp := range slices.Backward(s.spots) {
-		if sp.prop != "" && p.GetMode() != ended && p.holds(sp.when) {
+		if sp.prop != "" && p.holds(sp.when) {
 			set.Props = append(set.Props, &pb.PropView{Path: p.props[sp.prop].GetPath(), Bounds: bounds(corners(sp.area))})
 		}
 	}

@@ -21,8 +21,11 @@ func (p *player) Test(c *contentv1.Condition) bool {
 		return slices.Contains(p.GetSlots(), kind.Companion)
 	case *contentv1.Condition_Var:
 		v, i := p.variable(kind.Var.GetName())
+		if i >= len(p.Vars) {
+			return false // The playthrough has ended, on another release.
+		}
 		if words := v.GetWords(); len(words) > 0 {
-			return words[p.Vars[i].GetCount()] == kind.Var.GetIs()
+			return int(p.Vars[i].GetCount()) == slices.Index(words, kind.Var.GetIs())
 		}
 		return script.Compare(kind.Var, p.Vars[i].GetCount())
 	}
