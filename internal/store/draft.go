@@ -32,7 +32,7 @@ type Draft struct {
 	collections             map[string][]*pack.Document
 	rearranged              func() arrangement
 	findings, quickFindings func() (*Findings, error)
-	proven                  atomic.Pointer[Findings]
+	proven                  *atomic.Pointer[Findings]
 }
 
 // DraftInfo describes a draft without its content.
@@ -101,7 +101,7 @@ func entryOf(e pack.Edit, live *pack.Document) Entry {
 
 func newDraft(row *ent.Draft, live *Release, edits []pack.Edit, a arrangement, c *checker) *Draft {
 	d := &Draft{
-		Live: live, edits: edits, arrangement: a, checker: c,
+		Live: live, edits: edits, arrangement: a, checker: c, proven: new(atomic.Pointer[Findings]),
 		entries: make(map[pack.Address]Entry, len(live.Source.Documents)),
 	}
 	d.setRow(row)

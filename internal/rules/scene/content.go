@@ -93,7 +93,7 @@ func handle(steps []*contentv1.Effect, at engine.Place) handler {
 	n := 0
 	for _, e := range list.Effects() {
 		n++
-		h.moves = h.moves || n > maxSteps || !(forShow(e) || e.GetIf() != nil || e.GetRequireItem() != nil)
+		h.moves = h.moves || n > maxSteps || !forShow(e) && e.GetIf() == nil && e.GetRequireItem() == nil
 	}
 	return h
 }

@@ -73,7 +73,9 @@ func (p *player) stage(document proto.Message) (caption string) {
 		p.enter(p.homeOf(func(e *contentv1.Effect) bool { return e.GetSetFlag() == d.GetId() }))
 		return "With " + d.GetId() + " set"
 	case *contentv1.Variable:
-		return p.stage(p.scenes[p.homeOf(func(e *contentv1.Effect) bool { return cmp.Or(e.GetSetVar().GetName(), e.GetAddVar().GetName()) == d.GetId() })].Scene)
+		return p.stage(p.scenes[p.homeOf(func(e *contentv1.Effect) bool {
+			return cmp.Or(e.GetSetVar().GetName(), e.GetAddVar().GetName()) == d.GetId()
+		})].Scene)
 	case *contentv1.Background:
 		return p.stageWhere(func(s *scene) bool { return s.GetBackground() == d.GetId() })
 	case *contentv1.Prop:
