@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"bytes"
+	"iter"
 	"slices"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
@@ -51,26 +53,62 @@ func spans(points []*contentv1.Point, row int32) (inside []span) {
 	return inside
 }
 
-// shows reports whether a polygon has a pixel that is within a box and under none of the covers.
-func shows(points []*contentv1.Point, within *contentv1.Box, covers ...[]*contentv1.Point) bool {
-	box := bounds(points)
-	for row := max(box.GetY(), within.GetY()); row < min(box.GetY()+box.GetHeight(), within.GetY()+within.GetHeight()); row++ {
-		var hidden []span
-		for _, cover := range covers {
-			hidden = append(hidden, spans(cover, row)...)
-		}
-		slices.SortFunc(hidden, func(a, b span) int { return int(a[0] - b[0]) })
-		for _, s := range spans(points, row) {
-			x := max(s[0], within.GetX())
-			for _, h := range hidden {
-				if h[0] <= x {
-					x = max(x, h[1])
+// pixels yields the spans of a polygon that are within a box, with their rows.
+func pixels(points []*contentv1.Point, within *contentv1.Box) iter.Seq2[int32, span] {
+	return func(yield func(int32, span) bool) {
+		box := bounds(points)
+		for row := max(box.GetY(), within.GetY()); row < min(box.GetY()+box.GetHeight(), within.GetY()+within.GetHeight()); row++ {
+			for _, s := range spans(points, row) {
+				if s = (span{max(s[0], within.GetX()), min(s[1], within.GetX()+within.GetWidth())}); s[0] < s[1] && !yield(row, s) {
+					return
 				}
-			}
-			if x < min(s[1], within.GetX()+within.GetWidth()) {
-				return true
 			}
 		}
 	}
+}
+
+// shows reports whether a polygon has a pixel within a box.
+func shows(points []*contentv1.Point, within *contentv1.Box) bool {
+	for range pixels(points, within) {
+		return true
+	}
 	return false
+}
+
+// A pile is polygons on the screen, which cover those that come later. Each is drawn on a row at
+// most once, and only if that row is asked about.
+type pile struct {
+	width  int32
+	covers [][]*contentv1.Point
+	rows   map[int32]*scanline
+}
+
+type scanline struct {
+	// bare has a 1 for each pixel under none of the covers that have been drawn.
+	bare  []byte
+	drawn int
+}
+
+// hides reports whether all of a polygon that is within a box is covered.
+func (p *pile) hides(points []*contentv1.Point, within *contentv1.Box) bool {
+	for row, s := range pixels(points, within) {
+		if bytes.IndexByte(p.bare(row)[s[0]:s[1]], 1) >= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pile) bare(row int32) []byte {
+	line := p.rows[row]
+	if line == nil {
+		line = &scanline{bare: bytes.Repeat([]byte{1}, int(p.width))}
+		p.rows[row] = line
+	}
+	for ; line.drawn < len(p.covers); line.drawn++ {
+		for _, s := range spans(p.covers[line.drawn], row) {
+			clear(line.bare[s[0]:s[1]])
+		}
+	}
+	return line.bare
 }

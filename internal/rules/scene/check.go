@@ -63,9 +63,9 @@ func (g *game) checkBackground(in engine.Inspector, b *contentv1.Background) {
 
 // checkArea reports whether an area is sound.
 func (g *game) checkArea(in engine.Inspector, at engine.Place, points []*contentv1.Point) bool {
-	screen, box := g.settings.GetScreen(), bounds(points)
+	screen, size, box := g.settings.GetScreen(), engine.At(g.settings, "screen"), bounds(points)
 	switch {
-	case !in.Sound(at, engine.At(g.settings, "screen")):
+	case !in.Sound(at, size, size.To("width"), size.To("height")) || min(box.GetX(), box.GetY()) < 0:
 	case box.GetX()+box.GetWidth() > screen.GetWidth() || box.GetY()+box.GetHeight() > screen.GetHeight():
 		in.Report(badArea, at, "this area goes off the screen", fmt.Sprintf("keep it within %d×%d", screen.GetWidth(), screen.GetHeight()))
 	case !shows(points, box):
@@ -112,7 +112,7 @@ func (g *game) checkScene(in engine.Inspector, s *contentv1.Scene) {
 // checkSpots takes them in the order of a click. One that comes and goes covers nothing.
 func (g *game) checkSpots(in engine.Inspector, s *contentv1.Scene) {
 	visible := g.settings.GetSceneRect()
-	var covers [][]*contentv1.Point
+	earlier := pile{width: g.settings.GetScreen().GetWidth(), rows: map[int32]*scanline{}}
 	check := func(at engine.Place, area *contentv1.Area, lasting bool) {
 		points := corners(area)
 		if !g.checkArea(in, at, points) || !in.Sound(engine.At(g.settings, "scene_rect")) {
@@ -120,11 +120,11 @@ func (g *game) checkSpots(in engine.Inspector, s *contentv1.Scene) {
 		}
 		if !shows(points, visible) {
 			in.Report(hiddenHotspot, at, "this is wholly under the top bar or the HUD", `move it into "sceneRect"`)
-		} else if !shows(points, visible, covers...) {
+		} else if earlier.hides(points, visible) {
 			in.Report(hiddenHotspot, at, "this is wholly covered by earlier hotspots", "list it before them, or move it")
 		}
 		if lasting {
-			covers = append(covers, points)
+			earlier.covers = append(earlier.covers, points)
 		}
 	}
 	for i, h := range s.GetHotspots() {

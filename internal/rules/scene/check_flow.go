@@ -16,8 +16,12 @@ var (
 	nestedDialog  = checks.Unfinished("nested-dialogue", `"runDialog" is used inside a dialogue, or in a script that one calls.`)
 	meddling      = checks.Unfinished("companion-meddles", "A companion's dialogue, or a script that it calls, has a step other than say, if, gotoNode, endDialog or runScript of a script that is no cutscene.")
 	notForShow    = checks.Error("parallel-step", `"parallel" holds a step that is not only for show.`)
+	tooManyCalls  = checks.Error("too-many-calls", "The scripts that dialogues call have over a million steps, counted once for each dialogue.")
 	unheardRemark = checks.Warning("unheard-remark", `"offer" is used outside a cutscene, where nobody can listen.`)
 )
+
+// maxCalled bounds the work of a check, since a script is checked again for each dialogue that calls it.
+const maxCalled = 1_000_000
 
 // handlers lists the scripts of scenes and items.
 func (g *game) handlers() (all script.List) {
@@ -138,13 +142,22 @@ func (g *game) checkDialogs(in engine.Inspector) {
 	for _, c := range g.source.GetCompanions() {
 		confided[c.GetDialog()] = true
 	}
+	called := 0
 	for _, d := range g.source.GetDialogs() {
 		var own script.List
 		own.Dialog(d)
 		whole := g.withCalls(own, anyScript)
+		for range whole[len(own):].Effects() {
+			called++
+		}
+		if called > maxCalled {
+			in.Report(tooManyCalls, engine.At(d, "id"), "the dialogues up to this one call too many steps to check", "have them share fewer scripts, or shorter ones")
+			return
+		}
 		scriptChecks.Dialog(in, script.NewDialog(d), whole[len(own):]...)
 		if confided[d.GetId()] {
 			g.checkHarmless(in, g.withCalls(own, noCutscene), d.GetId())
+			g.checkWayOut(in, d)
 			continue
 		}
 		for at, e := range whole.Effects() {
@@ -164,24 +177,34 @@ func (g *game) checkHarmless(in engine.Inspector, steps script.List, dialogID st
 	}
 }
 
+// abridged lists both ends of many ids.
+func abridged(ids []string) string {
+	const kept = 5
+	if len(ids) > 2*kept+1 {
+		ids = slices.Concat(ids[:kept], []string{"…"}, ids[len(ids)-kept:])
+	}
+	return strings.Join(ids, ", ")
+}
+
 // checkCycles reports the call that closes each circle.
 func (g *game) checkCycles(in engine.Inspector) {
 	var path []string
-	open, done := map[string]bool{}, map[string]bool{}
+	// open gives the place in the path of each script that is on it, counted from 1.
+	open, done := map[string]int{}, map[string]bool{}
 	var visit func(*contentv1.Script)
 	visit = func(s *contentv1.Script) {
 		if s == nil || done[s.GetId()] {
 			return
 		}
-		path, open[s.GetId()] = append(path, s.GetId()), true
+		path, open[s.GetId()] = append(path, s.GetId()), len(path)+1
 		for at, e := range stepsOf(s).Effects() {
-			if id := e.GetRunScript(); id != "" && open[id] {
-				in.Report(scriptCycle, at, "scripts call each other in a circle: "+strings.Join(path[slices.Index(path, id):], ", ")+", "+id, "remove one of the calls")
+			if id := e.GetRunScript(); id != "" && open[id] > 0 {
+				in.Report(scriptCycle, at, "scripts call each other in a circle: "+abridged(path[open[id]-1:])+", "+id, "remove one of the calls")
 			} else if id != "" {
 				visit(g.scripts[id])
 			}
 		}
-		path, open[s.GetId()], done[s.GetId()] = path[:len(path)-1], false, true
+		path, open[s.GetId()], done[s.GetId()] = path[:len(path)-1], 0, true
 	}
 	for _, s := range g.source.GetScripts() {
 		visit(s)

@@ -41,6 +41,8 @@ func TestEachMistakeGivesOneFinding(t *testing.T) {
 		{"bad-area", "scenes", stove, `"area": {"rect": [120, 120, 0, 90]}`, "/1/hotspots/1/area"},
 		{"bad-area", "scenes", stove, `"area": {"polygon": [[10, 30], [20, 40], [30, 50]]}`, "/1/hotspots/1/area"},
 		{"bad-area", "scenes", stove, `"area": {"rect": [600, 120, 90, 90]}`, "/1/hotspots/1/area"},
+		{"out-of-band", "scenes", stove, `"area": {"polygon": [[-10, 30], [200, 40], [30, 150]]}`, "/1/hotspots/1/area/polygon/0/0"},
+		{"out-of-band", "settings", `{`, `{"screen": [2000000000, 380],`, "/screen/0"},
 		{"same-exit", "scenes", `"to": "kitchen"`, `"to": "attic"`, "/0/exits/1"},
 		{"bad-format", "scenes", `"id": "stove"`, `"id": "exit:stove"`, "/1/hotspots/1/id"},
 		{"selector-exit", "scenes", `"The House"`, `"The House", "exits": [{"label": "Out", "side": "left"}]`, "/3/exits"},

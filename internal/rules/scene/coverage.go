@@ -43,7 +43,9 @@ func (c *coverage) listen(p *player) {
 	for _, id := range p.GetSlots() {
 		if d := p.dialogs[p.companions[id].GetDialog()]; d != nil && !c.heard[d] {
 			c.confer(p, d)
-			c.heard[d] = len(c.unoffered(d.Dialog)) == 0
+			unheard := len(c.unoffered(d.Dialog))
+			c.heard[d] = unheard == 0
+			p.spend(unheard)
 		}
 	}
 }
@@ -56,7 +58,7 @@ func (c *coverage) offer(options []script.Option) {
 
 // confer follows a companion's dialogue without playing it, which is sound since it changes nothing.
 func (c *coverage) confer(p *player, d *script.Dialog) {
-	for nodes, i := []string{d.Opening.GetId()}, 0; i < len(nodes); i++ {
+	for nodes, i := []string{d.Opening.GetId()}, 0; i < len(nodes) && p.spend(len(nodes)); i++ {
 		options := p.runner().Options(d, nodes[i])
 		c.offer(options)
 		for _, option := range options {
@@ -71,7 +73,7 @@ func (c *coverage) confer(p *player, d *script.Dialog) {
 // exitOf returns the last effect by which some steps would leave a node, or nil.
 func (p *player) exitOf(steps []*contentv1.Effect, budget *int) (exit *contentv1.Effect) {
 	p.runner().Trace(steps, func(e *contentv1.Effect) {
-		if *budget--; e.GetRunScript() != "" && *budget > 0 {
+		if *budget--; p.spend(1) && e.GetRunScript() != "" && *budget > 0 {
 			e = p.exitOf(p.scripts[e.GetRunScript()].GetSteps(), budget)
 		}
 		if script.Leaves(e) {

@@ -19,11 +19,12 @@ type graph struct {
 	targetsEnd []int
 }
 
-// A node has the state that it was first reached from, and by which of that one's moves.
-type node struct {
-	keyEnd       int
-	parent, move int32
-}
+// A node has the state that it was first reached from, by which of that one's moves, and how many
+// actions that way takes from the start.
+type node struct{ keyEnd, parent, move, length int32 }
+
+// size is the bytes of the part that does not go by the number of states.
+func (g *graph) size() int { return len(g.keys) + 4*len(g.targets) }
 
 func newGraph() *graph { return &graph{slots: make([]uint64, 1024), seed: maphash.MakeSeed()} }
 
@@ -45,9 +46,10 @@ func (g *graph) find(key []byte) (state int32, hash uint64) {
 	return -1, hash
 }
 
-func (g *graph) add(key []byte, hash uint64, parent, move int32) int32 {
+func (g *graph) add(key []byte, hash uint64, n node) int32 {
 	g.keys = append(g.keys, key...)
-	g.nodes = append(g.nodes, node{len(g.keys), parent, move})
+	n.keyEnd = int32(len(g.keys))
+	g.nodes = append(g.nodes, n)
 	if old := g.slots; 2*len(g.nodes) > len(old) {
 		g.slots = make([]uint64, 2*len(old))
 		for _, slot := range old {

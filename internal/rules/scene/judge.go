@@ -7,6 +7,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/sorted"
 	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
@@ -14,8 +15,8 @@ var (
 	unsolvable   = checks.Unfinished("unsolvable", "The solver saw every state of the story, and none ends it.")
 	deadEnd      = checks.Unfinished("story-dead-end", `A player can reach a state from which no ending can be reached, and "allowDeadEnds" is not set.`)
 	runaway      = checks.Unfinished("runaway", "A move runs more than 10,000 steps, or never comes back to the player.")
-	noEndingYet  = checks.Unfinished("no-ending-found", "The solver hit its limit on states before it found any ending.")
-	inconclusive = checks.Warning("inconclusive", "The solver found an ending, but hit its limit on states, so there may be dead ends.")
+	noEndingYet  = checks.Unfinished("no-ending-found", "The solver hit its limit before it found any ending.")
+	inconclusive = checks.Warning("inconclusive", "The solver found an ending, but hit its limit, so there may be dead ends.")
 	neverReached = checks.Warning("never-reached", "No state of the story has a scene, an item, a choice or an ending.")
 )
 
@@ -80,7 +81,7 @@ func (g *game) judgeGaps(in engine.Inspector, proof *pb.StoryProof) {
 		}
 	}
 	for at, e := range scripts.Effects() {
-		if id := e.GetEnd().GetId(); slices.Contains(proof.GetUnreachedEndingIds(), id) {
+		if id := e.GetEnd().GetId(); sorted.Has(proof.GetUnreachedEndingIds(), id) {
 			in.Report(neverReached, at, fmt.Sprintf("no way of playing reaches the ending %q", id), help)
 		}
 	}

@@ -107,7 +107,7 @@ func (m move) action() engine.Action {
 }
 
 // moves appends every verb, use-with pair and choice that is legal now or, if moving is set, only
-// those that might change the world.
+// those that might change the world. It leaves some out once a solver has been stopped.
 func (p *player) moves(to []move, moving bool) []move {
 	try := func(m move) {
 		if h, _ := p.answerTo(m); h.moves || !moving {
@@ -115,6 +115,9 @@ func (p *player) moves(to []move, moving bool) []move {
 		}
 	}
 	tryAll := func(target string, held bool) {
+		if !p.spend(int(take) + len(p.GetInventory())) {
+			return
+		}
 		for verb := look; verb <= take; verb++ {
 			try(move{kind: act, verb: verb, target: target, held: held})
 		}

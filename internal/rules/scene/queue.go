@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// maxSteps is what one action may run.
+	// maxSteps is what one action may run, and maxAsked how many conditions it may look at.
 	maxSteps = 10_000
+	maxAsked = 1_000_000
 	// maxDepth bounds the state, however many actions pile their unfinished steps up.
 	maxDepth = 256
 )
@@ -32,7 +33,7 @@ var errRunaway = fault.New(pb.Reason_REASON_RUNAWAY_SCRIPT, "the action's steps 
 // make is the one step function, of the server and of the solver. The move has been checked.
 // After an error the playthrough is half changed, and must be dropped.
 func (p *player) make(m move) error {
-	p.steps = 0
+	p.steps, p.asked = 0, 0
 	if p.Playthrough != nil && m.kind != listen {
 		p.Cues, p.CuesShown, p.Remarks = nil, 0, nil
 	}
@@ -114,7 +115,7 @@ func (p *player) pop() { p.Queue = p.Queue[:len(p.Queue)-1] }
 
 // run works through the queue until it is empty and no trigger is due, or the player is needed.
 func (p *player) run() error {
-	for p.steps <= maxSteps && len(p.Queue) <= maxDepth {
+	for p.steps <= maxSteps && p.asked <= maxAsked && len(p.Queue) <= maxDepth {
 		if len(p.Queue) == 0 {
 			if p.Mode, p.Remarks = playing, nil; p.GetConfidant() != "" || !p.fireTrigger() {
 				p.Confidant = ""
@@ -228,6 +229,7 @@ func (p *player) open(dialogID string) {
 		f.Kind, f.Steps = handlerFrame, nil
 	}
 	p.mark(dialogFrame)
+	p.steps += len(p.dialogs[dialogID].Opening.GetLines())
 	p.runner().Open(p.dialogs[dialogID])
 }
 

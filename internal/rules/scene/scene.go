@@ -28,8 +28,10 @@ type player struct {
 	turn *engine.Turn
 	// seen, if it is set, notes what happens.
 	seen *coverage
-	// steps counts those of this action.
-	steps int
+	// meter is set only for the solver.
+	meter *meter
+	// steps counts those of this action, and asked its conditions.
+	steps, asked int
 }
 
 func (g *game) player(t *engine.Turn) *player {

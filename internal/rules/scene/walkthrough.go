@@ -12,10 +12,10 @@ import (
 )
 
 // walk plays moves from the start, and writes them out with the advances that they need.
-func (g *game) walk(moves []move) *pb.Walkthrough {
-	p, way := &player{game: g}, new(pb.Walkthrough)
+func (s *solver) walk(moves []move) *pb.Walkthrough {
+	p, way := &player{game: s.game, meter: s.meter}, new(pb.Walkthrough)
 	for _, m := range slices.Concat([]move{{kind: start}}, moves) {
-		err := p.makeWhole(m, func(m move) {
+		_, err := p.makeWhole(m, func(m move) {
 			if m.kind != start {
 				way.Moves = append(way.Moves, p.written(m))
 			}

@@ -7,7 +7,9 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/script"
 )
 
-func (p *player) runner() script.Runner { return script.Runner{Story: p.GetStory(), Host: p} }
+func (p *player) runner() script.Runner {
+	return script.Runner{Story: p.GetStory(), Host: p, Asked: &p.asked}
+}
 
 func (p *player) holds(c *contentv1.Condition) bool { return c == nil || p.runner().Holds(c) }
 
@@ -67,11 +69,18 @@ func (p *player) Apply(e *contentv1.Effect) {
 	case *contentv1.Effect_RunDialog:
 		p.open(kind.RunDialog)
 	case *contentv1.Effect_Parallel:
-		p.steps += len(kind.Parallel.GetSteps())
+		p.steps += stepsWithin(e)
 		p.showTogether(kind.Parallel.GetSteps())
 	default:
 		p.present(e)
 	}
+}
+
+func stepsWithin(parallel *contentv1.Effect) (n int) {
+	for _, e := range parallel.GetParallel().GetSteps() {
+		n += 1 + stepsWithin(e)
+	}
+	return n
 }
 
 // equip moves a companion that is in another slot.

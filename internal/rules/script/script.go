@@ -27,10 +27,15 @@ type Host interface {
 type Runner struct {
 	Story *statev1.Story
 	Host  Host
+	// Asked, if it is set, counts the conditions that are looked at, and those within them.
+	Asked *int
 }
 
 // Holds reports whether a condition is true. An absent one is.
 func (r Runner) Holds(c *contentv1.Condition) bool {
+	if r.Asked != nil {
+		*r.Asked++
+	}
 	switch kind := c.GetKind().(type) {
 	case nil:
 		return true
