@@ -1,4 +1,4 @@
-// The search that a reference or a picture is picked from. One popover serves every picker.
+// The search that a reference, a picture or a sound is picked from. One popover serves every picker.
 
 import { Choices } from "./staff-choices.js";
 import { complaint, find, load } from "./staff-page.js";
@@ -8,6 +8,7 @@ const GAP = 4;
 
 const finder = find("#finder", HTMLElement);
 const file = find("[type=file]", HTMLInputElement, finder);
+const sample = new Audio();
 
 /** @type {HTMLElement} */
 let picker;
@@ -25,6 +26,8 @@ const { note } = choices;
 function open(button) {
   picker = button.parentElement ?? button;
   finder.classList.toggle("pictures", picker.matches(".picture"));
+  finder.classList.toggle("sounds", picker.matches(".sound"));
+  file.accept = file.dataset[picker.matches(".sound") ? "sounds" : "pictures"] ?? "";
   finder.showPopover();
   choices.begin();
   place();
@@ -40,6 +43,15 @@ function place() {
   finder.style.maxHeight = `${Math.min(440, (below ? innerHeight - bottom : top) - 3 * GAP)}px`;
 }
 
+/** @param {Element | null | undefined} button Plays its sound, or stops it. */
+function listen(button) {
+  const url = button?.getAttribute("data-sound");
+  if (!url) return;
+  if (!sample.paused && sample.getAttribute("src") === url) return sample.pause();
+  sample.src = url;
+  sample.play().catch(() => undefined);
+}
+
 /** @param {string} value */
 function choose(value) {
   finder.hidePopover();
@@ -53,8 +65,17 @@ document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
   const [button, option] = [target.closest(".pick"), target.closest("#finder [data-value]")];
   if (button instanceof HTMLElement) open(button);
-  if (option instanceof HTMLElement) choose(option.dataset.value ?? "");
+  if (target.closest("#finder [data-sound]")) listen(target.closest("[data-sound]"));
+  else if (option instanceof HTMLElement) choose(option.dataset.value ?? "");
 });
+
+finder.addEventListener("keydown", (event) => {
+  if (!event.altKey || event.code !== "KeyP") return;
+  event.preventDefault();
+  const active = finder.querySelector("[aria-activedescendant]")?.getAttribute("aria-activedescendant");
+  listen(document.getElementById(active ?? "")?.querySelector("[data-sound]"));
+});
+finder.addEventListener("toggle", () => sample.pause());
 
 finder.addEventListener("focusout", ({ relatedTarget }) => {
   if (relatedTarget instanceof Node && !finder.contains(relatedTarget)) setTimeout(() => finder.hidePopover());

@@ -15,6 +15,19 @@ import (
 
 const picturesPerPage = 60
 
+// What a box for a file offers.
+const (
+	pictureFormats = ".png,.jpg,.jpeg,.webp,.svg"
+	soundFormats   = ".ogg,.mp3,.wav"
+)
+
+func assetNoun(name string) string {
+	if pack.IsSound(name) {
+		return "sound"
+	}
+	return "picture"
+}
+
 func (ws *workspace) picturePath(name string) string {
 	return withParams(ws.rootPath()+"/picture", url.Values{"path": {name}})
 }
@@ -39,7 +52,11 @@ func (p pages) uploadPictures(w http.ResponseWriter, r *http.Request, ws *worksp
 	}
 	folder := strings.Trim(r.PostFormValue("folder"), "/ ")
 	var problems []string
+	noun := "picture"
 	for _, upload := range uploads {
+		if pack.IsSound(upload.Name) {
+			noun = "file"
+		}
 		_, err := p.Authoring.UploadAsset(r.Context(), &pb.UploadAssetRequest{
 			PackId: ws.packID(), Draft: ws.draftName(), Path: path.Join(folder, upload.Name), Data: upload.Data,
 		})
@@ -49,7 +66,7 @@ func (p pages) uploadPictures(w http.ResponseWriter, r *http.Request, ws *worksp
 			problems = append(problems, upload.Name+": "+explain(refusal))
 		}
 	}
-	said := words.Count(len(uploads)-len(problems), "picture") + " uploaded. " + strings.Join(problems, " ")
+	said := words.Count(len(uploads)-len(problems), noun) + " uploaded. " + strings.Join(problems, " ")
 	if len(uploads) == 1 {
 		folder = path.Join(folder, uploads[0].Name)
 	}

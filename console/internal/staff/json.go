@@ -14,3 +14,10 @@ func stringOf(n *jsontree.Node) string {
 	}
 	return n.Text
 }
+
+func itemsOf(list *jsontree.Node) []*jsontree.Node {
+	if list == nil || list.Kind != jsontree.Array {
+		return nil
+	}
+	return list.Children
+}

@@ -10,16 +10,21 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/diff"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // mostProblems is how many a page lists.
 const mostProblems = 200
 
-// diagnose returns what is wrong with the draft, errors first.
+// diagnose returns what is wrong with the draft, errors first. It leaves out the solver, for which no page waits.
 func (p pages) diagnose(r *http.Request, ws *workspace) ([]*pb.Diagnostic, error) {
-	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
-	slices.SortStableFunc(checked.GetDiagnostics(), func(a, b *pb.Diagnostic) int { return cmp.Compare(a.GetSeverity(), b.GetSeverity()) })
-	return checked.GetDiagnostics(), err
+	checked, err := p.Authoring.ValidateDraft(r.Context(), &pb.ValidateDraftRequest{PackId: ws.packID(), Draft: ws.draftName(), SkipSolver: true})
+	return errorsFirst(checked.GetDiagnostics()), err
+}
+
+func errorsFirst(diagnostics []*pb.Diagnostic) []*pb.Diagnostic {
+	slices.SortStableFunc(diagnostics, func(a, b *pb.Diagnostic) int { return cmp.Compare(a.GetSeverity(), b.GetSeverity()) })
+	return diagnostics
 }
 
 func (p pages) problems(w http.ResponseWriter, r *http.Request, ws *workspace) error {
@@ -46,7 +51,7 @@ func advice(d *pb.Diagnostic) string {
 func (ws *workspace) place(d *pb.Diagnostic) (name, link string) {
 	switch c := schema.Content().Collection(d.GetCollection()); {
 	case d.GetCollection() == pack.Assets && d.GetKey() != "":
-		return "Picture " + d.GetKey(), ws.picturePath(d.GetKey())
+		return words.Capital(assetNoun(d.GetKey())) + " " + d.GetKey(), ws.picturePath(d.GetKey())
 	case c == nil:
 		return "The pack", ws.rootPath()
 	case d.GetKey() == "" && c.Single && ws.counts(c).GetSize() == 0:

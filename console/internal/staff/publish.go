@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/a-h/templ"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/waystone-games/waystone/console/internal/web"
@@ -19,6 +20,8 @@ const problemsInReview = 5
 type review struct {
 	comparison
 	diagnostics []*pb.Diagnostic
+	// proof is nil unless the solver has run.
+	proof *pb.StoryProof
 	// The rest are set when the form comes back.
 	note, at, refused string
 }
@@ -54,6 +57,17 @@ func (p pages) showReview(w http.ResponseWriter, r *http.Request, ws *workspace,
 		return err
 	}
 	return p.show(w, r, ws, status, publishPage(ws, v))
+}
+
+// solveForReview ends in the page as it is with the solver's findings.
+func (p pages) solveForReview(w http.ResponseWriter, r *http.Request, ws *workspace) error {
+	compared, err := p.differences(r, ws, 0, 0)
+	if err != nil {
+		return err
+	}
+	return p.runSolver(w, r, ws, func(found *pb.ValidateDraftResponse) templ.Component {
+		return publishPage(ws, review{comparison: compared, diagnostics: errorsFirst(found.GetDiagnostics()), proof: found.GetProof()})
+	})
 }
 
 func (p pages) publish(w http.ResponseWriter, r *http.Request, ws *workspace) error {

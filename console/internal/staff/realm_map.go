@@ -51,11 +51,11 @@ func (p pages) showRealmMap(w http.ResponseWriter, r *http.Request, ws *workspac
 }
 
 func (p pages) drawRealmMap(w http.ResponseWriter, r *http.Request, m *realmMap, status int) error {
-	places, err := p.listForMap(r.Context(), m, placeCollection)
+	places, err := p.listToDraw(r.Context(), m.workspace, placeCollection, &m.omitted)
 	if err != nil {
 		return err
 	}
-	routes, err := p.listForMap(r.Context(), m, routeCollection)
+	routes, err := p.listToDraw(r.Context(), m.workspace, routeCollection, &m.omitted)
 	if err != nil {
 		return err
 	}
@@ -63,8 +63,9 @@ func (p pages) drawRealmMap(w http.ResponseWriter, r *http.Request, m *realmMap,
 	return p.show(w, r, m.workspace, status, realmMapPage(m))
 }
 
-func (p pages) listForMap(ctx context.Context, m *realmMap, collection string) (all []*pb.Document, err error) {
-	req := &pb.ListDocumentsRequest{PackId: m.packID(), Draft: m.draftName(), Collection: collection, PageSize: largestPage}
+// listToDraw returns a collection, and adds to omitted the documents past mostOnMap.
+func (p pages) listToDraw(ctx context.Context, ws *workspace, collection string, omitted *int) (all []*pb.Document, err error) {
+	req := &pb.ListDocumentsRequest{PackId: ws.packID(), Draft: ws.draftName(), Collection: collection, PageSize: largestPage}
 	for {
 		page, err := p.Authoring.ListDocuments(ctx, req)
 		if err != nil {
@@ -72,7 +73,7 @@ func (p pages) listForMap(ctx context.Context, m *realmMap, collection string) (
 		}
 		all = append(all, page.GetDocuments()...)
 		if req.PageToken = page.GetNextPageToken(); req.GetPageToken() == "" || len(all) >= mostOnMap {
-			m.omitted += max(0, int(page.GetTotalSize())-len(all))
+			*omitted += max(0, int(page.GetTotalSize())-len(all))
 			return all, nil
 		}
 	}

@@ -184,7 +184,7 @@ var deeds = []struct {
 // Every change by staff is audited, so the log shows whether a form did anything.
 func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
 	t.Parallel()
-	changeNothing := []string{"/preview", "/balance", "/balance/review"}
+	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step"}
 	for _, route := range staff.Routes() {
 		ends := func(suffix string) bool { return strings.HasSuffix(route, suffix) }
 		tried := slices.ContainsFunc(changeNothing, ends)

@@ -112,6 +112,12 @@ func (p pages) routes() map[string]handler {
 		"GET " + pack + "/translations/import":        p.importTranslations,
 		"POST " + pack + "/translations/import":       p.importTranslations,
 
+		"GET " + pack + scenesPage:               p.showSceneGraph,
+		"GET " + pack + solverPage:               p.showSolver,
+		"POST " + pack + solverPage:              p.solve,
+		"POST " + pack + solverPage + "/step":    p.step,
+		"POST " + pack + "/publish" + solverPage: p.solveForReview,
+
 		"GET " + referencePath:             p.referenceIndex,
 		"GET " + referencePath + "/{name}": p.referenceEntry,
 

@@ -41,6 +41,10 @@ var customViews = []*customView{
 		draw: drawGraph, partAt: graphNodeAt, act: actOnGraph, outline: outlineGraph, blank: dialogue.New,
 	},
 	{name: "paint", label: "Map", of: new(contentv1.World), stylesheet: "staff-world.css", draw: drawPainter},
+	{
+		name: "picture", label: "Picture", of: new(contentv1.Scene), stylesheet: "staff-backdrop.css",
+		draw: drawBackdrop, partAt: shapeAt, act: actOnBackdrop,
+	},
 }
 
 // viewOf returns the view that is made for a collection's documents, or nil.
@@ -88,7 +92,11 @@ func (e *editor) viewPath(view string) string {
 func (e *editor) valuePath(pointer string) string { return e.fieldPath(e.stored, pointer) }
 
 // packViews show many documents at once. Each is listed with the system that has their collection.
-var packViews = []struct{ collection, page, label string }{{placeCollection, mapPage, "Map"}}
+var packViews = []struct{ collection, page, label string }{
+	{placeCollection, mapPage, "Map"},
+	{sceneCollection, scenesPage, "Scene graph"},
+	{sceneCollection, solverPage, "Solver"},
+}
 
 func (ws *workspace) viewStops(s system) (stops []stop) {
 	for _, v := range packViews {

@@ -6,10 +6,12 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strings"
+	"sync"
 )
 
 // transport hands a request to the API's handler with no socket between them. It buffers the
-// response, so it carries unary calls only.
+// response to a unary call, and pipes that of a server's stream.
 type transport struct{ api http.Handler }
 
 func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
@@ -17,7 +19,6 @@ func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
 	in := out.Clone(valueless{out.Context()})
 	in.RemoteAddr, in.RequestURI = v.address, out.URL.RequestURI()
 	in.Body = cmp.Or[io.ReadCloser](in.Body, http.NoBody)
-	defer func() { _ = in.Body.Close() }() // it is in memory
 
 	in.Header.Del("Accept-Encoding")
 	for _, name := range []string{"X-Forwarded-For", "User-Agent"} {
@@ -30,8 +31,11 @@ func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
 		in.Header.Set("Accept-Language", v.language)
 	}
 
+	if strings.HasPrefix(in.Header.Get("Content-Type"), "application/connect+") {
+		return t.stream(in, out), nil
+	}
 	reply := recorder{header: http.Header{}}
-	t.api.ServeHTTP(&reply, in)
+	t.serve(&reply, in)
 	return &http.Response{
 		StatusCode:    cmp.Or(reply.status, http.StatusOK),
 		ProtoMajor:    1,
@@ -41,6 +45,58 @@ func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
 		ContentLength: int64(reply.body.Len()),
 		Request:       out,
 	}, nil
+}
+
+func (t transport) serve(w http.ResponseWriter, in *http.Request) {
+	defer func() { _ = in.Body.Close() }() // it is in memory
+	t.api.ServeHTTP(w, in)
+}
+
+// stream returns once the handler has begun its answer. Closing the body hangs up on it.
+func (t transport) stream(in, out *http.Request) *http.Response {
+	ctx, hangUp := context.WithCancel(in.Context())
+	from, to := io.Pipe()
+	context.AfterFunc(ctx, func() { from.CloseWithError(ctx.Err()) })
+	reply := &piper{Writer: to, header: http.Header{}, begun: make(chan *http.Response, 1)}
+	go func() {
+		t.serve(reply, in.WithContext(ctx))
+		reply.Flush()
+		_ = to.Close() // it never fails
+	}()
+	response := <-reply.begun
+	response.Request, response.Body = out, pipedBody{from, hangUp}
+	return response
+}
+
+type piper struct {
+	io.Writer
+	header http.Header
+	once   sync.Once
+	begun  chan *http.Response
+}
+
+func (p *piper) Header() http.Header { return p.header }
+func (p *piper) Flush()              { p.WriteHeader(http.StatusOK) }
+
+func (p *piper) WriteHeader(status int) {
+	p.once.Do(func() {
+		p.begun <- &http.Response{StatusCode: status, ProtoMajor: 1, ProtoMinor: 1, Header: p.header.Clone(), ContentLength: -1}
+	})
+}
+
+func (p *piper) Write(data []byte) (int, error) {
+	p.Flush()
+	return p.Writer.Write(data)
+}
+
+type pipedBody struct {
+	io.Reader
+	hangUp context.CancelFunc
+}
+
+func (b pipedBody) Close() error {
+	b.hangUp()
+	return nil
 }
 
 // valueless keeps a context's deadline and cancellation and hides its values, so that the API

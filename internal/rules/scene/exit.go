@@ -25,7 +25,12 @@ func boxArea(x, y, width, height int32) *contentv1.Area {
 }
 
 func (g *game) strip(side contentv1.Side) *contentv1.Area {
-	r, s := g.settings.GetSceneRect(), strips[side]
+	return Strip(g.settings.GetSceneRect(), side)
+}
+
+// Strip returns the area of an exit that lies along a side of the visible picture.
+func Strip(visible *contentv1.Box, side contentv1.Side) *contentv1.Area {
+	r, s := visible, strips[side]
 	part := func(whole, share int32) int32 { return int32((int64(whole)*int64(share) + 5000) / 10000) }
 	left, top := part(r.GetWidth(), s[0]), part(r.GetHeight(), s[1])
 	return boxArea(r.GetX()+left, r.GetY()+top, part(r.GetWidth(), s[0]+s[2])-left, part(r.GetHeight(), s[1]+s[3])-top)

@@ -22,7 +22,7 @@ type Setting struct {
 	Focus string
 	// Targets holds what the form's pickers hold now. One that names nothing is not there.
 	Targets map[Name]Target
-	// Search returns the address that searches a collection, or [Pictures].
+	// Search returns the address that searches a collection, [Pictures] or [Sounds].
 	Search func(collection string) string
 	// Rename is the address at which a Locked input is changed.
 	Rename string
@@ -36,17 +36,20 @@ func (s Setting) inside() Setting {
 	return s
 }
 
-// Pictures stands for the pack's art where a collection is named.
-const Pictures = "assets"
+// Pictures and Sounds stand for the pack's assets where a collection is named.
+const (
+	Pictures = "assets"
+	Sounds   = "assets/sounds"
+)
 
-// A Name is a document's id, or a picture's path.
+// A Name is a document's id, or an asset's path.
 type Name struct{ Collection, ID string }
 
 // A Target is something to pick.
 type Target struct {
 	ID, Title string
-	// Link is the page that edits it, and Picture the URL of its art. Either may be empty.
-	Link, Picture string
+	// Link is the page that edits it, Picture the URL of its art and Sound its own. Each may be empty.
+	Link, Picture, Sound string
 }
 
 // Names returns what a form's pickers hold, by collection.
@@ -63,7 +66,12 @@ func Names(f *form.Form) map[string][]string {
 	return names
 }
 
-func nameOf(c *form.Control) Name { return Name{cmp.Or(c.Collection, Pictures), c.Value} }
+func nameOf(c *form.Control) Name {
+	if c.IsSound() {
+		return Name{Sounds, c.Value}
+	}
+	return Name{cmp.Or(c.Collection, Pictures), c.Value}
+}
 
 // prompt is what a menu or a picker says for no value.
 func prompt(c *form.Control) string {

@@ -30,7 +30,7 @@ func TestTheGraphShowsWhatIsReachedAndWhatIsDead(t *testing.T) {
 	g := Read(parse(t, sample))
 	var got []string
 	for _, n := range g.nodes {
-		if !n.reached {
+		if !n.Reached {
 			got = append(got, n.id+" is unreachable")
 		}
 		for _, e := range n.exits {
@@ -109,7 +109,7 @@ func TestAnyWrongValueStillDrawsAndEdits(t *testing.T) {
 		}
 		for i, a := range g.nodes {
 			for _, b := range g.nodes[:i] {
-				if a.column == b.column && a.y < b.y+b.height() && b.y < a.y+a.height() {
+				if a.X() == b.X() && a.Y < b.Y+b.Height() && b.Y < a.Y+a.Height() {
 					t.Fatalf("%s covers %s", a.pointer, b.pointer)
 				}
 			}

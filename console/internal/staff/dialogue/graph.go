@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/waystone-games/waystone/console/internal/staff/cards"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 )
 
@@ -33,11 +34,8 @@ type node struct {
 	// line is the first thing that is said.
 	line  string
 	exits []*exit
-	// reached means that some run of choices leads here from the start.
-	reached bool
-	fault   fault
-
-	column, y int
+	fault fault
+	cards.Card
 }
 
 // An exit is a way out of a node. Each choice has one, and another for each effect that leaves

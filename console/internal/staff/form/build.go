@@ -17,7 +17,7 @@ type builder struct{ Pack }
 
 // child returns a control for a value within c, which may be absent.
 func (c *Control) child(key string, node *jsontree.Node) *Control {
-	if node != nil && c.node.Kind == jsontree.Object {
+	if node != nil && c.node.Kind == jsontree.Object && !c.lone {
 		key = node.Key
 	}
 	return &Control{ID: c.ID + step(key), Label: key, key: key, node: node}
@@ -32,10 +32,14 @@ func absent(n *jsontree.Node) bool { return n == nil || n.Kind == jsontree.Null 
 func (c *Control) holds(kind jsontree.Kind) bool { return absent(c.node) || c.node.Kind == kind }
 
 func (c *Control) members() []*jsontree.Node {
-	if c.node == nil {
+	switch {
+	case c.node == nil:
 		return nil
+	case c.lone:
+		return []*jsontree.Node{c.node}
+	default:
+		return c.node.Children
 	}
-	return c.node.Children
 }
 
 func (c *Control) describe(f *schema.Field) *Control {
@@ -60,6 +64,7 @@ func (b builder) field(c *Control, f *schema.Field) {
 	case f.GetWidget() == contentv1.Widget_WIDGET_LINES:
 		c.asLines(Lines, f)
 	case f.Desc.IsList():
+		c.lone = f.GetOneOrMany() && !c.holds(jsontree.Array)
 		c.asList(blankValue(f), func(item *Control) { b.value(item, f) })
 	default:
 		b.value(c, f)
@@ -68,7 +73,7 @@ func (b builder) field(c *Control, f *schema.Field) {
 
 // asList leaves it to build to decide what each item becomes.
 func (c *Control) asList(blank *jsontree.Node, build func(item *Control)) {
-	if !c.holds(jsontree.Array) {
+	if !c.holds(jsontree.Array) && !c.lone {
 		c.asJSON()
 		return
 	}
@@ -169,7 +174,8 @@ func (b builder) object(c *Control, m *schema.Message, implied *schema.Field) {
 		}
 		member := c.child(f.Key(), f.In(c.node)).describe(f)
 		member.Removable = !member.Required && f.Oneof() == nil
-		if absent(member.node) && (f.Oneof() != nil || (isObject(f) && (member.Removable || absent(c.node)))) {
+		member.EmptyDiffers = member.Removable && isOptionalList(f)
+		if absent(member.node) && (f.Oneof() != nil || member.EmptyDiffers || (isObject(f) && (member.Removable || absent(c.node)))) {
 			member.Kind, member.field, member.blank = Unset, f, blankField(f)
 		} else {
 			b.field(member, f)
@@ -187,6 +193,11 @@ func (b builder) object(c *Control, m *schema.Message, implied *schema.Field) {
 
 func isObject(f *schema.Field) bool {
 	return f.Message != nil && f.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED && !f.Desc.IsList() && !f.Desc.IsMap()
+}
+
+// isOptionalList reports whether a list is wrapped in a message, so that it can be there and empty.
+func isOptionalList(f *schema.Field) bool {
+	return !f.Many() && f.Message != nil && f.Message.Shape == contentv1.Shape_SHAPE_INLINE && f.Message.Fields[0].Desc.IsList()
 }
 
 // addStrays gives a box to each key that no other control shows.

@@ -81,6 +81,8 @@ type Control struct {
 	Collection string
 	// Removable means that the document reads well without the value.
 	Removable bool
+	// EmptyDiffers means that a List with no items says something that its absence does not.
+	EmptyDiffers bool
 	// Name edits the key of a Map's child.
 	Name        *Control
 	Children    []*Control
@@ -89,6 +91,8 @@ type Control struct {
 	Problems    []Problem
 
 	key string
+	// lone means that a List is written as its one item, with no brackets.
+	lone bool
 	// node is the value as stored and fallback its default. Either may be nil.
 	node, fallback *jsontree.Node
 	// blank is its value when it must have one and the author has given none, and item that of a new child.
@@ -286,6 +290,9 @@ func (c *Control) Invalid() bool {
 	}
 	return false
 }
+
+// IsSound reports whether an Asset is a sound, and not a picture.
+func (c *Control) IsSound() bool { return c.Kind == Asset && c.field != nil && c.field.GetAudio() }
 
 // Label spells a name from the schema for a reader: "max_hp" is "Max HP".
 func Label(name string) string {

@@ -172,8 +172,11 @@ func (r *reader) list(c *Control) *jsontree.Node {
 		r.focus = c.ID + step(strconv.Itoa(len(items)))
 		items = append(items, c.item)
 	}
+	if c.lone && len(items) == 1 {
+		return items[0]
+	}
 	// Where the default is not empty, an empty list says something that no list does not.
-	return c.rebuilt(jsontree.Array, items, c.fallback != nil)
+	return c.rebuilt(jsontree.Array, items, c.fallback != nil || c.EmptyDiffers)
 }
 
 // move shifts an item in place. The focus follows it, to a button that it still has.
