@@ -40,7 +40,7 @@ func (o tour) pop(button, selector string) {
 func TestEveryPageIsAccessible(t *testing.T) {
 	t.Parallel()
 	auditor := browsertest.NewAuditor(t)
-	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases} {
+	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			app := apptest.New(t, apptest.Front(console.New))
@@ -132,6 +132,18 @@ func tourEditors(_ *testing.T, o tour) {
 	o.Click(byID("realm.locations/saltwick") + " .disc")
 	o.see("#open-form")
 	o.pop("#add-place", "#place-name")
+}
+
+func tourStory(_ *testing.T, o tour) {
+	o.open(emberfall+"/scenes", "#graph")
+	o.open(emberfall+"/solver", `.way [aria-current="step"]`)
+	o.open(emberfall+"/art?q=.wav", "main audio")
+	o.open(emberfall+"/content/scenes.sounds/dusk", ".picker audio")
+	o.pop(at("/path"), "#finder li")
+	o.open(emberfall+"/content/scenes.scenes/lane?focus=at/hotspots/0", "#corner-0")
+	o.Fill(at("/hotspots/0/label/en"), "Lantern")
+	o.Wait(".sidebar .pending")
+	o.open(emberfall+"/publish", "#verdict .notice")
 }
 
 func tourReleases(_ *testing.T, o tour) {
