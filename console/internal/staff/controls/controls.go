@@ -191,7 +191,12 @@ func width(c *form.Control) string {
 			return "wide"
 		}
 		return "half"
-	case form.Reference, form.Asset, form.Tuple, form.Time, form.Slider:
+	case form.Tuple:
+		if len(c.Children) > 3 {
+			return "wide"
+		}
+		return "half"
+	case form.Reference, form.Asset, form.Time, form.Slider:
 		return "half"
 	default:
 		return "wide"
