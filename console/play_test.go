@@ -150,11 +150,14 @@ func TestPlayShowsDefeat(t *testing.T) {
 	g.fight(g.create("Wren"), "hound-and-quarry").playOut("defend").says("Defeat", "You fall.", "You wake at Lantern Rest")
 }
 
-// publishCramped publishes a second world: Emberfall with no pictures and one inventory slot.
+// publishCramped publishes a second world: Emberfall with one inventory slot, and no pictures but those that its story needs.
 func publishCramped(t *testing.T, app *apptest.App) {
 	source, files := content.Packs()["emberfall"], fstest.MapFS{}
 	edit := strings.NewReplacer(`"emberfall"`, `"cramped"`, `"Emberfall"`, `"Cramped"`, `"inventorySlots": 16`, `"inventorySlots": 1`)
 	art := regexp.MustCompile(`"(art|heroArt|icon)": "[^"]*",|,\s*"art": "[^"]*"`)
+	for _, name := range append(apptest.Must(fs.Glob(source, "assets/story/*.*"))(t), "assets/story/icons/lantern.svg", "assets/story/icons/shears.svg") {
+		files[name] = &fstest.MapFile{Data: apptest.Must(fs.ReadFile(source, name))(t)}
+	}
 	for _, name := range append(apptest.Must(fs.Glob(source, "*/*.json"))(t), "pack.json") {
 		text := edit.Replace(string(apptest.Must(fs.ReadFile(source, name))(t)))
 		files[name] = &fstest.MapFile{Data: []byte(art.ReplaceAllString(text, ""))}

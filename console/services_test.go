@@ -43,7 +43,7 @@ func TestAKeyFromTheConsoleFillsAPlayersInbox(t *testing.T) {
 	page.WaitText(".parcel", "Armoury <sale>")
 	auditor.Audit(page, "the inbox")
 	page.Click(".parcel button")
-	page.WaitText(".parcel", "Claim it during a run.")
+	page.WaitText(".parcel:only-of-type", "Claim it during a run.")
 	page.Click("#back")
 	page.WaitText("#coin", "110")
 

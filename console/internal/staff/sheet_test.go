@@ -72,15 +72,15 @@ func TestABadSheetSaysWhatToDo(t *testing.T) {
 func TestALanguageIsStartedAndFilledIn(t *testing.T) {
 	t.Parallel()
 	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
-	v.get(translationsPath).want(http.StatusOK, "Nothing is translated yet.")
+	v.get("/console/packs/lowtide/translations").want(http.StatusOK, "Nothing is translated yet.")
 	v.get(translationsPath+"?language=German").want(http.StatusUnprocessableEntity, "such as de or pt-BR")
 	v.get(translationsPath+"?language=en").want(http.StatusUnprocessableEntity, "The pack is written in English.")
-	const missing = translationsPath + "?language=de&in=realm/monsters"
-	v.get(missing).want(http.StatusOK, "German", "Ash Rat › name")
+	const missing = translationsPath + "?language=fr&in=realm/monsters"
+	v.get(missing).want(http.StatusOK, "French", "Ash Rat › name")
 
-	filled := strings.Replace(v.get(translationsPath+"/export?language=de&texts=missing").source, ",Ash Rat,,", ",Ash Rat,Aschenratte,", 1)
-	v.upload(translationsPath+"/import", "file", "de.csv", filled).want(http.StatusOK, "1 new translation in German").apply().want(http.StatusOK, "German 1 of")
-	v.wantStored("ash-rat", "name", `{"en":"Ash Rat","de":"Aschenratte"}`)
+	filled := strings.Replace(v.get(translationsPath+"/export?language=fr&texts=missing").source, ",Ash Rat,,", ",Ash Rat,Rat des cendres,", 1)
+	v.upload(translationsPath+"/import", "file", "fr.csv", filled).want(http.StatusOK, "1 new translation in French").apply().want(http.StatusOK, "French 1 of")
+	v.wantStored("ash-rat", "name", `{"en":"Ash Rat","fr":"Rat des cendres"}`)
 	if strings.Contains(v.get(missing).source, "Ash Rat › name") {
 		t.Error("a translated text is listed as missing")
 	}
