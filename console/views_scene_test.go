@@ -180,6 +180,15 @@ func TestAStorysFormsKeepWhatAFileMeans(t *testing.T) {
 	d.Click(byID("remove/actors"))
 	d.WaitText(at("/actors"), "Left out")
 	d.want(storyScenes, "hut", was)
+
+	d.set("scenes/items", "sail", "/onUseWith", `{"rope":[{"say":{"text":"Enough rope."}}]}`)
+	was = d.stored("scenes/items", "sail")
+	d.open("/content/scenes.items/sail")
+	d.Fill(at("/onUseWith/rope/0/say/text"), "Enough cloth.")
+	d.Click(at("/onUseWith/rope~key"))
+	d.Click(`#finder [data-value="cloth"]`)
+	d.Wait(at("/onUseWith/cloth~key"))
+	d.want("scenes/items", "sail", was, `"rope":[`, `"cloth":[`, "Enough rope.", "Enough cloth.")
 }
 
 func TestASoundIsUploadedHeardAndPicked(t *testing.T) {

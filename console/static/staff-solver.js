@@ -14,7 +14,8 @@ let solved = false;
 let waiting;
 
 async function solve() {
-  const { signal } = (running = new AbortController());
+  running = new AbortController();
+  const { signal } = running;
   solved = false;
   show("Starting…");
   find("#verdict", HTMLElement).replaceChildren();

@@ -90,8 +90,8 @@ function begin() {
 }
 
 findings.addEventListener("click", ({ target }) => {
-  const point = target instanceof Element && target.closest("button");
-  const way = point && point.closest(".way");
+  const point = target instanceof Element ? target.closest("button") : null;
+  const way = point?.closest(".way");
   if (point && way instanceof HTMLElement) go(way, Number(point.value));
 });
 findings.addEventListener("toggle", begin, true);
