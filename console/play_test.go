@@ -155,7 +155,7 @@ func publishCramped(t *testing.T, app *apptest.App) {
 	source, files := content.Packs()["emberfall"], fstest.MapFS{}
 	edit := strings.NewReplacer(`"emberfall"`, `"cramped"`, `"Emberfall"`, `"Cramped"`, `"inventorySlots": 16`, `"inventorySlots": 1`)
 	art := regexp.MustCompile(`"(art|heroArt|icon)": "[^"]*",|,\s*"art": "[^"]*"`)
-	for _, name := range append(apptest.Must(fs.Glob(source, "assets/story/*.*"))(t), "assets/story/icons/lantern.svg", "assets/story/icons/shears.svg") {
+	for _, name := range append(apptest.Must(fs.Glob(source, "assets/story/*.*"))(t), apptest.Must(fs.Glob(source, "assets/story/*/*"))(t)...) {
 		files[name] = &fstest.MapFile{Data: apptest.Must(fs.ReadFile(source, name))(t)}
 	}
 	for _, name := range append(apptest.Must(fs.Glob(source, "*/*.json"))(t), "pack.json") {
