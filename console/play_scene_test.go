@@ -179,7 +179,7 @@ func TestAuthorWalksThroughAStorysScenes(t *testing.T) {
 	t.Parallel()
 	app := newStudy(t)
 	page := foundStaff(t, app)
-	page.Go(app.URL + "/console/packs/study/content/scenes.scenes/vault")
+	page.Go(app.URL + "/console/packs/study/content/scenes.scenes/vault?view=form")
 	game := page.Frame("#preview iframe")
 	game.WaitText("h1", "The vault")
 	game.Click(`[name="verb"][value="look"]`)
