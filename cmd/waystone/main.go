@@ -29,6 +29,8 @@ type commands struct {
 	Diff     diffCommand     `cmd:"" group:"Packs" help:"Compare two packs by document and field."`
 	Pull     pullCommand     `cmd:"" group:"Packs" help:"Copy a server's draft into a folder."`
 	Push     pushCommand     `cmd:"" group:"Packs" help:"Copy a folder into a server's draft, and publish it if asked."`
+
+	Levels levelsCommand `cmd:"" group:"Levels" help:"Work on tile levels, in a pack or in loose files."`
 }
 
 // terminal is where a command writes: its result to out, and everything else to err.

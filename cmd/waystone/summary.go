@@ -28,9 +28,9 @@ type summaryFact struct {
 func summarisePack(sound *contentv1.Pack) *packSummary {
 	compiled, manifest := rules.Compile(sound), sound.GetManifest()
 	summary := &packSummary{ID: manifest.GetId(), Name: compiled.Say(manifest.GetName(), nil)}
-	for i, game := range compiled.Games {
-		system := systemSummary{Name: compiled.Systems[i]}
-		for _, fact := range game.Summary() {
+	for i, part := range compiled.Parts {
+		system := systemSummary{Name: compiled.Uses[i]}
+		for _, fact := range part.Summary() {
 			system.Facts = append(system.Facts, summaryFact(fact))
 		}
 		summary.Systems = append(summary.Systems, system)

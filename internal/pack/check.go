@@ -125,8 +125,8 @@ func (l *loader) hasErrors() bool {
 // checkGames lets each system check itself.
 func (l *loader) checkGames() *engine.Content {
 	compiled, in := rules.Compile(l.content()), newInspector(l)
-	for _, game := range compiled.Games {
-		game.Check(in)
+	for _, part := range compiled.Parts {
+		part.Check(in)
 	}
 	return compiled
 }
@@ -205,6 +205,7 @@ func (l *loader) verify() *loader {
 	l.checkSystems()
 	l.link()
 	l.checkCustom()
+	l.recode()
 	return l
 }
 
@@ -228,14 +229,14 @@ func (l *loader) checkCounts() {
 			continue
 		}
 		l.lacking[c.GetPath()] = true
-		code, help := "missing-file", "add this file"
-		if len(l.source.files[c.GetPath()]) > 0 {
-			code, help = "wrong-length", "add one to the list"
+		code, help, in := "missing-file", "add this file", &file{name: l.source.fileOf(c) + ".json"}
+		if files := l.source.files[c.GetPath()]; len(files) > 0 {
+			code, help, in = cmp.Or(c.GetCode(), "wrong-length"), "add one to the list", files[0]
 		}
 		if keys := requiredKeys(c.Message); len(keys) > 0 && c.Message.Shape == contentv1.Shape_SHAPE_UNSPECIFIED {
 			help += ", with " + strings.Join(keys, ", ")
 		}
-		l.faults = append(l.faults, fileFault(&file{name: l.source.fileOf(c) + ".json"}, 0, Error, code, "the pack has no "+c.GetNoun(), help))
+		l.faults = append(l.faults, fileFault(in, 0, Error, code, "the pack has no "+c.GetNoun(), help))
 	}
 }
 

@@ -66,9 +66,19 @@ func (d *decoder) decodeObject(m *schema.Message, n *jsontree.Node, into protore
 	}
 	for _, child := range unknown {
 		keys := keysOf(m.Fields)
+		if m.Open && !d.isSlip(m, n, child.Key) {
+			continue
+		}
 		d.reportKey(child, Warning, "unknown-key", "the key "+quote(child.Key)+" is unknown, so it has no effect",
 			d.names.help(child.Key, keys, "the keys here are "+strings.Join(keys, ", ")))
 	}
+}
+
+// isSlip reports whether an unknown key is more likely a misspelling than the game's own. Names of
+// a few letters are all too much alike to tell.
+func (d *decoder) isSlip(m *schema.Message, object *jsontree.Node, key string) bool {
+	meant := m.Field(d.names.nearest(key, keysOf(m.Fields)))
+	return meant != nil && meant.In(object) == nil && (len(key) > 4 || strings.EqualFold(key, meant.Key()))
 }
 
 // rival returns the field that has been given and shares a oneof with f, or nil.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
 // Severity says whether a diagnostic blocks publishing.
@@ -34,6 +35,8 @@ type Diagnostic struct {
 	Pointer string `json:"pointer"`
 	Message string `json:"message"`
 	Help    string `json:"help"`
+	// Cells are where to draw it, in a document that has a grid.
+	Cells []engine.Cell `json:"cells,omitempty"`
 
 	// Document is the zero value if no one document is at fault.
 	Document Address `json:"-"`

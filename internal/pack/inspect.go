@@ -52,7 +52,7 @@ func (in inspector) sound(at place) bool {
 func (in inspector) Report(check *engine.Check, p engine.Place, message, help string) {
 	d := in.byMessage[p.Document]
 	at := d.locate(p.Path)
-	if !in.sound(at) {
+	if !check.Vetted && !in.sound(at) {
 		return
 	}
 	severity := Error
@@ -60,7 +60,8 @@ func (in inspector) Report(check *engine.Check, p engine.Place, message, help st
 		severity = Warning
 	}
 	wasFlawed := in.flawed[at.node]
-	switch f := d.report(at.node, severity, check.Code, message, help); {
+	f := d.report(at.node, severity, check.Code, message, help)
+	switch f.Cells = p.Cells; {
 	case at.inKey:
 		f.offset = at.node.KeyOffset
 	case !at.exact:

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -183,15 +184,23 @@ func (r *reader) readDocuments(c *schema.Collection, name string, wantList bool)
 		parse = jsontree.ParsePython // Understone is written in Python.
 	}
 	f := r.readJSON(name, parse)
-	if r.source.files[c.GetPath()] = append(r.source.files[c.GetPath()], f); f.root == nil {
+	whole := r.takeDocuments(c, f, f.root, wantList)
+	if !whole {
+		f.root = nil
+	}
+	return whole
+}
+
+// takeDocuments is like readDocuments, for a value in a file. The value is nil if the file could not be read.
+func (r *reader) takeDocuments(c *schema.Collection, f *file, value *jsontree.Node, wantList bool) bool {
+	if r.source.files[c.GetPath()] = append(r.source.files[c.GetPath()], f); value == nil {
 		return false
 	}
-	nodes := []*jsontree.Node{f.root}
-	if !c.Single && f.root.Kind == jsontree.Array {
-		nodes = f.root.Children
+	nodes := []*jsontree.Node{value}
+	if !c.Single && value.Kind == jsontree.Array {
+		nodes = value.Children
 	} else if wantList {
-		r.report(f, f.root.Offset, "wrong-type", "expected a list, but found "+f.root.Kind.String(), "put each "+c.GetNoun()+" between one pair of [ and ]")
-		f.root = nil
+		r.report(f, value.Offset, cmp.Or(c.GetCode(), "wrong-type"), "expected a list, but found "+value.Kind.String(), "put each "+c.GetNoun()+" between one pair of [ and ]")
 		return false
 	}
 	if len(r.source.Documents)+len(nodes) > maxDocuments {

@@ -87,6 +87,9 @@ func explain(v *validate.Violation, at place) (code, message, help string) {
 	switch {
 	case rule == "string.pattern":
 		return "bad-format", fmt.Sprintf("%s is not a valid %s", quote(value), key), sentence(at.field.Help())
+	case rule == "string.in":
+		choices := at.field.Rules.GetString().GetIn()
+		return "unknown-word", fmt.Sprintf("%s cannot be %s", key, quote(value)), Suggest(value, choices, "use one of "+strings.Join(choices, ", "))
 	case rule == "repeated.unique":
 		return "duplicate-entry", key + " lists something twice", "remove the repeat"
 	case strings.Contains(rule, ".min_") || strings.Contains(rule, ".max_") || strings.HasSuffix(rule, ".len"):

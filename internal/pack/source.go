@@ -34,6 +34,8 @@ type Source struct {
 	name string
 	// bare means that the files are laid out as Understone's are.
 	bare bool
+	// loose means that they belong to no pack.
+	loose bool
 }
 
 // Address says where a document is stored. The key is apart from the document's id, which may

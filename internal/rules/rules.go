@@ -7,6 +7,7 @@ import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/level"
 	"github.com/waystone-games/waystone/internal/rules/overworld"
 	"github.com/waystone-games/waystone/internal/rules/realm"
 	"github.com/waystone-games/waystone/internal/rules/run"
@@ -19,7 +20,7 @@ const Version = 1
 
 // Systems returns every game system.
 func Systems() []engine.System {
-	return []engine.System{realm.System, run.System, overworld.System, scene.System}
+	return []engine.System{realm.System, run.System, overworld.System, scene.System, level.System}
 }
 
 // Compile builds the games of every system that a pack uses.
@@ -39,6 +40,9 @@ func Dress(pack *contentv1.Pack, system string, document proto.Message) {
 func Rename(t *engine.Turn, newIDs map[string]map[string]string) {
 	told := map[[2]string]bool{}
 	for _, system := range Systems() {
+		if system.Rename == nil {
+			continue
+		}
 		system.Rename(t.State, func(collection, id string) string {
 			next, renamed := newIDs[collection][id]
 			if !renamed {

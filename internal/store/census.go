@@ -88,6 +88,9 @@ func holdings(row *ent.Character, renames []map[string]map[string]string, wanted
 	}
 	held := map[Holding]bool{}
 	for _, system := range rules.Systems() {
+		if system.Holdings == nil {
+			continue
+		}
 		system.Holdings(state, func(collection, id string) {
 			for _, newIDs := range renames {
 				if next, ok := newIDs[collection][id]; ok {

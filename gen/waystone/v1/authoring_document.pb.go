@@ -1986,12 +1986,12 @@ var File_waystone_v1_authoring_document_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\n" +
-	"$waystone/v1/authoring_document.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/authoring.proto\"\x9c\x03\n" +
+	"$waystone/v1/authoring_document.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/authoring.proto\"\x9d\x03\n" +
 	"\x14ListDocumentsRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{0,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{0,64}$R\n" +
 	"collection\x12 \n" +
 	"\x06filter\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\x06filter\x12#\n" +
 	"\border_by\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\aorderBy\x12\x1b\n" +
@@ -2004,22 +2004,22 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\tdocuments\x18\x01 \x03(\v2\x15.waystone.v1.DocumentR\tdocuments\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1d\n" +
 	"\n" +
-	"total_size\x18\x03 \x01(\x05R\ttotalSize\"\xed\x01\n" +
+	"total_size\x18\x03 \x01(\x05R\ttotalSize\"\xee\x01\n" +
 	"\x12GetDocumentRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12'\n" +
 	"\x03key\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{1,128}$R\x03key\"\x83\x01\n" +
 	"\x13GetDocumentResponse\x121\n" +
 	"\bdocument\x18\x01 \x01(\v2\x15.waystone.v1.DocumentR\bdocument\x129\n" +
-	"\vdiagnostics\x18\x02 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\"\x9e\x02\n" +
+	"\vdiagnostics\x18\x02 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\"\x9f\x02\n" +
 	"\x15CreateDocumentRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12\x1f\n" +
 	"\x04json\x18\x04 \x01(\tB\v\xbaH\br\x06\x10\x01(\x80\x80@R\x04json\x124\n" +
 	"\n" +
@@ -2027,12 +2027,12 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\x16CreateDocumentResponse\x121\n" +
 	"\bdocument\x18\x01 \x01(\v2\x15.waystone.v1.DocumentR\bdocument\x129\n" +
 	"\vdiagnostics\x18\x02 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\x12\x1b\n" +
-	"\tchange_id\x18\x03 \x01(\tR\bchangeId\"\x8e\x03\n" +
+	"\tchange_id\x18\x03 \x01(\tR\bchangeId\"\x8f\x03\n" +
 	"\x15UpdateDocumentRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12'\n" +
 	"\x03key\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{1,128}$R\x03key\x12\x1f\n" +
 	"\x04json\x18\x05 \x01(\tB\v\xbaH\br\x06\x10\x01(\x80\x80@R\x04json\x12\x1e\n" +
@@ -2044,12 +2044,12 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\x16UpdateDocumentResponse\x121\n" +
 	"\bdocument\x18\x01 \x01(\v2\x15.waystone.v1.DocumentR\bdocument\x129\n" +
 	"\vdiagnostics\x18\x02 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\x12\x1b\n" +
-	"\tchange_id\x18\x03 \x01(\tR\bchangeId\"\xeb\x02\n" +
+	"\tchange_id\x18\x03 \x01(\tR\bchangeId\"\xec\x02\n" +
 	"\x15DeleteDocumentRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12'\n" +
 	"\x03key\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{1,128}$R\x03key\x12\x1e\n" +
 	"\x04etag\x18\x05 \x01(\tB\n" +
@@ -2059,12 +2059,12 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"request_id\x18\a \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"p\n" +
 	"\x16DeleteDocumentResponse\x129\n" +
 	"\vdiagnostics\x18\x01 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\x12\x1b\n" +
-	"\tchange_id\x18\x02 \x01(\tR\bchangeId\"\xc6\x02\n" +
+	"\tchange_id\x18\x02 \x01(\tR\bchangeId\"\xc7\x02\n" +
 	"\x15RevertDocumentRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12'\n" +
 	"\x03key\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{1,128}$R\x03key\x12\x1e\n" +
 	"\x04etag\x18\x05 \x01(\tB\n" +
@@ -2079,10 +2079,10 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\apatches\x18\x03 \x03(\v2\x1a.waystone.v1.DocumentPatchB\v\xbaH\b\x92\x01\x05\b\x01\x10\x90NR\apatches\x124\n" +
 	"\n" +
 	"request_id\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\x12#\n" +
-	"\rvalidate_only\x18\x05 \x01(\bR\fvalidateOnly\"\xca\x01\n" +
-	"\rDocumentPatch\x126\n" +
+	"\rvalidate_only\x18\x05 \x01(\bR\fvalidateOnly\"\xcb\x01\n" +
+	"\rDocumentPatch\x127\n" +
 	"\n" +
-	"collection\x18\x01 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x01 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12'\n" +
 	"\x03key\x18\x02 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\x03key\x12\x1c\n" +
 	"\x04etag\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\x04etag\x12:\n" +
@@ -2094,24 +2094,24 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\x16PatchDocumentsResponse\x123\n" +
 	"\tdocuments\x18\x01 \x03(\v2\x15.waystone.v1.DocumentR\tdocuments\x12\x1b\n" +
 	"\tchange_id\x18\x02 \x01(\tR\bchangeId\x129\n" +
-	"\vdiagnostics\x18\x03 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\"\xb6\x02\n" +
+	"\vdiagnostics\x18\x03 \x03(\v2\x17.waystone.v1.DiagnosticR\vdiagnostics\"\xb7\x02\n" +
 	"\x19DuplicateDocumentsRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x123\n" +
 	"\x04keys\x18\x04 \x03(\tB\x1f\xbaH\x1c\x92\x01\x19\b\x01\x10\xf4\x03\"\x12r\x102\x0e^[!-~]{1,128}$R\x04keys\x124\n" +
 	"\n" +
 	"request_id\x18\x05 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"n\n" +
 	"\x1aDuplicateDocumentsResponse\x123\n" +
 	"\tdocuments\x18\x01 \x03(\v2\x15.waystone.v1.DocumentR\tdocuments\x12\x1b\n" +
-	"\tchange_id\x18\x02 \x01(\tR\bchangeId\"\xe2\x02\n" +
+	"\tchange_id\x18\x02 \x01(\tR\bchangeId\"\xe3\x02\n" +
 	"\x15RenameDocumentRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12'\n" +
 	"\x03key\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{1,128}$R\x03key\x12\x1e\n" +
 	"\x04etag\x18\x05 \x01(\tB\n" +
@@ -2123,12 +2123,12 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\x16RenameDocumentResponse\x121\n" +
 	"\bdocument\x18\x01 \x01(\v2\x15.waystone.v1.DocumentR\bdocument\x12\x1b\n" +
 	"\tuse_count\x18\x02 \x01(\x05R\buseCount\x12\x1b\n" +
-	"\tchange_id\x18\x03 \x01(\tR\bchangeId\"\xaa\x02\n" +
+	"\tchange_id\x18\x03 \x01(\tR\bchangeId\"\xab\x02\n" +
 	"\x0fListUsesRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12\x18\n" +
 	"\x02id\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x02id\x12$\n" +
 	"\tpage_size\x18\x05 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
@@ -2138,11 +2138,11 @@ const file_waystone_v1_authoring_document_proto_rawDesc = "" +
 	"\x04uses\x18\x01 \x03(\v2\x10.waystone.v1.UseR\x04uses\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\x12\x1d\n" +
 	"\n" +
-	"total_size\x18\x03 \x01(\x05R\ttotalSize\"\x82\x02\n" +
+	"total_size\x18\x03 \x01(\x05R\ttotalSize\"\x83\x02\n" +
 	"\x14ListRevisionsRequest\x12:\n" +
-	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x126\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x127\n" +
 	"\n" +
-	"collection\x18\x02 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x02 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12'\n" +
 	"\x03key\x18\x03 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{1,128}$R\x03key\x12$\n" +
 	"\tpage_size\x18\x04 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +

@@ -24,7 +24,7 @@ var File_waystone_v1_authoring_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a#waystone/v1/authoring_release.proto\x1a!waystone/v1/authoring_sheet.proto2\xbc\x1c\n" +
+	"#waystone/v1/authoring_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a!waystone/v1/authoring_asset.proto\x1a$waystone/v1/authoring_document.proto\x1a!waystone/v1/authoring_draft.proto\x1a!waystone/v1/authoring_level.proto\x1a!waystone/v1/authoring_lines.proto\x1a\x1fwaystone/v1/authoring_map.proto\x1a#waystone/v1/authoring_release.proto\x1a!waystone/v1/authoring_sheet.proto2\x99 \n" +
 	"\x10AuthoringService\x12U\n" +
 	"\n" +
 	"CreatePack\x12\x1e.waystone.v1.CreatePackRequest\x1a\x1f.waystone.v1.CreatePackResponse\"\x06\x82\x80\x19\x02\x18\x02\x12a\n" +
@@ -60,7 +60,12 @@ const file_waystone_v1_authoring_service_proto_rawDesc = "" +
 	"\rListLanguages\x12!.waystone.v1.ListLanguagesRequest\x1a\".waystone.v1.ListLanguagesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12U\n" +
 	"\tListTexts\x12\x1d.waystone.v1.ListTextsRequest\x1a\x1e.waystone.v1.ListTextsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12p\n" +
 	"\x12ExportTranslations\x12&.waystone.v1.ExportTranslationsRequest\x1a'.waystone.v1.ExportTranslationsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12m\n" +
-	"\x12ImportTranslations\x12&.waystone.v1.ImportTranslationsRequest\x1a'.waystone.v1.ImportTranslationsResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
+	"\x12ImportTranslations\x12&.waystone.v1.ImportTranslationsRequest\x1a'.waystone.v1.ImportTranslationsResponse\"\x06\x82\x80\x19\x02\x18\x02\x12[\n" +
+	"\vSurveyLevel\x12\x1f.waystone.v1.SurveyLevelRequest\x1a .waystone.v1.SurveyLevelResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
+	"\x0eGenerateLevels\x12\".waystone.v1.GenerateLevelsRequest\x1a#.waystone.v1.GenerateLevelsResponse\"\x06\x82\x80\x19\x02\x18\x02\x12[\n" +
+	"\fImportLevels\x12 .waystone.v1.ImportLevelsRequest\x1a!.waystone.v1.ImportLevelsResponse\"\x06\x82\x80\x19\x02\x18\x02\x12^\n" +
+	"\fExportLevels\x12 .waystone.v1.ExportLevelsRequest\x1a!.waystone.v1.ExportLevelsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12^\n" +
+	"\rWriteNpcLines\x12!.waystone.v1.WriteNpcLinesRequest\x1a\".waystone.v1.WriteNpcLinesResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
 	"\n" +
 	"ListAssets\x12\x1e.waystone.v1.ListAssetsRequest\x1a\x1f.waystone.v1.ListAssetsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12X\n" +
 	"\vUploadAsset\x12\x1f.waystone.v1.UploadAssetRequest\x1a .waystone.v1.UploadAssetResponse\"\x06\x82\x80\x19\x02\x18\x02\x12X\n" +
@@ -103,52 +108,62 @@ var file_waystone_v1_authoring_service_proto_goTypes = []any{
 	(*ListTextsRequest)(nil),           // 27: waystone.v1.ListTextsRequest
 	(*ExportTranslationsRequest)(nil),  // 28: waystone.v1.ExportTranslationsRequest
 	(*ImportTranslationsRequest)(nil),  // 29: waystone.v1.ImportTranslationsRequest
-	(*ListAssetsRequest)(nil),          // 30: waystone.v1.ListAssetsRequest
-	(*UploadAssetRequest)(nil),         // 31: waystone.v1.UploadAssetRequest
-	(*DeleteAssetRequest)(nil),         // 32: waystone.v1.DeleteAssetRequest
-	(*ListDifferencesRequest)(nil),     // 33: waystone.v1.ListDifferencesRequest
-	(*PublishDraftRequest)(nil),        // 34: waystone.v1.PublishDraftRequest
-	(*CancelScheduleRequest)(nil),      // 35: waystone.v1.CancelScheduleRequest
-	(*ListReleasesRequest)(nil),        // 36: waystone.v1.ListReleasesRequest
-	(*RollBackReleaseRequest)(nil),     // 37: waystone.v1.RollBackReleaseRequest
-	(*CreatePackResponse)(nil),         // 38: waystone.v1.CreatePackResponse
-	(*ListTemplatesResponse)(nil),      // 39: waystone.v1.ListTemplatesResponse
-	(*ExportPackResponse)(nil),         // 40: waystone.v1.ExportPackResponse
-	(*ListDraftsResponse)(nil),         // 41: waystone.v1.ListDraftsResponse
-	(*GetDraftResponse)(nil),           // 42: waystone.v1.GetDraftResponse
-	(*CreateDraftResponse)(nil),        // 43: waystone.v1.CreateDraftResponse
-	(*DeleteDraftResponse)(nil),        // 44: waystone.v1.DeleteDraftResponse
-	(*ValidateDraftResponse)(nil),      // 45: waystone.v1.ValidateDraftResponse
-	(*SolveDraftResponse)(nil),         // 46: waystone.v1.SolveDraftResponse
-	(*ExportDraftResponse)(nil),        // 47: waystone.v1.ExportDraftResponse
-	(*UploadContentResponse)(nil),      // 48: waystone.v1.UploadContentResponse
-	(*ImportDraftResponse)(nil),        // 49: waystone.v1.ImportDraftResponse
-	(*ListDocumentsResponse)(nil),      // 50: waystone.v1.ListDocumentsResponse
-	(*GetDocumentResponse)(nil),        // 51: waystone.v1.GetDocumentResponse
-	(*CreateDocumentResponse)(nil),     // 52: waystone.v1.CreateDocumentResponse
-	(*UpdateDocumentResponse)(nil),     // 53: waystone.v1.UpdateDocumentResponse
-	(*DeleteDocumentResponse)(nil),     // 54: waystone.v1.DeleteDocumentResponse
-	(*RevertDocumentResponse)(nil),     // 55: waystone.v1.RevertDocumentResponse
-	(*PatchDocumentsResponse)(nil),     // 56: waystone.v1.PatchDocumentsResponse
-	(*DuplicateDocumentsResponse)(nil), // 57: waystone.v1.DuplicateDocumentsResponse
-	(*RenameDocumentResponse)(nil),     // 58: waystone.v1.RenameDocumentResponse
-	(*ListUsesResponse)(nil),           // 59: waystone.v1.ListUsesResponse
-	(*ListRevisionsResponse)(nil),      // 60: waystone.v1.ListRevisionsResponse
-	(*UndoChangeResponse)(nil),         // 61: waystone.v1.UndoChangeResponse
-	(*ExportSheetResponse)(nil),        // 62: waystone.v1.ExportSheetResponse
-	(*ImportSheetResponse)(nil),        // 63: waystone.v1.ImportSheetResponse
-	(*ListLanguagesResponse)(nil),      // 64: waystone.v1.ListLanguagesResponse
-	(*ListTextsResponse)(nil),          // 65: waystone.v1.ListTextsResponse
-	(*ExportTranslationsResponse)(nil), // 66: waystone.v1.ExportTranslationsResponse
-	(*ImportTranslationsResponse)(nil), // 67: waystone.v1.ImportTranslationsResponse
-	(*ListAssetsResponse)(nil),         // 68: waystone.v1.ListAssetsResponse
-	(*UploadAssetResponse)(nil),        // 69: waystone.v1.UploadAssetResponse
-	(*DeleteAssetResponse)(nil),        // 70: waystone.v1.DeleteAssetResponse
-	(*ListDifferencesResponse)(nil),    // 71: waystone.v1.ListDifferencesResponse
-	(*PublishDraftResponse)(nil),       // 72: waystone.v1.PublishDraftResponse
-	(*CancelScheduleResponse)(nil),     // 73: waystone.v1.CancelScheduleResponse
-	(*ListReleasesResponse)(nil),       // 74: waystone.v1.ListReleasesResponse
-	(*RollBackReleaseResponse)(nil),    // 75: waystone.v1.RollBackReleaseResponse
+	(*SurveyLevelRequest)(nil),         // 30: waystone.v1.SurveyLevelRequest
+	(*GenerateLevelsRequest)(nil),      // 31: waystone.v1.GenerateLevelsRequest
+	(*ImportLevelsRequest)(nil),        // 32: waystone.v1.ImportLevelsRequest
+	(*ExportLevelsRequest)(nil),        // 33: waystone.v1.ExportLevelsRequest
+	(*WriteNpcLinesRequest)(nil),       // 34: waystone.v1.WriteNpcLinesRequest
+	(*ListAssetsRequest)(nil),          // 35: waystone.v1.ListAssetsRequest
+	(*UploadAssetRequest)(nil),         // 36: waystone.v1.UploadAssetRequest
+	(*DeleteAssetRequest)(nil),         // 37: waystone.v1.DeleteAssetRequest
+	(*ListDifferencesRequest)(nil),     // 38: waystone.v1.ListDifferencesRequest
+	(*PublishDraftRequest)(nil),        // 39: waystone.v1.PublishDraftRequest
+	(*CancelScheduleRequest)(nil),      // 40: waystone.v1.CancelScheduleRequest
+	(*ListReleasesRequest)(nil),        // 41: waystone.v1.ListReleasesRequest
+	(*RollBackReleaseRequest)(nil),     // 42: waystone.v1.RollBackReleaseRequest
+	(*CreatePackResponse)(nil),         // 43: waystone.v1.CreatePackResponse
+	(*ListTemplatesResponse)(nil),      // 44: waystone.v1.ListTemplatesResponse
+	(*ExportPackResponse)(nil),         // 45: waystone.v1.ExportPackResponse
+	(*ListDraftsResponse)(nil),         // 46: waystone.v1.ListDraftsResponse
+	(*GetDraftResponse)(nil),           // 47: waystone.v1.GetDraftResponse
+	(*CreateDraftResponse)(nil),        // 48: waystone.v1.CreateDraftResponse
+	(*DeleteDraftResponse)(nil),        // 49: waystone.v1.DeleteDraftResponse
+	(*ValidateDraftResponse)(nil),      // 50: waystone.v1.ValidateDraftResponse
+	(*SolveDraftResponse)(nil),         // 51: waystone.v1.SolveDraftResponse
+	(*ExportDraftResponse)(nil),        // 52: waystone.v1.ExportDraftResponse
+	(*UploadContentResponse)(nil),      // 53: waystone.v1.UploadContentResponse
+	(*ImportDraftResponse)(nil),        // 54: waystone.v1.ImportDraftResponse
+	(*ListDocumentsResponse)(nil),      // 55: waystone.v1.ListDocumentsResponse
+	(*GetDocumentResponse)(nil),        // 56: waystone.v1.GetDocumentResponse
+	(*CreateDocumentResponse)(nil),     // 57: waystone.v1.CreateDocumentResponse
+	(*UpdateDocumentResponse)(nil),     // 58: waystone.v1.UpdateDocumentResponse
+	(*DeleteDocumentResponse)(nil),     // 59: waystone.v1.DeleteDocumentResponse
+	(*RevertDocumentResponse)(nil),     // 60: waystone.v1.RevertDocumentResponse
+	(*PatchDocumentsResponse)(nil),     // 61: waystone.v1.PatchDocumentsResponse
+	(*DuplicateDocumentsResponse)(nil), // 62: waystone.v1.DuplicateDocumentsResponse
+	(*RenameDocumentResponse)(nil),     // 63: waystone.v1.RenameDocumentResponse
+	(*ListUsesResponse)(nil),           // 64: waystone.v1.ListUsesResponse
+	(*ListRevisionsResponse)(nil),      // 65: waystone.v1.ListRevisionsResponse
+	(*UndoChangeResponse)(nil),         // 66: waystone.v1.UndoChangeResponse
+	(*ExportSheetResponse)(nil),        // 67: waystone.v1.ExportSheetResponse
+	(*ImportSheetResponse)(nil),        // 68: waystone.v1.ImportSheetResponse
+	(*ListLanguagesResponse)(nil),      // 69: waystone.v1.ListLanguagesResponse
+	(*ListTextsResponse)(nil),          // 70: waystone.v1.ListTextsResponse
+	(*ExportTranslationsResponse)(nil), // 71: waystone.v1.ExportTranslationsResponse
+	(*ImportTranslationsResponse)(nil), // 72: waystone.v1.ImportTranslationsResponse
+	(*SurveyLevelResponse)(nil),        // 73: waystone.v1.SurveyLevelResponse
+	(*GenerateLevelsResponse)(nil),     // 74: waystone.v1.GenerateLevelsResponse
+	(*ImportLevelsResponse)(nil),       // 75: waystone.v1.ImportLevelsResponse
+	(*ExportLevelsResponse)(nil),       // 76: waystone.v1.ExportLevelsResponse
+	(*WriteNpcLinesResponse)(nil),      // 77: waystone.v1.WriteNpcLinesResponse
+	(*ListAssetsResponse)(nil),         // 78: waystone.v1.ListAssetsResponse
+	(*UploadAssetResponse)(nil),        // 79: waystone.v1.UploadAssetResponse
+	(*DeleteAssetResponse)(nil),        // 80: waystone.v1.DeleteAssetResponse
+	(*ListDifferencesResponse)(nil),    // 81: waystone.v1.ListDifferencesResponse
+	(*PublishDraftResponse)(nil),       // 82: waystone.v1.PublishDraftResponse
+	(*CancelScheduleResponse)(nil),     // 83: waystone.v1.CancelScheduleResponse
+	(*ListReleasesResponse)(nil),       // 84: waystone.v1.ListReleasesResponse
+	(*RollBackReleaseResponse)(nil),    // 85: waystone.v1.RollBackReleaseResponse
 }
 var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.AuthoringService.CreatePack:input_type -> waystone.v1.CreatePackRequest
@@ -181,54 +196,64 @@ var file_waystone_v1_authoring_service_proto_depIdxs = []int32{
 	27, // 27: waystone.v1.AuthoringService.ListTexts:input_type -> waystone.v1.ListTextsRequest
 	28, // 28: waystone.v1.AuthoringService.ExportTranslations:input_type -> waystone.v1.ExportTranslationsRequest
 	29, // 29: waystone.v1.AuthoringService.ImportTranslations:input_type -> waystone.v1.ImportTranslationsRequest
-	30, // 30: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
-	31, // 31: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
-	32, // 32: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
-	33, // 33: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
-	34, // 34: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
-	35, // 35: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
-	36, // 36: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
-	37, // 37: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
-	38, // 38: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
-	39, // 39: waystone.v1.AuthoringService.ListTemplates:output_type -> waystone.v1.ListTemplatesResponse
-	40, // 40: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
-	41, // 41: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
-	42, // 42: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
-	43, // 43: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
-	44, // 44: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
-	45, // 45: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
-	46, // 46: waystone.v1.AuthoringService.SolveDraft:output_type -> waystone.v1.SolveDraftResponse
-	47, // 47: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
-	48, // 48: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
-	49, // 49: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
-	50, // 50: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
-	51, // 51: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
-	52, // 52: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
-	53, // 53: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
-	54, // 54: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
-	55, // 55: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
-	56, // 56: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
-	57, // 57: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
-	58, // 58: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
-	59, // 59: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
-	60, // 60: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
-	61, // 61: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
-	62, // 62: waystone.v1.AuthoringService.ExportSheet:output_type -> waystone.v1.ExportSheetResponse
-	63, // 63: waystone.v1.AuthoringService.ImportSheet:output_type -> waystone.v1.ImportSheetResponse
-	64, // 64: waystone.v1.AuthoringService.ListLanguages:output_type -> waystone.v1.ListLanguagesResponse
-	65, // 65: waystone.v1.AuthoringService.ListTexts:output_type -> waystone.v1.ListTextsResponse
-	66, // 66: waystone.v1.AuthoringService.ExportTranslations:output_type -> waystone.v1.ExportTranslationsResponse
-	67, // 67: waystone.v1.AuthoringService.ImportTranslations:output_type -> waystone.v1.ImportTranslationsResponse
-	68, // 68: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
-	69, // 69: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
-	70, // 70: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
-	71, // 71: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
-	72, // 72: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
-	73, // 73: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
-	74, // 74: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
-	75, // 75: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
-	38, // [38:76] is the sub-list for method output_type
-	0,  // [0:38] is the sub-list for method input_type
+	30, // 30: waystone.v1.AuthoringService.SurveyLevel:input_type -> waystone.v1.SurveyLevelRequest
+	31, // 31: waystone.v1.AuthoringService.GenerateLevels:input_type -> waystone.v1.GenerateLevelsRequest
+	32, // 32: waystone.v1.AuthoringService.ImportLevels:input_type -> waystone.v1.ImportLevelsRequest
+	33, // 33: waystone.v1.AuthoringService.ExportLevels:input_type -> waystone.v1.ExportLevelsRequest
+	34, // 34: waystone.v1.AuthoringService.WriteNpcLines:input_type -> waystone.v1.WriteNpcLinesRequest
+	35, // 35: waystone.v1.AuthoringService.ListAssets:input_type -> waystone.v1.ListAssetsRequest
+	36, // 36: waystone.v1.AuthoringService.UploadAsset:input_type -> waystone.v1.UploadAssetRequest
+	37, // 37: waystone.v1.AuthoringService.DeleteAsset:input_type -> waystone.v1.DeleteAssetRequest
+	38, // 38: waystone.v1.AuthoringService.ListDifferences:input_type -> waystone.v1.ListDifferencesRequest
+	39, // 39: waystone.v1.AuthoringService.PublishDraft:input_type -> waystone.v1.PublishDraftRequest
+	40, // 40: waystone.v1.AuthoringService.CancelSchedule:input_type -> waystone.v1.CancelScheduleRequest
+	41, // 41: waystone.v1.AuthoringService.ListReleases:input_type -> waystone.v1.ListReleasesRequest
+	42, // 42: waystone.v1.AuthoringService.RollBackRelease:input_type -> waystone.v1.RollBackReleaseRequest
+	43, // 43: waystone.v1.AuthoringService.CreatePack:output_type -> waystone.v1.CreatePackResponse
+	44, // 44: waystone.v1.AuthoringService.ListTemplates:output_type -> waystone.v1.ListTemplatesResponse
+	45, // 45: waystone.v1.AuthoringService.ExportPack:output_type -> waystone.v1.ExportPackResponse
+	46, // 46: waystone.v1.AuthoringService.ListDrafts:output_type -> waystone.v1.ListDraftsResponse
+	47, // 47: waystone.v1.AuthoringService.GetDraft:output_type -> waystone.v1.GetDraftResponse
+	48, // 48: waystone.v1.AuthoringService.CreateDraft:output_type -> waystone.v1.CreateDraftResponse
+	49, // 49: waystone.v1.AuthoringService.DeleteDraft:output_type -> waystone.v1.DeleteDraftResponse
+	50, // 50: waystone.v1.AuthoringService.ValidateDraft:output_type -> waystone.v1.ValidateDraftResponse
+	51, // 51: waystone.v1.AuthoringService.SolveDraft:output_type -> waystone.v1.SolveDraftResponse
+	52, // 52: waystone.v1.AuthoringService.ExportDraft:output_type -> waystone.v1.ExportDraftResponse
+	53, // 53: waystone.v1.AuthoringService.UploadContent:output_type -> waystone.v1.UploadContentResponse
+	54, // 54: waystone.v1.AuthoringService.ImportDraft:output_type -> waystone.v1.ImportDraftResponse
+	55, // 55: waystone.v1.AuthoringService.ListDocuments:output_type -> waystone.v1.ListDocumentsResponse
+	56, // 56: waystone.v1.AuthoringService.GetDocument:output_type -> waystone.v1.GetDocumentResponse
+	57, // 57: waystone.v1.AuthoringService.CreateDocument:output_type -> waystone.v1.CreateDocumentResponse
+	58, // 58: waystone.v1.AuthoringService.UpdateDocument:output_type -> waystone.v1.UpdateDocumentResponse
+	59, // 59: waystone.v1.AuthoringService.DeleteDocument:output_type -> waystone.v1.DeleteDocumentResponse
+	60, // 60: waystone.v1.AuthoringService.RevertDocument:output_type -> waystone.v1.RevertDocumentResponse
+	61, // 61: waystone.v1.AuthoringService.PatchDocuments:output_type -> waystone.v1.PatchDocumentsResponse
+	62, // 62: waystone.v1.AuthoringService.DuplicateDocuments:output_type -> waystone.v1.DuplicateDocumentsResponse
+	63, // 63: waystone.v1.AuthoringService.RenameDocument:output_type -> waystone.v1.RenameDocumentResponse
+	64, // 64: waystone.v1.AuthoringService.ListUses:output_type -> waystone.v1.ListUsesResponse
+	65, // 65: waystone.v1.AuthoringService.ListRevisions:output_type -> waystone.v1.ListRevisionsResponse
+	66, // 66: waystone.v1.AuthoringService.UndoChange:output_type -> waystone.v1.UndoChangeResponse
+	67, // 67: waystone.v1.AuthoringService.ExportSheet:output_type -> waystone.v1.ExportSheetResponse
+	68, // 68: waystone.v1.AuthoringService.ImportSheet:output_type -> waystone.v1.ImportSheetResponse
+	69, // 69: waystone.v1.AuthoringService.ListLanguages:output_type -> waystone.v1.ListLanguagesResponse
+	70, // 70: waystone.v1.AuthoringService.ListTexts:output_type -> waystone.v1.ListTextsResponse
+	71, // 71: waystone.v1.AuthoringService.ExportTranslations:output_type -> waystone.v1.ExportTranslationsResponse
+	72, // 72: waystone.v1.AuthoringService.ImportTranslations:output_type -> waystone.v1.ImportTranslationsResponse
+	73, // 73: waystone.v1.AuthoringService.SurveyLevel:output_type -> waystone.v1.SurveyLevelResponse
+	74, // 74: waystone.v1.AuthoringService.GenerateLevels:output_type -> waystone.v1.GenerateLevelsResponse
+	75, // 75: waystone.v1.AuthoringService.ImportLevels:output_type -> waystone.v1.ImportLevelsResponse
+	76, // 76: waystone.v1.AuthoringService.ExportLevels:output_type -> waystone.v1.ExportLevelsResponse
+	77, // 77: waystone.v1.AuthoringService.WriteNpcLines:output_type -> waystone.v1.WriteNpcLinesResponse
+	78, // 78: waystone.v1.AuthoringService.ListAssets:output_type -> waystone.v1.ListAssetsResponse
+	79, // 79: waystone.v1.AuthoringService.UploadAsset:output_type -> waystone.v1.UploadAssetResponse
+	80, // 80: waystone.v1.AuthoringService.DeleteAsset:output_type -> waystone.v1.DeleteAssetResponse
+	81, // 81: waystone.v1.AuthoringService.ListDifferences:output_type -> waystone.v1.ListDifferencesResponse
+	82, // 82: waystone.v1.AuthoringService.PublishDraft:output_type -> waystone.v1.PublishDraftResponse
+	83, // 83: waystone.v1.AuthoringService.CancelSchedule:output_type -> waystone.v1.CancelScheduleResponse
+	84, // 84: waystone.v1.AuthoringService.ListReleases:output_type -> waystone.v1.ListReleasesResponse
+	85, // 85: waystone.v1.AuthoringService.RollBackRelease:output_type -> waystone.v1.RollBackReleaseResponse
+	43, // [43:86] is the sub-list for method output_type
+	0,  // [0:43] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -243,6 +268,9 @@ func file_waystone_v1_authoring_service_proto_init() {
 	file_waystone_v1_authoring_asset_proto_init()
 	file_waystone_v1_authoring_document_proto_init()
 	file_waystone_v1_authoring_draft_proto_init()
+	file_waystone_v1_authoring_level_proto_init()
+	file_waystone_v1_authoring_lines_proto_init()
+	file_waystone_v1_authoring_map_proto_init()
 	file_waystone_v1_authoring_release_proto_init()
 	file_waystone_v1_authoring_sheet_proto_init()
 	type x struct{}

@@ -49,6 +49,11 @@ const (
 	AuthoringService_ListTexts_FullMethodName          = "/waystone.v1.AuthoringService/ListTexts"
 	AuthoringService_ExportTranslations_FullMethodName = "/waystone.v1.AuthoringService/ExportTranslations"
 	AuthoringService_ImportTranslations_FullMethodName = "/waystone.v1.AuthoringService/ImportTranslations"
+	AuthoringService_SurveyLevel_FullMethodName        = "/waystone.v1.AuthoringService/SurveyLevel"
+	AuthoringService_GenerateLevels_FullMethodName     = "/waystone.v1.AuthoringService/GenerateLevels"
+	AuthoringService_ImportLevels_FullMethodName       = "/waystone.v1.AuthoringService/ImportLevels"
+	AuthoringService_ExportLevels_FullMethodName       = "/waystone.v1.AuthoringService/ExportLevels"
+	AuthoringService_WriteNpcLines_FullMethodName      = "/waystone.v1.AuthoringService/WriteNpcLines"
 	AuthoringService_ListAssets_FullMethodName         = "/waystone.v1.AuthoringService/ListAssets"
 	AuthoringService_UploadAsset_FullMethodName        = "/waystone.v1.AuthoringService/UploadAsset"
 	AuthoringService_DeleteAsset_FullMethodName        = "/waystone.v1.AuthoringService/DeleteAsset"
@@ -134,6 +139,20 @@ type AuthoringServiceClient interface {
 	ExportTranslations(ctx context.Context, in *ExportTranslationsRequest, opts ...grpc.CallOption) (*ExportTranslationsResponse, error)
 	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
 	ImportTranslations(ctx context.Context, in *ImportTranslationsRequest, opts ...grpc.CallOption) (*ImportTranslationsResponse, error)
+	// SurveyLevel checks one level against the draft's design, saved or not, and says which of its
+	// cells the player can reach. It changes nothing.
+	SurveyLevel(ctx context.Context, in *SurveyLevelRequest, opts ...grpc.CallOption) (*SurveyLevelResponse, error)
+	// GenerateLevels makes the levels of the draft's design from a seed. Each takes the place of the
+	// level with its id, or is added.
+	GenerateLevels(ctx context.Context, in *GenerateLevelsRequest, opts ...grpc.CallOption) (*GenerateLevelsResponse, error)
+	// ImportLevels reads a Tiled map or an LDtk project, and repairs nothing. Each level takes the
+	// place of the one with its id, or is added. A draft with no design is given one to suit.
+	ImportLevels(ctx context.Context, in *ImportLevelsRequest, opts ...grpc.CallOption) (*ImportLevelsResponse, error)
+	// ExportLevels returns a draft's levels as files for Phaser or Tiled.
+	ExportLevels(ctx context.Context, in *ExportLevelsRequest, opts ...grpc.CallOption) (*ExportLevelsResponse, error)
+	// WriteNpcLines writes what NPCs say in passing into the draft, as one change. A language model
+	// writes them if the server has a key, which may take a minute for each; otherwise templates do.
+	WriteNpcLines(ctx context.Context, in *WriteNpcLinesRequest, opts ...grpc.CallOption) (*WriteNpcLinesResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(ctx context.Context, in *ListAssetsRequest, opts ...grpc.CallOption) (*ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -471,6 +490,56 @@ func (c *authoringServiceClient) ImportTranslations(ctx context.Context, in *Imp
 	return out, nil
 }
 
+func (c *authoringServiceClient) SurveyLevel(ctx context.Context, in *SurveyLevelRequest, opts ...grpc.CallOption) (*SurveyLevelResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SurveyLevelResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_SurveyLevel_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) GenerateLevels(ctx context.Context, in *GenerateLevelsRequest, opts ...grpc.CallOption) (*GenerateLevelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GenerateLevelsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_GenerateLevels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ImportLevels(ctx context.Context, in *ImportLevelsRequest, opts ...grpc.CallOption) (*ImportLevelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportLevelsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ImportLevels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) ExportLevels(ctx context.Context, in *ExportLevelsRequest, opts ...grpc.CallOption) (*ExportLevelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExportLevelsResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_ExportLevels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *authoringServiceClient) WriteNpcLines(ctx context.Context, in *WriteNpcLinesRequest, opts ...grpc.CallOption) (*WriteNpcLinesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(WriteNpcLinesResponse)
+	err := c.cc.Invoke(ctx, AuthoringService_WriteNpcLines_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *authoringServiceClient) ListAssets(ctx context.Context, in *ListAssetsRequest, opts ...grpc.CallOption) (*ListAssetsResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListAssetsResponse)
@@ -626,6 +695,20 @@ type AuthoringServiceServer interface {
 	ExportTranslations(context.Context, *ExportTranslationsRequest) (*ExportTranslationsResponse, error)
 	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
 	ImportTranslations(context.Context, *ImportTranslationsRequest) (*ImportTranslationsResponse, error)
+	// SurveyLevel checks one level against the draft's design, saved or not, and says which of its
+	// cells the player can reach. It changes nothing.
+	SurveyLevel(context.Context, *SurveyLevelRequest) (*SurveyLevelResponse, error)
+	// GenerateLevels makes the levels of the draft's design from a seed. Each takes the place of the
+	// level with its id, or is added.
+	GenerateLevels(context.Context, *GenerateLevelsRequest) (*GenerateLevelsResponse, error)
+	// ImportLevels reads a Tiled map or an LDtk project, and repairs nothing. Each level takes the
+	// place of the one with its id, or is added. A draft with no design is given one to suit.
+	ImportLevels(context.Context, *ImportLevelsRequest) (*ImportLevelsResponse, error)
+	// ExportLevels returns a draft's levels as files for Phaser or Tiled.
+	ExportLevels(context.Context, *ExportLevelsRequest) (*ExportLevelsResponse, error)
+	// WriteNpcLines writes what NPCs say in passing into the draft, as one change. A language model
+	// writes them if the server has a key, which may take a minute for each; otherwise templates do.
+	WriteNpcLines(context.Context, *WriteNpcLinesRequest) (*WriteNpcLinesResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(context.Context, *ListAssetsRequest) (*ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -743,6 +826,21 @@ func (UnimplementedAuthoringServiceServer) ExportTranslations(context.Context, *
 }
 func (UnimplementedAuthoringServiceServer) ImportTranslations(context.Context, *ImportTranslationsRequest) (*ImportTranslationsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ImportTranslations not implemented")
+}
+func (UnimplementedAuthoringServiceServer) SurveyLevel(context.Context, *SurveyLevelRequest) (*SurveyLevelResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SurveyLevel not implemented")
+}
+func (UnimplementedAuthoringServiceServer) GenerateLevels(context.Context, *GenerateLevelsRequest) (*GenerateLevelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GenerateLevels not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ImportLevels(context.Context, *ImportLevelsRequest) (*ImportLevelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportLevels not implemented")
+}
+func (UnimplementedAuthoringServiceServer) ExportLevels(context.Context, *ExportLevelsRequest) (*ExportLevelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ExportLevels not implemented")
+}
+func (UnimplementedAuthoringServiceServer) WriteNpcLines(context.Context, *WriteNpcLinesRequest) (*WriteNpcLinesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method WriteNpcLines not implemented")
 }
 func (UnimplementedAuthoringServiceServer) ListAssets(context.Context, *ListAssetsRequest) (*ListAssetsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAssets not implemented")
@@ -1322,6 +1420,96 @@ func _AuthoringService_ImportTranslations_Handler(srv interface{}, ctx context.C
 	return interceptor(ctx, in, info, handler)
 }
 
+func _AuthoringService_SurveyLevel_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SurveyLevelRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).SurveyLevel(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_SurveyLevel_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).SurveyLevel(ctx, req.(*SurveyLevelRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_GenerateLevels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GenerateLevelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).GenerateLevels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_GenerateLevels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).GenerateLevels(ctx, req.(*GenerateLevelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ImportLevels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportLevelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ImportLevels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ImportLevels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ImportLevels(ctx, req.(*ImportLevelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_ExportLevels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExportLevelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).ExportLevels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_ExportLevels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).ExportLevels(ctx, req.(*ExportLevelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AuthoringService_WriteNpcLines_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(WriteNpcLinesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AuthoringServiceServer).WriteNpcLines(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AuthoringService_WriteNpcLines_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AuthoringServiceServer).WriteNpcLines(ctx, req.(*WriteNpcLinesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _AuthoringService_ListAssets_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ListAssetsRequest)
 	if err := dec(in); err != nil {
@@ -1588,6 +1776,26 @@ var AuthoringService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ImportTranslations",
 			Handler:    _AuthoringService_ImportTranslations_Handler,
+		},
+		{
+			MethodName: "SurveyLevel",
+			Handler:    _AuthoringService_SurveyLevel_Handler,
+		},
+		{
+			MethodName: "GenerateLevels",
+			Handler:    _AuthoringService_GenerateLevels_Handler,
+		},
+		{
+			MethodName: "ImportLevels",
+			Handler:    _AuthoringService_ImportLevels_Handler,
+		},
+		{
+			MethodName: "ExportLevels",
+			Handler:    _AuthoringService_ExportLevels_Handler,
+		},
+		{
+			MethodName: "WriteNpcLines",
+			Handler:    _AuthoringService_WriteNpcLines_Handler,
 		},
 		{
 			MethodName: "ListAssets",

@@ -1305,23 +1305,23 @@ var File_waystone_v1_authoring_sheet_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_sheet_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/v1/authoring_sheet.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1bwaystone/v1/authoring.proto\"\xe4\x01\n" +
+	"!waystone/v1/authoring_sheet.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1bwaystone/v1/authoring.proto\"\xe5\x01\n" +
 	"\x12ExportSheetRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12\x1e\n" +
 	"\n" +
 	"semicolons\x18\x04 \x01(\bR\n" +
 	"semicolons\"'\n" +
 	"\x13ExportSheetResponse\x12\x10\n" +
-	"\x03csv\x18\x01 \x01(\fR\x03csv\"\x97\x03\n" +
+	"\x03csv\x18\x01 \x01(\fR\x03csv\"\x98\x03\n" +
 	"\x12ImportSheetRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
-	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x126\n" +
+	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x127\n" +
 	"\n" +
-	"collection\x18\x03 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{1,64}$R\n" +
+	"collection\x18\x03 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{1,64}$R\n" +
 	"collection\x12\x10\n" +
 	"\x03csv\x18\x04 \x01(\fR\x03csv\x12#\n" +
 	"\rvalidate_only\x18\x05 \x01(\bR\fvalidateOnly\x12\x1c\n" +
@@ -1369,13 +1369,13 @@ const file_waystone_v1_authoring_sheet_proto_rawDesc = "" +
 	"\vcollections\x18\x03 \x03(\v2&.waystone.v1.Language.CollectionsEntryR\vcollections\x1a>\n" +
 	"\x10CollectionsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"\x83\x03\n" +
+	"\x05value\x18\x02 \x01(\x05R\x05value:\x028\x01\"\x84\x03\n" +
 	"\x10ListTextsRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x12M\n" +
-	"\blanguage\x18\x03 \x01(\tB1\xbaH.r,2*^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}$R\blanguage\x126\n" +
+	"\blanguage\x18\x03 \x01(\tB1\xbaH.r,2*^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}$R\blanguage\x127\n" +
 	"\n" +
-	"collection\x18\x04 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{0,64}$R\n" +
+	"collection\x18\x04 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{0,64}$R\n" +
 	"collection\x12!\n" +
 	"\fmissing_only\x18\x05 \x01(\bR\vmissingOnly\x12$\n" +
 	"\tpage_size\x18\x06 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
@@ -1397,13 +1397,13 @@ const file_waystone_v1_authoring_sheet_proto_rawDesc = "" +
 	"\x05field\x18\x05 \x01(\tR\x05field\x12\x18\n" +
 	"\acontext\x18\x06 \x01(\tR\acontext\x12\x16\n" +
 	"\x06source\x18\a \x01(\tR\x06source\x12 \n" +
-	"\vtranslation\x18\b \x01(\tR\vtranslation\"\xdd\x02\n" +
+	"\vtranslation\x18\b \x01(\tR\vtranslation\"\xde\x02\n" +
 	"\x19ExportTranslationsRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x12M\n" +
-	"\blanguage\x18\x03 \x01(\tB1\xbaH.r,2*^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}$R\blanguage\x126\n" +
+	"\blanguage\x18\x03 \x01(\tB1\xbaH.r,2*^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}$R\blanguage\x127\n" +
 	"\n" +
-	"collection\x18\x04 \x01(\tB\x16\xbaH\x13r\x112\x0f^[a-z_/]{0,64}$R\n" +
+	"collection\x18\x04 \x01(\tB\x17\xbaH\x14r\x122\x10^[a-z_/-]{0,64}$R\n" +
 	"collection\x12!\n" +
 	"\fmissing_only\x18\x05 \x01(\bR\vmissingOnly\x12\x1e\n" +
 	"\n" +

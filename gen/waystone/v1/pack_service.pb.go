@@ -339,11 +339,152 @@ func (x *GetCatalogResponse) GetAssetUrls() map[string]string {
 	return nil
 }
 
+type GetLevelsRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	// From Character.release_hash or Pack.release_hash. If unset, the live release with the mods that everyone has now.
+	ReleaseHash string `protobuf:"bytes,2,opt,name=release_hash,json=releaseHash,proto3" json:"release_hash,omitempty"`
+	// If any are given, only these levels, such as a location's floor plan. The catalogue lists them all.
+	LevelIds      []string `protobuf:"bytes,3,rep,name=level_ids,json=levelIds,proto3" json:"level_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLevelsRequest) Reset() {
+	*x = GetLevelsRequest{}
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLevelsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLevelsRequest) ProtoMessage() {}
+
+func (x *GetLevelsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLevelsRequest.ProtoReflect.Descriptor instead.
+func (*GetLevelsRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *GetLevelsRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *GetLevelsRequest) GetReleaseHash() string {
+	if x != nil {
+		return x.ReleaseHash
+	}
+	return ""
+}
+
+func (x *GetLevelsRequest) GetLevelIds() []string {
+	if x != nil {
+		return x.LevelIds
+	}
+	return nil
+}
+
+type GetLevelsResponse struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	ReleaseHash string                 `protobuf:"bytes,1,opt,name=release_hash,json=releaseHash,proto3" json:"release_hash,omitempty"`
+	// Its public fields. Every tile says whether it is climbable.
+	Design *v1.GameDesign `protobuf:"bytes,2,opt,name=design,proto3" json:"design,omitempty"`
+	Levels []*v1.Level    `protobuf:"bytes,3,rep,name=levels,proto3" json:"levels,omitempty"`
+	// The places in the palette of the tiles to collide with.
+	ImpassableTiles []int32 `protobuf:"varint,4,rep,packed,name=impassable_tiles,json=impassableTiles,proto3" json:"impassable_tiles,omitempty"`
+	// By entity id. An NPC may have none.
+	NpcLines      map[string]*v1.NpcLines `protobuf:"bytes,5,rep,name=npc_lines,json=npcLines,proto3" json:"npc_lines,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetLevelsResponse) Reset() {
+	*x = GetLevelsResponse{}
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetLevelsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetLevelsResponse) ProtoMessage() {}
+
+func (x *GetLevelsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetLevelsResponse.ProtoReflect.Descriptor instead.
+func (*GetLevelsResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *GetLevelsResponse) GetReleaseHash() string {
+	if x != nil {
+		return x.ReleaseHash
+	}
+	return ""
+}
+
+func (x *GetLevelsResponse) GetDesign() *v1.GameDesign {
+	if x != nil {
+		return x.Design
+	}
+	return nil
+}
+
+func (x *GetLevelsResponse) GetLevels() []*v1.Level {
+	if x != nil {
+		return x.Levels
+	}
+	return nil
+}
+
+func (x *GetLevelsResponse) GetImpassableTiles() []int32 {
+	if x != nil {
+		return x.ImpassableTiles
+	}
+	return nil
+}
+
+func (x *GetLevelsResponse) GetNpcLines() map[string]*v1.NpcLines {
+	if x != nil {
+		return x.NpcLines
+	}
+	return nil
+}
+
 var File_waystone_v1_pack_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_pack_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\"\xc9\x01\n" +
+	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\"\xc9\x01\n" +
 	"\x04Pack\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
@@ -369,11 +510,25 @@ const file_waystone_v1_pack_service_proto_rawDesc = "" +
 	"asset_urls\x18\x03 \x03(\v2..waystone.v1.GetCatalogResponse.AssetUrlsEntryR\tassetUrls\x1a<\n" +
 	"\x0eAssetUrlsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x012\xbe\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb4\x01\n" +
+	"\x10GetLevelsRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
+	"\frelease_hash\x18\x02 \x01(\tB\x17\xbaH\x14r\x122\x10^[0-9a-f]{0,64}$R\vreleaseHash\x12(\n" +
+	"\tlevel_ids\x18\x03 \x03(\tB\v\xbaH\b\x92\x01\x05\x10\xe8\a\x18\x01R\blevelIds\"\xf5\x02\n" +
+	"\x11GetLevelsResponse\x12!\n" +
+	"\frelease_hash\x18\x01 \x01(\tR\vreleaseHash\x127\n" +
+	"\x06design\x18\x02 \x01(\v2\x1f.waystone.content.v1.GameDesignR\x06design\x122\n" +
+	"\x06levels\x18\x03 \x03(\v2\x1a.waystone.content.v1.LevelR\x06levels\x12)\n" +
+	"\x10impassable_tiles\x18\x04 \x03(\x05R\x0fimpassableTiles\x12I\n" +
+	"\tnpc_lines\x18\x05 \x03(\v2,.waystone.v1.GetLevelsResponse.NpcLinesEntryR\bnpcLines\x1aZ\n" +
+	"\rNpcLinesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x123\n" +
+	"\x05value\x18\x02 \x01(\v2\x1d.waystone.content.v1.NpcLinesR\x05value:\x028\x012\x95\x02\n" +
 	"\vPackService\x12U\n" +
 	"\tListPacks\x12\x1d.waystone.v1.ListPacksRequest\x1a\x1e.waystone.v1.ListPacksResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01\x12X\n" +
 	"\n" +
-	"GetCatalog\x12\x1e.waystone.v1.GetCatalogRequest\x1a\x1f.waystone.v1.GetCatalogResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01B\xaf\x01\n" +
+	"GetCatalog\x12\x1e.waystone.v1.GetCatalogRequest\x1a\x1f.waystone.v1.GetCatalogResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01\x12U\n" +
+	"\tGetLevels\x12\x1d.waystone.v1.GetLevelsRequest\x1a\x1e.waystone.v1.GetLevelsResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01B\xaf\x01\n" +
 	"\x0fcom.waystone.v1B\x10PackServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -388,29 +543,41 @@ func file_waystone_v1_pack_service_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_pack_service_proto_rawDescData
 }
 
-var file_waystone_v1_pack_service_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_waystone_v1_pack_service_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_waystone_v1_pack_service_proto_goTypes = []any{
 	(*Pack)(nil),               // 0: waystone.v1.Pack
 	(*ListPacksRequest)(nil),   // 1: waystone.v1.ListPacksRequest
 	(*ListPacksResponse)(nil),  // 2: waystone.v1.ListPacksResponse
 	(*GetCatalogRequest)(nil),  // 3: waystone.v1.GetCatalogRequest
 	(*GetCatalogResponse)(nil), // 4: waystone.v1.GetCatalogResponse
-	nil,                        // 5: waystone.v1.GetCatalogResponse.AssetUrlsEntry
-	(*v1.Pack)(nil),            // 6: waystone.content.v1.Pack
+	(*GetLevelsRequest)(nil),   // 5: waystone.v1.GetLevelsRequest
+	(*GetLevelsResponse)(nil),  // 6: waystone.v1.GetLevelsResponse
+	nil,                        // 7: waystone.v1.GetCatalogResponse.AssetUrlsEntry
+	nil,                        // 8: waystone.v1.GetLevelsResponse.NpcLinesEntry
+	(*v1.Pack)(nil),            // 9: waystone.content.v1.Pack
+	(*v1.GameDesign)(nil),      // 10: waystone.content.v1.GameDesign
+	(*v1.Level)(nil),           // 11: waystone.content.v1.Level
+	(*v1.NpcLines)(nil),        // 12: waystone.content.v1.NpcLines
 }
 var file_waystone_v1_pack_service_proto_depIdxs = []int32{
-	0, // 0: waystone.v1.ListPacksResponse.packs:type_name -> waystone.v1.Pack
-	6, // 1: waystone.v1.GetCatalogResponse.content:type_name -> waystone.content.v1.Pack
-	5, // 2: waystone.v1.GetCatalogResponse.asset_urls:type_name -> waystone.v1.GetCatalogResponse.AssetUrlsEntry
-	1, // 3: waystone.v1.PackService.ListPacks:input_type -> waystone.v1.ListPacksRequest
-	3, // 4: waystone.v1.PackService.GetCatalog:input_type -> waystone.v1.GetCatalogRequest
-	2, // 5: waystone.v1.PackService.ListPacks:output_type -> waystone.v1.ListPacksResponse
-	4, // 6: waystone.v1.PackService.GetCatalog:output_type -> waystone.v1.GetCatalogResponse
-	5, // [5:7] is the sub-list for method output_type
-	3, // [3:5] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	0,  // 0: waystone.v1.ListPacksResponse.packs:type_name -> waystone.v1.Pack
+	9,  // 1: waystone.v1.GetCatalogResponse.content:type_name -> waystone.content.v1.Pack
+	7,  // 2: waystone.v1.GetCatalogResponse.asset_urls:type_name -> waystone.v1.GetCatalogResponse.AssetUrlsEntry
+	10, // 3: waystone.v1.GetLevelsResponse.design:type_name -> waystone.content.v1.GameDesign
+	11, // 4: waystone.v1.GetLevelsResponse.levels:type_name -> waystone.content.v1.Level
+	8,  // 5: waystone.v1.GetLevelsResponse.npc_lines:type_name -> waystone.v1.GetLevelsResponse.NpcLinesEntry
+	12, // 6: waystone.v1.GetLevelsResponse.NpcLinesEntry.value:type_name -> waystone.content.v1.NpcLines
+	1,  // 7: waystone.v1.PackService.ListPacks:input_type -> waystone.v1.ListPacksRequest
+	3,  // 8: waystone.v1.PackService.GetCatalog:input_type -> waystone.v1.GetCatalogRequest
+	5,  // 9: waystone.v1.PackService.GetLevels:input_type -> waystone.v1.GetLevelsRequest
+	2,  // 10: waystone.v1.PackService.ListPacks:output_type -> waystone.v1.ListPacksResponse
+	4,  // 11: waystone.v1.PackService.GetCatalog:output_type -> waystone.v1.GetCatalogResponse
+	6,  // 12: waystone.v1.PackService.GetLevels:output_type -> waystone.v1.GetLevelsResponse
+	10, // [10:13] is the sub-list for method output_type
+	7,  // [7:10] is the sub-list for method input_type
+	7,  // [7:7] is the sub-list for extension type_name
+	7,  // [7:7] is the sub-list for extension extendee
+	0,  // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_pack_service_proto_init() }
@@ -425,7 +592,7 @@ func file_waystone_v1_pack_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_pack_service_proto_rawDesc), len(file_waystone_v1_pack_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	PackService_ListPacks_FullMethodName  = "/waystone.v1.PackService/ListPacks"
 	PackService_GetCatalog_FullMethodName = "/waystone.v1.PackService/GetCatalog"
+	PackService_GetLevels_FullMethodName  = "/waystone.v1.PackService/GetLevels"
 )
 
 // PackServiceClient is the client API for PackService service.
@@ -34,6 +35,9 @@ type PackServiceClient interface {
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(ctx context.Context, in *GetCatalogRequest, opts ...grpc.CallOption) (*GetCatalogResponse, error)
+	// GetLevels returns a release's tile levels, with the design that they rest on and the NPCs' lines
+	// in the caller's language. Like the catalogue, the answer for a hash never changes.
+	GetLevels(ctx context.Context, in *GetLevelsRequest, opts ...grpc.CallOption) (*GetLevelsResponse, error)
 }
 
 type packServiceClient struct {
@@ -64,6 +68,16 @@ func (c *packServiceClient) GetCatalog(ctx context.Context, in *GetCatalogReques
 	return out, nil
 }
 
+func (c *packServiceClient) GetLevels(ctx context.Context, in *GetLevelsRequest, opts ...grpc.CallOption) (*GetLevelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetLevelsResponse)
+	err := c.cc.Invoke(ctx, PackService_GetLevels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PackServiceServer is the server API for PackService service.
 // All implementations must embed UnimplementedPackServiceServer
 // for forward compatibility.
@@ -75,6 +89,9 @@ type PackServiceServer interface {
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(context.Context, *GetCatalogRequest) (*GetCatalogResponse, error)
+	// GetLevels returns a release's tile levels, with the design that they rest on and the NPCs' lines
+	// in the caller's language. Like the catalogue, the answer for a hash never changes.
+	GetLevels(context.Context, *GetLevelsRequest) (*GetLevelsResponse, error)
 	mustEmbedUnimplementedPackServiceServer()
 }
 
@@ -90,6 +107,9 @@ func (UnimplementedPackServiceServer) ListPacks(context.Context, *ListPacksReque
 }
 func (UnimplementedPackServiceServer) GetCatalog(context.Context, *GetCatalogRequest) (*GetCatalogResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetCatalog not implemented")
+}
+func (UnimplementedPackServiceServer) GetLevels(context.Context, *GetLevelsRequest) (*GetLevelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetLevels not implemented")
 }
 func (UnimplementedPackServiceServer) mustEmbedUnimplementedPackServiceServer() {}
 func (UnimplementedPackServiceServer) testEmbeddedByValue()                     {}
@@ -148,6 +168,24 @@ func _PackService_GetCatalog_Handler(srv interface{}, ctx context.Context, dec f
 	return interceptor(ctx, in, info, handler)
 }
 
+func _PackService_GetLevels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetLevelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PackServiceServer).GetLevels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PackService_GetLevels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PackServiceServer).GetLevels(ctx, req.(*GetLevelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // PackService_ServiceDesc is the grpc.ServiceDesc for PackService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -162,6 +200,10 @@ var PackService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "GetCatalog",
 			Handler:    _PackService_GetCatalog_Handler,
+		},
+		{
+			MethodName: "GetLevels",
+			Handler:    _PackService_GetLevels_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -304,6 +304,12 @@ const (
 	Reason_REASON_RUNAWAY_SCRIPT Reason = 605
 	// Only a preview's character may do that.
 	Reason_REASON_PREVIEW_ONLY Reason = 606
+	// The release or the draft has no level with that id.
+	Reason_REASON_LEVEL_NOT_FOUND Reason = 700
+	// The draft's game design is missing, has errors, or allows no level. The message says which.
+	Reason_REASON_DESIGN_UNUSABLE Reason = 701
+	// A map cannot be imported. The metadata's "cause" is a stable word for why, such as "missing-file".
+	Reason_REASON_MAP_REFUSED Reason = 702
 )
 
 // Enum value maps for Reason.
@@ -447,6 +453,9 @@ var (
 		604: "REASON_NO_REMARK",
 		605: "REASON_RUNAWAY_SCRIPT",
 		606: "REASON_PREVIEW_ONLY",
+		700: "REASON_LEVEL_NOT_FOUND",
+		701: "REASON_DESIGN_UNUSABLE",
+		702: "REASON_MAP_REFUSED",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":             0,
@@ -587,6 +596,9 @@ var (
 		"REASON_NO_REMARK":               604,
 		"REASON_RUNAWAY_SCRIPT":          605,
 		"REASON_PREVIEW_ONLY":            606,
+		"REASON_LEVEL_NOT_FOUND":         700,
+		"REASON_DESIGN_UNUSABLE":         701,
+		"REASON_MAP_REFUSED":             702,
 	}
 )
 
@@ -640,7 +652,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xa14\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xb25\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -779,7 +791,10 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x11REASON_SLOT_EMPTY\x10\xdb\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
 	"\x10REASON_NO_REMARK\x10\xdc\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
 	"\x15REASON_RUNAWAY_SCRIPT\x10\xdd\x04\x1a\x17\x82\x80\x19\x13failed_precondition\x12/\n" +
-	"\x13REASON_PREVIEW_ONLY\x10\xde\x04\x1a\x15\x82\x80\x19\x11permission_denied:7\n" +
+	"\x13REASON_PREVIEW_ONLY\x10\xde\x04\x1a\x15\x82\x80\x19\x11permission_denied\x12*\n" +
+	"\x16REASON_LEVEL_NOT_FOUND\x10\xbc\x05\x1a\r\x82\x80\x19\tnot_found\x124\n" +
+	"\x16REASON_DESIGN_UNUSABLE\x10\xbd\x05\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
+	"\x12REASON_MAP_REFUSED\x10\xbe\x05\x1a\x14\x82\x80\x19\x10invalid_argument:7\n" +
 	"\x04code\x12!.google.protobuf.EnumValueOptions\x18\x80\x90\x03 \x01(\tR\x04codeB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vReasonProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

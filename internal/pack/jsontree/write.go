@@ -48,13 +48,15 @@ func (n *Node) appendLine(out []byte, comma, colon string) []byte {
 	return append(out, closing)
 }
 
-// shortLine is the longest list or object of scalars that stays on one line.
+// shortLine is the longest list or object of scalars that stays on one line. A list of numbers
+// always does, since it may be a row of a grid.
 const shortLine = 72
 
 func (n *Node) appendIndented(out []byte, depth int) []byte {
 	if !slices.ContainsFunc(n.Children, func(c *Node) bool { return len(c.Children) > 0 }) {
 		line := n.appendLine(nil, ", ", ": ")
-		if len(n.Children) == 0 || (depth > 0 && utf8.RuneCount(line) <= shortLine) {
+		numbers := n.Kind == Array && !slices.ContainsFunc(n.Children, func(c *Node) bool { return c.Kind != Number })
+		if len(n.Children) == 0 || (depth > 0 && (numbers || utf8.RuneCount(line) <= shortLine)) {
 			return append(out, line...)
 		}
 	}

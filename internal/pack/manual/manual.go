@@ -32,7 +32,7 @@ var prose embed.FS
 // replaces earlier ones, and keeps the editor's other settings.
 func Write(dir *os.Root, sound *contentv1.Pack) error {
 	compiled := rules.Compile(sound)
-	files := filesOf(dir.FS(), compiled.Systems)
+	files := filesOf(dir.FS(), compiled.Uses)
 	text, err := render(sound.GetManifest().GetId(), compiled, files)
 	if err != nil {
 		return err
@@ -89,7 +89,7 @@ func render(packID string, compiled *engine.Content, files []file) ([]byte, erro
 	}
 	var chapters []chapter
 	for _, system := range rules.Systems() {
-		i := slices.Index(compiled.Systems, system.Name)
+		i := slices.Index(compiled.Uses, system.Name)
 		if i < 0 {
 			continue
 		}
@@ -97,7 +97,7 @@ func render(packID string, compiled *engine.Content, files []file) ([]byte, erro
 		if err != nil {
 			return nil, fmt.Errorf("the manual has no chapter on %s: %w", system.Name, err)
 		}
-		chapters = append(chapters, chapter{system.Name, string(guide), compiled.Games[i].Figures(), fieldTables(files, system.Name), checkTable(*system.Checks)})
+		chapters = append(chapters, chapter{system.Name, string(guide), compiled.Parts[i].Figures(), fieldTables(files, system.Name), checkTable(*system.Checks)})
 	}
 	var text bytes.Buffer
 	err = page.Execute(&text, map[string]any{

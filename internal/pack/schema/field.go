@@ -103,6 +103,16 @@ func (f *Field) Number(word string) (protoreflect.EnumNumber, bool) {
 	return n, ok
 }
 
+// Word is the reverse of Number. It returns "" for a value that has no word.
+func (f *Field) Word(number protoreflect.EnumNumber) string {
+	for word, n := range f.numbers {
+		if n == number {
+			return word
+		}
+	}
+	return ""
+}
+
 // Oneof returns the group of which a document may set only one field, or nil.
 func (f *Field) Oneof() protoreflect.OneofDescriptor {
 	if oneof := f.Desc.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() {

@@ -54,6 +54,8 @@ type Message struct {
 	Fields []*Field
 	// Sentence is how a form words it, or "".
 	Sentence string
+	// Open means that files may add keys of their own.
+	Open bool
 
 	byKey map[string]*Field
 }
@@ -90,6 +92,7 @@ func (s *Schema) message(system string, md protoreflect.MessageDescriptor) *Mess
 		return m
 	}
 	m := &Message{Desc: md, Shape: option[contentv1.Shape](md, contentv1.E_Shape), Sentence: option[string](md, contentv1.E_Sentence), byKey: map[string]*Field{}}
+	m.Open = option[bool](md, contentv1.E_Open)
 	s.messages[key] = m // Before its fields, which may lead back to it.
 	for i := range md.Fields().Len() {
 		fd := md.Fields().Get(i)

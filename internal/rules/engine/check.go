@@ -17,6 +17,9 @@ type Check struct {
 	Warning     bool
 	// Playable means that the rules can bear the fault, so that it does not hold a preview up.
 	Playable bool
+	// Vetted means that the system has made sure that the fault follows from no other. It is then
+	// reported even at a place that has an error.
+	Vetted bool
 }
 
 // Checks is where a system declares its checks, so that it can report none that is not listed.
@@ -48,7 +51,17 @@ type Place struct {
 	Document proto.Message
 	// Path leads to it by Protobuf field names, list indexes and map keys.
 	Path []string
+	// Cells are where to draw it, if the document has a grid.
+	Cells []Cell
 }
+
+// A Cell is a column and a row, from 0 at the top left.
+type Cell struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+func (c Cell) String() string { return fmt.Sprintf("(%d, %d)", c.X, c.Y) }
 
 // At returns the place that the steps lead to within a document.
 func At(document proto.Message, steps ...any) Place { return Place{Document: document}.To(steps...) }
@@ -66,7 +79,7 @@ func (p Place) To(steps ...any) Place {
 			path = append(path, fmt.Sprint(step))
 		}
 	}
-	return Place{p.Document, path}
+	return Place{Document: p.Document, Path: path}
 }
 
 // An Inspector takes a game's findings. It also knows what the loader could not read, so that a

@@ -30,10 +30,11 @@ type System struct {
 	Name string
 	// Compile returns nil if the pack does not use the system. It must not panic on a flawed pack,
 	// whose documents may be missing and whose references may dangle: such a game is only ever checked.
-	Compile func(*contentv1.Pack) Game
+	// The part is a [Game] if the server plays it.
+	Compile func(*contentv1.Pack) Part
 	Checks  *Checks
 	// Rename replaces every id in the state of a character that is not pinned, whether or not the
-	// pack still uses the system.
+	// pack still uses the system. It and Holdings are nil if the system keeps no state.
 	Rename func(*statev1.Character, Renamer)
 	// Holdings names each document that a character holds or stands on. What it only remembers does not count.
 	Holdings func(c *statev1.Character, hold func(collection, id string))
@@ -51,13 +52,18 @@ const Stranger = "a stranger"
 // A Renamer returns the id that a document of a collection goes by now.
 type Renamer func(collection, id string) string
 
-// A Game is one system compiled for one release. It is immutable, and shared by every character.
-type Game interface {
+// A Part is one system compiled for one release. It is immutable.
+type Part interface {
 	// Check finds the faults that the schema cannot express. It runs before publishing only.
 	Check(Inspector)
-	// Summary and Figures describe a sound game to its author, briefly and with worked numbers.
+	// Summary and Figures describe a sound part to its author, briefly and with worked numbers.
 	Summary() []Fact
 	Figures() []Table
+}
+
+// A Game is a part that the server plays. It is shared by every character.
+type Game interface {
+	Part
 
 	// Adopt fits a character to this game: one that is new, or that comes from another release.
 	// What the character holds of unknown content must lie dormant, not be dropped.
@@ -121,11 +127,13 @@ func Win(won bool) Metric {
 	return Metric{Name: "win"}
 }
 
-// Content is a release as the rules see it: a game for each system that its pack uses.
+// Content is a release as the rules see it: a part for each system that its pack uses.
 type Content struct {
+	// Parts has them all, and Games those that the server plays. Both are in the order of the systems.
+	Parts []Part
 	Games []Game
-	// Systems names each of the games.
-	Systems []string
+	// Uses names each of the parts, and Systems each of the games.
+	Uses, Systems []string
 	// language is what the pack's plain strings are written in.
 	language string
 }
@@ -134,7 +142,11 @@ type Content struct {
 func Compile(pack *contentv1.Pack, systems []System) *Content {
 	content := &Content{language: normalTag(pack.GetManifest().GetLanguage())}
 	for _, system := range systems {
-		if game := system.Compile(pack); game != nil {
+		part := system.Compile(pack)
+		if part != nil {
+			content.Parts, content.Uses = append(content.Parts, part), append(content.Uses, system.Name)
+		}
+		if game, played := part.(Game); played {
 			content.Games, content.Systems = append(content.Games, game), append(content.Systems, system.Name)
 		}
 	}

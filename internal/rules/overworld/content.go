@@ -55,7 +55,9 @@ type chance uint64
 
 func chanceOf(authored float64) chance { return chance(min(max(authored, 0), 1) * (1 << 53)) }
 
-func compile(pack *contentv1.Pack) engine.Game {
+var _ engine.Game = (*game)(nil)
+
+func compile(pack *contentv1.Pack) engine.Part {
 	src := pack.GetOverworld()
 	if src == nil {
 		return nil

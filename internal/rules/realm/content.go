@@ -131,7 +131,9 @@ type buff struct {
 	stats stats
 }
 
-func compile(pack *contentv1.Pack) engine.Game {
+var _ engine.Game = (*game)(nil)
+
+func compile(pack *contentv1.Pack) engine.Part {
 	src := pack.GetRealm()
 	if src.GetSettings() == nil {
 		return nil

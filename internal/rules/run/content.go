@@ -93,7 +93,9 @@ type event struct {
 	options [][]effect
 }
 
-func compile(pack *contentv1.Pack) engine.Game {
+var _ engine.Game = (*game)(nil)
+
+func compile(pack *contentv1.Pack) engine.Part {
 	src := pack.GetRun()
 	if src.GetSettings() == nil {
 		return nil

@@ -108,7 +108,9 @@ func handleEach(byItem map[string]*contentv1.Effects, at engine.Place) map[strin
 
 func itself[D any](d D) D { return d }
 
-func compile(pack *contentv1.Pack) engine.Game {
+var _ engine.Game = (*game)(nil)
+
+func compile(pack *contentv1.Pack) engine.Part {
 	src := pack.GetScenes()
 	if src == nil {
 		return nil

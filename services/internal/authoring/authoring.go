@@ -16,13 +16,14 @@ import (
 )
 
 type service struct {
+	rpc.UnimplementedAuthoringServiceHandler
 	store  *store.Store
 	labels *otter.Cache[version, label]
 }
 
 // New returns the service.
 func New(s *store.Store) rpc.AuthoringServiceHandler {
-	return service{s, otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
+	return service{store: s, labels: otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
 }
 
 // A draftRequest changes a draft, and can be sent again.

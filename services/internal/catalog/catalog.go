@@ -44,7 +44,7 @@ func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.L
 			ArtUrl:        assets.URLs(r.Source.Assets)[manifest.GetArt()],
 			ReleaseHash:   r.Hash,
 			ReleaseNumber: r.Number,
-			Systems:       r.Content.Systems,
+			Systems:       r.Content.Uses,
 		})
 	}
 	return reply, err

@@ -186,7 +186,9 @@ type CollectionTraits struct {
 	// The most documents that it may hold, if there is a limit.
 	MaxDocuments int32 `protobuf:"varint,5,opt,name=max_documents,json=maxDocuments,proto3" json:"max_documents,omitempty"`
 	// Ids that the system supplies itself, unless the pack has a document with the same.
-	BuiltIn       []string `protobuf:"bytes,6,rep,name=built_in,json=builtIn,proto3" json:"built_in,omitempty"`
+	BuiltIn []string `protobuf:"bytes,6,rep,name=built_in,json=builtIn,proto3" json:"built_in,omitempty"`
+	// The code of every error that the loader finds in it, where the system has its own names for them.
+	Code          string `protobuf:"bytes,7,opt,name=code,proto3" json:"code,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -263,6 +265,13 @@ func (x *CollectionTraits) GetBuiltIn() []string {
 	return nil
 }
 
+func (x *CollectionTraits) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
 type FieldTraits struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The key must be present. Unlike protovalidate's rule of that name, a zero is fine.
@@ -305,7 +314,11 @@ type FieldTraits struct {
 	// With "asset": the file is a sound, and not a picture.
 	Audio bool `protobuf:"varint,17,opt,name=audio,proto3" json:"audio,omitempty"`
 	// On a list: a file may give one value in its place.
-	OneOrMany     bool `protobuf:"varint,18,opt,name=one_or_many,json=oneOrMany,proto3" json:"one_or_many,omitempty"`
+	OneOrMany bool `protobuf:"varint,18,opt,name=one_or_many,json=oneOrMany,proto3" json:"one_or_many,omitempty"`
+	// Takes the place of its collection's "code", for errors in this value.
+	Code string `protobuf:"bytes,19,opt,name=code,proto3" json:"code,omitempty"`
+	// Likewise, for errors in the elements of this list.
+	ItemCode      string `protobuf:"bytes,20,opt,name=item_code,json=itemCode,proto3" json:"item_code,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -466,6 +479,20 @@ func (x *FieldTraits) GetOneOrMany() bool {
 	return false
 }
 
+func (x *FieldTraits) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *FieldTraits) GetItemCode() string {
+	if x != nil {
+		return x.ItemCode
+	}
+	return ""
+}
+
 var file_waystone_content_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -497,6 +524,14 @@ var file_waystone_content_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 		Field:         51201,
 		Name:          "waystone.content.v1.sentence",
 		Tag:           "bytes,51201,opt,name=sentence",
+		Filename:      "waystone/content/v1/options.proto",
+	},
+	{
+		ExtendedType:  (*descriptorpb.MessageOptions)(nil),
+		ExtensionType: (*bool)(nil),
+		Field:         51202,
+		Name:          "waystone.content.v1.open",
+		Tag:           "varint,51202,opt,name=open",
 		Filename:      "waystone/content/v1/options.proto",
 	},
 	{
@@ -532,6 +567,10 @@ var (
 	//
 	// optional string sentence = 51201;
 	E_Sentence = &file_waystone_content_v1_options_proto_extTypes[3]
+	// Files may add keys for their own game. They are kept, and only a likely slip gets a warning.
+	//
+	// optional bool open = 51202;
+	E_Open = &file_waystone_content_v1_options_proto_extTypes[4]
 )
 
 // Extension fields to descriptorpb.EnumValueOptions.
@@ -541,21 +580,22 @@ var (
 	// values name does not apply.
 	//
 	// optional string phrase = 51201;
-	E_Phrase = &file_waystone_content_v1_options_proto_extTypes[4]
+	E_Phrase = &file_waystone_content_v1_options_proto_extTypes[5]
 )
 
 var File_waystone_content_v1_options_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\n" +
-	"!waystone/content/v1/options.proto\x12\x13waystone.content.v1\x1a google/protobuf/descriptor.proto\"\xae\x01\n" +
+	"!waystone/content/v1/options.proto\x12\x13waystone.content.v1\x1a google/protobuf/descriptor.proto\"\xc2\x01\n" +
 	"\x10CollectionTraits\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
 	"\x04noun\x18\x02 \x01(\tR\x04noun\x12\x1a\n" +
 	"\brequired\x18\x03 \x01(\bR\brequired\x12\x16\n" +
 	"\x06coerce\x18\x04 \x01(\bR\x06coerce\x12#\n" +
 	"\rmax_documents\x18\x05 \x01(\x05R\fmaxDocuments\x12\x19\n" +
-	"\bbuilt_in\x18\x06 \x03(\tR\abuiltIn\"\xe5\x03\n" +
+	"\bbuilt_in\x18\x06 \x03(\tR\abuiltIn\x12\x12\n" +
+	"\x04code\x18\a \x01(\tR\x04code\"\x96\x04\n" +
 	"\vFieldTraits\x12\x1a\n" +
 	"\brequired\x18\x01 \x01(\bR\brequired\x12\x18\n" +
 	"\adefault\x18\x02 \x01(\tR\adefault\x12\x10\n" +
@@ -575,7 +615,9 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"\x04only\x18\x0f \x01(\tR\x04only\x12\x1b\n" +
 	"\tother_ref\x18\x10 \x01(\tR\botherRef\x12\x14\n" +
 	"\x05audio\x18\x11 \x01(\bR\x05audio\x12\x1e\n" +
-	"\vone_or_many\x18\x12 \x01(\bR\toneOrMany*Q\n" +
+	"\vone_or_many\x18\x12 \x01(\bR\toneOrMany\x12\x12\n" +
+	"\x04code\x18\x13 \x01(\tR\x04code\x12\x1b\n" +
+	"\titem_code\x18\x14 \x01(\tR\bitemCode*Q\n" +
 	"\x05Shape\x12\x15\n" +
 	"\x11SHAPE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vSHAPE_TUPLE\x10\x01\x12\x10\n" +
@@ -602,7 +644,8 @@ const file_waystone_content_v1_options_proto_rawDesc = "" +
 	"collection\x12\x1d.google.protobuf.FieldOptions\x18\x81\x90\x03 \x01(\v2%.waystone.content.v1.CollectionTraitsR\n" +
 	"collection:S\n" +
 	"\x05shape\x12\x1f.google.protobuf.MessageOptions\x18\x80\x90\x03 \x01(\x0e2\x1a.waystone.content.v1.ShapeR\x05shape:=\n" +
-	"\bsentence\x12\x1f.google.protobuf.MessageOptions\x18\x81\x90\x03 \x01(\tR\bsentence:;\n" +
+	"\bsentence\x12\x1f.google.protobuf.MessageOptions\x18\x81\x90\x03 \x01(\tR\bsentence:5\n" +
+	"\x04open\x12\x1f.google.protobuf.MessageOptions\x18\x82\x90\x03 \x01(\bR\x04open:;\n" +
 	"\x06phrase\x12!.google.protobuf.EnumValueOptions\x18\x81\x90\x03 \x01(\tR\x06phraseB\xdb\x01\n" +
 	"\x17com.waystone.content.v1B\fOptionsProtoP\x01ZDgithub.com/waystone-games/waystone/gen/waystone/content/v1;contentv1\xa2\x02\x03WCX\xaa\x02\x13Waystone.Content.V1\xca\x02\x13Waystone\\Content\\V1\xe2\x02\x1fWaystone\\Content\\V1\\GPBMetadata\xea\x02\x15Waystone::Content::V1b\x06proto3"
 
@@ -630,20 +673,21 @@ var file_waystone_content_v1_options_proto_goTypes = []any{
 	(*descriptorpb.EnumValueOptions)(nil), // 6: google.protobuf.EnumValueOptions
 }
 var file_waystone_content_v1_options_proto_depIdxs = []int32{
-	1, // 0: waystone.content.v1.FieldTraits.widget:type_name -> waystone.content.v1.Widget
-	4, // 1: waystone.content.v1.field:extendee -> google.protobuf.FieldOptions
-	4, // 2: waystone.content.v1.collection:extendee -> google.protobuf.FieldOptions
-	5, // 3: waystone.content.v1.shape:extendee -> google.protobuf.MessageOptions
-	5, // 4: waystone.content.v1.sentence:extendee -> google.protobuf.MessageOptions
-	6, // 5: waystone.content.v1.phrase:extendee -> google.protobuf.EnumValueOptions
-	3, // 6: waystone.content.v1.field:type_name -> waystone.content.v1.FieldTraits
-	2, // 7: waystone.content.v1.collection:type_name -> waystone.content.v1.CollectionTraits
-	0, // 8: waystone.content.v1.shape:type_name -> waystone.content.v1.Shape
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	6, // [6:9] is the sub-list for extension type_name
-	1, // [1:6] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	1,  // 0: waystone.content.v1.FieldTraits.widget:type_name -> waystone.content.v1.Widget
+	4,  // 1: waystone.content.v1.field:extendee -> google.protobuf.FieldOptions
+	4,  // 2: waystone.content.v1.collection:extendee -> google.protobuf.FieldOptions
+	5,  // 3: waystone.content.v1.shape:extendee -> google.protobuf.MessageOptions
+	5,  // 4: waystone.content.v1.sentence:extendee -> google.protobuf.MessageOptions
+	5,  // 5: waystone.content.v1.open:extendee -> google.protobuf.MessageOptions
+	6,  // 6: waystone.content.v1.phrase:extendee -> google.protobuf.EnumValueOptions
+	3,  // 7: waystone.content.v1.field:type_name -> waystone.content.v1.FieldTraits
+	2,  // 8: waystone.content.v1.collection:type_name -> waystone.content.v1.CollectionTraits
+	0,  // 9: waystone.content.v1.shape:type_name -> waystone.content.v1.Shape
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	7,  // [7:10] is the sub-list for extension type_name
+	1,  // [1:7] is the sub-list for extension extendee
+	0,  // [0:1] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_options_proto_init() }
@@ -658,7 +702,7 @@ func file_waystone_content_v1_options_proto_init() {
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_content_v1_options_proto_rawDesc), len(file_waystone_content_v1_options_proto_rawDesc)),
 			NumEnums:      2,
 			NumMessages:   2,
-			NumExtensions: 5,
+			NumExtensions: 6,
 			NumServices:   0,
 		},
 		GoTypes:           file_waystone_content_v1_options_proto_goTypes,

@@ -93,7 +93,9 @@ type Pack struct {
 	// A deckbuilder climb with relics.
 	Run *Roguelite `protobuf:"bytes,4,opt,name=run,proto3" json:"run,omitempty"`
 	// A point-and-click story.
-	Scenes        *Adventure `protobuf:"bytes,5,opt,name=scenes,proto3" json:"scenes,omitempty"`
+	Scenes *Adventure `protobuf:"bytes,5,opt,name=scenes,proto3" json:"scenes,omitempty"`
+	// Tile levels, for clients to play or draw.
+	Levels        *LevelSet `protobuf:"bytes,6,opt,name=levels,proto3" json:"levels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -166,6 +168,13 @@ func (x *Pack) GetRun() *Roguelite {
 func (x *Pack) GetScenes() *Adventure {
 	if x != nil {
 		return x.Scenes
+	}
+	return nil
+}
+
+func (x *Pack) GetLevels() *LevelSet {
+	if x != nil {
+		return x.Levels
 	}
 	return nil
 }
@@ -356,7 +365,7 @@ var File_waystone_content_v1_pack_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_pack_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a#waystone/content/v1/adventure.proto\x1a waystone/content/v1/common.proto\x1a\x1dwaystone/content/v1/mod.proto\x1a!waystone/content/v1/options.proto\x1a+waystone/content/v1/overworld_content.proto\x1a'waystone/content/v1/realm_content.proto\x1a%waystone/content/v1/run_content.proto\"\xf4\x02\n" +
+	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a#waystone/content/v1/adventure.proto\x1a waystone/content/v1/common.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1dwaystone/content/v1/mod.proto\x1a!waystone/content/v1/options.proto\x1a+waystone/content/v1/overworld_content.proto\x1a'waystone/content/v1/realm_content.proto\x1a%waystone/content/v1/run_content.proto\"\xab\x03\n" +
 	"\x04Pack\x12Q\n" +
 	"\bmanifest\x18\x01 \x01(\v2\x1d.waystone.content.v1.ManifestB\x16\x8a\x80\x19\x12\n" +
 	"\x04pack\x12\bmanifest\x18\x01R\bmanifest\x12?\n" +
@@ -365,7 +374,8 @@ const file_waystone_content_v1_pack_proto_rawDesc = "" +
 	"\x05realm\x18\x02 \x01(\v2\x1a.waystone.content.v1.RealmR\x05realm\x12<\n" +
 	"\toverworld\x18\x03 \x01(\v2\x1e.waystone.content.v1.OverworldR\toverworld\x120\n" +
 	"\x03run\x18\x04 \x01(\v2\x1e.waystone.content.v1.RogueliteR\x03run\x126\n" +
-	"\x06scenes\x18\x05 \x01(\v2\x1e.waystone.content.v1.AdventureR\x06scenes\"\xc2\x03\n" +
+	"\x06scenes\x18\x05 \x01(\v2\x1e.waystone.content.v1.AdventureR\x06scenes\x125\n" +
+	"\x06levels\x18\x06 \x01(\v2\x1d.waystone.content.v1.LevelSetR\x06levels\"\xc2\x03\n" +
 	"\bManifest\x125\n" +
 	"\x0eformat_version\x18\x01 \x01(\x05B\x0e\xbaH\x04\x1a\x02\b\x01\x82\x80\x19\x03\x12\x011R\rformatVersion\x129\n" +
 	"\x02id\x18\x02 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
@@ -415,7 +425,8 @@ var file_waystone_content_v1_pack_proto_goTypes = []any{
 	(*Overworld)(nil),   // 6: waystone.content.v1.Overworld
 	(*Roguelite)(nil),   // 7: waystone.content.v1.Roguelite
 	(*Adventure)(nil),   // 8: waystone.content.v1.Adventure
-	(*Text)(nil),        // 9: waystone.content.v1.Text
+	(*LevelSet)(nil),    // 9: waystone.content.v1.LevelSet
+	(*Text)(nil),        // 10: waystone.content.v1.Text
 }
 var file_waystone_content_v1_pack_proto_depIdxs = []int32{
 	2,  // 0: waystone.content.v1.Pack.manifest:type_name -> waystone.content.v1.Manifest
@@ -424,15 +435,16 @@ var file_waystone_content_v1_pack_proto_depIdxs = []int32{
 	6,  // 3: waystone.content.v1.Pack.overworld:type_name -> waystone.content.v1.Overworld
 	7,  // 4: waystone.content.v1.Pack.run:type_name -> waystone.content.v1.Roguelite
 	8,  // 5: waystone.content.v1.Pack.scenes:type_name -> waystone.content.v1.Adventure
-	9,  // 6: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
-	9,  // 7: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
-	3,  // 8: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
-	0,  // 9: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	9,  // 6: waystone.content.v1.Pack.levels:type_name -> waystone.content.v1.LevelSet
+	10, // 7: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
+	10, // 8: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
+	3,  // 9: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
+	0,  // 10: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_pack_proto_init() }
@@ -442,6 +454,7 @@ func file_waystone_content_v1_pack_proto_init() {
 	}
 	file_waystone_content_v1_adventure_proto_init()
 	file_waystone_content_v1_common_proto_init()
+	file_waystone_content_v1_level_content_proto_init()
 	file_waystone_content_v1_mod_proto_init()
 	file_waystone_content_v1_options_proto_init()
 	file_waystone_content_v1_overworld_content_proto_init()

@@ -800,6 +800,8 @@ type Location struct {
 	Run *HostedRun `protobuf:"bytes,12,opt,name=run,proto3" json:"run,omitempty"`
 	// The pack's story, likewise.
 	Story *HostedStory `protobuf:"bytes,13,opt,name=story,proto3" json:"story,omitempty"`
+	// A level for clients to draw the place by. It grants nothing, since the server does not see it played.
+	FloorPlan string `protobuf:"bytes,16,opt,name=floor_plan,json=floorPlan,proto3" json:"floor_plan,omitempty"`
 	// Labels of your own, for clients and tools. Players can read them.
 	Tags []string `protobuf:"bytes,14,rep,name=tags,proto3" json:"tags,omitempty"`
 	// Values for the custom fields that pack.json declares.
@@ -927,6 +929,13 @@ func (x *Location) GetStory() *HostedStory {
 		return x.Story
 	}
 	return nil
+}
+
+func (x *Location) GetFloorPlan() string {
+	if x != nil {
+		return x.FloorPlan
+	}
+	return ""
 }
 
 func (x *Location) GetTags() []string {
@@ -1499,7 +1508,7 @@ const file_waystone_content_v1_realm_content_proto_rawDesc = "" +
 	"\x06custom\x18\x0f \x03(\v2'.waystone.content.v1.Region.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +
 	"\vCustomEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12,\n" +
-	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xc6\a\n" +
+	"\x05value\x18\x02 \x01(\v2\x16.google.protobuf.ValueR\x05value:\x028\x01\"\xfc\a\n" +
 	"\bLocation\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
@@ -1516,7 +1525,9 @@ const file_waystone_content_v1_realm_content_proto_rawDesc = "" +
 	" \x01(\x05B\x10\xbaH\x06\x1a\x04\x18\x05(\x01\x82\x80\x19\x03\x12\x013R\roffersPerHunt\x12K\n" +
 	"\x0eon_first_visit\x18\v \x03(\v2\x1b.waystone.content.v1.EffectB\b\xbaH\x05\x92\x01\x02\x10@R\fonFirstVisit\x120\n" +
 	"\x03run\x18\f \x01(\v2\x1e.waystone.content.v1.HostedRunR\x03run\x126\n" +
-	"\x05story\x18\r \x01(\v2 .waystone.content.v1.HostedStoryR\x05story\x12*\n" +
+	"\x05story\x18\r \x01(\v2 .waystone.content.v1.HostedStoryR\x05story\x124\n" +
+	"\n" +
+	"floor_plan\x18\x10 \x01(\tB\x15\x82\x80\x19\x11\x1a\rlevels/levels0\x01R\tfloorPlan\x12*\n" +
 	"\x04tags\x18\x0e \x03(\tB\x16\xbaH\r\x92\x01\n" +
 	"\x10 \"\x06r\x04\x10\x01\x18@\x82\x80\x19\x020\x01R\x04tags\x12I\n" +
 	"\x06custom\x18\x0f \x03(\v2).waystone.content.v1.Location.CustomEntryB\x06\x82\x80\x19\x020\x01R\x06custom\x1aQ\n" +

@@ -43,6 +43,8 @@ type Npc struct {
 	Region string `protobuf:"bytes,7,opt,name=region,proto3" json:"region,omitempty"`
 	// A note for writers on how they think and speak.
 	Personality string `protobuf:"bytes,8,opt,name=personality,proto3" json:"personality,omitempty"`
+	// What lines are written for them by. With none, the note on their personality serves.
+	Traits *Personality `protobuf:"bytes,16,opt,name=traits,proto3" json:"traits,omitempty"`
 	// What they say in passing. They take these in turn.
 	Lines []*Text `protobuf:"bytes,9,rep,name=lines,proto3" json:"lines,omitempty"`
 	// The dialogue that talking to them opens.
@@ -145,6 +147,13 @@ func (x *Npc) GetPersonality() string {
 		return x.Personality
 	}
 	return ""
+}
+
+func (x *Npc) GetTraits() *Personality {
+	if x != nil {
+		return x.Traits
+	}
+	return nil
 }
 
 func (x *Npc) GetLines() []*Text {
@@ -927,7 +936,7 @@ var File_waystone_content_v1_realm_npc_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_realm_npc_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/content/v1/realm_npc.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a waystone/content/v1/script.proto\"\x8c\a\n" +
+	"#waystone/content/v1/realm_npc.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a waystone/content/v1/common.proto\x1a!waystone/content/v1/options.proto\x1a%waystone/content/v1/personality.proto\x1a waystone/content/v1/script.proto\"\xc6\a\n" +
 	"\x03Npc\x129\n" +
 	"\x02id\x18\x01 \x01(\tB)\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$\x82\x80\x19\x04\b\x010\x01R\x02id\x127\n" +
 	"\x04name\x18\x02 \x01(\v2\x19.waystone.content.v1.TextB\b\x82\x80\x19\x04\b\x010\x01R\x04name\x12E\n" +
@@ -936,7 +945,8 @@ const file_waystone_content_v1_realm_npc_proto_rawDesc = "" +
 	"\blocation\x18\x05 \x01(\tB\x17\x82\x80\x19\x13\b\x01\x1a\x0frealm/locationsR\blocation\x12<\n" +
 	"\tcondition\x18\x06 \x01(\v2\x1e.waystone.content.v1.ConditionR\tcondition\x12+\n" +
 	"\x06region\x18\a \x01(\tB\x13\x82\x80\x19\x0f\x1a\rrealm/regionsR\x06region\x120\n" +
-	"\vpersonality\x18\b \x01(\tB\x0e\xbaH\x05r\x03\x18\xd0\x0f\x82\x80\x19\x02@\x01R\vpersonality\x129\n" +
+	"\vpersonality\x18\b \x01(\tB\x0e\xbaH\x05r\x03\x18\xd0\x0f\x82\x80\x19\x02@\x01R\vpersonality\x128\n" +
+	"\x06traits\x18\x10 \x01(\v2 .waystone.content.v1.PersonalityR\x06traits\x129\n" +
 	"\x05lines\x18\t \x03(\v2\x19.waystone.content.v1.TextB\b\xbaH\x05\x92\x01\x02\x10 R\x05lines\x12/\n" +
 	"\bdialogue\x18\n" +
 	" \x01(\tB\x13\x82\x80\x19\x0f\x1a\rrealm/dialogsR\bdialogue\x12-\n" +
@@ -1050,43 +1060,45 @@ var file_waystone_content_v1_realm_npc_proto_goTypes = []any{
 	nil,                    // 10: waystone.content.v1.Quest.CustomEntry
 	(*Text)(nil),           // 11: waystone.content.v1.Text
 	(*Condition)(nil),      // 12: waystone.content.v1.Condition
-	(*ItemAmount)(nil),     // 13: waystone.content.v1.ItemAmount
-	(*Effect)(nil),         // 14: waystone.content.v1.Effect
-	(*structpb.Value)(nil), // 15: google.protobuf.Value
+	(*Personality)(nil),    // 13: waystone.content.v1.Personality
+	(*ItemAmount)(nil),     // 14: waystone.content.v1.ItemAmount
+	(*Effect)(nil),         // 15: waystone.content.v1.Effect
+	(*structpb.Value)(nil), // 16: google.protobuf.Value
 }
 var file_waystone_content_v1_realm_npc_proto_depIdxs = []int32{
 	11, // 0: waystone.content.v1.Npc.name:type_name -> waystone.content.v1.Text
 	11, // 1: waystone.content.v1.Npc.description:type_name -> waystone.content.v1.Text
 	12, // 2: waystone.content.v1.Npc.condition:type_name -> waystone.content.v1.Condition
-	11, // 3: waystone.content.v1.Npc.lines:type_name -> waystone.content.v1.Text
-	1,  // 4: waystone.content.v1.Npc.exchange:type_name -> waystone.content.v1.ExchangeRate
-	2,  // 5: waystone.content.v1.Npc.healer:type_name -> waystone.content.v1.Healer
-	8,  // 6: waystone.content.v1.Npc.custom:type_name -> waystone.content.v1.Npc.CustomEntry
-	11, // 7: waystone.content.v1.Shop.name:type_name -> waystone.content.v1.Text
-	11, // 8: waystone.content.v1.Shop.description:type_name -> waystone.content.v1.Text
-	4,  // 9: waystone.content.v1.Shop.offers:type_name -> waystone.content.v1.ShopOffer
-	9,  // 10: waystone.content.v1.Shop.custom:type_name -> waystone.content.v1.Shop.CustomEntry
-	13, // 11: waystone.content.v1.ShopOffer.materials:type_name -> waystone.content.v1.ItemAmount
-	12, // 12: waystone.content.v1.ShopOffer.condition:type_name -> waystone.content.v1.Condition
-	11, // 13: waystone.content.v1.ShopOffer.locked_line:type_name -> waystone.content.v1.Text
-	11, // 14: waystone.content.v1.Quest.name:type_name -> waystone.content.v1.Text
-	11, // 15: waystone.content.v1.Quest.description:type_name -> waystone.content.v1.Text
-	12, // 16: waystone.content.v1.Quest.condition:type_name -> waystone.content.v1.Condition
-	6,  // 17: waystone.content.v1.Quest.steps:type_name -> waystone.content.v1.QuestStep
-	14, // 18: waystone.content.v1.Quest.on_start:type_name -> waystone.content.v1.Effect
-	14, // 19: waystone.content.v1.Quest.rewards:type_name -> waystone.content.v1.Effect
-	10, // 20: waystone.content.v1.Quest.custom:type_name -> waystone.content.v1.Quest.CustomEntry
-	11, // 21: waystone.content.v1.QuestStep.text:type_name -> waystone.content.v1.Text
-	7,  // 22: waystone.content.v1.QuestStep.defeat:type_name -> waystone.content.v1.Quarry
-	13, // 23: waystone.content.v1.QuestStep.collect:type_name -> waystone.content.v1.ItemAmount
-	15, // 24: waystone.content.v1.Npc.CustomEntry.value:type_name -> google.protobuf.Value
-	15, // 25: waystone.content.v1.Shop.CustomEntry.value:type_name -> google.protobuf.Value
-	15, // 26: waystone.content.v1.Quest.CustomEntry.value:type_name -> google.protobuf.Value
-	27, // [27:27] is the sub-list for method output_type
-	27, // [27:27] is the sub-list for method input_type
-	27, // [27:27] is the sub-list for extension type_name
-	27, // [27:27] is the sub-list for extension extendee
-	0,  // [0:27] is the sub-list for field type_name
+	13, // 3: waystone.content.v1.Npc.traits:type_name -> waystone.content.v1.Personality
+	11, // 4: waystone.content.v1.Npc.lines:type_name -> waystone.content.v1.Text
+	1,  // 5: waystone.content.v1.Npc.exchange:type_name -> waystone.content.v1.ExchangeRate
+	2,  // 6: waystone.content.v1.Npc.healer:type_name -> waystone.content.v1.Healer
+	8,  // 7: waystone.content.v1.Npc.custom:type_name -> waystone.content.v1.Npc.CustomEntry
+	11, // 8: waystone.content.v1.Shop.name:type_name -> waystone.content.v1.Text
+	11, // 9: waystone.content.v1.Shop.description:type_name -> waystone.content.v1.Text
+	4,  // 10: waystone.content.v1.Shop.offers:type_name -> waystone.content.v1.ShopOffer
+	9,  // 11: waystone.content.v1.Shop.custom:type_name -> waystone.content.v1.Shop.CustomEntry
+	14, // 12: waystone.content.v1.ShopOffer.materials:type_name -> waystone.content.v1.ItemAmount
+	12, // 13: waystone.content.v1.ShopOffer.condition:type_name -> waystone.content.v1.Condition
+	11, // 14: waystone.content.v1.ShopOffer.locked_line:type_name -> waystone.content.v1.Text
+	11, // 15: waystone.content.v1.Quest.name:type_name -> waystone.content.v1.Text
+	11, // 16: waystone.content.v1.Quest.description:type_name -> waystone.content.v1.Text
+	12, // 17: waystone.content.v1.Quest.condition:type_name -> waystone.content.v1.Condition
+	6,  // 18: waystone.content.v1.Quest.steps:type_name -> waystone.content.v1.QuestStep
+	15, // 19: waystone.content.v1.Quest.on_start:type_name -> waystone.content.v1.Effect
+	15, // 20: waystone.content.v1.Quest.rewards:type_name -> waystone.content.v1.Effect
+	10, // 21: waystone.content.v1.Quest.custom:type_name -> waystone.content.v1.Quest.CustomEntry
+	11, // 22: waystone.content.v1.QuestStep.text:type_name -> waystone.content.v1.Text
+	7,  // 23: waystone.content.v1.QuestStep.defeat:type_name -> waystone.content.v1.Quarry
+	14, // 24: waystone.content.v1.QuestStep.collect:type_name -> waystone.content.v1.ItemAmount
+	16, // 25: waystone.content.v1.Npc.CustomEntry.value:type_name -> google.protobuf.Value
+	16, // 26: waystone.content.v1.Shop.CustomEntry.value:type_name -> google.protobuf.Value
+	16, // 27: waystone.content.v1.Quest.CustomEntry.value:type_name -> google.protobuf.Value
+	28, // [28:28] is the sub-list for method output_type
+	28, // [28:28] is the sub-list for method input_type
+	28, // [28:28] is the sub-list for extension type_name
+	28, // [28:28] is the sub-list for extension extendee
+	0,  // [0:28] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_realm_npc_proto_init() }
@@ -1096,6 +1108,7 @@ func file_waystone_content_v1_realm_npc_proto_init() {
 	}
 	file_waystone_content_v1_common_proto_init()
 	file_waystone_content_v1_options_proto_init()
+	file_waystone_content_v1_personality_proto_init()
 	file_waystone_content_v1_script_proto_init()
 	file_waystone_content_v1_realm_npc_proto_msgTypes[4].OneofWrappers = []any{}
 	file_waystone_content_v1_realm_npc_proto_msgTypes[6].OneofWrappers = []any{

@@ -123,6 +123,21 @@ const (
 	// AuthoringServiceImportTranslationsProcedure is the fully-qualified name of the AuthoringService's
 	// ImportTranslations RPC.
 	AuthoringServiceImportTranslationsProcedure = "/waystone.v1.AuthoringService/ImportTranslations"
+	// AuthoringServiceSurveyLevelProcedure is the fully-qualified name of the AuthoringService's
+	// SurveyLevel RPC.
+	AuthoringServiceSurveyLevelProcedure = "/waystone.v1.AuthoringService/SurveyLevel"
+	// AuthoringServiceGenerateLevelsProcedure is the fully-qualified name of the AuthoringService's
+	// GenerateLevels RPC.
+	AuthoringServiceGenerateLevelsProcedure = "/waystone.v1.AuthoringService/GenerateLevels"
+	// AuthoringServiceImportLevelsProcedure is the fully-qualified name of the AuthoringService's
+	// ImportLevels RPC.
+	AuthoringServiceImportLevelsProcedure = "/waystone.v1.AuthoringService/ImportLevels"
+	// AuthoringServiceExportLevelsProcedure is the fully-qualified name of the AuthoringService's
+	// ExportLevels RPC.
+	AuthoringServiceExportLevelsProcedure = "/waystone.v1.AuthoringService/ExportLevels"
+	// AuthoringServiceWriteNpcLinesProcedure is the fully-qualified name of the AuthoringService's
+	// WriteNpcLines RPC.
+	AuthoringServiceWriteNpcLinesProcedure = "/waystone.v1.AuthoringService/WriteNpcLines"
 	// AuthoringServiceListAssetsProcedure is the fully-qualified name of the AuthoringService's
 	// ListAssets RPC.
 	AuthoringServiceListAssetsProcedure = "/waystone.v1.AuthoringService/ListAssets"
@@ -219,6 +234,20 @@ type AuthoringServiceClient interface {
 	ExportTranslations(context.Context, *v1.ExportTranslationsRequest) (*v1.ExportTranslationsResponse, error)
 	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
 	ImportTranslations(context.Context, *v1.ImportTranslationsRequest) (*v1.ImportTranslationsResponse, error)
+	// SurveyLevel checks one level against the draft's design, saved or not, and says which of its
+	// cells the player can reach. It changes nothing.
+	SurveyLevel(context.Context, *v1.SurveyLevelRequest) (*v1.SurveyLevelResponse, error)
+	// GenerateLevels makes the levels of the draft's design from a seed. Each takes the place of the
+	// level with its id, or is added.
+	GenerateLevels(context.Context, *v1.GenerateLevelsRequest) (*v1.GenerateLevelsResponse, error)
+	// ImportLevels reads a Tiled map or an LDtk project, and repairs nothing. Each level takes the
+	// place of the one with its id, or is added. A draft with no design is given one to suit.
+	ImportLevels(context.Context, *v1.ImportLevelsRequest) (*v1.ImportLevelsResponse, error)
+	// ExportLevels returns a draft's levels as files for Phaser or Tiled.
+	ExportLevels(context.Context, *v1.ExportLevelsRequest) (*v1.ExportLevelsResponse, error)
+	// WriteNpcLines writes what NPCs say in passing into the draft, as one change. A language model
+	// writes them if the server has a key, which may take a minute for each; otherwise templates do.
+	WriteNpcLines(context.Context, *v1.WriteNpcLinesRequest) (*v1.WriteNpcLinesResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -445,6 +474,38 @@ func NewAuthoringServiceClient(httpClient connect.HTTPClient, baseURL string, op
 			connect.WithSchema(authoringServiceMethods.ByName("ImportTranslations")),
 			connect.WithClientOptions(opts...),
 		),
+		surveyLevel: connect.NewClient[v1.SurveyLevelRequest, v1.SurveyLevelResponse](
+			httpClient,
+			baseURL+AuthoringServiceSurveyLevelProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("SurveyLevel")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		generateLevels: connect.NewClient[v1.GenerateLevelsRequest, v1.GenerateLevelsResponse](
+			httpClient,
+			baseURL+AuthoringServiceGenerateLevelsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("GenerateLevels")),
+			connect.WithClientOptions(opts...),
+		),
+		importLevels: connect.NewClient[v1.ImportLevelsRequest, v1.ImportLevelsResponse](
+			httpClient,
+			baseURL+AuthoringServiceImportLevelsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ImportLevels")),
+			connect.WithClientOptions(opts...),
+		),
+		exportLevels: connect.NewClient[v1.ExportLevelsRequest, v1.ExportLevelsResponse](
+			httpClient,
+			baseURL+AuthoringServiceExportLevelsProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("ExportLevels")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		writeNpcLines: connect.NewClient[v1.WriteNpcLinesRequest, v1.WriteNpcLinesResponse](
+			httpClient,
+			baseURL+AuthoringServiceWriteNpcLinesProcedure,
+			connect.WithSchema(authoringServiceMethods.ByName("WriteNpcLines")),
+			connect.WithClientOptions(opts...),
+		),
 		listAssets: connect.NewClient[v1.ListAssetsRequest, v1.ListAssetsResponse](
 			httpClient,
 			baseURL+AuthoringServiceListAssetsProcedure,
@@ -531,6 +592,11 @@ type authoringServiceClient struct {
 	listTexts          *connect.Client[v1.ListTextsRequest, v1.ListTextsResponse]
 	exportTranslations *connect.Client[v1.ExportTranslationsRequest, v1.ExportTranslationsResponse]
 	importTranslations *connect.Client[v1.ImportTranslationsRequest, v1.ImportTranslationsResponse]
+	surveyLevel        *connect.Client[v1.SurveyLevelRequest, v1.SurveyLevelResponse]
+	generateLevels     *connect.Client[v1.GenerateLevelsRequest, v1.GenerateLevelsResponse]
+	importLevels       *connect.Client[v1.ImportLevelsRequest, v1.ImportLevelsResponse]
+	exportLevels       *connect.Client[v1.ExportLevelsRequest, v1.ExportLevelsResponse]
+	writeNpcLines      *connect.Client[v1.WriteNpcLinesRequest, v1.WriteNpcLinesResponse]
 	listAssets         *connect.Client[v1.ListAssetsRequest, v1.ListAssetsResponse]
 	uploadAsset        *connect.Client[v1.UploadAssetRequest, v1.UploadAssetResponse]
 	deleteAsset        *connect.Client[v1.DeleteAssetRequest, v1.DeleteAssetResponse]
@@ -807,6 +873,51 @@ func (c *authoringServiceClient) ImportTranslations(ctx context.Context, req *v1
 	return nil, err
 }
 
+// SurveyLevel calls waystone.v1.AuthoringService.SurveyLevel.
+func (c *authoringServiceClient) SurveyLevel(ctx context.Context, req *v1.SurveyLevelRequest) (*v1.SurveyLevelResponse, error) {
+	response, err := c.surveyLevel.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GenerateLevels calls waystone.v1.AuthoringService.GenerateLevels.
+func (c *authoringServiceClient) GenerateLevels(ctx context.Context, req *v1.GenerateLevelsRequest) (*v1.GenerateLevelsResponse, error) {
+	response, err := c.generateLevels.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ImportLevels calls waystone.v1.AuthoringService.ImportLevels.
+func (c *authoringServiceClient) ImportLevels(ctx context.Context, req *v1.ImportLevelsRequest) (*v1.ImportLevelsResponse, error) {
+	response, err := c.importLevels.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ExportLevels calls waystone.v1.AuthoringService.ExportLevels.
+func (c *authoringServiceClient) ExportLevels(ctx context.Context, req *v1.ExportLevelsRequest) (*v1.ExportLevelsResponse, error) {
+	response, err := c.exportLevels.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// WriteNpcLines calls waystone.v1.AuthoringService.WriteNpcLines.
+func (c *authoringServiceClient) WriteNpcLines(ctx context.Context, req *v1.WriteNpcLinesRequest) (*v1.WriteNpcLinesResponse, error) {
+	response, err := c.writeNpcLines.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // ListAssets calls waystone.v1.AuthoringService.ListAssets.
 func (c *authoringServiceClient) ListAssets(ctx context.Context, req *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error) {
 	response, err := c.listAssets.CallUnary(ctx, connect.NewRequest(req))
@@ -949,6 +1060,20 @@ type AuthoringServiceHandler interface {
 	ExportTranslations(context.Context, *v1.ExportTranslationsRequest) (*v1.ExportTranslationsResponse, error)
 	// ImportTranslations takes such a sheet back, in the two steps of ImportSheet.
 	ImportTranslations(context.Context, *v1.ImportTranslationsRequest) (*v1.ImportTranslationsResponse, error)
+	// SurveyLevel checks one level against the draft's design, saved or not, and says which of its
+	// cells the player can reach. It changes nothing.
+	SurveyLevel(context.Context, *v1.SurveyLevelRequest) (*v1.SurveyLevelResponse, error)
+	// GenerateLevels makes the levels of the draft's design from a seed. Each takes the place of the
+	// level with its id, or is added.
+	GenerateLevels(context.Context, *v1.GenerateLevelsRequest) (*v1.GenerateLevelsResponse, error)
+	// ImportLevels reads a Tiled map or an LDtk project, and repairs nothing. Each level takes the
+	// place of the one with its id, or is added. A draft with no design is given one to suit.
+	ImportLevels(context.Context, *v1.ImportLevelsRequest) (*v1.ImportLevelsResponse, error)
+	// ExportLevels returns a draft's levels as files for Phaser or Tiled.
+	ExportLevels(context.Context, *v1.ExportLevelsRequest) (*v1.ExportLevelsResponse, error)
+	// WriteNpcLines writes what NPCs say in passing into the draft, as one change. A language model
+	// writes them if the server has a key, which may take a minute for each; otherwise templates do.
+	WriteNpcLines(context.Context, *v1.WriteNpcLinesRequest) (*v1.WriteNpcLinesResponse, error)
 	// ListAssets returns a draft's pictures, by path.
 	ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error)
 	// UploadAsset adds a picture to a draft. The same file is stored once, whatever its names.
@@ -1171,6 +1296,38 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 		connect.WithSchema(authoringServiceMethods.ByName("ImportTranslations")),
 		connect.WithHandlerOptions(opts...),
 	)
+	authoringServiceSurveyLevelHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceSurveyLevelProcedure,
+		svc.SurveyLevel,
+		connect.WithSchema(authoringServiceMethods.ByName("SurveyLevel")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceGenerateLevelsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceGenerateLevelsProcedure,
+		svc.GenerateLevels,
+		connect.WithSchema(authoringServiceMethods.ByName("GenerateLevels")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceImportLevelsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceImportLevelsProcedure,
+		svc.ImportLevels,
+		connect.WithSchema(authoringServiceMethods.ByName("ImportLevels")),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceExportLevelsHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceExportLevelsProcedure,
+		svc.ExportLevels,
+		connect.WithSchema(authoringServiceMethods.ByName("ExportLevels")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	authoringServiceWriteNpcLinesHandler := connect.NewUnaryHandlerSimple(
+		AuthoringServiceWriteNpcLinesProcedure,
+		svc.WriteNpcLines,
+		connect.WithSchema(authoringServiceMethods.ByName("WriteNpcLines")),
+		connect.WithHandlerOptions(opts...),
+	)
 	authoringServiceListAssetsHandler := connect.NewUnaryHandlerSimple(
 		AuthoringServiceListAssetsProcedure,
 		svc.ListAssets,
@@ -1284,6 +1441,16 @@ func NewAuthoringServiceHandler(svc AuthoringServiceHandler, opts ...connect.Han
 			authoringServiceExportTranslationsHandler.ServeHTTP(w, r)
 		case AuthoringServiceImportTranslationsProcedure:
 			authoringServiceImportTranslationsHandler.ServeHTTP(w, r)
+		case AuthoringServiceSurveyLevelProcedure:
+			authoringServiceSurveyLevelHandler.ServeHTTP(w, r)
+		case AuthoringServiceGenerateLevelsProcedure:
+			authoringServiceGenerateLevelsHandler.ServeHTTP(w, r)
+		case AuthoringServiceImportLevelsProcedure:
+			authoringServiceImportLevelsHandler.ServeHTTP(w, r)
+		case AuthoringServiceExportLevelsProcedure:
+			authoringServiceExportLevelsHandler.ServeHTTP(w, r)
+		case AuthoringServiceWriteNpcLinesProcedure:
+			authoringServiceWriteNpcLinesHandler.ServeHTTP(w, r)
 		case AuthoringServiceListAssetsProcedure:
 			authoringServiceListAssetsHandler.ServeHTTP(w, r)
 		case AuthoringServiceUploadAssetProcedure:
@@ -1427,6 +1594,26 @@ func (UnimplementedAuthoringServiceHandler) ExportTranslations(context.Context, 
 
 func (UnimplementedAuthoringServiceHandler) ImportTranslations(context.Context, *v1.ImportTranslationsRequest) (*v1.ImportTranslationsResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ImportTranslations is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) SurveyLevel(context.Context, *v1.SurveyLevelRequest) (*v1.SurveyLevelResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.SurveyLevel is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) GenerateLevels(context.Context, *v1.GenerateLevelsRequest) (*v1.GenerateLevelsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.GenerateLevels is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ImportLevels(context.Context, *v1.ImportLevelsRequest) (*v1.ImportLevelsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ImportLevels is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) ExportLevels(context.Context, *v1.ExportLevelsRequest) (*v1.ExportLevelsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.ExportLevels is not implemented"))
+}
+
+func (UnimplementedAuthoringServiceHandler) WriteNpcLines(context.Context, *v1.WriteNpcLinesRequest) (*v1.WriteNpcLinesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AuthoringService.WriteNpcLines is not implemented"))
 }
 
 func (UnimplementedAuthoringServiceHandler) ListAssets(context.Context, *v1.ListAssetsRequest) (*v1.ListAssetsResponse, error) {

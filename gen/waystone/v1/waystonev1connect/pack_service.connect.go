@@ -37,6 +37,8 @@ const (
 	PackServiceListPacksProcedure = "/waystone.v1.PackService/ListPacks"
 	// PackServiceGetCatalogProcedure is the fully-qualified name of the PackService's GetCatalog RPC.
 	PackServiceGetCatalogProcedure = "/waystone.v1.PackService/GetCatalog"
+	// PackServiceGetLevelsProcedure is the fully-qualified name of the PackService's GetLevels RPC.
+	PackServiceGetLevelsProcedure = "/waystone.v1.PackService/GetLevels"
 )
 
 // PackServiceClient is a client for the waystone.v1.PackService service.
@@ -46,6 +48,9 @@ type PackServiceClient interface {
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(context.Context, *v1.GetCatalogRequest) (*v1.GetCatalogResponse, error)
+	// GetLevels returns a release's tile levels, with the design that they rest on and the NPCs' lines
+	// in the caller's language. Like the catalogue, the answer for a hash never changes.
+	GetLevels(context.Context, *v1.GetLevelsRequest) (*v1.GetLevelsResponse, error)
 }
 
 // NewPackServiceClient constructs a client for the waystone.v1.PackService service. By default, it
@@ -73,6 +78,13 @@ func NewPackServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		getLevels: connect.NewClient[v1.GetLevelsRequest, v1.GetLevelsResponse](
+			httpClient,
+			baseURL+PackServiceGetLevelsProcedure,
+			connect.WithSchema(packServiceMethods.ByName("GetLevels")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
@@ -80,6 +92,7 @@ func NewPackServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 type packServiceClient struct {
 	listPacks  *connect.Client[v1.ListPacksRequest, v1.ListPacksResponse]
 	getCatalog *connect.Client[v1.GetCatalogRequest, v1.GetCatalogResponse]
+	getLevels  *connect.Client[v1.GetLevelsRequest, v1.GetLevelsResponse]
 }
 
 // ListPacks calls waystone.v1.PackService.ListPacks.
@@ -100,6 +113,15 @@ func (c *packServiceClient) GetCatalog(ctx context.Context, req *v1.GetCatalogRe
 	return nil, err
 }
 
+// GetLevels calls waystone.v1.PackService.GetLevels.
+func (c *packServiceClient) GetLevels(ctx context.Context, req *v1.GetLevelsRequest) (*v1.GetLevelsResponse, error) {
+	response, err := c.getLevels.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // PackServiceHandler is an implementation of the waystone.v1.PackService service.
 type PackServiceHandler interface {
 	// ListPacks returns the packs that can be played, by id.
@@ -107,6 +129,9 @@ type PackServiceHandler interface {
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(context.Context, *v1.GetCatalogRequest) (*v1.GetCatalogResponse, error)
+	// GetLevels returns a release's tile levels, with the design that they rest on and the NPCs' lines
+	// in the caller's language. Like the catalogue, the answer for a hash never changes.
+	GetLevels(context.Context, *v1.GetLevelsRequest) (*v1.GetLevelsResponse, error)
 }
 
 // NewPackServiceHandler builds an HTTP handler from the service implementation. It returns the path
@@ -130,12 +155,21 @@ func NewPackServiceHandler(svc PackServiceHandler, opts ...connect.HandlerOption
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
+	packServiceGetLevelsHandler := connect.NewUnaryHandlerSimple(
+		PackServiceGetLevelsProcedure,
+		svc.GetLevels,
+		connect.WithSchema(packServiceMethods.ByName("GetLevels")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/waystone.v1.PackService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case PackServiceListPacksProcedure:
 			packServiceListPacksHandler.ServeHTTP(w, r)
 		case PackServiceGetCatalogProcedure:
 			packServiceGetCatalogHandler.ServeHTTP(w, r)
+		case PackServiceGetLevelsProcedure:
+			packServiceGetLevelsHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -151,4 +185,8 @@ func (UnimplementedPackServiceHandler) ListPacks(context.Context, *v1.ListPacksR
 
 func (UnimplementedPackServiceHandler) GetCatalog(context.Context, *v1.GetCatalogRequest) (*v1.GetCatalogResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.PackService.GetCatalog is not implemented"))
+}
+
+func (UnimplementedPackServiceHandler) GetLevels(context.Context, *v1.GetLevelsRequest) (*v1.GetLevelsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.PackService.GetLevels is not implemented"))
 }

@@ -2,10 +2,12 @@
 
 export * from "./waystone/content/v1/adventure_pb.js";
 export * from "./waystone/content/v1/common_pb.js";
+export * from "./waystone/content/v1/level_content_pb.js";
 export * from "./waystone/content/v1/mod_pb.js";
 export * from "./waystone/content/v1/options_pb.js";
 export * from "./waystone/content/v1/overworld_content_pb.js";
 export * from "./waystone/content/v1/pack_pb.js";
+export * from "./waystone/content/v1/personality_pb.js";
 export * from "./waystone/content/v1/realm_combat_pb.js";
 export * from "./waystone/content/v1/realm_content_pb.js";
 export * from "./waystone/content/v1/realm_item_pb.js";

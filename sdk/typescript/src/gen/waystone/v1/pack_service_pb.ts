@@ -5,6 +5,8 @@
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_buf_validate_validate } from "../../buf/validate/validate_pb.js";
+import type { GameDesign, Level, NpcLines } from "../content/v1/level_content_pb.js";
+import { file_waystone_content_v1_level_content } from "../content/v1/level_content_pb.js";
 import type { Pack as Pack$1 } from "../content/v1/pack_pb.js";
 import { file_waystone_content_v1_pack } from "../content/v1/pack_pb.js";
 import { file_waystone_v1_access } from "./access_pb.js";
@@ -14,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/pack_service.proto.
  */
 export const file_waystone_v1_pack_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch53YXlzdG9uZS92MS9wYWNrX3NlcnZpY2UucHJvdG8SC3dheXN0b25lLnYxIoUBCgRQYWNrEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkSDwoHYXJ0X3VybBgEIAEoCRIUCgxyZWxlYXNlX2hhc2gYBSABKAkSFgoOcmVsZWFzZV9udW1iZXIYBiABKAUSDwoHc3lzdGVtcxgHIAMoCSJMChBMaXN0UGFja3NSZXF1ZXN0EhoKCXBhZ2Vfc2l6ZRgBIAEoBUIHukgEGgIoABIcCgpwYWdlX3Rva2VuGAIgASgJQgi6SAVyAxiABCJOChFMaXN0UGFja3NSZXNwb25zZRIgCgVwYWNrcxgBIAMoCzIRLndheXN0b25lLnYxLlBhY2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInYKEUdldENhdGFsb2dSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBItCgxyZWxlYXNlX2hhc2gYAiABKAlCF7pIFHISMhBeWzAtOWEtZl17MCw2NH0kIswBChJHZXRDYXRhbG9nUmVzcG9uc2USFAoMcmVsZWFzZV9oYXNoGAEgASgJEioKB2NvbnRlbnQYAiABKAsyGS53YXlzdG9uZS5jb250ZW50LnYxLlBhY2sSQgoKYXNzZXRfdXJscxgDIAMoCzIuLndheXN0b25lLnYxLkdldENhdGFsb2dSZXNwb25zZS5Bc3NldFVybHNFbnRyeRowCg5Bc3NldFVybHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBMr4BCgtQYWNrU2VydmljZRJVCglMaXN0UGFja3MSHS53YXlzdG9uZS52MS5MaXN0UGFja3NSZXF1ZXN0Gh4ud2F5c3RvbmUudjEuTGlzdFBhY2tzUmVzcG9uc2UiCZACAYKAGQIIARJYCgpHZXRDYXRhbG9nEh4ud2F5c3RvbmUudjEuR2V0Q2F0YWxvZ1JlcXVlc3QaHy53YXlzdG9uZS52MS5HZXRDYXRhbG9nUmVzcG9uc2UiCZACAYKAGQIIAWIGcHJvdG8z", [file_buf_validate_validate, file_waystone_content_v1_pack, file_waystone_v1_access]);
+  fileDesc("Ch53YXlzdG9uZS92MS9wYWNrX3NlcnZpY2UucHJvdG8SC3dheXN0b25lLnYxIoUBCgRQYWNrEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkSDwoHYXJ0X3VybBgEIAEoCRIUCgxyZWxlYXNlX2hhc2gYBSABKAkSFgoOcmVsZWFzZV9udW1iZXIYBiABKAUSDwoHc3lzdGVtcxgHIAMoCSJMChBMaXN0UGFja3NSZXF1ZXN0EhoKCXBhZ2Vfc2l6ZRgBIAEoBUIHukgEGgIoABIcCgpwYWdlX3Rva2VuGAIgASgJQgi6SAVyAxiABCJOChFMaXN0UGFja3NSZXNwb25zZRIgCgVwYWNrcxgBIAMoCzIRLndheXN0b25lLnYxLlBhY2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInYKEUdldENhdGFsb2dSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBItCgxyZWxlYXNlX2hhc2gYAiABKAlCF7pIFHISMhBeWzAtOWEtZl17MCw2NH0kIswBChJHZXRDYXRhbG9nUmVzcG9uc2USFAoMcmVsZWFzZV9oYXNoGAEgASgJEioKB2NvbnRlbnQYAiABKAsyGS53YXlzdG9uZS5jb250ZW50LnYxLlBhY2sSQgoKYXNzZXRfdXJscxgDIAMoCzIuLndheXN0b25lLnYxLkdldENhdGFsb2dSZXNwb25zZS5Bc3NldFVybHNFbnRyeRowCg5Bc3NldFVybHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIpUBChBHZXRMZXZlbHNSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBItCgxyZWxlYXNlX2hhc2gYAiABKAlCF7pIFHISMhBeWzAtOWEtZl17MCw2NH0kEh4KCWxldmVsX2lkcxgDIAMoCUILukgIkgEFEOgHGAEisQIKEUdldExldmVsc1Jlc3BvbnNlEhQKDHJlbGVhc2VfaGFzaBgBIAEoCRIvCgZkZXNpZ24YAiABKAsyHy53YXlzdG9uZS5jb250ZW50LnYxLkdhbWVEZXNpZ24SKgoGbGV2ZWxzGAMgAygLMhoud2F5c3RvbmUuY29udGVudC52MS5MZXZlbBIYChBpbXBhc3NhYmxlX3RpbGVzGAQgAygFEj8KCW5wY19saW5lcxgFIAMoCzIsLndheXN0b25lLnYxLkdldExldmVsc1Jlc3BvbnNlLk5wY0xpbmVzRW50cnkaTgoNTnBjTGluZXNFbnRyeRILCgNrZXkYASABKAkSLAoFdmFsdWUYAiABKAsyHS53YXlzdG9uZS5jb250ZW50LnYxLk5wY0xpbmVzOgI4ATKVAgoLUGFja1NlcnZpY2USVQoJTGlzdFBhY2tzEh0ud2F5c3RvbmUudjEuTGlzdFBhY2tzUmVxdWVzdBoeLndheXN0b25lLnYxLkxpc3RQYWNrc1Jlc3BvbnNlIgmQAgGCgBkCCAESWAoKR2V0Q2F0YWxvZxIeLndheXN0b25lLnYxLkdldENhdGFsb2dSZXF1ZXN0Gh8ud2F5c3RvbmUudjEuR2V0Q2F0YWxvZ1Jlc3BvbnNlIgmQAgGCgBkCCAESVQoJR2V0TGV2ZWxzEh0ud2F5c3RvbmUudjEuR2V0TGV2ZWxzUmVxdWVzdBoeLndheXN0b25lLnYxLkdldExldmVsc1Jlc3BvbnNlIgmQAgGCgBkCCAFiBnByb3RvMw", [file_buf_validate_validate, file_waystone_content_v1_level_content, file_waystone_content_v1_pack, file_waystone_v1_access]);
 
 /**
  * A pack's live release.
@@ -173,6 +175,80 @@ export const GetCatalogResponseSchema: GenMessage<GetCatalogResponse> = /*@__PUR
   messageDesc(file_waystone_v1_pack_service, 4);
 
 /**
+ * @generated from message waystone.v1.GetLevelsRequest
+ */
+export type GetLevelsRequest = Message<"waystone.v1.GetLevelsRequest"> & {
+  /**
+   * @generated from field: string pack_id = 1;
+   */
+  packId: string;
+
+  /**
+   * From Character.release_hash or Pack.release_hash. If unset, the live release with the mods that everyone has now.
+   *
+   * @generated from field: string release_hash = 2;
+   */
+  releaseHash: string;
+
+  /**
+   * If any are given, only these levels, such as a location's floor plan. The catalogue lists them all.
+   *
+   * @generated from field: repeated string level_ids = 3;
+   */
+  levelIds: string[];
+};
+
+/**
+ * Describes the message waystone.v1.GetLevelsRequest.
+ * Use `create(GetLevelsRequestSchema)` to create a new message.
+ */
+export const GetLevelsRequestSchema: GenMessage<GetLevelsRequest> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_pack_service, 5);
+
+/**
+ * @generated from message waystone.v1.GetLevelsResponse
+ */
+export type GetLevelsResponse = Message<"waystone.v1.GetLevelsResponse"> & {
+  /**
+   * @generated from field: string release_hash = 1;
+   */
+  releaseHash: string;
+
+  /**
+   * Its public fields. Every tile says whether it is climbable.
+   *
+   * @generated from field: waystone.content.v1.GameDesign design = 2;
+   */
+  design?: GameDesign | undefined;
+
+  /**
+   * @generated from field: repeated waystone.content.v1.Level levels = 3;
+   */
+  levels: Level[];
+
+  /**
+   * The places in the palette of the tiles to collide with.
+   *
+   * @generated from field: repeated int32 impassable_tiles = 4;
+   */
+  impassableTiles: number[];
+
+  /**
+   * By entity id. An NPC may have none.
+   *
+   * @generated from field: map<string, waystone.content.v1.NpcLines> npc_lines = 5;
+   */
+  npcLines: { [key: string]: NpcLines };
+};
+
+/**
+ * Describes the message waystone.v1.GetLevelsResponse.
+ * Use `create(GetLevelsResponseSchema)` to create a new message.
+ */
+export const GetLevelsResponseSchema: GenMessage<GetLevelsResponse> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_pack_service, 6);
+
+/**
  * PackService gives anyone the public part of published content.
  *
  * @generated from service waystone.v1.PackService
@@ -198,6 +274,17 @@ export const PackService: GenService<{
     methodKind: "unary";
     input: typeof GetCatalogRequestSchema;
     output: typeof GetCatalogResponseSchema;
+  },
+  /**
+   * GetLevels returns a release's tile levels, with the design that they rest on and the NPCs' lines
+   * in the caller's language. Like the catalogue, the answer for a hash never changes.
+   *
+   * @generated from rpc waystone.v1.PackService.GetLevels
+   */
+  getLevels: {
+    methodKind: "unary";
+    input: typeof GetLevelsRequestSchema;
+    output: typeof GetLevelsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_waystone_v1_pack_service, 0);

@@ -15,7 +15,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/content/v1/options.proto.
  */
 export const file_waystone_content_v1_options: GenFile = /*@__PURE__*/
-  fileDesc("CiF3YXlzdG9uZS9jb250ZW50L3YxL29wdGlvbnMucHJvdG8SE3dheXN0b25lLmNvbnRlbnQudjEieQoQQ29sbGVjdGlvblRyYWl0cxIMCgRwYXRoGAEgASgJEgwKBG5vdW4YAiABKAkSEAoIcmVxdWlyZWQYAyABKAgSDgoGY29lcmNlGAQgASgIEhUKDW1heF9kb2N1bWVudHMYBSABKAUSEAoIYnVpbHRfaW4YBiADKAki0gIKC0ZpZWxkVHJhaXRzEhAKCHJlcXVpcmVkGAEgASgIEg8KB2RlZmF1bHQYAiABKAkSCwoDcmVmGAMgASgJEg8KB2tleV9yZWYYBCABKAkSDQoFYXNzZXQYBSABKAgSDgoGcHVibGljGAYgASgIEg8KB2JhbGFuY2UYByABKAgSKwoGd2lkZ2V0GAggASgOMhsud2F5c3RvbmUuY29udGVudC52MS5XaWRnZXQSEAoIZGVjaW1hbHMYCSABKAUSEAoIa2V5ZWRfYnkYCiABKAkSDAoEZ3JpZBgLIAEoCBIPCgdsZW5pZW50GAwgASgIEg0KBWZpeGVkGA0gASgIEg4KBnBocmFzZRgOIAEoCRIMCgRvbmx5GA8gASgJEhEKCW90aGVyX3JlZhgQIAEoCRINCgVhdWRpbxgRIAEoCBITCgtvbmVfb3JfbWFueRgSIAEoCCpRCgVTaGFwZRIVChFTSEFQRV9VTlNQRUNJRklFRBAAEg8KC1NIQVBFX1RVUExFEAESEAoMU0hBUEVfSU5MSU5FEAISDgoKU0hBUEVfVEVYVBADKvUBCgZXaWRnZXQSFgoSV0lER0VUX1VOU1BFQ0lGSUVEEAASEAoMV0lER0VUX1BST1NFEAESDwoLV0lER0VUX1RJTUUQAhIRCg1XSURHRVRfU0xJREVSEAMSEAoMV0lER0VUX0xJTkVTEAQSFQoRV0lER0VUX0NPTExFQ1RJT04QBRIOCgpXSURHRVRfSURTEAYSFAoQV0lER0VUX0RPQ1VNRU5UUxAHEhIKDldJREdFVF9QQVRDSEVTEAgSEwoPV0lER0VUX1NFVFRJTkdTEAkSEQoNV0lER0VUX1ZBTFVFUxAKEhIKDldJREdFVF9NQVRDSEVTEAs6VwoFZmllbGQSHS5nb29nbGUucHJvdG9idWYuRmllbGRPcHRpb25zGICQAyABKAsyIC53YXlzdG9uZS5jb250ZW50LnYxLkZpZWxkVHJhaXRzUgVmaWVsZDpmCgpjb2xsZWN0aW9uEh0uZ29vZ2xlLnByb3RvYnVmLkZpZWxkT3B0aW9ucxiBkAMgASgLMiUud2F5c3RvbmUuY29udGVudC52MS5Db2xsZWN0aW9uVHJhaXRzUgpjb2xsZWN0aW9uOlMKBXNoYXBlEh8uZ29vZ2xlLnByb3RvYnVmLk1lc3NhZ2VPcHRpb25zGICQAyABKA4yGi53YXlzdG9uZS5jb250ZW50LnYxLlNoYXBlUgVzaGFwZTo9CghzZW50ZW5jZRIfLmdvb2dsZS5wcm90b2J1Zi5NZXNzYWdlT3B0aW9ucxiBkAMgASgJUghzZW50ZW5jZTo7CgZwaHJhc2USIS5nb29nbGUucHJvdG9idWYuRW51bVZhbHVlT3B0aW9ucxiBkAMgASgJUgZwaHJhc2ViBnByb3RvMw", [file_google_protobuf_descriptor]);
+  fileDesc("CiF3YXlzdG9uZS9jb250ZW50L3YxL29wdGlvbnMucHJvdG8SE3dheXN0b25lLmNvbnRlbnQudjEihwEKEENvbGxlY3Rpb25UcmFpdHMSDAoEcGF0aBgBIAEoCRIMCgRub3VuGAIgASgJEhAKCHJlcXVpcmVkGAMgASgIEg4KBmNvZXJjZRgEIAEoCBIVCg1tYXhfZG9jdW1lbnRzGAUgASgFEhAKCGJ1aWx0X2luGAYgAygJEgwKBGNvZGUYByABKAki8wIKC0ZpZWxkVHJhaXRzEhAKCHJlcXVpcmVkGAEgASgIEg8KB2RlZmF1bHQYAiABKAkSCwoDcmVmGAMgASgJEg8KB2tleV9yZWYYBCABKAkSDQoFYXNzZXQYBSABKAgSDgoGcHVibGljGAYgASgIEg8KB2JhbGFuY2UYByABKAgSKwoGd2lkZ2V0GAggASgOMhsud2F5c3RvbmUuY29udGVudC52MS5XaWRnZXQSEAoIZGVjaW1hbHMYCSABKAUSEAoIa2V5ZWRfYnkYCiABKAkSDAoEZ3JpZBgLIAEoCBIPCgdsZW5pZW50GAwgASgIEg0KBWZpeGVkGA0gASgIEg4KBnBocmFzZRgOIAEoCRIMCgRvbmx5GA8gASgJEhEKCW90aGVyX3JlZhgQIAEoCRINCgVhdWRpbxgRIAEoCBITCgtvbmVfb3JfbWFueRgSIAEoCBIMCgRjb2RlGBMgASgJEhEKCWl0ZW1fY29kZRgUIAEoCSpRCgVTaGFwZRIVChFTSEFQRV9VTlNQRUNJRklFRBAAEg8KC1NIQVBFX1RVUExFEAESEAoMU0hBUEVfSU5MSU5FEAISDgoKU0hBUEVfVEVYVBADKvUBCgZXaWRnZXQSFgoSV0lER0VUX1VOU1BFQ0lGSUVEEAASEAoMV0lER0VUX1BST1NFEAESDwoLV0lER0VUX1RJTUUQAhIRCg1XSURHRVRfU0xJREVSEAMSEAoMV0lER0VUX0xJTkVTEAQSFQoRV0lER0VUX0NPTExFQ1RJT04QBRIOCgpXSURHRVRfSURTEAYSFAoQV0lER0VUX0RPQ1VNRU5UUxAHEhIKDldJREdFVF9QQVRDSEVTEAgSEwoPV0lER0VUX1NFVFRJTkdTEAkSEQoNV0lER0VUX1ZBTFVFUxAKEhIKDldJREdFVF9NQVRDSEVTEAs6VwoFZmllbGQSHS5nb29nbGUucHJvdG9idWYuRmllbGRPcHRpb25zGICQAyABKAsyIC53YXlzdG9uZS5jb250ZW50LnYxLkZpZWxkVHJhaXRzUgVmaWVsZDpmCgpjb2xsZWN0aW9uEh0uZ29vZ2xlLnByb3RvYnVmLkZpZWxkT3B0aW9ucxiBkAMgASgLMiUud2F5c3RvbmUuY29udGVudC52MS5Db2xsZWN0aW9uVHJhaXRzUgpjb2xsZWN0aW9uOlMKBXNoYXBlEh8uZ29vZ2xlLnByb3RvYnVmLk1lc3NhZ2VPcHRpb25zGICQAyABKA4yGi53YXlzdG9uZS5jb250ZW50LnYxLlNoYXBlUgVzaGFwZTo9CghzZW50ZW5jZRIfLmdvb2dsZS5wcm90b2J1Zi5NZXNzYWdlT3B0aW9ucxiBkAMgASgJUghzZW50ZW5jZTo1CgRvcGVuEh8uZ29vZ2xlLnByb3RvYnVmLk1lc3NhZ2VPcHRpb25zGIKQAyABKAhSBG9wZW46OwoGcGhyYXNlEiEuZ29vZ2xlLnByb3RvYnVmLkVudW1WYWx1ZU9wdGlvbnMYgZADIAEoCVIGcGhyYXNlYgZwcm90bzM", [file_google_protobuf_descriptor]);
 
 /**
  * A repeated field holds many documents; a singular one holds at most one.
@@ -65,6 +65,13 @@ export type CollectionTraits = Message<"waystone.content.v1.CollectionTraits"> &
    * @generated from field: repeated string built_in = 6;
    */
   builtIn: string[];
+
+  /**
+   * The code of every error that the loader finds in it, where the system has its own names for them.
+   *
+   * @generated from field: string code = 7;
+   */
+  code: string;
 };
 
 /**
@@ -208,6 +215,20 @@ export type FieldTraits = Message<"waystone.content.v1.FieldTraits"> & {
    * @generated from field: bool one_or_many = 18;
    */
   oneOrMany: boolean;
+
+  /**
+   * Takes the place of its collection's "code", for errors in this value.
+   *
+   * @generated from field: string code = 19;
+   */
+  code: string;
+
+  /**
+   * Likewise, for errors in the elements of this list.
+   *
+   * @generated from field: string item_code = 20;
+   */
+  itemCode: string;
 };
 
 /**
@@ -389,6 +410,14 @@ export const sentence: GenExtension<MessageOptions, string> = /*@__PURE__*/
   extDesc(file_waystone_content_v1_options, 3);
 
 /**
+ * Files may add keys for their own game. They are kept, and only a likely slip gets a warning.
+ *
+ * @generated from extension: bool open = 51202;
+ */
+export const open: GenExtension<MessageOptions, boolean> = /*@__PURE__*/
+  extDesc(file_waystone_content_v1_options, 4);
+
+/**
  * How a sentence goes on where this value is chosen, such as "Draw {amount} cards". The words
  * before the first field name the value in its menu. A field that only the phrases of other
  * values name does not apply.
@@ -396,5 +425,5 @@ export const sentence: GenExtension<MessageOptions, string> = /*@__PURE__*/
  * @generated from extension: string phrase = 51201;
  */
 export const phrase: GenExtension<EnumValueOptions, string> = /*@__PURE__*/
-  extDesc(file_waystone_content_v1_options, 4);
+  extDesc(file_waystone_content_v1_options, 5);
 

@@ -1,0 +1,98 @@
+package levelfile
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/rules/level"
+)
+
+// List returns levels as levels.json has them.
+func List(levels []*contentv1.Level) *jsontree.Node {
+	list := &jsontree.Node{Kind: jsontree.Array}
+	for _, l := range levels {
+		list.Children = append(list.Children, pack.Encode(level.Levels, l))
+	}
+	return list
+}
+
+// Save puts a list of levels in the place of all that a pack, a game-state.json or a levels.json
+// has. The first two keep everything else, and take the design if they have none. It refuses to
+// write over any other file.
+func Save(name string, design, levels *jsontree.Node) error {
+	if IsPack(name) {
+		return Edit(name, func(source *pack.Source) []pack.Edit { return replacements(source, design, levels) })
+	}
+	var root *jsontree.Node
+	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
+		if root = pack.NewLoose().Read(name); root == nil || (root.Kind != jsontree.Array && !isState(root)) {
+			return fmt.Errorf("%s is neither a list of levels nor a game state, so it was left alone: remove it, or name another file", name)
+		}
+	} else if strings.EqualFold(filepath.Base(name), stateName) {
+		root = &jsontree.Node{Kind: jsontree.Object}
+	}
+	if root == nil || root.Kind == jsontree.Array {
+		return WriteFile(name, levels.Indented())
+	}
+	if old := root.Get(designKey); old == nil || old.Kind == jsontree.Null {
+		root, _ = root.With(design, designKey) // It is an object.
+	}
+	root, _ = root.With(levels, levelsKey)
+	return WriteFile(name, root.Indented())
+}
+
+func replacements(source *pack.Source, design, levels *jsontree.Node) (edits []pack.Edit) {
+	for _, doc := range source.In(level.Levels) {
+		edits = append(edits, pack.Edit{Address: doc.Address})
+	}
+	keys := pack.NewKeys(source.Documents...)
+	add := func(collection string, tree *jsontree.Node) {
+		at := keys.Next(schema.Content().Collection(collection), tree)
+		edits = append(edits, pack.Edit{Address: at, Next: pack.DocumentOf(at, tree)})
+	}
+	if len(source.In(level.Designs)) == 0 {
+		add(level.Designs, design)
+	}
+	for _, l := range levels.Children {
+		add(level.Levels, l)
+	}
+	return edits
+}
+
+// Edit changes the pack in a folder, and touches only the files whose content changes.
+func Edit(dir string, edits func(*pack.Source) []pack.Edit) error {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("cannot write into %s: unpack it into a folder first", dir)
+	}
+	source := pack.ReadDir(dir)
+	if errs := source.ReadErrors(); len(errs) > 0 {
+		return fmt.Errorf("the pack was left alone, since not all of it can be read: %s", errs[0])
+	}
+	if !slices.ContainsFunc(source.Documents, func(d *pack.Document) bool { return d.Address == pack.Manifest }) {
+		return errors.New(dir + " is a folder with no pack.json: name a pack, or a file")
+	}
+	files, err := source.Rewrite(source.Apply(edits(source)))
+	if err != nil {
+		return err
+	}
+	return pack.WriteDir(dir, files)
+}
+
+// WriteFile makes the file's folder if need be, and never leaves it half written.
+func WriteFile(name string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		name = target
+	}
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not an ordinary file", name)
+	}
+	return pack.WriteDir(filepath.Dir(name), pack.Files{filepath.Base(name): data})
+}
