@@ -13,6 +13,7 @@ import (
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 	"github.com/waystone-games/waystone/internal/idtoken"
 	"github.com/waystone-games/waystone/internal/mail"
+	"github.com/waystone-games/waystone/internal/npclines"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/account"
 	"github.com/waystone-games/waystone/services/internal/admin"
@@ -59,6 +60,8 @@ type Options struct {
 	Limits      Limits
 	// CORSOrigins are those whose pages may call the API and read assets.
 	CORSOrigins []Origin
+	// Writer, if it is set, writes NPCs' lines in place of the templates.
+	Writer npclines.Model
 }
 
 // Limits are on the rate of calls. The zero Limits allow everything.
@@ -79,7 +82,7 @@ func New(s *store.Store, o Options) http.Handler {
 	accounts := account.Options{Log: o.Log, PublicURL: o.PublicURL, Mail: o.Mail, OIDCClients: o.OIDCClients}
 	mount(rpc.NewAccountServiceHandler(account.New(s, accounts), guarded))
 	mount(rpc.NewAdminServiceHandler(admin.New(s), guarded))
-	mount(rpc.NewAuthoringServiceHandler(authoring.New(s), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
+	mount(rpc.NewAuthoringServiceHandler(authoring.New(s, o.Writer), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
 	mount(event.DropSlowReaders(rpc.NewEventServiceHandler(event.New(s), guarded)))

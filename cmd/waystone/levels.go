@@ -12,6 +12,7 @@ import (
 
 type levelsCommand struct {
 	Validate levelsValidateCommand `cmd:"" help:"Check levels against their game design. Exits 0 if they are sound, and 2 if they are flawed."`
+	Generate levelsGenerateCommand `cmd:"" help:"Make the levels of a game design from a seed."`
 }
 
 type levelsValidateCommand struct {

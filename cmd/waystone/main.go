@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/waystone-games/waystone/internal/npclines/claude"
 )
 
 type commands struct {
@@ -31,6 +33,7 @@ type commands struct {
 	Push     pushCommand     `cmd:"" group:"Packs" help:"Copy a folder into a server's draft, and publish it if asked."`
 
 	Levels levelsCommand `cmd:"" group:"Levels" help:"Work on tile levels, in a pack or in loose files."`
+	Lines  linesCommand  `cmd:"" group:"Levels" help:"Write what NPCs say in passing, from their personalities."`
 }
 
 // terminal is where a command writes: its result to out, and everything else to err.
@@ -56,6 +59,7 @@ func run(ctx context.Context, args []string, term terminal) int {
 	parser := kong.Must(new(commands),
 		kong.Name("waystone"),
 		kong.Description("Checks a game's world pack, publishes it and runs it for every player."),
+		kong.Vars{"model": claude.DefaultModel},
 		kong.DefaultEnvars("WAYSTONE"),
 		kong.Writers(term.out, term.err),
 		kong.BindTo(ctx, (*context.Context)(nil)),

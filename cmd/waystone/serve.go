@@ -29,6 +29,7 @@ type serveCommand struct {
 	Database databaseFlags `embed:""`
 	Packs    packFlags     `embed:""`
 	Accounts accountFlags  `embed:"" group:"Accounts"`
+	Writer   writerFlags   `embed:"" group:"NPC lines"`
 
 	CORSOrigin []services.Origin `name:"cors-origin" placeholder:"ORIGIN" help:"Let the pages of an origin, such as https://game.example.com, call the API. May be repeated."`
 
@@ -54,6 +55,10 @@ func (c *serveCommand) Validate() error {
 func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	log := c.logger(term.err)
 	tuneGC()
+	writer, err := c.Writer.model()
+	if err != nil {
+		return err
+	}
 	// The port comes first: it is the quickest thing to be wrong.
 	listener, err := listen(ctx, c.Listen)
 	if err != nil {
@@ -90,6 +95,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	options := services.Options{
 		Log:         log,
 		CORSOrigins: c.CORSOrigin,
+		Writer:      writer,
 	}
 	if err := c.Accounts.apply(&options, urlOf(listener.Addr())); err != nil {
 		return err

@@ -29,7 +29,7 @@ func List(levels []*contentv1.Level) *jsontree.Node {
 // write over any other file.
 func Save(name string, design, levels *jsontree.Node) error {
 	if IsPack(name) {
-		return Edit(name, func(source *pack.Source) []pack.Edit { return replacements(source, design, levels) })
+		return Edit(name, func(source *pack.Source) ([]pack.Edit, error) { return replacements(source, design, levels), nil })
 	}
 	var root *jsontree.Node
 	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
@@ -68,7 +68,7 @@ func replacements(source *pack.Source, design, levels *jsontree.Node) (edits []p
 }
 
 // Edit changes the pack in a folder, and touches only the files whose content changes.
-func Edit(dir string, edits func(*pack.Source) []pack.Edit) error {
+func Edit(dir string, plan func(*pack.Source) ([]pack.Edit, error)) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("cannot write into %s: unpack it into a folder first", dir)
 	}
@@ -79,7 +79,11 @@ func Edit(dir string, edits func(*pack.Source) []pack.Edit) error {
 	if !slices.ContainsFunc(source.Documents, func(d *pack.Document) bool { return d.Address == pack.Manifest }) {
 		return errors.New(dir + " is a folder with no pack.json: name a pack, or a file")
 	}
-	files, err := source.Rewrite(source.Apply(edits(source)))
+	edits, err := plan(source)
+	if err != nil {
+		return err
+	}
+	files, err := source.Rewrite(source.Apply(edits))
 	if err != nil {
 		return err
 	}

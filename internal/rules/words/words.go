@@ -46,3 +46,20 @@ func Ordinal(n int32) string {
 	}
 	return fmt.Sprint(n, "th")
 }
+
+// Split returns the words of a text or an id, in lower case.
+func Split(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// Mentions reports whether a text has one of the words in a list, or its plural. The list has spaces between them.
+func Mentions(text, list string) bool {
+	for _, word := range Split(text) {
+		for known := range strings.FieldsSeq(list) {
+			if rest, ok := strings.CutPrefix(word, known); ok && (rest == "" || rest == "s" || rest == "es") {
+				return true
+			}
+		}
+	}
+	return false
+}

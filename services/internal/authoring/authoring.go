@@ -9,6 +9,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/npclines"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
@@ -19,11 +20,12 @@ type service struct {
 	rpc.UnimplementedAuthoringServiceHandler
 	store  *store.Store
 	labels *otter.Cache[version, label]
+	writer npclines.Model
 }
 
-// New returns the service.
-func New(s *store.Store) rpc.AuthoringServiceHandler {
-	return service{store: s, labels: otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
+// New returns the service. With no model, templates write NPCs' lines.
+func New(s *store.Store, writer npclines.Model) rpc.AuthoringServiceHandler {
+	return service{store: s, writer: writer, labels: otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
 }
 
 // A draftRequest changes a draft, and can be sent again.
