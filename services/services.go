@@ -110,7 +110,7 @@ func New(s *store.Store, o Options) http.Handler {
 }
 
 func authoringLimits(spec connect.Spec) []connect.HandlerOption {
-	if spec.Procedure == rpc.AuthoringServiceCreatePackProcedure {
+	if spec.Procedure == rpc.AuthoringServiceCreatePackProcedure || spec.Procedure == rpc.AuthoringServiceImportLevelsProcedure {
 		return []connect.HandlerOption{connect.WithReadMaxBytes(maxZipBytes)}
 	}
 	return []connect.HandlerOption{connect.WithReadMaxBytes(maxAuthoringBytes)}

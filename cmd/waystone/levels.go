@@ -13,6 +13,8 @@ import (
 type levelsCommand struct {
 	Validate levelsValidateCommand `cmd:"" help:"Check levels against their game design. Exits 0 if they are sound, and 2 if they are flawed."`
 	Generate levelsGenerateCommand `cmd:"" help:"Make the levels of a game design from a seed."`
+	Import   levelsImportCommand   `cmd:"" help:"Make levels of a Tiled map or an LDtk project. Exits 2 if the map is refused."`
+	Export   levelsExportCommand   `cmd:"" help:"Write levels for Phaser or Tiled."`
 }
 
 type levelsValidateCommand struct {

@@ -59,7 +59,7 @@ func (r *reader) openZip(data io.ReaderAt, size int64) bool {
 	ration.left = 2 * MaxPackBytes
 
 	archive.File = slices.DeleteFunc(archive.File, func(entry *zip.File) bool {
-		entry.Name = entryName(entry.Name)
+		entry.Name = ZipEntryName(entry.Name)
 		return strings.HasSuffix(entry.Name, "/") || entry.Mode().IsDir()
 	})
 	if !r.checkEntries(archive.File, size) {
@@ -73,8 +73,8 @@ func (r *reader) openZip(data io.ReaderAt, size int64) bool {
 	return true
 }
 
-// entryName undoes what Windows' tools do to a name.
-func entryName(name string) string {
+// ZipEntryName undoes what Windows' tools do to the name of a file in a zip.
+func ZipEntryName(name string) string {
 	if !utf8.ValidString(name) {
 		name, _ = charmap.CodePage437.NewDecoder().String(name) // Every byte is a character.
 	}

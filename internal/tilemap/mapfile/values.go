@@ -1,0 +1,93 @@
+package mapfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+var errHuge = errors.New("too large a number")
+
+// Int is a whole number, which a script may have written as 32.0 or "32".
+type Int int32
+
+// UnmarshalJSON takes null for 0.
+func (n *Int) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	return n.UnmarshalText(bytes.Trim(text, `"`))
+}
+
+// UnmarshalText reads an XML attribute.
+func (n *Int) UnmarshalText(text []byte) error {
+	switch value, err := strconv.ParseFloat(string(bytes.TrimSpace(text)), 64); {
+	case math.Abs(value) >= 1<<29: // Three can be added without overflow.
+		return fmt.Errorf("%.20s is %w", text, errHuge)
+	case err != nil || value != math.Trunc(value):
+		return fmt.Errorf("%.20q is not a whole number", text)
+	default:
+		*n = Int(value)
+		return nil
+	}
+}
+
+// Text is a name, cut to [MaxName]. In JSON it may be any value: a number or a boolean is as it was
+// spelled, and null, a list or an object is empty.
+type Text string
+
+// UnmarshalJSON takes any value.
+func (t *Text) UnmarshalJSON(value []byte) (err error) {
+	switch jsontext.Value(value).Kind() {
+	case 'n', '[', '{':
+		value = nil
+	case '"':
+		value, err = jsontext.AppendUnquote(nil, value)
+	}
+	*t = Text(Clip(string(value), MaxName))
+	return err
+}
+
+// UnmarshalText reads an XML attribute.
+func (t *Text) UnmarshalText(text []byte) error {
+	*t = Text(Clip(string(text), MaxName))
+	return nil
+}
+
+// Bool returns nil unless the text says true or false, in the way of either syntax.
+func (t Text) Bool() *bool {
+	if value, err := strconv.ParseBool(string(t)); err == nil {
+		return &value
+	}
+	return nil
+}
+
+// CSV reads the values of a layer of some size, which are between commas.
+func (f *File) CSV(layer Text, text []byte, width, height int) ([]uint32, error) {
+	text = bytes.TrimSuffix(bytes.TrimSpace(text), []byte(","))
+	count := bytes.Count(text, []byte(",")) + min(len(text), 1)
+	if err := f.CheckLength(layer, count, width, height); err != nil || count == 0 {
+		return nil, err
+	}
+	values := make([]uint32, 0, count)
+	for field := range bytes.SplitSeq(text, []byte(",")) {
+		value, err := strconv.ParseUint(string(bytes.TrimSpace(field)), 10, 32)
+		if err != nil {
+			return nil, f.Refuse(Malformed, "value %d of the layer %q is %.20q, which is no tile's number", len(values)+1, layer, bytes.TrimSpace(field))
+		}
+		values = append(values, uint32(value))
+	}
+	return values, nil
+}
+
+// CheckLength refuses a layer that does not have one value for each cell.
+func (f *File) CheckLength(layer Text, count, width, height int) error {
+	if want := int64(width) * int64(height); int64(count) != want || width < 0 {
+		return f.Refuse(WrongLength, "the layer %q has %d values, where %d × %d cells need %d", layer, count, width, height, want)
+	}
+	return nil
+}
