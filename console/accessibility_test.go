@@ -40,7 +40,7 @@ func (o tour) pop(button, selector string) {
 func TestEveryPageIsAccessible(t *testing.T) {
 	t.Parallel()
 	auditor := browsertest.NewAuditor(t)
-	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory} {
+	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory, "levels": tourLevels} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			app := apptest.New(t, apptest.Front(console.New))
@@ -144,6 +144,28 @@ func tourStory(_ *testing.T, o tour) {
 	o.Fill(at("/hotspots/0/label/en"), "Lantern")
 	o.Wait(".sidebar .pending")
 	o.open(emberfall+"/publish", "#verdict .notice")
+}
+
+func tourLevels(t *testing.T, o tour) {
+	o.open("/packs/hollowmere/content/levels.levels", ".beginning")
+	o.open(emberfall+"/content/levels.levels", "th .plan")
+	o.pop("#ask-export-levels", "#export-levels")
+	o.open(emberfall+"/levels/generate", "#apply")
+	o.open(emberfall+"/levels/import", "#files")
+	o.Upload("#files", mapFile(t, "cave.tmx", caveMap))
+	o.see("#verdict")
+
+	o.Go(o.url + "/console" + emberfall + "/content/levels.levels/1-1")
+	o.Click(`[value="ASH_RAT"]`)
+	o.Drag(o.Spot(".extent", 0.01, 0.01))
+	o.see(".findings li")
+	o.Click("#walk")
+	o.see("#tally")
+	o.open(emberfall+"/content/levels.levels/1-1?view=form", "#walks .plan")
+	o.open(emberfall+"/content/levels.gdd", `[type="color"]`)
+	o.open(emberfall+"/content/levels.npc-dialogue", ".speakers")
+	o.Click("#write-lines-CARTER")
+	o.see("#written")
 }
 
 func tourReleases(_ *testing.T, o tour) {

@@ -21,12 +21,13 @@ form.addEventListener("submit", (event) => {
 form.addEventListener("input", ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.closest(".controls")) return;
   if (target.matches("[data-steers]")) return void press({ do: "redraw" });
-  const [slider, number] = target.closest(".compound")?.querySelectorAll("input") ?? [];
-  if (slider && number) {
-    if (target === slider) number.value = slider.value;
-    else slider.value = number.value || number.placeholder;
+  // A slider or a colour well stands beside the text that is posted.
+  const [aid, text] = target.closest(".compound")?.querySelectorAll("input") ?? [];
+  if (aid && text) {
+    if (target === aid) text.value = aid.value;
+    else aid.value = text.value || text.placeholder;
   }
-  edited((number ?? target).id);
+  edited((text ?? target).id);
 });
 
 // An answer that is on its way will replace the controls, and anything entered meanwhile with them.

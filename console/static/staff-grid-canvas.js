@@ -4,25 +4,34 @@ import { rectangle } from "./staff-grid.js";
 import { find } from "./staff-page.js";
 
 /** @import { Box, Cell, Grid } from "./staff-grid.js" */
-/** @typedef {{glyph: string, color: string}} Look The colour is written as #rrggbb. */
+
+/**
+ * @typedef {object} Look
+ * @property {string} color Written as #rrggbb.
+ * @property {string} [glyph]
+ * @property {{path: string, color: string, width: number}[]} [marks] SVG paths on a grid of 16, which are stroked.
+ */
 
 /**
  * @typedef {object} Scene
  * @property {Grid} grid
- * @property {(symbol: string | undefined) => Look} look
+ * @property {(symbol: string | undefined) => Look} look It should give the same object for the same symbol.
+ * @property {boolean} [opaque] Cells have their full colour, and not a tint behind a glyph.
  * @property {(canvas: GridCanvas) => void} over Draws what lies on the grid.
  */
 
 /** Widths of a cell, in pixels. Below LEGIBLE it is only a colour. */
-const [LEGIBLE, WIDEST] = [6, 40];
+const [LEGIBLE, CLOSE, WIDEST] = [6, 20, 40];
 
 export class GridCanvas {
   /** @type {Scene} */
-  #scene = { grid: { width: 0, height: 0, at: () => undefined }, look: () => ({ glyph: "", color: "" }), over() {} };
+  #scene = { grid: { width: 0, height: 0, at: () => undefined }, look: () => ({ color: "" }), over() {} };
   /** @type {number | undefined} The width of a cell, if the author has zoomed. */
   #zoomed;
-  /** @type {Map<string, OffscreenCanvas>} Glyphs at the size of a cell. */
-  #sprites = new Map();
+  /** @type {WeakMap<Look, OffscreenCanvas>} Each is the size of a cell. */
+  #sprites = new WeakMap();
+  /** @type {{scene: Scene, seen: string, picture: OffscreenCanvas} | undefined} It spares a moving cursor the work of every cell. */
+  #washed;
   /** @type {Map<string, string>} */
   #tokens = new Map();
   #cell = { width: 1, height: 1 };
@@ -55,7 +64,7 @@ export class GridCanvas {
   show(scene) {
     this.#scene = scene;
     const width = Math.max(this.#fitting(), this.#zoomed ?? 0);
-    if (width !== this.#cell.width) this.#sprites.clear();
+    if (width !== this.#cell.width) this.#sprites = new WeakMap();
     this.#cell = { width, height: width * this.#aspect };
     this.#extent.style.width = `${scene.grid.width * width}px`;
     this.#extent.style.height = `${scene.grid.height * this.#cell.height}px`;
@@ -110,6 +119,26 @@ export class GridCanvas {
   }
 
   /**
+   * Brings a cell to the middle of the board, as far as it scrolls.
+   * @param {Cell} cell
+   */
+  center({ x, y }) {
+    const { clientWidth, clientHeight } = this.#scroller;
+    this.#scroller.scrollTo((x + 0.5) * this.#cell.width - clientWidth / 2, (y + 0.5) * this.#cell.height - clientHeight / 2);
+    this.repaint();
+  }
+
+  /**
+   * Centres a cell, and zooms in if cells are too small to tell apart.
+   * @param {Cell} cell
+   */
+  approach(cell) {
+    if (this.#cell.width < CLOSE / 2) this.#zoomed = CLOSE;
+    this.show(this.#scene);
+    this.center(cell);
+  }
+
+  /**
    * Outlines some cells. Like pin, it is for a scene's over.
    * @param {Box} box
    * @param {{color: string, bold?: boolean, dashed?: boolean, label?: string}} style
@@ -136,11 +165,21 @@ export class GridCanvas {
   /**
    * Marks a cell with a disc, which stays legible however small the cell is.
    * @param {Cell} cell
-   * @param {Look & {ring?: string}} look
+   * @param {Look & {ring?: string, toward?: Cell}} look A beak points toward a side.
    */
-  pin({ x, y }, { glyph, color, ring }) {
+  pin({ x, y }, { glyph = "", color, ring, toward }) {
     const [pen, { width, height }] = [this.#pen, this.#cell];
-    const [across, down, radius] = [(x + 0.5) * width, (y + 0.5) * height, Math.max(7, height / 2)];
+    const [across, down, radius] = [(x + 0.5) * width, (y + 0.5) * height, Math.max(7, height * (this.#scene.opaque ? 0.38 : 0.5))];
+    if (toward) {
+      const angle = Math.atan2(toward.y, toward.x);
+      pen.beginPath();
+      pen.arc(across, down, radius, angle - 0.7, angle + 0.7);
+      pen.lineTo(across + toward.x * radius * 1.7, down + toward.y * radius * 1.7);
+      pen.closePath();
+      [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [color, this.token("--ink"), 1];
+      pen.fill();
+      pen.stroke();
+    }
     pen.beginPath();
     pen.arc(across, down, radius, 0, 2 * Math.PI);
     [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [this.token("--ink"), ring ?? color, ring ? 3 : 1.25];
@@ -188,11 +227,24 @@ export class GridCanvas {
    * Tints the cells from a picture with a pixel for each, which is far quicker than filling them.
    * @param {Box} box
    */
-  #wash({ left, top, right, bottom }) {
-    const [pen, { width, height }, { grid, look }] = [this.#pen, this.#cell, this.#scene];
+  #wash(box) {
+    const [pen, { width, height }, scene] = [this.#pen, this.#cell, this.#scene];
+    const opacity = scene.opaque ? "ff" : width < LEGIBLE ? "c0" : "4d";
+    const seen = JSON.stringify(box) + opacity;
+    if (this.#washed?.scene !== scene || this.#washed.seen !== seen) this.#washed = { scene, seen, picture: this.#tint(box, opacity) };
+    const { picture } = this.#washed;
+    pen.imageSmoothingEnabled = false;
+    pen.drawImage(picture, box.left * width, box.top * height, picture.width * width, picture.height * height);
+  }
+
+  /**
+   * @param {Box} box
+   * @param {string} opacity Two hexadecimal digits.
+   */
+  #tint({ left, top, right, bottom }, opacity) {
+    const { grid, look } = this.#scene;
     const picture = new ImageData(right - left + 1, bottom - top + 1);
     const pixels = new DataView(picture.data.buffer);
-    const opacity = width < LEGIBLE ? "c0" : "4d";
     /** @type {Map<string | undefined, number>} */
     const tints = new Map();
     for (let y = top, i = 0; y <= bottom; y++) {
@@ -204,8 +256,7 @@ export class GridCanvas {
     }
     const small = new OffscreenCanvas(picture.width, picture.height);
     small.getContext("2d")?.putImageData(picture, 0, 0);
-    pen.imageSmoothingEnabled = false;
-    pen.drawImage(small, left * width, top * height, picture.width * width, picture.height * height);
+    return small;
   }
 
   /** @param {Box} box */
@@ -223,8 +274,9 @@ export class GridCanvas {
   }
 
   /** @param {Look} look */
-  #sprite({ glyph, color }) {
-    let sprite = this.#sprites.get(color + glyph);
+  #sprite(look) {
+    const { glyph = "", color, marks = [] } = look;
+    let sprite = this.#sprites.get(look);
     if (!sprite) {
       sprite = new OffscreenCanvas(
         Math.round(this.#cell.width) * devicePixelRatio,
@@ -238,7 +290,12 @@ export class GridCanvas {
         textBaseline: "middle",
       });
       pen.fillText(glyph, sprite.width / 2, sprite.height / 2);
-      this.#sprites.set(color + glyph, sprite);
+      pen.scale(sprite.width / 16, sprite.height / 16);
+      for (const mark of marks) {
+        Object.assign(pen, { strokeStyle: mark.color, lineWidth: mark.width, lineCap: "round" });
+        pen.stroke(new Path2D(mark.path));
+      }
+      this.#sprites.set(look, sprite);
     }
     return sprite;
   }

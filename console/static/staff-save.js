@@ -181,7 +181,7 @@ async function send(body, show, undoable = true) {
 }
 
 /** Takes in what others have saved, unless the author has work in hand. The next save merges it then. */
-function refresh() {
+export function refresh() {
   const idle = () => autosaves() && !pending() && !stuck() && !document.querySelector(":popover-open");
   return inTurn(async () => {
     if (!idle()) return;

@@ -1,13 +1,13 @@
 // The painter for an overworld's map. Each stroke is made on the document as it stands when the
 // stroke ends, so it loses nothing that an undo or a colleague did meanwhile.
 
+import * as palette from "./staff-brushes.js";
 import { boxOf } from "./staff-grid.js";
 import { GridCanvas } from "./staff-grid-canvas.js";
 import { listen } from "./staff-grid-input.js";
 import { find } from "./staff-page.js";
 import { currentDocument, editable, saveDocument } from "./staff-save.js";
 import { World } from "./staff-world-document.js";
-import * as palette from "./staff-world-palette.js";
 import { tools } from "./staff-world-tools.js";
 
 /** @import { Cell } from "./staff-grid.js" */
@@ -22,15 +22,30 @@ const [width, height] = [find("#width", HTMLInputElement), find("#height", HTMLI
 const canvas = new GridCanvas(board, ASPECT);
 const read = () => new World(currentDocument(), Number(width.max));
 
+/**
+ * Returns how each ground or building is called and drawn, by its symbol or key.
+ * @param {string} group
+ */
+function looks(group) {
+  return new Map(
+    palette.buttons(group).map(({ value, dataset: { name = "", glyph = "", color = "" } }) => [value, { name, glyph, color }]),
+  );
+}
+
+function chosenGround() {
+  const button = palette.choice("ground");
+  return button && { symbol: button.value, key: button.dataset.name ?? "" };
+}
+
 let world = read();
-let [grounds, buildings] = [palette.looks("ground"), palette.looks("building")];
+let [grounds, buildings] = [looks("ground"), looks("building")];
 /** @type {string | undefined} The pointer of what is selected. */
 let chosen;
 let cursor = { x: 0, y: 0 };
 
 function load() {
   world = read();
-  [grounds, buildings] = [palette.looks("ground"), palette.looks("building")];
+  [grounds, buildings] = [looks("ground"), looks("building")];
   palette.restore();
   show(world);
   inspect();
@@ -53,7 +68,7 @@ function use(path) {
     path,
     from: path[0],
     to: path[path.length - 1],
-    ground: palette.ground(),
+    ground: chosenGround(),
     building: palette.choice("building")?.value ?? "",
   };
   return tools[palette.choice("tool")?.value ?? "move"](world, stroke);
@@ -140,7 +155,7 @@ function remove() {
 }
 
 function resize() {
-  const ground = palette.ground();
+  const ground = chosenGround();
   if (!ground || !width.reportValidity() || !height.reportValidity()) return;
   save(world.resized(width.valueAsNumber, height.valueAsNumber, ground));
 }

@@ -12,7 +12,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
-// A catalog is the public part of a release in one language. Requests share it, so it never changes.
+// A catalog is the public part of a release in one language. Requests share it, so only its plans change.
 type catalog struct {
 	title, heroArt, endingArt string
 	coinName                  string
@@ -37,6 +37,8 @@ type catalog struct {
 	runArt runArt
 	// assetURLs are by path, which is how a story's views name pictures and sounds.
 	assetURLs map[string]string
+	// plans holds the floor plans that have been asked for, by their levels' ids.
+	plans sync.Map
 }
 
 func newCatalog(res *pb.GetCatalogResponse) *catalog {

@@ -39,7 +39,7 @@ func (c *client) loadSheet(w http.ResponseWriter, r *http.Request, refused error
 	if refused != nil && !playersDoing(refusal) {
 		return sheet{}, refused
 	}
-	packs, err := c.site.Packs(r.Context())
+	packs, err := c.playablePacks(r.Context())
 	if err != nil {
 		return sheet{}, err
 	}

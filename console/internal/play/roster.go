@@ -8,6 +8,7 @@ import (
 
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/level"
 )
 
 // A title is the first screen: the packs, the visitor's characters and the form for a new one.
@@ -47,7 +48,7 @@ func (c *client) showTitle(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (c *client) loadTitle(r *http.Request) (t title, err error) {
-	if t.packs, err = c.site.Packs(r.Context()); err != nil {
+	if t.packs, err = c.playablePacks(r.Context()); err != nil {
 		return t, err
 	}
 	if len(t.packs) > 0 {
@@ -58,6 +59,12 @@ func (c *client) loadTitle(r *http.Request) (t title, err error) {
 		t.characters, err = c.listCharacters(r.Context())
 	}
 	return t, err
+}
+
+// playablePacks leaves out those that have only tile levels, which the server does not play.
+func (c *client) playablePacks(ctx context.Context) ([]*pb.Pack, error) {
+	packs, err := c.site.Packs(ctx)
+	return slices.DeleteFunc(packs, func(p *pb.Pack) bool { return slices.Equal(p.GetSystems(), []string{level.System.Name}) }), err
 }
 
 func (c *client) listCharacters(ctx context.Context) (characters []*pb.Character, err error) {

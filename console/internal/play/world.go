@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/waystone-games/waystone/console/internal/floorplan"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
@@ -25,6 +26,8 @@ type place struct {
 	company []*pb.Npc
 	log     *pb.QuestLog
 	lately  []line
+	// plan may be nil.
+	plan *floorplan.Plan
 	// arrival is what followed on coming here, until the hero goes hunting.
 	arrival []*pb.Event
 }
@@ -104,6 +107,9 @@ func (c *client) showPlace(w http.ResponseWriter, r *http.Request, p place) erro
 	}
 	company, err := c.site.Npc.ListNpcs(r.Context(), &pb.ListNpcsRequest{CharacterId: p.character.GetId(), PageSize: maxCompany})
 	if err != nil {
+		return err
+	}
+	if p.plan, err = c.floorPlan(r.Context(), p.view); err != nil {
 		return err
 	}
 	p.hunt, p.chart, p.company = hunt.GetHunt(), chart.GetMap(), company.GetNpcs()

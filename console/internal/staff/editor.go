@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-games/waystone/console/internal/staff/controls"
 	"github.com/waystone-games/waystone/console/internal/staff/form"
+	"github.com/waystone-games/waystone/console/internal/staff/levels"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack/diff"
@@ -38,6 +39,9 @@ type editor struct {
 	// drawing is that of a custom view. It and outline may be nil.
 	drawing templ.Component
 	outline *outline
+	// design is set for the levels system's documents, and samples for those that are not levels.
+	design  levels.Design
+	samples []*pb.Document
 	// owner is the one document whose form outlines this one, or nil.
 	owner *pb.Document
 	// document is what the controls hold. It is nil if that cannot be saved as it stands.
@@ -65,6 +69,11 @@ func (p pages) edit(w http.ResponseWriter, r *http.Request, ws *workspace) error
 	case !ws.canEdit():
 		web.Redirect(w, r, ws.listPath(ws.collection.GetPath()))
 		return nil
+	case ws.atLevels():
+		e.setting.Focus = form.ID("/id")
+		if e.base, err = p.blankLevel(r.Context(), e); err != nil {
+			return err
+		}
 	default:
 		e.setting.Focus = form.ID("/name") // Without one, this leads to the first control.
 	}
@@ -123,6 +132,9 @@ func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, sta
 	}
 	for _, c := range e.stored.GetConflicts() {
 		e.form.Report(c.GetPointer(), form.Problem{Message: "the live release has changed this too", Help: "choose a version at the top of the page"})
+	}
+	if err := p.loadLevelsPane(r.Context(), e); err != nil {
+		return err
 	}
 	if v := e.custom(); v != nil {
 		e.drawing = v.draw(e)

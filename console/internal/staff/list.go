@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/a-h/templ"
+
+	"github.com/waystone-games/waystone/console/internal/staff/levels"
 	"github.com/waystone-games/waystone/console/internal/staff/table"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -24,6 +27,8 @@ type listing struct {
 	// fields has every column that there could be.
 	fields []table.Column
 	pager  pager
+	// design is set for a list of levels.
+	design levels.Design
 }
 
 func (p pages) list(w http.ResponseWriter, r *http.Request, ws *workspace) error {
@@ -50,6 +55,11 @@ func (p pages) list(w http.ResponseWriter, r *http.Request, ws *workspace) error
 	if err != nil {
 		return err
 	}
+	if ws.atLevels() {
+		if l.design = lookup.design(); lookup.failure != nil {
+			return lookup.failure
+		}
+	}
 	l.trees, l.fields = treesOf(l.rows), table.Columns(c.Message, lookup.Custom)
 	return p.show(w, r, ws, cmp.Or(refusal.Status, http.StatusOK), listPage(ws, l))
 }
@@ -59,6 +69,14 @@ func treesOf(documents []*pb.Document) (trees []*jsontree.Node) {
 		trees = append(trees, parsed(cmp.Or(doc.GetJson(), doc.GetLiveJson())))
 	}
 	return trees
+}
+
+// picture stands before a row's name.
+func (l listing) picture(ws *workspace, row int) templ.Component {
+	if ws.atLevels() {
+		return l.design.Picture(l.trees[row], levels.Thumbnail, "")
+	}
+	return thumb(l.rows[row].GetArtUrl())
 }
 
 // columns returns those that some row sets.

@@ -37,7 +37,7 @@ func TestEachRoleAgainstEachPage(t *testing.T) {
 	members, outsiders := everyone(t, newApp(t))
 	hook := members[admin].webhook()
 	members[admin].tune("realm.startingCoin", 50)
-	least := map[string]pb.Role{"/console/staff": admin, "/console/audit": admin, ratPath + "/delete": editor, balancePath + "/review": admin}
+	least := map[string]pb.Role{"/console/staff": admin, "/console/audit": admin, ratPath + "/delete": editor, balancePath + "/review": admin, packPath + "/levels/generate": editor}
 	for _, path := range []string{"/console/keys", "/console/webhooks", "/console/webhooks/new", hook, hook + "/settings"} {
 		least[path] = admin
 	}
@@ -142,6 +142,12 @@ var deeds = []struct {
 	{"/picture", editor, uploading(packPath+"/picture?path=hero.svg", "picture", "do", "replace")},
 	{"/sheets/{collection}", editor, importing(monstersSheet, "id,hp\nash-rat,20")},
 	{"/translations/import", editor, importing(translationsPath+"/import", "_key,translation (de)\nrealm/monsters/ash-rat#/name,Ratte")},
+	{"/levels/begin", editor, posting("/console/packs/hollowmere/levels/begin", "starter=platformer")},
+	{"/levels/generate", editor, posting(packPath+"/levels/generate", "seed=77")},
+	{"/levels/import", editor, func(*visitor) func(*visitor) {
+		return func(v *visitor) { v.upload(packPath+"/levels/import", "files", "cell.tmx", cellMap, "apply", "") }
+	}},
+	{"/lines", editor, posting(packPath+"/lines", "npc=hessa-brandreth")},
 	{"/drafts", editor, from(packPath+"/drafts", "/drafts", "name", "winter")},
 	{"/discard", editor, edited(from(packPath+"/drafts", "/discard"))},
 	{"{pack}/undo", editor, func(admin *visitor) func(*visitor) {
@@ -184,7 +190,7 @@ var deeds = []struct {
 // Every change by staff is audited, so the log shows whether a form did anything.
 func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
 	t.Parallel()
-	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step"}
+	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step", "/levels/survey"}
 	for _, route := range staff.Routes() {
 		ends := func(suffix string) bool { return strings.HasSuffix(route, suffix) }
 		tried := slices.ContainsFunc(changeNothing, ends)

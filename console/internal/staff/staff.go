@@ -118,6 +118,15 @@ func (p pages) routes() map[string]handler {
 		"POST " + pack + solverPage + "/step":    p.step,
 		"POST " + pack + "/publish" + solverPage: p.solveForReview,
 
+		"POST " + pack + "/levels/begin":    p.beginLevels,
+		"POST " + pack + "/levels/survey":   p.surveyLevel,
+		"GET " + pack + "/levels/generate":  p.generateLevels,
+		"POST " + pack + "/levels/generate": p.generateLevels,
+		"GET " + pack + "/levels/import":    p.importMap,
+		"POST " + pack + "/levels/import":   p.importMap,
+		"GET " + pack + "/levels/export":    p.exportLevels,
+		"POST " + pack + "/lines":           p.writeLines,
+
 		"GET " + referencePath:             p.referenceIndex,
 		"GET " + referencePath + "/{name}": p.referenceEntry,
 
@@ -171,6 +180,13 @@ func refused(w http.ResponseWriter, r *http.Request, path string, err error) err
 		return err
 	}
 	return done(w, r, path, web.Flash{Text: explain(refusal), Problem: true})
+}
+
+// isAuthorsDoing reports whether a call was refused for what it asked, or for the state of the
+// draft, which a page can explain in place.
+func isAuthorsDoing(err error) bool {
+	refusal := web.RefusalOf(err)
+	return refusal.Message != "" && refusal.Status < http.StatusInternalServerError && refusal.Status != http.StatusForbidden
 }
 
 // drawn makes a handler for a page that needs only its workspace.

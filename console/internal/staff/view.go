@@ -40,7 +40,8 @@ var customViews = []*customView{
 		name: "graph", label: "Graph", of: new(contentv1.Dialog), stylesheet: "staff-dialogue.css",
 		draw: drawGraph, partAt: graphNodeAt, act: actOnGraph, outline: outlineGraph, blank: dialogue.New,
 	},
-	{name: "paint", label: "Map", of: new(contentv1.World), stylesheet: "staff-world.css", draw: drawPainter},
+	{name: "paint", label: "Map", of: new(contentv1.World), stylesheet: "staff-painter.css", draw: drawPainter},
+	{name: "tiles", label: "Tiles", of: new(contentv1.Level), stylesheet: "staff-painter.css", draw: drawLevel, partAt: paintedAt},
 	{
 		name: "picture", label: "Picture", of: new(contentv1.Scene), stylesheet: "staff-backdrop.css",
 		draw: drawBackdrop, partAt: shapeAt, act: actOnBackdrop,

@@ -11,6 +11,8 @@ import (
 
 const (
 	maxFormBytes = 2 << 20
+	// maxEditorBytes is for a pack's forms. An editor's holds a document of 1 MiB three times, escaped.
+	maxEditorBytes = 10 << 20
 	// maxUploadBytes is for a form with files, which only the staff pages have.
 	maxUploadBytes = 32 << 20
 	// contentPolicy forbids inline script and style, the style attribute included.
@@ -51,12 +53,17 @@ func (s *Site) Guard(pages http.Handler) http.Handler {
 }
 
 func parseForm(w http.ResponseWriter, r *http.Request) (limit int64, err error) {
-	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/form-data") && strings.HasPrefix(r.URL.Path, "/console/packs") {
+	switch {
+	case !strings.HasPrefix(r.URL.Path, "/console/packs"):
+		limit = maxFormBytes
+	case strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/form-data"):
 		r.Body = http.MaxBytesReader(w, r.Body, maxUploadBytes)
 		return maxUploadBytes, r.ParseMultipartForm(maxFormBytes)
+	default:
+		limit = maxEditorBytes
 	}
-	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	return maxFormBytes, r.ParseForm()
+	r.Body = http.MaxBytesReader(w, r.Body, limit)
+	return limit, r.ParseForm()
 }
 
 // An Upload is a file that a form has sent.

@@ -53,6 +53,8 @@ func (c Change) compare(changes []Change, from, to *jsontree.Node) []Change {
 			changes = c.into(key, " › ", words(key)).compare(changes, before[key], after[key])
 		}
 		return changes
+	case isTiles(from) && isTiles(to):
+		return append(changes, c.compareTiles(from, to))
 	case comparableGrids(from.Children, to.Children):
 		return c.compareGrids(changes, from, to)
 	case from.Kind == jsontree.Array && len(from.Compact()) > longList, slices.ContainsFunc(slices.Concat(from.Children, to.Children), isContainer):
@@ -132,6 +134,8 @@ func Show(n *jsontree.Node) string {
 		return "“" + n.Text + "”"
 	case !isContainer(n):
 		return n.Text
+	case isTiles(n):
+		return tilesSize(n)
 	}
 	parts := make([]string, len(n.Children))
 	for i, child := range n.Children {

@@ -47,6 +47,23 @@ func TestOf(t *testing.T) {
 	}
 }
 
+func TestTilesAreOneChange(t *testing.T) {
+	t.Parallel()
+	const blank = `[[0,0,0,0,0,0,0,0],[0,0,0,0,0,0,0,2]]`
+	for to, want := range map[string]string{
+		`[[0,0,0,0,0,0,0,0],[0,0,0,1,0,0,0,2]]`: "tiles at x 3, y 1: 0 → 1",
+		`[[0,0,1,0,0,0,0,0],[0,0,0,1,0,0,0,1]]`: "tiles in 3 cells of x 2–7, y 0–1: 0, 2 → 1",
+		`[[1,2,3,4,5,6,7,8],[0,0,0,0,0,0,0,2]]`: "tiles in 8 cells of x 0–7, y 0: 0 → 1, 2, 3, 4, 5, 6, …",
+		`[[0,0,0,0,0,0,0,0],[0,0,0,0,0,0,0]]`:   "tiles at x 7, y 1: 2 → none",
+		`[[0,0,0,0,0,0,0,0,0]]`:                 "tiles: 8 × 2 cells → 9 × 1 cells",
+		`null`:                                  "tiles: 8 × 2 cells → null",
+	} {
+		if got := lines(diff.Of(parse(t, `{"tiles":`+blank+`}`), parse(t, `{"tiles":`+to+`}`))); got != want {
+			t.Errorf("to %s: got %q, want %q", to, got, want)
+		}
+	}
+}
+
 func TestMerge(t *testing.T) {
 	t.Parallel()
 	for _, tc := range []struct{ base, ours, theirs, want, clashes string }{

@@ -52,11 +52,7 @@ func (c Change) compareGrids(changes []Change, was, is *jsontree.Node) []Change 
 		for before[last] == after[last] {
 			last--
 		}
-		cells := strconv.Itoa(first)
-		if last > first {
-			cells += "–" + strconv.Itoa(last)
-		}
-		row := c.into(strconv.Itoa(y), " ", fmt.Sprintf("at x %s, y %d", cells, y))
+		row := c.into(strconv.Itoa(y), " ", fmt.Sprintf("at x %s, y %d", span(first, last), y))
 		row.Before, row.After = from[y], to[y]
 		row.From, row.To = "“"+string(before[first:last+1])+"”", "“"+string(after[first:last+1])+"”"
 		changes = append(changes, row)

@@ -184,7 +184,7 @@ const halfRow = 44
 // width is the class for how much of a row a control takes.
 func width(c *form.Control) string {
 	switch c.Kind {
-	case form.Number, form.Toggle, form.Choice:
+	case form.Number, form.Toggle, form.Choice, form.Color:
 		return "narrow"
 	case form.Line:
 		if utf8.RuneCountInString(c.Value) > halfRow {
@@ -201,6 +201,14 @@ func width(c *form.Control) string {
 	default:
 		return "wide"
 	}
+}
+
+// sliderStep gives the slider of a fraction a hundred stops.
+func sliderStep(c *form.Control) float64 {
+	if c.IsFractional() {
+		return (c.Band.Max - c.Band.Min) / 100
+	}
+	return 1
 }
 
 // rows sizes a text box for browsers that do not fit it to its content.

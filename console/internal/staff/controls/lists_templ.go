@@ -47,7 +47,7 @@ func (s Setting) items(c *form.Control) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					var templ_7745c5c3_Var2 = []any{templ.KV("card", isCard(item))}
+					var templ_7745c5c3_Var2 = []any{templ.KV("card", isCard(item) || c.ID == form.ID(""))}
 					templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var2...)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
+
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 )
@@ -34,6 +36,8 @@ const (
 	Time
 	// Slider is a Number with a Band.
 	Slider
+	// Color is a Line that holds #rrggbb.
+	Color
 	// Grid is rows of characters, and Lines a list of words. Each has one string to a line.
 	Grid
 	Lines
@@ -291,6 +295,11 @@ func (c *Control) Invalid() bool {
 	return false
 }
 
+// IsFractional reports whether a number need not be whole.
+func (c *Control) IsFractional() bool {
+	return c.field != nil && c.field.Value.Kind() == protoreflect.DoubleKind
+}
+
 // IsSound reports whether an Asset is a sound, and not a picture.
 func (c *Control) IsSound() bool { return c.Kind == Asset && c.field != nil && c.field.GetAudio() }
 
@@ -298,7 +307,7 @@ func (c *Control) IsSound() bool { return c.Kind == Asset && c.field != nil && c
 func Label(name string) string {
 	words := strings.Fields(strings.ReplaceAll(name, "_", " "))
 	for i, word := range words {
-		if word == "id" || !strings.ContainsAny(word, "aeiouy") {
+		if word == "id" || word == "y" || !strings.ContainsAny(word, "aeiouy") {
 			words[i] = strings.ToUpper(word) // With no vowel, it is an abbreviation.
 		} else if i == 0 {
 			words[i] = strings.ToUpper(word[:1]) + word[1:]

@@ -211,7 +211,7 @@ func (r *reader) entries(c *Control) *jsontree.Node {
 		r.focus = c.ID + step(key) + nameSuffix
 		members = append(members, keyed(key, c.item))
 	}
-	return c.rebuilt(jsontree.Object, members, c.fallback != nil)
+	return c.rebuilt(jsontree.Object, members, c.fallback != nil || c.ID == rootID)
 }
 
 func (r *reader) tuple(c *Control) *jsontree.Node {

@@ -26,6 +26,9 @@ func ScalarKind(f *schema.Field) jsontree.Kind {
 	}
 }
 
+// colorPattern is the rule by which a field is known to hold a colour.
+const colorPattern = "^#[0-9A-Fa-f]{6}$"
+
 func stringKind(f *schema.Field) Kind {
 	switch {
 	case f.Words != nil, f.Rules.GetString().GetIn() != nil, f.GetWidget() == contentv1.Widget_WIDGET_COLLECTION:
@@ -36,6 +39,8 @@ func stringKind(f *schema.Field) Kind {
 		return Asset
 	case f.GetWidget() == contentv1.Widget_WIDGET_PROSE:
 		return Prose
+	case strings.EqualFold(f.Rules.GetString().GetPattern(), colorPattern):
+		return Color
 	default:
 		return Line
 	}

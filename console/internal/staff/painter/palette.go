@@ -1,5 +1,5 @@
-// Package painter draws the tools around an overworld's map. The map itself is drawn and changed
-// in the browser, by staff-world.js.
+// Package painter draws the tools around an overworld's map, and has the parts that any grid's
+// painter shares. The map itself is drawn and changed in the browser, by staff-world.js.
 package painter
 
 import (
