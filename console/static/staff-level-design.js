@@ -37,10 +37,11 @@ export class Design {
   #looks = new Map();
   #tiles;
   #entities;
+  json = find("[data-design]", HTMLElement).dataset.design ?? "";
 
   constructor() {
     /** @type {{tiles: Tile[] | null, entities: Entity[] | null, platformer: boolean, jumpHeight: number, jumpWidth: number}} */
-    const source = JSON.parse(find("[data-design]", HTMLElement).dataset.design ?? "");
+    const source = JSON.parse(this.json);
     this.#tiles = source.tiles ?? [];
     this.#entities = new Map(source.entities?.toReversed().map((entity) => [entity.id, entity]));
     this.platformer = source.platformer;

@@ -12,7 +12,7 @@ import { sceneOf } from "./staff-level-scene.js";
 import { Survey } from "./staff-level-survey.js";
 import { tools } from "./staff-level-tools.js";
 import { find } from "./staff-page.js";
-import { currentDocument, editable, saveDocument } from "./staff-save.js";
+import { currentDocument, editable, refresh, saveDocument } from "./staff-save.js";
 
 /** @import { Cell } from "./staff-grid.js" */
 /** @import { Thing } from "./staff-level-document.js" */
@@ -206,10 +206,17 @@ inspector.addEventListener("input", ({ target }) => {
 // A save's answer also brings the design as it is now.
 for (const type of ["saved", "redraw"]) {
   document.addEventListener(type, () => {
-    design = new Design();
+    const next = new Design();
+    if (next.json !== design.json) {
+      design = next;
+      survey.ask(level);
+    }
     load();
   });
 }
+new BroadcastChannel("waystone-draft").addEventListener("message", ({ data }) => {
+  if (["levels/gdd", "levels/npc-dialogue"].includes(data.collection)) refresh(true);
+});
 survey.ask(level, 0);
 load();
-if (location.hash === "#walk") preview.begin();
+if (location.hash === "#walking") preview.begin();

@@ -26,7 +26,7 @@ document.addEventListener("submit", async (event) => {
     dialog.close();
   });
   dialog.replaceChildren(panel);
-  dialog.addEventListener("close", () => (autosaves() ? refresh() : location.assign(done.href)), { once: true });
+  dialog.addEventListener("close", () => (autosaves() ? refresh(true) : location.assign(done.href)), { once: true });
   if (!dialog.open) dialog.showModal();
   done.focus();
 });

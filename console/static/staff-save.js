@@ -180,8 +180,11 @@ async function send(body, show, undoable = true) {
   return true;
 }
 
-/** Takes in what others have saved, unless the author has work in hand. The next save merges it then. */
-export function refresh() {
+/**
+ * Takes in what others have saved, unless the author has work in hand. The next save merges it then.
+ * @param {boolean} [anyway] The page shows something of another document, which has changed.
+ */
+export function refresh(anyway) {
   const idle = () => autosaves() && !pending() && !stuck() && !document.querySelector(":popover-open");
   return inTurn(async () => {
     if (!idle()) return;
@@ -190,7 +193,7 @@ export function refresh() {
     const { page } = (await load(address.href).catch(() => undefined)) ?? {};
     const next = page?.querySelector("#state > [data-editable]");
     if (!page || !(next instanceof HTMLElement) || !idle() || root.ariaBusy) return;
-    if (next.dataset.stored === state().stored && state().behind === undefined) return;
+    if (!anyway && next.dataset.stored === state().stored && state().behind === undefined) return;
     redraw(page);
     announce();
   });
@@ -236,5 +239,5 @@ function say(name, words) {
 }
 
 channel.addEventListener("message", ({ data }) => data.collection === state().collection && data.key === state().key && refresh());
-window.addEventListener("focus", refresh);
+window.addEventListener("focus", () => refresh());
 window.addEventListener("online", flush);

@@ -51,6 +51,9 @@ func TestRepaintedTilesAreOneLineOfAReview(t *testing.T) {
 	t.Parallel()
 	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
 	review := v.send(http.MethodPost, packPath+"/levels/generate", url.Values{"seed": {"77"}, "level": {"1-2"}}).get(publishPath).want(http.StatusOK, "1 change", "cells of x")
+	if !strings.Contains(review.source, `aria-label="The live level"`) {
+		t.Error("the level is not pictured")
+	}
 	if n := strings.Count(review.source, "focus=at%2Ftiles"); n != 1 {
 		t.Errorf("%d lines are about tiles", n)
 	}

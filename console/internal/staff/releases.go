@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/a-h/templ"
+
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
@@ -44,6 +46,8 @@ type comparison struct {
 	*pb.ListDifferencesResponse
 	from, to int32
 	pager    pager
+	// sketches picture a draft's levels, by key.
+	sketches map[string]templ.Component
 }
 
 func (p pages) differences(r *http.Request, ws *workspace, from, to int32) (c comparison, err error) {
@@ -51,7 +55,9 @@ func (p pages) differences(r *http.Request, ws *workspace, from, to int32) (c co
 	c.ListDifferencesResponse, err = p.Authoring.ListDifferences(r.Context(), &pb.ListDifferencesRequest{
 		PackId: ws.packID(), Draft: ws.draftName(), FromNumber: from, ToNumber: to, CountCharacters: from == 0, PageSize: pageSize, PageToken: c.pager.token(),
 	})
-	c.pager.next = c.GetNextPageToken()
+	if c.pager.next = c.GetNextPageToken(); err == nil && from == 0 && to == 0 {
+		c.sketches, err = p.sketchLevels(r.Context(), ws, c.GetDifferences())
+	}
 	return c, err
 }
 

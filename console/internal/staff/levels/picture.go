@@ -37,7 +37,7 @@ func (d Design) Picture(document *jsontree.Node, detail int, label string) templ
 			plan.Marks = append(plan.Marks, floorplan.Mark{X: x, Y: y, Color: color})
 		}
 	}
-	mark(document.Get("goal"), goalColor)
+	mark(document.Get("goal"), "#ffffff") // As a dot, its own colour is too like a pickup's.
 	for _, spawn := range items(document.Get("spawns")) {
 		id := cmp.Or(spawn.Get("entity"), spawn).Text
 		if i := slices.IndexFunc(d.Entities, func(e Entity) bool { return e.ID == id }); i >= 0 {
