@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: scripts/need.sh [--optional] NAME...
 #
-# Makes sure that each NAME (postgres, chromium, protoc, godot3-server) is present, and is silent if it is.
+# Makes sure that each NAME (postgres, chromium, protoc, godot3-server, tiled) is present, and is silent if it is.
 # Otherwise installs it from the system's packages or, failing that, prints the
 # command to run and exits 1; with --optional, 0.
 set -eu
@@ -57,9 +57,9 @@ present() {
 	case $1 in
 	postgres) has_postgres ;;
 	chromium) has_chromium ;;
-	protoc | godot3-server) has "$1" ;;
+	protoc | godot3-server | tiled) has "$1" ;;
 	*)
-		echo "usage: $0 [--optional] postgres|chromium|protoc|godot3-server..." >&2
+		echo "usage: $0 [--optional] postgres|chromium|protoc|godot3-server|tiled..." >&2
 		exit 2
 		;;
 	esac

@@ -85,9 +85,9 @@ func (c *levelsImportCommand) run(term terminal) (*importReport, error) {
 	}
 	var levels []*jsontree.Node
 	for _, l := range result.Levels {
-		levels = append(levels, l.Document())
+		levels = append(levels, l.Document)
 	}
-	report := newImportReport(result, levels)
+	report := newImportReport(result)
 	if proposed {
 		report.Design = document.Compact()
 	}

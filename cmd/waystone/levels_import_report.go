@@ -6,7 +6,6 @@ import (
 	"io"
 	"text/tabwriter"
 
-	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/rules/words"
 	"github.com/waystone-games/waystone/internal/tilemap"
 )
@@ -41,12 +40,12 @@ type importNote struct {
 	Message string `json:"message"`
 }
 
-func newImportReport(result *tilemap.Import, documents []*jsontree.Node) *importReport {
+func newImportReport(result *tilemap.Import) *importReport {
 	report := &importReport{Tiles: result.Tiles, Entities: result.Entities}
-	for i, l := range result.Levels {
+	for _, l := range result.Levels {
 		v := importedLevel{
 			ID: l.GetId(), Size: [2]int32{l.GetSize().GetWidth(), l.GetSize().GetHeight()}, Objects: l.Objects, Spawns: len(l.GetSpawns()),
-			Layers: []importedLayer{}, Notes: []importNote{}, Level: documents[i].Compact(),
+			Layers: []importedLayer{}, Notes: []importNote{}, Level: l.Document.Compact(),
 		}
 		for _, layer := range l.Layers {
 			v.Layers = append(v.Layers, importedLayer(layer))

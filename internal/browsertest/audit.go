@@ -13,18 +13,24 @@ import (
 // An Auditor checks pages for accessibility, with axe-core.
 type Auditor struct{ axe string }
 
-// NewAuditor reads axe-core from the nearest node_modules. With none it skips the test, or fails
-// it if CI is "true".
+// NewAuditor reads axe-core with [NodeFile].
 func NewAuditor(tb testing.TB) Auditor {
+	tb.Helper()
+	return Auditor{string(NodeFile(tb, "axe-core/axe.min.js"))}
+}
+
+// NodeFile reads a file in the nearest node_modules. With none it skips the test, or fails it if
+// CI is "true".
+func NodeFile(tb testing.TB, name string) []byte {
 	tb.Helper()
 	dir, err := os.Getwd()
 	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if axe, err := os.ReadFile(filepath.Join(dir, "node_modules", "axe-core", "axe.min.js")); err == nil {
-			return Auditor{string(axe)}
+		if data, err := os.ReadFile(filepath.Join(dir, "node_modules", name)); err == nil {
+			return data
 		}
 	}
-	lacks(tb, "axe-core: run npm ci")
-	return Auditor{}
+	lacks(tb, name+": run npm ci")
+	return nil
 }
 
 // Audit reports each serious or critical finding in the page as it stands, in light and in dark.

@@ -36,7 +36,7 @@ type Game struct {
 }
 
 // Export returns the files for the levels with some ids, or for all. A level may break rules, so that
-// it can be mended in Tiled, but its tiles must be of its size and in the palette.
+// it can be mended in Tiled, but not one that keeps the format from holding it.
 func (g Game) Export(format pb.LevelFormat, ids []string) (pack.Files, error) {
 	all, documents := g.Content.GetLevels().GetLevels(), map[*contentv1.Level]*pack.Document{}
 	levels, err := level.Pick(all, ids)
@@ -46,13 +46,12 @@ func (g Game) Export(format pb.LevelFormat, ids []string) (pack.Files, error) {
 	for place, doc := range g.Source.In(level.Levels) {
 		documents[all[place]] = doc
 	}
-	wanted, list := map[pack.Address]bool{}, &jsontree.Node{Kind: jsontree.Array}
+	wanted, list := map[pack.Address]*contentv1.Level{}, &jsontree.Node{Kind: jsontree.Array}
 	for _, l := range levels {
-		wanted[documents[l].Address], list.Children = true, append(list.Children, documents[l].Tree())
+		wanted[documents[l].Address], list.Children = l, append(list.Children, documents[l].Tree())
 	}
 	for _, d := range g.Diagnostics {
-		misshapen := wanted[d.Document] && (d.Code == "shape" || d.Code == "tile_range")
-		if d.Severity == pack.Error && (misshapen || d.Collection() == level.Dialogue && format == pb.LevelFormat_LEVEL_FORMAT_PHASER) {
+		if d.Severity == pack.Error && spoils(d, wanted[d.Document], format) {
 			return nil, fault.Invalid("levels", "mend this error first: "+d.Message)
 		}
 	}
@@ -68,18 +67,38 @@ func (g Game) Export(format pb.LevelFormat, ids []string) (pack.Files, error) {
 	case pb.LevelFormat_LEVEL_FORMAT_PHASER:
 		return pack.Files{PhaserLevels: list.Indented(), PhaserDialogue: g.dialogue(), phaserTileset: tilesetOf(design), phaserPicture: picture}, nil
 	case pb.LevelFormat_LEVEL_FORMAT_TMJ:
-		return tiledFiles(design, levels, picture, ".tmj", tiled.JSON)
+		return tiledFiles(design, levels, list, picture, ".tmj", tiled.JSON)
 	case pb.LevelFormat_LEVEL_FORMAT_TMX:
-		return tiledFiles(design, levels, picture, ".tmx", tiled.XML)
+		return tiledFiles(design, levels, list, picture, ".tmx", tiled.XML)
 	default:
 		return nil, fmt.Errorf("levels have no format %v", format)
 	}
 }
 
-func tiledFiles(design *level.Design, levels []*contentv1.Level, picture []byte, extension string, write func(*level.Design, *contentv1.Level) ([]byte, error)) (pack.Files, error) {
+// spoils reports whether an error would make an export say something else than its documents do.
+// The level is the one that has the error, if that is to be exported.
+func spoils(d pack.Diagnostic, l *contentv1.Level, format pb.LevelFormat) bool {
+	phaser := format == pb.LevelFormat_LEVEL_FORMAT_PHASER
+	if l == nil {
+		return phaser && d.Collection() == level.Dialogue
+	}
+	switch goal := l.GetGoal(); d.Code {
+	case "shape", "tile_range":
+		return true
+	case "spawn_ref", "spawn_bounds":
+		return !phaser
+	case "goal":
+		within := func(at *int32, side int32) bool { return at != nil && *at >= 0 && *at < side }
+		placed := goal.GetKind() == contentv1.LevelGoalKind_LEVEL_GOAL_KIND_TILE && within(goal.X, l.GetSize().GetWidth()) && within(goal.Y, l.GetSize().GetHeight())
+		return !phaser && !placed && goal.GetKind() != contentv1.LevelGoalKind_LEVEL_GOAL_KIND_ENTITY
+	}
+	return false
+}
+
+func tiledFiles(design *level.Design, levels []*contentv1.Level, documents *jsontree.Node, picture []byte, extension string, write func(*level.Design, tiled.Level) ([]byte, error)) (pack.Files, error) {
 	files, names := pack.Files{tiled.Picture: picture}, fileNames{}
-	for _, l := range levels {
-		data, err := write(design, l)
+	for i, l := range levels {
+		data, err := write(design, withOwnKeys(l, documents.At(i)))
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
-	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/rules/level"
@@ -41,20 +40,12 @@ type Import struct {
 // Imported is one level.
 type Imported struct {
 	*contentv1.Level
-	Layers []mapfile.Layer
+	// Document is the level as its file has it.
+	Document *jsontree.Node
+	Layers   []mapfile.Layer
 	// Objects counts all that were found, whatever became of them.
 	Objects int
 	Notes   mapfile.Notes
-}
-
-// Document returns the level as its file has it.
-func (i Imported) Document() *jsontree.Node {
-	tree := pack.Encode(level.Levels, i.Level)
-	if len(i.GetSpawns()) == 0 {
-		// A game loops over them.
-		tree, _ = tree.With(&jsontree.Node{Kind: jsontree.Array}, "spawns")
-	}
-	return tree
 }
 
 // A Match is what became of one kind of tile or object.
@@ -97,9 +88,11 @@ func (p *Project) Match(design *level.Design, mapping Mapping) (*Import, error) 
 			Tiles:  m.rowsOf(source, &l.Notes),
 			Source: &contentv1.LevelSource{Format: p.format, File: mapfile.Clip(path.Base(p.file.Path), mapfile.MaxName), Map: source.Name},
 		}
-		if m.place(source, &l); len(l.Spawns) > maxSpawns {
+		own := tiled.Level{Level: l.Level, Extra: source.Extra, GoalExtra: source.GoalExtra, SpawnExtras: m.place(source, &l)}
+		if len(l.Spawns) > maxSpawns {
 			return nil, p.file.Refuse(mapfile.TooLarge, "the map %q has %d spawns, and a level may have %d", source.Name, len(l.Spawns), maxSpawns)
 		}
+		l.Document = documentOf(own, &l.Notes)
 		result.Levels = append(result.Levels, l)
 	}
 	for _, pair := range [][2]map[string]string{{mapping.Tiles, m.used.Tiles}, {mapping.Entities, m.used.Entities}} {
@@ -235,8 +228,8 @@ func (m *matcher) matchObject(o mapfile.Object) Match {
 	return Match{Key: usual, Defaulted: true}
 }
 
-// place gives a level its spawns and its goal.
-func (m *matcher) place(source *mapfile.Map, l *Imported) {
+// place gives a level its spawns and its goal, and returns each spawn's own keys.
+func (m *matcher) place(source *mapfile.Map, l *Imported) (extras []string) {
 	for _, o := range source.Objects {
 		match := m.matchObject(o)
 		if m.entities[match] == nil {
@@ -252,6 +245,7 @@ func (m *matcher) place(source *mapfile.Map, l *Imported) {
 			l.Notes.Add(mapfile.DroppedObjects, 1, match.Key)
 		case match.ID != tiled.GoalClass:
 			l.Spawns = append(l.Spawns, &contentv1.Spawn{Entity: match.ID, X: x, Y: y, Facing: facingOf(o, &l.Notes)})
+			extras = append(extras, o.Extra)
 		case l.Goal == nil:
 			l.Goal = &contentv1.LevelGoal{Kind: contentv1.LevelGoalKind_LEVEL_GOAL_KIND_TILE, X: &x, Y: &y}
 		default:
@@ -266,6 +260,7 @@ func (m *matcher) place(source *mapfile.Map, l *Imported) {
 		id := m.matchObject(mapfile.Object{Class: source.GoalEntity}).ID
 		l.Goal = &contentv1.LevelGoal{Kind: contentv1.LevelGoalKind_LEVEL_GOAL_KIND_ENTITY, EntityId: cmp.Or(id, source.GoalEntity)}
 	}
+	return extras
 }
 
 func facingOf(o mapfile.Object, notes *mapfile.Notes) contentv1.Facing {

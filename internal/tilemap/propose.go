@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
+	"google.golang.org/protobuf/proto"
+
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/tilemap/mapfile"
 	"github.com/waystone-games/waystone/internal/tilemap/tiled"
@@ -40,7 +43,7 @@ func mentions(id string, words ...string) bool {
 }
 
 // Propose returns a design with no errors that has the project's named tiles and objects, and the
-// mapping's ids. The genre, the entities' kinds and what is passable are guessed from the names.
+// mapping's ids. Where the map does not say, the genre, kinds and passable tiles are guessed from the names.
 func (p *Project) Propose(mapping Mapping) *contentv1.GameDesign {
 	first := p.maps[0]
 	hinted := func(side int) int32 { return int32(min(max(side, minHintedSide), maxHintedSide)) }
@@ -52,7 +55,9 @@ func (p *Project) Propose(mapping Mapping) *contentv1.GameDesign {
 			Count: int32(min(len(p.maps), maxThemes)), TileSize: int32(min(first.TileSize, maxTileSize)),
 		},
 	}
-	if slices.ContainsFunc(design.TilesetPalette, (*contentv1.PaletteTile).GetClimbable) {
+	if slices.Contains(genres(), first.Genre) {
+		design.Genre = first.Genre
+	} else if slices.ContainsFunc(design.TilesetPalette, (*contentv1.PaletteTile).GetClimbable) {
 		design.Genre = "platformer"
 	}
 	if !slices.ContainsFunc(p.maps, func(m *mapfile.Map) bool { return m.Theme == "" }) {
@@ -61,6 +66,13 @@ func (p *Project) Propose(mapping Mapping) *contentv1.GameDesign {
 		}
 	}
 	return design
+}
+
+// genres are those that the schema allows.
+func genres() []string {
+	field := new(contentv1.GameDesign).ProtoReflect().Descriptor().Fields().ByName("genre")
+	rules, _ := proto.GetExtension(field.Options(), validate.E_Field).(*validate.FieldRules)
+	return rules.GetString().GetIn()
 }
 
 func (p *Project) proposePalette(mapping Mapping) (palette []*contentv1.PaletteTile) {
@@ -101,45 +113,57 @@ func (p *Project) proposePalette(mapping Mapping) (palette []*contentv1.PaletteT
 	return palette
 }
 
-func (p *Project) proposeEntities(mapping Mapping) (entities []*contentv1.Entity) {
-	var ids []string
-	seen := map[string]bool{strings.ToUpper(tiled.GoalClass): true}
-	add := func(id string) {
+func (p *Project) proposeEntities(mapping Mapping) []*contentv1.Entity {
+	var entities []*contentv1.Entity
+	seen := map[string]bool{}
+	add := func(id, kind string) {
 		// One place is kept for a player.
-		if !seen[id] && idPattern.MatchString(id) && len(ids) < maxEntities-1 {
-			ids, seen[id] = append(ids, id), true
+		if !seen[id] && idPattern.MatchString(id) && len(entities) < maxEntities-1 {
+			said := contentv1.EntityKind(contentv1.EntityKind_value["ENTITY_KIND_"+strings.ToUpper(kind)])
+			entities, seen[id] = append(entities, &contentv1.Entity{Id: id, Kind: said}), true
 		}
 	}
 	for _, id := range slices.Sorted(maps.Values(mapping.Entities)) {
-		add(id)
+		add(id, "")
 	}
 	for _, m := range p.maps {
 		for _, o := range m.Objects {
-			if _, _, mapped := lookUp(mapping.Entities, map[string]string{}, o.Name, o.Class); !mapped {
-				add(upperSnake(cmp.Or(o.Class, o.Name)))
+			name := cmp.Or(o.Class, o.Name)
+			_, _, mapped := lookUp(mapping.Entities, map[string]string{}, o.Name, name)
+			if !mapped && (o.Kind != "" || !strings.EqualFold(name, tiled.GoalClass)) {
+				add(upperSnake(name), o.Kind)
 			}
 		}
 	}
-	player := playerAmong(ids)
-	entities = append(entities, &contentv1.Entity{Id: player, Kind: contentv1.EntityKind_ENTITY_KIND_PLAYER})
-	for _, id := range ids {
-		if id != player {
-			entities = append(entities, &contentv1.Entity{Id: id, Kind: kindOf(id)})
+	player := playerAmong(entities)
+	if player == nil {
+		player = &contentv1.Entity{Id: playerWords[0]}
+		entities = slices.Insert(entities, 0, player)
+	}
+	for _, e := range entities {
+		if e.Kind == contentv1.EntityKind_ENTITY_KIND_UNSPECIFIED || e.Kind == contentv1.EntityKind_ENTITY_KIND_PLAYER {
+			e.Kind = kindOf(e.Id)
 		}
 	}
+	player.Kind = contentv1.EntityKind_ENTITY_KIND_PLAYER
 	return entities
 }
 
-func playerAmong(ids []string) string {
-	for _, word := range playerWords {
-		if slices.Contains(ids, word) {
-			return word
+// playerAmong returns the likeliest, or nil.
+func playerAmong(entities []*contentv1.Entity) *contentv1.Entity {
+	find := func(is func(*contentv1.Entity) bool) *contentv1.Entity {
+		if i := slices.IndexFunc(entities, is); i >= 0 {
+			return entities[i]
 		}
-		if i := slices.IndexFunc(ids, func(id string) bool { return mentions(id, word) }); i >= 0 {
-			return ids[i]
-		}
+		return nil
 	}
-	return playerWords[0]
+	player := find(func(e *contentv1.Entity) bool { return e.Kind == contentv1.EntityKind_ENTITY_KIND_PLAYER })
+	for _, word := range playerWords {
+		player = cmp.Or(player,
+			find(func(e *contentv1.Entity) bool { return e.Id == word }),
+			find(func(e *contentv1.Entity) bool { return mentions(e.Id, word) }))
+	}
+	return player
 }
 
 // kindOf takes what it does not know for a pickup, which no rule counts and no lines are written for.

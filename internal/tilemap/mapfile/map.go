@@ -13,10 +13,13 @@ import (
 type Map struct {
 	// Name is what the editor calls it, and ID what the map says that its level is called, if it does.
 	Name, ID string
-	Theme    string
+	// Genre is only for a proposed design.
+	Theme, Genre string
 	// GoalEntity is the class of the objects that are the goal, if any are.
 	GoalEntity              string
 	Width, Height, TileSize int
+	// Extra and GoalExtra are JSON objects of a studio's own keys, which an export put in the map.
+	Extra, GoalExtra string
 	// Cells has the top-most tile of the chosen layers, row by row, or nil. Equal tiles are one pointer.
 	Cells []*Tile
 	// Named has the tiles that the editor has a name for, used or not, in its order.
@@ -48,8 +51,11 @@ type Object struct {
 	Class, Name string
 	// Look is the key of an object with neither: its tile's, or its shape in brackets.
 	Look   string
-	Color  string
 	Facing string
+	// Color and Kind are what the editor says of its entity, if anything.
+	Color, Kind string
+	// Extra is like the map's.
+	Extra string
 	// X and Y are its cell, which may be off the map.
 	X, Y int
 }

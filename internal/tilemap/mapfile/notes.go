@@ -34,6 +34,7 @@ var (
 	Images          = Loss{"images", "not read", "picture"}
 	AutoTiles       = Loss{"auto-tiles", "drawn over an IntGrid by its rules, so dropped", "tile"}
 	Properties      = Loss{"properties", "of no meaning to a level, so dropped", "custom value"}
+	BadExtra        = Loss{"extra-keys", "not a JSON object of at most 1 MiB, so dropped", "extraKeys value"}
 	BadFacing       = Loss{"facing", "facing neither up, down, left nor right, so left with no facing", "spawn"}
 	ExtraGoals      = Loss{"extra-goals", "dropped, since a level has only one", "goal"}
 	UnusedMapping   = Loss{"unused-mapping", "in the mapping, but in no chosen layer or object", "key"}

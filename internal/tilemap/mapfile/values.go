@@ -36,25 +36,39 @@ func (n *Int) UnmarshalText(text []byte) error {
 	}
 }
 
-// Text is a name, cut to [MaxName]. In JSON it may be any value: a number or a boolean is as it was
-// spelled, and null, a list or an object is empty.
-type Text string
+// Value is a string, which in JSON may be any value: a number or a boolean is as it was spelled, and
+// null, a list or an object is empty.
+type Value string
 
 // UnmarshalJSON takes any value.
-func (t *Text) UnmarshalJSON(value []byte) (err error) {
+func (v *Value) UnmarshalJSON(value []byte) (err error) {
 	switch jsontext.Value(value).Kind() {
 	case 'n', '[', '{':
 		value = nil
 	case '"':
 		value, err = jsontext.AppendUnquote(nil, value)
 	}
-	*t = Text(Clip(string(value), MaxName))
+	*v = Value(value)
+	return err
+}
+
+// Text is a [Value] that has been cut to [MaxName].
+type Text string
+
+// Text cuts the value.
+func (v Value) Text() Text { return Text(Clip(string(v), MaxName)) }
+
+// UnmarshalJSON takes any value.
+func (t *Text) UnmarshalJSON(value []byte) error {
+	var v Value
+	err := v.UnmarshalJSON(value)
+	*t = v.Text()
 	return err
 }
 
 // UnmarshalText reads an XML attribute.
 func (t *Text) UnmarshalText(text []byte) error {
-	*t = Text(Clip(string(text), MaxName))
+	*t = Value(text).Text()
 	return nil
 }
 

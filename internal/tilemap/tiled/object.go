@@ -50,7 +50,7 @@ func (r *reader) addObject(o object, offset point) error {
 	if err != nil {
 		return err
 	}
-	o.Properties.noteDropped(&r.out.Notes, propFacing)
+	o.Properties.noteDropped(&r.out.Notes, propFacing, propKind, propExtra)
 	gids := r.gidTable
 	if o.GID == 0 {
 		o.GID, gids = t.GID, t.gids
@@ -80,7 +80,8 @@ func (r *reader) addObject(o object, offset point) error {
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	x, y := r.cellAt(point{offset.X + o.X + centre.X*cos - centre.Y*sin, offset.Y + o.Y + centre.X*sin + centre.Y*cos})
 	r.out.Objects = append(r.out.Objects, mapfile.Object{
-		Class: string(class), Name: string(cmp.Or(o.Name, t.Name)), Look: look, Facing: string(facing), X: x, Y: y,
+		Class: string(class), Name: string(cmp.Or(o.Name, t.Name)), Look: look, Facing: string(facing),
+		Kind: string(o.Properties.get(propKind)), Extra: string(o.Properties.uncut(propExtra)), X: x, Y: y,
 	})
 	return nil
 }

@@ -23,6 +23,10 @@ const (
 	propClimbable  = "climbable"
 	propColor      = "color"
 	propFacing     = "facing"
+	propKind       = "entityKind"
+	propExtra      = "extraKeys"
+	propGoalExtra  = "goalExtraKeys"
+	propGenre      = "genre"
 )
 
 type reader struct {
@@ -106,8 +110,9 @@ func (r *reader) readHeader() error {
 		return r.file.Refuse(mapfile.Malformed, "the map's tiles are %d × %d pixels", m.TileWidth, m.TileHeight)
 	}
 	r.out.ID, r.out.Theme, r.out.GoalEntity = string(m.Properties.get(propID)), string(m.Properties.get(propTheme)), string(m.Properties.get(propGoalEntity))
-	r.out.TileSize = int(m.TileWidth)
-	m.Properties.noteDropped(&r.out.Notes, propID, propTheme, propGoalEntity)
+	r.out.TileSize, r.out.Genre = int(m.TileWidth), string(m.Properties.get(propGenre))
+	r.out.Extra, r.out.GoalExtra = string(m.Properties.uncut(propExtra)), string(m.Properties.uncut(propGoalExtra))
+	m.Properties.noteDropped(&r.out.Notes, propID, propTheme, propGoalEntity, propGenre, propExtra, propGoalExtra)
 	if r.infinite = *cmp.Or(m.Infinite.Bool(), new(false)); r.infinite {
 		return nil
 	}

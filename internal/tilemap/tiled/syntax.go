@@ -221,10 +221,10 @@ func (list *tileList) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 }
 
 type property struct {
-	Name  text `json:"name" xml:"name,attr"`
-	Value text `json:"value" xml:"value,attr"`
+	Name  text          `json:"name" xml:"name,attr"`
+	Value mapfile.Value `json:"value" xml:"value,attr"`
 	// Body is where XML has a value of several lines.
-	Body string `json:"-" xml:",chardata"`
+	Body mapfile.Value `json:"-" xml:",chardata"`
 }
 
 type properties []property
@@ -248,11 +248,13 @@ func (list *properties) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return err
 }
 
-// get finds a property whatever the case of its name.
-func (list properties) get(name string) text {
+func (list properties) get(name string) text { return list.uncut(name).Text() }
+
+// uncut finds a property whatever the case of its name.
+func (list properties) uncut(name string) mapfile.Value {
 	for _, p := range list {
 		if strings.EqualFold(string(p.Name), name) {
-			return cmp.Or(p.Value, text(mapfile.Clip(p.Body, mapfile.MaxName)))
+			return cmp.Or(p.Value, p.Body)
 		}
 	}
 	return ""

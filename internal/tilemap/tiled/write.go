@@ -108,8 +108,23 @@ type writtenObject struct {
 	PointTag   struct{}          `json:"-" xml:"point"`
 }
 
+// A Level is one to write.
+type Level struct {
+	*contentv1.Level
+	// Each extra is a JSON object of a studio's own keys, or "". There is one for each spawn.
+	Extra, GoalExtra string
+	SpawnExtras      []string
+}
+
+func withExtra(properties []writtenProperty, name, extra string) []writtenProperty {
+	if extra == "" {
+		return properties
+	}
+	return append(properties, writtenProperty{name, "string", extra})
+}
+
 // JSON returns a .tmj. The level's tiles must be of its size, and in the palette.
-func JSON(design *level.Design, l *contentv1.Level) ([]byte, error) {
+func JSON(design *level.Design, l Level) ([]byte, error) {
 	text, err := json.Marshal(mapOf(design, l))
 	if err != nil {
 		return nil, err
@@ -122,7 +137,7 @@ func JSON(design *level.Design, l *contentv1.Level) ([]byte, error) {
 }
 
 // XML is like [JSON], for a .tmx. It refuses a level with a character that XML has no way to hold.
-func XML(design *level.Design, l *contentv1.Level) ([]byte, error) {
+func XML(design *level.Design, l Level) ([]byte, error) {
 	texts := l.GetId() + l.GetTheme() + l.GetGoal().GetEntityId()
 	if strings.ContainsFunc(texts, func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r", r) || r == 0xFFFE || r == 0xFFFF }) {
 		return nil, fault.Invalid("format", fmt.Sprintf("the level %q has a control character in its id, theme or goal, which XML cannot hold: remove it, or export tmj", l.GetId()))
@@ -131,7 +146,7 @@ func XML(design *level.Design, l *contentv1.Level) ([]byte, error) {
 	return fmt.Appendf(nil, "%s%s\n", xml.Header, text), err
 }
 
-func mapOf(design *level.Design, l *contentv1.Level) writtenMap {
+func mapOf(design *level.Design, l Level) writtenMap {
 	side, objects := int(design.GetLevelHints().GetTileSize()), []writtenObject{}
 	add := func(class string, x, y int32, properties []writtenProperty) {
 		objects = append(objects, writtenObject{
@@ -139,20 +154,25 @@ func mapOf(design *level.Design, l *contentv1.Level) writtenMap {
 			Visible: true, Point: true, Properties: properties,
 		})
 	}
-	for _, s := range l.GetSpawns() {
-		var facing []writtenProperty
-		if s.GetFacing() != contentv1.Facing_FACING_UNSPECIFIED {
-			facing = append(facing, writtenProperty{propFacing, "string", words.Enum(s.GetFacing())})
-		}
-		add(s.GetEntity(), s.GetX(), s.GetY(), facing)
+	kinds := map[string]string{}
+	for _, e := range design.GetEntities() {
+		kinds[e.GetId()] = words.Enum(e.GetKind())
 	}
-	properties := []writtenProperty{{propID, "string", l.GetId()}, {propTheme, "string", l.GetTheme()}}
+	for i, s := range l.GetSpawns() {
+		properties := []writtenProperty{{propKind, "string", kinds[s.GetEntity()]}}
+		if s.GetFacing() != contentv1.Facing_FACING_UNSPECIFIED {
+			properties = append(properties, writtenProperty{propFacing, "string", words.Enum(s.GetFacing())})
+		}
+		add(s.GetEntity(), s.GetX(), s.GetY(), withExtra(properties, propExtra, l.SpawnExtras[i]))
+	}
+	properties := []writtenProperty{{propID, "string", l.GetId()}, {propTheme, "string", l.GetTheme()}, {propGenre, "string", design.GetGenre()}}
 	switch goal := l.GetGoal(); goal.GetKind() {
 	case contentv1.LevelGoalKind_LEVEL_GOAL_KIND_TILE:
 		add(GoalClass, goal.GetX(), goal.GetY(), nil)
 	case contentv1.LevelGoalKind_LEVEL_GOAL_KIND_ENTITY:
 		properties = append(properties, writtenProperty{propGoalEntity, "string", goal.GetEntityId()})
 	}
+	properties = withExtra(withExtra(properties, propExtra, l.Extra), propGoalExtra, l.GoalExtra)
 	width, height := l.GetSize().GetWidth(), l.GetSize().GetHeight()
 	return writtenMap{
 		Type: "map", Version: "1.8", Orientation: "orthogonal", RenderOrder: "right-down",
@@ -181,7 +201,7 @@ func tilesetOf(design *level.Design, side int) writtenTileset {
 	return set
 }
 
-func dataOf(l *contentv1.Level) *writtenData {
+func dataOf(l Level) *writtenData {
 	var csv []byte
 	for _, row := range l.GetTiles() {
 		csv = append(csv, '\n')

@@ -72,7 +72,7 @@ func (s service) importInto(d *store.Draft, project *tilemap.Project, mapping ti
 	}
 	var trees []*jsontree.Node
 	for _, l := range result.Levels {
-		trees = append(trees, l.Document())
+		trees = append(trees, l.Document)
 	}
 	placed, made, err := s.placeLevels(d, trees)
 	if err != nil {
