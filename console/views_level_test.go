@@ -82,7 +82,7 @@ func TestALevelIsPaintedWithItsFaultsInSight(t *testing.T) {
 	d.Click(`[data-name="WALL"]`)
 	d.Drag(d.cell(1, 4), d.cell(6, 4))
 	d.WaitText("#findings", "The player cannot reach the goal")
-	d.waitColor(3.3, 5, "91,72,65")        // The floor beyond the wall is dimmed,
+	d.waitColor(3.3, 5, "91,72,65")      // The floor beyond the wall is dimmed,
 	d.waitColor(5.52, 6.3, "255,92,122") // and the goal is framed in red.
 	d.Click("#findings a")
 	d.WaitText("#chosen", "The goal")
@@ -129,6 +129,34 @@ func TestALevelIsPaintedWithItsFaultsInSight(t *testing.T) {
 	d.Fill("#width", "9"+browsertest.Enter)
 	d.WaitText("#findings", "the design's size is 8 × 8")
 	want(`"entity","prize":1e2,"entityId":"KEY"`, `"tile","prize":1e2,"x":1,"y":6`, `[8,8]`, `[9,8]`, filled, strings.ReplaceAll(filled, "1]", "1,1]"))
+}
+
+func TestAProblemLeadsToItsSpawnEvenOffTheLevel(t *testing.T) {
+	t.Parallel()
+	d := drawRoom(t)
+	was := d.stored(tileLevels, "1-1")
+	d.set(tileLevels, "1-1", "/spawns/2/x", "300")
+	d.open("/problems")
+	d.Click("#problems a")
+	d.WaitText("#chosen", "RAT")
+	d.Fill("#chosen-x", "4")
+	d.Select("#chosen-facing", "up")
+	d.WaitText("#findings", "No faults")
+	d.want(tileLevels, "1-1", was, `"x":6,"y":2}`, `"x":4,"y":2,"facing":"up"}`)
+}
+
+func TestADesignsColoursAndTraitsHaveTheirOwnInputs(t *testing.T) {
+	t.Parallel()
+	d := drawRoom(t)
+	d.set(designs, "gdd", "/entities/2/personality", "{}")
+	was := d.stored(designs, "gdd")
+	d.open("/content/levels.gdd")
+	d.Focus(`[aria-label="Openness slider"]`)
+	d.Press(browsertest.ArrowRight)
+	d.Fill(at("/tilesetPalette/0/color"), "#102030")
+	d.Wait(`#walks [fill="#102030"]`)
+	d.Until(`document.querySelector("[type=color]").value === "#102030"`)
+	d.want(designs, "gdd", was, `"personality":{}`, `"personality":{"openness":0.51}`, "#b9a98a", "#102030")
 }
 
 func TestAFlawedLevelLosesNothingToThePainter(t *testing.T) {

@@ -247,11 +247,16 @@ export class GridCanvas {
     const pixels = new DataView(picture.data.buffer);
     /** @type {Map<string | undefined, number>} */
     const tints = new Map();
+    /** @type {{symbol: string | undefined, tint: number} | undefined} */
+    let run;
     for (let y = top, i = 0; y <= bottom; y++) {
       for (let x = left; x <= right; x++, i += 4) {
         const symbol = grid.at(x, y);
-        if (!tints.has(symbol)) tints.set(symbol, Number.parseInt(look(symbol).color.slice(1) + opacity, 16));
-        pixels.setUint32(i, tints.get(symbol) ?? 0);
+        if (!run || symbol !== run.symbol) {
+          run = { symbol, tint: tints.get(symbol) ?? Number.parseInt(look(symbol).color.slice(1) + opacity, 16) };
+          tints.set(symbol, run.tint);
+        }
+        pixels.setUint32(i, run.tint);
       }
     }
     const small = new OffscreenCanvas(picture.width, picture.height);

@@ -29,11 +29,15 @@ export function sceneOf({ level, design, survey, reach }, marks, wet) {
   const rows = reach && survey.reach.length === height && survey.reach[0].length === width ? survey.reach : [];
   const covered = new Uint8Array(width * height);
   for (const { x, y } of wet?.cells ?? []) covered[y * width + x] = 1;
+  // Cells come in runs, and making a symbol for each of a large level's would be slow.
+  let last = { mark: "", json: "", symbol: "" };
   /** @type {Grid["at"]} */
   const at = (x, y) => {
-    if (covered[y * width + x]) return ` ${wet?.tile}`;
-    const json = level.at(x, y);
-    return json && (rows[y]?.[x] ?? " ") + json;
+    const json = covered[y * width + x] ? wet?.tile : level.at(x, y);
+    const mark = covered[y * width + x] ? " " : (rows[y]?.[x] ?? " ");
+    if (json === undefined) return;
+    if (json !== last.json || mark !== last.mark) last = { mark, json, symbol: mark + json };
+    return last.symbol;
   };
   return {
     grid: { width, height, at },

@@ -36,7 +36,7 @@ export class Survey {
   constructor(answered, point) {
     this.#answered = answered;
     list.addEventListener("click", (event) => {
-      const item = event.target instanceof Element ? event.target.closest("li:has(a:hover, a:focus)") : null;
+      const item = event.target instanceof Element ? event.target.closest("li > a")?.parentElement : null;
       if (item instanceof HTMLElement && point(findingOf(item))) event.preventDefault();
     });
   }

@@ -545,7 +545,7 @@ func (in mapImport) tileMatches() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<tbody><tr><th scope=\"row\" colspan=\"2\"><label for=\"rest\">Any with no match</label></th><td><select id=\"rest\" name=\"rest\"><option value=\"\">The first impassable tile</option>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<tbody><tr><th scope=\"row\" colspan=\"2\"><label for=\"rest\">Any with no match</label></th><td><select id=\"rest\" name=\"rest\"><option value=\"\">Automatic</option>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -71,6 +71,9 @@ func findingAdvice(d *pb.Diagnostic) string {
 	return d.GetHelp()
 }
 
+// wholeLevelRules are mended on the board, though at no one cell, so their findings lead nowhere.
+var wholeLevelRules = []string{"size_hint", "player_count", "enemy_count", "platforms", "goal_missing"}
+
 // formPath leads to a finding's value in the form, where anything can be corrected.
 func (ws *workspace) formPath(d *pb.Diagnostic) string {
 	return ws.documentPath(d) + "?" + url.Values{"view": {formView}, "focus": {form.ID(d.GetPointer())}}.Encode()

@@ -129,6 +129,7 @@ func (w *textWalker) message(at Text, m *schema.Message, n *jsontree.Node) {
 			w.texts = append(w.texts, at)
 		}
 	case contentv1.Shape_SHAPE_INLINE:
+		at.field = cmp.Or(at.field, m.Fields[0]) // A whole document may be inline.
 		w.field(at, m.Fields[0], n)
 	default:
 		if at.object = n; at.Pointer != "" {
