@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -153,6 +154,8 @@ func gameOf(source *pack.Source) tilemap.Game {
 	return tilemap.Game{Source: source, Content: content, Diagnostics: diagnostics}
 }
 
+var importersFaults = []string{"shape", "tile_range", "size_hint", "spawn_ref", "spawn_bounds"}
+
 // checkProposal wants a design with no error, and levels that break only the rules that an author can.
 func checkProposal(t *testing.T, project *tilemap.Project, mapping tilemap.Mapping) {
 	t.Helper()
@@ -162,7 +165,7 @@ func checkProposal(t *testing.T, project *tilemap.Project, mapping tilemap.Mappi
 		levels = append(levels, l.Level)
 	}
 	for _, d := range checked(design, levels...).Diagnostics {
-		if d.Severity == pack.Error && (d.Collection() != level.Levels || strings.Contains("shape tile_range size_hint spawn_ref spawn_bounds", d.Code)) {
+		if d.Severity == pack.Error && (d.Collection() != level.Levels || slices.Contains(importersFaults, d.Code)) {
 			t.Errorf("with the proposed design: %s", d)
 		}
 	}

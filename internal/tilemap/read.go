@@ -137,10 +137,13 @@ func formatOf(file *mapfile.File) (string, error) {
 	switch {
 	case file.IsXML():
 		return formatTiled, nil
-	case file.IsJSON():
-		if err := file.Decode(&probe); err != nil {
-			return "", err
-		}
+	case file.IsBlank():
+		return "", file.Refuse(mapfile.Empty, "the file is empty")
+	case !file.IsJSON():
+		return "", file.Refuse(mapfile.NotAMap, "this is not a Tiled map or an LDtk project, which begin with < or {")
+	}
+	if err := file.Decode(&probe); err != nil {
+		return "", err
 	}
 	switch {
 	case probe.Defs != nil || probe.Instances != nil:

@@ -24,6 +24,7 @@ func encodingScenarios() (all []scenario) {
 	add("elements", "a.tmx", tmx(cave, `<layer width="3" height="2"><data><tile gid="1"/><tile/><tile gid="2147483651"/>
 		<tile gid="1879048196"/><tile gid="0"/><tile gid="1"/></data></layer>`))
 	add("array", "a.json", tmj(caveJSON, `{"type":"tilelayer","width":3.0,"height":"2","data":[`+csv+`]}`))
+	add("array from a script", "a.json", tmj(strings.Replace(caveJSON, ":1,", ":1.0,", 1), `{"type":"tilelayer","data":[1.0,null,2147483651.0,"1879048196",0,1]}`))
 	for _, compression := range []string{"", "gzip", "zlib", "zstd"} {
 		data := packed(compression, gidBytes(1, 0, 0x80000003, 0x70000004, 0x10000000, 1), 1)
 		add("XML base64 "+compression, "a.tmx", tmx(cave, packedLayer(compression, data[:8]+"\r\n  "+data[8:])))

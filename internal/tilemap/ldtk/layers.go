@@ -107,7 +107,7 @@ func (r *reader) readIntGrid(file *mapfile.File, l *layer) (layerCells, error) {
 
 // readTiles keeps the last of the tiles in a cell, which is drawn on top.
 func (r *reader) readTiles(_ *mapfile.File, l *layer) (cells layerCells, _ error) {
-	ids, half := map[image.Point]uint32{}, float64(l.Size)/2
+	ids, half := map[image.Point]tileID{}, float64(l.Size)/2
 	for _, t := range slices.Concat(l.AutoTiles, l.Tiles) {
 		cell := image.Pt(mapfile.CellAt(float64(t.Pixel[0])+half, int(l.Size)), mapfile.CellAt(float64(t.Pixel[1])+half, int(l.Size)))
 		if !l.holds(cell) {
@@ -117,7 +117,7 @@ func (r *reader) readTiles(_ *mapfile.File, l *layer) (cells layerCells, _ error
 		if _, taken := ids[cell]; taken {
 			cells.stacked++
 		}
-		ids[cell], cells.flipped = t.ID, cells.flipped+int(min(t.Flips, 1))
+		ids[cell], cells.flipped = t.ID, cells.flipped+int(min(t.Flips&3, 1))
 	}
 	tileset := cmp.Or(r.tilesets[l.Tileset], l.Name)
 	cells.count, cells.at = len(ids), func(cell image.Point) *mapfile.Tile {

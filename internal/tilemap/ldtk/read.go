@@ -21,7 +21,7 @@ type reader struct {
 // A tileKey is an IntGrid's name and a value, or a tileset's name and a tile's id.
 type tileKey struct {
 	owner text
-	id    uint32
+	id    tileID
 }
 
 // Read returns the levels of a project, or the one of a level's own file. It takes their tiles from
@@ -108,7 +108,7 @@ func take(fields []field, name string, notes *mapfile.Notes) (value string) {
 	return value
 }
 
-func (r *reader) tile(owner text, id uint32) *mapfile.Tile {
+func (r *reader) tile(owner text, id tileID) *mapfile.Tile {
 	key := tileKey{owner, id}
 	if r.tiles[key] == nil {
 		r.tiles[key] = &mapfile.Tile{Key: fmt.Sprintf("%s:%d", owner, id)}

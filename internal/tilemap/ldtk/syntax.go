@@ -8,8 +8,9 @@ import (
 
 // The structs here have only what a level needs.
 type (
-	text  = mapfile.Text
-	whole = mapfile.Int
+	text   = mapfile.Text
+	whole  = mapfile.Int
+	tileID = mapfile.ID
 )
 
 type project struct {
@@ -30,7 +31,7 @@ type project struct {
 }
 
 type valueDef struct {
-	Value uint32 `json:"value"`
+	Value tileID `json:"value"`
 	Name  text   `json:"identifier"`
 	Color text   `json:"color"`
 }
@@ -73,8 +74,8 @@ type grid struct {
 
 type tile struct {
 	Pixel [2]whole `json:"px"`
-	ID    uint32   `json:"t"`
-	Flips uint8    `json:"f"`
+	ID    tileID   `json:"t"`
+	Flips whole    `json:"f"`
 }
 
 type entity struct {

@@ -24,6 +24,9 @@ func (f *File) IsXML() bool { return bytes.HasPrefix(bytes.TrimSpace(f.text), []
 // IsJSON is like [File.IsXML], for a JSON object.
 func (f *File) IsJSON() bool { return bytes.HasPrefix(bytes.TrimSpace(f.text), []byte("{")) }
 
+// IsBlank reports whether there is only white space.
+func (f *File) IsBlank() bool { return len(bytes.TrimSpace(f.text)) == 0 }
+
 // Decode fills a struct from XML or JSON, and stops as soon as that takes too much memory.
 func (f *File) Decode(into any) error {
 	decode := f.decodeJSON
@@ -78,6 +81,9 @@ func (f *File) decodeJSON(into any) (line int, err error) {
 }
 
 func (f *File) decodeXML(into any) (line int, err error) {
+	if f.folder.tags += bytes.Count(f.text, []byte("<")); f.folder.tags > maxTags {
+		return 0, f.Refuse(TooLarge, "there are more than %d XML tags: set the map's tile layer format to CSV, or split it", maxTags)
+	}
 	// The decoder holds all of a tag's attributes before anything can count them.
 	const maxAttributes = 10_000
 	for tag := range bytes.SplitSeq(f.text, []byte("<")) {

@@ -18,7 +18,7 @@ type Folder struct {
 	files storage
 
 	bytes, decoded, layerCells int64
-	levelCells                 int
+	levelCells, tags           int
 }
 
 // storage has files by their clean, slashed paths, which may try to leave it.

@@ -42,6 +42,7 @@ const (
 	maxDecoded    = 48 << 20
 	maxLayerCells = 1 << 24
 	maxLevelCells = 1 << 21
+	maxTags       = 3_000_000
 	maxZipEntries = 50_000
 )
 

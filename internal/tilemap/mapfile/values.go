@@ -36,6 +36,27 @@ func (n *Int) UnmarshalText(text []byte) error {
 	}
 }
 
+// ID is a tile's number, which may be spelled as an [Int] may.
+type ID uint32
+
+// UnmarshalJSON takes null for 0.
+func (id *ID) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		return nil
+	}
+	return id.UnmarshalText(bytes.Trim(text, `"`))
+}
+
+// UnmarshalText reads an XML attribute.
+func (id *ID) UnmarshalText(text []byte) error {
+	value, err := strconv.ParseFloat(string(bytes.TrimSpace(text)), 64)
+	if err != nil || value < 0 || value > math.MaxUint32 || value != math.Trunc(value) {
+		return fmt.Errorf("%.20q is no tile's number", bytes.TrimSpace(text))
+	}
+	*id = ID(value)
+	return nil
+}
+
 // Value is a string, which in JSON may be any value: a number or a boolean is as it was spelled, and
 // null, a list or an object is empty.
 type Value string
@@ -81,19 +102,19 @@ func (t Text) Bool() *bool {
 }
 
 // CSV reads the values of a layer of some size, which are between commas.
-func (f *File) CSV(layer Text, text []byte, width, height int) ([]uint32, error) {
+func (f *File) CSV(layer Text, text []byte, width, height int) ([]ID, error) {
 	text = bytes.TrimSuffix(bytes.TrimSpace(text), []byte(","))
 	count := bytes.Count(text, []byte(",")) + min(len(text), 1)
 	if err := f.CheckLength(layer, count, width, height); err != nil || count == 0 {
 		return nil, err
 	}
-	values := make([]uint32, 0, count)
+	values := make([]ID, 0, count)
 	for field := range bytes.SplitSeq(text, []byte(",")) {
-		value, err := strconv.ParseUint(string(bytes.TrimSpace(field)), 10, 32)
-		if err != nil {
-			return nil, f.Refuse(Malformed, "value %d of the layer %q is %.20q, which is no tile's number", len(values)+1, layer, bytes.TrimSpace(field))
+		var value ID
+		if err := value.UnmarshalJSON(bytes.TrimSpace(field)); err != nil {
+			return nil, f.Refuse(Malformed, "at value %d of the layer %q, %v", len(values)+1, layer, err)
 		}
-		values = append(values, uint32(value))
+		values = append(values, value)
 	}
 	return values, nil
 }

@@ -36,7 +36,7 @@ func (r *reader) checkEncoding(name text, d *layerData) error {
 }
 
 // gids decodes one chunk of a layer, or the whole of a finite one.
-func (r *reader) gids(name text, d *layerData, c chunk) (gids []uint32, err error) {
+func (r *reader) gids(name text, d *layerData, c chunk) (gids []tileID, err error) {
 	width, height := int(c.Width), int(c.Height)
 	if width < 0 || height < 0 {
 		return nil, r.file.Refuse(mapfile.Malformed, "the layer %q has a size of %d × %d", name, width, height)
@@ -64,7 +64,7 @@ func (r *reader) gids(name text, d *layerData, c chunk) (gids []uint32, err erro
 	return gids, r.file.CheckLength(name, len(gids), width, height)
 }
 
-func (r *reader) unpack(name, compression text, encoded []byte, width, height int) ([]uint32, error) {
+func (r *reader) unpack(name, compression text, encoded []byte, width, height int) ([]tileID, error) {
 	packed, err := base64.RawStdEncoding.AppendDecode(nil, bytes.TrimRight(bytes.Map(dropSpace, encoded), "="))
 	if err != nil {
 		return nil, r.file.Refuse(mapfile.Malformed, "the data of the layer %q is not base64", name)
@@ -81,9 +81,9 @@ func (r *reader) unpack(name, compression text, encoded []byte, width, height in
 	case len(raw) < want:
 		return nil, r.file.Refuse(mapfile.WrongLength, "the layer %q has %d bytes, where %d × %d cells need %d", name, len(raw), width, height, want)
 	}
-	gids := make([]uint32, width*height)
+	gids := make([]tileID, width*height)
 	for i := range gids {
-		gids[i] = binary.LittleEndian.Uint32(raw[4*i:])
+		gids[i] = tileID(binary.LittleEndian.Uint32(raw[4*i:]))
 	}
 	return gids, nil
 }

@@ -54,12 +54,12 @@ type reader struct {
 type block struct {
 	at    image.Point
 	width int
-	gids  []uint32
+	gids  []tileID
 }
 
 // cells yields those that are not empty.
-func (b block) cells() iter.Seq2[image.Point, uint32] {
-	return func(yield func(image.Point, uint32) bool) {
+func (b block) cells() iter.Seq2[image.Point, tileID] {
+	return func(yield func(image.Point, tileID) bool) {
 		for i, gid := range b.gids {
 			if gid&^flipBits != 0 && !yield(b.at.Add(image.Pt(i%b.width, i/b.width)), gid) {
 				return

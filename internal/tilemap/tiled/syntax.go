@@ -16,8 +16,9 @@ import (
 
 // Each struct here reads both syntaxes, and has only what a level needs.
 type (
-	text  = mapfile.Text
-	whole = mapfile.Int
+	text   = mapfile.Text
+	whole  = mapfile.Int
+	tileID = mapfile.ID
 )
 
 // kindOf says what something is: XML by its tag, and JSON by its "type".
@@ -77,7 +78,7 @@ type cells struct {
 	JSON  jsontext.Value `json:"data" xml:"-"`
 	Text  []byte         `json:"-" xml:",chardata"`
 	Tiles []struct {
-		GID uint32 `xml:"gid,attr"`
+		GID tileID `xml:"gid,attr"`
 	} `json:"-" xml:"tile"`
 }
 
@@ -93,7 +94,7 @@ type object struct {
 	classed
 	Name       text       `json:"name" xml:"name,attr"`
 	Template   string     `json:"template" xml:"template,attr"`
-	GID        uint32     `json:"gid" xml:"gid,attr"`
+	GID        tileID     `json:"gid" xml:"gid,attr"`
 	X          float64    `json:"x" xml:"x,attr"`
 	Y          float64    `json:"y" xml:"y,attr"`
 	Width      float64    `json:"width" xml:"width,attr"`
@@ -169,7 +170,7 @@ type templateFile struct {
 type tilesetRef struct {
 	XMLName    xml.Name `json:"-"`
 	Type       text     `json:"type" xml:"-"`
-	FirstGID   uint32   `json:"firstgid" xml:"firstgid,attr"`
+	FirstGID   tileID   `json:"firstgid" xml:"firstgid,attr"`
 	Source     string   `json:"source" xml:"source,attr"`
 	Name       text     `json:"name" xml:"name,attr"`
 	TileWidth  float64  `json:"tilewidth" xml:"tilewidth,attr"`
@@ -199,7 +200,7 @@ func (p pictured) picture() (name string, size point) {
 type tile struct {
 	classed
 	pictured
-	ID         uint32     `json:"id" xml:"id,attr"`
+	ID         tileID     `json:"id" xml:"id,attr"`
 	Properties properties `json:"properties" xml:"properties>property"`
 }
 
@@ -214,7 +215,7 @@ func (list *tileList) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	err := json.UnmarshalDecode(d, &old)
 	for _, id := range slices.Sorted(maps.Keys(old)) {
 		t := old[id]
-		t.ID = id
+		t.ID = tileID(id)
 		*list = append(*list, t)
 	}
 	return err

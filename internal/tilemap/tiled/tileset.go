@@ -16,8 +16,8 @@ type tileset struct {
 	name      string
 	size      point
 	alignment text
-	described map[uint32]description
-	tiles     map[uint32]*mapfile.Tile
+	described map[tileID]description
+	tiles     map[tileID]*mapfile.Tile
 }
 
 // description is what a tile passes on to its objects.
@@ -30,15 +30,15 @@ type description struct {
 type gidTable []gidRange
 
 type gidRange struct {
-	first uint32
+	first tileID
 	*tileset
 }
 
 func newTileset(name string) *tileset {
-	return &tileset{name: name, described: map[uint32]description{}, tiles: map[uint32]*mapfile.Tile{}}
+	return &tileset{name: name, described: map[tileID]description{}, tiles: map[tileID]*mapfile.Tile{}}
 }
 
-func (s *tileset) tile(id uint32) *mapfile.Tile {
+func (s *tileset) tile(id tileID) *mapfile.Tile {
 	if s.tiles[id] == nil {
 		s.tiles[id] = &mapfile.Tile{Key: fmt.Sprintf("%s:%d", s.name, id)}
 	}
@@ -46,7 +46,7 @@ func (s *tileset) tile(id uint32) *mapfile.Tile {
 }
 
 // find returns the tileset of a gid, and its id there.
-func (table gidTable) find(gid uint32) (*tileset, uint32) {
+func (table gidTable) find(gid tileID) (*tileset, tileID) {
 	gid &^= flipBits
 	found := table[sort.Search(len(table), func(i int) bool { return table[i].first > gid })-1]
 	return found.tileset, gid - found.first
@@ -108,7 +108,7 @@ func (r *reader) index(ref tilesetRef) *tileset {
 		r.describe(set, t.ID, t.Properties)
 	}
 	for _, id := range slices.Sorted(maps.Keys(ref.OldProperties)) {
-		r.describe(set, id, ref.OldProperties[id])
+		r.describe(set, tileID(id), ref.OldProperties[id])
 	}
 	return set
 }
@@ -119,7 +119,7 @@ func (r *reader) notePicture(p pictured) {
 	}
 }
 
-func (r *reader) describe(set *tileset, id uint32, list properties) {
+func (r *reader) describe(set *tileset, id tileID, list properties) {
 	list.noteDropped(&r.out.Notes, propPaletteID, propPassable, propClimbable, propColor, propFacing)
 	if facing := list.get(propFacing); facing != "" {
 		d := set.described[id]
