@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"io"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
@@ -49,12 +50,16 @@ func (c *levelsValidateCommand) Run(term terminal) error {
 	}
 	content, diagnostics := levelfile.Check(source)
 	v := levelsVerdict{Sound: true, Diagnostics: []levelFinding{}, Levels: figuresOf(content.GetLevels())}
-	ids := map[pack.Address]string{}
-	for _, doc := range source.In(level.Levels) {
-		ids[doc.Address] = doc.Label().ID
+	figures := map[pack.Address]*levelFigures{}
+	for i, doc := range source.In(level.Levels) {
+		figures[doc.Address] = &v.Levels[i]
 	}
 	for _, d := range diagnostics {
-		v.Sound, v.Diagnostics = v.Sound && d.Severity != pack.Error, append(v.Diagnostics, levelFinding{d, ids[d.Document]})
+		of := cmp.Or(figures[d.Document], new(levelFigures))
+		if level.Unreadable(d.Code) {
+			of.Reachable = nil
+		}
+		v.Sound, v.Diagnostics = v.Sound && d.Severity != pack.Error, append(v.Diagnostics, levelFinding{d, of.ID})
 	}
 	if c.JSON {
 		err = printJSON(term.out, v)

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 
 func command(t *testing.T, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), apptest.Must(os.Executable())(t), args...)
-	cmd.Env = append(os.Environ(), asCommand+"=1", "WAYSTONE_NO_POSTGRES_DOWNLOAD=true", "WAYSTONE_LISTEN=127.0.0.1:0")
+	cmd.Env = append(os.Environ(), asCommand+"=1", "WAYSTONE_NO_POSTGRES_DOWNLOAD=true", "WAYSTONE_LISTEN=127.0.0.1:0", "ANTHROPIC_API_KEY=", "ANTHROPIC_BASE_URL=")
 	return cmd
 }
 

@@ -53,8 +53,8 @@ func (m model) Ask(ctx context.Context, prompt string) (string, error) {
 	switch {
 	case err != nil:
 		return "", m.explain(err)
-	case reply == nil:
-		return "", fmt.Errorf("%w: it is empty", npclines.ErrBadReply)
+	case reply == nil || reply.StopReason == "":
+		return "", errors.New("the service's answer is not a message")
 	case reply.StopReason == anthropic.StopReasonRefusal:
 		return "", errors.New("the model declined to write them")
 	case reply.StopReason != anthropic.StopReasonEndTurn:

@@ -49,6 +49,9 @@ var (
 	warnNpcLines     = warning("npc_lines", "There are lines for an id that is no NPC of the design.")
 )
 
+// Unreadable reports whether a level that breaks the rule with that code gets no further checks.
+func Unreadable(code string) bool { return code == ruleShape.Code || code == ruleTileRange.Code }
+
 func (p part) Check(in engine.Inspector) {
 	if p.GetGdd() == nil || !p.checkDesign(in) {
 		return

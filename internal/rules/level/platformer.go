@@ -53,7 +53,7 @@ func (b *builder) layOutPlatformer(try int) bool {
 	relief := reliefs[b.style]
 	count := max(1, (b.height-1)/relief.storey)
 	if try >= boldTries {
-		relief, count = reliefs[wilds], 1
+		relief, count = reliefs[caves], 1
 	}
 	storeys, floating := make([]storey, count), 0
 	for i := range storeys {
@@ -178,6 +178,9 @@ func (b *builder) hangPlatforms(storeys []storey, count int) {
 		from, way := b.landing(at(b.column(s, b.between(s.hole, s.end-1)), s.top+2)), b.column(s, 1)-b.column(s, 0)
 		if try > 2 && b.oneIn(2) {
 			way = -way
+		}
+		for b.rise() == 1 && b.open(shift(from, way, 0)) && b.solid(shift(from, way, 1)) {
+			from.X += way // So low a jump leaves room under a platform only from the brink of a drop.
 		}
 		hung := 0
 		for tries := 0; hung < min(count, max(2, 4-len(storeys))) && tries < 4; tries++ {

@@ -81,6 +81,10 @@ func (s service) SurveyLevel(ctx context.Context, req *pb.SurveyLevelRequest) (*
 		}
 		survey.Findings = append(survey.Findings, finding)
 	}
+	// A tile that could not be read is decoded as the first of the palette.
+	if slices.ContainsFunc(diagnostics, func(d pack.Diagnostic) bool { return level.Unreadable(d.Code) }) {
+		return &pb.SurveyLevelResponse{Survey: survey}, nil
+	}
 	place := slices.IndexFunc(d.In(level.Levels), func(doc *pack.Document) bool { return doc.Address == at })
 	rows, count := design.Reach(found.Content.GetLevels().GetLevels()[place])
 	survey.Reach, survey.ReachableCount = rows, int32(count)
