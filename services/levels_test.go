@@ -1,12 +1,12 @@
 package services_test
 
 import (
-	"bytes"
 	"fmt"
 	"log/slog"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -47,6 +47,15 @@ func TestAnyoneFetchesAFloorPlanByTheReleasesHash(t *testing.T) {
 	}
 	apptest.Refused(anyone.Pack.GetLevels(t.Context(), &pb.GetLevelsRequest{PackId: "emberfall", LevelIds: []string{"9-9"}}))(t, "LEVEL_NOT_FOUND")
 	apptest.Refused(anyone.Pack.GetLevels(t.Context(), &pb.GetLevelsRequest{PackId: "hollowmere"}))(t, "SYSTEM_NOT_IN_PACK")
+
+	for hash, want := range map[string]string{first.GetReleaseHash(): "public, max-age=31536000, immutable", "": "", "abcd": ""} {
+		query := url.Values{"encoding": {"json"}, "message": {`{"packId": "emberfall", "releaseHash": "` + hash + `"}`}}
+		req := apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, app.URL+"/waystone.v1.PackService/GetLevels?"+query.Encode(), nil))(t)
+		reply, err := http.DefaultClient.Do(req)
+		if err != nil || reply.Body.Close() != nil || reply.Header.Get("Cache-Control") != want || (want != "") != slices.Contains(reply.Header.Values("Vary"), "Accept-Language") {
+			t.Errorf("a GET for %q gives %v, %v", hash, reply, err)
+		}
+	}
 }
 
 func TestASurveyDrawsTheFaultsThatBlockPublishing(t *testing.T) {
@@ -120,18 +129,6 @@ func TestTemplatesWriteForEverySilentNpc(t *testing.T) {
 	apptest.Refused(a.Authoring.WriteNpcLines(t.Context(), &pb.WriteNpcLinesRequest{PackId: "emberfall", NpcIds: []string{"ASH_RAT"}}))(t, "DOCUMENT_NOT_FOUND")
 }
 
-// A transcript is a log that a test can read while the server writes it.
-type transcript struct {
-	sync.Mutex
-	text bytes.Buffer
-}
-
-func (l *transcript) Write(line []byte) (int, error) {
-	l.Lock()
-	defer l.Unlock()
-	return l.text.Write(line)
-}
-
 func TestAModelIsPaidOnceAndItsKeyGoesNowhere(t *testing.T) {
 	t.Parallel()
 	server, log := fake.New(t, fake.Says(fake.Lines, "end_turn"), fake.Fails(401, "authentication_error")), new(transcript)
@@ -149,9 +146,7 @@ func TestAModelIsPaidOnceAndItsKeyGoesNowhere(t *testing.T) {
 	if asked := fmt.Sprint(server.Requests()); !strings.Contains(asked, "took the night round") || !strings.Contains(asked, "as few words as will burn") {
 		t.Errorf("the model was asked %s", asked)
 	}
-	log.Lock()
-	logged := log.text.String()
-	log.Unlock()
+	logged := log.String()
 	if all := fmt.Sprint(logged, first, a.get(level.Dialogue, "npc-dialogue"), a.get("realm/npcs", "pim")); !strings.Contains(logged, "WriteNpcLines") || strings.Contains(all, fake.Key) {
 		t.Errorf("the key is in %s", all)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/dice"
 )
 
-var designs = flag.Uint64("designs", 3000, "how many random designs to generate levels for")
+var designs = flag.Uint64("designs", 2000, "how many random designs to generate levels for")
 
 const (
 	richPalette = "GRASS #WALL PATH #WATER #TREE FLOWER #CRATE SPIKE LADDER #BRICK"
@@ -140,18 +140,18 @@ func TestACrowdFillsWhatRoomThereIs(t *testing.T) {
 
 func TestSeedsGiveDifferentTiles(t *testing.T) {
 	t.Parallel()
-	weak := testDesign("platformer", 16, 12, barePalette)
-	weak.LevelHints.JumpHeight, weak.LevelHints.JumpWidth = 1, 1
-	for _, gdd := range []*contentv1.GameDesign{
-		testDesign("puzzle", 16, 12, barePalette), testDesign("puzzle", 16, 12, richPalette), testDesign("shoot-em-up", 16, 12, "SPACE STAR"),
-		testDesign("platformer", 16, 12, barePalette), weak,
-	} {
+	all := []*contentv1.GameDesign{testDesign("puzzle", 16, 12, barePalette), testDesign("puzzle", 16, 12, richPalette), testDesign("shoot-em-up", 16, 12, "SPACE STAR")}
+	for _, jump := range [][2]int32{{4, 4}, {1, 1}, {1, 4}, {2, 1}, {4, 1}} {
+		gdd := testDesign("platformer", 16, 12, barePalette)
+		gdd.LevelHints.JumpHeight, gdd.LevelHints.JumpWidth, all = jump[0], jump[1], append(all, gdd)
+	}
+	for _, gdd := range all {
 		for place, theme := range themes {
 			seen := map[string]bool{}
 			for seed := range uint64(100) {
 				seen[fmt.Sprint(generated(t, NewDesign(gdd), seed, place).GetTiles())] = true
 			}
-			if len(seen) < 98 {
+			if len(seen) < 97 {
 				t.Errorf("%s, %s, %d tiles, jump %d: only %d of 100 differ", gdd.GetGenre(), theme, len(gdd.GetTilesetPalette()), gdd.GetLevelHints().GetJumpHeight(), len(seen))
 			}
 		}

@@ -55,6 +55,9 @@ func (b *builder) layOutPlatformer(try int) bool {
 	if try >= boldTries {
 		relief, count = reliefs[caves], 1
 	}
+	if b.rise() == 1 { // Its platforms start from the brink of a drop, so it needs more of those.
+		relief.short, relief.long = 1, min(relief.long, 4)
+	}
 	storeys, floating := make([]storey, count), 0
 	for i := range storeys {
 		storeys[i] = storey{base: (b.height - 1) * (count - i) / count, top: (b.height-1)*(count-i-1)/count + 1, leftward: i%2 == 1, end: b.width - 2}
@@ -65,6 +68,7 @@ func (b *builder) layOutPlatformer(try int) bool {
 		}
 		b.shapeGround(storeys[i], relief, i == count-1)
 	}
+	b.roundCorners()
 	b.start, b.summit = b.landing(at(min(2, b.width/4), storeys[0].top+2)), storeys[count-1].base
 	b.hangPlatforms(storeys, b.between(min(minPlatforms+b.width/12, maxPlatforms), min(minPlatforms+b.width/8, maxPlatforms))-floating)
 	if !b.open(b.start) {
@@ -82,6 +86,15 @@ func (b *builder) layOutSteps() {
 	b.fill(rect{2, y - 1, 2, 1}, b.ledge)
 	b.fill(rect{4, y - 2, 2, 1}, b.ledge)
 	b.start = at(1, y-1)
+}
+
+// roundCorners arches the top of a level that has the height for it.
+func (b *builder) roundCorners() {
+	for _, side := range []storey{{}, {leftward: true}} {
+		for y, reach := 1, b.between(1, b.width/4); y <= min(2, b.height-10) && reach > 0; y, reach = y+1, b.between(0, reach/2) {
+			b.fill(b.span(side, 0, reach, y, 1), b.wall)
+		}
+	}
 }
 
 // landing returns where a fall from a cell ends.

@@ -3,6 +3,9 @@ package catalog
 
 import (
 	"context"
+	"net/http"
+
+	"connectrpc.com/connect"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -55,7 +58,26 @@ func (s service) GetCatalog(ctx context.Context, req *pb.GetCatalogRequest) (*pb
 	if err != nil {
 		return nil, err
 	}
-	return s.catalogs.resolve(ctx, e, gate.Caller(ctx).Languages)
+	reply, err := s.catalogs.resolve(ctx, e, gate.Caller(ctx).Languages)
+	if err == nil {
+		allowCaching(ctx, req.GetReleaseHash())
+	}
+	return reply, err
+}
+
+// allowCaching lets browsers keep the answer to a GET that names a hash, and proxies too if it
+// was sent with no token.
+func allowCaching(ctx context.Context, hash string) {
+	call, ok := connect.CallInfoForHandlerContext(ctx)
+	if !ok || hash == "" || call.HTTPMethod() != http.MethodGet {
+		return
+	}
+	scope := "public"
+	if call.RequestHeader().Get("Authorization") != "" {
+		scope = "private"
+	}
+	call.ResponseHeader().Set("Cache-Control", scope+", max-age=31536000, immutable")
+	call.ResponseHeader().Add("Vary", "Accept-Language")
 }
 
 // speaker resolves a release's texts in the caller's language.

@@ -41,5 +41,6 @@ func (s service) GetLevels(ctx context.Context, req *pb.GetLevelsRequest) (*pb.G
 	for i, l := range levels { // The name of an author's file is no business of a player's.
 		reply.Levels[i] = &contentv1.Level{Id: l.GetId(), Theme: l.GetTheme(), Size: l.GetSize(), Tiles: l.GetTiles(), Spawns: l.GetSpawns(), Goal: l.GetGoal()}
 	}
+	allowCaching(ctx, req.GetReleaseHash())
 	return reply, nil
 }
