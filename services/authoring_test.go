@@ -258,7 +258,7 @@ func TestListPacksFollowsTheLiveRelease(t *testing.T) {
 	app := apptest.New(t)
 	apptest.Must(app.Store.Import(t.Context(), emberfall(t, "pack.json", `"Emberfall"`, `"Ashfall"`), store.ImportMerge))(t)
 	live := apptest.Must(apptest.Dial(app.URL, "").Pack.ListPacks(t.Context(), &pb.ListPacksRequest{}))(t).GetPacks()[0]
-	if live.GetName() != "Ashfall" || strings.Join(live.GetSystems(), " ") != "realm run scenes" {
+	if live.GetName() != "Ashfall" || strings.Join(live.GetSystems(), " ") != "realm run scenes levels" {
 		t.Errorf("the first pack is %v", live)
 	}
 }

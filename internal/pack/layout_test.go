@@ -15,7 +15,7 @@ func TestAMisnamedFileOrFolderIsOneError(t *testing.T) {
 		files := fstest.MapFS{"package.json": {}}
 		for name, f := range packtest.Bundled(t, "emberfall") {
 			// A misnamed system is an error only if it leaves nothing to play.
-			if from != "realm" || !strings.HasPrefix(name, "run/") && !strings.HasPrefix(name, "scenes/") {
+			if folder, _, _ := strings.Cut(name, "/"); from != "realm" || !slices.Contains([]string{"run", "scenes", "levels"}, folder) {
 				files[strings.Replace(name, from, to, 1)] = f
 			}
 		}

@@ -71,7 +71,8 @@ func TestEveryBundledDocumentIsStaged(t *testing.T) {
 		for _, c := range schema.Content().Collections {
 			for place := range c.Documents(decoded.ProtoReflect()) {
 				turn, opening := staged(proto.CloneOf(decoded), c.GetPath(), place)
-				if opening.GetCaption() == "" || (opening.GetCaption() == engine.FromTheStart && !c.Single) {
+				played := c.System == "" || slices.Contains(turn.Content.Systems, c.System)
+				if opening.GetCaption() == "" || (opening.GetCaption() == engine.FromTheStart && !c.Single && played) {
 					t.Errorf("%s: %s %d opens with %q", id, c.GetPath(), place, opening.GetCaption())
 				}
 				if npc := opening.GetNpcId(); npc != "" && !slices.ContainsFunc(turn.Legal(), func(a engine.Action) bool { return proto.Equal(a, &pb.TalkRequest{NpcId: npc}) }) {

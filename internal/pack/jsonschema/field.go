@@ -77,11 +77,7 @@ func (g generator) value(f *schema.Field, rules *validate.FieldRules) node {
 	case f.Message != nil:
 		return g.reference(f.Message)
 	case kind == protoreflect.EnumKind:
-		var words []any
-		for _, word := range f.Words {
-			words = append(words, word)
-		}
-		return node{"type": "string", "enum": words}
+		return oneOf(f.Words)
 	case kind == protoreflect.StringKind:
 		return text(rules.GetString())
 	case kind == protoreflect.BoolKind:
@@ -93,7 +89,18 @@ func (g generator) value(f *schema.Field, rules *validate.FieldRules) node {
 	}
 }
 
+func oneOf(words []string) node {
+	var choices []any
+	for _, word := range words {
+		choices = append(choices, word)
+	}
+	return node{"type": "string", "enum": choices}
+}
+
 func text(rules *validate.StringRules) node {
+	if len(rules.GetIn()) > 0 {
+		return oneOf(rules.GetIn())
+	}
 	n := node{"type": "string"}
 	if rules.HasPattern() {
 		n["pattern"] = rules.GetPattern()

@@ -32,7 +32,7 @@ func (g generator) object(m *schema.Message, implied *schema.Field) node {
 			other["doNotSuggest"], properties[key] = true, other
 		}
 	}
-	object := node{"type": "object", "properties": properties, "patternProperties": node{`^\$`: true}, "additionalProperties": false}
+	object := node{"type": "object", "properties": properties, "patternProperties": node{`^\$`: true}, "additionalProperties": m.Open}
 	if len(required) > 0 {
 		object["required"] = required
 	}

@@ -163,8 +163,8 @@ func limitsOf(f *schema.Field) []string {
 	if f.GetDecimals() > 0 {
 		limits = append(limits, fmt.Sprintf("%d decimal places", f.GetDecimals()))
 	}
-	if len(f.Words) > 0 {
-		limits = append(limits, code(strings.Join(f.Words, "`, `")))
+	if words := slices.Concat(f.Words, f.Rules.GetString().GetIn()); len(words) > 0 {
+		limits = append(limits, code(strings.Join(words, "`, `")))
 	}
 	return slices.DeleteFunc(limits, func(limit string) bool { return limit == "" })
 }

@@ -181,7 +181,7 @@ func TestASeedAlwaysGivesTheSameLevels(t *testing.T) {
 		}
 		sum.Write(data)
 	}
-	if got := fmt.Sprintf("%.8x", sum.Sum(nil)); got != "GOLDEN" {
+	if got := fmt.Sprintf("%.8x", sum.Sum(nil)); got != "24cfe2795b802c5b" {
 		t.Errorf("the levels hash to %s", got)
 	}
 }

@@ -56,7 +56,7 @@ func (b *builder) layOutPlatformer(try int) bool {
 		relief, count = reliefs[caves], 1
 	}
 	if b.rise() == 1 { // Its platforms start from the brink of a drop, so it needs more of those.
-		relief.short, relief.long = 1, min(relief.long, 4)
+		relief.short, relief.long, relief.mountain = 1, min(relief.long, 4), false
 	}
 	storeys, floating := make([]storey, count), 0
 	for i := range storeys {

@@ -17,7 +17,6 @@ import (
 )
 
 type service struct {
-	rpc.UnimplementedAuthoringServiceHandler
 	store  *store.Store
 	labels *otter.Cache[version, label]
 	writer npclines.Model
