@@ -56,7 +56,7 @@ func (d *Design) palette() []*contentv1.PaletteTile {
 func (d *Design) Platformer() bool { return strings.HasSuffix(d.GetGenre(), "platformer") }
 
 // Climbable reports whether the tile in that place of the palette is, by its word or by default.
-func (d *Design) Climbable(tile int) bool { return d.climbable[tile] }
+func (d *Design) Climbable(tile int) bool { return tile < maxPalette && d.climbable[tile] }
 
 // Impassable returns the places in the palette of the tiles to collide with.
 func (d *Design) Impassable() []int32 {
