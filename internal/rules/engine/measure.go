@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"time"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/dice"
+)
+
+// A MeasuredGame can be studied in the balance lab. Its usual bot is the expert.
+type MeasuredGame interface {
+	Game
+	// NewNovice returns a bot that makes a beginner's mistakes. Its outcomes have the expert's metrics.
+	NewNovice(*dice.Stream) Bot
+	// Syllabus says what there is to measure.
+	Syllabus() *Syllabus
+	// Observe says what a turn's events so far mean for balance. It keeps nothing between calls,
+	// so it serves for a player's turns as well as a bot's.
+	Observe(t *Turn, mark func(Mark))
+	// Tick returns how far along the syllabus's axis a bot is, some time after it began. It never goes back.
+	Tick(t *Turn, elapsed time.Duration) int
+	// Gauges returns the value of each of the syllabus's.
+	Gauges(*Turn) []int64
+	// Endow has a character that was just adopted start with one of the syllabus's boons. A bot plays on from there.
+	Endow(t *Turn, boon Ref)
+	// Duel has a fresh hero of one tier fight one foe, and reports whether it won. They are places in the syllabus's lists.
+	Duel(seed uint64, foe, tier int, novice bool) bool
+}
+
+// A Ref names a document in every version of a pack.
+type Ref struct {
+	Collection string
+	// ID is made from the name of a document that has none.
+	ID string
+}
+
+// A Topic is a document that the lab reports on.
+type Topic struct {
+	Ref
+	// Place is its index in its collection.
+	Place int
+	// Label is for a chart, such as "Act 2 boss: The Bottle Bank". No two foes share one.
+	Label string
+}
+
+// A Syllabus lists what the lab can learn of a game. It must not be changed.
+type Syllabus struct {
+	// Axis names what [MeasuredGame.Tick] counts, such as "Day". A tick is Pace of those.
+	Axis string
+	Pace int
+	// Gauges names the figures that show a hero's progress, such as "Level".
+	Gauges []string
+
+	// Foes are all that can be fought, from the start of the game to its end.
+	Foes []Topic
+	// Tiers are how well a hero may be equipped, from worst to best.
+	Tiers []Tier
+	// Boons are what a run can be played with and without. Their collection's noun begins the name of their metric.
+	Boons []Topic
+	// Sights are all that a bot could meet, the foes included, and Options all that it could choose.
+	Sights, Options []Topic
+}
+
+// A Tier is a hero's equipment.
+type Tier struct {
+	Label string
+	// Hero is the same for a preview.
+	Hero *pb.PreviewHero
+}
+
+// A MarkKind is a thing that happens in play.
+type MarkKind uint8
+
+// The kinds of mark.
+const (
+	// Met and Chose are about a sight and an option. A fight needs no Met of its own.
+	Met MarkKind = iota
+	Chose
+	// Won, Fled and Died end a fight with a foe. Died may also be about a sight that is no foe, or about nothing.
+	Won
+	Fled
+	Died
+	// Earned and Spent are about a currency.
+	Earned
+	Spent
+)
+
+// A Mark is one thing that happened.
+type Mark struct {
+	Kind MarkKind
+	Ref
+	// Currency and Cause are lower-case words that can be part of a metric's name, such as "coin" and "shop".
+	Currency, Cause string
+	// Amount is above zero for Earned and Spent, and otherwise unused.
+	Amount int64
+}
