@@ -76,8 +76,8 @@ const (
 	// Met and Chose are about a sight and an option. A fight needs no Met of its own.
 	Met MarkKind = iota
 	Chose
-	// Won, Fled and Died end a fight with a foe. Died may also be about a sight that is no foe, or about nothing.
-	Won
+	// Beat, Fled and Died end a fight with a foe. Died may also be about a sight that is no foe, or about nothing.
+	Beat
 	Fled
 	Died
 	// Earned and Spent are about a currency.
