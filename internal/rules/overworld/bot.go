@@ -16,6 +16,8 @@ const maxErrandMoves = 200
 type bot struct {
 	game   *game
 	routes *routes
+	// strategy appends the errands of the next decision.
+	strategy func(hero, []errand) []errand
 	// errands are what its last decision has left to do, and moves counts those spent on the first.
 	errands []errand
 	moves   int
@@ -32,7 +34,11 @@ type errand struct {
 	action engine.Action
 }
 
-func (g *game) NewBot(*dice.Stream) engine.Bot { return &bot{game: g, routes: g.routes()} }
+func (g *game) NewBot(*dice.Stream) engine.Bot {
+	b := &bot{game: g, routes: g.routes()}
+	b.strategy = b.decide
+	return b
+}
 
 var (
 	resume = new(pb.ResumeOverworldRequest)
@@ -59,7 +65,7 @@ func (b *bot) decideAgain(h hero) bool {
 		return false
 	}
 	b.decisions++
-	b.errands = b.decide(h, b.errands[:0])
+	b.errands = b.strategy(h, b.errands[:0])
 	return len(b.errands) > 0
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/waystone-games/waystone/internal/rules/measuretest"
 	"github.com/waystone-games/waystone/internal/sim"
 )
 
@@ -30,7 +31,7 @@ func TestTheBotSaysWhyItDidNotWin(t *testing.T) {
 	}
 }
 
-func TestTheBotIsNeverRefusedInRandomWorlds(t *testing.T) {
+func TestTheBotsAreNeverRefusedInRandomWorlds(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	for range 150 {
 		changes := []string{`{"kind": "fight", "weight": 1}`, `{"kind": "fight", "weight": 1},
@@ -44,8 +45,10 @@ func TestTheBotIsNeverRefusedInRandomWorlds(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			changes = append(changes, `"x": 4, "y": 0`, `"x": 0, "y": 6`, `"rest", `, ``)
 		}
-		if _, err := sim.Run(t.Context(), content(t, changes...).Games[0], sim.Plan{Days: 10, Seeds: 2}); err != nil {
+		game := content(t, changes...).Games[0]
+		if _, err := sim.Run(t.Context(), game, sim.Plan{Days: 10, Seeds: 2}); err != nil {
 			t.Fatalf("%v in %q", err, changes)
 		}
+		measuretest.Play(t, game, measuretest.Plan{Novice: true, Days: 10, Seed: rng.Uint64()})
 	}
 }

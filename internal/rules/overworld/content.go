@@ -37,6 +37,7 @@ type game struct {
 	guardians []*monster
 	oreChance chance
 	routes    func() *routes
+	syllabus  func() *syllabus
 }
 
 type building struct {
@@ -54,8 +55,6 @@ type zone struct {
 type chance uint64
 
 func chanceOf(authored float64) chance { return chance(min(max(authored, 0), 1) * (1 << 53)) }
-
-var _ engine.Game = (*game)(nil)
 
 func compile(pack *contentv1.Pack) engine.Part {
 	src := pack.GetOverworld()
@@ -77,7 +76,7 @@ func compile(pack *contentv1.Pack) engine.Part {
 	}
 	g.compileMonsters()
 	g.land = g.compileLand()
-	g.routes = sync.OnceValue(g.planRoutes)
+	g.routes, g.syllabus = sync.OnceValue(g.planRoutes), sync.OnceValue(g.writeSyllabus)
 	return g
 }
 

@@ -13,6 +13,9 @@ type routes struct {
 	grounds []ground
 }
 
+// doors may hold nil.
+func (r *routes) doors() []*door { return []*door{r.inn, r.shop, r.healer, r.dungeon} }
+
 // A goal is a cell to walk to.
 type goal struct {
 	point

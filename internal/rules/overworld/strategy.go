@@ -25,7 +25,7 @@ var (
 // or hunt. It appends none if the bot has nowhere to hunt.
 func (b *bot) decide(h hero, errands []errand) []errand {
 	if 2*int64(h.GetHp()) < int64(h.maxHP()) {
-		if errands = b.recover(h, errands); len(errands) > 0 {
+		if errands = b.routes.recover(h, errands); len(errands) > 0 {
 			return errands
 		}
 	}
@@ -36,9 +36,9 @@ func (b *bot) decide(h hero, errands []errand) []errand {
 	switch {
 	case dungeon == nil:
 	case guardian == nil && h.GetLevel() >= h.settings.GetWyrmMinLevel() && dungeon.offers(verbChallenge) && h.safe(h.boss, bossMargin):
-		return append(b.recover(h, errands), errand{door: dungeon, action: challenge})
+		return append(b.routes.recover(h, errands), errand{door: dungeon, action: challenge})
 	case guardian != nil && dungeon.offers(verbDescend) && h.safe(guardian, guardianMargin):
-		return append(b.recover(h, errands), errand{door: dungeon, action: descend})
+		return append(b.routes.recover(h, errands), errand{door: dungeon, action: descend})
 	}
 	for i, ground := range b.routes.grounds {
 		if i == len(b.routes.grounds)-1 || h.safe(ground.yardstick, zoneMargin) {
@@ -50,17 +50,22 @@ func (b *bot) decide(h hero, errands []errand) []errand {
 
 // safe reports whether the hero, from full HP and with the worst luck, would win with a margin left.
 func (h hero) safe(foe *monster, marginPercent int64) bool {
-	dealt, taken := int64(max(1, h.atk()+leastLuck-foe.GetDef())), int64(max(1, foe.GetAtk()+mostLuck-h.def()))
-	left := int64(h.maxHP()) - (int64(foe.GetHp())-1)/dealt*taken
+	left := h.leftAfter(foe, leastLuck, mostLuck)
 	return left > 0 && 100*left >= marginPercent*int64(h.maxHP())
+}
+
+// leftAfter returns what a win would leave of full HP, if each side always had the same luck.
+func (h hero) leftAfter(foe *monster, own, its int32) int64 {
+	dealt, taken := int64(max(1, h.atk()+own-foe.GetDef())), int64(max(1, foe.GetAtk()+its-h.def()))
+	return int64(h.maxHP()) - (int64(foe.GetHp())-1)/dealt*taken
 }
 
 func (h hero) affords(price int32) bool {
 	return int64(h.GetGold())-int64(price) >= 3*int64(h.settings.GetRestCost())
 }
 
-func (b *bot) recover(h hero, errands []errand) []errand {
-	switch inn, healer := b.routes.inn, b.routes.healer; {
+func (r *routes) recover(h hero, errands []errand) []errand {
+	switch inn, healer := r.inn, r.healer; {
 	case h.missingHP() == 0:
 	case inn != nil && inn.offers(verbRest) && h.GetGold() >= h.settings.GetRestCost():
 		return append(errands, errand{door: inn, action: rest})

@@ -19,7 +19,7 @@ type bot struct {
 }
 
 // NewBot returns a competent player, who weighs intents, block and the deck.
-func (g *game) NewBot(*dice.Stream) engine.Bot { return &bot{game: g, choose: (*climber).bestMove} }
+func (g *game) NewBot(*dice.Stream) engine.Bot { return &bot{game: g, choose: new(expert).choose} }
 
 // NewRandomBot returns one who makes any legal move, except to give up.
 func (g *game) NewRandomBot(rng *dice.Stream) engine.Bot {
@@ -31,6 +31,8 @@ const maxBotActions = 100_000
 
 func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
 	c := b.game.climber(t)
+	// The run of its seed is there already if it was endowed.
+	b.started = b.started || c.GetSeeded() && c.GetSeed() == int64(t.Seed&maxSeed) && c.GetFloor() == 0
 	switch {
 	case !b.started && c.live():
 		return &pb.AbandonRequest{}, 0

@@ -7,8 +7,10 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
-// bestMove is the competent bot's choice.
-func (c *climber) bestMove(moves []move) move {
+// An expert is the competent bot's mind.
+type expert struct{}
+
+func (*expert) choose(c *climber, moves []move) move {
 	if c.GetMode() == pb.RunMode_RUN_MODE_COMBAT {
 		return c.bestPlay()
 	}

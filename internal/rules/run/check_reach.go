@@ -49,6 +49,8 @@ func (g *game) checkPools(in engine.Inspector) {
 type survey struct {
 	*game
 	seen map[proto.Message]bool
+	// made holds the ops of the effects that make each card.
+	made map[*contentv1.Card][]contentv1.Op
 }
 
 // first reports whether a document is new to the survey.
@@ -58,8 +60,8 @@ func (s survey) first(document proto.Message) bool {
 	return !before
 }
 
-func (g *game) checkReach(in engine.Inspector) {
-	s := survey{g, map[proto.Message]bool{}}
+func (g *game) survey() survey {
+	s := survey{g, map[proto.Message]bool{}, map[*contentv1.Card][]contentv1.Op{}}
 	for _, a := range g.acts {
 		s.act(a)
 	}
@@ -72,11 +74,15 @@ func (g *game) checkReach(in engine.Inspector) {
 		}
 	}
 	for _, r := range byID(g.relics) {
-		if rarity := r.GetRarity(); slices.Contains(g.starterRelics, r) ||
-			(rarity != contentv1.RelicRarity_RELIC_RARITY_STARTER && (rarity != contentv1.RelicRarity_RELIC_RARITY_BOSS || len(g.acts) > 1)) {
+		if slices.Contains(g.starterRelics, r) || g.offersRelic(r.GetRarity()) {
 			s.relic(r)
 		}
 	}
+	return s
+}
+
+func (g *game) checkReach(in engine.Inspector) {
+	s := g.survey()
 	// Another hero's cards wait for a mod or a setting to choose that hero.
 	for _, hero := range g.source.GetHero() {
 		for _, c := range engine.Link(g.cards, hero.GetDeck()) {
@@ -158,6 +164,7 @@ func (s survey) effects(effects []effect) {
 	for _, e := range effects {
 		switch {
 		case e.card != nil:
+			s.made[e.card.Card] = append(s.made[e.card.Card], e.GetOp())
 			s.card(e.card)
 		case e.relic != nil:
 			s.relic(e.relic)

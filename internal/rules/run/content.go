@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
@@ -31,6 +32,9 @@ type game struct {
 
 	cardsByRarity  map[contentv1.CardRarity][]*card
 	relicsByRarity map[contentv1.RelicRarity][]*relic
+
+	language engine.Language
+	syllabus func() *syllabus
 }
 
 type act struct {
@@ -93,8 +97,6 @@ type event struct {
 	options [][]effect
 }
 
-var _ engine.Game = (*game)(nil)
-
 func compile(pack *contentv1.Pack) engine.Part {
 	src := pack.GetRun()
 	if src.GetSettings() == nil {
@@ -127,6 +129,7 @@ func compile(pack *contentv1.Pack) engine.Part {
 	}
 	g.compileActs()
 	g.compileTaps(pack)
+	g.language, g.syllabus = engine.LanguageOf(pack), sync.OnceValue(g.writeSyllabus)
 	return g
 }
 

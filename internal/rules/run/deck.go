@@ -62,8 +62,11 @@ func (c *climber) checkPick(m move) error {
 	return nil
 }
 
+// removalSource stands for what was bought, when it is the removal of a card.
+const removalSource = "card-removal"
+
 func (c *climber) pickCard(m move) {
-	c.addGold(-c.pickPrice(), pb.Cause_CAUSE_BOUGHT, "card-removal")
+	c.addGold(-c.pickPrice(), pb.Cause_CAUSE_BOUGHT, removalSource)
 	pick := c.GetPick()
 	if pick.GetUpgrade() {
 		c.upgradeCard(m.what)

@@ -13,9 +13,15 @@ type odds[R any] struct {
 	weight int64
 }
 
+type oddsTable[R comparable] []odds[R]
+
+func (t oddsTable[R]) has(rarity R) bool {
+	return slices.ContainsFunc(t, func(o odds[R]) bool { return o.rarity == rarity && o.weight > 0 })
+}
+
 type (
-	cardOdds  = []odds[contentv1.CardRarity]
-	relicOdds = []odds[contentv1.RelicRarity]
+	cardOdds  = oddsTable[contentv1.CardRarity]
+	relicOdds = oddsTable[contentv1.RelicRarity]
 )
 
 func cardsAt(common, uncommon, rare int64) cardOdds {
@@ -36,8 +42,13 @@ var (
 	bossRelicOdds               = relicOdds{{contentv1.RelicRarity_RELIC_RARITY_BOSS, 1}}
 )
 
+// offersRelic reports whether a shop or a reward can have a relic of a rarity.
+func (g *game) offersRelic(rarity contentv1.RelicRarity) bool {
+	return shopRelicOdds.has(rarity) || bossRelicOdds.has(rarity) && len(g.acts) > 1
+}
+
 // offer picks a rarity among those that have anything left, and then one of that. It gives nil if none has.
-func offer[R comparable, D any](rng *dice.Stream, table []odds[R], pools map[R][]*D, left func(*D) bool) *D {
+func offer[R comparable, D any](rng *dice.Stream, table oddsTable[R], pools map[R][]*D, left func(*D) bool) *D {
 	i := dice.Weighted(rng, table, func(o odds[R]) int64 {
 		if slices.ContainsFunc(pools[o.rarity], left) {
 			return o.weight

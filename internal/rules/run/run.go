@@ -173,25 +173,25 @@ func (c *climber) finish(result pb.RunResult, ending engine.Ending) {
 
 // rename has only an ended run to deal with, since a live one is pinned.
 func rename(state *statev1.Character, now engine.Renamer) {
-	engine.RenameGoods(state, engine.Relic, "run/relics", now)
+	engine.RenameGoods(state, engine.Relic, relicCollection, now)
 	if r := state.GetRun().GetRun(); r != nil {
 		r.Hero = now("run/hero", r.GetHero())
 		for _, owned := range r.GetRelics() {
-			owned.Id = now("run/relics", owned.GetId())
+			owned.Id = now(relicCollection, owned.GetId())
 		}
 	}
 }
 
 func holdings(state *statev1.Character, hold func(collection, id string)) {
-	engine.HoldGoods(state, engine.Relic, "run/relics", hold)
+	engine.HoldGoods(state, engine.Relic, relicCollection, hold)
 	r := state.GetRun().GetRun()
 	if r.GetResult() != pb.RunResult_RUN_RESULT_UNSPECIFIED {
 		return
 	}
 	for _, card := range r.GetDeck() {
-		hold("run/cards", card.GetId())
+		hold(cardCollection, card.GetId())
 	}
 	for _, owned := range r.GetRelics() {
-		hold("run/relics", owned.GetId())
+		hold(relicCollection, owned.GetId())
 	}
 }

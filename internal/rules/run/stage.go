@@ -41,8 +41,8 @@ func (g *game) Stage(t *engine.Turn, document proto.Message, kit *pb.PreviewHero
 	}
 	t.Events = nil // A run may have begun by itself.
 	opening := &pb.PreviewOpening{Screen: pb.PreviewScreen_PREVIEW_SCREEN_RUN, Choices: []*pb.HoldingChoices{
-		engine.Choices("run/relics", "Relics", g.source.GetRelics(), engine.NameIn[*contentv1.Relic](t)),
-		engine.Choices("run/cards", "Cards", g.source.GetCards(), engine.NameIn[*contentv1.Card](t)),
+		engine.Choices(relicCollection, "Relics", g.source.GetRelics(), engine.NameIn[*contentv1.Relic](t)),
+		engine.Choices(cardCollection, "Cards", g.source.GetCards(), engine.NameIn[*contentv1.Card](t)),
 	}}
 	c := g.climber(t)
 	c.act(func() {
@@ -61,10 +61,10 @@ func (c *climber) equipWith(kit *pb.PreviewHero) {
 	if kit != nil && kit.Money != nil {
 		c.Gold = kit.GetMoney()
 	}
-	for _, card := range engine.Held(kit, "run/cards", c.cards) {
+	for _, card := range engine.Held(kit, cardCollection, c.cards) {
 		c.addCard(card.GetId())
 	}
-	for _, r := range engine.Held(kit, "run/relics", c.relics) {
+	for _, r := range engine.Held(kit, relicCollection, c.relics) {
 		c.grantRelic(r)
 	}
 }

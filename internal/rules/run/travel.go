@@ -104,8 +104,7 @@ var fightKinds = map[pb.RoomType]contentv1.FightKind{
 }
 
 func (c *climber) travel(m move) {
-	chart := c.chart()
-	room := chart.room(m.what)
+	room := c.chart().room(m.what)
 	c.Route, c.Floor = append(c.Route, m.what), c.GetFloor()+1
 	c.logTravel(room)
 	switch room {
@@ -116,9 +115,16 @@ func (c *climber) travel(m move) {
 	case pb.RoomType_ROOM_TYPE_EVENT:
 		c.openEvent()
 	default:
-		rng, kind, row := c.stream("encounter"), fightKinds[room], m.what/chart.GetColumns()
-		c.startFight(pickAmong(rng, chart.encounters, func(e *encounter) bool { return e.fits(kind, row) }), rng)
+		rng := c.stream("encounter")
+		c.startFight(c.lurking(rng), rng)
 	}
+}
+
+// lurking draws the encounter of the room last entered.
+func (c *climber) lurking(rng *dice.Stream) *encounter {
+	m, cell := c.chart(), c.GetRoute()[len(c.GetRoute())-1]
+	kind, row := fightKinds[m.room(cell)], cell/m.GetColumns()
+	return pickAmong(rng, m.encounters, func(e *encounter) bool { return e.fits(kind, row) })
 }
 
 // pickAmong picks evenly from the documents that qualify. With none, it gives nil and does not draw.
