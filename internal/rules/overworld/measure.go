@@ -32,8 +32,14 @@ func flow(currency string, cause pb.Cause, change int32) engine.Mark {
 	return engine.Flow(currency, cmp.Or(causes[cause], "other"), int64(change))
 }
 
-// Observe counts the gold in hand, so the vault is a sink and a source.
+func opensPurse(e *pb.Event) bool { return e.GetGoldChanged().GetCause() == pb.Cause_CAUSE_START }
+
+// Observe counts the gold in hand, so the vault is a sink and a source. The gold of a hero's first
+// birth is the opening balance.
 func (g *game) Observe(t *engine.Turn, mark func(engine.Mark)) {
+	if w := t.State.GetOverworld(); w.GetWins() == 0 && slices.ContainsFunc(t.Events, opensPurse) {
+		return
+	}
 	for _, event := range t.Events {
 		switch e := event.GetKind().(type) {
 		case *pb.Event_Walked:

@@ -44,7 +44,6 @@ func TestTheNoviceGetsThereLater(t *testing.T) {
 		return measuretest.Total(runs, "first_win_day") / max(1, measuretest.Total(runs, "win"))
 	}
 	wins, deaths := measuretest.Total(novices, "win"), measuretest.Total(novices, "deaths")
-	t.Log(wins, deaths, day(novices), day(experts))
 	if wins < 10 || day(novices) < day(experts)+3 || deaths <= 2*measuretest.Total(experts, "deaths") {
 		t.Errorf("novices won %d runs, on day %d to the experts' %d, with %d deaths", wins, day(novices), day(experts), deaths)
 	}

@@ -19,10 +19,15 @@ const (
 	day     = 24 * time.Hour
 )
 
+func timePlayed(elapsed time.Duration) time.Duration {
+	return elapsed/day*sitting + min(elapsed%day, sitting)
+}
+
 // bot plays as a sensible player who knows the world would. It takes every quest, hears people
 // out, wears and buys the best that it can, and hunts what it needs among the fights that it can win.
 type bot struct {
 	record
+	skill skill
 	acted bool
 
 	// wants and verdicts are worked out again after anything that could change them.
@@ -39,8 +44,10 @@ type bot struct {
 	flags []string
 }
 
-func (g *game) NewBot(*dice.Stream) engine.Bot {
-	return &bot{record: newRecord(g), verdicts: map[*encounter]verdict{}, boredom: map[*location]int{}, heard: map[*contentv1.Choice]int{}, retaken: map[string]int64{}}
+func (g *game) NewBot(*dice.Stream) engine.Bot { return g.newBot(expert{}) }
+
+func (g *game) newBot(skill skill) *bot {
+	return &bot{record: newRecord(g), skill: skill, verdicts: map[*encounter]verdict{}, boredom: map[*location]int{}, heard: map[*contentv1.Choice]int{}, retaken: map[string]int64{}}
 }
 
 func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
@@ -48,7 +55,7 @@ func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
 		b.start = t.Now
 	}
 	h, elapsed := b.game.hero(t), t.Now.Sub(b.start)
-	b.played = elapsed/day*sitting + min(elapsed%day, sitting)
+	b.played = timePlayed(elapsed)
 	for _, event := range t.Events {
 		b.note(event)
 		b.reconsider(event)
@@ -87,6 +94,10 @@ func (b *bot) reconsider(event *pb.Event) {
 		} else if kind.QuestChanged.GetChange() == pb.QuestChange_QUEST_CHANGE_STARTED {
 			b.retaken[kind.QuestChanged.GetQuestId()] = b.fights
 		}
+	case *pb.Event_FightEnded:
+		if kind.FightEnded.GetOutcome() != pb.Outcome_OUTCOME_VICTORY {
+			b.skill.suffer(b.game.encounters[kind.FightEnded.GetEncounterId()])
+		}
 	case *pb.Event_Hunted:
 		return
 	}
@@ -96,10 +107,10 @@ func (b *bot) reconsider(event *pb.Event) {
 // choose returns an action, or the time to wait until, or neither if nothing is left to do.
 func (b *bot) choose(h hero) (_ engine.Action, until int64) {
 	if fight := h.GetFight(); fight != nil {
-		if flee := h.request(move{kind: pb.Move_MOVE_FLEE}); fight.GetAmbush() && fight.GetRound() == 1 && h.may(flee) && !h.wins(h.encounters[fight.GetEncounter()], h.supplies()) {
-			return flee, 0
+		if e := h.encounters[fight.GetEncounter()]; fight.GetAmbush() && fight.GetRound() == 1 && e.GetCanFlee() && b.skill.heeds(e) && !h.wins(e, h.supplies()) {
+			return h.request(move{kind: pb.Move_MOVE_FLEE}), 0
 		}
-		return h.request(h.battle().tactic()), 0
+		return h.request(b.skill.tactic(h.battle())), 0
 	}
 	if journey := h.GetJourney(); journey != nil {
 		return nil, journey.GetArrivesAt()
@@ -129,6 +140,7 @@ func (b *bot) venture(h hero) (_ engine.Action, until int64) {
 	whole, resting := h.recoveredAt()
 	if offer := b.bestOffer(h); offer != nil {
 		switch e := h.encounters[offer.GetEncounter()]; {
+		case !b.skill.heeds(e) && 3*int64(h.GetHp()) >= int64(h.maxHP()):
 		case e.GetCanFlee() && h.danger(e) <= pb.Danger_DANGER_FAIR:
 		case resting:
 			return nil, whole
@@ -157,9 +169,12 @@ func (b *bot) bestOffer(h hero) (best *statev1.Offer) {
 	if len(h.GetHunt().GetOffers()) == 0 {
 		return nil
 	}
-	bar := b.prospect(h, h.place()) / 3
-	if to, _ := b.destination(h); to != h.place() {
-		bar = max(bar, worthQuest-1)
+	var bar int64
+	if !b.skill.strays() {
+		bar = b.prospect(h, h.place()) / 3
+		if to, _ := b.destination(h); to != h.place() {
+			bar = max(bar, worthQuest-1)
+		}
 	}
 	for _, offer := range h.GetHunt().GetOffers() {
 		if e := h.encounters[offer.GetEncounter()]; h.canMeet(e) {

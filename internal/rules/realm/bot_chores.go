@@ -12,12 +12,8 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/sorted"
 )
 
-const (
-	// stock is how many healing consumables the bot likes to carry.
-	stock = 3
-	// hearings bounds how often it picks one choice, in case that does less than it seems to.
-	hearings = 3
-)
+// hearings bounds how often the bot picks one choice, in case that does less than it seems to.
+const hearings = 3
 
 // tidy returns the next thing to do about what the hero carries and what waits, or nil.
 func (b *bot) tidy(h hero) engine.Action {
@@ -92,7 +88,10 @@ func (b *bot) calling(h hero, n *npc) engine.Action {
 		} else if h.owned(it.GetId()) > 0 {
 			continue
 		}
-		if worth > most {
+		if worth <= 0 {
+			continue
+		}
+		if worth = b.skill.fancies(worth); worth > most {
 			best, most = offer, worth
 		}
 	}
@@ -117,7 +116,7 @@ func (b *bot) passing(h hero, n *npc) engine.Action {
 		held += supply.GetCount()
 	}
 	for _, offer := range slices.Backward(n.shop.GetOffers()) {
-		if held < stock && h.items[offer.GetItem()].healsInFight() && len(offer.GetMaterials()) == 0 && h.askFor(offer) <= h.GetCoin()/3 && h.mayBuy(n.shop, offer, 1) == nil {
+		if held < b.skill.potions() && h.items[offer.GetItem()].healsInFight() && len(offer.GetMaterials()) == 0 && h.askFor(offer) <= h.GetCoin()/3 && h.mayBuy(n.shop, offer, 1) == nil {
 			return &pb.BuyItemRequest{NpcId: n.GetId(), OfferId: offer.GetId()}
 		}
 	}

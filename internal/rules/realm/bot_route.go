@@ -41,6 +41,9 @@ func (h hero) wins(e *encounter, supplies []*statev1.Tally) bool {
 }
 
 func (b *bot) verdict(h hero, e *encounter) verdict {
+	if !b.skill.heeds(e) {
+		return won
+	}
 	if b.verdicts[e] == 0 {
 		b.verdicts[e] = lost
 		if outcome, _ := h.rehearse(e, h.maxHP(), nil); outcome == pb.Outcome_OUTCOME_VICTORY {

@@ -185,7 +185,7 @@ func (g *game) checkReachable(in engine.Inspector) {
 		}
 	}
 	start := g.settings.start
-	if start == nil || !in.Whole("realm/routes") {
+	if start == nil || !in.Whole(routeCollection) {
 		return
 	}
 	reached := map[string]bool{start.GetId(): true}

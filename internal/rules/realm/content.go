@@ -1,6 +1,8 @@
 package realm
 
 import (
+	"sync"
+
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
@@ -29,6 +31,9 @@ type game struct {
 	npcs       map[string]*npc
 	dialogs    map[string]*script.Dialog
 	quests     map[string]*quest
+
+	language engine.Language
+	syllabus func() *syllabus
 }
 
 type settings struct {
@@ -131,8 +136,6 @@ type buff struct {
 	stats stats
 }
 
-var _ engine.Game = (*game)(nil)
-
 func compile(pack *contentv1.Pack) engine.Part {
 	src := pack.GetRealm()
 	if src.GetSettings() == nil {
@@ -176,6 +179,7 @@ func compile(pack *contentv1.Pack) engine.Part {
 	}
 	g.compileNPCs()
 	g.settings = g.compileSettings(src.GetSettings())
+	g.language, g.syllabus = engine.LanguageOf(pack), sync.OnceValue(g.writeSyllabus)
 	return g
 }
 

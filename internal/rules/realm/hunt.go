@@ -90,12 +90,16 @@ func (h hero) planFight(offerID string) (func(), error) {
 // rehearse plays a fight out on the side, with the hero's gear and buffs, so much HP and some
 // consumables. It returns the outcome, and the HP left.
 func (h hero) rehearse(e *encounter, hp int32, supplies []*statev1.Tally) (outcome pb.Outcome, left int32) {
+	return h.rehearseBy((*battle).tactic, e, hp, supplies)
+}
+
+func (h hero) rehearseBy(tactic func(*battle) move, e *encounter, hp int32, supplies []*statev1.Tally) (outcome pb.Outcome, left int32) {
 	scratch := proto.CloneOf(&statev1.Hero{Hp: hp, Worn: h.GetWorn(), Buffs: h.GetBuffs(), Carried: supplies, Story: new(statev1.Story)})
 	double := h.hero(&engine.Turn{State: &statev1.Character{Realm: scratch}, Content: new(engine.Content), Now: h.turn.Now})
 	double.startFight("", e, false)
 	for outcome == pb.Outcome_OUTCOME_UNSPECIFIED {
 		b := double.battle()
-		outcome = b.play(b.tactic())
+		outcome = b.play(tactic(b))
 		double.turn.Events = double.turn.Events[:0]
 	}
 	return outcome, double.GetHp()

@@ -14,7 +14,7 @@ import (
 type renamer func(id string) string
 
 func rename(c *statev1.Character, now engine.Renamer) {
-	engine.RenameGoods(c, engine.Item, "realm/items", now)
+	engine.RenameGoods(c, engine.Item, itemCollection, now)
 	h := c.GetRealm()
 	if h == nil {
 		return
@@ -90,22 +90,22 @@ func (r renamer) deadlines(list *[]*statev1.Deadline) {
 }
 
 func holdings(c *statev1.Character, hold func(collection, id string)) {
-	engine.HoldGoods(c, engine.Item, "realm/items", hold)
+	engine.HoldGoods(c, engine.Item, itemCollection, hold)
 	h := c.GetRealm()
-	hold("realm/locations", h.GetLocation())
-	hold("realm/locations", h.GetJourney().GetTo())
-	hold("realm/routes", h.GetJourney().GetRoute())
+	hold(locationCollection, h.GetLocation())
+	hold(locationCollection, h.GetJourney().GetTo())
+	hold(routeCollection, h.GetJourney().GetRoute())
 	for _, id := range h.GetWorn() {
-		hold("realm/items", id)
+		hold(itemCollection, id)
 	}
 	for _, stack := range slices.Concat(h.GetCarried(), h.GetWaiting()) {
-		hold("realm/items", stack.GetId())
+		hold(itemCollection, stack.GetId())
 	}
 	for _, buff := range h.GetBuffs() {
-		hold("realm/buffs", buff.GetId())
+		hold(buffCollection, buff.GetId())
 	}
 	for _, errand := range h.GetErrands() {
-		hold("realm/quests", errand.GetQuest())
+		hold(questCollection, errand.GetQuest())
 	}
 	for _, flag := range h.GetStory().GetFlags() {
 		hold("realm/flags", flag)

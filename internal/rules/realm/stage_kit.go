@@ -10,10 +10,10 @@ import (
 
 func (h hero) choices() []*pb.HoldingChoices {
 	return []*pb.HoldingChoices{
-		engine.Choices("realm/items", "Gear and items", h.source.GetItems(), engine.NameIn[*contentv1.Item](h.turn)),
+		engine.Choices(itemCollection, "Gear and items", h.source.GetItems(), engine.NameIn[*contentv1.Item](h.turn)),
 		engine.Choices("realm/flags", "Flags", h.source.GetFlags(), (*contentv1.Flag).GetId),
-		engine.Choices("realm/quests", "Quests done", h.source.GetQuests(), engine.NameIn[*contentv1.Quest](h.turn)),
-		engine.Choices("realm/buffs", "Buffs", h.source.GetBuffs(), engine.NameIn[*contentv1.Buff](h.turn)),
+		engine.Choices(questCollection, "Quests done", h.source.GetQuests(), engine.NameIn[*contentv1.Quest](h.turn)),
+		engine.Choices(buffCollection, "Buffs", h.source.GetBuffs(), engine.NameIn[*contentv1.Buff](h.turn)),
 	}
 }
 
@@ -21,16 +21,16 @@ func (h hero) equipWith(kit *pb.PreviewHero) {
 	if kit != nil && kit.Money != nil {
 		h.Coin = kit.GetMoney()
 	}
-	for _, it := range engine.Held(kit, "realm/items", h.items) {
+	for _, it := range engine.Held(kit, itemCollection, h.items) {
 		h.hold(it)
 	}
 	for _, flag := range engine.Held(kit, "realm/flags", engine.Index(h.source.GetFlags(), itself)) {
 		sorted.Add(&h.Story.Flags, flag.GetId())
 	}
-	for _, q := range engine.Held(kit, "realm/quests", h.quests) {
+	for _, q := range engine.Held(kit, questCollection, h.quests) {
 		sorted.Add(&h.Done, q.GetId())
 	}
-	for _, b := range engine.Held(kit, "realm/buffs", h.buffs) {
+	for _, b := range engine.Held(kit, buffCollection, h.buffs) {
 		h.grantBuff(b)
 	}
 	h.Hp = h.maxHP()
