@@ -14,7 +14,7 @@ func TestHollowmereIsWonInAboutTwoWeeks(t *testing.T) {
 	if len(checked.Diagnostics) > 0 {
 		t.Fatal(checked.Diagnostics)
 	}
-	report, err := sim.Run(t.Context(), rules.Compile(checked.Content).Games[0], sim.Plan{Days: 20, Seed: 1, Seeds: 200, Workers: 2})
+	report, err := sim.Run(t.Context(), rules.Compile(checked.Content).Games[0], sim.Plan{Days: 20, Seed: 1, Seeds: 200}, sim.Crew{Workers: 2})
 	if err != nil {
 		t.Fatal(err)
 	}

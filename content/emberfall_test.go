@@ -89,7 +89,7 @@ func TestEverythingInEmberfallHasAPicture(t *testing.T) {
 }
 
 func TestEmberfallIsWonInAnEvening(t *testing.T) {
-	report, err := sim.Run(t.Context(), rules.Compile(emberfall(t)).Games[0], sim.Plan{Days: 10, Seed: 1, Seeds: 20, Workers: 2})
+	report, err := sim.Run(t.Context(), rules.Compile(emberfall(t)).Games[0], sim.Plan{Days: 10, Seed: 1, Seeds: 20}, sim.Crew{Workers: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,7 +163,7 @@ func outcome(t *engine.Turn) pb.Outcome {
 func fights(t *testing.T, game engine.Game, seed uint64) []*fight {
 	t.Helper()
 	s := &spy{Game: game}
-	if _, err := sim.Run(t.Context(), s, sim.Plan{Days: 10, Seed: seed, Seeds: 1}); err != nil || len(s.fights) == 0 {
+	if _, err := sim.Run(t.Context(), s, sim.Plan{Days: 10, Seed: seed, Seeds: 1}, sim.Crew{}); err != nil || len(s.fights) == 0 {
 		t.Fatalf("seed %d gave %d fights: %v", seed, len(s.fights), err)
 	}
 	return s.fights

@@ -18,14 +18,14 @@ import (
 var builds = []string{"fire", "glass", "chain"}
 
 // climb has a bot play a pack's run on the first seeds.
-func climb(t *testing.T, p *contentv1.Pack, seeds int, random bool) *sim.Report {
+func climb(t *testing.T, p *contentv1.Pack, seeds int, bot sim.Skill) *sim.Report {
 	t.Helper()
 	games := rules.Compile(p).Games
 	run := slices.IndexFunc(games, func(g engine.Game) bool {
 		_, ok := g.(engine.RandomGame)
 		return ok
 	})
-	report, err := sim.Run(t.Context(), games[run], sim.Plan{Days: 1, Seed: 1, Seeds: seeds, Random: random, Workers: 2})
+	report, err := sim.Run(t.Context(), games[run], sim.Plan{Days: 1, Seed: 1, Seeds: seeds, Bot: bot}, sim.Crew{Workers: 2})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,14 +95,14 @@ func TestEverythingInEmberfallsRunHasAPicture(t *testing.T) {
 }
 
 func TestEmberfallsRunRewardsSkill(t *testing.T) {
-	report := climb(t, emberfall(t), 150, false)
+	report := climb(t, emberfall(t), 150, sim.Expert)
 	if won := report.Metric("win").Mean(); won < 0.3 || won > 0.6 {
 		t.Errorf("the competent bot won %.1f%% of its runs, want 30 to 60%%", 100*won)
 	}
 	if len(report.Obstacles) < 8 {
 		t.Errorf("too few things kill the bot: %v", report.Obstacles)
 	}
-	if won := climb(t, emberfall(t), 500, true).Metric("win").Mean(); won >= 0.02 {
+	if won := climb(t, emberfall(t), 500, sim.Random).Metric("win").Mean(); won >= 0.02 {
 		t.Errorf("the random bot won %.1f%% of its runs, want under 2%%", 100*won)
 	}
 }
@@ -117,7 +117,7 @@ func TestEachOfEmberfallsBuildsWinsAlone(t *testing.T) {
 				card.Rarity = contentv1.CardRarity_CARD_RARITY_SPECIAL
 			}
 		}
-		if won := climb(t, p, 60, false).Metric("win").Mean(); own < 10 || won < 0.2 || won > 0.8 {
+		if won := climb(t, p, 60, sim.Expert).Metric("win").Mean(); own < 10 || won < 0.2 || won > 0.8 {
 			t.Errorf("%s has %d cards and won %.1f%% of its runs, want at least 10, and 20 to 80%%", build, own, 100*won)
 		}
 	}
@@ -128,7 +128,7 @@ func TestNightlarderIsAGentleRun(t *testing.T) {
 	if len(checked.Diagnostics) > 0 {
 		t.Fatal(checked.Diagnostics)
 	}
-	if won := climb(t, checked.Content, 100, false).Metric("win").Mean(); won < 0.5 || won > 0.85 {
+	if won := climb(t, checked.Content, 100, sim.Expert).Metric("win").Mean(); won < 0.5 || won > 0.85 {
 		t.Errorf("the competent bot won %.1f%% of its runs, want 50 to 85%%", 100*won)
 	}
 }

@@ -27,6 +27,7 @@ import (
 	"github.com/waystone-games/waystone/services/internal/gate"
 	"github.com/waystone-games/waystone/services/internal/grant"
 	"github.com/waystone-games/waystone/services/internal/hunt"
+	"github.com/waystone-games/waystone/services/internal/labs"
 	"github.com/waystone-games/waystone/services/internal/npc"
 	"github.com/waystone-games/waystone/services/internal/overworld"
 	"github.com/waystone-games/waystone/services/internal/preview"
@@ -80,9 +81,10 @@ func New(s *store.Store, o Options) http.Handler {
 	guarded := connect.WithHandlerOptions(limits, gate.New(s, o.Log, o.Limits))
 
 	accounts := account.Options{Log: o.Log, PublicURL: o.PublicURL, Mail: o.Mail, OIDCClients: o.OIDCClients}
+	lab := labs.New(s)
 	mount(rpc.NewAccountServiceHandler(account.New(s, accounts), guarded))
-	mount(rpc.NewAdminServiceHandler(admin.New(s), guarded))
-	mount(rpc.NewAuthoringServiceHandler(authoring.New(s, o.Writer), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
+	mount(rpc.NewAdminServiceHandler(admin.New(s, lab), guarded))
+	mount(rpc.NewAuthoringServiceHandler(authoring.New(s, lab, o.Writer), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
 	mount(event.DropSlowReaders(rpc.NewEventServiceHandler(event.New(s), guarded)))
@@ -90,6 +92,7 @@ func New(s *store.Store, o Options) http.Handler {
 	mount(rpc.NewGrantServiceHandler(grant.New(s), guarded))
 	mount(rpc.NewHuntServiceHandler(hunt.New(s), guarded))
 	mount(rpc.NewInboxServiceHandler(grant.NewInbox(s), guarded))
+	mount(rpc.NewLabServiceHandler(lab, guarded))
 	mount(rpc.NewNpcServiceHandler(npc.New(s), guarded))
 	mount(rpc.NewOverworldServiceHandler(overworld.New(s), guarded))
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))

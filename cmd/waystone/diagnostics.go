@@ -45,9 +45,9 @@ func (p painter) in(style, text string) string {
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-// loadSound returns a pack's content with some mods on or, having printed its errors, exitFlawed.
-func loadSound(w io.Writer, dir string, modIDs ...string) (*contentv1.Pack, error) {
-	checked := pack.Check(pack.ReadDir(dir), modIDs...)
+// checkSound returns a pack's content with some mods on or, having printed its errors, exitFlawed.
+func checkSound(w io.Writer, source *pack.Source, modIDs ...string) (*contentv1.Pack, error) {
+	checked := pack.Check(source, modIDs...)
 	if errs := checked.Errors(); len(errs) > 0 {
 		printf(w, "The pack is flawed:\n")
 		printDiagnostics(w, errs)

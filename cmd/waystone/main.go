@@ -27,7 +27,8 @@ type commands struct {
 	Newpack  newpackCommand  `cmd:"" group:"Packs" help:"Start a pack from a bundled one, with a manual and JSON Schemas."`
 	Worlds   worldsCommand   `cmd:"" group:"Packs" help:"List the bundled packs."`
 	Validate validateCommand `cmd:"" group:"Packs" help:"Check a pack. Exits 0 if it is sound, and 2 if it is flawed."`
-	Simulate simulateCommand `cmd:"" group:"Packs" help:"Have a bot play a pack over many seeds."`
+	Simulate simulateCommand `cmd:"" group:"Packs" help:"Have a bot play a pack over many seeds, check its goals, and compare it with another version."`
+	Lab      labCommand      `cmd:"" group:"Balance" help:"Study a pack's balance with bots."`
 	Diff     diffCommand     `cmd:"" group:"Packs" help:"Compare two packs by document and field."`
 	Pull     pullCommand     `cmd:"" group:"Packs" help:"Copy a server's draft into a folder."`
 	Push     pushCommand     `cmd:"" group:"Packs" help:"Copy a folder into a server's draft, and publish it if asked."`

@@ -104,7 +104,7 @@ func copyTemplate(dir string, template fs.FS, id string) error {
 
 // document writes the manual and the schemas. The pack must be sound, as the figures come from it.
 func (c *newpackCommand) document(term terminal) error {
-	sound, err := loadSound(term.err, c.Dir)
+	sound, err := checkSound(term.err, pack.ReadDir(c.Dir))
 	if err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ type pushCommand struct {
 	Remote  remoteFlags `embed:""`
 	Publish bool        `help:"Make the draft the live release too."`
 	Note    string      `default:"Pushed from files." help:"What the release changes, and why."`
+	OverrideGoals bool `help:"Publish even if the pack misses some of its goals. The audit log records that."`
 	Force   bool        `help:"Make the draft the same as the files, even if that undoes changes that were never pulled."`
 }
 
@@ -87,7 +88,7 @@ func (c *pushCommand) publish(ctx context.Context, term terminal, server remote,
 	case !c.Publish:
 		printf(term.out, "Players will get it once it is published: push with --publish.\n")
 	default:
-		reply, err := server.PublishDraft(ctx, &pb.PublishDraftRequest{PackId: id, Etag: pushed.GetEtag(), Note: c.Note})
+		reply, err := server.PublishDraft(ctx, &pb.PublishDraftRequest{PackId: id, Etag: pushed.GetEtag(), Note: c.Note, OverrideGoals: c.OverrideGoals})
 		if err != nil {
 			return fmt.Errorf("pushed, but not published: %w", server.explain(err))
 		}

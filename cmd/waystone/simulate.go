@@ -2,91 +2,83 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"runtime"
 	"slices"
-	"strings"
 	"text/tabwriter"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
-
-	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
-	"github.com/waystone-games/waystone/internal/rules"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/lab"
 	"github.com/waystone-games/waystone/internal/sim"
 )
 
-const (
-	maxDays  = 3650
-	maxSeeds = 1_000_000
-)
-
 type simulateCommand struct {
-	Dir    string   `arg:"" help:"The pack's folder or zip."`
-	System string   `placeholder:"NAME" help:"The game system to play, if the pack has several."`
-	Mod    []string `placeholder:"ID" help:"Play with a mod on, whatever its switch says. May be repeated. Without it, none is on."`
-	Bot    string   `default:"competent" enum:"competent,random" help:"Who plays: competent, or random where the system has such a bot."`
-	Days   int      `default:"30" help:"The days that each run lasts."`
-	Seed   uint64   `default:"1" help:"The seed of the first run."`
-	Seeds  int      `default:"200" help:"The number of runs."`
-	JSON   bool     `help:"Print one JSON object instead of text."`
+	Dir     string    `arg:"" help:"The pack's folder or zip."`
+	Against string    `placeholder:"DIR" help:"An earlier version of the pack, to play on the same seeds and say what has moved since."`
+	Plan    planFlags `embed:""`
+	Mod     []string  `placeholder:"ID" help:"Play with a mod on, whatever its switch says. May be repeated. Without it, none is on."`
+	Goals   bool      `default:"true" negatable:"" help:"Check the pack's goals for each system that is played, and exit 3 if one is missed. A mod turns this off."`
+	JSON    bool      `help:"Print one JSON object instead of text."`
 }
 
-func (c *simulateCommand) Validate() error {
-	switch {
-	case c.Days < 1 || c.Days > maxDays:
-		return fmt.Errorf("--days must be from 1 to %d", maxDays)
-	case c.Seeds < 1 || c.Seeds > maxSeeds:
-		return fmt.Errorf("--seeds must be from 1 to %d", maxSeeds)
-	}
-	return nil
+// A simulation is all that the command found.
+type simulation struct {
+	*sim.Report
+	system     string
+	comparison *pb.Comparison
+	goals      []*pb.GoalResult
 }
 
 func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
-	sound, err := loadSound(term.err, c.Dir, c.Mod...)
+	edition, err := openEdition(term.err, c.Dir, c.Mod...)
 	if err != nil {
 		return err
 	}
-	for _, id := range c.Mod {
-		if !slices.ContainsFunc(sound.GetMods(), func(mod *contentv1.Mod) bool { return mod.GetId() == id }) {
-			return fmt.Errorf("the pack has no mod with the id %q", id)
+	var earlier *lab.Edition
+	if c.Against != "" {
+		if earlier, err = openEdition(term.err, c.Against); err != nil {
+			return err
 		}
 	}
-	content := rules.Compile(sound)
-	if c.System == "" && len(content.Systems) > 0 {
-		c.System = content.Systems[0]
-	}
-	i := slices.Index(content.Systems, c.System)
-	if i < 0 {
-		return fmt.Errorf("the pack has no system called %q; give --system one of: %s", c.System, strings.Join(content.Systems, ", "))
-	}
-
-	tuneGC()
-	bar := progress(term.err, "Playing", c.Seeds)
-	report, err := sim.Run(ctx, content.Games[i], sim.Plan{
-		Days: c.Days, Seed: c.Seed, Seeds: c.Seeds, Random: c.Bot == "random", Workers: runtime.GOMAXPROCS(0),
-		Played: func() { _ = bar.Add(1) },
+	var s simulation
+	err = runJob(ctx, term.err, func(job *lab.Job) (err error) {
+		s, err = c.simulate(ctx, job, edition, earlier)
+		return err
 	})
-	_ = bar.Finish()
 	switch {
-	case errors.Is(err, context.Canceled):
-		return errors.New("interrupted")
 	case err != nil:
 		return err
 	case c.JSON:
-		return printJSON(term.out, c.object(report))
+		err = printJSON(term.out, c.object(s))
+	default:
+		err = c.print(term.out, edition.ID(), s)
 	}
-	return c.print(term.out, sound.GetManifest().GetId(), report)
+	if err == nil && len(lab.Missed(s.goals)) > 0 {
+		return exitMissed
+	}
+	return err
 }
 
-// progress returns a bar that shows only on a terminal, and leaves nothing behind.
-func progress(w io.Writer, doing string, total int) *progressbar.ProgressBar {
-	return progressbar.NewOptions(total,
-		progressbar.OptionSetWriter(w), progressbar.OptionSetVisibility(isTerminal(w)),
-		progressbar.OptionSetDescription(doing), progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+func (c *simulateCommand) simulate(ctx context.Context, job *lab.Job, edition, earlier *lab.Edition) (s simulation, err error) {
+	plan := c.Plan.plan()
+	plan.Observe = earlier != nil || plan.Seeds <= lab.DefaultSeeds // A goal may then share these runs.
+	if s.Report, s.system, err = job.Simulate(ctx, edition, c.Plan.System, plan); err != nil {
+		return s, err
+	}
+	goals := edition.Goals(s.system)
+	if earlier != nil {
+		if s.comparison, err = job.Compare(ctx, earlier, edition, c.Plan.System, plan); err != nil {
+			return s, err
+		}
+		for _, goal := range edition.GoalsSince(earlier) {
+			if c.Plan.System == "" && !slices.Contains(goals, goal) {
+				goals = append(goals, goal)
+			}
+		}
+	}
+	if c.Goals && len(c.Mod) == 0 {
+		s.goals, err = job.Judge(ctx, edition, goals)
+	}
+	return s, err
 }
 
 // figures are null if no run has the metric.
@@ -98,29 +90,33 @@ type figures struct {
 	Runs int      `json:"runs"`
 }
 
-func (c *simulateCommand) object(report *sim.Report) any {
+func (c *simulateCommand) object(s simulation) any {
 	metrics := map[string]figures{}
-	for _, m := range report.Metrics {
+	for _, m := range s.Metrics {
 		if metrics[m.Name] = (figures{}); m.Runs() > 0 {
 			metrics[m.Name] = figures{new(m.Mean()), new(m.Percentile(10)), new(m.Percentile(50)), new(m.Percentile(90)), m.Runs()}
 		}
 	}
-	return map[string]any{
-		"system": c.System, "days": c.Days, "seed": c.Seed, "seeds": c.Seeds, "mods": append([]string{}, c.Mod...),
-		"metrics": metrics, "obstacles": append([]sim.Obstacle{}, report.Obstacles...),
+	object := map[string]any{
+		"system": s.system, "days": c.Plan.Days, "seed": c.Plan.Seed, "seeds": c.Plan.Seeds, "mods": append([]string{}, c.Mod...),
+		"metrics": metrics, "obstacles": append([]sim.Obstacle{}, s.Obstacles...), "goals": goalObjects(s.goals),
 	}
+	if s.comparison != nil {
+		object["changes"] = changeObjects(s.comparison)
+	}
+	return object
 }
 
-func (c *simulateCommand) print(w io.Writer, packID string, report *sim.Report) error {
+func (c *simulateCommand) print(w io.Writer, packID string, s simulation) error {
 	printf(w, "The bot won %.1f%% of its runs in %s's %s (days: %d, seeds: %d to %d).\n\n",
-		100*report.Metric("win").Mean(), packID, c.System, c.Days, c.Seed, c.Seed+uint64(c.Seeds)-1)
+		100*s.Metric("win").Mean(), packID, s.system, c.Plan.Days, c.Plan.Seed, c.Plan.Seed+uint64(c.Plan.Seeds)-1)
 	width := 0
-	for _, m := range report.Metrics {
+	for _, m := range s.Metrics {
 		width = max(width, len(m.Name))
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	printf(table, "\tmean\tp10\tp50\tp90\truns\t\n")
-	for _, m := range report.Metrics {
+	for _, m := range s.Metrics {
 		if printf(table, "%-*s\t", width, m.Name); m.Runs() == 0 {
 			printf(table, "-\t-\t-\t-\t0\t\n")
 			continue
@@ -130,11 +126,13 @@ func (c *simulateCommand) print(w io.Writer, packID string, report *sim.Report) 
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	if len(report.Obstacles) > 0 {
+	if len(s.Obstacles) > 0 {
 		printf(w, "\nWhy it did not win:\n")
 	}
-	for _, obstacle := range report.Obstacles {
-		printf(w, "  in %d of %d: %s\n", obstacle.Runs, c.Seeds, obstacle.Reason)
+	for _, obstacle := range s.Obstacles {
+		printf(w, "  in %d of %d: %s\n", obstacle.Runs, c.Plan.Seeds, harmless(obstacle.Reason))
 	}
+	printComparison(w, s.comparison)
+	printGoals(w, "Goals", s.goals)
 	return nil
 }

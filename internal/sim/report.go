@@ -13,12 +13,37 @@ type Report struct {
 	Metrics []Metric
 	// Obstacles say why runs were not won, the commonest first.
 	Obstacles []Obstacle
+	// Tallies and Tracks are empty unless the plan observes. There is a track for each run.
+	Tallies map[Key]*Tally
+	Tracks  [][]Sample
+}
+
+// A Key is a mark without its amount.
+type Key struct {
+	Kind engine.MarkKind
+	engine.Ref
+	Currency, Cause string
+}
+
+// A Tally counts one kind of mark.
+type Tally struct {
+	// Totals has how many there were in each run, or their amount.
+	Totals []int64
+	// Run is the first that has any, and Step the moment in it that leads up to the first.
+	Run, Step int
+}
+
+// A Sample is a run's gauges as a tick begins.
+type Sample struct {
+	Tick, Step int
+	Gauges     []int64
 }
 
 // A Metric is one figure over the runs that have it.
 type Metric struct {
 	Name string
-	// sorted holds each such run's value.
+	// ByRun has it for every run, and sorted holds the values of those that have it.
+	ByRun  []engine.Metric
 	sorted []int64
 }
 
@@ -51,19 +76,29 @@ func (m Metric) Mean() float64 {
 // Percentile returns the value at the nearest rank, for p from 1 to 100.
 func (m Metric) Percentile(p int) int64 { return m.sorted[(p*len(m.sorted)+99)/100-1] }
 
-func summarise(outcomes []engine.Outcome) *Report {
-	report, obstacles := new(Report), map[string]int{}
-	for _, outcome := range outcomes {
-		for i, figure := range outcome.Metrics {
+func summarise(runs []record) *Report {
+	report, obstacles := &Report{Tallies: map[Key]*Tally{}}, map[string]int{}
+	for run, r := range runs {
+		for i, figure := range r.Metrics {
 			if i == len(report.Metrics) {
 				report.Metrics = append(report.Metrics, Metric{Name: figure.Name})
 			}
-			if !figure.Missing {
-				report.Metrics[i].sorted = append(report.Metrics[i].sorted, figure.Value)
+			m := &report.Metrics[i]
+			if m.ByRun = append(m.ByRun, figure); !figure.Missing {
+				m.sorted = append(m.sorted, figure.Value)
 			}
 		}
-		if outcome.Obstacle != "" {
-			obstacles[outcome.Obstacle]++
+		if r.Obstacle != "" {
+			obstacles[r.Obstacle]++
+		}
+		for key, count := range r.counts {
+			if report.Tallies[key] == nil {
+				report.Tallies[key] = &Tally{Totals: make([]int64, len(runs)), Run: run, Step: count.step}
+			}
+			report.Tallies[key].Totals[run] = count.total
+		}
+		if r.track != nil {
+			report.Tracks = append(report.Tracks, r.track)
 		}
 	}
 	for _, m := range report.Metrics {

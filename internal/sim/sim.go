@@ -4,23 +4,15 @@ package sim
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
-	"github.com/waystone-games/waystone/internal/rules/dice"
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 )
-
-// maxStepsPerDay is far more than any bot takes, and ends one that has stalled.
-const maxStepsPerDay = 1_000_000
-
-// start is when every run begins: a midnight, so that its days are whole.
-var start = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // A Plan says what to play. The result depends on nothing else but the game.
 type Plan struct {
@@ -28,67 +20,82 @@ type Plan struct {
 	// Seeds runs are played, on Seed and the seeds that follow it.
 	Seed  uint64
 	Seeds int
-	// Random asks for the bot of an [engine.RandomGame].
-	Random bool
-
-	// Workers is how many are played at once.
-	Workers int
-	// Played, if it is set, is called after each run, from any worker.
-	Played func()
+	Bot   Skill
+	// Boon, if it is set, is held from the start of each run.
+	Boon engine.Ref
+	// Observe has the report count marks and follow gauges, in an [engine.MeasuredGame].
+	Observe bool
 }
 
-// Run plays a sound game as the plan says.
-func Run(ctx context.Context, game engine.Game, plan Plan) (*Report, error) {
-	newBot := game.NewBot
-	if random, ok := game.(engine.RandomGame); plan.Random && !ok {
-		return nil, errors.New("this system has no random bot")
-	} else if plan.Random {
-		newBot = random.NewRandomBot
+// A Skill says which bot plays.
+type Skill uint8
+
+// Every game has an expert. Only an [engine.MeasuredGame] has a novice, and an [engine.RandomGame] a random bot.
+const (
+	Expert Skill = iota
+	Novice
+	Random
+)
+
+// SkillOf takes an unset one for the expert.
+func SkillOf(skill contentv1.BotSkill) Skill {
+	if skill == contentv1.BotSkill_BOT_SKILL_NOVICE {
+		return Novice
 	}
-	outcomes := make([]engine.Outcome, plan.Seeds)
+	return Expert
+}
+
+// A Crew says how work is shared out. The zero one does it all in turn.
+type Crew struct {
+	// Workers is how many runs are played at once.
+	Workers int
+	// Rest, if it is set, is called every few steps of a run, and Played after each. Both are called from any worker.
+	Rest, Played func()
+}
+
+// Each does some numbered jobs, and stops at the first error or when the context ends.
+func (c Crew) Each(ctx context.Context, jobs int, do func(ctx context.Context, job int) error) error {
 	var taken atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	for range max(plan.Workers, 1) {
+	for range max(c.Workers, 1) {
 		group.Go(func() (err error) {
-			for i := taken.Add(1) - 1; i < int64(len(outcomes)); i = taken.Add(1) - 1 {
-				if outcomes[i], err = play(ctx, game, newBot, plan.Seed+uint64(i), plan.Days); err != nil {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("a bot panicked: %v\n%s", cause, debug.Stack())
+				}
+			}()
+			for i := int(taken.Add(1)) - 1; i < jobs; i = int(taken.Add(1)) - 1 {
+				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if plan.Played != nil {
-					plan.Played()
+				if err := do(ctx, i); err != nil {
+					return err
+				}
+				if c.Played != nil {
+					c.Played()
 				}
 			}
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return summarise(outcomes), nil
+	return group.Wait()
 }
 
-// play uses one turn for the whole run, so that each stream of dice simply goes on.
-func play(ctx context.Context, game engine.Game, newBot func(*dice.Stream) engine.Bot, seed uint64, days int) (engine.Outcome, error) {
-	t := &engine.Turn{State: new(statev1.Character), Now: start, Seed: seed}
-	t.Adopt(&engine.Content{Games: []engine.Game{game}})
-	bot, end := newBot(dice.New(seed, "bot")), start.AddDate(0, 0, days)
-	for step := range days * maxStepsPerDay {
-		if step%4096 == 0 && ctx.Err() != nil {
-			return engine.Outcome{}, ctx.Err()
+// Run plays a sound game as the plan says.
+func Run(ctx context.Context, game engine.Game, plan Plan, crew Crew) (*Report, error) {
+	runs := make([]record, plan.Seeds)
+	err := crew.Each(ctx, plan.Seeds, func(ctx context.Context, i int) error {
+		p, err := begin(game, plan, plan.Seed+uint64(i), epoch)
+		if err == nil {
+			err = p.play(ctx, plan.Days*maxStepsPerDay, crew.Rest)
 		}
-		action, wait := bot.Next(t)
-		t.Events, t.Notices = t.Events[:0], t.Notices[:0]
-		if action != nil {
-			if err := t.Step(action); err != nil {
-				return engine.Outcome{}, fmt.Errorf("on seed %d, the rules refused the bot's %T: %w", seed, action, err)
-			}
-			continue
+		if err == nil {
+			runs[i], err = p.finish()
 		}
-		if wait <= 0 || wait >= end.Sub(t.Now) {
-			return bot.Outcome(t), nil
-		}
-		t.Now = t.Now.Add(wait)
-		t.Settle()
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return engine.Outcome{}, fmt.Errorf("on seed %d, the bot never let the day end", seed)
+	return summarise(runs), nil
 }

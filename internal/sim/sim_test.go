@@ -21,7 +21,7 @@ func TestEveryBundledGameIsWonAlikeOnAnyNumberOfCores(t *testing.T) {
 	for id, files := range content.Packs() {
 		for _, game := range rules.Compile(pack.Decode(pack.Read(files))).Games {
 			run := func(ctx context.Context, seed uint64, workers int) (*Report, error) {
-				return Run(ctx, game, Plan{Days: 30, Seed: seed, Seeds: 12, Workers: workers})
+				return Run(ctx, game, Plan{Days: 30, Seed: seed, Seeds: 12}, Crew{Workers: workers})
 			}
 			alone, err := run(t.Context(), 1, 1)
 			if err != nil {

@@ -143,3 +143,8 @@ func describe(from, to *pack.Source) string {
 	}
 	return strings.ReplaceAll(strings.Join(lines, "\n"), "\x00", "") // Postgres takes no NUL in text.
 }
+
+// OverrideGoals records that the caller publishes a draft whatever its goals say.
+func (tx *Tx) OverrideGoals(ctx context.Context, d *Draft, detail string) error {
+	return tx.audit(ctx, d.auditEntry("override goals", detail))
+}

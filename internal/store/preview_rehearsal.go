@@ -92,13 +92,16 @@ func (r *rehearsal) setup() string {
 }
 
 // stage returns a character at its start, and reports how that opens.
-func (r *rehearsal) stage() *Turn {
+func (r *rehearsal) stage(ctx context.Context) (*Turn, error) {
 	setup := r.report.GetSetup()
 	t := r.turn(&statev1.Character{Preview: &statev1.Preview{Seed: setup.GetSeed(), Setup: r.setup()}}, r.tx.store.Now())
 	t.Seed = uint64(setup.GetSeed())
+	if setup.GetBotRun() != nil {
+		return t, r.takeOver(ctx, t)
+	}
 	system, document := subjectOf(r.snapshot.Pack, setup.GetCollection(), r.snapshot.subject)
 	r.report.Opening = t.Stage(r.snapshot.Content, system, document, setup.GetHero())
-	return t
+	return t, nil
 }
 
 // restart stages the character afresh, and then makes the moves of any moments given.
@@ -113,7 +116,10 @@ func (r *rehearsal) restart(ctx context.Context, again ...moment) (err error) {
 	if err != nil {
 		return err
 	}
-	t := r.stage()
+	t, err := r.stage(ctx)
+	if err != nil {
+		return err
+	}
 	if err := r.write(ctx, t, nil); err != nil {
 		return err
 	}

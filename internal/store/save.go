@@ -25,6 +25,14 @@ type Version struct {
 	OverwriteLive bool
 }
 
+// VersionsOf returns what some edits make of their documents.
+func VersionsOf(edits []pack.Edit) (versions []Version) {
+	for _, e := range edits {
+		versions = append(versions, Version{Address: e.Address, Next: e.Next})
+	}
+	return versions
+}
+
 // With returns the draft as it would be with some versions, of which the last at an address counts.
 // It stores nothing.
 func (d *Draft) With(versions ...Version) *Draft {

@@ -34,6 +34,11 @@ type Services struct {
 	// Inbox holds the grants that a character could not take when they came. Character.inbox_size
 	// says whether there are any.
 	Inbox waystonev1connect.InboxServiceClient
+	// Lab has bots play a draft on the real rules, and changes nothing. Bots are not players.
+	//
+	// A job is a stream of progress that ends in its result, and hanging up cancels it. What was played
+	// is kept by the hash of its content, so asking again is quick. A draft with errors is refused with PACK_FLAWED.
+	Lab waystonev1connect.LabServiceClient
 	// Npc is a character's dealings with the realm's people: talk, trade and quests.
 	Npc waystonev1connect.NpcServiceClient
 	// Overworld plays the shared tile world. A hero's status is Character.overworld. A call
@@ -74,6 +79,7 @@ func newServices(web connect.HTTPClient, url string, options ...connect.ClientOp
 		Grant:     waystonev1connect.NewGrantServiceClient(web, url, options...),
 		Hunt:      waystonev1connect.NewHuntServiceClient(web, url, options...),
 		Inbox:     waystonev1connect.NewInboxServiceClient(web, url, options...),
+		Lab:       waystonev1connect.NewLabServiceClient(web, url, options...),
 		Npc:       waystonev1connect.NewNpcServiceClient(web, url, options...),
 		Overworld: waystonev1connect.NewOverworldServiceClient(web, url, options...),
 		Pack:      waystonev1connect.NewPackServiceClient(web, url, options...),

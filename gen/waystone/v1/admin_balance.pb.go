@@ -362,7 +362,10 @@ type UpdateBalanceRequest struct {
 	// Only say what it would do. Errors are then listed, and not refused.
 	ValidateOnly bool `protobuf:"varint,6,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
 	// Any unique text, such as a UUID. Sending it again returns the first response and changes nothing.
-	RequestId     string `protobuf:"bytes,7,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,7,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Make the change even if it misses some of the pack's goals, and without waiting for bots to play it.
+	// The audit log records that. A revert never waits.
+	OverrideGoals bool `protobuf:"varint,8,opt,name=override_goals,json=overrideGoals,proto3" json:"override_goals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -444,6 +447,13 @@ func (x *UpdateBalanceRequest) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *UpdateBalanceRequest) GetOverrideGoals() bool {
+	if x != nil {
+		return x.OverrideGoals
+	}
+	return false
 }
 
 type UpdateBalanceResponse struct {
@@ -663,7 +673,7 @@ const file_waystone_v1_admin_balance_proto_rawDesc = "" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\"p\n" +
 	"\x12GetBalanceResponse\x12(\n" +
 	"\x04live\x18\x01 \x01(\v2\x14.waystone.v1.ReleaseR\x04live\x120\n" +
-	"\bsettings\x18\x02 \x03(\v2\x14.waystone.v1.SettingR\bsettings\"\xbe\x03\n" +
+	"\bsettings\x18\x02 \x03(\v2\x14.waystone.v1.SettingR\bsettings\"\xe5\x03\n" +
 	"\x14UpdateBalanceRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12]\n" +
 	"\x06values\x18\x02 \x03(\v2-.waystone.v1.UpdateBalanceRequest.ValuesEntryB\x16\xbaH\x13\x9a\x01\x10\x10\xf4\x03\"\x05r\x03\x18\x80\x01*\x04\x12\x02@\x01R\x06values\x12,\n" +
@@ -672,7 +682,8 @@ const file_waystone_v1_admin_balance_proto_rawDesc = "" +
 	"\tlive_hash\x18\x05 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\bliveHash\x12#\n" +
 	"\rvalidate_only\x18\x06 \x01(\bR\fvalidateOnly\x124\n" +
 	"\n" +
-	"request_id\x18\a \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\x1a9\n" +
+	"request_id\x18\a \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\x12%\n" +
+	"\x0eoverride_goals\x18\b \x01(\bR\roverrideGoals\x1a9\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xda\x01\n" +

@@ -36,7 +36,9 @@ type PublishDraftRequest struct {
 	// main draft's edits move to a new draft, so that work can go on. At most a year ahead.
 	PublishTime *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=publish_time,json=publishTime,proto3" json:"publish_time,omitempty"`
 	// Any unique text, such as a UUID. Sending it again returns the first response and changes nothing.
-	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// Publish even if the draft misses some of its goals. The audit log records which.
+	OverrideGoals bool `protobuf:"varint,7,opt,name=override_goals,json=overrideGoals,proto3" json:"override_goals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -111,6 +113,13 @@ func (x *PublishDraftRequest) GetRequestId() string {
 		return x.RequestId
 	}
 	return ""
+}
+
+func (x *PublishDraftRequest) GetOverrideGoals() bool {
+	if x != nil {
+		return x.OverrideGoals
+	}
+	return false
 }
 
 type PublishDraftResponse struct {
@@ -710,7 +719,7 @@ var File_waystone_v1_authoring_release_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_authoring_release_proto_rawDesc = "" +
 	"\n" +
-	"#waystone/v1/authoring_release.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/authoring.proto\"\xc2\x02\n" +
+	"#waystone/v1/authoring_release.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/authoring.proto\"\xe9\x02\n" +
 	"\x13PublishDraftRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x12 \n" +
@@ -718,7 +727,8 @@ const file_waystone_v1_authoring_release_proto_rawDesc = "" +
 	"\x04etag\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\x04etag\x12=\n" +
 	"\fpublish_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\vpublishTime\x124\n" +
 	"\n" +
-	"request_id\x18\x06 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"x\n" +
+	"request_id\x18\x06 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\x12%\n" +
+	"\x0eoverride_goals\x18\a \x01(\bR\roverrideGoals\"x\n" +
 	"\x14PublishDraftResponse\x12.\n" +
 	"\arelease\x18\x01 \x01(\v2\x14.waystone.v1.ReleaseR\arelease\x120\n" +
 	"\tscheduled\x18\x02 \x01(\v2\x12.waystone.v1.DraftR\tscheduled\"\xc5\x01\n" +

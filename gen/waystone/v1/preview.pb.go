@@ -8,6 +8,7 @@ package waystonev1
 
 import (
 	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
+	v1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	durationpb "google.golang.org/protobuf/types/known/durationpb"
@@ -234,8 +235,10 @@ type PreviewSetup struct {
 	Collection string `protobuf:"bytes,1,opt,name=collection,proto3" json:"collection,omitempty"`
 	Key        string `protobuf:"bytes,2,opt,name=key,proto3" json:"key,omitempty"`
 	// The same seed and moves give the same dice. A run has it as its own seed.
-	Seed          int64        `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
-	Hero          *PreviewHero `protobuf:"bytes,4,opt,name=hero,proto3" json:"hero,omitempty"`
+	Seed int64        `protobuf:"varint,3,opt,name=seed,proto3" json:"seed,omitempty"`
+	Hero *PreviewHero `protobuf:"bytes,4,opt,name=hero,proto3" json:"hero,omitempty"`
+	// If set, the preview begins partway through a bot's run on the seed, and has no use for a document or a hero.
+	BotRun        *BotRun `protobuf:"bytes,5,opt,name=bot_run,json=botRun,proto3" json:"bot_run,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -298,6 +301,84 @@ func (x *PreviewSetup) GetHero() *PreviewHero {
 	return nil
 }
 
+func (x *PreviewSetup) GetBotRun() *BotRun {
+	if x != nil {
+		return x.BotRun
+	}
+	return nil
+}
+
+// A moment of a run of the balance lab.
+type BotRun struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	System string                 `protobuf:"bytes,1,opt,name=system,proto3" json:"system,omitempty"`
+	Bot    v1.BotSkill            `protobuf:"varint,2,opt,name=bot,proto3,enum=waystone.content.v1.BotSkill" json:"bot,omitempty"`
+	// The relic or card that it starts with, if any.
+	Boon *Holding `protobuf:"bytes,3,opt,name=boon,proto3" json:"boon,omitempty"`
+	// How many times the bot has acted or waited.
+	Step          int32 `protobuf:"varint,4,opt,name=step,proto3" json:"step,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BotRun) Reset() {
+	*x = BotRun{}
+	mi := &file_waystone_v1_preview_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BotRun) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BotRun) ProtoMessage() {}
+
+func (x *BotRun) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_preview_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BotRun.ProtoReflect.Descriptor instead.
+func (*BotRun) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *BotRun) GetSystem() string {
+	if x != nil {
+		return x.System
+	}
+	return ""
+}
+
+func (x *BotRun) GetBot() v1.BotSkill {
+	if x != nil {
+		return x.Bot
+	}
+	return v1.BotSkill(0)
+}
+
+func (x *BotRun) GetBoon() *Holding {
+	if x != nil {
+		return x.Boon
+	}
+	return nil
+}
+
+func (x *BotRun) GetStep() int32 {
+	if x != nil {
+		return x.Step
+	}
+	return 0
+}
+
 // What a preview's hero starts with, besides what every new one does. Whatever the game has no use
 // for is passed over.
 type PreviewHero struct {
@@ -313,7 +394,7 @@ type PreviewHero struct {
 
 func (x *PreviewHero) Reset() {
 	*x = PreviewHero{}
-	mi := &file_waystone_v1_preview_proto_msgTypes[2]
+	mi := &file_waystone_v1_preview_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -325,7 +406,7 @@ func (x *PreviewHero) String() string {
 func (*PreviewHero) ProtoMessage() {}
 
 func (x *PreviewHero) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_preview_proto_msgTypes[2]
+	mi := &file_waystone_v1_preview_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -338,7 +419,7 @@ func (x *PreviewHero) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PreviewHero.ProtoReflect.Descriptor instead.
 func (*PreviewHero) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *PreviewHero) GetLevel() int32 {
@@ -373,7 +454,7 @@ type Holding struct {
 
 func (x *Holding) Reset() {
 	*x = Holding{}
-	mi := &file_waystone_v1_preview_proto_msgTypes[3]
+	mi := &file_waystone_v1_preview_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -385,7 +466,7 @@ func (x *Holding) String() string {
 func (*Holding) ProtoMessage() {}
 
 func (x *Holding) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_preview_proto_msgTypes[3]
+	mi := &file_waystone_v1_preview_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -398,7 +479,7 @@ func (x *Holding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Holding.ProtoReflect.Descriptor instead.
 func (*Holding) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Holding) GetCollection() string {
@@ -434,7 +515,7 @@ type PreviewOpening struct {
 
 func (x *PreviewOpening) Reset() {
 	*x = PreviewOpening{}
-	mi := &file_waystone_v1_preview_proto_msgTypes[4]
+	mi := &file_waystone_v1_preview_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -446,7 +527,7 @@ func (x *PreviewOpening) String() string {
 func (*PreviewOpening) ProtoMessage() {}
 
 func (x *PreviewOpening) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_preview_proto_msgTypes[4]
+	mi := &file_waystone_v1_preview_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -459,7 +540,7 @@ func (x *PreviewOpening) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PreviewOpening.ProtoReflect.Descriptor instead.
 func (*PreviewOpening) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *PreviewOpening) GetCaption() string {
@@ -511,7 +592,7 @@ type HoldingChoices struct {
 
 func (x *HoldingChoices) Reset() {
 	*x = HoldingChoices{}
-	mi := &file_waystone_v1_preview_proto_msgTypes[5]
+	mi := &file_waystone_v1_preview_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -523,7 +604,7 @@ func (x *HoldingChoices) String() string {
 func (*HoldingChoices) ProtoMessage() {}
 
 func (x *HoldingChoices) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_preview_proto_msgTypes[5]
+	mi := &file_waystone_v1_preview_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -536,7 +617,7 @@ func (x *HoldingChoices) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HoldingChoices.ProtoReflect.Descriptor instead.
 func (*HoldingChoices) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_preview_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *HoldingChoices) GetCollection() string {
@@ -564,7 +645,7 @@ var File_waystone_v1_preview_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_preview_proto_rawDesc = "" +
 	"\n" +
-	"\x19waystone/v1/preview.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/authoring.proto\x1a\x17waystone/v1/realm.proto\"\xab\x03\n" +
+	"\x19waystone/v1/preview.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ewaystone/content/v1/goal.proto\x1a\x1bwaystone/v1/authoring.proto\x1a\x17waystone/v1/realm.proto\"\xab\x03\n" +
 	"\aPreview\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
 	"\apack_id\x18\x02 \x01(\tR\x06packId\x12\x14\n" +
@@ -579,14 +660,20 @@ const file_waystone_v1_preview_proto_rawDesc = "" +
 	"\fclock_offset\x18\n" +
 	" \x01(\v2\x19.google.protobuf.DurationR\vclockOffset\x12;\n" +
 	"\vexpire_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"expireTime\"\xa8\x01\n" +
+	"expireTime\"\xd6\x01\n" +
 	"\fPreviewSetup\x12(\n" +
 	"\n" +
 	"collection\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\n" +
 	"collection\x12\x1a\n" +
 	"\x03key\x18\x02 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\x03key\x12$\n" +
 	"\x04seed\x18\x03 \x01(\x03B\x10\xbaH\r\"\v\x18\xff\xff\xff\xff\xff\xff\xff\x0f(\x00R\x04seed\x12,\n" +
-	"\x04hero\x18\x04 \x01(\v2\x18.waystone.v1.PreviewHeroR\x04hero\"\x9f\x01\n" +
+	"\x04hero\x18\x04 \x01(\v2\x18.waystone.v1.PreviewHeroR\x04hero\x12,\n" +
+	"\abot_run\x18\x05 \x01(\v2\x13.waystone.v1.BotRunR\x06botRun\"\xaf\x01\n" +
+	"\x06BotRun\x12\x1f\n" +
+	"\x06system\x18\x01 \x01(\tB\a\xbaH\x04r\x02\x18 R\x06system\x129\n" +
+	"\x03bot\x18\x02 \x01(\x0e2\x1d.waystone.content.v1.BotSkillB\b\xbaH\x05\x82\x01\x02\x10\x01R\x03bot\x12(\n" +
+	"\x04boon\x18\x03 \x01(\v2\x14.waystone.v1.HoldingR\x04boon\x12\x1f\n" +
+	"\x04step\x18\x04 \x01(\x05B\v\xbaH\b\x1a\x06\x18\xc0\x84=(\x00R\x04step\"\x9f\x01\n" +
 	"\vPreviewHero\x12 \n" +
 	"\x05level\x18\x01 \x01(\x05B\n" +
 	"\xbaH\a\x1a\x05\x18\xe8\a(\x00R\x05level\x12(\n" +
@@ -637,36 +724,41 @@ func file_waystone_v1_preview_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_preview_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_waystone_v1_preview_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_waystone_v1_preview_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_waystone_v1_preview_proto_goTypes = []any{
 	(PreviewScreen)(0),            // 0: waystone.v1.PreviewScreen
 	(*Preview)(nil),               // 1: waystone.v1.Preview
 	(*PreviewSetup)(nil),          // 2: waystone.v1.PreviewSetup
-	(*PreviewHero)(nil),           // 3: waystone.v1.PreviewHero
-	(*Holding)(nil),               // 4: waystone.v1.Holding
-	(*PreviewOpening)(nil),        // 5: waystone.v1.PreviewOpening
-	(*HoldingChoices)(nil),        // 6: waystone.v1.HoldingChoices
-	(*Diagnostic)(nil),            // 7: waystone.v1.Diagnostic
-	(*durationpb.Duration)(nil),   // 8: google.protobuf.Duration
-	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
-	(*Named)(nil),                 // 10: waystone.v1.Named
+	(*BotRun)(nil),                // 3: waystone.v1.BotRun
+	(*PreviewHero)(nil),           // 4: waystone.v1.PreviewHero
+	(*Holding)(nil),               // 5: waystone.v1.Holding
+	(*PreviewOpening)(nil),        // 6: waystone.v1.PreviewOpening
+	(*HoldingChoices)(nil),        // 7: waystone.v1.HoldingChoices
+	(*Diagnostic)(nil),            // 8: waystone.v1.Diagnostic
+	(*durationpb.Duration)(nil),   // 9: google.protobuf.Duration
+	(*timestamppb.Timestamp)(nil), // 10: google.protobuf.Timestamp
+	(v1.BotSkill)(0),              // 11: waystone.content.v1.BotSkill
+	(*Named)(nil),                 // 12: waystone.v1.Named
 }
 var file_waystone_v1_preview_proto_depIdxs = []int32{
 	2,  // 0: waystone.v1.Preview.setup:type_name -> waystone.v1.PreviewSetup
-	7,  // 1: waystone.v1.Preview.faults:type_name -> waystone.v1.Diagnostic
-	5,  // 2: waystone.v1.Preview.opening:type_name -> waystone.v1.PreviewOpening
-	8,  // 3: waystone.v1.Preview.clock_offset:type_name -> google.protobuf.Duration
-	9,  // 4: waystone.v1.Preview.expire_time:type_name -> google.protobuf.Timestamp
-	3,  // 5: waystone.v1.PreviewSetup.hero:type_name -> waystone.v1.PreviewHero
-	4,  // 6: waystone.v1.PreviewHero.holdings:type_name -> waystone.v1.Holding
-	0,  // 7: waystone.v1.PreviewOpening.screen:type_name -> waystone.v1.PreviewScreen
-	6,  // 8: waystone.v1.PreviewOpening.choices:type_name -> waystone.v1.HoldingChoices
-	10, // 9: waystone.v1.HoldingChoices.documents:type_name -> waystone.v1.Named
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	8,  // 1: waystone.v1.Preview.faults:type_name -> waystone.v1.Diagnostic
+	6,  // 2: waystone.v1.Preview.opening:type_name -> waystone.v1.PreviewOpening
+	9,  // 3: waystone.v1.Preview.clock_offset:type_name -> google.protobuf.Duration
+	10, // 4: waystone.v1.Preview.expire_time:type_name -> google.protobuf.Timestamp
+	4,  // 5: waystone.v1.PreviewSetup.hero:type_name -> waystone.v1.PreviewHero
+	3,  // 6: waystone.v1.PreviewSetup.bot_run:type_name -> waystone.v1.BotRun
+	11, // 7: waystone.v1.BotRun.bot:type_name -> waystone.content.v1.BotSkill
+	5,  // 8: waystone.v1.BotRun.boon:type_name -> waystone.v1.Holding
+	5,  // 9: waystone.v1.PreviewHero.holdings:type_name -> waystone.v1.Holding
+	0,  // 10: waystone.v1.PreviewOpening.screen:type_name -> waystone.v1.PreviewScreen
+	7,  // 11: waystone.v1.PreviewOpening.choices:type_name -> waystone.v1.HoldingChoices
+	12, // 12: waystone.v1.HoldingChoices.documents:type_name -> waystone.v1.Named
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_preview_proto_init() }
@@ -676,14 +768,14 @@ func file_waystone_v1_preview_proto_init() {
 	}
 	file_waystone_v1_authoring_proto_init()
 	file_waystone_v1_realm_proto_init()
-	file_waystone_v1_preview_proto_msgTypes[2].OneofWrappers = []any{}
+	file_waystone_v1_preview_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_preview_proto_rawDesc), len(file_waystone_v1_preview_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -310,6 +310,14 @@ const (
 	Reason_REASON_DESIGN_UNUSABLE Reason = 701
 	// A map cannot be imported. The metadata's "cause" is a stable word for why, such as "missing-file".
 	Reason_REASON_MAP_REFUSED Reason = 702
+	// The change misses a goal of the pack. The metadata's "goals" names each. A publisher may override that.
+	Reason_REASON_GOAL_MISSED Reason = 800
+	// The server's lab has as many jobs as it takes. Try again when one has ended.
+	Reason_REASON_LAB_BUSY Reason = 801
+	// The job took longer than the server allows. What it played is kept, so asking again gets further.
+	Reason_REASON_LAB_TIMEOUT Reason = 802
+	// A bot could not play the content. The message says where it stuck.
+	Reason_REASON_BOT_FAILED Reason = 803
 )
 
 // Enum value maps for Reason.
@@ -456,6 +464,10 @@ var (
 		700: "REASON_LEVEL_NOT_FOUND",
 		701: "REASON_DESIGN_UNUSABLE",
 		702: "REASON_MAP_REFUSED",
+		800: "REASON_GOAL_MISSED",
+		801: "REASON_LAB_BUSY",
+		802: "REASON_LAB_TIMEOUT",
+		803: "REASON_BOT_FAILED",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":             0,
@@ -599,6 +611,10 @@ var (
 		"REASON_LEVEL_NOT_FOUND":         700,
 		"REASON_DESIGN_UNUSABLE":         701,
 		"REASON_MAP_REFUSED":             702,
+		"REASON_GOAL_MISSED":             800,
+		"REASON_LAB_BUSY":                801,
+		"REASON_LAB_TIMEOUT":             802,
+		"REASON_BOT_FAILED":              803,
 	}
 )
 
@@ -652,7 +668,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xb25\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xf36\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -794,7 +810,11 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x13REASON_PREVIEW_ONLY\x10\xde\x04\x1a\x15\x82\x80\x19\x11permission_denied\x12*\n" +
 	"\x16REASON_LEVEL_NOT_FOUND\x10\xbc\x05\x1a\r\x82\x80\x19\tnot_found\x124\n" +
 	"\x16REASON_DESIGN_UNUSABLE\x10\xbd\x05\x1a\x17\x82\x80\x19\x13failed_precondition\x12-\n" +
-	"\x12REASON_MAP_REFUSED\x10\xbe\x05\x1a\x14\x82\x80\x19\x10invalid_argument:7\n" +
+	"\x12REASON_MAP_REFUSED\x10\xbe\x05\x1a\x14\x82\x80\x19\x10invalid_argument\x120\n" +
+	"\x12REASON_GOAL_MISSED\x10\xa0\x06\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
+	"\x0fREASON_LAB_BUSY\x10\xa1\x06\x1a\x16\x82\x80\x19\x12resource_exhausted\x12.\n" +
+	"\x12REASON_LAB_TIMEOUT\x10\xa2\x06\x1a\x15\x82\x80\x19\x11deadline_exceeded\x12/\n" +
+	"\x11REASON_BOT_FAILED\x10\xa3\x06\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
 	"\x04code\x12!.google.protobuf.EnumValueOptions\x18\x80\x90\x03 \x01(\tR\x04codeB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vReasonProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

@@ -3,6 +3,8 @@ package balance
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"sync"
@@ -13,6 +15,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
 // A Setting is one number in a system's settings.
@@ -121,6 +124,35 @@ func (s Setting) Set(document *jsontree.Node, value float64) (_ *jsontree.Node, 
 		}
 	}
 	return document.With(n, s.path.Steps(document)...)
+}
+
+// Edits gives some of a pack's settings new values, by name. It leaves bands to the pack's checks.
+func Edits(source *pack.Source, content *contentv1.Pack, values map[string]float64) (edits []pack.Edit, changes []Change, err error) {
+	settings := Of(content)
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		switch i := slices.IndexFunc(settings, func(s Setting) bool { return s.Name == name }); {
+		case i < 0:
+			return nil, nil, fault.Invalid("values", `the live release has no setting called "`+name+`"`)
+		case settings[i].Whole() && values[name] != math.Trunc(values[name]): // A file that is coerced would take it.
+			return nil, nil, fault.Invalid(`values["`+name+`"]`, "must be a whole number")
+		}
+	}
+	for _, s := range settings {
+		to, asked := values[s.Name]
+		if !asked || to == s.Value(content) {
+			continue
+		}
+		i := slices.IndexFunc(edits, func(e pack.Edit) bool { return e.Address == s.Address })
+		if i < 0 {
+			i, edits = len(edits), append(edits, pack.Edit{Address: s.Address, Next: source.Find(s.Address)})
+		}
+		tree, err := s.Set(edits[i].Next.Tree(), to)
+		if err != nil {
+			return nil, nil, err
+		}
+		edits[i].Next, changes = pack.DocumentOf(s.Address, tree), append(changes, Change{s.Name, s.Value(content), to})
+	}
+	return edits, changes, nil
 }
 
 // Format spells a value as an author would: in full, with no exponent and no sign on zero.

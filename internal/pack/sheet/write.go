@@ -3,7 +3,10 @@ package sheet
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -62,6 +65,23 @@ func (w *writer) endRow() {
 func (w *writer) bytes() []byte {
 	w.csv.Flush()
 	return w.file.Bytes()
+}
+
+// Table writes any rows as a sheet. A cell is a string or a float64, and a short row is padded.
+func Table(headings []string, rows [][]any) []byte {
+	w := newWriter(Commas, headings...)
+	for _, row := range rows {
+		for _, cell := range row {
+			if number, ok := cell.(float64); ok {
+				w.literal(strconv.FormatFloat(math.Round(number*1e6)/1e6, 'f', -1, 64))
+			} else {
+				w.text(fmt.Sprint(cell))
+			}
+		}
+		w.text(make([]string, len(headings)-len(row))...)
+		w.endRow()
+	}
+	return w.bytes()
 }
 
 const formulaSigns = `=+\-@＝＋－＠`

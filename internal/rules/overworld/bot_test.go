@@ -21,7 +21,7 @@ func TestTheBotSaysWhyItDidNotWin(t *testing.T) {
 		"enough to face Old Moss":  {moss, killer},
 		"whether 50 rounds are en": {moss, wall, `"start_hp": 20`, `"start_hp": 500`},
 	} {
-		report, err := sim.Run(t.Context(), content(t, changes...).Games[0], sim.Plan{Days: 5, Seeds: 3})
+		report, err := sim.Run(t.Context(), content(t, changes...).Games[0], sim.Plan{Days: 5, Seeds: 3}, sim.Crew{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -46,7 +46,7 @@ func TestTheBotsAreNeverRefusedInRandomWorlds(t *testing.T) {
 			changes = append(changes, `"x": 4, "y": 0`, `"x": 0, "y": 6`, `"rest", `, ``)
 		}
 		game := content(t, changes...).Games[0]
-		if _, err := sim.Run(t.Context(), game, sim.Plan{Days: 10, Seeds: 2}); err != nil {
+		if _, err := sim.Run(t.Context(), game, sim.Plan{Days: 10, Seeds: 2}, sim.Crew{}); err != nil {
 			t.Fatalf("%v in %q", err, changes)
 		}
 		measuretest.Play(t, game, measuretest.Plan{Novice: true, Days: 10, Seed: rng.Uint64()})

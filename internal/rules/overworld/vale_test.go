@@ -139,7 +139,7 @@ func TestTheBotMatchesUnderstonesFigures(t *testing.T) {
 		{"gold_won", 0, [2][2]float64{{3560, 3690}, {3420, 3570}}},
 	}
 	for i, game := range games {
-		report, err := sim.Run(t.Context(), game, sim.Plan{Days: 30, Seed: 1, Seeds: 200})
+		report, err := sim.Run(t.Context(), game, sim.Plan{Days: 30, Seed: 1, Seeds: 200}, sim.Crew{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -158,7 +158,7 @@ func TestTheBotMatchesUnderstonesFigures(t *testing.T) {
 func BenchmarkThirtyDaysInTheVale(b *testing.B) {
 	game := valeGame(b)
 	for seed := uint64(0); b.Loop(); seed += 100 {
-		if _, err := sim.Run(b.Context(), game, sim.Plan{Days: 30, Seed: seed, Seeds: 100}); err != nil {
+		if _, err := sim.Run(b.Context(), game, sim.Plan{Days: 30, Seed: seed, Seeds: 100}, sim.Crew{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -4,12 +4,16 @@ package admin
 import (
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services/internal/labs"
 )
 
-type service struct{ store *store.Store }
+type service struct {
+	store *store.Store
+	lab *labs.Service
+}
 
 // New returns the service.
-func New(s *store.Store) rpc.AdminServiceHandler { return service{s} }
+func New(s *store.Store, lab *labs.Service) rpc.AdminServiceHandler { return service{s, lab} }
 
 func each[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))

@@ -39,16 +39,18 @@ func (s service) UpdateBalance(ctx context.Context, req *pb.UpdateBalanceRequest
 		t.reverted = reverted.Settings
 	}
 	main := store.Named(req.GetPackId(), store.MainDraft)
-	if req.GetValidateOnly() {
-		d, err := s.store.Draft(ctx, main)
-		if err != nil {
-			return nil, err
-		}
-		p, err := t.propose(d)
-		if err != nil {
-			return nil, err
-		}
-		return p.review(ctx, s.store)
+	// Outside the transaction, an error is only for a review: a retry must still get its first reply.
+	ahead, err := t.proposeOn(ctx, s.store, main)
+	switch {
+	case req.GetValidateOnly() && err != nil:
+		return nil, err
+	case req.GetValidateOnly():
+		return ahead.review(ctx, s.store)
+	}
+	// Going back to what players had needs no leave.
+	override := req.GetOverrideGoals() || len(req.GetValues()) == 0
+	if err == nil {
+		s.lab.Prepare(ctx, ahead.next, override)
 	}
 	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.UpdateBalanceResponse, error) {
 		d, err := tx.Draft(ctx, main)
@@ -57,6 +59,9 @@ func (s service) UpdateBalance(ctx context.Context, req *pb.UpdateBalanceRequest
 		}
 		p, err := t.propose(d)
 		if err != nil {
+			return nil, err
+		}
+		if err := s.lab.Admit(ctx, tx, p.next, override); err != nil {
 			return nil, err
 		}
 		release, err := tx.Rebalance(ctx, p.next, p.changes, req.GetNote())

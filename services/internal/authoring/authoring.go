@@ -14,17 +14,19 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/gate"
+	"github.com/waystone-games/waystone/services/internal/labs"
 )
 
 type service struct {
 	store  *store.Store
 	labels *otter.Cache[version, label]
 	writer npclines.Model
+	lab *labs.Service
 }
 
 // New returns the service. With no model, templates write NPCs' lines.
-func New(s *store.Store, writer npclines.Model) rpc.AuthoringServiceHandler {
-	return service{store: s, writer: writer, labels: otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
+func New(s *store.Store, lab *labs.Service, writer npclines.Model) rpc.AuthoringServiceHandler {
+	return service{store: s, lab: lab, writer: writer, labels: otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
 }
 
 // A draftRequest changes a draft, and can be sent again.
@@ -57,15 +59,6 @@ func (s service) checked(ctx context.Context, req store.DraftName) (*store.Draft
 	}
 	found, err := d.CheckFor(collection)
 	return d, found, err
-}
-
-// validated returns all that publishing would find.
-func (s service) validated(ctx context.Context, name store.DraftName) (*store.Findings, error) {
-	d, err := s.store.Draft(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	return d.Prove(ctx, nil)
 }
 
 func collection(path string) (*schema.Collection, error) {

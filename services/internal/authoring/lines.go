@@ -39,11 +39,7 @@ func (s service) WriteNpcLines(ctx context.Context, req *pb.WriteNpcLinesRequest
 		if err != nil {
 			return nil, err
 		}
-		versions := make([]store.Version, len(edits))
-		for i, e := range edits {
-			versions[i] = store.Version{Address: e.Address, Next: e.Next}
-		}
-		saved, err := tx.Save(ctx, d, d.With(versions...), "write lines")
+		saved, err := tx.Save(ctx, d, d.With(store.VersionsOf(edits)...), "write lines")
 		reply := &pb.WriteNpcLinesResponse{ChangeId: saved.Change}
 		for _, w := range written {
 			reply.Npcs = append(reply.Npcs, &pb.WrittenLines{

@@ -16,9 +16,15 @@ import (
 func (s service) PublishDraft(ctx context.Context, req *pb.PublishDraftRequest) (*pb.PublishDraftResponse, error) {
 	// Checked before the pack is locked, and again under the lock only if it has changed meanwhile.
 	// Any error recurs there, unless this is a retry whose draft is gone.
-	_, _ = s.validated(ctx, req)
+	if d, err := s.store.Draft(ctx, req); err == nil {
+		_, _ = d.Prove(ctx, nil)
+		s.lab.Prepare(ctx, d, req.GetOverrideGoals())
+	}
 	return change(ctx, s, req, func(ctx context.Context, tx *store.Tx, d *store.Draft) (*pb.PublishDraftResponse, error) {
 		if err := refuseChanged(d, req.GetEtag()); err != nil {
+			return nil, err
+		}
+		if err := s.lab.Admit(ctx, tx, d, req.GetOverrideGoals()); err != nil {
 			return nil, err
 		}
 		if req.GetPublishTime() == nil {

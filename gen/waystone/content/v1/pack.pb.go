@@ -86,6 +86,8 @@ type Pack struct {
 	// Changes to the rest of the pack, each for a time or for some players. They apply in order, and
 	// the game and the catalogue know only those that are on.
 	Mods []*Mod `protobuf:"bytes,15,rep,name=mods,proto3" json:"mods,omitempty"`
+	// What the balance is meant to be. Bots play the pack to see, and a goal that is missed holds up publishing.
+	Goals []*Goal `protobuf:"bytes,14,rep,name=goals,proto3" json:"goals,omitempty"`
 	// A persistent RPG: travel, hunt, fight and loot.
 	Realm *Realm `protobuf:"bytes,2,opt,name=realm,proto3" json:"realm,omitempty"`
 	// A shared tile world with daily turns, in the format of Understone.
@@ -140,6 +142,13 @@ func (x *Pack) GetManifest() *Manifest {
 func (x *Pack) GetMods() []*Mod {
 	if x != nil {
 		return x.Mods
+	}
+	return nil
+}
+
+func (x *Pack) GetGoals() []*Goal {
+	if x != nil {
+		return x.Goals
 	}
 	return nil
 }
@@ -365,12 +374,14 @@ var File_waystone_content_v1_pack_proto protoreflect.FileDescriptor
 
 const file_waystone_content_v1_pack_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a#waystone/content/v1/adventure.proto\x1a waystone/content/v1/common.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1dwaystone/content/v1/mod.proto\x1a!waystone/content/v1/options.proto\x1a+waystone/content/v1/overworld_content.proto\x1a'waystone/content/v1/realm_content.proto\x1a%waystone/content/v1/run_content.proto\"\xab\x03\n" +
+	"\x1ewaystone/content/v1/pack.proto\x12\x13waystone.content.v1\x1a\x1bbuf/validate/validate.proto\x1a#waystone/content/v1/adventure.proto\x1a waystone/content/v1/common.proto\x1a\x1ewaystone/content/v1/goal.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1dwaystone/content/v1/mod.proto\x1a!waystone/content/v1/options.proto\x1a+waystone/content/v1/overworld_content.proto\x1a'waystone/content/v1/realm_content.proto\x1a%waystone/content/v1/run_content.proto\"\xf1\x03\n" +
 	"\x04Pack\x12Q\n" +
 	"\bmanifest\x18\x01 \x01(\v2\x1d.waystone.content.v1.ManifestB\x16\x8a\x80\x19\x12\n" +
 	"\x04pack\x12\bmanifest\x18\x01R\bmanifest\x12?\n" +
 	"\x04mods\x18\x0f \x03(\v2\x18.waystone.content.v1.ModB\x11\x8a\x80\x19\r\n" +
-	"\x04mods\x12\x03mod(@R\x04mods\x120\n" +
+	"\x04mods\x12\x03mod(@R\x04mods\x12D\n" +
+	"\x05goals\x18\x0e \x03(\v2\x19.waystone.content.v1.GoalB\x13\x8a\x80\x19\x0f\n" +
+	"\x05goals\x12\x04goal(dR\x05goals\x120\n" +
 	"\x05realm\x18\x02 \x01(\v2\x1a.waystone.content.v1.RealmR\x05realm\x12<\n" +
 	"\toverworld\x18\x03 \x01(\v2\x1e.waystone.content.v1.OverworldR\toverworld\x120\n" +
 	"\x03run\x18\x04 \x01(\v2\x1e.waystone.content.v1.RogueliteR\x03run\x126\n" +
@@ -421,30 +432,32 @@ var file_waystone_content_v1_pack_proto_goTypes = []any{
 	(*Manifest)(nil),    // 2: waystone.content.v1.Manifest
 	(*CustomField)(nil), // 3: waystone.content.v1.CustomField
 	(*Mod)(nil),         // 4: waystone.content.v1.Mod
-	(*Realm)(nil),       // 5: waystone.content.v1.Realm
-	(*Overworld)(nil),   // 6: waystone.content.v1.Overworld
-	(*Roguelite)(nil),   // 7: waystone.content.v1.Roguelite
-	(*Adventure)(nil),   // 8: waystone.content.v1.Adventure
-	(*LevelSet)(nil),    // 9: waystone.content.v1.LevelSet
-	(*Text)(nil),        // 10: waystone.content.v1.Text
+	(*Goal)(nil),        // 5: waystone.content.v1.Goal
+	(*Realm)(nil),       // 6: waystone.content.v1.Realm
+	(*Overworld)(nil),   // 7: waystone.content.v1.Overworld
+	(*Roguelite)(nil),   // 8: waystone.content.v1.Roguelite
+	(*Adventure)(nil),   // 9: waystone.content.v1.Adventure
+	(*LevelSet)(nil),    // 10: waystone.content.v1.LevelSet
+	(*Text)(nil),        // 11: waystone.content.v1.Text
 }
 var file_waystone_content_v1_pack_proto_depIdxs = []int32{
 	2,  // 0: waystone.content.v1.Pack.manifest:type_name -> waystone.content.v1.Manifest
 	4,  // 1: waystone.content.v1.Pack.mods:type_name -> waystone.content.v1.Mod
-	5,  // 2: waystone.content.v1.Pack.realm:type_name -> waystone.content.v1.Realm
-	6,  // 3: waystone.content.v1.Pack.overworld:type_name -> waystone.content.v1.Overworld
-	7,  // 4: waystone.content.v1.Pack.run:type_name -> waystone.content.v1.Roguelite
-	8,  // 5: waystone.content.v1.Pack.scenes:type_name -> waystone.content.v1.Adventure
-	9,  // 6: waystone.content.v1.Pack.levels:type_name -> waystone.content.v1.LevelSet
-	10, // 7: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
-	10, // 8: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
-	3,  // 9: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
-	0,  // 10: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	5,  // 2: waystone.content.v1.Pack.goals:type_name -> waystone.content.v1.Goal
+	6,  // 3: waystone.content.v1.Pack.realm:type_name -> waystone.content.v1.Realm
+	7,  // 4: waystone.content.v1.Pack.overworld:type_name -> waystone.content.v1.Overworld
+	8,  // 5: waystone.content.v1.Pack.run:type_name -> waystone.content.v1.Roguelite
+	9,  // 6: waystone.content.v1.Pack.scenes:type_name -> waystone.content.v1.Adventure
+	10, // 7: waystone.content.v1.Pack.levels:type_name -> waystone.content.v1.LevelSet
+	11, // 8: waystone.content.v1.Manifest.name:type_name -> waystone.content.v1.Text
+	11, // 9: waystone.content.v1.Manifest.description:type_name -> waystone.content.v1.Text
+	3,  // 10: waystone.content.v1.Manifest.custom_fields:type_name -> waystone.content.v1.CustomField
+	0,  // 11: waystone.content.v1.CustomField.type:type_name -> waystone.content.v1.CustomType
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_waystone_content_v1_pack_proto_init() }
@@ -454,6 +467,7 @@ func file_waystone_content_v1_pack_proto_init() {
 	}
 	file_waystone_content_v1_adventure_proto_init()
 	file_waystone_content_v1_common_proto_init()
+	file_waystone_content_v1_goal_proto_init()
 	file_waystone_content_v1_level_content_proto_init()
 	file_waystone_content_v1_mod_proto_init()
 	file_waystone_content_v1_options_proto_init()

@@ -30,6 +30,8 @@ export * from "./waystone/v1/feed_service_pb.js";
 export * from "./waystone/v1/grant_service_pb.js";
 export * from "./waystone/v1/hunt_service_pb.js";
 export * from "./waystone/v1/inbox_service_pb.js";
+export * from "./waystone/v1/lab_pb.js";
+export * from "./waystone/v1/lab_service_pb.js";
 export * from "./waystone/v1/npc_pb.js";
 export * from "./waystone/v1/npc_service_pb.js";
 export * from "./waystone/v1/overworld_pb.js";

@@ -2,6 +2,7 @@
 
 export * from "./waystone/content/v1/adventure_pb.js";
 export * from "./waystone/content/v1/common_pb.js";
+export * from "./waystone/content/v1/goal_pb.js";
 export * from "./waystone/content/v1/level_content_pb.js";
 export * from "./waystone/content/v1/mod_pb.js";
 export * from "./waystone/content/v1/options_pb.js";

@@ -11,6 +11,7 @@ import { FeedService } from "./waystone/v1/feed_service_pb.js";
 import { GrantService } from "./waystone/v1/grant_service_pb.js";
 import { HuntService } from "./waystone/v1/hunt_service_pb.js";
 import { InboxService } from "./waystone/v1/inbox_service_pb.js";
+import { LabService } from "./waystone/v1/lab_service_pb.js";
 import { NpcService } from "./waystone/v1/npc_service_pb.js";
 import { OverworldService } from "./waystone/v1/overworld_service_pb.js";
 import { PackService } from "./waystone/v1/pack_service_pb.js";
@@ -68,6 +69,13 @@ export class Services {
    */
   readonly inbox: Client<typeof InboxService>;
   /**
+   * Lab has bots play a draft on the real rules, and changes nothing. Bots are not players.
+   *
+   * A job is a stream of progress that ends in its result, and hanging up cancels it. What was played
+   * is kept by the hash of its content, so asking again is quick. A draft with errors is refused with PACK_FLAWED.
+   */
+  readonly lab: Client<typeof LabService>;
+  /**
    * Npc is a character's dealings with the realm's people: talk, trade and quests.
    */
   readonly npc: Client<typeof NpcService>;
@@ -123,6 +131,7 @@ export class Services {
     this.grant = createClient(GrantService, transport);
     this.hunt = createClient(HuntService, transport);
     this.inbox = createClient(InboxService, transport);
+    this.lab = createClient(LabService, transport);
     this.npc = createClient(NpcService, transport);
     this.overworld = createClient(OverworldService, transport);
     this.pack = createClient(PackService, transport);

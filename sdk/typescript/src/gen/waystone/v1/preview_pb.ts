@@ -7,6 +7,8 @@ import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_buf_validate_validate } from "../../buf/validate/validate_pb.js";
 import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { BotSkill } from "../content/v1/goal_pb.js";
+import { file_waystone_content_v1_goal } from "../content/v1/goal_pb.js";
 import type { Diagnostic } from "./authoring_pb.js";
 import { file_waystone_v1_authoring } from "./authoring_pb.js";
 import type { Named } from "./realm_pb.js";
@@ -17,7 +19,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/preview.proto.
  */
 export const file_waystone_v1_preview: GenFile = /*@__PURE__*/
-  fileDesc("Chl3YXlzdG9uZS92MS9wcmV2aWV3LnByb3RvEgt3YXlzdG9uZS52MSLMAgoHUHJldmlldxIKCgJpZBgBIAEoCRIPCgdwYWNrX2lkGAIgASgJEg0KBWRyYWZ0GAMgASgJEigKBXNldHVwGAQgASgLMhkud2F5c3RvbmUudjEuUHJldmlld1NldHVwEhIKCmRyYWZ0X2V0YWcYBSABKAkSDwoHYmxvY2tlZBgGIAEoCBInCgZmYXVsdHMYByADKAsyFy53YXlzdG9uZS52MS5EaWFnbm9zdGljEiwKB29wZW5pbmcYCCABKAsyGy53YXlzdG9uZS52MS5QcmV2aWV3T3BlbmluZxINCgVtb3ZlcxgJIAEoBRIvCgxjbG9ja19vZmZzZXQYCiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SLwoLZXhwaXJlX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIosBCgxQcmV2aWV3U2V0dXASHAoKY29sbGVjdGlvbhgBIAEoCUIIukgFcgMYgAESFQoDa2V5GAIgASgJQgi6SAVyAxiAARIeCgRzZWVkGAMgASgDQhC6SA0iCxj/////////DygAEiYKBGhlcm8YBCABKAsyGC53YXlzdG9uZS52MS5QcmV2aWV3SGVybyKHAQoLUHJldmlld0hlcm8SGQoFbGV2ZWwYASABKAVCCrpIBxoFGOgHKAASIQoFbW9uZXkYAiABKAVCDbpIChoIGICU69wDKABIAIgBARIwCghob2xkaW5ncxgDIAMoCzIULndheXN0b25lLnYxLkhvbGRpbmdCCLpIBZIBAhBkQggKBl9tb25leSI9CgdIb2xkaW5nEhwKCmNvbGxlY3Rpb24YASABKAlCCLpIBXIDGIABEhQKAmlkGAIgASgJQgi6SAVyAxiAASKfAQoOUHJldmlld09wZW5pbmcSDwoHY2FwdGlvbhgBIAEoCRIqCgZzY3JlZW4YAiABKA4yGi53YXlzdG9uZS52MS5QcmV2aWV3U2NyZWVuEg4KBm5wY19pZBgDIAEoCRISCgpoYXNfbGV2ZWxzGAQgASgIEiwKB2Nob2ljZXMYBSADKAsyGy53YXlzdG9uZS52MS5Ib2xkaW5nQ2hvaWNlcyJaCg5Ib2xkaW5nQ2hvaWNlcxISCgpjb2xsZWN0aW9uGAEgASgJEg0KBWxhYmVsGAIgASgJEiUKCWRvY3VtZW50cxgDIAMoCzISLndheXN0b25lLnYxLk5hbWVkKoECCg1QcmV2aWV3U2NyZWVuEh4KGlBSRVZJRVdfU0NSRUVOX1VOU1BFQ0lGSUVEEAASFgoSUFJFVklFV19TQ1JFRU5fTUFQEAESHAoYUFJFVklFV19TQ1JFRU5fSU5WRU5UT1JZEAISGQoVUFJFVklFV19TQ1JFRU5fUVVFU1RTEAMSFgoSUFJFVklFV19TQ1JFRU5fTlBDEAQSFwoTUFJFVklFV19TQ1JFRU5fU0hPUBAFEhYKElBSRVZJRVdfU0NSRUVOX1JVThAGEhwKGFBSRVZJRVdfU0NSRUVOX09WRVJXT1JMRBAHEhgKFFBSRVZJRVdfU0NSRUVOX1NUT1JZEAhiBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_duration, file_google_protobuf_timestamp, file_waystone_v1_authoring, file_waystone_v1_realm]);
+  fileDesc("Chl3YXlzdG9uZS92MS9wcmV2aWV3LnByb3RvEgt3YXlzdG9uZS52MSLMAgoHUHJldmlldxIKCgJpZBgBIAEoCRIPCgdwYWNrX2lkGAIgASgJEg0KBWRyYWZ0GAMgASgJEigKBXNldHVwGAQgASgLMhkud2F5c3RvbmUudjEuUHJldmlld1NldHVwEhIKCmRyYWZ0X2V0YWcYBSABKAkSDwoHYmxvY2tlZBgGIAEoCBInCgZmYXVsdHMYByADKAsyFy53YXlzdG9uZS52MS5EaWFnbm9zdGljEiwKB29wZW5pbmcYCCABKAsyGy53YXlzdG9uZS52MS5QcmV2aWV3T3BlbmluZxINCgVtb3ZlcxgJIAEoBRIvCgxjbG9ja19vZmZzZXQYCiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SLwoLZXhwaXJlX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIrEBCgxQcmV2aWV3U2V0dXASHAoKY29sbGVjdGlvbhgBIAEoCUIIukgFcgMYgAESFQoDa2V5GAIgASgJQgi6SAVyAxiAARIeCgRzZWVkGAMgASgDQhC6SA0iCxj/////////DygAEiYKBGhlcm8YBCABKAsyGC53YXlzdG9uZS52MS5QcmV2aWV3SGVybxIkCgdib3RfcnVuGAUgASgLMhMud2F5c3RvbmUudjEuQm90UnVuIpYBCgZCb3RSdW4SFwoGc3lzdGVtGAEgASgJQge6SARyAhggEjQKA2JvdBgCIAEoDjIdLndheXN0b25lLmNvbnRlbnQudjEuQm90U2tpbGxCCLpIBYIBAhABEiIKBGJvb24YAyABKAsyFC53YXlzdG9uZS52MS5Ib2xkaW5nEhkKBHN0ZXAYBCABKAVCC7pICBoGGMCEPSgAIocBCgtQcmV2aWV3SGVybxIZCgVsZXZlbBgBIAEoBUIKukgHGgUY6AcoABIhCgVtb25leRgCIAEoBUINukgKGggYgJTr3AMoAEgAiAEBEjAKCGhvbGRpbmdzGAMgAygLMhQud2F5c3RvbmUudjEuSG9sZGluZ0IIukgFkgECEGRCCAoGX21vbmV5Ij0KB0hvbGRpbmcSHAoKY29sbGVjdGlvbhgBIAEoCUIIukgFcgMYgAESFAoCaWQYAiABKAlCCLpIBXIDGIABIp8BCg5QcmV2aWV3T3BlbmluZxIPCgdjYXB0aW9uGAEgASgJEioKBnNjcmVlbhgCIAEoDjIaLndheXN0b25lLnYxLlByZXZpZXdTY3JlZW4SDgoGbnBjX2lkGAMgASgJEhIKCmhhc19sZXZlbHMYBCABKAgSLAoHY2hvaWNlcxgFIAMoCzIbLndheXN0b25lLnYxLkhvbGRpbmdDaG9pY2VzIloKDkhvbGRpbmdDaG9pY2VzEhIKCmNvbGxlY3Rpb24YASABKAkSDQoFbGFiZWwYAiABKAkSJQoJZG9jdW1lbnRzGAMgAygLMhIud2F5c3RvbmUudjEuTmFtZWQqgQIKDVByZXZpZXdTY3JlZW4SHgoaUFJFVklFV19TQ1JFRU5fVU5TUEVDSUZJRUQQABIWChJQUkVWSUVXX1NDUkVFTl9NQVAQARIcChhQUkVWSUVXX1NDUkVFTl9JTlZFTlRPUlkQAhIZChVQUkVWSUVXX1NDUkVFTl9RVUVTVFMQAxIWChJQUkVWSUVXX1NDUkVFTl9OUEMQBBIXChNQUkVWSUVXX1NDUkVFTl9TSE9QEAUSFgoSUFJFVklFV19TQ1JFRU5fUlVOEAYSHAoYUFJFVklFV19TQ1JFRU5fT1ZFUldPUkxEEAcSGAoUUFJFVklFV19TQ1JFRU5fU1RPUlkQCGIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_duration, file_google_protobuf_timestamp, file_waystone_content_v1_goal, file_waystone_v1_authoring, file_waystone_v1_realm]);
 
 /**
  * A throwaway character that plays a draft.
@@ -133,6 +135,13 @@ export type PreviewSetup = Message<"waystone.v1.PreviewSetup"> & {
    * @generated from field: waystone.v1.PreviewHero hero = 4;
    */
   hero?: PreviewHero | undefined;
+
+  /**
+   * If set, the preview begins partway through a bot's run on the seed, and has no use for a document or a hero.
+   *
+   * @generated from field: waystone.v1.BotRun bot_run = 5;
+   */
+  botRun?: BotRun | undefined;
 };
 
 /**
@@ -141,6 +150,44 @@ export type PreviewSetup = Message<"waystone.v1.PreviewSetup"> & {
  */
 export const PreviewSetupSchema: GenMessage<PreviewSetup> = /*@__PURE__*/
   messageDesc(file_waystone_v1_preview, 1);
+
+/**
+ * A moment of a run of the balance lab.
+ *
+ * @generated from message waystone.v1.BotRun
+ */
+export type BotRun = Message<"waystone.v1.BotRun"> & {
+  /**
+   * @generated from field: string system = 1;
+   */
+  system: string;
+
+  /**
+   * @generated from field: waystone.content.v1.BotSkill bot = 2;
+   */
+  bot: BotSkill;
+
+  /**
+   * The relic or card that it starts with, if any.
+   *
+   * @generated from field: waystone.v1.Holding boon = 3;
+   */
+  boon?: Holding | undefined;
+
+  /**
+   * How many times the bot has acted or waited.
+   *
+   * @generated from field: int32 step = 4;
+   */
+  step: number;
+};
+
+/**
+ * Describes the message waystone.v1.BotRun.
+ * Use `create(BotRunSchema)` to create a new message.
+ */
+export const BotRunSchema: GenMessage<BotRun> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_preview, 2);
 
 /**
  * What a preview's hero starts with, besides what every new one does. Whatever the game has no use
@@ -174,7 +221,7 @@ export type PreviewHero = Message<"waystone.v1.PreviewHero"> & {
  * Use `create(PreviewHeroSchema)` to create a new message.
  */
 export const PreviewHeroSchema: GenMessage<PreviewHero> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_preview, 2);
+  messageDesc(file_waystone_v1_preview, 3);
 
 /**
  * A document that a hero has: an item, a flag, a relic.
@@ -198,7 +245,7 @@ export type Holding = Message<"waystone.v1.Holding"> & {
  * Use `create(HoldingSchema)` to create a new message.
  */
 export const HoldingSchema: GenMessage<Holding> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_preview, 3);
+  messageDesc(file_waystone_v1_preview, 4);
 
 /**
  * How a game has set a preview up.
@@ -247,7 +294,7 @@ export type PreviewOpening = Message<"waystone.v1.PreviewOpening"> & {
  * Use `create(PreviewOpeningSchema)` to create a new message.
  */
 export const PreviewOpeningSchema: GenMessage<PreviewOpening> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_preview, 4);
+  messageDesc(file_waystone_v1_preview, 5);
 
 /**
  * The documents of one collection that a hero can have.
@@ -280,7 +327,7 @@ export type HoldingChoices = Message<"waystone.v1.HoldingChoices"> & {
  * Use `create(HoldingChoicesSchema)` to create a new message.
  */
 export const HoldingChoicesSchema: GenMessage<HoldingChoices> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_preview, 5);
+  messageDesc(file_waystone_v1_preview, 6);
 
 /**
  * A part of a game client.

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	"github.com/waystone-games/waystone/internal/lab"
+	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/sim"
+)
+
+const (
+	maxDays  = 3650
+	maxSeeds = 1_000_000
+
+	exitMissed exitCode = 3
+)
+
+type planFlags struct {
+	System string `placeholder:"NAME" help:"The game system to play, if the pack has several."`
+	Bot    string `default:"expert" enum:"expert,novice,random" help:"Who plays: expert, novice, or random where the system has such a bot."`
+	Days   int    `default:"30" help:"The days that each run lasts."`
+	Seed   uint64 `default:"1" help:"The seed of the first run."`
+	Seeds  int    `default:"200" help:"The number of runs."`
+}
+
+func (f planFlags) Validate() error {
+	switch {
+	case f.Days < 1 || f.Days > maxDays:
+		return fmt.Errorf("--days must be from 1 to %d", maxDays)
+	case f.Seeds < 1 || f.Seeds > maxSeeds:
+		return fmt.Errorf("--seeds must be from 1 to %d", maxSeeds)
+	}
+	return nil
+}
+
+func (f planFlags) plan() sim.Plan {
+	skill := map[string]sim.Skill{"novice": sim.Novice, "random": sim.Random}[f.Bot]
+	return sim.Plan{Days: f.Days, Seed: f.Seed, Seeds: f.Seeds, Bot: skill, Observe: true}
+}
+
+// openEdition returns a pack with some mods on or, having printed its errors, exitFlawed.
+func openEdition(w io.Writer, dir string, modIDs ...string) (*lab.Edition, error) {
+	source := pack.ReadDir(dir)
+	sound, err := checkSound(w, source, modIDs...)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range modIDs {
+		if !slices.ContainsFunc(sound.GetMods(), func(mod *contentv1.Mod) bool { return mod.GetId() == id }) {
+			return nil, fmt.Errorf("the pack has no mod with the id %q", id)
+		}
+	}
+	return lab.Open(source, sound), nil
+}
+
+// runJob gives a job every core, and shows its progress.
+func runJob(ctx context.Context, w io.Writer, work func(*lab.Job) error) error {
+	tuneGC()
+	job, done, bar := lab.New(sim.Crew{Workers: runtime.GOMAXPROCS(0)}).NewJob(), make(chan error, 1), progress(w, "Starting", 1)
+	go func() { done <- work(job) }()
+	for tick := time.Tick(100 * time.Millisecond); ; {
+		select {
+		case err := <-done:
+			if _ = bar.Finish(); err != nil && ctx.Err() != nil {
+				return errors.New("interrupted")
+			}
+			return err
+		case <-tick:
+			p := job.Progress()
+			bar.Describe(harmless(p.GetStage()))
+			bar.ChangeMax(int(p.GetTotal()) + 1) // A bar that fills up is over for good.
+			_ = bar.Set(int(p.GetDone()))
+		}
+	}
+}
+
+// progress returns a bar that shows only on a terminal, and leaves nothing behind.
+func progress(w io.Writer, doing string, total int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(total,
+		progressbar.OptionSetWriter(w), progressbar.OptionSetVisibility(isTerminal(w)),
+		progressbar.OptionSetDescription(doing), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+}

@@ -1,0 +1,63 @@
+package labs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"connectrpc.com/connect"
+
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/lab"
+	"github.com/waystone-games/waystone/internal/rules/fault"
+	"github.com/waystone-games/waystone/internal/sim"
+)
+
+const (
+	// mostJobs may be open at once on a server. They take turns, and so share one crew.
+	mostJobs      = 16
+	longestJob    = 15 * time.Minute
+	progressEvery = 200 * time.Millisecond
+)
+
+// newCrew leaves half the cores to players. On the others, it lets any of their calls go first.
+func newCrew() sim.Crew { return sim.Crew{Workers: max(1, runtime.GOMAXPROCS(0)/2), Rest: runtime.Gosched} }
+
+// run streams a job's progress, and then its reply. The job never waits for the client.
+func run[R any](ctx context.Context, s *Service, stream *connect.ServerStream[R], progress func(*pb.LabProgress) *R, work func(context.Context, *lab.Job, *R) error) error {
+	select {
+	case s.jobs <- struct{}{}:
+	default:
+		return fault.New(pb.Reason_REASON_LAB_BUSY, "the lab has {limit} jobs already; try again when one has ended", "limit", strconv.Itoa(mostJobs))
+	}
+	tooLong := fault.New(pb.Reason_REASON_LAB_TIMEOUT, "the job took more than {limit}; ask for fewer seeds, or run it as a command", "limit", longestJob.String())
+	ctx, cancel := context.WithTimeoutCause(ctx, longestJob, tooLong)
+	defer cancel()
+	job, reply, done := s.lab.NewJob(), new(R), make(chan error, 1)
+	go func() {
+		defer func() { <-s.jobs }()
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- fmt.Errorf("a job of the lab panicked: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		done <- work(ctx, job, reply)
+	}()
+	for tick := time.Tick(progressEvery); ; {
+		select {
+		case err := <-done:
+			if err == nil {
+				return stream.Send(reply)
+			}
+			return cmp.Or(context.Cause(ctx), err)
+		case <-tick:
+			if err := stream.Send(progress(job.Progress())); err != nil {
+				return err
+			}
+		}
+	}
+}
