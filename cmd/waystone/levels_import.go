@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"os"
 	"slices"
 
-	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/levelfile"
@@ -149,24 +149,15 @@ func readKept(name string) (k kept, err error) {
 }
 
 // design returns nil if there is none to be had.
-func (c *levelsImportCommand) design(term terminal, k kept) (design *level.Design, document *jsontree.Node, err error) {
-	names := []string{c.GDD}
-	if k.hasDesign {
-		names = append(names, c.Out)
+func (c *levelsImportCommand) design(term terminal, k kept) (*level.Design, *jsontree.Node, error) {
+	if c.GDD == "" && !k.hasDesign {
+		return nil, nil, nil
 	}
-	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == "" }) {
-		next, source, err := loadDesign(term.err, name)
-		if err != nil {
-			return nil, nil, err
-		}
-		if design == nil {
-			design, document = next, source.In(level.Designs)[0].Tree()
-		}
-		if !slices.EqualFunc(design.GetTilesetPalette(), next.GetTilesetPalette(), func(a, b *contentv1.PaletteTile) bool { return a.GetId() == b.GetId() }) {
-			return nil, nil, fmt.Errorf("%s has a design with another palette, so the tiles would be wrong there: leave out --gdd", c.Out)
-		}
+	design, source, err := loadDesign(term.err, cmp.Or(c.GDD, c.Out))
+	if err != nil {
+		return nil, nil, err
 	}
-	return design, document, nil
+	return design, source.In(level.Designs)[0].Tree(), nil
 }
 
 func (c *levelsImportCommand) checkFlags(proposed bool, k kept) error {

@@ -79,7 +79,14 @@ func TestGeneratingKeepsTheRestOfAGameState(t *testing.T) {
 
 func TestGeneratingWritesOverNoOtherFile(t *testing.T) {
 	t.Parallel()
-	for _, text := range []string{textAt(t, pantry, "gdd.json"), `{"gdd": {}, "levels": [`} {
+	for _, text := range []string{
+		textAt(t, pantry, "gdd.json"),
+		`{"gdd": {}, "levels": [`,
+		`[{"id": "ash-rat", "hp": 4}]`,
+		`{"defs": {}, "levels": [{"identifier": "Cave", "layerInstances": []}]}`,
+		`{"defs": {}, "levels": [], "worlds": []}`,
+		`{"levels": [], "gdd": ` + textAt(t, pantry, "..", "rafters", "gdd.json") + `}`,
+	} {
 		out := filepath.Join(t.TempDir(), "precious.json")
 		putText(t, text, out)
 		if got := waystone(t, "levels", "generate", filepath.Join(pantry, "gdd.json"), "--out", out); got.code != 1 || textAt(t, out) != text {
@@ -93,6 +100,9 @@ func TestLevelsAreGeneratedIntoAPack(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "game")
 	wantClean(t, "newpack", dir)
 	before := textAt(t, dir, "levels", "levels.json")
+	if got := waystone(t, "levels", "generate", filepath.Join(pantry, "gdd.json"), "--out", dir); !strings.Contains(got.err, "another palette") || textAt(t, dir, "levels", "levels.json") != before {
+		t.Errorf("by another game's design: %+v", got)
+	}
 	putText(t, "[]", dir, "levels", "levels.json")
 	if got := waystone(t, "levels", "validate", dir); got.code != 2 || !strings.Contains(got.err, "error[shape]") || strings.Contains(got.err, "realm/") {
 		t.Errorf("with no level: %+v", got)

@@ -3,6 +3,7 @@
 package levelfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +23,8 @@ const (
 	levelsKey = "levels"
 	stateName = "game-state.json"
 )
+
+const paletteKey = "tilesetPalette"
 
 // Files names where a game's parts are. Any may be empty.
 type Files struct {
@@ -77,7 +80,16 @@ func IsPack(name string) bool {
 	return err == nil && (info.IsDir() || strings.EqualFold(filepath.Ext(name), ".zip"))
 }
 
-func isDesign(root *jsontree.Node) bool { return root.Get("tilesetPalette") != nil }
+func isDesign(root *jsontree.Node) bool { return root.Get(paletteKey) != nil }
+
+// PaletteIDs lists the tiles of a design, which may be flawed or nil. One that has no id is "".
+func PaletteIDs(design *jsontree.Node) (ids []string) {
+	none := new(jsontree.Node)
+	for _, tile := range cmp.Or(design.Get(paletteKey), none).Children {
+		ids = append(ids, cmp.Or(tile.Get("id"), none).Text)
+	}
+	return ids
+}
 
 func isState(root *jsontree.Node) bool {
 	return !isDesign(root) && (root.Get(designKey) != nil || root.Get(levelsKey) != nil)

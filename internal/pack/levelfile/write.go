@@ -26,17 +26,25 @@ func List(levels []*contentv1.Level) *jsontree.Node {
 
 // Save puts a list of levels in the place of all that a pack, a game-state.json or a levels.json
 // has. The first two keep everything else, and take the design if they have none. It refuses to
-// write over any other file.
+// write over any other file, or beside a design with another palette.
 func Save(name string, design, levels *jsontree.Node) error {
 	if IsPack(name) {
-		return Edit(name, func(source *pack.Source) ([]pack.Edit, error) { return replacements(source, design, levels), nil })
+		return Edit(name, func(source *pack.Source) ([]pack.Edit, error) {
+			for _, doc := range source.In(level.Designs) {
+				if err := checkPalette(name, doc.Tree(), design); err != nil {
+					return nil, err
+				}
+			}
+			return replacements(source, design, levels), nil
+		})
 	}
 	var root *jsontree.Node
+	namedState := strings.EqualFold(filepath.Base(name), stateName)
 	if info, err := os.Stat(name); err == nil && info.Size() > 0 {
-		if root = pack.NewLoose().Read(name); root == nil || (root.Kind != jsontree.Array && !isState(root)) {
+		if root = pack.NewLoose().Read(name); !isForLevels(root) && (!namedState || !isState(root)) {
 			return fmt.Errorf("%s is neither a list of levels nor a game state, so it was left alone: remove it, or name another file", name)
 		}
-	} else if strings.EqualFold(filepath.Base(name), stateName) {
+	} else if namedState {
 		root = &jsontree.Node{Kind: jsontree.Object}
 	}
 	if root == nil || root.Kind == jsontree.Array {
@@ -44,9 +52,30 @@ func Save(name string, design, levels *jsontree.Node) error {
 	}
 	if old := root.Get(designKey); old == nil || old.Kind == jsontree.Null {
 		root, _ = root.With(design, designKey) // It is an object.
+	} else if err := checkPalette(name, old, design); err != nil {
+		return err
 	}
 	root, _ = root.With(levels, levelsKey)
 	return WriteFile(name, root.Indented())
+}
+
+// isForLevels is stricter than reading is: a list may be of monsters, and an LDtk project has "levels" too.
+func isForLevels(root *jsontree.Node) bool {
+	hasTiles := func(list *jsontree.Node) bool {
+		return list != nil && slices.ContainsFunc(list.Children, func(l *jsontree.Node) bool { return l.Get("tiles") != nil })
+	}
+	if root != nil && root.Kind == jsontree.Array {
+		return len(root.Children) == 0 || hasTiles(root)
+	}
+	return isState(root) && (root.Get(designKey) != nil || hasTiles(root.Get(levelsKey)))
+}
+
+// checkPalette fails if levels that were made for one design would show other tiles by the one that a file has.
+func checkPalette(name string, has, madeFor *jsontree.Node) error {
+	if !slices.Equal(PaletteIDs(has), PaletteIDs(madeFor)) {
+		return fmt.Errorf("%s has a design with another palette, so the tiles would be wrong there: use that design, or name another file", name)
+	}
+	return nil
 }
 
 func replacements(source *pack.Source, design, levels *jsontree.Node) (edits []pack.Edit) {
