@@ -50,6 +50,8 @@ func TestEachRefusalGivesItsReasonInBoundedMemory(t *testing.T) {
 	}{
 		{"isometric", changed("orthogonal", "isometric"), mapfile.NotOrthogonal, `"isometric"`, 0},
 		{"hexagonal", files{"a.tmj": strings.Replace(tmj(""), "orthogonal", "hexagonal", 1)}, mapfile.NotOrthogonal, `"hexagonal"`, 0},
+		{"comment", files{"a.tmj": "{\"layers\": [], // none yet\n}"}, mapfile.Malformed, "it has a comment", 0},
+		{"trailing comma", files{"a.tmj": "{\"layers\": [],\n}"}, mapfile.Malformed, "a comma before a closing bracket", 0},
 		{"encoding", changed(`"csv"`, `"hex"`), mapfile.UnknownEncoding, `"hex"`, 0},
 		{"compression", xml(packedLayer("lzma", "AAAA")), mapfile.UnknownEncoding, `"lzma"`, 0},
 		{"no encoding", changed(` encoding="csv"`, ""), mapfile.UnknownEncoding, "does not say", 0},

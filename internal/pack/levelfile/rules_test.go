@@ -119,6 +119,7 @@ func TestEveryRuleGivesItsCell(t *testing.T) {
 		{"no player", top, "!player_count", []string{"spawns/0"}},
 		{"two players", top, "!player_count@2,2@3,3", []string{`spawns/- {"entity": "MOUSE", "x": 3, "y": 3}`}},
 		{"an unknown entity", top, "!spawn_ref@2,9", []string{`spawns/4/entity "JAM"`}},
+		{"and in no cell", top, "!spawn_bounds !spawn_ref", []string{`spawns/4/entity "JAM"`, "spawns/4/x 2.5"}},
 		{"an unknown facing", top, "!spawn_ref", []string{`spawns/0/facing "north"`}},
 		{"a spawn past the edge", top, "!spawn_bounds@16,9", []string{"spawns/4/x 16"}},
 		{"a spawn before the edge", top, "!spawn_bounds", []string{"spawns/4/x -1"}},

@@ -45,7 +45,11 @@ func (s *survey) place(i int, spawn *contentv1.Spawn) bool {
 	p := placed{at(int(spawn.GetX()), int(spawn.GetY())), path("spawns", i), spawn.GetEntity(), kind}
 	named, located := s.sound("spawns", i, "entity"), s.sound("spawns", i, "x") && s.sound("spawns", i, "y")
 	if named && !listed {
-		s.report(ruleSpawnRef, path("spawns", i, "entity"), fmt.Sprintf("the spawn at %s is of %q, which the design lacks", p.cell, p.entity), "name one of the design's entities, or add it there", p.cell)
+		which, cells := "a spawn", []cell(nil)
+		if located {
+			which, cells = fmt.Sprint("the spawn at ", p.cell), []cell{p.cell}
+		}
+		s.report(ruleSpawnRef, path("spawns", i, "entity"), fmt.Sprintf("%s is of %q, which the design lacks", which, p.entity), "name one of the design's entities, or add it there", cells...)
 	}
 	switch {
 	case !located:

@@ -69,7 +69,7 @@ func (f *File) decodeJSON(into any) (line int, err error) {
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			return lineAt(syntax.ByteOffset), errCutShort
 		}
-		return lineAt(syntax.ByteOffset), fmt.Errorf("this is not JSON as an editor saves it: %w", syntax.Err)
+		return lineAt(syntax.ByteOffset), fmt.Errorf("this is not JSON as an editor saves it: %w", plainly(syntax.Err, f.text[min(syntax.ByteOffset, int64(len(f.text))):]))
 	}
 	if misfit, ok := errors.AsType[*json.SemanticError](err); ok {
 		if misfit.Err == nil {
@@ -78,6 +78,18 @@ func (f *File) decodeJSON(into any) (line int, err error) {
 		return lineAt(misfit.ByteOffset), fmt.Errorf("at %q, %w", Clip(string(misfit.JSONPointer), MaxName), misfit.Err)
 	}
 	return 1, err
+}
+
+// plainly names the two slips of editing JSON by hand, given the text from the fault on.
+func plainly(err error, rest []byte) error {
+	after, comma := bytes.CutPrefix(rest, []byte(","))
+	switch after = bytes.TrimSpace(after); {
+	case bytes.HasPrefix(after, []byte("//")), bytes.HasPrefix(after, []byte("/*")):
+		return errors.New("it has a comment")
+	case comma && bytes.IndexAny(after, "]}") == 0:
+		return errors.New("it has a comma before a closing bracket")
+	}
+	return err
 }
 
 func (f *File) decodeXML(into any) (line int, err error) {
