@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/waystone-games/waystone/internal/proptest"
 )
 
 var start = time.Date(2030, time.March, 1, 0, 0, 0, 0, time.UTC)
@@ -27,7 +29,7 @@ func TestLimitsAreReadAsPeopleWriteThem(t *testing.T) {
 
 func TestNoCallerBeatsTheLimitAndEveryWaitIsExact(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		limit := Limit{rapid.IntRange(1, 20).Draw(t, "count"), time.Duration(rapid.IntRange(1, 60).Draw(t, "seconds")) * time.Second}
 		limiter, now, admitted := NewLimiter[string](limit), start, 0
 		for _, pause := range rapid.SliceOfN(rapid.IntRange(0, 500), 1, 200).Draw(t, "pauses") {

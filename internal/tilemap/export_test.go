@@ -20,6 +20,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/levelfile"
 	"github.com/waystone-games/waystone/internal/pack/packtest"
+	"github.com/waystone-games/waystone/internal/proptest"
 	"github.com/waystone-games/waystone/internal/rules/level"
 	"github.com/waystone-games/waystone/internal/tilemap"
 )
@@ -117,7 +118,7 @@ func anyLevel(t *rapid.T, design *contentv1.GameDesign) *contentv1.Level {
 
 func TestAnyLevelComesBackFromTiled(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		design := anyDesign(t)
 		wantRoundTrip(t, checked(design, anyLevel(t, design)))
 	})
@@ -125,7 +126,7 @@ func TestAnyLevelComesBackFromTiled(t *testing.T) {
 
 func TestGeneratedLevelsComeBackFromTiled(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		design := anyDesign(t)
 		for _, tile := range design.TilesetPalette {
 			tile.Climbable = new(false)

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/proptest"
 )
 
 const sample = `{"z":1.50,"start":"a","nodes":[` +
@@ -96,7 +97,7 @@ func TestAnyWrongValueStillDrawsAndEdits(t *testing.T) {
 	}
 	walk(root)
 	wrong := rapid.SampledFrom([]string{`null`, `7`, `""`, `"a"`, `"b"`, `[]`, `[3]`, `{}`, `{"gotoNode":{}}`})
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		document := root
 		for range 3 {
 			if next, err := document.With(parse(t, wrong.Draw(t, "value")), rapid.SampledFrom(values).Draw(t, "at")...); err == nil {
