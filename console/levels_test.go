@@ -112,6 +112,15 @@ func TestAMapIsMatchedAndImported(t *testing.T) {
 	d.WaitText("#total", "1 found")
 }
 
+func TestRemovingATileWarnsOfRepainting(t *testing.T) {
+	t.Parallel()
+	d := drawRoom(t)
+	d.open("/content/levels.gdd")
+	d.Click(`[value="remove/tilesetPalette/1"]`)
+	d.WaitText("#repainted", "Where a level had WALL, it now has LADDER.")
+	d.WaitInSight("#repainted")
+}
+
 func TestThePlaceShowsItsFloorPlan(t *testing.T) {
 	t.Parallel()
 	d := draw(t, "emberfall")

@@ -42,6 +42,8 @@ type editor struct {
 	// design is set for the levels system's documents, and samples for those that are not levels.
 	design  levels.Design
 	samples []*pb.Document
+	// repainted says what a change of the design's palette does to the levels, or is "".
+	repainted string
 	// owner is the one document whose form outlines this one, or nil.
 	owner *pb.Document
 	// document is what the controls hold. It is nil if that cannot be saved as it stands.
@@ -133,7 +135,7 @@ func (p pages) showEditor(w http.ResponseWriter, r *http.Request, e *editor, sta
 	for _, c := range e.stored.GetConflicts() {
 		e.form.Report(c.GetPointer(), form.Problem{Message: "the live release has changed this too", Help: "choose a version at the top of the page"})
 	}
-	if err := p.loadLevelsPane(r.Context(), e); err != nil {
+	if err := p.loadLevelsPane(r, e); err != nil {
 		return err
 	}
 	if v := e.custom(); v != nil {

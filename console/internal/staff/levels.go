@@ -3,6 +3,7 @@ package staff
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"github.com/waystone-games/waystone/console/internal/staff/levels"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack/levelfile"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules/level"
 )
@@ -48,16 +50,32 @@ func (p pages) allLevels(ctx context.Context, ws *workspace) (all []*pb.Document
 const sampleLevels = 4
 
 // loadLevelsPane fetches what levelsPane draws.
-func (p pages) loadLevelsPane(ctx context.Context, e *editor) error {
+func (p pages) loadLevelsPane(r *http.Request, e *editor) error {
 	if !e.inLevels() {
 		return nil
 	}
 	if e.design = e.pack.design(); !e.collection.Single {
 		return nil
 	}
-	page, err := p.Authoring.ListDocuments(ctx, &pb.ListDocumentsRequest{PackId: e.packID(), Draft: e.draftName(), Collection: level.Levels, PageSize: sampleLevels})
+	if e.collection.GetPath() == level.Designs {
+		// A design that is not live yet is compared with itself before this save.
+		earlier := parsed(cmp.Or(e.stored.GetLiveJson(), r.PostFormValue("base")))
+		e.repainted = repainting(levelfile.PaletteIDs(earlier), levelfile.PaletteIDs(e.current()))
+	}
+	page, err := p.Authoring.ListDocuments(r.Context(), &pb.ListDocumentsRequest{PackId: e.packID(), Draft: e.draftName(), Collection: level.Levels, PageSize: sampleLevels})
 	e.samples = page.GetDocuments()
 	return err
+}
+
+// repainting tells of the first tile to leave the place that levels name it by. Renaming one, or
+// adding one at the end, moves none.
+func repainting(was, now []string) string {
+	for place, id := range was[:min(len(was), len(now))] {
+		if other := now[place]; other != id && (slices.Contains(now, id) || slices.Contains(was, other)) {
+			return fmt.Sprintf("Where a level had %s, it now has %s.", id, cmp.Or(other, "the new tile"))
+		}
+	}
+	return ""
 }
 
 // blankLevel returns the JSON that a new level's form begins with.
