@@ -34,7 +34,7 @@ linters:
             - {pkg: os, desc: the rules do no I/O}
             - {pkg: net, desc: the rules do no I/O}
         content:
-          files: ["**/internal/pack/**", "**/internal/sim/**", "**/internal/tilemap/**", "**/internal/npclines/**", "!$test"]
+          files: ["**/internal/pack/**", "**/internal/sim/**", "**/internal/lab/**", "**/internal/tilemap/**", "**/internal/npclines/**", "!$test"]
           deny:
             - {pkg: github.com/waystone-games/waystone/ent, desc: packs and simulations know no database}
             - {pkg: github.com/waystone-games/waystone/internal/store, desc: packs and simulations know no database}

@@ -48,7 +48,7 @@ func (c *linesCommand) Run(ctx context.Context, term terminal) error {
 		return err
 	}
 	if levelfile.IsPack(c.Game) {
-		return levelfile.Edit(c.Game, func(now *pack.Source) ([]pack.Edit, error) { return npclines.Edits(now, written) })
+		return pack.EditDir(c.Game, func(now *pack.Source) ([]pack.Edit, error) { return npclines.Edits(now, written) })
 	}
 	edits, err := npclines.Edits(source, written)
 	if err != nil || c.Out == "" {

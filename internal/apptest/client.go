@@ -31,7 +31,7 @@ type Client struct {
 	Grant     rpc.GrantServiceClient
 	Hunt      rpc.HuntServiceClient
 	Inbox     rpc.InboxServiceClient
-	Lab rpc.LabServiceClient
+	Lab       rpc.LabServiceClient
 	Npc       rpc.NpcServiceClient
 	Overworld rpc.OverworldServiceClient
 	Pack      rpc.PackServiceClient
@@ -59,7 +59,7 @@ func Dial(url, token string, header ...string) *Client {
 		Grant:     rpc.NewGrantServiceClient(web, url),
 		Hunt:      rpc.NewHuntServiceClient(web, url),
 		Inbox:     rpc.NewInboxServiceClient(web, url),
-		Lab: rpc.NewLabServiceClient(web, url),
+		Lab:       rpc.NewLabServiceClient(web, url),
 		Npc:       rpc.NewNpcServiceClient(web, url),
 		Overworld: rpc.NewOverworldServiceClient(web, url),
 		Pack:      rpc.NewPackServiceClient(web, url),

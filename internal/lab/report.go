@@ -164,7 +164,9 @@ func (s study) currency(context.Context) (charts []*pb.Chart, _ error) {
 		p.Group, chart.Points = map[engine.MarkKind]string{engine.Earned: "Sources", engine.Spent: "Sinks"}[key.Kind], append(chart.Points, p)
 	}
 	for _, chart := range charts {
-		slices.SortStableFunc(chart.Points, func(p, q *pb.ChartPoint) int { return cmp.Or(cmp.Compare(q.GetGroup(), p.GetGroup()), longestFirst(p, q)) })
+		slices.SortStableFunc(chart.Points, func(p, q *pb.ChartPoint) int {
+			return cmp.Or(cmp.Compare(q.GetGroup(), p.GetGroup()), longestFirst(p, q))
+		})
 	}
 	return charts, nil
 }

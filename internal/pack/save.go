@@ -2,6 +2,7 @@ package pack
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -39,6 +40,29 @@ func WriteDir(dir string, files Files) error {
 		}
 	}
 	return nil
+}
+
+// EditDir changes the pack in a folder, and touches only the files whose content changes.
+func EditDir(dir string, plan func(*Source) ([]Edit, error)) error {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return fmt.Errorf("cannot write into %s: unpack it into a folder first", dir)
+	}
+	source := ReadDir(dir)
+	if errs := source.ReadErrors(); len(errs) > 0 {
+		return fmt.Errorf("the pack was left alone, since not all of it can be read: %s", errs[0])
+	}
+	if source.Find(Manifest) == nil {
+		return errors.New(dir + " is a folder with no pack.json: name a pack, or a file")
+	}
+	edits, err := plan(source)
+	if err != nil {
+		return err
+	}
+	files, err := source.Rewrite(source.Apply(edits))
+	if err != nil {
+		return err
+	}
+	return WriteDir(dir, files)
 }
 
 func replaceFile(root *os.Root, name string, data []byte) error {

@@ -39,7 +39,9 @@ func (tx *Tx) takeIn(ctx context.Context, previewID string, take Take) (*pb.Prev
 			return nil
 		}
 		// The choices that a hero has may have changed, whether or not it starts over.
-		r.stage()
+		if _, err := r.stage(ctx); err != nil {
+			return err
+		}
 		past, err := r.history(ctx)
 		if err != nil {
 			return err

@@ -30,7 +30,7 @@ type Site struct {
 	Run       waystonev1connect.RunServiceClient
 	Scene     waystonev1connect.SceneServiceClient
 	Travel    waystonev1connect.TravelServiceClient
-	Lab waystonev1connect.LabServiceClient
+	Lab       waystonev1connect.LabServiceClient
 	Webhook   waystonev1connect.WebhookServiceClient
 
 	// atlases are by release hash.
@@ -59,7 +59,7 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Run:       waystonev1connect.NewRunServiceClient(client, base),
 		Scene:     waystonev1connect.NewSceneServiceClient(client, base),
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
-		Lab: waystonev1connect.NewLabServiceClient(client, base),
+		Lab:       waystonev1connect.NewLabServiceClient(client, base),
 		Webhook:   waystonev1connect.NewWebhookServiceClient(client, base),
 		atlases:   otter.Must(&otter.Options[string, *pb.Atlas]{MaximumSize: cachedAtlases}),
 		static:    static,

@@ -363,8 +363,7 @@ type UpdateBalanceRequest struct {
 	ValidateOnly bool `protobuf:"varint,6,opt,name=validate_only,json=validateOnly,proto3" json:"validate_only,omitempty"`
 	// Any unique text, such as a UUID. Sending it again returns the first response and changes nothing.
 	RequestId string `protobuf:"bytes,7,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
-	// Make the change even if it misses some of the pack's goals, and without waiting for bots to play it.
-	// The audit log records that. A revert never waits.
+	// Make the change even if it misses some of the pack's goals. The audit log records which. A revert needs no override.
 	OverrideGoals bool `protobuf:"varint,8,opt,name=override_goals,json=overrideGoals,proto3" json:"override_goals,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -1,7 +1,6 @@
 package levelfile
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,7 +28,7 @@ func List(levels []*contentv1.Level) *jsontree.Node {
 // write over any other file, or beside a design with another palette.
 func Save(name string, design, levels *jsontree.Node) error {
 	if IsPack(name) {
-		return Edit(name, func(source *pack.Source) ([]pack.Edit, error) {
+		return pack.EditDir(name, func(source *pack.Source) ([]pack.Edit, error) {
 			for _, doc := range source.In(level.Designs) {
 				if err := checkPalette(name, doc.Tree(), design); err != nil {
 					return nil, err
@@ -94,29 +93,6 @@ func replacements(source *pack.Source, design, levels *jsontree.Node) (edits []p
 		add(level.Levels, l)
 	}
 	return edits
-}
-
-// Edit changes the pack in a folder, and touches only the files whose content changes.
-func Edit(dir string, plan func(*pack.Source) ([]pack.Edit, error)) error {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("cannot write into %s: unpack it into a folder first", dir)
-	}
-	source := pack.ReadDir(dir)
-	if errs := source.ReadErrors(); len(errs) > 0 {
-		return fmt.Errorf("the pack was left alone, since not all of it can be read: %s", errs[0])
-	}
-	if !slices.ContainsFunc(source.Documents, func(d *pack.Document) bool { return d.Address == pack.Manifest }) {
-		return errors.New(dir + " is a folder with no pack.json: name a pack, or a file")
-	}
-	edits, err := plan(source)
-	if err != nil {
-		return err
-	}
-	files, err := source.Rewrite(source.Apply(edits))
-	if err != nil {
-		return err
-	}
-	return pack.WriteDir(dir, files)
 }
 
 // WriteFile makes the file's folder if need be, and never leaves it half written.

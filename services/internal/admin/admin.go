@@ -9,7 +9,7 @@ import (
 
 type service struct {
 	store *store.Store
-	lab *labs.Service
+	lab   *labs.Service
 }
 
 // New returns the service.

@@ -21,7 +21,7 @@ type service struct {
 	store  *store.Store
 	labels *otter.Cache[version, label]
 	writer npclines.Model
-	lab *labs.Service
+	lab    *labs.Service
 }
 
 // New returns the service. With no model, templates write NPCs' lines.

@@ -25,7 +25,9 @@ const (
 )
 
 // newCrew leaves half the cores to players. On the others, it lets any of their calls go first.
-func newCrew() sim.Crew { return sim.Crew{Workers: max(1, runtime.GOMAXPROCS(0)/2), Rest: runtime.Gosched} }
+func newCrew() sim.Crew {
+	return sim.Crew{Workers: max(1, runtime.GOMAXPROCS(0)/2), Rest: runtime.Gosched}
+}
 
 // run streams a job's progress, and then its reply. The job never waits for the client.
 func run[R any](ctx context.Context, s *Service, stream *connect.ServerStream[R], progress func(*pb.LabProgress) *R, work func(context.Context, *lab.Job, *R) error) error {

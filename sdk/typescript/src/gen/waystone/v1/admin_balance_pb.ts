@@ -231,8 +231,7 @@ export type UpdateBalanceRequest = Message<"waystone.v1.UpdateBalanceRequest"> &
   requestId: string;
 
   /**
-   * Make the change even if it misses some of the pack's goals, and without waiting for bots to play it.
-   * The audit log records that. A revert never waits.
+   * Make the change even if it misses some of the pack's goals. The audit log records which. A revert needs no override.
    *
    * @generated from field: bool override_goals = 8;
    */
