@@ -2,6 +2,7 @@ package realm
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
@@ -27,12 +28,10 @@ func timePlayed(elapsed time.Duration) time.Duration {
 // out, wears and buys the best that it can, and hunts what it needs among the fights that it can win.
 type bot struct {
 	record
+	memory
 	skill skill
 	acted bool
 
-	// wants and verdicts are worked out again after anything that could change them.
-	wants    *wants
-	verdicts map[*encounter]verdict
 	// boredom counts the hunts at each place since anything good last happened.
 	boredom map[*location]int
 	// heard counts the times that each choice was picked for what it does.
@@ -47,7 +46,7 @@ type bot struct {
 func (g *game) NewBot(*dice.Stream) engine.Bot { return g.newBot(expert{}) }
 
 func (g *game) newBot(skill skill) *bot {
-	return &bot{record: newRecord(g), skill: skill, verdicts: map[*encounter]verdict{}, boredom: map[*location]int{}, heard: map[*contentv1.Choice]int{}, retaken: map[string]int64{}}
+	return &bot{record: newRecord(g), skill: skill, boredom: map[*location]int{}, heard: map[*contentv1.Choice]int{}, retaken: map[string]int64{}}
 }
 
 func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
@@ -58,6 +57,7 @@ func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
 	b.played = timePlayed(elapsed)
 	for _, event := range t.Events {
 		b.note(event)
+		b.forget(b.game, event)
 		b.reconsider(event)
 	}
 	switch {
@@ -76,18 +76,11 @@ func (b *bot) Next(t *engine.Turn) (engine.Action, time.Duration) {
 	return action, 0
 }
 
-// reconsider forgets what an event may have made untrue.
+// reconsider lets an event change what the bot has a mind for.
 func (b *bot) reconsider(event *pb.Event) {
 	switch kind := event.GetKind().(type) {
 	case *pb.Event_EquipmentChanged:
-		clear(b.verdicts)
 		clear(b.boredom)
-	case *pb.Event_BuffChanged:
-		clear(b.verdicts)
-	case *pb.Event_ItemChanged:
-		if b.game.items[kind.ItemChanged.GetItemId()].GetConsumable() != nil {
-			clear(b.verdicts)
-		}
 	case *pb.Event_QuestChanged:
 		if !b.game.quests[kind.QuestChanged.GetQuestId()].GetRepeatable() {
 			clear(b.boredom)
@@ -98,10 +91,7 @@ func (b *bot) reconsider(event *pb.Event) {
 		if kind.FightEnded.GetOutcome() != pb.Outcome_OUTCOME_VICTORY {
 			b.skill.suffer(b.game.encounters[kind.FightEnded.GetEncounterId()])
 		}
-	case *pb.Event_Hunted:
-		return
 	}
-	b.wants = nil
 }
 
 // choose returns an action, or the time to wait until, or neither if nothing is left to do.
@@ -115,13 +105,12 @@ func (b *bot) choose(h hero) (_ engine.Action, until int64) {
 	if journey := h.GetJourney(); journey != nil {
 		return nil, journey.GetArrivesAt()
 	}
-	for _, flag := range h.GetStory().GetFlags() {
-		sorted.Add(&b.flags, flag)
+	if !slices.Equal(b.flags, h.GetStory().GetFlags()) {
+		for _, flag := range h.GetStory().GetFlags() {
+			sorted.Add(&b.flags, flag)
+		}
 	}
-	if b.wants == nil {
-		b.wants = survey(h)
-	}
-	if h.GetTalkingTo() != "" {
+	if b.takeStock(h); h.GetTalkingTo() != "" {
 		return b.answer(h), 0
 	}
 	if action := b.tidy(h); action != nil {
@@ -140,6 +129,7 @@ func (b *bot) venture(h hero) (_ engine.Action, until int64) {
 	whole, resting := h.recoveredAt()
 	if offer := b.bestOffer(h); offer != nil {
 		switch e := h.encounters[offer.GetEncounter()]; {
+		case !resting && h.tonic() == nil:
 		case !b.skill.heeds(e) && 3*int64(h.GetHp()) >= int64(h.maxHP()):
 		case e.GetCanFlee() && h.danger(e) <= pb.Danger_DANGER_FAIR:
 		case resting:

@@ -18,8 +18,10 @@ const hearings = 3
 // tidy returns the next thing to do about what the hero carries and what waits, or nil.
 func (b *bot) tidy(h hero) engine.Action {
 	for it := range h.known(h.GetCarried()) {
-		if equip := (&pb.EquipItemRequest{ItemId: it.GetId()}); it.GetEquipment() != nil && h.improvement(it) > 0 && h.may(equip) {
-			return equip
+		if it.GetEquipment() != nil && b.improvement(h, it) > 0 {
+			if equip := (&pb.EquipItemRequest{ItemId: it.GetId()}); h.may(equip) {
+				return equip
+			}
 		}
 		if effects := it.GetConsumable().GetEffects(); len(effects) > 0 && b.wants.spare(h, it.GetId()) > 0 {
 			if gains, _ := b.weigh(h, effects); gains && h.useful(it) {
@@ -31,7 +33,7 @@ func (b *bot) tidy(h hero) engine.Action {
 		if h.room(it) > 0 {
 			return &pb.ClaimLootRequest{}
 		}
-		if b.wants.lacks(h, it) || h.improvement(it) > 0 {
+		if b.wants.lacks(h, it) || b.improvement(h, it) > 0 {
 			if action := b.makeRoom(h, it); action != nil {
 				return action
 			}
@@ -57,6 +59,15 @@ func (b *bot) makeRoom(h hero, wanted *item) engine.Action {
 // calling returns business with an NPC that is worth a journey, or nil. It does not ask where the
 // hero stands.
 func (b *bot) calling(h hero, n *npc) engine.Action {
+	return b.callings.of(n, func() engine.Action {
+		if action := b.business(h, n); action != nil {
+			return action
+		}
+		return b.purchase(h, n)
+	})
+}
+
+func (b *bot) business(h hero, n *npc) engine.Action {
 	for e := range h.errands() {
 		if e.quest.receiver == n && h.ready(e) {
 			return &pb.CompleteQuestRequest{QuestId: e.GetQuest()}
@@ -75,20 +86,21 @@ func (b *bot) calling(h hero, n *npc) engine.Action {
 			return &pb.TalkRequest{NpcId: n.GetId()}
 		}
 	}
+	return nil
+}
+
+func (b *bot) purchase(h hero, n *npc) engine.Action {
 	var best *contentv1.ShopOffer
 	var most int64
 	for _, offer := range n.shop.GetOffers() {
-		if h.mayBuy(n.shop, offer, 1) != nil {
-			continue
-		}
 		it := h.items[offer.GetItem()]
-		worth := h.improvement(it)
+		worth := b.improvement(h, it)
 		if b.wants.lacks(h, it) && len(offer.GetMaterials()) == 0 {
 			worth = max(worth, 1)
 		} else if h.owned(it.GetId()) > 0 {
 			continue
 		}
-		if worth <= 0 {
+		if worth <= 0 || h.mayBuy(n.shop, offer, 1) != nil {
 			continue
 		}
 		if worth = b.skill.fancies(worth); worth > most {
@@ -129,14 +141,24 @@ func (b *bot) passing(h hero, n *npc) engine.Action {
 
 // unload returns a trade of what the bot has no use for, or nil.
 func (b *bot) unload(h hero, n *npc) engine.Action {
+	return b.unloads.of(n, func() engine.Action { return b.surplus(h, n) })
+}
+
+func (b *bot) surplus(h hero, n *npc) engine.Action {
 	for _, rate := range n.GetExchange() {
 		if lots := b.wants.spare(h, rate.GetItem()) / rate.GetQuantity(); lots > 0 {
 			return &pb.ExchangeMaterialsRequest{NpcId: n.GetId(), ItemId: rate.GetItem(), Lots: lots}
 		}
 	}
+	if n.shop == nil {
+		return nil
+	}
 	for it := range h.known(h.GetCarried()) {
-		junk := (it.GetEquipment() != nil && h.improvement(it) <= 0) || (it.category != nil && len(it.takers) == 0)
-		if spare := b.wants.spare(h, it.GetId()); n.shop != nil && junk && spare > 0 && h.bidFor(it) > 0 {
+		junk := (it.GetEquipment() != nil && b.improvement(h, it) <= 0) || (it.category != nil && len(it.takers) == 0)
+		if !junk {
+			continue
+		}
+		if spare := b.wants.spare(h, it.GetId()); spare > 0 && h.bidFor(it) > 0 {
 			return &pb.SellItemRequest{NpcId: n.GetId(), ItemId: it.GetId(), Quantity: spare}
 		}
 	}
@@ -189,7 +211,7 @@ func onlyTalk(runner script.Runner, effects []*contentv1.Effect) bool {
 
 // weigh reports whether effects would bring the story on, and the node that they would go to.
 func (b *bot) weigh(h hero, effects []*contentv1.Effect) (gains bool, next string) {
-	stage{hero: h}.runner().Trace(effects, func(e *contentv1.Effect) {
+	h.trace(effects, func(e *contentv1.Effect) {
 		switch kind := e.GetKind().(type) {
 		case *contentv1.Effect_SetFlag:
 			gains = gains || !sorted.Has(b.flags, kind.SetFlag)

@@ -25,60 +25,52 @@ const (
 	patience = 6
 )
 
-// A verdict is how a fight would go from full HP.
-type verdict int
-
-const (
-	lost verdict = iota + 1
-	wonWithSupplies
-	won
-)
-
 // wins reports whether the hero would win a fight from the HP that they have.
 func (h hero) wins(e *encounter, supplies []*statev1.Tally) bool {
 	outcome, _ := h.rehearse(e, h.GetHp(), supplies)
 	return outcome == pb.Outcome_OUTCOME_VICTORY
 }
 
-func (b *bot) verdict(h hero, e *encounter) verdict {
-	if !b.skill.heeds(e) {
-		return won
-	}
-	if b.verdicts[e] == 0 {
-		b.verdicts[e] = lost
-		if outcome, _ := h.rehearse(e, h.maxHP(), nil); outcome == pb.Outcome_OUTCOME_VICTORY {
-			b.verdicts[e] = won
-		} else if outcome, _ := h.rehearse(e, h.maxHP(), h.supplies()); outcome == pb.Outcome_OUTCOME_VICTORY {
-			b.verdicts[e] = wonWithSupplies
-		}
-	}
-	return b.verdicts[e]
+// An appraisal is what the bot makes of a fight.
+type appraisal struct {
+	worth int64
+	// daunting means that it matters, and cannot be won.
+	daunting bool
 }
 
-// worthOf is 0 for a fight that the bot will not take. It spends supplies only on one that matters.
+// worthOf is 0 for a fight that the bot will not take.
 func (b *bot) worthOf(h hero, e *encounter) int64 {
-	verdict := b.verdict(h, e)
-	if b.matters(h, e) {
-		if verdict != lost {
-			return worthQuest
-		}
+	a := b.worths.of(e, func() appraisal { return b.appraise(h, e) })
+	if a.daunting {
 		b.daunted = e
 	}
-	if verdict != won {
-		return 0
+	return a.worth
+}
+
+// appraise spends supplies only on a fight that matters.
+func (b *bot) appraise(h hero, e *encounter) appraisal {
+	switch matters, heeded := b.matters(h, e), b.skill.heeds(e); {
+	case matters && (!heeded || b.winsAided(h, e)):
+		return appraisal{worth: worthQuest}
+	case matters || heeded && !b.winsUnaided(h, e):
+		return appraisal{daunting: matters}
 	}
 	var need, coin int64
 	for _, m := range e.monsters {
 		for _, d := range m.loot {
 			if odds := min(h.odds(d), certain); (odds > 0 || d.GetPity() > 0) && h.holds(d.GetCondition()) {
-				need = max(need, b.needFor(h, d.item))
-				coin += h.proceeds(d.item) * int64(d.GetQuantity().GetMin()+d.GetQuantity().GetMax()) / 2 * (odds / int64(ratio.One)) / int64(ratio.One)
+				found := b.finds.of(d.item, func() find { return find{b.needFor(h, d.item), b.proceeds(h, d.item)} })
+				need = max(need, found.need)
+				coin += found.proceeds * int64(d.GetQuantity().GetMin()+d.GetQuantity().GetMax()) / 2 * (odds / int64(ratio.One)) / int64(ratio.One)
 			}
 		}
 	}
 	// Coin counts by its order of magnitude, since every pack has its own scale.
-	return worthFight + need + min(30*int64(bits.Len64(uint64(coin))), worthWanted)
+	return appraisal{worth: worthFight + need + min(30*int64(bits.Len64(uint64(coin))), worthWanted)}
 }
+
+// A find is what one more of an item would mean.
+type find struct{ need, proceeds int64 }
 
 func (b *bot) matters(h hero, e *encounter) bool {
 	gains, _ := b.weigh(h, e.GetOnVictory())
@@ -94,15 +86,15 @@ func (b *bot) needFor(h hero, it *item) int64 {
 	switch {
 	case b.wants.lacks(h, it):
 		return worthWanted
-	case h.improvement(it) > 0, h.room(it) > 0 && slices.ContainsFunc(it.takers, earnsRank):
+	case b.improvement(h, it) > 0, b.hasRoom(h, it) && slices.ContainsFunc(it.takers, earnsRank):
 		return worthUpgrade
 	}
 	return 0
 }
 
 // proceeds returns the most coin that one of an item would fetch, if there is room to carry it.
-func (h hero) proceeds(it *item) int64 {
-	if h.room(it) == 0 {
+func (b *bot) proceeds(h hero, it *item) int64 {
+	if !b.hasRoom(h, it) {
 		return 0
 	}
 	best := h.bidFor(it)
@@ -150,7 +142,7 @@ func (b *bot) appeal(h hero, l *location) int64 {
 
 // burden is the worth of taking things to an NPC, which grows as the room for them runs out.
 func (b *bot) burden(h hero, n *npc) (worth int64) {
-	if n.shop != nil && h.slotsUsed() >= h.settings.GetInventorySlots()-1 {
+	if n.shop != nil && b.slotsUsed >= h.settings.GetInventorySlots()-1 {
 		return worthQuest
 	}
 	for _, category := range h.source.GetMaterialCategories() {
@@ -170,7 +162,10 @@ func (b *bot) burden(h hero, n *npc) (worth int64) {
 // the first leg of the way, which is nil if the hero is there already.
 func (b *bot) destination(h hero) (best *location, first *leg) {
 	var most int64
-	for _, w := range h.ways() {
+	if b.ways == nil {
+		b.ways = h.ways()
+	}
+	for _, w := range b.ways {
 		const halfLife = 90_000
 		if appeal := 1000 * b.appeal(h, w.to) * halfLife / (halfLife + w.millis); appeal > most {
 			best, first, most = w.to, w.first, appeal

@@ -47,7 +47,7 @@ func (n novice) tactic(b *battle) (pick move) {
 		return b.tactic()
 	}
 	var seen int64
-	for _, m := range b.moves() {
+	for _, m := range b.appendMoves(make([]move, 0, 16)) {
 		if m.kind == pb.Move_MOVE_ATTACK || m.kind == pb.Move_MOVE_ABILITY {
 			if seen++; n.rng.Pick(seen) == 0 {
 				pick = m

@@ -21,7 +21,7 @@ type wants struct {
 }
 
 // survey looks at the quests in hand, at what is shut, and at what the shops ask for better gear.
-func survey(h hero) *wants {
+func survey(h hero, m *memory) *wants {
 	w := &wants{map[string]int32{}, map[string]bool{}, map[string]bool{}}
 	for e := range h.errands() {
 		for it, n := range h.known(e.quest.tribute) {
@@ -32,11 +32,15 @@ func survey(h hero) *wants {
 		}
 	}
 	for _, q := range h.source.GetQuests() {
-		if h.questIs(h.quests[q.GetId()], contentv1.QuestState_QUEST_STATE_UNSTARTED) {
+		if q.GetCondition() != nil && h.questIs(h.quests[q.GetId()], contentv1.QuestState_QUEST_STATE_UNSTARTED) {
 			w.open(h, q.GetCondition())
 		}
 	}
-	for _, l := range engine.Link(h.locations, h.GetVisited()) {
+	for _, id := range h.GetVisited() {
+		l := h.locations[id]
+		if l == nil {
+			continue
+		}
 		for _, leg := range l.legs {
 			w.open(h, leg.GetCondition())
 		}
@@ -46,7 +50,7 @@ func survey(h hero) *wants {
 		}
 		for _, n := range l.npcs {
 			w.open(h, n.GetCondition())
-			w.browse(h, n.shop)
+			w.browse(h, m, n.shop)
 		}
 	}
 	return w
@@ -58,6 +62,9 @@ func (w *wants) keep(items *contentv1.ItemAmount) {
 
 // open wants whatever a condition lacks, and to keep the items that it has already.
 func (w *wants) open(h hero, c *contentv1.Condition) {
+	if c == nil {
+		return
+	}
 	if c.GetHasItem() != nil {
 		w.keep(c.GetHasItem())
 	}
@@ -76,9 +83,9 @@ func (w *wants) open(h hero, c *contentv1.Condition) {
 	}
 }
 
-func (w *wants) browse(h hero, shop *contentv1.Shop) {
+func (w *wants) browse(h hero, m *memory, shop *contentv1.Shop) {
 	for _, offer := range shop.GetOffers() {
-		if len(offer.GetMaterials()) > 0 && h.purchasesLeft(shop, offer) > 0 && h.improvement(h.items[offer.GetItem()]) > 0 {
+		if len(offer.GetMaterials()) > 0 && m.improvement(h, h.items[offer.GetItem()]) > 0 && h.purchasesLeft(shop, offer) > 0 {
 			for _, cost := range offer.GetMaterials() {
 				w.keep(cost)
 			}

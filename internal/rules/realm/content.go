@@ -34,6 +34,7 @@ type game struct {
 
 	language engine.Language
 	syllabus func() *syllabus
+	almanac  almanac
 }
 
 type settings struct {
@@ -71,6 +72,8 @@ type leg struct {
 type encounter struct {
 	*contentv1.Encounter
 	monsters []*monster
+	// place is its index in the pack.
+	place int
 }
 
 type monster struct {
@@ -164,8 +167,11 @@ func compile(pack *contentv1.Pack) engine.Part {
 		for _, m := range monsters {
 			m.recurs = m.recurs || !e.GetOnce()
 		}
-		return &encounter{e, monsters}
+		return &encounter{Encounter: e, monsters: monsters}
 	})
+	for i, e := range src.GetEncounters() {
+		g.encounters[e.GetId()].place = i
+	}
 	g.locations = engine.Index(src.GetLocations(), func(l *contentv1.Location) *location {
 		g.hostsRun = g.hostsRun || l.GetRun() != nil
 		g.hostsStory = g.hostsStory || l.GetStory() != nil

@@ -7,7 +7,6 @@ import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/rules/sorted"
 	"github.com/waystone-games/waystone/internal/rules/tally"
@@ -103,13 +102,15 @@ func (h hero) request(m move) *pb.PlayRoundRequest {
 }
 
 // moves lists what the hero can do this round.
-func (b *battle) moves() []move {
-	moves := []move{{kind: pb.Move_MOVE_DEFEND}}
+func (b *battle) moves() []move { return b.appendMoves(nil) }
+
+func (b *battle) appendMoves(moves []move) []move {
+	moves = append(moves, move{kind: pb.Move_MOVE_DEFEND})
 	foes := b.foes()
 	for _, foe := range foes {
 		moves = append(moves, move{kind: pb.Move_MOVE_ATTACK, target: foe.slot})
 	}
-	for _, a := range b.h.knownAbilities() {
+	for _, a := range b.abilities() {
 		switch {
 		case b.hero().cooling(a):
 		case a.GetTarget() == contentv1.Target_TARGET_ONE:
@@ -143,7 +144,7 @@ func (b *battle) aim(slot int32) (int, error) {
 
 func (b *battle) readyAbility(id string) (*ability, error) {
 	a := b.h.abilities[id]
-	if a == nil || !slices.Contains(b.h.knownAbilities(), a) {
+	if a == nil || !slices.Contains(b.abilities(), a) {
 		return nil, fault.New(pb.Reason_REASON_ABILITY_NOT_FOUND, `the hero has no ability "{ability}"`, "ability", id)
 	}
 	if b.hero().cooling(a) {
@@ -157,7 +158,7 @@ func (b *battle) readyAbility(id string) (*ability, error) {
 func (h hero) knownAbilities() []*ability { return h.abilitiesWith(h.GetWorn()) }
 
 func (g *game) abilitiesWith(worn []string) []*ability {
-	known, gear := slices.Clip(g.settings.abilities), engine.Link(g.items, worn)
+	known, gear := append(make([]*ability, 0, len(g.settings.abilities)+2), g.settings.abilities...), g.gear(worn, make([]*item, 0, 8))
 	learn := func(a *ability) {
 		if a != nil && !slices.Contains(known, a) {
 			known = append(known, a)
@@ -166,7 +167,7 @@ func (g *game) abilitiesWith(worn []string) []*ability {
 	for _, it := range gear {
 		learn(it.ability)
 	}
-	for _, bonus := range bonusesOf(gear) {
+	for bonus := range bonusesOf(gear) {
 		learn(bonus.ability)
 	}
 	return known

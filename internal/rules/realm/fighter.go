@@ -48,7 +48,12 @@ func (f *fighter) cooling(a *ability) bool { return tally.Count(f.GetCooldowns()
 func (f *fighter) pattern() []*ability { return f.monster.phases[f.GetPhase()].pattern }
 
 // intent returns the ability that is next, or nil for a plain attack.
-func (f *fighter) intent() *ability { return f.battle.h.abilities[f.GetIntent()] }
+func (f *fighter) intent() *ability {
+	if f.GetIntent() == "" {
+		return nil
+	}
+	return f.battle.h.abilities[f.GetIntent()]
+}
 
 func (f *fighter) intend(a *ability) {
 	f.Intent, f.Wound = cmp.Or(a, plainAttack).GetId(), 0
@@ -67,7 +72,7 @@ func (f *fighter) interruptible() bool {
 // pursueIntent spends the round on the intent: winding it up, or landing it.
 func (f *fighter) pursueIntent(aim *fighter) {
 	a := cmp.Or(f.intent(), plainAttack)
-	f.emitAct(&pb.Acted{Move: f.nextMove(), AbilityId: a.GetId()})
+	f.emitAct(f.nextMove(), a.GetId(), "")
 	if f.windupLeft() > 0 {
 		f.Wound++
 		return
@@ -161,7 +166,9 @@ func (f *fighter) hurt(amount int32, statusID string) {
 	if amount == 0 || f.fallen() {
 		return
 	}
-	f.Hp = max(0, f.GetHp()-amount)
+	if f.Hp = max(0, f.GetHp()-amount); f.battle.quiet {
+		return
+	}
 	f.emit(&pb.Event{Kind: &pb.Event_Damaged{Damaged: &pb.Damaged{Target: f.ref(), Amount: amount, Hp: f.GetHp(), StatusId: statusID}}})
 }
 
@@ -195,11 +202,16 @@ func (f *fighter) ref() *pb.Fighter {
 
 func (f *fighter) emit(event *pb.Event) { f.battle.h.turn.Emit(event) }
 
-func (f *fighter) emitAct(act *pb.Acted) {
-	act.Round, act.Actor = f.battle.h.GetFight().GetRound(), f.ref()
-	f.emit(&pb.Event{Kind: &pb.Event_Acted{Acted: act}})
+func (f *fighter) emitAct(move pb.Move, abilityID, itemID string) {
+	if !f.battle.quiet {
+		act := &pb.Acted{Round: f.battle.h.GetFight().GetRound(), Actor: f.ref(), Move: move, AbilityId: abilityID, ItemId: itemID}
+		f.emit(&pb.Event{Kind: &pb.Event_Acted{Acted: act}})
+	}
 }
 
 func (f *fighter) emitStatus(id string, roundsLeft int32) {
+	if f.battle.quiet {
+		return
+	}
 	f.emit(&pb.Event{Kind: &pb.Event_StatusChanged{StatusChanged: &pb.StatusChanged{Target: f.ref(), StatusId: id, RoundsLeft: roundsLeft}}})
 }

@@ -94,11 +94,14 @@ func (h hero) rehearse(e *encounter, hp int32, supplies []*statev1.Tally) (outco
 }
 
 func (h hero) rehearseBy(tactic func(*battle) move, e *encounter, hp int32, supplies []*statev1.Tally) (outcome pb.Outcome, left int32) {
-	scratch := proto.CloneOf(&statev1.Hero{Hp: hp, Worn: h.GetWorn(), Buffs: h.GetBuffs(), Carried: supplies, Story: new(statev1.Story)})
+	scratch := &statev1.Hero{Hp: hp, Worn: h.GetWorn(), Buffs: h.GetBuffs(), Carried: supplies, Story: new(statev1.Story)}
+	if len(supplies) > 0 {
+		scratch = proto.CloneOf(scratch) // Only a consumable can change those lists.
+	}
 	double := h.hero(&engine.Turn{State: &statev1.Character{Realm: scratch}, Content: new(engine.Content), Now: h.turn.Now})
 	double.startFight("", e, false)
-	for outcome == pb.Outcome_OUTCOME_UNSPECIFIED {
-		b := double.battle()
+	b := double.battle()
+	for b.quiet = true; outcome == pb.Outcome_OUTCOME_UNSPECIFIED; b.nextRound() {
 		outcome = b.play(tactic(b))
 		double.turn.Events = double.turn.Events[:0]
 	}

@@ -45,13 +45,11 @@ func (h hero) slotsUsed() (used int32) {
 // room returns how many more of an item fit. A release may shrink the room below what is
 // carried; nothing is taken away then.
 func (h hero) room(it *item) int32 {
-	held := tally.Count(h.GetCarried(), it.GetId())
 	if it.bulky() {
-		free := max(0, h.settings.GetInventorySlots()-h.slotsUsed())
-		return min((it.slots(held)+free)*it.GetStackSize(), ratio.Ceiling) - held
+		return h.roomBeside(it, h.slotsUsed())
 	}
 	if it.category == nil {
-		return ratio.Ceiling - held
+		return ratio.Ceiling - tally.Count(h.GetCarried(), it.GetId())
 	}
 	room, _ := h.capacity(it.category)
 	for other, n := range h.known(h.GetCarried()) {
@@ -60,6 +58,12 @@ func (h hero) room(it *item) int32 {
 		}
 	}
 	return room
+}
+
+// roomBeside is room for a bulky item, while so many slots are used.
+func (h hero) roomBeside(it *item, used int32) int32 {
+	held, free := tally.Count(h.GetCarried(), it.GetId()), max(0, h.settings.GetInventorySlots()-used)
+	return min((it.slots(held)+free)*it.GetStackSize(), ratio.Ceiling) - held
 }
 
 // capacity returns how many materials of a category fit, and the bag that makes it so, or nil.
@@ -156,7 +160,7 @@ func (h hero) useful(it *item) bool {
 		return false
 	}
 	var works bool
-	stage{hero: h}.runner().Trace(it.GetConsumable().GetEffects(), func(e *contentv1.Effect) {
+	h.trace(it.GetConsumable().GetEffects(), func(e *contentv1.Effect) {
 		switch e.GetKind().(type) {
 		case *contentv1.Effect_Heal:
 			works = works || h.GetHp() < h.maxHP()

@@ -2,6 +2,7 @@ package realm_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -87,6 +88,19 @@ func TestBetterGearWinsMoreDuelsAndCanBePreviewed(t *testing.T) {
 				t.Errorf("a preview of %q does not wear %s", tier.Label, held.GetId())
 			}
 		}
+	}
+}
+
+func TestWhatOtherBotsWorkedOutChangesNoRun(t *testing.T) {
+	outcome := func(game engine.Game) map[string]int64 {
+		return measuretest.Play(t, game, measuretest.Plan{Seed: 99, Days: 30}).Metrics
+	}
+	game := measuretest.Bundled(t, "emberfall", "realm")
+	if _, err := sim.Run(t.Context(), game, sim.Plan{Days: 30, Seeds: 8, Workers: 4}); err != nil {
+		t.Fatal(err)
+	}
+	if after, alone := outcome(game), outcome(measuretest.Bundled(t, "emberfall", "realm")); !maps.Equal(after, alone) {
+		t.Errorf("after other runs it made %v, and alone %v", after, alone)
 	}
 }
 

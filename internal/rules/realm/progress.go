@@ -128,7 +128,7 @@ func (h hero) furthers(e errand, fight *encounter) bool {
 		}
 	}
 	var sets bool
-	stage{hero: h}.runner().Trace(fight.GetOnVictory(), func(effect *contentv1.Effect) {
+	h.trace(fight.GetOnVictory(), func(effect *contentv1.Effect) {
 		sets = sets || (effect.GetSetFlag() != "" && effect.GetSetFlag() == step.GetFlag()) ||
 			(effect.GetGive() != nil && effect.GetGive().GetItem() == step.GetCollect().GetItem())
 	})

@@ -21,28 +21,55 @@ type battle struct {
 	fighters []*fighter
 	// outfit is the hero's stats before statuses.
 	outfit stats
+	// known is nil until the hero's abilities are asked for.
+	known []*ability
+	// quiet means that nobody will read the events, so few are made.
+	quiet bool
 }
 
 func (h hero) battle() *battle {
 	states := h.GetFight().GetFighters()
 	b := &battle{h: h, encounter: h.encounters[h.GetFight().GetEncounter()], fighters: make([]*fighter, len(states)), outfit: h.outfit(h.GetWorn())}
+	all := make([]fighter, len(states))
 	for slot, state := range states {
-		b.fighters[slot] = &fighter{Fighter: state, battle: b, slot: slot, monster: h.monsters[state.GetMonster()]}
+		all[slot] = fighter{Fighter: state, battle: b, slot: slot, monster: h.monsters[state.GetMonster()]}
+		b.fighters[slot] = &all[slot]
 	}
 	return b
 }
 
+// nextRound readies a battle that was played for the round after.
+func (b *battle) nextRound() {
+	for _, f := range b.fighters {
+		f.defending, f.spent = false, false
+	}
+}
+
+func (b *battle) abilities() []*ability {
+	if b.known == nil {
+		b.known = b.h.knownAbilities()
+	}
+	return b.known
+}
+
 // refresh takes in a change to what the hero wears, or to their buffs.
 func (b *battle) refresh() {
-	b.outfit = b.h.outfit(b.h.GetWorn())
+	b.outfit, b.known = b.h.outfit(b.h.GetWorn()), nil
 	b.hero().capHP()
 }
 
 func (b *battle) hero() *fighter { return b.fighters[heroSlot] }
 
-// foes returns the living monsters, in the order in which they act.
+// foes returns the living monsters, in the order in which they act. The list must not be changed.
 func (b *battle) foes() []*fighter {
-	return slices.DeleteFunc(slices.Clone(b.fighters[heroSlot+1:]), (*fighter).fallen)
+	all := b.fighters[heroSlot+1:]
+	for len(all) > 0 && all[0].fallen() {
+		all = all[1:]
+	}
+	if !slices.ContainsFunc(all, (*fighter).fallen) {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), (*fighter).fallen)
 }
 
 // decided returns the outcome once one side has no HP.
@@ -106,11 +133,11 @@ func (b *battle) heroActs(m move) {
 	case pb.Move_MOVE_ATTACK, pb.Move_MOVE_ABILITY:
 		me.pursueIntent(b.fighters[m.target])
 	case pb.Move_MOVE_ITEM:
-		me.emitAct(&pb.Acted{Move: m.kind, ItemId: m.item.GetId()})
+		me.emitAct(m.kind, "", m.item.GetId())
 		b.h.consume(m.item, me)
 	default:
 		me.defending = m.kind == pb.Move_MOVE_DEFEND
-		me.emitAct(&pb.Acted{Move: m.kind})
+		me.emitAct(m.kind, "", "")
 	}
 }
 
@@ -137,7 +164,7 @@ func (f *fighter) actAsShown() {
 	switch {
 	case f.spent:
 	case f.stunned():
-		f.emitAct(&pb.Acted{Move: pb.Move_MOVE_STUNNED})
+		f.emitAct(pb.Move_MOVE_STUNNED, "", "")
 	default:
 		f.pursueIntent(f.battle.hero())
 	}

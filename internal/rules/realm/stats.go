@@ -1,10 +1,11 @@
 package realm
 
 import (
+	"iter"
+
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
 )
 
@@ -47,11 +48,11 @@ func (s stats) view() *contentv1.Stats {
 // outfit is the one formula for a hero's stats outside a fight: base, plus equipment, plus set
 // bonuses, plus buffs.
 func (h hero) outfit(worn []string) stats {
-	total, gear := h.settings.base, engine.Link(h.items, worn)
+	total, gear := h.settings.base, h.gear(worn, make([]*item, 0, 8))
 	for _, it := range gear {
 		total = total.plus(it.stats)
 	}
-	for _, bonus := range bonusesOf(gear) {
+	for bonus := range bonusesOf(gear) {
 		total = total.plus(bonus.stats)
 	}
 	for _, held := range h.GetBuffs() {
@@ -60,6 +61,16 @@ func (h hero) outfit(worn []string) stats {
 		}
 	}
 	return total
+}
+
+// gear appends what is worn, passing over what lies dormant.
+func (g *game) gear(worn []string, into []*item) []*item {
+	for _, id := range worn {
+		if it := g.items[id]; it != nil {
+			into = append(into, it)
+		}
+	}
+	return into
 }
 
 // piecesOf counts the items of a set.
@@ -72,19 +83,21 @@ func piecesOf(set *itemSet, gear []*item) (n int32) {
 	return n
 }
 
-// bonusesOf returns those that gear earns. Each comes with the piece that reaches it.
-func bonusesOf(gear []*item) (earned []setBonus) {
-	for i, it := range gear {
-		if it.set == nil {
-			continue
-		}
-		for _, bonus := range it.set.bonuses {
-			if bonus.pieces == piecesOf(it.set, gear[:i+1]) {
-				earned = append(earned, bonus)
+// bonusesOf yields those that gear earns. Each comes with the piece that reaches it.
+func bonusesOf(gear []*item) iter.Seq[*setBonus] {
+	return func(yield func(*setBonus) bool) {
+		for i, it := range gear {
+			if it.set == nil {
+				continue
+			}
+			pieces := piecesOf(it.set, gear[:i+1])
+			for n := range it.set.bonuses {
+				if bonus := &it.set.bonuses[n]; bonus.pieces == pieces && !yield(bonus) {
+					return
+				}
 			}
 		}
 	}
-	return earned
 }
 
 // total adds statuses to anyone's stats.

@@ -23,7 +23,29 @@ type stage struct {
 
 func (s stage) runner() script.Runner { return script.Runner{Story: s.GetStory(), Host: s} }
 
-func (h hero) holds(c *contentv1.Condition) bool { return c == nil || stage{hero: h}.runner().Holds(c) }
+// holds makes a runner only for logic, because that allocates, and bots ask all the time.
+func (h hero) holds(c *contentv1.Condition) bool {
+	switch kind := c.GetKind().(type) {
+	case nil:
+		return true
+	case *contentv1.Condition_Flag:
+		return sorted.Has(h.GetStory().GetFlags(), kind.Flag)
+	case *contentv1.Condition_Not, *contentv1.Condition_All, *contentv1.Condition_Any:
+		return stage{hero: h}.runner().Holds(c)
+	}
+	return stage{hero: h}.Test(c)
+}
+
+// trace visits the effects that would be made now, and changes nothing.
+func (h hero) trace(effects []*contentv1.Effect, visit func(*contentv1.Effect)) {
+	for i, e := range effects {
+		if e.GetIf() != nil || e.GetRequireItem() != nil {
+			stage{hero: h}.runner().Trace(effects[i:], visit)
+			return
+		}
+		visit(e)
+	}
+}
 
 func (h hero) run(effects []*contentv1.Effect, cause pb.Cause, speaker string) {
 	stage{hero: h, cause: cause, speaker: speaker}.runner().Run(effects)

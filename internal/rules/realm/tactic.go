@@ -15,7 +15,7 @@ import (
 // bot both fight by it. It never flees.
 func (b *battle) tactic() (best move) {
 	focus, most := b.focus(), int64(math.MinInt64)
-	for _, m := range b.moves() {
+	for _, m := range b.appendMoves(make([]move, 0, 16)) {
 		if worth := b.worth(m, focus); worth > most && m.kind != pb.Move_MOVE_FLEE {
 			best, most = m, worth
 		}

@@ -8,16 +8,21 @@ import (
 )
 
 // An expert is the competent bot's mind.
-type expert struct{}
+type expert struct{ book sketchbook }
 
-func (*expert) choose(c *climber, moves []move) move {
+func (e *expert) choose(c *climber, moves []move) move {
 	if c.GetMode() == pb.RunMode_RUN_MODE_COMBAT {
-		return c.bestPlay()
+		return c.bestPlay(&e.book)
 	}
 	a := c.appraiser()
+	return worthiest(moves, func(m move) int64 { return c.worthOf(m, a) })
+}
+
+// worthiest weighs each move once, and takes the first of the best.
+func worthiest(moves []move, weigh func(move) int64) move {
 	best, most := moves[0], int64(math.MinInt64)
 	for _, m := range moves {
-		if worth := c.worthOf(m, a); worth > most {
+		if worth := weigh(m); worth > most {
 			best, most = m, worth
 		}
 	}

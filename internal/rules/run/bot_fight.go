@@ -15,34 +15,16 @@ const (
 	health = 25
 )
 
-// imagine returns a copy of a fight to try moves on. It has no piles and none of the run's dice, so
-// the bot learns no more from it than a player could know.
-func (c *climber) imagine() *climber {
-	copyOf := func(f *statev1.RunFighter) *statev1.RunFighter {
-		twin := &statev1.RunFighter{Enemy: f.GetEnemy(), Hp: f.GetHp(), MaxHp: f.GetMaxHp(), Block: f.GetBlock(), Move: f.GetMove()}
-		for _, held := range f.GetStatuses() {
-			twin.Statuses = append(twin.Statuses, &statev1.Tally{Id: held.GetId(), Count: held.GetCount()})
-		}
-		return twin
-	}
-	from := c.GetFight()
-	fight := &statev1.CardFight{Turn: from.GetTurn(), Energy: from.GetEnergy(), Played: from.GetPlayed(), Hand: slices.Clone(from.GetHand())}
-	for _, f := range from.GetEnemies() {
-		fight.Enemies = append(fight.Enemies, copyOf(f))
-	}
-	run := &statev1.Run{Mode: c.GetMode(), Body: copyOf(c.GetBody()), Fight: fight, LastUid: c.GetLastUid(), Totals: new(statev1.RunTotals)}
-	return &climber{Run: run, game: c.game, quiet: true}
-}
-
 // A plan is a turn in the bot's mind.
 type plan struct {
 	*climber
+	book *sketchbook
 	// credit is the worth of what the cards played did that the copy does not show.
 	credit int64
 }
 
 func (p plan) after(m move, a *appraiser) plan {
-	next := plan{p.imagine(), p.credit}
+	next := plan{p.book.imagine(p.climber), p.book, p.credit}
 	card := p.form(p.GetFight().GetHand()[placeOf(p.GetFight().GetHand(), m.what)])
 	next.playCard(m)
 	for i := range card.effects {
@@ -59,12 +41,16 @@ func (p plan) after(m move, a *appraiser) plan {
 }
 
 // bestPlay tries each card, finishes the turn greedily after it, and takes the start of the best turn.
-func (c *climber) bestPlay() move {
-	a := c.appraiser()
-	a.turns = c.turnsLeft()
-	start := plan{climber: c}
+func (c *climber) bestPlay(book *sketchbook) move {
+	start := plan{climber: c, book: book}
+	options := start.options(make([]move, 0, 16))
+	if len(options) == 0 {
+		return move{verb: endTurn}
+	}
+	a := book.appraiser(c)
 	best, most := move{verb: endTurn}, start.score(a)
-	for _, m := range start.options() {
+	for _, m := range options {
+		book.wipe()
 		next := start.after(m, a)
 		if score := next.finish(a); score > most {
 			best, most = m, score
@@ -74,12 +60,12 @@ func (c *climber) bestPlay() move {
 }
 
 // options leaves out second copies of a card.
-func (p plan) options() (options []move) {
+func (p plan) options(into []move) []move {
 	if p.fightOver() {
 		return nil
 	}
 	hand := p.GetFight().GetHand()
-	return slices.DeleteFunc(p.plays(nil), func(m move) bool {
+	return slices.DeleteFunc(p.plays(into), func(m move) bool {
 		i := placeOf(hand, m.what)
 		return slices.ContainsFunc(hand[:i], func(other *statev1.RunCard) bool {
 			return other.GetId() == hand[i].GetId() && other.GetUpgraded() == hand[i].GetUpgraded()
@@ -93,7 +79,7 @@ func (p plan) finish(a *appraiser) int64 {
 	for range 6 {
 		var best plan
 		var most, reached int64
-		for _, m := range p.options() {
+		for _, m := range p.options(make([]move, 0, 16)) {
 			next := p.after(m, a)
 			after := next.score(a)
 			spent := int64(p.GetFight().GetEnergy() - next.GetFight().GetEnergy())
@@ -118,19 +104,6 @@ func (c *climber) turnsLeft() int64 {
 	return min(1+hp/(12+6*int64(c.GetAct())), 7)
 }
 
-// ticking is how much of something a fighter's statuses will do to it at a time in its turn.
-func (c *climber) ticking(f *statev1.RunFighter, on contentv1.TickTime, op contentv1.Op) (amount int64) {
-	for _, held := range f.GetStatuses() {
-		s := c.statuses[held.GetId()]
-		for i := range s.tick {
-			if e := &s.tick[i]; s.GetTick().GetOn() == on && e.GetOp() == op && e.recipient() == contentv1.Recipient_RECIPIENT_SELF {
-				amount += int64(e.amount) * int64(e.times) * int64(held.GetCount())
-			}
-		}
-	}
-	return amount
-}
-
 // score says how good it would be to end the turn now.
 func (p plan) score(a *appraiser) int64 {
 	body := p.GetBody()
@@ -145,7 +118,8 @@ func (p plan) score(a *appraiser) int64 {
 		if !alive(f) {
 			continue
 		}
-		if p.ticking(f, contentv1.TickTime_TICK_TIME_TURN_START, contentv1.Op_OP_LOSE_HP) >= int64(f.GetHp()) {
+		its := a.condition(f, false)
+		if its.bleeding >= int64(f.GetHp()) {
 			score -= point // It will fall before it moves.
 			continue
 		}
@@ -153,11 +127,12 @@ func (p plan) score(a *appraiser) int64 {
 			incoming += int64(damage) * int64(hits)
 		}
 		// An enemy costs what is left of it, and something more for being there at all.
-		score += max(min(a.statuses(f, false), point*int64(f.GetHp())*9/10), -1000*point) - point*int64(f.GetHp()) - point*int64(f.GetBlock())/2 - 6*point*a.act
+		score += max(min(its.worth, point*int64(f.GetHp())*9/10), -1000*point) - point*int64(f.GetHp()) - point*int64(f.GetBlock())/2 - 6*point*a.act
 	}
-	harm := max(0, incoming-int64(body.GetBlock())-p.ticking(body, contentv1.TickTime_TICK_TIME_TURN_END, contentv1.Op_OP_BLOCK))
-	if harm+p.ticking(body, contentv1.TickTime_TICK_TIME_TURN_START, contentv1.Op_OP_LOSE_HP) >= int64(body.GetHp()) {
+	own := a.condition(body, true)
+	harm := max(0, incoming-int64(body.GetBlock())-own.shielding)
+	if harm+own.bleeding >= int64(body.GetHp()) {
 		score -= 1000 * point
 	}
-	return score + a.statuses(body, true) - health*harm
+	return score + own.worth - health*harm
 }

@@ -10,39 +10,35 @@ import (
 )
 
 // A novice sees what the expert does, but one step ahead and through a haze.
-type novice struct{ rng *dice.Stream }
+type novice struct {
+	rng  *dice.Stream
+	book sketchbook
+}
 
 func (g *game) NewNovice(rng *dice.Stream) engine.Bot {
-	return &bot{game: g, choose: novice{rng}.choose}
+	return &bot{game: g, choose: (&novice{rng: rng}).choose}
 }
 
-func (n novice) choose(c *climber, moves []move) move {
-	a := c.appraiser()
-	judge := func(m move) int64 { return n.worthOf(c, m, a) }
-	if c.GetMode() == pb.RunMode_RUN_MODE_COMBAT {
-		a.turns = c.turnsLeft()
-		start := plan{climber: c}
-		before := start.score(a)
-		judge = func(m move) int64 {
-			if m.verb == endTurn {
-				return 0
-			}
-			// It forgets what a card costs, and would rather play one than not.
-			return start.after(m, a).score(a) - before + 2*point + n.haze(3*point)
-		}
+func (n *novice) choose(c *climber, moves []move) move {
+	if c.GetMode() != pb.RunMode_RUN_MODE_COMBAT {
+		a := c.appraiser()
+		return worthiest(moves, func(m move) int64 { return n.worthOf(c, m, a) })
 	}
-	best, most := moves[0], int64(math.MinInt64)
-	for _, m := range moves {
-		if worth := judge(m); worth > most {
-			best, most = m, worth
+	a, start := n.book.appraiser(c), plan{climber: c, book: &n.book}
+	before := start.score(a)
+	return worthiest(moves, func(m move) int64 {
+		if m.verb == endTurn {
+			return 0
 		}
-	}
-	return best
+		n.book.wipe()
+		// It forgets what a card costs, and would rather play one than not.
+		return start.after(m, a).score(a) - before + 2*point + n.haze(3*point)
+	})
 }
 
-func (n novice) haze(most int64) int64 { return n.rng.Between(-most, most) }
+func (n *novice) haze(most int64) int64 { return n.rng.Between(-most, most) }
 
-func (n novice) worthOf(c *climber, m move, a *appraiser) int64 {
+func (n *novice) worthOf(c *climber, m move, a *appraiser) int64 {
 	switch m.verb {
 	case travel:
 		return c.prospect(m.what, 0) + n.haze(40)

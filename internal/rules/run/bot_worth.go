@@ -17,7 +17,8 @@ type appraiser struct {
 	// turns is how long a status would have to work.
 	turns, act int64
 	// depth keeps cards that make cards, and statuses that apply statuses, from going round for ever.
-	depth int
+	depth     int
+	diagnoses []diagnosis
 }
 
 func (c *climber) appraiser() *appraiser {
@@ -56,14 +57,61 @@ func (s *status) fleeting() bool {
 	return slices.ContainsFunc(s.tick, func(e effect) bool { return e.GetOp() == contentv1.Op_OP_REMOVE_STATUS && e.status == s })
 }
 
-// statuses is the worth of what a fighter holds, once the hero's turn is over.
-func (a *appraiser) statuses(f *statev1.RunFighter, onHero bool) (worth int64) {
+// A condition is what statuses mean for a fighter, once the hero's turn is over.
+type condition struct {
+	worth int64
+	// bleeding is the health that it will lose as its turn starts, and shielding the block that it gains as that ends.
+	bleeding, shielding int64
+}
+
+// A diagnosis is the condition that so many stacks of one status bring.
+type diagnosis struct {
+	id     string
+	stacks int32
+	onHero bool
+	condition
+}
+
+// condition remembers its answers, so the appraiser's turns must not change after it.
+func (a *appraiser) condition(f *statev1.RunFighter, onHero bool) (sum condition) {
 	for _, held := range f.GetStatuses() {
-		if s := a.game.statuses[held.GetId()]; !onHero || !s.fleeting() || s.GetTick().GetOn() != contentv1.TickTime_TICK_TIME_TURN_END {
-			worth += a.status(s, int64(held.GetCount()), onHero)
+		d := a.diagnose(held, onHero)
+		sum = condition{sum.worth + d.worth, sum.bleeding + d.bleeding, sum.shielding + d.shielding}
+	}
+	return sum
+}
+
+func (a *appraiser) diagnose(held *statev1.Tally, onHero bool) condition {
+	for i := range a.diagnoses {
+		if d := &a.diagnoses[i]; d.stacks == held.GetCount() && d.onHero == onHero && d.id == held.GetId() {
+			return d.condition
 		}
 	}
-	return worth
+	s, stacks := a.statuses[held.GetId()], int64(held.GetCount())
+	found := condition{
+		bleeding:  stacks * s.ticks(contentv1.TickTime_TICK_TIME_TURN_START, contentv1.Op_OP_LOSE_HP),
+		shielding: stacks * s.ticks(contentv1.TickTime_TICK_TIME_TURN_END, contentv1.Op_OP_BLOCK),
+	}
+	if !onHero || !s.fleeting() || s.GetTick().GetOn() != contentv1.TickTime_TICK_TIME_TURN_END {
+		found.worth = a.status(s, stacks, onHero)
+	}
+	if len(a.diagnoses) < maxDiagnoses {
+		a.diagnoses = append(a.diagnoses, diagnosis{held.GetId(), held.GetCount(), onHero, found})
+	}
+	return found
+}
+
+// maxDiagnoses keeps looking one up quicker than making it.
+const maxDiagnoses = 32
+
+// ticks is how much of something one stack does to its holder at a time in its turn.
+func (s *status) ticks(on contentv1.TickTime, op contentv1.Op) (amount int64) {
+	for i := range s.tick {
+		if e := &s.tick[i]; s.GetTick().GetOn() == on && e.GetOp() == op && e.recipient() == contentv1.Recipient_RECIPIENT_SELF {
+			amount += int64(e.amount) * int64(e.times)
+		}
+	}
+	return amount
 }
 
 // status is the worth to the hero of someone having so many stacks.

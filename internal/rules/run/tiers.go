@@ -89,7 +89,7 @@ func (g *game) Duel(seed uint64, foe, tier int, asNovice bool) bool {
 	s, c := g.syllabus(), g.soloist(seed)
 	choose := new(expert).choose
 	if asNovice {
-		choose = novice{dice.New(seed, "bot")}.choose
+		choose = (&novice{rng: dice.New(seed, "bot")}).choose
 	}
 	var moves []move
 	playOut := func(mode pb.RunMode) {
