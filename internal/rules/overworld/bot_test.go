@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-games/waystone/internal/rules/measuretest"
+	"github.com/waystone-games/waystone/internal/measuretest"
 	"github.com/waystone-games/waystone/internal/sim"
 )
 

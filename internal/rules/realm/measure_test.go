@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	"github.com/waystone-games/waystone/internal/measuretest"
 	"github.com/waystone-games/waystone/internal/rules/engine"
-	"github.com/waystone-games/waystone/internal/rules/measuretest"
 	"github.com/waystone-games/waystone/internal/sim"
 )
 
