@@ -96,7 +96,7 @@ func TestWhatOtherBotsWorkedOutChangesNoRun(t *testing.T) {
 		return measuretest.Play(t, game, measuretest.Plan{Seed: 99, Days: 30}).Metrics
 	}
 	game := measuretest.Bundled(t, "emberfall", "realm")
-	if _, err := sim.Run(t.Context(), game, sim.Plan{Days: 30, Seeds: 8, Workers: 4}); err != nil {
+	if _, err := sim.Run(t.Context(), game, sim.Plan{Days: 30, Seeds: 8}, sim.Crew{Workers: 4}); err != nil {
 		t.Fatal(err)
 	}
 	if after, alone := outcome(game), outcome(measuretest.Bundled(t, "emberfall", "realm")); !maps.Equal(after, alone) {
@@ -109,7 +109,7 @@ func BenchmarkExpert(b *testing.B) {
 	game := measuretest.Bundled(b, "emberfall", "realm")
 	b.ReportAllocs()
 	for seed := uint64(0); b.Loop(); seed++ {
-		if _, err := sim.Run(b.Context(), game, sim.Plan{Days: 30, Seed: seed, Seeds: 1}); err != nil {
+		if _, err := sim.Run(b.Context(), game, sim.Plan{Days: 30, Seed: seed, Seeds: 1}, sim.Crew{}); err != nil {
 			b.Fatal(err)
 		}
 	}

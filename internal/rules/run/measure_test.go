@@ -136,7 +136,7 @@ func BenchmarkExpert(b *testing.B) {
 	game := measuretest.Bundled(b, "emberfall", "run")
 	b.ReportAllocs()
 	for seed := uint64(0); b.Loop(); seed++ {
-		if _, err := sim.Run(b.Context(), game, sim.Plan{Days: 1, Seed: seed, Seeds: 1}); err != nil {
+		if _, err := sim.Run(b.Context(), game, sim.Plan{Days: 1, Seed: seed, Seeds: 1}, sim.Crew{}); err != nil {
 			b.Fatal(err)
 		}
 	}
