@@ -40,7 +40,7 @@ func (o tour) pop(button, selector string) {
 func TestEveryPageIsAccessible(t *testing.T) {
 	t.Parallel()
 	auditor := browsertest.NewAuditor(t)
-	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory, "levels": tourLevels} {
+	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory, "levels": tourLevels, "lab": tourLab} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			app := apptest.New(t, apptest.Front(console.New))
@@ -186,4 +186,22 @@ func tourReleases(_ *testing.T, o tour) {
 	o.open(emberfall+"/releases", "#releases")
 	o.open(emberfall+"/compare?from=1&to=2", ".changes")
 	o.open(emberfall+"/rollback?to=1", "#roll-back")
+}
+
+func tourLab(_ *testing.T, o tour) {
+	const hollowmere = "/packs/hollowmere"
+	o.Go(o.url + "/console/packs/nightlarder/lab/report?seeds=2")
+	o.Click("#weighing button")
+	o.Wait("#effects .bars")
+	o.Click("#report summary")
+	o.see("#report .heat")
+	o.Click(".heat .point")
+	o.see("#example iframe")
+	o.open(hollowmere+"/lab/sweep?q=turns", "#numbers")
+	o.open(hollowmere+"/lab/sweep?seeds=4&number="+dailyTurns, ".plot")
+	o.open(hollowmere+"/lab/tune?goal=*", "#numbers")
+	o.open(hollowmere+"/lab/tune?goal=*&max=0.2&seeds=10&go=on&number="+dailyTurns, "#accept")
+	o.Click("#accept")
+	o.see("#goals .gauge, .lab .empty")
+	o.open(hollowmere+"/publish", "#diff .gauge")
 }

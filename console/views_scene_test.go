@@ -127,12 +127,12 @@ func TestTheSolverIsCancelledAndNothingElseWaitsForIt(t *testing.T) {
 		t.Error("the list of problems ran the solver")
 	}
 	d.open("/publish")
-	d.WaitText("#progress", "states so far")
+	d.WaitText("#solving progress + p", "states so far")
 	d.Fill("#note", "Knots")
 	d.Click("#publish")
-	d.WaitText("#progress", "Publishing follows")
-	d.Click("#solve")
-	d.WaitText("#verdict", "Cancelled.")
+	d.WaitText("#solving progress + p", "Publishing follows")
+	d.Click("#solving button")
+	d.WaitText("#solving", "Cancelled.")
 
 	d.set(storyScenes, "hut", "", was)
 	d.open("/publish")

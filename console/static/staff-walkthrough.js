@@ -95,7 +95,7 @@ findings.addEventListener("click", ({ target }) => {
   if (point && way instanceof HTMLElement) go(way, Number(point.value));
 });
 findings.addEventListener("toggle", begin, true);
-document.addEventListener("solved", begin);
+document.addEventListener("finished", begin);
 find("#step-back", HTMLElement).addEventListener("click", () => step(-1));
 find("#step-on", HTMLElement).addEventListener("click", () => step(1));
 document.addEventListener("keydown", (event) => {

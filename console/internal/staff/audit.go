@@ -17,6 +17,8 @@ const (
 	auditPath = "/console/audit"
 	// openLines is how much of an entry's detail shows before it is unfolded.
 	openLines = 3
+	// overrideAction is that of an entry with a line for each goal that a publisher let be missed.
+	overrideAction = "override goals"
 )
 
 // A ledger is a page of the audit log.
@@ -80,6 +82,8 @@ func subjectPath(e *pb.AuditEntry) string {
 	}
 	at := workspace{draft: &pb.Draft{PackId: e.GetPackId(), Name: cmp.Or(e.GetDraft(), mainDraft)}}
 	switch {
+	case e.GetAction() == overrideAction:
+		return packPath(e.GetPackId()) + labGoals
 	case e.GetKey() != "":
 		return at.documentPath(e)
 	case e.GetReleaseNumber() > 0:

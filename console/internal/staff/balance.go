@@ -202,6 +202,7 @@ func (p pages) applyBalance(w http.ResponseWriter, r *http.Request, ws *workspac
 	}
 	reply, err := p.Admin.UpdateBalance(r.Context(), &pb.UpdateBalanceRequest{
 		PackId: ws.packID(), Values: values, Note: t.note, LiveHash: r.PostFormValue("live"), RequestId: web.RequestID(r),
+		OverrideGoals: r.PostForm.Has("override_goals"),
 	})
 	if err != nil {
 		return p.showBalanceReview(w, r, ws, t, web.RefusalOf(err))

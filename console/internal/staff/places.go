@@ -22,6 +22,7 @@ func (ws *workspace) stops() []stop {
 		{label: "Releases", path: ws.releasesPath()},
 		{label: "Drafts", path: ws.draftsPath()},
 		{label: "Balance", path: ws.balancePath()},
+		{label: "Lab", path: ws.labPath(labGoals, nil)},
 		{label: "Translations", path: ws.translationsPath()},
 		{label: "Art", path: ws.artPath(), counts: ws.draft.GetCollections()[pack.Assets]},
 	}

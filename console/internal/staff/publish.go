@@ -24,6 +24,7 @@ type review struct {
 	proof *pb.StoryProof
 	// The rest are set when the form comes back.
 	note, at, refused string
+	missesGoals       bool
 }
 
 // obstacle says why the draft cannot be published, or returns "".
@@ -73,6 +74,7 @@ func (p pages) solveForReview(w http.ResponseWriter, r *http.Request, ws *worksp
 func (p pages) publish(w http.ResponseWriter, r *http.Request, ws *workspace) error {
 	v := review{note: strings.TrimSpace(strings.ReplaceAll(r.PostFormValue("note"), "\r\n", "\n")), at: r.PostFormValue("at")}
 	req := &pb.PublishDraftRequest{PackId: ws.packID(), Draft: ws.draftName(), Note: v.note, Etag: r.PostFormValue("etag"), RequestId: web.RequestID(r)}
+	req.OverrideGoals = r.PostForm.Has("override_goals")
 	if r.PostFormValue("when") == "later" {
 		at, err := postedTime(v.at, r.PostFormValue("instant"))
 		if err != nil {
@@ -89,6 +91,7 @@ func (p pages) publish(w http.ResponseWriter, r *http.Request, ws *workspace) er
 		return done(w, r, releases, web.Flash{Text: fmt.Sprintf("Release %d is live.", reply.GetRelease().GetNumber())})
 	}
 	refusal := web.RefusalOf(err)
+	v.missesGoals = refusal.Reason == pb.Reason_REASON_GOAL_MISSED
 	if v.refused = explain(refusal); refusal.Reason == pb.Reason_REASON_STALE_ETAG {
 		v.refused = "The draft has changed since you reviewed it. This is how it stands now."
 	}

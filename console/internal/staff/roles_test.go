@@ -148,6 +148,9 @@ var deeds = []struct {
 		return func(v *visitor) { v.upload(packPath+"/levels/import", "files", "cell.tmx", cellMap, "apply", "") }
 	}},
 	{"/lines", editor, posting(packPath+"/lines", "npc=hessa-brandreth")},
+	{"/lab/tune/accept", editor, posting(packPath+"/lab/tune/accept", url.Values{
+		"patches": {`{"patches":[{"collection":"realm/monsters","key":"ash-rat","values":[{"pointer":"/hp","json":"20"}]}]}`},
+	}.Encode())},
 	{"/drafts", editor, from(packPath+"/drafts", "/drafts", "name", "winter")},
 	{"/discard", editor, edited(from(packPath+"/drafts", "/discard"))},
 	{"{pack}/undo", editor, func(admin *visitor) func(*visitor) {
@@ -190,7 +193,7 @@ var deeds = []struct {
 // Every change by staff is audited, so the log shows whether a form did anything.
 func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
 	t.Parallel()
-	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step", "/levels/survey"}
+	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step", "/levels/survey", "/lab", "/lab/diff", "/lab/report", "/lab/sweep", "/lab/tune", "/lab/run"}
 	for _, route := range staff.Routes() {
 		ends := func(suffix string) bool { return strings.HasSuffix(route, suffix) }
 		tried := slices.ContainsFunc(changeNothing, ends)

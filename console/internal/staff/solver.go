@@ -1,10 +1,6 @@
 package staff
 
 import (
-	"cmp"
-	"context"
-	"encoding/json"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -31,58 +27,21 @@ func (p pages) solve(w http.ResponseWriter, r *http.Request, ws *workspace) erro
 	return p.runSolver(w, r, ws, func(found *pb.ValidateDraftResponse) templ.Component { return findingsPage(ws, found) })
 }
 
-// A solverNews is one line of the answer to staff-solver.js. The last has the page.
-type solverNews struct {
-	States int32  `json:"states"`
-	Page   string `json:"page,omitempty"`
-}
-
-// runSolver answers with a page that is made of the solver's findings. If the form says "live", lines of
-// progress come before it. The solver stops when the browser hangs up.
+// runSolver answers with a page that is made of the solver's findings.
 func (p pages) runSolver(w http.ResponseWriter, r *http.Request, ws *workspace, page func(*pb.ValidateDraftResponse) templ.Component) error {
-	if !r.PostForm.Has("live") {
-		found, err := p.awaitSolver(r.Context(), ws, func(int32) {})
-		if err != nil {
-			return err
-		}
-		return p.show(w, r, ws, http.StatusOK, page(found))
-	}
-	begun := false
-	tell := func(news solverNews) {
-		begun = true
-		w.Header().Set("Content-Type", "application/x-ndjson")
-		w.Header().Set("X-Accel-Buffering", "no")
-		// These fail only if the visitor has gone, which ends the context too.
-		_ = json.NewEncoder(w).Encode(news)
-		_ = http.NewResponseController(w).Flush()
-	}
-	var html strings.Builder
-	found, err := p.awaitSolver(r.Context(), ws, func(states int32) { tell(solverNews{States: states}) })
-	if err == nil {
-		err = page(found).Render(r.Context(), &html)
-	}
-	switch {
-	case err == nil:
-		tell(solverNews{Page: html.String()})
-	case !begun:
-		return err
-	}
-	return nil // The script takes an answer that ends with no page for a failure.
+	return p.runJob(w, r, ws, func(tell func(jobNews)) (templ.Component, error) {
+		stream, err := p.Authoring.SolveDraft(r.Context(), &pb.SolveDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
+		solved, err := follow(stream, err, tell, solverNews)
+		return page(solved.GetResult()), err
+	})
 }
 
-func (p pages) awaitSolver(ctx context.Context, ws *workspace, progress func(states int32)) (*pb.ValidateDraftResponse, error) {
-	stream, err := p.Authoring.SolveDraft(ctx, &pb.SolveDraftRequest{PackId: ws.packID(), Draft: ws.draftName()})
-	if err != nil {
-		return nil, err
+func solverNews(message *pb.SolveDraftResponse) (jobNews, bool) {
+	doing := "Waiting for its turn…"
+	if n := message.GetStates(); n > 0 {
+		doing = words.Count(n, "state") + " so far…"
 	}
-	defer func() { _ = stream.Close() }() // It was only read.
-	for stream.Receive() {
-		if found := stream.Msg().GetResult(); found != nil {
-			return found, nil
-		}
-		progress(stream.Msg().GetStates())
-	}
-	return nil, cmp.Or(stream.Err(), io.ErrUnexpectedEOF)
+	return jobNews{Doing: doing}, message.GetResult() == nil
 }
 
 // verdictOf words a proof, and gives the class of its notice.

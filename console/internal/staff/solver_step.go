@@ -108,9 +108,3 @@ func (p pages) makeMove(ctx context.Context, characterID string, move *pb.StoryM
 	}
 	return err
 }
-
-// posted is a walkthrough as step reads it.
-func (w way) posted() string {
-	text, _ := protojson.Marshal(w.Walkthrough) // It came from the API, so its strings are valid.
-	return string(text)
-}
