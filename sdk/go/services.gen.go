@@ -51,6 +51,11 @@ type Services struct {
 	//
 	// A preview is seen only by the member of staff who made it, and lasts 12 hours.
 	Preview waystonev1connect.PreviewServiceClient
+	// Replay plays a character's journal again, and compares the result with what is stored. It changes nothing.
+	//
+	// To see a version as its player did, make the player's own reads, such as GetCharacter, with a
+	// support token and the header "Waystone-Replay-Version".
+	Replay waystonev1connect.ReplayServiceClient
 	// Run plays runs. Run.legal lists the calls that would succeed; any other is refused with a
 	// reason, and changes nothing.
 	Run waystonev1connect.RunServiceClient
@@ -84,6 +89,7 @@ func newServices(web connect.HTTPClient, url string, options ...connect.ClientOp
 		Overworld: waystonev1connect.NewOverworldServiceClient(web, url, options...),
 		Pack:      waystonev1connect.NewPackServiceClient(web, url, options...),
 		Preview:   waystonev1connect.NewPreviewServiceClient(web, url, options...),
+		Replay:    waystonev1connect.NewReplayServiceClient(web, url, options...),
 		Run:       waystonev1connect.NewRunServiceClient(web, url, options...),
 		Scene:     waystonev1connect.NewSceneServiceClient(web, url, options...),
 		Storage:   waystonev1connect.NewStorageServiceClient(web, url, options...),

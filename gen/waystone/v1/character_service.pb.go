@@ -1561,21 +1561,21 @@ const file_waystone_v1_character_service_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
 	"\x06renown\x18\x03 \x01(\x05R\x06renown\x12&\n" +
 	"\x04rank\x18\x04 \x01(\v2\x12.waystone.v1.NamedR\x04rank\x12\x0e\n" +
-	"\x02me\x18\x05 \x01(\bR\x02me2\xe5\b\n" +
+	"\x02me\x18\x05 \x01(\bR\x02me2\xed\b\n" +
 	"\x10CharacterService\x12d\n" +
-	"\x0fCreateCharacter\x12#.waystone.v1.CreateCharacterRequest\x1a$.waystone.v1.CreateCharacterResponse\"\x06\x82\x80\x19\x02\x10\x01\x12^\n" +
-	"\fGetCharacter\x12 .waystone.v1.GetCharacterRequest\x1a!.waystone.v1.GetCharacterResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12d\n" +
+	"\x0fCreateCharacter\x12#.waystone.v1.CreateCharacterRequest\x1a$.waystone.v1.CreateCharacterResponse\"\x06\x82\x80\x19\x02\x10\x01\x12`\n" +
+	"\fGetCharacter\x12 .waystone.v1.GetCharacterRequest\x1a!.waystone.v1.GetCharacterResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12d\n" +
 	"\x0eListCharacters\x12\".waystone.v1.ListCharactersRequest\x1a#.waystone.v1.ListCharactersResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12d\n" +
-	"\x0fDeleteCharacter\x12#.waystone.v1.DeleteCharacterRequest\x1a$.waystone.v1.DeleteCharacterResponse\"\x06\x82\x80\x19\x02\x10\x01\x12X\n" +
+	"\x0fDeleteCharacter\x12#.waystone.v1.DeleteCharacterRequest\x1a$.waystone.v1.DeleteCharacterResponse\"\x06\x82\x80\x19\x02\x10\x01\x12Z\n" +
 	"\n" +
-	"ListEvents\x12\x1e.waystone.v1.ListEventsRequest\x1a\x1f.waystone.v1.ListEventsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12^\n" +
-	"\fGetInventory\x12 .waystone.v1.GetInventoryRequest\x1a!.waystone.v1.GetInventoryResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12R\n" +
+	"ListEvents\x12\x1e.waystone.v1.ListEventsRequest\x1a\x1f.waystone.v1.ListEventsResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12`\n" +
+	"\fGetInventory\x12 .waystone.v1.GetInventoryRequest\x1a!.waystone.v1.GetInventoryResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12R\n" +
 	"\tEquipItem\x12\x1d.waystone.v1.EquipItemRequest\x1a\x1e.waystone.v1.EquipItemResponse\"\x06\x82\x80\x19\x02\x10\x01\x12X\n" +
 	"\vUnequipItem\x12\x1f.waystone.v1.UnequipItemRequest\x1a .waystone.v1.UnequipItemResponse\"\x06\x82\x80\x19\x02\x10\x01\x12L\n" +
 	"\aUseItem\x12\x1b.waystone.v1.UseItemRequest\x1a\x1c.waystone.v1.UseItemResponse\"\x06\x82\x80\x19\x02\x10\x01\x12X\n" +
 	"\vDiscardItem\x12\x1f.waystone.v1.DiscardItemRequest\x1a .waystone.v1.DiscardItemResponse\"\x06\x82\x80\x19\x02\x10\x01\x12R\n" +
-	"\tClaimLoot\x12\x1d.waystone.v1.ClaimLootRequest\x1a\x1e.waystone.v1.ClaimLootResponse\"\x06\x82\x80\x19\x02\x10\x01\x12[\n" +
-	"\vListLeaders\x12\x1f.waystone.v1.ListLeadersRequest\x1a .waystone.v1.ListLeadersResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02B\xb4\x01\n" +
+	"\tClaimLoot\x12\x1d.waystone.v1.ClaimLootRequest\x1a\x1e.waystone.v1.ClaimLootResponse\"\x06\x82\x80\x19\x02\x10\x01\x12]\n" +
+	"\vListLeaders\x12\x1f.waystone.v1.ListLeadersRequest\x1a .waystone.v1.ListLeadersResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02B\xb4\x01\n" +
 	"\x0fcom.waystone.v1B\x15CharacterServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (

@@ -251,9 +251,9 @@ const file_waystone_v1_hunt_service_proto_rawDesc = "" +
 	"\x11StartHuntResponse\x124\n" +
 	"\tcharacter\x18\x01 \x01(\v2\x16.waystone.v1.CharacterR\tcharacter\x12*\n" +
 	"\x06events\x18\x02 \x03(\v2\x12.waystone.v1.EventR\x06events\x12%\n" +
-	"\x04hunt\x18\x03 \x01(\v2\x11.waystone.v1.HuntR\x04hunt2\xb2\x01\n" +
-	"\vHuntService\x12O\n" +
-	"\aGetHunt\x12\x1b.waystone.v1.GetHuntRequest\x1a\x1c.waystone.v1.GetHuntResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12R\n" +
+	"\x04hunt\x18\x03 \x01(\v2\x11.waystone.v1.HuntR\x04hunt2\xb4\x01\n" +
+	"\vHuntService\x12Q\n" +
+	"\aGetHunt\x12\x1b.waystone.v1.GetHuntRequest\x1a\x1c.waystone.v1.GetHuntResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12R\n" +
 	"\tStartHunt\x12\x1d.waystone.v1.StartHuntRequest\x1a\x1e.waystone.v1.StartHuntResponse\"\x06\x82\x80\x19\x02\x10\x01B\xaf\x01\n" +
 	"\x0fcom.waystone.v1B\x10HuntServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

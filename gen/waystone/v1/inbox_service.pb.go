@@ -352,9 +352,9 @@ const file_waystone_v1_inbox_service_proto_rawDesc = "" +
 	"request_id\x18\x03 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"w\n" +
 	"\x13ClaimParcelResponse\x124\n" +
 	"\tcharacter\x18\x01 \x01(\v2\x16.waystone.v1.CharacterR\tcharacter\x12*\n" +
-	"\x06events\x18\x02 \x03(\v2\x12.waystone.v1.EventR\x06events2\xbc\x01\n" +
-	"\fInboxService\x12R\n" +
-	"\bGetInbox\x12\x1c.waystone.v1.GetInboxRequest\x1a\x1d.waystone.v1.GetInboxResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12X\n" +
+	"\x06events\x18\x02 \x03(\v2\x12.waystone.v1.EventR\x06events2\xbe\x01\n" +
+	"\fInboxService\x12T\n" +
+	"\bGetInbox\x12\x1c.waystone.v1.GetInboxRequest\x1a\x1d.waystone.v1.GetInboxResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x01\x12X\n" +
 	"\vClaimParcel\x12\x1f.waystone.v1.ClaimParcelRequest\x1a .waystone.v1.ClaimParcelResponse\"\x06\x82\x80\x19\x02\x10\x01B\xb0\x01\n" +
 	"\x0fcom.waystone.v1B\x11InboxServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

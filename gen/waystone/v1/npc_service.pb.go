@@ -1707,11 +1707,11 @@ const file_waystone_v1_npc_service_proto_rawDesc = "" +
 	"\fcharacter_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\vcharacterId\"\x7f\n" +
 	"\x13GetQuestLogResponse\x124\n" +
 	"\tcharacter\x18\x01 \x01(\v2\x16.waystone.v1.CharacterR\tcharacter\x122\n" +
-	"\tquest_log\x18\x02 \x01(\v2\x15.waystone.v1.QuestLogR\bquestLog2\xee\b\n" +
+	"\tquest_log\x18\x02 \x01(\v2\x15.waystone.v1.QuestLogR\bquestLog2\xf4\b\n" +
 	"\n" +
-	"NpcService\x12R\n" +
-	"\bListNpcs\x12\x1c.waystone.v1.ListNpcsRequest\x1a\x1d.waystone.v1.ListNpcsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12L\n" +
-	"\x06GetNpc\x12\x1a.waystone.v1.GetNpcRequest\x1a\x1b.waystone.v1.GetNpcResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12C\n" +
+	"NpcService\x12T\n" +
+	"\bListNpcs\x12\x1c.waystone.v1.ListNpcsRequest\x1a\x1d.waystone.v1.ListNpcsResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12N\n" +
+	"\x06GetNpc\x12\x1a.waystone.v1.GetNpcRequest\x1a\x1b.waystone.v1.GetNpcResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12C\n" +
 	"\x04Talk\x12\x18.waystone.v1.TalkRequest\x1a\x19.waystone.v1.TalkResponse\"\x06\x82\x80\x19\x02\x10\x01\x12U\n" +
 	"\n" +
 	"PickChoice\x12\x1e.waystone.v1.PickChoiceRequest\x1a\x1f.waystone.v1.PickChoiceResponse\"\x06\x82\x80\x19\x02\x10\x01\x12L\n" +
@@ -1723,8 +1723,8 @@ const file_waystone_v1_npc_service_proto_rawDesc = "" +
 	"BuyHealing\x12\x1e.waystone.v1.BuyHealingRequest\x1a\x1f.waystone.v1.BuyHealingResponse\"\x06\x82\x80\x19\x02\x10\x01\x12X\n" +
 	"\vAcceptQuest\x12\x1f.waystone.v1.AcceptQuestRequest\x1a .waystone.v1.AcceptQuestResponse\"\x06\x82\x80\x19\x02\x10\x01\x12^\n" +
 	"\rCompleteQuest\x12!.waystone.v1.CompleteQuestRequest\x1a\".waystone.v1.CompleteQuestResponse\"\x06\x82\x80\x19\x02\x10\x01\x12[\n" +
-	"\fAbandonQuest\x12 .waystone.v1.AbandonQuestRequest\x1a!.waystone.v1.AbandonQuestResponse\"\x06\x82\x80\x19\x02\x10\x01\x12[\n" +
-	"\vGetQuestLog\x12\x1f.waystone.v1.GetQuestLogRequest\x1a .waystone.v1.GetQuestLogResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02B\xae\x01\n" +
+	"\fAbandonQuest\x12 .waystone.v1.AbandonQuestRequest\x1a!.waystone.v1.AbandonQuestResponse\"\x06\x82\x80\x19\x02\x10\x01\x12]\n" +
+	"\vGetQuestLog\x12\x1f.waystone.v1.GetQuestLogRequest\x1a .waystone.v1.GetQuestLogResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02B\xae\x01\n" +
 	"\x0fcom.waystone.v1B\x0fNpcServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (

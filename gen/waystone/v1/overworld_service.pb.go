@@ -3039,7 +3039,7 @@ const file_waystone_v1_overworld_service_proto_rawDesc = "" +
 	"\frelease_hash\x18\x02 \x01(\tR\vreleaseHash\x12-\n" +
 	"\x06heroes\x18\x03 \x03(\v2\x15.waystone.v1.StandingR\x06heroes\x120\n" +
 	"\x06herald\x18\x04 \x03(\v2\x18.waystone.v1.HeraldEntryR\x06herald\x12-\n" +
-	"\alegends\x18\x05 \x03(\v2\x13.waystone.v1.LegendR\alegends2\xb5\x11\n" +
+	"\alegends\x18\x05 \x03(\v2\x13.waystone.v1.LegendR\alegends2\xb7\x11\n" +
 	"\x10OverworldService\x12^\n" +
 	"\rJoinOverworld\x12!.waystone.v1.JoinOverworldRequest\x1a\".waystone.v1.JoinOverworldResponse\"\x06\x82\x80\x19\x02\x10\x01\x12d\n" +
 	"\x0fResumeOverworld\x12#.waystone.v1.ResumeOverworldRequest\x1a$.waystone.v1.ResumeOverworldResponse\"\x06\x82\x80\x19\x02\x10\x01\x12O\n" +
@@ -3064,9 +3064,9 @@ const file_waystone_v1_overworld_service_proto_rawDesc = "" +
 	"\fAmbushPlayer\x12 .waystone.v1.AmbushPlayerRequest\x1a!.waystone.v1.AmbushPlayerResponse\"\x06\x82\x80\x19\x02\x10\x01\x12O\n" +
 	"\bPostNote\x12\x1c.waystone.v1.PostNoteRequest\x1a\x1d.waystone.v1.PostNoteResponse\"\x06\x82\x80\x19\x02\x10\x01\x12U\n" +
 	"\n" +
-	"BestowGift\x12\x1e.waystone.v1.BestowGiftRequest\x1a\x1f.waystone.v1.BestowGiftResponse\"\x06\x82\x80\x19\x02\x18\x04\x12X\n" +
+	"BestowGift\x12\x1e.waystone.v1.BestowGiftRequest\x1a\x1f.waystone.v1.BestowGiftResponse\"\x06\x82\x80\x19\x02\x18\x04\x12Z\n" +
 	"\n" +
-	"LookAround\x12\x1e.waystone.v1.LookAroundRequest\x1a\x1f.waystone.v1.LookAroundResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12U\n" +
+	"LookAround\x12\x1e.waystone.v1.LookAroundRequest\x1a\x1f.waystone.v1.LookAroundResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12U\n" +
 	"\n" +
 	"ReadHerald\x12\x1e.waystone.v1.ReadHeraldRequest\x1a\x1f.waystone.v1.ReadHeraldResponse\"\x06\x82\x80\x19\x02\x10\x01\x12X\n" +
 	"\n" +

@@ -138,6 +138,8 @@ const (
 	// The cursor is not in the character's history, as after the database was restored. Get the
 	// character again, whatever its version, and follow from there.
 	Reason_REASON_CURSOR_UNKNOWN Reason = 71
+	// Replay cannot work out the character's state at that version. ListJournalRows says why.
+	Reason_REASON_NOT_REPLAYABLE Reason = 74
 	// The account has as many streams and long polls open as it may.
 	Reason_REASON_TOO_MANY_STREAMS Reason = 72
 	// The server is shutting down. Call again with the last cursor.
@@ -378,6 +380,7 @@ var (
 		63:  "REASON_SYSTEM_NOT_IN_PACK",
 		70:  "REASON_CURSOR_EXPIRED",
 		71:  "REASON_CURSOR_UNKNOWN",
+		74:  "REASON_NOT_REPLAYABLE",
 		72:  "REASON_TOO_MANY_STREAMS",
 		73:  "REASON_SERVER_STOPPING",
 		90:  "REASON_PREVIEW_NOT_FOUND",
@@ -525,6 +528,7 @@ var (
 		"REASON_SYSTEM_NOT_IN_PACK":      63,
 		"REASON_CURSOR_EXPIRED":          70,
 		"REASON_CURSOR_UNKNOWN":          71,
+		"REASON_NOT_REPLAYABLE":          74,
 		"REASON_TOO_MANY_STREAMS":        72,
 		"REASON_SERVER_STOPPING":         73,
 		"REASON_PREVIEW_NOT_FOUND":       90,
@@ -668,7 +672,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xf36\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xa77\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -724,7 +728,8 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x1aREASON_TOO_MANY_CHARACTERS\x10>\x1a\x17\x82\x80\x19\x13failed_precondition\x126\n" +
 	"\x19REASON_SYSTEM_NOT_IN_PACK\x10?\x1a\x17\x82\x80\x19\x13failed_precondition\x12+\n" +
 	"\x15REASON_CURSOR_EXPIRED\x10F\x1a\x10\x82\x80\x19\fout_of_range\x12+\n" +
-	"\x15REASON_CURSOR_UNKNOWN\x10G\x1a\x10\x82\x80\x19\fout_of_range\x123\n" +
+	"\x15REASON_CURSOR_UNKNOWN\x10G\x1a\x10\x82\x80\x19\fout_of_range\x122\n" +
+	"\x15REASON_NOT_REPLAYABLE\x10J\x1a\x17\x82\x80\x19\x13failed_precondition\x123\n" +
 	"\x17REASON_TOO_MANY_STREAMS\x10H\x1a\x16\x82\x80\x19\x12resource_exhausted\x12+\n" +
 	"\x16REASON_SERVER_STOPPING\x10I\x1a\x0f\x82\x80\x19\vunavailable\x12+\n" +
 	"\x18REASON_PREVIEW_NOT_FOUND\x10Z\x1a\r\x82\x80\x19\tnot_found\x128\n" +

@@ -2843,10 +2843,10 @@ const file_waystone_v1_run_service_proto_rawDesc = "" +
 	"\x12RunEffectsResponse\x124\n" +
 	"\tcharacter\x18\x01 \x01(\v2\x16.waystone.v1.CharacterR\tcharacter\x12*\n" +
 	"\x06events\x18\x02 \x03(\v2\x12.waystone.v1.EventR\x06events\x12\"\n" +
-	"\x03run\x18\x03 \x01(\v2\x10.waystone.v1.RunR\x03run2\x88\x0e\n" +
+	"\x03run\x18\x03 \x01(\v2\x10.waystone.v1.RunR\x03run2\x8a\x0e\n" +
 	"\n" +
-	"RunService\x12L\n" +
-	"\x06GetRun\x12\x1a.waystone.v1.GetRunRequest\x1a\x1b.waystone.v1.GetRunResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12I\n" +
+	"RunService\x12N\n" +
+	"\x06GetRun\x12\x1a.waystone.v1.GetRunRequest\x1a\x1b.waystone.v1.GetRunResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x02\x12I\n" +
 	"\x06NewRun\x12\x1a.waystone.v1.NewRunRequest\x1a\x1b.waystone.v1.NewRunResponse\"\x06\x82\x80\x19\x02\x10\x01\x12L\n" +
 	"\aAbandon\x12\x1b.waystone.v1.AbandonRequest\x1a\x1c.waystone.v1.AbandonResponse\"\x06\x82\x80\x19\x02\x10\x01\x12I\n" +
 	"\x06Travel\x12\x1a.waystone.v1.TravelRequest\x1a\x1b.waystone.v1.TravelResponse\"\x06\x82\x80\x19\x02\x10\x01\x12O\n" +

@@ -1786,9 +1786,9 @@ const file_waystone_v1_scene_service_proto_rawDesc = "" +
 	"\tVERB_LOOK\x10\x01\x12\f\n" +
 	"\bVERB_USE\x10\x02\x12\r\n" +
 	"\tVERB_TALK\x10\x03\x12\r\n" +
-	"\tVERB_TAKE\x10\x042\xcc\b\n" +
-	"\fSceneService\x12R\n" +
-	"\bGetScene\x12\x1c.waystone.v1.GetSceneRequest\x1a\x1d.waystone.v1.GetSceneResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12U\n" +
+	"\tVERB_TAKE\x10\x042\xce\b\n" +
+	"\fSceneService\x12T\n" +
+	"\bGetScene\x12\x1c.waystone.v1.GetSceneRequest\x1a\x1d.waystone.v1.GetSceneResponse\"\v\x82\x80\x19\x04\x10\x018\x01\x90\x02\x01\x12U\n" +
 	"\n" +
 	"StartStory\x12\x1e.waystone.v1.StartStoryRequest\x1a\x1f.waystone.v1.StartStoryResponse\"\x06\x82\x80\x19\x02\x10\x01\x12R\n" +
 	"\tApplyVerb\x12\x1d.waystone.v1.ApplyVerbRequest\x1a\x1e.waystone.v1.ApplyVerbResponse\"\x06\x82\x80\x19\x02\x10\x01\x12R\n" +

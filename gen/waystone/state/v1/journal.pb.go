@@ -10,6 +10,7 @@ import (
 	v1 "github.com/waystone-games/waystone/gen/waystone/v1"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	anypb "google.golang.org/protobuf/types/known/anypb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -24,10 +25,17 @@ const (
 
 // The other character of an action, as the rules were given it.
 type Counterpart struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	State         *Character             `protobuf:"bytes,3,opt,name=state,proto3" json:"state,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	State *Character             `protobuf:"bytes,3,opt,name=state,proto3" json:"state,omitempty"`
+	// The rest of its turn. The time is in Unix milliseconds.
+	Time      int64  `protobuf:"varint,4,opt,name=time,proto3" json:"time,omitempty"`
+	Seed      uint64 `protobuf:"fixed64,5,opt,name=seed,proto3" json:"seed,omitempty"`
+	ReleaseId string `protobuf:"bytes,6,opt,name=release_id,json=releaseId,proto3" json:"release_id,omitempty"`
+	Mods      string `protobuf:"bytes,7,opt,name=mods,proto3" json:"mods,omitempty"`
+	// Set if it was this one that acted.
+	Action        *anypb.Any `protobuf:"bytes,8,opt,name=action,proto3" json:"action,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -83,10 +91,47 @@ func (x *Counterpart) GetState() *Character {
 	return nil
 }
 
+func (x *Counterpart) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *Counterpart) GetSeed() uint64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *Counterpart) GetReleaseId() string {
+	if x != nil {
+		return x.ReleaseId
+	}
+	return ""
+}
+
+func (x *Counterpart) GetMods() string {
+	if x != nil {
+		return x.Mods
+	}
+	return ""
+}
+
+func (x *Counterpart) GetAction() *anypb.Any {
+	if x != nil {
+		return x.Action
+	}
+	return nil
+}
+
 // The events of one journal row.
 type Events struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Events        []*v1.Event            `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Events []*v1.Event            `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
+	// What their reader asked for, which chose the language of their texts.
+	Languages     []string `protobuf:"bytes,2,rep,name=languages,proto3" json:"languages,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -128,17 +173,31 @@ func (x *Events) GetEvents() []*v1.Event {
 	return nil
 }
 
+func (x *Events) GetLanguages() []string {
+	if x != nil {
+		return x.Languages
+	}
+	return nil
+}
+
 var File_waystone_state_v1_journal_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_journal_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/state/v1/journal.proto\x12\x11waystone.state.v1\x1a!waystone/state/v1/character.proto\x1a\x17waystone/v1/event.proto\"e\n" +
+	"\x1fwaystone/state/v1/journal.proto\x12\x11waystone.state.v1\x1a\x19google/protobuf/any.proto\x1a!waystone/state/v1/character.proto\x1a\x17waystone/v1/event.proto\"\xee\x01\n" +
 	"\vCounterpart\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x122\n" +
-	"\x05state\x18\x03 \x01(\v2\x1c.waystone.state.v1.CharacterR\x05state\"4\n" +
+	"\x05state\x18\x03 \x01(\v2\x1c.waystone.state.v1.CharacterR\x05state\x12\x12\n" +
+	"\x04time\x18\x04 \x01(\x03R\x04time\x12\x12\n" +
+	"\x04seed\x18\x05 \x01(\x06R\x04seed\x12\x1d\n" +
+	"\n" +
+	"release_id\x18\x06 \x01(\tR\treleaseId\x12\x12\n" +
+	"\x04mods\x18\a \x01(\tR\x04mods\x12,\n" +
+	"\x06action\x18\b \x01(\v2\x14.google.protobuf.AnyR\x06action\"R\n" +
 	"\x06Events\x12*\n" +
-	"\x06events\x18\x01 \x03(\v2\x12.waystone.v1.EventR\x06eventsB\xcd\x01\n" +
+	"\x06events\x18\x01 \x03(\v2\x12.waystone.v1.EventR\x06events\x12\x1c\n" +
+	"\tlanguages\x18\x02 \x03(\tR\tlanguagesB\xcd\x01\n" +
 	"\x15com.waystone.state.v1B\fJournalProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
 
 var (
@@ -158,16 +217,18 @@ var file_waystone_state_v1_journal_proto_goTypes = []any{
 	(*Counterpart)(nil), // 0: waystone.state.v1.Counterpart
 	(*Events)(nil),      // 1: waystone.state.v1.Events
 	(*Character)(nil),   // 2: waystone.state.v1.Character
-	(*v1.Event)(nil),    // 3: waystone.v1.Event
+	(*anypb.Any)(nil),   // 3: google.protobuf.Any
+	(*v1.Event)(nil),    // 4: waystone.v1.Event
 }
 var file_waystone_state_v1_journal_proto_depIdxs = []int32{
 	2, // 0: waystone.state.v1.Counterpart.state:type_name -> waystone.state.v1.Character
-	3, // 1: waystone.state.v1.Events.events:type_name -> waystone.v1.Event
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	3, // 1: waystone.state.v1.Counterpart.action:type_name -> google.protobuf.Any
+	4, // 2: waystone.state.v1.Events.events:type_name -> waystone.v1.Event
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_waystone_state_v1_journal_proto_init() }

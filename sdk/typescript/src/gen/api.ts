@@ -42,6 +42,7 @@ export * from "./waystone/v1/preview_pb.js";
 export * from "./waystone/v1/preview_service_pb.js";
 export * from "./waystone/v1/realm_pb.js";
 export * from "./waystone/v1/reason_pb.js";
+export * from "./waystone/v1/replay_service_pb.js";
 export * from "./waystone/v1/run_pb.js";
 export * from "./waystone/v1/run_event_pb.js";
 export * from "./waystone/v1/run_service_pb.js";

@@ -16,6 +16,7 @@ import { NpcService } from "./waystone/v1/npc_service_pb.js";
 import { OverworldService } from "./waystone/v1/overworld_service_pb.js";
 import { PackService } from "./waystone/v1/pack_service_pb.js";
 import { PreviewService } from "./waystone/v1/preview_service_pb.js";
+import { ReplayService } from "./waystone/v1/replay_service_pb.js";
 import { RunService } from "./waystone/v1/run_service_pb.js";
 import { SceneService } from "./waystone/v1/scene_service_pb.js";
 import { StorageService } from "./waystone/v1/storage_service_pb.js";
@@ -96,6 +97,13 @@ export class Services {
    */
   readonly preview: Client<typeof PreviewService>;
   /**
+   * Replay plays a character's journal again, and compares the result with what is stored. It changes nothing.
+   *
+   * To see a version as its player did, make the player's own reads, such as GetCharacter, with a
+   * support token and the header "Waystone-Replay-Version".
+   */
+  readonly replay: Client<typeof ReplayService>;
+  /**
    * Run plays runs. Run.legal lists the calls that would succeed; any other is refused with a
    * reason, and changes nothing.
    */
@@ -136,6 +144,7 @@ export class Services {
     this.overworld = createClient(OverworldService, transport);
     this.pack = createClient(PackService, transport);
     this.preview = createClient(PreviewService, transport);
+    this.replay = createClient(ReplayService, transport);
     this.run = createClient(RunService, transport);
     this.scene = createClient(SceneService, transport);
     this.storage = createClient(StorageService, transport);
