@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,8 +28,60 @@ func TestSimulate(t *testing.T) {
 		{packFolder(t, "pack.json"), "--mod=light-ash", 1, `no mod with the id "light-ash"`},
 		{packFolder(t, "pack.json"), "--days=0", 1, "--days must be"},
 	} {
-		if got := waystone(t, "simulate", tc.dir, "--seeds=2", tc.flag); got.code != tc.code || !strings.Contains(got.out+got.err, tc.mention) {
+		if got := waystone(t, "simulate", tc.dir, "--seeds=2", "--no-goals", tc.flag); got.code != tc.code || !strings.Contains(got.out+got.err, tc.mention) {
 			t.Errorf("got %+v, want exit %d and %q", got, tc.code, tc.mention)
 		}
+	}
+}
+
+// fen returns a copy of Hollowmere, with some text of its world.json replaced.
+func fen(t *testing.T, replacements ...string) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "fen")
+	wantClean(t, "newpack", dir, "--template", "hollowmere")
+	putText(t, strings.NewReplacer(replacements...).Replace(textAt(t, dir, "overworld", "world.json")), dir, "overworld", "world.json")
+	return dir
+}
+
+func TestAMissedGoalFailsASimulationUntilItIsTuned(t *testing.T) {
+	t.Parallel()
+	live, draft := fen(t), fen(t, `"xp_base": 120`, `"xp_base": 170`)
+	if same := wantClean(t, "simulate", live, "--against", live, "--json"); !strings.Contains(same, `"changes":[]`) {
+		t.Errorf("against itself: %s", same)
+	}
+	got := waystone(t, "simulate", draft, "--against", live, "--json")
+	var report struct {
+		Changes []changeObject
+		Goals   []goalObject
+	}
+	if err := json.Unmarshal([]byte(got.out), &report); err != nil || got.code != 3 || report.Goals[0].Verdict != "missed" ||
+		!slices.ContainsFunc(report.Changes, func(c changeObject) bool {
+			return c.Metric == "first_win_day" && c.From < 15 && c.To > 18 && len(c.Causes) == 1
+		}) {
+		t.Fatalf("%+v", got)
+	}
+	if tuned := wantClean(t, "lab", "tune", draft, "xp_base", "--goal", "first-win", "--write"); !strings.Contains(tuned, "xp_base 170 → 1") {
+		t.Errorf("the tuning is %s", tuned)
+	}
+	if goals := waystone(t, "lab", "goals", draft); !strings.Contains(goals.out, "met     first-win") {
+		t.Errorf("%+v", goals)
+	}
+}
+
+func TestTheLabsTables(t *testing.T) {
+	t.Parallel()
+	dir, sheets := fen(t), t.TempDir()
+	for want, args := range map[string][]string{
+		"Bots are not players":                 {"report", dir, "--seeds=5", "--csv", sheets},
+		"xp_base 240":                          {"sweep", dir, "xp_base", "--seeds=5", "--steps=2"},
+		"win_rate.mother-mere":                 {"metrics", dir},
+		"overworld/monsters/eel-poacher.atk  ": {"numbers", dir, "Poacher"},
+	} {
+		if got := wantClean(t, append([]string{"lab"}, args...)...); !strings.Contains(got, want) {
+			t.Errorf("%q is not in %s", want, got)
+		}
+	}
+	if sheet := textAt(t, sheets, "currency-gold.csv"); !strings.Contains(sheet, "Cause,Flow,Gold a run,Low,High,Runs\r\nFight,Sources,") {
+		t.Errorf("the sheet is %s", sheet)
 	}
 }

@@ -34,6 +34,7 @@ func (j *Job) Compare(ctx context.Context, from, to *Edition, name string, plan 
 	}
 	comparison := &pb.Comparison{FalseAlarmRate: falseAlarms}
 	for _, pair := range pairs {
+		plan := pair[1].sized(plan)
 		result := &pb.SystemComparison{Plan: pair[1].planView(plan), Identical: pair[0].hash == pair[1].hash}
 		if comparison.Systems = append(comparison.Systems, result); !result.GetIdentical() {
 			if err := j.compare(ctx, pair[0], pair[1], plan, falseAlarms/float64(differing), result); err != nil {

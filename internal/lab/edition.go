@@ -127,12 +127,18 @@ const (
 	DefaultSeeds = 200
 )
 
-// PlanOf fills in the defaults. It takes nil.
+// PlanOf fills in the defaults, but for the number of seeds, which depends on the system. It takes nil.
 func PlanOf(asked *pb.LabPlan) sim.Plan {
-	plan := sim.Plan{Days: cmp.Or(int(asked.GetDays()), DefaultDays), Seed: 1, Seeds: cmp.Or(int(asked.GetSeeds()), DefaultSeeds), Bot: sim.SkillOf(asked.GetBot()), Observe: true}
+	plan := sim.Plan{Days: cmp.Or(int(asked.GetDays()), DefaultDays), Seed: 1, Seeds: int(asked.GetSeeds()), Bot: sim.SkillOf(asked.GetBot()), Observe: true}
 	if asked != nil && asked.Seed != nil {
 		plan.Seed = uint64(asked.GetSeed())
 	}
+	return plan
+}
+
+// sized gives a plan that has no seeds the system's usual number.
+func (s *system) sized(plan sim.Plan) sim.Plan {
+	plan.Seeds = cmp.Or(plan.Seeds, s.syllabus().Seeds, DefaultSeeds)
 	return plan
 }
 

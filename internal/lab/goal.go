@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -16,6 +17,9 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/words"
 	"github.com/waystone-games/waystone/internal/sim"
 )
+
+// fewestRuns must have a figure for it to have an interval worth the name.
+const fewestRuns = 3
 
 var percentiles = map[contentv1.Statistic]int{contentv1.Statistic_STATISTIC_P10: 10, contentv1.Statistic_STATISTIC_P50: 50, contentv1.Statistic_STATISTIC_P90: 90}
 
@@ -53,6 +57,7 @@ func (j *Job) read(ctx context.Context, s *system, plan sim.Plan, pattern string
 				return nil, err
 			}
 			r.estimate = contrast{figure, m.of(with)}.difference(z)
+		case figure.runs() < min(fewestRuns, plan.Seeds):
 		case p > 0:
 			r.estimate = figure.percentile(p, z)
 		default:
@@ -75,7 +80,7 @@ func (s *system) cost(pattern string, seeds int) int {
 }
 
 func planFor(goal *contentv1.Goal) sim.Plan {
-	return PlanOf(&pb.LabPlan{Bot: goal.GetBot(), Days: goal.GetDays(), Seeds: goal.GetSeeds()})
+	return PlanOf(&pb.LabPlan{Bot: goal.GetBot(), Days: goal.GetDays(), Seeds: cmp.Or(goal.GetSeeds(), DefaultSeeds)})
 }
 
 // A band is where a goal wants a figure.

@@ -40,7 +40,7 @@ func TestVerdicts(t *testing.T) {
 		{median("first_win_day", 20, 25), "missed", "should be from 20 to 25"},
 		{&contentv1.Goal{Metric: "gold_found", Max: new(mean - 1)}, "unsure", "should be at most"},
 		{early, "missed", "only 0% of the runs have that figure"},
-		{&contentv1.Goal{Metric: "win_rate.*", Min: new(1.0)}, "missed", "the Crowned Newt: win rate"},
+		{&contentv1.Goal{Metric: "win_rate.*", Min: new(1.0)}, "missed", "the Elk Out of the Peat: win rate"},
 		{&contentv1.Goal{Metric: "first_win_dya", Min: new(1.0)}, "missed", `did you mean "first_win_day"?`},
 		{&contentv1.Goal{System: "run", Metric: "win", Min: new(1.0)}, "missed", "choose one of: overworld"},
 	} {

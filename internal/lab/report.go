@@ -40,6 +40,7 @@ func (j *Job) Report(ctx context.Context, e *Edition, name string, plan sim.Plan
 	if s.measured == nil {
 		return nil, nil, fault.Invalid("system", "the "+s.name+" has no reports, only the figures of a whole run")
 	}
+	plan = s.sized(plan)
 	j.begin("Playing the "+s.name, plan.Seeds)
 	b, err := j.play(ctx, s, plan)
 	if err != nil {

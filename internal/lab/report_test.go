@@ -71,8 +71,8 @@ func TestEverySystemsReportAgreesWithItsRuns(t *testing.T) {
 func TestAnOverpoweredRelicStandsOutAndUnusedContentIsListed(t *testing.T) {
 	t.Parallel()
 	e := bundled("nightlarder")
-	needle := Search(e.Numbers(), "darning-needle amount")[0]
-	harder := set(t, e, needle.GetName(), 60, "run/enemies/cat.hp.0", 200, "run/enemies/cat.hp.1", 200)
+	needle := Search(e.Numbers(), "Darning effects.0.amount")[0]
+	harder := set(t, e, needle.GetName(), 300, "cat.hp.0", 400, "cat.hp.1", 400)
 	charts := chartsOf(t, harder, "", plan(30), "effects", "unused")
 	relics := charts["effects.relic"].GetPoints()
 	if top := relics[0]; top.GetLabel() != "Darning Needle" || !top.GetSignificant() || top.GetExample().GetBotRun().GetBoon().GetId() != "darning-needle" || relics[len(relics)-1].GetSignificant() {

@@ -87,8 +87,9 @@ func (s *searcher) follow(ctx context.Context, ways []float64) (least float64) {
 			s.narrow(ctx, last, next)
 			return 0
 		}
-		if math.Abs(miss) > math.Abs(s.start) && stride >= 0.5 {
-			break // It is the wrong way, and by more than noise.
+		// It is the wrong way. While too few runs have the figure, noise hides which way is right.
+		if math.Abs(miss) > math.Abs(s.start) && math.Abs(s.start) < absent && stride >= 0.5 {
+			break
 		}
 		last, least = next, min(least, math.Abs(miss))
 	}

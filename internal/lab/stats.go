@@ -64,6 +64,10 @@ func (s series) estimate(share bool, z float64) *pb.Estimate {
 		return nil
 	}
 	mean, se := s.mean(), norm(s.residuals())
+	if free := float64(s.runs() - 1); free > 0 && !share {
+		se *= math.Sqrt((free + 1) / free)
+		z += z*(z*z+1)/(4*free) + z*(5*z*z*z*z+16*z*z+3)/(96*free*free) // Student's t, by Cornish and Fisher's series.
+	}
 	e := &pb.Estimate{Value: mean, Low: mean - z*se, High: mean + z*se, Runs: int32(s.runs())}
 	if share {
 		n := sum(s.weights)

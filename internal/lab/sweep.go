@@ -26,6 +26,7 @@ func (j *Job) Sweep(ctx context.Context, e *Edition, plan sim.Plan, req *pb.Swee
 		return nil, nil, err
 	}
 	n, s := picked[0], e.find(systemOf(picked[0]))
+	plan = s.sized(plan)
 	values, err := sweptValues(n, req)
 	if err != nil {
 		return nil, nil, err

@@ -48,6 +48,8 @@ type Syllabus struct {
 	// Axis names what [MeasuredGame.Tick] counts, such as "Day". A tick is Pace of those.
 	Axis string
 	Pace int
+	// Seeds, if it is set, is how many runs say enough, for a game whose runs are long.
+	Seeds int
 	// Gauges names the figures that show a hero's progress, such as "Level".
 	Gauges []string
 

@@ -37,6 +37,7 @@ func (g *game) Syllabus() *engine.Syllabus { return &g.syllabus().Syllabus }
 // writeSyllabus leaves out what every hero starts with, since nobody meets or chooses that.
 func (g *game) writeSyllabus() *syllabus {
 	src, s := g.source, new(syllabus)
+	s.Seeds = 50 // A run is well over a hundred fights.
 	s.Axis, s.Pace, s.Gauges = "Minutes of play", minutesPerTick, []string{"Renown", "Coin", "Max HP", "Quests done"}
 	s.Foes, s.Tiers = g.foes(), g.tiers()
 	for _, tier := range s.Tiers {
