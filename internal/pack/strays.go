@@ -42,8 +42,9 @@ func (r *reader) reportStrays() {
 			stem := strings.TrimSuffix(meant, ".json")
 			absent := meant != "" && !r.exists(stem) && !r.exists(stem+".json")
 			// The top of a pack is also the top of a project, where other files are at home.
-			// Many of them, such as docs/ and models/, are only two letters from the mods.
-			farFetched := stem == ModCollection && levenshtein.Distance(strings.ToLower(name), meant, nil) > 1
+			// Many of them, such as docs/ and tools/, are only two letters from the mods or the goals.
+			optional := r.schema.Collection(stem) != nil && !r.schema.Collection(stem).GetRequired()
+			farFetched := optional && levenshtein.Distance(strings.ToLower(name), meant, nil) > 1
 			if dir == "." && (!absent || farFetched || name == "package.json") {
 				continue
 			}
