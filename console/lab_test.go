@@ -78,7 +78,7 @@ func TestAPointOfEachSystemsReportOpensItsRun(t *testing.T) {
 		t.Run(system, func(t *testing.T) {
 			t.Parallel()
 			d := draw(t, pack)
-			for point, caption := range map[string]string{".plot .point:nth-of-type(3)": "bot", ".bars .point": "bot", ".heat .point": ""} {
+			for point, caption := range map[string]string{".plot .point:nth-of-type(3) rect": "bot", ".bars .point": "bot", ".heat .point": ""} {
 				d.open("/lab/report?seeds=4&days=3&system=" + system)
 				d.Click(point)
 				d.WaitText("#example strong", caption)

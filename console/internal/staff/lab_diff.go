@@ -77,7 +77,7 @@ func shiftValues(c *pb.MetricChange) string {
 	return strings.TrimPrefix(c.GetSummary(), c.GetMetric().GetLabel()+" ")
 }
 
-// shiftWords is such as "Down by 15 to 31 points".
+// shiftWords is such as "Down by between 15 and 31 points".
 func shiftWords(c *pb.MetricChange) string {
 	way, least, most := "▲ Up", c.GetDifference().GetLow(), c.GetDifference().GetHigh()
 	if c.GetTo() < c.GetFrom() {
@@ -87,7 +87,7 @@ func shiftWords(c *pb.MetricChange) string {
 	size := func(value float64) string { return strings.TrimSuffix(lab.Format(value, share), "%") }
 	text := way + " by " + size(least)
 	if size(most) != size(least) {
-		text += " to " + size(most)
+		text = way + " by between " + size(least) + " and " + size(most)
 	}
 	if share {
 		text += " points"

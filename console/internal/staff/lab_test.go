@@ -37,3 +37,10 @@ func TestTheLabExplainsABadQuestion(t *testing.T) {
 	v.get(lab + "/run?setup=[").want(http.StatusNotFound)
 	v.get("/console/packs/lowtide/lab/report").want(http.StatusOK, "no system that the lab reports on")
 }
+
+func TestAPackThatWasNeverPublishedHasNothingToCompareWith(t *testing.T) {
+	t.Parallel()
+	v := member(t, newApp(t), editor)
+	v.get("/console/packs").submit("/packs", "name", "Mist", "source", "hollowmere")
+	v.get("/console/packs/mist/publish").submit("/lab/diff").want(http.StatusOK, "Nothing to compare")
+}

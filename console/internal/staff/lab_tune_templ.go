@@ -264,7 +264,7 @@ func tuneQuestion(t *tune) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"notes\">A rate goes from 0 to 1: write 40% as 0.4.</p></div><h3>Numbers that may move <span class=\"muted\">up to 12</span></h3><div class=\"toolbar\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<p class=\"notes\">A rate goes from 0 to 1: write 40% as 0.4.</p></div><h3>Numbers that may move <span class=\"muted\">up to 12, of the goal's system</span></h3><div class=\"toolbar\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
