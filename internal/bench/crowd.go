@@ -58,13 +58,22 @@ func (c *crowd) leave() {
 }
 
 // play returns how long each action took. Any refusal or error ends the benchmark.
-func (c *crowd) play(ctx context.Context, length time.Duration) ([]time.Duration, error) {
+//
+// With a pace, each player acts that often, and an action's time counts from when it was due.
+func (c *crowd) play(ctx context.Context, length, pace time.Duration) ([]time.Duration, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	end, latencies := time.Now().Add(length), make([][]time.Duration, len(c.players))
 	for i, p := range c.players {
 		group.Go(func() error {
 			ctx := p.signedIn(ctx)
-			for start := time.Now(); start.Before(end); start = time.Now() {
+			next := func(last time.Time) time.Time {
+				if pace == 0 {
+					return time.Now()
+				}
+				return last.Add(pace)
+			}
+			for start := time.Now().Add(pace * time.Duration(i) / players); start.Before(end); start = next(start) {
+				time.Sleep(time.Until(start))
 				if err := p.act(ctx); err != nil {
 					return err
 				}

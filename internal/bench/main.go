@@ -40,10 +40,11 @@ type result struct {
 func main() {
 	binary := flag.String("server", "bin/waystone", "the server to measure")
 	seconds := flag.Int("seconds", 10, "the length of each round")
+	lab := flag.Bool("lab", false, "measure what a balance diff costs players, in place of the floor")
 	flag.Parse()
 	debug.SetGCPercent(1000) // The players share the cores with what they measure.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *binary, time.Duration(*seconds)*time.Second)
+	err := run(ctx, *binary, time.Duration(*seconds)*time.Second, *lab)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -51,7 +52,7 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, binary string, length time.Duration) (err error) {
+func run(ctx context.Context, binary string, length time.Duration, lab bool) (err error) {
 	// Beside the binary and not in the temporary folder, which may be memory and make fsync free.
 	dir, err := os.MkdirTemp(filepath.Dir(binary), "bench-")
 	if err != nil {
@@ -81,6 +82,9 @@ func run(ctx context.Context, binary string, length time.Duration) (err error) {
 		return err
 	}
 	defer crowd.leave()
+	if lab {
+		return measureLab(ctx, binary, cluster.URL(), crowd, length)
+	}
 
 	r, err := measure(ctx, floor, crowd, length)
 	if err != nil {
@@ -105,7 +109,7 @@ func run(ctx context.Context, binary string, length time.Duration) (err error) {
 
 // measure returns the round with the median ratio.
 func measure(ctx context.Context, floor *floor, crowd *crowd, length time.Duration) (result, error) {
-	if _, err := crowd.play(ctx, length/5); err != nil {
+	if _, err := crowd.play(ctx, length/5, 0); err != nil {
 		return result{}, err
 	}
 	var results []result
@@ -115,21 +119,25 @@ func measure(ctx context.Context, floor *floor, crowd *crowd, length time.Durati
 			return result{}, err
 		}
 		start := time.Now()
-		latencies, err := crowd.play(ctx, length)
+		latencies, err := crowd.play(ctx, length, 0)
 		if err != nil {
 			return result{}, err
 		}
 		rate := float64(len(latencies)) / time.Since(start).Seconds()
-		slices.Sort(latencies)
-		percentile := func(p int) float64 { return hundredths(latencies[len(latencies)*p/100].Seconds() * 1000) }
 		results = append(results, result{
 			Ratio: hundredths(rate / bare), ActionsPerSecond: math.Round(rate), FloorPerSecond: math.Round(bare),
-			P50Millis: percentile(50), P99Millis: percentile(99), Players: players,
+			P50Millis: percentile(latencies, 50), P99Millis: percentile(latencies, 99), Players: players,
 		})
 		fmt.Printf("round %d: floor %.0f writes/s, Waystone %.0f actions/s\n", round+1, bare, rate)
 	}
 	slices.SortFunc(results, func(a, b result) int { return cmp.Compare(a.Ratio, b.Ratio) })
 	return results[rounds/2], nil
+}
+
+// percentile is in milliseconds.
+func percentile(latencies []time.Duration, p int) float64 {
+	slices.Sort(latencies)
+	return hundredths(latencies[len(latencies)*p/100].Seconds() * 1000)
 }
 
 func hundredths(n float64) float64 { return math.Round(n*100) / 100 }
