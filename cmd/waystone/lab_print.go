@@ -53,7 +53,7 @@ func printComparison(w io.Writer, comparison *pb.Comparison) {
 	for _, system := range comparison.GetSystems() {
 		switch name, changes := system.GetPlan().GetSystem(), system.GetChanges(); {
 		case system.GetIdentical():
-			printf(w, "\nThe %s is the same in both.\n", name)
+			printf(w, "\nNothing in the %s differs.\n", name)
 		case len(changes) == 0:
 			printf(w, "\nIn the %s, none of %d figures moved by more than noise would.\n", name, system.GetMetricCount())
 		default:

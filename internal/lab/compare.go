@@ -118,7 +118,7 @@ func (f finding) plainest() int {
 // blame plays each edited document by itself. One is a cause if it makes a third of a change or more, beyond its own noise.
 func (j *Job) blame(ctx context.Context, from, to *system, before *batch, findings []finding, changes []*pb.MetricChange) error {
 	edits := suspects(from, to)
-	if len(edits) > mostSuspects {
+	if len(edits) > mostSuspects || len(to.content.GetMods()) > 0 { // A mod that is on could be the cause too.
 		return nil
 	}
 	j.begin("Finding which edit to the "+to.name+" did what", len(edits)*before.plan.Seeds)
