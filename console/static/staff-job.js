@@ -22,11 +22,13 @@ class Job {
     this.#regions = (form.dataset.fills ?? "").split(" ").flatMap((id) => document.getElementById(id) ?? []);
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.#running) this.#running.abort();
+      if (this.#running) this.#running.abort("Cancelled.");
       else this.run();
     });
     form.addEventListener("change", () => this.run());
     document.addEventListener("submit", (event) => this.#hold(event));
+    // Jobs take turns, and publishing would wait behind this one to have its goals checked.
+    addEventListener("beforeunload", () => this.#running?.abort("Stopped, to let the next page load."));
   }
 
   async run() {
@@ -38,7 +40,7 @@ class Job {
     this.#show({ doing: "Starting…" });
     /** @type {News} */
     const last = await this.#follow(running.signal).catch(() => ({
-      failure: running.signal.aborted ? "Cancelled." : "The server is out of reach.",
+      failure: running.signal.aborted ? String(running.signal.reason) : "The server is out of reach.",
     }));
     if (this.#running !== running) return;
     this.#running = undefined;

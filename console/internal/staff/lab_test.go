@@ -40,7 +40,7 @@ func TestTheLabExplainsABadQuestion(t *testing.T) {
 
 func TestAPackThatWasNeverPublishedHasNothingToCompareWith(t *testing.T) {
 	t.Parallel()
-	v := member(t, newApp(t), editor)
-	v.get("/console/packs").submit("/packs", "name", "Mist", "source", "hollowmere")
-	v.get("/console/packs/mist/publish").submit("/lab/diff").want(http.StatusOK, "Nothing to compare")
+	app := newApp(t)
+	member(t, app, editor).get("/console/packs").submit("/packs", "name", "Mist", "source", "hollowmere")
+	member(t, app, viewer).get("/console/packs/mist/publish").submit("/lab/diff").want(http.StatusOK, "Nothing to compare")
 }

@@ -60,7 +60,7 @@ func TestRolesSeeOnlyButtonsThatWork(t *testing.T) {
 	app := newApp(t)
 	editor, viewer := member(t, app, pb.Role_ROLE_EDITOR), member(t, app, pb.Role_ROLE_VIEWER)
 	editor.get(ratPath).save("at/hp", "13")
-	// Buttons that only open something, send a search, run the solver or steer the preview work for anyone.
+	// Buttons that only open something, send a search, run the solver or the diff, or steer the preview work for anyone.
 	wantOnlySignOut := func(p *page) {
 		for n := range p.want(http.StatusOK).root.Descendants() {
 			if strings.Contains(attribute(n, "href"), "/new/") || n.Data == "button" && changes(n) {
@@ -83,7 +83,7 @@ func changes(button *html.Node) bool {
 	}
 	for n := range button.Ancestors() {
 		if n.Data == "form" {
-			return attribute(n, "method") == "post" && !slices.Contains([]string{"sign-out", "preview", "solver"}, path.Base(attribute(n, "action")))
+			return attribute(n, "method") == "post" && !slices.Contains([]string{"sign-out", "preview", "solver", "diff"}, path.Base(attribute(n, "action")))
 		}
 	}
 	return attribute(button, "form") != ""
