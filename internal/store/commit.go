@@ -34,9 +34,13 @@ func Act[R proto.Message](ctx context.Context, s *Store, who Caller, action Acti
 // ActWith is like [Act], for a move that also takes the character of that name in the same world.
 // Both change in one commit.
 func ActWith[R proto.Message](ctx context.Context, s *Store, who Caller, action Action, other string, reply func(*Turn) (R, error)) (R, error) {
+	s.actions.Add(1)
 	c := call[R]{store: s, who: who, key: keyOf(who, action.GetCharacterId()), action: action, requestID: action.GetRequestId(), other: other, reply: reply}
 	return c.commit(ctx)
 }
+
+// Actions counts those that players have asked this server for, so that other work can make way.
+func (s *Store) Actions() uint64 { return s.actions.Load() }
 
 // ActOn is like [Act], for a move that staff make with anyone's character. It is audited.
 func ActOn[R proto.Message](ctx context.Context, s *Store, who Caller, owned Owned, action Request, reply func(*Turn) (R, error)) (R, error) {

@@ -16,6 +16,7 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"entgo.io/ent/dialect"
@@ -79,6 +80,7 @@ type Store struct {
 	db      *ent.Client
 	writer  *writer
 	turns   keyedLock[Owned]
+	actions atomic.Uint64
 	// transactions leaves some connections for reads and shared commits, whatever is waiting for a lock.
 	transactions *semaphore.Weighted
 

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"connectrpc.com/connect"
@@ -22,11 +23,19 @@ const (
 	mostJobs      = 16
 	longestJob    = 15 * time.Minute
 	progressEvery = 200 * time.Millisecond
+	nap           = time.Millisecond
 )
 
-// newCrew leaves half the cores to players. On the others, it lets any of their calls go first.
-func newCrew() sim.Crew {
-	return sim.Crew{Workers: max(1, runtime.GOMAXPROCS(0)/2), Rest: runtime.Gosched}
+// newCrew leaves half the cores to players, and naps whenever one has acted. So it takes all of its
+// share on an idle server, and little on a busy one, where Postgres may want the same cores.
+func newCrew(actions func() uint64) sim.Crew {
+	var seen atomic.Uint64
+	return sim.Crew{Workers: max(1, runtime.GOMAXPROCS(0)/2), Rest: func() {
+		if now := actions(); seen.Swap(now) != now {
+			time.Sleep(nap)
+			seen.Store(actions())
+		}
+	}}
 }
 
 // run streams a job's progress, and then its reply. The job never waits for the client.

@@ -25,7 +25,7 @@ type Service struct {
 
 // New returns the service.
 func New(s *store.Store) *Service {
-	return &Service{s, lab.New(newCrew()), make(chan struct{}, mostJobs)}
+	return &Service{s, lab.New(newCrew(s.Actions)), make(chan struct{}, mostJobs)}
 }
 
 // editionOf refuses a draft that has errors.
