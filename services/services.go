@@ -31,6 +31,7 @@ import (
 	"github.com/waystone-games/waystone/services/internal/npc"
 	"github.com/waystone-games/waystone/services/internal/overworld"
 	"github.com/waystone-games/waystone/services/internal/preview"
+	"github.com/waystone-games/waystone/services/internal/replay"
 	"github.com/waystone-games/waystone/services/internal/run"
 	"github.com/waystone-games/waystone/services/internal/scene"
 	"github.com/waystone-games/waystone/services/internal/storage"
@@ -97,6 +98,7 @@ func New(s *store.Store, o Options) http.Handler {
 	mount(rpc.NewOverworldServiceHandler(overworld.New(s), guarded))
 	mount(rpc.NewPackServiceHandler(catalog.New(s), guarded))
 	mount(rpc.NewPreviewServiceHandler(preview.New(s), guarded))
+	mount(rpc.NewReplayServiceHandler(replay.New(s), guarded))
 	mount(rpc.NewRunServiceHandler(run.New(s), guarded))
 	mount(rpc.NewSceneServiceHandler(scene.New(s), guarded))
 	mount(rpc.NewStorageServiceHandler(storage.New(s), guarded, connect.WithReadMaxBytes(maxStorageBytes)))

@@ -21,6 +21,7 @@ type commands struct {
 	Serve serveCommand `cmd:"" help:"Run the server."`
 	Keys  keysCommand  `cmd:"" help:"Manage the API keys of scripts and other services."`
 
+	Replay       replayCommand       `cmd:"" help:"Play characters' journals again, and confirm that they give what is stored. Exits 2 if one does not."`
 	RecoverAdmin recoverAdminCommand `cmd:"" help:"Print a one-time link that makes someone an admin, with a new password."`
 	Protos       protosCommand       `cmd:"" help:"Export the protos with their imports, to generate a client in any language."`
 

@@ -36,6 +36,7 @@ type Client struct {
 	Overworld rpc.OverworldServiceClient
 	Pack      rpc.PackServiceClient
 	Preview   rpc.PreviewServiceClient
+	Replay    rpc.ReplayServiceClient
 	Run       rpc.RunServiceClient
 	Scene     rpc.SceneServiceClient
 	Storage   rpc.StorageServiceClient
@@ -64,6 +65,7 @@ func Dial(url, token string, header ...string) *Client {
 		Overworld: rpc.NewOverworldServiceClient(web, url),
 		Pack:      rpc.NewPackServiceClient(web, url),
 		Preview:   rpc.NewPreviewServiceClient(web, url),
+		Replay:    rpc.NewReplayServiceClient(web, url),
 		Run:       rpc.NewRunServiceClient(web, url),
 		Scene:     rpc.NewSceneServiceClient(web, url),
 		Storage:   rpc.NewStorageServiceClient(web, url),

@@ -50,7 +50,11 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	}
 	t.Adopt(t.Content)
 	tx.mentioned = row.ID
-	return t, tx.writeSettled(ctx, t)
+	first, err := t.settled(nil)
+	if err != nil {
+		return nil, err
+	}
+	return t, tx.write(ctx, t, first, nil)
 }
 
 // checkRoom enforces the cap on characters, and locks the account so that it stays enforced.

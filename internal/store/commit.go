@@ -53,8 +53,12 @@ func ActOn[R proto.Message](ctx context.Context, s *Store, who Caller, owned Own
 }
 
 // See returns one of the caller's characters as it is now. What time or a new release has changed
-// is made durable first, so nothing that a player has seen can be taken back.
+// is made durable first, so nothing that a player has seen can be taken back. A caller with a
+// ReplayVersion sees anyone's character as it was, and changes nothing.
 func (s *Store) See(ctx context.Context, who Caller, characterID string) (*Turn, error) {
+	if who.ReplayVersion > 0 {
+		return s.seeAt(ctx, who, characterID)
+	}
 	key := keyOf(who, characterID)
 	row, err := key.query(s.db).Only(ctx)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/character"
-	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 )
 
 // lockPatience bounds the wait for a character that another server holds, so that one which has
@@ -97,7 +96,7 @@ func (c *call[R]) play(ctx context.Context, tx *Tx, otherRow *ent.Character, v *
 	if err != nil {
 		return err
 	}
-	other, counterpart, err := c.meet(ctx, tx, t, otherRow)
+	met, err := tx.meet(ctx, t, c.action, otherRow)
 	if err != nil {
 		return err
 	}
@@ -113,39 +112,15 @@ func (c *call[R]) play(ctx context.Context, tx *Tx, otherRow *ent.Character, v *
 	if err != nil || change == nil {
 		return err
 	}
-	change.counterpart, v.row = counterpart, change.next
-	if err := tx.write(ctx, t, change, other); err != nil {
+	change.counterpart, v.row = met.forActor, change.next
+	if err := tx.write(ctx, t, change, met.other); err != nil {
 		return err
 	}
-	if other != nil {
-		// Apart from the write, whose every column costs every action.
-		if err := tx.db.JournalEntry.UpdateOneID(requestKey(c.key.ID, change.requestID)).SetCounterpartID(other.row.ID).Exec(ctx); err != nil {
-			return err
-		}
-		if err := tx.writeSettled(ctx, other); err != nil {
-			return err
-		}
+	if err := tx.writeMeeting(ctx, change, met); err != nil {
+		return err
 	}
 	if c.audited && v.refusal == nil {
 		return tx.audit(ctx, t.auditEntry(c.action))
 	}
 	return nil
-}
-
-// meet gives a turn its other character. It returns that one's turn, unless it is the same, and
-// what the journal needs to know of it.
-func (c *call[R]) meet(ctx context.Context, tx *Tx, t *Turn, row *ent.Character) (other *Turn, counterpart []byte, err error) {
-	met := t
-	switch {
-	case row == nil:
-		return nil, nil, nil
-	case row.ID != t.row.ID:
-		if other, err = c.store.catchUp(ctx, tx.db, Caller{}, row); err != nil {
-			return nil, nil, err
-		}
-		met = other
-	}
-	t.Other = met.Turn
-	counterpart, err = encode(&statev1.Counterpart{Id: met.ID, Name: met.Name, State: met.State})
-	return other, counterpart, err
 }

@@ -2,9 +2,12 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/waystone-games/waystone/ent"
@@ -13,6 +16,19 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
+
+// requestOf returns nil for a row that no request of its character's made.
+func requestOf(entry *ent.JournalEntry) (proto.Message, error) {
+	if entry.Action == "" {
+		return nil, nil
+	}
+	kind, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(entry.Action))
+	if err != nil {
+		return nil, fmt.Errorf("decoding %s: %w", entry.Action, err)
+	}
+	request := kind.New().Interface()
+	return request, proto.Unmarshal(entry.Request, request)
+}
 
 // A Cursor is the place of an event in a character's history.
 type Cursor struct {
@@ -27,7 +43,7 @@ func (s *Store) Events(ctx context.Context, who Caller, characterID string, befo
 	if err != nil {
 		return nil, err
 	}
-	query := s.db.JournalEntry.Query().Where(journalentry.CharacterID(t.row.ID), journalentry.EventsNotNil())
+	query := s.db.JournalEntry.Query().Where(journalentry.CharacterID(t.row.ID), journalentry.VersionLTE(t.version()), journalentry.EventsNotNil())
 	if before.Version > 0 {
 		query.Where(journalentry.VersionLTE(before.Version))
 	}

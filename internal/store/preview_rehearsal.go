@@ -2,14 +2,11 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/google/uuid"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/heraldentry"
@@ -174,7 +171,7 @@ func (r *rehearsal) replay(ctx context.Context, state *statev1.Character, moment
 	for _, m := range moments {
 		t := r.turn(state, m.Time)
 		t.Settle()
-		request, err := m.request()
+		request, err := requestOf(m.JournalEntry)
 		if err != nil {
 			return err
 		}
@@ -190,17 +187,4 @@ func (r *rehearsal) replay(ctx context.Context, state *statev1.Character, moment
 		}
 	}
 	return nil
-}
-
-// request returns nil if time alone made the change.
-func (m moment) request() (proto.Message, error) {
-	if m.Action == "" {
-		return nil, nil
-	}
-	kind, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(m.Action))
-	if err != nil {
-		return nil, fmt.Errorf("replaying %s: %w", m.Action, err)
-	}
-	request := kind.New().Interface()
-	return request, proto.Unmarshal(m.Request, request)
 }

@@ -51,6 +51,8 @@ type Caller struct {
 	// Session is nil if the caller is not signed in.
 	Session   *Session
 	Languages engine.Languages
+	// ReplayVersion is set only for staff who may read any character as it was at that version.
+	ReplayVersion int64
 	// Address and UserAgent are set only for a call that shows credentials.
 	Address   netip.Addr
 	UserAgent string

@@ -65,6 +65,17 @@ func (s *Store) beginWith(ctx context.Context, db *ent.Client, who Caller, row *
 	if state.GetPreview() != nil {
 		return s.beginPreview(ctx, db, who, row, state)
 	}
+	return s.beginFrom(ctx, db, row, state, inputs{s.Now(), s.options.Seed(), who.Languages})
+}
+
+// inputs are what a turn takes from outside. The journal keeps them all.
+type inputs struct {
+	now       time.Time
+	seed      uint64
+	languages engine.Languages
+}
+
+func (s *Store) beginFrom(ctx context.Context, db *ent.Client, row *ent.Character, state *statev1.Character, in inputs) (*Turn, error) {
 	release, err := s.release(ctx, db, row.ReleaseID)
 	if err != nil {
 		return nil, err
@@ -73,8 +84,8 @@ func (s *Store) beginWith(ctx context.Context, db *ent.Client, who Caller, row *
 	if err != nil {
 		return nil, err
 	}
-	turn := turnOf(row, state, edition, s.Now())
-	turn.Seed, turn.Languages = s.options.Seed(), who.Languages
+	turn := turnOf(row, state, edition, in.now)
+	turn.Seed, turn.Languages = in.seed, in.languages
 	return &Turn{Turn: turn, row: row, edition: edition, epoch: row.Epoch}, nil
 }
 
@@ -90,37 +101,42 @@ func turnOf(row *ent.Character, state *statev1.Character, edition *Edition, now 
 	return &engine.Turn{ID: row.ID.String(), Name: row.Name, State: state, Content: edition.Content, Now: now}
 }
 
-// catchUp decodes a row that was read with its world, settles it, and moves it to the live
-// release and the mods that are on for it, unless it is pinned to its own.
+// catchUp decodes a row that was read with its world, and advances it.
 func (s *Store) catchUp(ctx context.Context, db *ent.Client, who Caller, row *ent.Character) (*Turn, error) {
 	t, err := s.begin(ctx, db, who, row)
 	if err != nil {
 		return nil, err
 	}
+	return t, s.advance(ctx, db, t, row.Edges.World)
+}
+
+// advance settles a turn, and moves it to a world's release and the mods that are on for it, unless
+// it is pinned to its own.
+func (s *Store) advance(ctx context.Context, db *ent.Client, t *Turn, world *ent.World) (err error) {
 	t.Settle()
-	world, release := row.Edges.World, t.edition.Release
 	if t.Pinned() || (world.Epoch <= t.epoch && !t.modsAreDue()) {
-		return t, nil
+		return nil
 	}
+	release := t.edition.Release
 	if world.Epoch > t.epoch {
 		if release, err = s.release(ctx, db, world.ReleaseID); err != nil {
-			return nil, err
+			return err
 		}
 		renames, err := renamesBetween(ctx, db, world.ID, t.epoch, world.Epoch)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, move := range renames {
 			rules.Rename(t.Turn, pack.NewIDs(move))
 		}
 		t.epoch = world.Epoch
 	}
-	next, err := s.edition(ctx, release, release.modsFor(row.AccountID, t.Now))
+	next, err := s.edition(ctx, release, release.modsFor(t.row.AccountID, t.Now))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	t.moveTo(next)
-	return t, nil
+	return nil
 }
 
 // numberEvents gives each event its place in the character's history.
@@ -155,7 +171,7 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 		c.action, c.request, c.reply = nameOf(request), marshal(request), marshal(reply)
 	}
 	if len(t.Events) > 0 {
-		c.events = marshal(&statev1.Events{Events: t.Events})
+		c.events = marshal(&statev1.Events{Events: t.Events, Languages: t.Languages})
 	}
 	return c, err
 }

@@ -116,14 +116,3 @@ func (tx *Tx) write(ctx context.Context, t *Turn, c *change, other *Turn) error 
 	tx.hints = append(tx.hints, c.next.ID)
 	return tx.announce(ctx, t, other)
 }
-
-// writeSettled saves a turn that made no request of its own, if it has changed. Replay could not
-// work out how, so its row is a checkpoint.
-func (tx *Tx) writeSettled(ctx context.Context, t *Turn) error {
-	c, err := t.settled(nil)
-	if err != nil || c == nil {
-		return err
-	}
-	c.checkpoint = true
-	return tx.write(ctx, t, c, nil)
-}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"connectrpc.com/connect"
@@ -43,7 +44,27 @@ func (g gate) identify(ctx context.Context, rule *pb.Access, header http.Header)
 	case err != nil:
 		return who, err
 	}
+	if asked := header.Get(replayHeader); asked != "" {
+		who.ReplayVersion, err = permitReplay(rule, who.Session.Staff, asked)
+		return who, err
+	}
 	return who, permit(rule, who.Session.Staff)
+}
+
+// replayHeader asks for a character as it was at a version.
+const replayHeader = "Waystone-Replay-Version"
+
+func permitReplay(rule *pb.Access, staff *store.Staff, asked string) (version int64, err error) {
+	if !rule.GetReplay() {
+		return 0, fault.New(pb.Reason_REASON_NOT_ALLOWED, "only a read of a character takes the header {header}", "header", replayHeader)
+	}
+	if err := permit(&pb.Access{Staff: pb.Role_ROLE_SUPPORT}, staff); err != nil {
+		return 0, err
+	}
+	if version, err = strconv.ParseInt(asked, 10, 64); err != nil || version < 1 {
+		return 0, fault.Invalid(replayHeader, "must be a version, from 1")
+	}
+	return version, nil
 }
 
 func bearer(header http.Header) string {
