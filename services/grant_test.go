@@ -148,7 +148,7 @@ func TestWhatDoesNotAllFitWaitsInTheInbox(t *testing.T) {
 	if s.sell("first", hero.ID, bundleOf(0, "pot-lid", 12), reversed); holds(t, hero, "pot-lid") != 0 || hero.Get().GetInboxSize() != 0 {
 		t.Errorf("the reversals left %v", hero.Get())
 	}
-	replay(t, app, database(t, app))
+	replay(t, app, hero.ID)
 
 	if got := apptest.Must(s.Grant.ListGrants(t.Context(), &pb.ListGrantsRequest{AccountId: zeroID}))(t).GetGrants(); len(got) > 0 {
 		t.Errorf("nobody's grants are %v", got)

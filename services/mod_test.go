@@ -96,7 +96,7 @@ func TestAFightKeepsItsModsAndWhatTheyGaveLiesDormant(t *testing.T) {
 	hero.Finish()
 	publishMods(t, app, content.Packs()["emberfall"], moonCharms(`"enabled": true`))
 	want("moon", true)
-	replay(t, app, database(t, app))
+	replay(t, app, hero.ID)
 }
 
 func TestACachedCharacterMissesNoWindow(t *testing.T) {

@@ -57,7 +57,7 @@ func TestEachWalkthroughReplaysAndItsEndingPaysOnce(t *testing.T) {
 	if got, want := strings.Join(paid, ", "), "homecoming 70 8 3, long-watch 70 12 3, homecoming 70 12 3"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	replay(t, app, database(t, app))
+	replay(t, app, query[string](t, database(t, app), "SELECT id::text FROM characters"))
 	apptest.Refused(hero.Walk("harvest-lane").Scene.StartStory(t.Context(), &pb.StartStoryRequest{CharacterId: hero.ID}))(t, "NOT_HOSTED_HERE")
 }
 

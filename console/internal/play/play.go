@@ -67,7 +67,14 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 	mux.Handle("GET "+resetPath, c.show(resetPage))
 	mux.HandleFunc("POST "+resetPath, c.resetPassword)
 
-	for pattern, h := range map[string]handler{
+	for pattern, h := range c.routes() {
+		mux.Handle(pattern, c.signedIn(h))
+	}
+}
+
+// routes are for those who have an account.
+func (c *client) routes() map[string]handler {
+	return map[string]handler{
 		"GET " + exportPath: c.export,
 		"GET " + erasePath:  c.confirmErase,
 		"POST " + erasePath: c.erase,
@@ -116,8 +123,6 @@ func Mount(mux *http.ServeMux, site *web.Site) {
 
 		"GET /play/{character}/story":  c.showStory,
 		"POST /play/{character}/story": c.act(c.storyAction),
-	} {
-		mux.Handle(pattern, c.signedIn(h))
 	}
 }
 

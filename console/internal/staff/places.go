@@ -39,6 +39,9 @@ func (ws *workspace) stopsIn(s system) []stop {
 // serverStops returns the pages that belong to no pack.
 func (ws *workspace) serverStops() []stop {
 	stops := []stop{{label: "Packs", path: homePath}}
+	if ws.is(pb.Role_ROLE_SUPPORT) {
+		stops = append(stops, stop{label: "Replay", path: replayPath})
+	}
 	if ws.is(pb.Role_ROLE_ADMIN) {
 		stops = append(stops, stop{label: "Staff", path: membersPath}, stop{label: "API keys", path: keysPath},
 			stop{label: "Webhooks", path: webhooksPath}, stop{label: "Audit log", path: auditPath})

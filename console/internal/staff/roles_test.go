@@ -19,6 +19,7 @@ var able = map[pb.Role][]pb.Role{
 	viewer:    {viewer, editor, publisher, support, admin},
 	editor:    {editor, publisher, admin},
 	publisher: {publisher, admin},
+	support:   {support, admin},
 	admin:     {admin},
 }
 
@@ -41,8 +42,12 @@ func TestEachRoleAgainstEachPage(t *testing.T) {
 	for _, path := range []string{"/console/keys", "/console/webhooks", "/console/webhooks/new", hook, hook + "/settings"} {
 		least[path] = admin
 	}
+	hero := members[admin].app.Hero(t).ID
+	for _, path := range []string{"", "/" + hero, "/" + hero + "/1/screen", "/" + hero + "/1/screen/map"} {
+		least["/console/replay"+path] = support
+	}
 	parameters := map[string]string{"/compare": "from=1&to=2", "/rollback": "to=1", "/review": "revert=2", "/picture": "path=hero.svg"}
-	filled := strings.NewReplacer("/console/webhooks/{webhook}", hook, "{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
+	filled := strings.NewReplacer("{character}", hero, "{version}", "1", "{rest...}", "map", "/console/webhooks/{webhook}", hook, "{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
 	for _, route := range staff.Routes() {
 		path, isPage := strings.CutPrefix(filled.Replace(route), "GET ")
 		if !isPage {

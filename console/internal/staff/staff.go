@@ -7,14 +7,18 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/waystone-games/waystone/console/internal/play"
 	"github.com/waystone-games/waystone/console/internal/web"
 )
 
-type pages struct{ *web.Site }
+type pages struct {
+	*web.Site
+	stills play.Stills
+}
 
 // Mount adds the staff pages to mux.
 func Mount(mux *http.ServeMux, site *web.Site) {
-	p := pages{site}
+	p := pages{site, play.NewStills(site)}
 	mux.HandleFunc("GET "+setupPath, p.showSetup)
 	mux.HandleFunc("POST "+setupPath, p.acceptInvitation)
 	mux.HandleFunc("GET "+signInPath, p.showSignIn)
@@ -140,6 +144,11 @@ func (p pages) routes() map[string]handler {
 		"POST " + pack + "/levels/import":   p.importMap,
 		"GET " + pack + "/levels/export":    p.exportLevels,
 		"POST " + pack + "/lines":           p.writeLines,
+
+		"GET " + replayPath:                                             p.findJournal,
+		"GET " + replayPath + "/{character}":                            p.replayJournal,
+		"GET " + replayPath + "/{character}/{version}/screen":           p.replayScreen,
+		"GET " + replayPath + "/{character}/{version}/screen/{rest...}": p.replayScreen,
 
 		"GET " + referencePath:             p.referenceIndex,
 		"GET " + referencePath + "/{name}": p.referenceEntry,

@@ -27,6 +27,7 @@ type Site struct {
 	Overworld waystonev1connect.OverworldServiceClient
 	Pack      waystonev1connect.PackServiceClient
 	Preview   waystonev1connect.PreviewServiceClient
+	Replay    waystonev1connect.ReplayServiceClient
 	Run       waystonev1connect.RunServiceClient
 	Scene     waystonev1connect.SceneServiceClient
 	Travel    waystonev1connect.TravelServiceClient
@@ -56,6 +57,7 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Overworld: waystonev1connect.NewOverworldServiceClient(client, base),
 		Pack:      waystonev1connect.NewPackServiceClient(client, base),
 		Preview:   waystonev1connect.NewPreviewServiceClient(client, base),
+		Replay:    waystonev1connect.NewReplayServiceClient(client, base),
 		Run:       waystonev1connect.NewRunServiceClient(client, base),
 		Scene:     waystonev1connect.NewSceneServiceClient(client, base),
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -26,6 +27,9 @@ func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
 	}
 	if v.token != "" {
 		in.Header.Set("Authorization", "Bearer "+v.token)
+	}
+	if v.replayVersion > 0 {
+		in.Header.Set("Waystone-Replay-Version", strconv.FormatInt(v.replayVersion, 10))
 	}
 	if v.language != "" {
 		in.Header.Set("Accept-Language", v.language)

@@ -12,6 +12,8 @@ type visit struct {
 	address  string
 	header   http.Header
 	static   *Static
+	// replayVersion is 0 for the present.
+	replayVersion int64
 }
 
 type visitKey struct{}
@@ -29,6 +31,16 @@ func WithToken(ctx context.Context, token string) context.Context {
 	v.token = token
 	return v.in(ctx)
 }
+
+// WithReplayVersion returns a context in which a [Site]'s reads show a character as it was at a version.
+func WithReplayVersion(ctx context.Context, version int64) context.Context {
+	v := visitOf(ctx)
+	v.replayVersion = version
+	return v.in(ctx)
+}
+
+// Replaying reports whether a page shows the past, and so must stand still.
+func Replaying(ctx context.Context) bool { return visitOf(ctx).replayVersion > 0 }
 
 // Language returns the Accept-Language that a [Site]'s calls send in this context.
 func Language(ctx context.Context) string { return visitOf(ctx).language }
