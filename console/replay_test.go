@@ -33,7 +33,7 @@ func TestStaffStepThroughAJournalInThePlayersScreen(t *testing.T) {
 
 	page.Click("#first")
 	page.WaitText("#deed", "1. Created")
-	screen.WaitText(".who", "Saltwick")
+	screen.WaitText(".who", "Lantern")
 	page.Click("#forward")
 	page.WaitText("#deed", "2. Start travel")
 	screen.WaitText(".rail", "Journey")

@@ -49,6 +49,8 @@ type JournalEntry struct {
 	RulesVersion int32 `json:"rules_version,omitempty"`
 	// Seed holds the value of the "seed" field.
 	Seed int64 `json:"seed,omitempty"`
+	// The caller's, between commas. Events and a story's cues hold text in one of them.
+	Languages string `json:"languages,omitempty"`
 	// On some rows, the state after the change.
 	Checkpoint []byte `json:"checkpoint,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -86,7 +88,7 @@ func (*JournalEntry) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case journalentry.FieldVersion, journalentry.FieldEpoch, journalentry.FieldRulesVersion, journalentry.FieldSeed:
 			values[i] = new(sql.NullInt64)
-		case journalentry.FieldRequestID, journalentry.FieldAction, journalentry.FieldMods:
+		case journalentry.FieldRequestID, journalentry.FieldAction, journalentry.FieldMods, journalentry.FieldLanguages:
 			values[i] = new(sql.NullString)
 		case journalentry.FieldTime:
 			values[i] = new(sql.NullTime)
@@ -203,6 +205,12 @@ func (_m *JournalEntry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Seed = value.Int64
 			}
+		case journalentry.FieldLanguages:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field languages", values[i])
+			} else if value.Valid {
+				_m.Languages = value.String
+			}
 		case journalentry.FieldCheckpoint:
 			if value, ok := values[i].(*[]byte); !ok {
 				return fmt.Errorf("unexpected type %T for field checkpoint", values[i])
@@ -294,6 +302,9 @@ func (_m *JournalEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("seed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Seed))
+	builder.WriteString(", ")
+	builder.WriteString("languages=")
+	builder.WriteString(_m.Languages)
 	builder.WriteString(", ")
 	builder.WriteString("checkpoint=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Checkpoint))

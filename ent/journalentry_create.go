@@ -131,6 +131,20 @@ func (_c *JournalEntryCreate) SetSeed(v int64) *JournalEntryCreate {
 	return _c
 }
 
+// SetLanguages sets the "languages" field.
+func (_c *JournalEntryCreate) SetLanguages(v string) *JournalEntryCreate {
+	_c.mutation.SetLanguages(v)
+	return _c
+}
+
+// SetNillableLanguages sets the "languages" field if the given value is not nil.
+func (_c *JournalEntryCreate) SetNillableLanguages(v *string) *JournalEntryCreate {
+	if v != nil {
+		_c.SetLanguages(*v)
+	}
+	return _c
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (_c *JournalEntryCreate) SetCheckpoint(v []byte) *JournalEntryCreate {
 	_c.mutation.SetCheckpoint(v)
@@ -187,6 +201,10 @@ func (_c *JournalEntryCreate) defaults() {
 		v := journalentry.DefaultMods
 		_c.mutation.SetMods(v)
 	}
+	if _, ok := _c.mutation.Languages(); !ok {
+		v := journalentry.DefaultLanguages
+		_c.mutation.SetLanguages(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -220,6 +238,9 @@ func (_c *JournalEntryCreate) check() error {
 	}
 	if _, ok := _c.mutation.Seed(); !ok {
 		return &ValidationError{Name: "seed", err: errors.New(`ent: missing required field "JournalEntry.seed"`)}
+	}
+	if _, ok := _c.mutation.Languages(); !ok {
+		return &ValidationError{Name: "languages", err: errors.New(`ent: missing required field "JournalEntry.languages"`)}
 	}
 	if len(_c.mutation.CharacterIDs()) == 0 {
 		return &ValidationError{Name: "character", err: errors.New(`ent: missing required edge "JournalEntry.character"`)}
@@ -315,6 +336,10 @@ func (_c *JournalEntryCreate) createSpec() (*JournalEntry, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Seed(); ok {
 		_spec.SetField(journalentry.FieldSeed, field.TypeInt64, value)
 		_node.Seed = value
+	}
+	if value, ok := _c.mutation.Languages(); ok {
+		_spec.SetField(journalentry.FieldLanguages, field.TypeString, value)
+		_node.Languages = value
 	}
 	if value, ok := _c.mutation.Checkpoint(); ok {
 		_spec.SetField(journalentry.FieldCheckpoint, field.TypeBytes, value)
@@ -620,6 +645,18 @@ func (u *JournalEntryUpsert) UpdateSeed() *JournalEntryUpsert {
 // AddSeed adds v to the "seed" field.
 func (u *JournalEntryUpsert) AddSeed(v int64) *JournalEntryUpsert {
 	u.Add(journalentry.FieldSeed, v)
+	return u
+}
+
+// SetLanguages sets the "languages" field.
+func (u *JournalEntryUpsert) SetLanguages(v string) *JournalEntryUpsert {
+	u.Set(journalentry.FieldLanguages, v)
+	return u
+}
+
+// UpdateLanguages sets the "languages" field to the value that was provided on create.
+func (u *JournalEntryUpsert) UpdateLanguages() *JournalEntryUpsert {
+	u.SetExcluded(journalentry.FieldLanguages)
 	return u
 }
 
@@ -959,6 +996,20 @@ func (u *JournalEntryUpsertOne) AddSeed(v int64) *JournalEntryUpsertOne {
 func (u *JournalEntryUpsertOne) UpdateSeed() *JournalEntryUpsertOne {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.UpdateSeed()
+	})
+}
+
+// SetLanguages sets the "languages" field.
+func (u *JournalEntryUpsertOne) SetLanguages(v string) *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetLanguages(v)
+	})
+}
+
+// UpdateLanguages sets the "languages" field to the value that was provided on create.
+func (u *JournalEntryUpsertOne) UpdateLanguages() *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateLanguages()
 	})
 }
 
@@ -1468,6 +1519,20 @@ func (u *JournalEntryUpsertBulk) AddSeed(v int64) *JournalEntryUpsertBulk {
 func (u *JournalEntryUpsertBulk) UpdateSeed() *JournalEntryUpsertBulk {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.UpdateSeed()
+	})
+}
+
+// SetLanguages sets the "languages" field.
+func (u *JournalEntryUpsertBulk) SetLanguages(v string) *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetLanguages(v)
+	})
+}
+
+// UpdateLanguages sets the "languages" field to the value that was provided on create.
+func (u *JournalEntryUpsertBulk) UpdateLanguages() *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateLanguages()
 	})
 }
 

@@ -266,6 +266,20 @@ func (_u *JournalEntryUpdate) AddSeed(v int64) *JournalEntryUpdate {
 	return _u
 }
 
+// SetLanguages sets the "languages" field.
+func (_u *JournalEntryUpdate) SetLanguages(v string) *JournalEntryUpdate {
+	_u.mutation.SetLanguages(v)
+	return _u
+}
+
+// SetNillableLanguages sets the "languages" field if the given value is not nil.
+func (_u *JournalEntryUpdate) SetNillableLanguages(v *string) *JournalEntryUpdate {
+	if v != nil {
+		_u.SetLanguages(*v)
+	}
+	return _u
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (_u *JournalEntryUpdate) SetCheckpoint(v []byte) *JournalEntryUpdate {
 	_u.mutation.SetCheckpoint(v)
@@ -409,6 +423,9 @@ func (_u *JournalEntryUpdate) sqlSave(ctx context.Context) (_node int, err error
 	}
 	if value, ok := _u.mutation.AddedSeed(); ok {
 		_spec.AddField(journalentry.FieldSeed, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Languages(); ok {
+		_spec.SetField(journalentry.FieldLanguages, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Checkpoint(); ok {
 		_spec.SetField(journalentry.FieldCheckpoint, field.TypeBytes, value)
@@ -701,6 +718,20 @@ func (_u *JournalEntryUpdateOne) AddSeed(v int64) *JournalEntryUpdateOne {
 	return _u
 }
 
+// SetLanguages sets the "languages" field.
+func (_u *JournalEntryUpdateOne) SetLanguages(v string) *JournalEntryUpdateOne {
+	_u.mutation.SetLanguages(v)
+	return _u
+}
+
+// SetNillableLanguages sets the "languages" field if the given value is not nil.
+func (_u *JournalEntryUpdateOne) SetNillableLanguages(v *string) *JournalEntryUpdateOne {
+	if v != nil {
+		_u.SetLanguages(*v)
+	}
+	return _u
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (_u *JournalEntryUpdateOne) SetCheckpoint(v []byte) *JournalEntryUpdateOne {
 	_u.mutation.SetCheckpoint(v)
@@ -874,6 +905,9 @@ func (_u *JournalEntryUpdateOne) sqlSave(ctx context.Context) (_node *JournalEnt
 	}
 	if value, ok := _u.mutation.AddedSeed(); ok {
 		_spec.AddField(journalentry.FieldSeed, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Languages(); ok {
+		_spec.SetField(journalentry.FieldLanguages, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Checkpoint(); ok {
 		_spec.SetField(journalentry.FieldCheckpoint, field.TypeBytes, value)

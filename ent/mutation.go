@@ -11477,6 +11477,7 @@ type JournalEntryMutation struct {
 	addrules_version *int32
 	seed             *int64
 	addseed          *int64
+	languages        *string
 	checkpoint       *[]byte
 	clearedFields    map[string]struct{}
 	character        *uuid.UUID
@@ -12275,6 +12276,42 @@ func (m *JournalEntryMutation) ResetSeed() {
 	m.addseed = nil
 }
 
+// SetLanguages sets the "languages" field.
+func (m *JournalEntryMutation) SetLanguages(s string) {
+	m.languages = &s
+}
+
+// Languages returns the value of the "languages" field in the mutation.
+func (m *JournalEntryMutation) Languages() (r string, exists bool) {
+	v := m.languages
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLanguages returns the old "languages" field's value of the JournalEntry entity.
+// If the JournalEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *JournalEntryMutation) OldLanguages(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLanguages is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLanguages requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLanguages: %w", err)
+	}
+	return oldValue.Languages, nil
+}
+
+// ResetLanguages resets all changes to the "languages" field.
+func (m *JournalEntryMutation) ResetLanguages() {
+	m.languages = nil
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (m *JournalEntryMutation) SetCheckpoint(b []byte) {
 	m.checkpoint = &b
@@ -12385,7 +12422,7 @@ func (m *JournalEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *JournalEntryMutation) Fields() []string {
-	fields := make([]string, 0, 16)
+	fields := make([]string, 0, 17)
 	if m.character != nil {
 		fields = append(fields, journalentry.FieldCharacterID)
 	}
@@ -12431,6 +12468,9 @@ func (m *JournalEntryMutation) Fields() []string {
 	if m.seed != nil {
 		fields = append(fields, journalentry.FieldSeed)
 	}
+	if m.languages != nil {
+		fields = append(fields, journalentry.FieldLanguages)
+	}
 	if m.checkpoint != nil {
 		fields = append(fields, journalentry.FieldCheckpoint)
 	}
@@ -12472,6 +12512,8 @@ func (m *JournalEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.RulesVersion()
 	case journalentry.FieldSeed:
 		return m.Seed()
+	case journalentry.FieldLanguages:
+		return m.Languages()
 	case journalentry.FieldCheckpoint:
 		return m.Checkpoint()
 	}
@@ -12513,6 +12555,8 @@ func (m *JournalEntryMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldRulesVersion(ctx)
 	case journalentry.FieldSeed:
 		return m.OldSeed(ctx)
+	case journalentry.FieldLanguages:
+		return m.OldLanguages(ctx)
 	case journalentry.FieldCheckpoint:
 		return m.OldCheckpoint(ctx)
 	}
@@ -12628,6 +12672,13 @@ func (m *JournalEntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetSeed(v)
+		return nil
+	case journalentry.FieldLanguages:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLanguages(v)
 		return nil
 	case journalentry.FieldCheckpoint:
 		v, ok := value.([]byte)
@@ -12819,6 +12870,9 @@ func (m *JournalEntryMutation) ResetField(name string) error {
 		return nil
 	case journalentry.FieldSeed:
 		m.ResetSeed()
+		return nil
+	case journalentry.FieldLanguages:
+		m.ResetLanguages()
 		return nil
 	case journalentry.FieldCheckpoint:
 		m.ResetCheckpoint()

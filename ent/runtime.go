@@ -140,6 +140,10 @@ func init() {
 	journalentryDescMods := journalentryFields[13].Descriptor()
 	// journalentry.DefaultMods holds the default value on creation for the mods field.
 	journalentry.DefaultMods = journalentryDescMods.Default.(string)
+	// journalentryDescLanguages is the schema descriptor for languages field.
+	journalentryDescLanguages := journalentryFields[16].Descriptor()
+	// journalentry.DefaultLanguages holds the default value on creation for the languages field.
+	journalentry.DefaultLanguages = journalentryDescLanguages.Default.(string)
 	moveFields := schema.Move{}.Fields()
 	_ = moveFields
 	// moveDescID is the schema descriptor for id field.

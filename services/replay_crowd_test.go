@@ -22,7 +22,7 @@ import (
 	"github.com/waystone-games/waystone/internal/store"
 )
 
-var replayMoves = flag.Int("replay-moves", 2, "how many moves each character makes between changes to its world, in the test of a thousand")
+var replayMoves = flag.Int("replay-moves", 3, "how many moves each character makes between changes to its world, in the test of a thousand")
 
 // A rambler makes legal moves at random. It goes by what was legal after its last, so time and releases get some refused.
 type rambler struct {

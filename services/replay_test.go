@@ -143,15 +143,15 @@ func TestALongJournalIsReplayedInPages(t *testing.T) {
 func TestReplayOutlivesTheOtherCharacter(t *testing.T) {
 	t.Parallel()
 	app := newDell(t)
-	gone, rival, victim := join(t, app, "Gone"), join(t, app, "Rival"), join(t, app, "Victim")
+	gone, rival, victim := join(t, app, "Quillon"), join(t, app, "Rival"), join(t, app, "Victim")
 	app.Clock.Advance(24 * time.Hour)
-	apptest.Must(rival.ambush("Gone", ""))(t)
-	apptest.Must(rival.post("Gone", "no hard feelings"))(t)
+	apptest.Must(rival.ambush("Quillon", ""))(t)
+	apptest.Must(rival.post("Quillon", "no hard feelings"))(t)
 	// A release that each must catch up with gives the victim a row, whoever wins.
 	calm := pack.Address{Collection: "mods", Key: "calm"}
 	edit := pack.Edit{Address: calm, Next: pack.NewDocument(calm, []byte(`{"id":"calm","name":"Calm","enabled":true}`))}
 	apptest.Must(app.Store.Import(t.Context(), pack.ReadDir("../internal/rules/overworld/testdata/dell").Apply([]pack.Edit{edit}), store.ImportOverwrite))(t)
-	apptest.Refused(rival.post("Gone", " "))(t, "INVALID_REQUEST")
+	apptest.Refused(rival.post("Quillon", " "))(t, "INVALID_REQUEST")
 	apptest.Must(gone.ambush("Victim", ""))(t)
 	wantStretches(t, app, rival.id, "1-4 verified")
 	wantStretches(t, app, victim.id, "1-2 verified")
@@ -159,7 +159,7 @@ func TestReplayOutlivesTheOtherCharacter(t *testing.T) {
 	apptest.Must(gone.Character.DeleteCharacter(t.Context(), &pb.DeleteCharacterRequest{CharacterId: gone.id}))(t)
 	wantStretches(t, app, rival.id, "1 verified, 2-3 verified_anonymously, 4 erased")
 	wantStretches(t, app, victim.id, "1 verified, 2 verified_anonymously")
-	if found := traces(t, database(t, app), "Gone"); len(found) > 0 {
+	if found := traces(t, database(t, app), "Quillon"); len(found) > 0 {
 		t.Errorf("the name is still in %v", found)
 	}
 }

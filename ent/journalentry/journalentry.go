@@ -42,6 +42,8 @@ const (
 	FieldRulesVersion = "rules_version"
 	// FieldSeed holds the string denoting the seed field in the database.
 	FieldSeed = "seed"
+	// FieldLanguages holds the string denoting the languages field in the database.
+	FieldLanguages = "languages"
 	// FieldCheckpoint holds the string denoting the checkpoint field in the database.
 	FieldCheckpoint = "checkpoint"
 	// EdgeCharacter holds the string denoting the character edge name in mutations.
@@ -75,6 +77,7 @@ var Columns = []string{
 	FieldMods,
 	FieldRulesVersion,
 	FieldSeed,
+	FieldLanguages,
 	FieldCheckpoint,
 }
 
@@ -91,6 +94,8 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultMods holds the default value on creation for the "mods" field.
 	DefaultMods string
+	// DefaultLanguages holds the default value on creation for the "languages" field.
+	DefaultLanguages string
 )
 
 // OrderOption defines the ordering options for the JournalEntry queries.
@@ -154,6 +159,11 @@ func ByRulesVersion(opts ...sql.OrderTermOption) OrderOption {
 // BySeed orders the results by the seed field.
 func BySeed(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldSeed, opts...).ToFunc()
+}
+
+// ByLanguages orders the results by the languages field.
+func ByLanguages(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLanguages, opts...).ToFunc()
 }
 
 // ByCharacterField orders the results by character field.

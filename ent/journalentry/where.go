@@ -131,6 +131,11 @@ func Seed(v int64) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldSeed, v))
 }
 
+// Languages applies equality check predicate on the "languages" field. It's identical to LanguagesEQ.
+func Languages(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldLanguages, v))
+}
+
 // Checkpoint applies equality check predicate on the "checkpoint" field. It's identical to CheckpointEQ.
 func Checkpoint(v []byte) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldCheckpoint, v))
@@ -839,6 +844,71 @@ func SeedLT(v int64) predicate.JournalEntry {
 // SeedLTE applies the LTE predicate on the "seed" field.
 func SeedLTE(v int64) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldLTE(FieldSeed, v))
+}
+
+// LanguagesEQ applies the EQ predicate on the "languages" field.
+func LanguagesEQ(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldLanguages, v))
+}
+
+// LanguagesNEQ applies the NEQ predicate on the "languages" field.
+func LanguagesNEQ(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNEQ(FieldLanguages, v))
+}
+
+// LanguagesIn applies the In predicate on the "languages" field.
+func LanguagesIn(vs ...string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldIn(FieldLanguages, vs...))
+}
+
+// LanguagesNotIn applies the NotIn predicate on the "languages" field.
+func LanguagesNotIn(vs ...string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNotIn(FieldLanguages, vs...))
+}
+
+// LanguagesGT applies the GT predicate on the "languages" field.
+func LanguagesGT(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGT(FieldLanguages, v))
+}
+
+// LanguagesGTE applies the GTE predicate on the "languages" field.
+func LanguagesGTE(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGTE(FieldLanguages, v))
+}
+
+// LanguagesLT applies the LT predicate on the "languages" field.
+func LanguagesLT(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLT(FieldLanguages, v))
+}
+
+// LanguagesLTE applies the LTE predicate on the "languages" field.
+func LanguagesLTE(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLTE(FieldLanguages, v))
+}
+
+// LanguagesContains applies the Contains predicate on the "languages" field.
+func LanguagesContains(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldContains(FieldLanguages, v))
+}
+
+// LanguagesHasPrefix applies the HasPrefix predicate on the "languages" field.
+func LanguagesHasPrefix(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldHasPrefix(FieldLanguages, v))
+}
+
+// LanguagesHasSuffix applies the HasSuffix predicate on the "languages" field.
+func LanguagesHasSuffix(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldHasSuffix(FieldLanguages, v))
+}
+
+// LanguagesEqualFold applies the EqualFold predicate on the "languages" field.
+func LanguagesEqualFold(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEqualFold(FieldLanguages, v))
+}
+
+// LanguagesContainsFold applies the ContainsFold predicate on the "languages" field.
+func LanguagesContainsFold(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldContainsFold(FieldLanguages, v))
 }
 
 // CheckpointEQ applies the EQ predicate on the "checkpoint" field.

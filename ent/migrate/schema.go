@@ -524,6 +524,7 @@ var (
 		{Name: "mods", Type: field.TypeString, Default: ""},
 		{Name: "rules_version", Type: field.TypeInt32},
 		{Name: "seed", Type: field.TypeInt64},
+		{Name: "languages", Type: field.TypeString, Default: ""},
 		{Name: "checkpoint", Type: field.TypeBytes, Nullable: true},
 		{Name: "character_id", Type: field.TypeUUID},
 	}
@@ -535,7 +536,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "journal_characters_character",
-				Columns:    []*schema.Column{JournalColumns[16]},
+				Columns:    []*schema.Column{JournalColumns[17]},
 				RefColumns: []*schema.Column{CharactersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -544,7 +545,7 @@ var (
 			{
 				Name:    "journalentry_character_id_version",
 				Unique:  true,
-				Columns: []*schema.Column{JournalColumns[16], JournalColumns[1]},
+				Columns: []*schema.Column{JournalColumns[17], JournalColumns[1]},
 			},
 			{
 				Name:    "journalentry_counterpart_id",

@@ -268,6 +268,7 @@ CREATE TABLE journal (
   mods varchar NOT NULL DEFAULT '',
   rules_version integer NOT NULL,
   seed bigint NOT NULL,
+  languages varchar NOT NULL DEFAULT '',
   checkpoint bytea NULL,
   character_id uuid NOT NULL,
   PRIMARY KEY (id),

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -17,6 +18,7 @@ import (
 	"github.com/waystone-games/waystone/ent"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
 // A record is a journal row, decoded.
@@ -44,6 +46,10 @@ func recordOf(entry *ent.JournalEntry) (r record, err error) {
 func (r record) refused() bool       { return r.Action != "" && r.Reply == nil }
 func (r record) byCounterpart() bool { return r.counterpart.GetAction() != nil }
 func (r record) namesItself() bool   { return r.counterpart.GetId() == r.CharacterID.String() }
+
+func (r record) languages() engine.Languages {
+	return strings.FieldsFunc(r.Languages, func(c rune) bool { return c == ',' })
+}
 
 // anonymous reports whether [Tx.eraseFromJournals] has rewritten the row.
 func (r record) anonymous() bool {
@@ -92,7 +98,7 @@ func (s *Store) remake(ctx context.Context, r record, before *ent.Character) (_ 
 	if err != nil {
 		return nil, nil, err
 	}
-	t, err := s.beginFrom(ctx, s.db, before, state, inputs{r.Time, uint64(r.Seed), r.events.GetLanguages()})
+	t, err := s.beginFrom(ctx, s.db, before, state, inputs{r.Time, uint64(r.Seed), r.languages()})
 	if err != nil {
 		return nil, nil, err
 	}

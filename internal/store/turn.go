@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -165,13 +166,13 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	next.ReleaseID, next.Epoch, next.Mods = t.edition.Release.ID, t.epoch, string(t.edition.mods)
 	next.Level, next.Xp, next.Renown = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp(), t.State.GetRealm().GetRenown()
 
-	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed}
+	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed, languages: strings.Join(t.Languages, ",")}
 	c.checkpoint = next.Version%checkpointEvery == 1 || t.State.GetPreview() != nil
 	if request != nil {
 		c.action, c.request, c.reply = nameOf(request), marshal(request), marshal(reply)
 	}
 	if len(t.Events) > 0 {
-		c.events = marshal(&statev1.Events{Events: t.Events, Languages: t.Languages})
+		c.events = marshal(&statev1.Events{Events: t.Events})
 	}
 	return c, err
 }

@@ -24,6 +24,7 @@ type change struct {
 	request, reply, events []byte
 	time                   time.Time
 	seed                   uint64
+	languages              string
 	counterpart            []byte
 	checkpoint             bool
 }
@@ -37,11 +38,11 @@ WITH batch AS (
 	FROM unnest(
 		$1::uuid[], $2::bigint[], $3::bool[], $4::bytea[], $5::bigint[], $6::bigint[], $7::uuid[], $8::bigint[],
 		$9::uuid[], $10::text[], $11::text[], $12::bytea[], $13::bytea[], $14::bytea[], $15::timestamptz[], $16::bigint[],
-		$17::bytea[], $18::bool[], $19::int[], $20::int[], $21::int[], $22::text[]
+		$17::bytea[], $18::bool[], $19::int[], $20::int[], $21::int[], $22::text[], $23::text[]
 	) WITH ORDINALITY AS b (
 		character_id, old_stamp, needs_live, state, version, stamp, release_id, epoch,
 		id, request_id, action, request, reply, events, time, seed,
-		counterpart, checkpoint, level, xp, renown, mods, place
+		counterpart, checkpoint, level, xp, renown, mods, languages, place
 	), LATERAL (
 		SELECT world_id FROM characters c
 		WHERE c.id = b.character_id AND c.stamp = b.old_stamp
@@ -56,8 +57,8 @@ WITH batch AS (
 	FROM batch b
 	WHERE c.id = b.character_id
 ), journaled AS (
-	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, counterpart, rules_version, checkpoint)
-	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, counterpart, $23::int,
+	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, counterpart, rules_version, checkpoint)
+	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, counterpart, $24::int,
 		CASE WHEN checkpoint THEN state END
 	FROM batch
 ), arrived AS (
@@ -90,6 +91,7 @@ func writeArgs(batch []*change) []any {
 		column(batch, func(c *change) int32 { return c.next.Xp }),
 		column(batch, func(c *change) int32 { return c.next.Renown }),
 		column(batch, func(c *change) string { return c.next.Mods }),
+		column(batch, func(c *change) string { return c.languages }),
 		rules.Version,
 	}
 }

@@ -22,7 +22,7 @@ type Turn struct {
 	Now     time.Time
 	// Seed is fresh for each turn.
 	Seed uint64
-	// Languages only affects views.
+	// Languages chooses the text of views, events and a story's cues, and never what happens.
 	Languages Languages
 
 	// Other is the settled character that the action names, or nil if there is none

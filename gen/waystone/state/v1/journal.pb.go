@@ -128,10 +128,8 @@ func (x *Counterpart) GetAction() *anypb.Any {
 
 // The events of one journal row.
 type Events struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	Events []*v1.Event            `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
-	// What their reader asked for, which chose the language of their texts.
-	Languages     []string `protobuf:"bytes,2,rep,name=languages,proto3" json:"languages,omitempty"`
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Events        []*v1.Event            `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -173,13 +171,6 @@ func (x *Events) GetEvents() []*v1.Event {
 	return nil
 }
 
-func (x *Events) GetLanguages() []string {
-	if x != nil {
-		return x.Languages
-	}
-	return nil
-}
-
 var File_waystone_state_v1_journal_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_journal_proto_rawDesc = "" +
@@ -194,10 +185,9 @@ const file_waystone_state_v1_journal_proto_rawDesc = "" +
 	"\n" +
 	"release_id\x18\x06 \x01(\tR\treleaseId\x12\x12\n" +
 	"\x04mods\x18\a \x01(\tR\x04mods\x12,\n" +
-	"\x06action\x18\b \x01(\v2\x14.google.protobuf.AnyR\x06action\"R\n" +
+	"\x06action\x18\b \x01(\v2\x14.google.protobuf.AnyR\x06action\"4\n" +
 	"\x06Events\x12*\n" +
-	"\x06events\x18\x01 \x03(\v2\x12.waystone.v1.EventR\x06events\x12\x1c\n" +
-	"\tlanguages\x18\x02 \x03(\tR\tlanguagesB\xcd\x01\n" +
+	"\x06events\x18\x01 \x03(\v2\x12.waystone.v1.EventR\x06eventsB\xcd\x01\n" +
 	"\x15com.waystone.state.v1B\fJournalProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
 
 var (
