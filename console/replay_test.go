@@ -46,7 +46,6 @@ func TestStaffStepThroughAJournalInThePlayersScreen(t *testing.T) {
 	page.Click("#back")
 	page.WaitText("#deed", fmt.Sprint(engaged+1, ". Play round"))
 	screen.WaitText("main", "Ash Rat")
-	page.Screenshot("/tmp/replay-light.png") //SHOT
 	screen.Click(`.rail a[href$="/inventory"]`)
 	screen.WaitText(`.rail [aria-current]`, "Inventory")
 	screen.WaitText(".rail", "Fight")
@@ -60,9 +59,6 @@ func TestStaffStepThroughAJournalInThePlayersScreen(t *testing.T) {
 	page.Go(app.URL + "/console/replay?id=" + hero.ID)
 	page.WaitText("#verdict", fmt.Sprint("first differs from what is stored at version ", now.GetVersion()))
 	page.WaitText("#differences", "character.renown")
-	screen.WaitText("#coin", "")            //SHOT
-	page.Prefer("dark")                     //SHOT
-	page.Screenshot("/tmp/replay-dark.png") //SHOT
 
 	for _, pack := range []string{"hollowmere", "nightlarder", "lowtide"} {
 		apptest.Must(hero.Character.CreateCharacter(t.Context(), &pb.CreateCharacterRequest{PackId: pack, Name: "Wren"}))(t)

@@ -20,6 +20,9 @@ import (
 const (
 	maxDays  = 3650
 	maxSeeds = 1_000_000
+	// maxObserved is for the lab, which keeps all that happened in each run.
+	maxObserved = 20_000
+	maxSeed     = 1_000_000_000_000
 
 	exitMissed exitCode = 3
 )
@@ -38,6 +41,19 @@ func (f planFlags) Validate() error {
 		return fmt.Errorf("--days must be from 1 to %d", maxDays)
 	case f.Seeds < 1 || f.Seeds > maxSeeds:
 		return fmt.Errorf("--seeds must be from 1 to %d", maxSeeds)
+	case f.Seed > maxSeed:
+		return fmt.Errorf("--seed must be at most %d", uint64(maxSeed))
+	}
+	return nil
+}
+
+// observable refuses a plan that only gives the figures of a whole run.
+func (f planFlags) observable() error {
+	if f.Seeds > maxObserved {
+		return fmt.Errorf("--seeds must be from 1 to %d in the lab", maxObserved)
+	}
+	if f.Bot == "random" {
+		return errors.New("the lab's --bot is expert or novice")
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"text/tabwriter"
 
@@ -69,6 +70,8 @@ type labReportCommand struct {
 	CSV     string    `name:"csv" placeholder:"DIR" help:"Also write each table into this folder."`
 }
 
+func (c *labReportCommand) Validate() error { return c.Plan.observable() }
+
 func (c *labReportCommand) Run(ctx context.Context, term terminal) error {
 	reply := new(pb.DrawReportResponse)
 	err := c.Pack.run(ctx, term, func(job *lab.Job, e *lab.Edition) (err error) {
@@ -99,6 +102,8 @@ func statisticOf(word string) contentv1.Statistic {
 	return contentv1.Statistic(contentv1.Statistic_value["STATISTIC_"+strings.ToUpper(word)])
 }
 
+const maxSteps = 1000
+
 type labSweepCommand struct {
 	Pack      labFlags  `embed:""`
 	Number    string    `arg:"" help:"The number's name, or an end of it that no other has, such as start_hp."`
@@ -108,6 +113,13 @@ type labSweepCommand struct {
 	To        *float64  `placeholder:"N" help:"The highest value (default: twice the present one)."`
 	Steps     int32     `default:"9" help:"How many values to play."`
 	Plan      planFlags `embed:""`
+}
+
+func (c *labSweepCommand) Validate() error {
+	if c.Steps < 2 || c.Steps > maxSteps {
+		return fmt.Errorf("--steps must be from 2 to %d", maxSteps)
+	}
+	return c.Plan.observable()
 }
 
 func (c *labSweepCommand) Run(ctx context.Context, term terminal) error {

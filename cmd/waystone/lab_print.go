@@ -50,6 +50,9 @@ func changeObjects(comparison *pb.Comparison) []changeObject {
 }
 
 func printComparison(w io.Writer, comparison *pb.Comparison) {
+	if comparison != nil && len(comparison.GetSystems()) == 0 {
+		printf(w, "\nNothing was compared: the two have no system in common that this bot plays.\n")
+	}
 	for _, system := range comparison.GetSystems() {
 		switch name, changes := system.GetPlan().GetSystem(), system.GetChanges(); {
 		case system.GetIdentical():
@@ -65,8 +68,7 @@ func printComparison(w io.Writer, comparison *pb.Comparison) {
 
 func printChanges(w io.Writer, changes []*pb.MetricChange) {
 	for _, c := range changes[:min(len(changes), mostChanges)] {
-		share := c.GetMetric().GetShare()
-		printf(w, "  %s (by %s to %s)", harmless(c.GetSummary()), lab.Format(c.GetDifference().GetLow(), share), lab.Format(c.GetDifference().GetHigh(), share))
+		printf(w, "  %s (%s)", harmless(c.GetSummary()), lab.Shift(c))
 		if len(c.GetCauses()) > 0 {
 			printf(w, ", from %s", harmless(strings.Join(causesOf(c), "; ")))
 		}

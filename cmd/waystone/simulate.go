@@ -28,6 +28,13 @@ type simulation struct {
 	goals      []*pb.GoalResult
 }
 
+func (c *simulateCommand) Validate() error {
+	if c.Against != "" {
+		return c.Plan.observable()
+	}
+	return nil
+}
+
 func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
 	edition, err := openEdition(term.err, c.Dir, c.Mod...)
 	if err != nil {

@@ -85,3 +85,23 @@ func TestTheLabsTables(t *testing.T) {
 		t.Errorf("the sheet is %s", sheet)
 	}
 }
+
+func TestTheLabRefusesWhatItCannotAnswer(t *testing.T) {
+	t.Parallel()
+	dir := fen(t)
+	for want, args := range map[string][]string{
+		"--steps must be":   {"lab", "sweep", dir, "xp_base", "--steps=2000000000"},
+		"can only go from":  {"lab", "sweep", dir, "xp_base", "--to=NaN"},
+		"--seeds must be":   {"lab", "report", dir, "--seeds=1000000"},
+		"expert or novice":  {"lab", "report", dir, "--bot=random"},
+		"--seed must be":    {"simulate", dir, "--seed=18446744073709551615"},
+		"change from noise": {"simulate", dir, "--against", dir, "--seeds=1"},
+	} {
+		if got := waystone(t, args...); got.code != 1 || !strings.Contains(got.err, want) {
+			t.Errorf("got %+v, want %q", got, want)
+		}
+	}
+	if got := wantClean(t, "simulate", dir, "--against", packFolder(t, "pack.json"), "--seeds=10", "--no-goals"); !strings.Contains(got, "no system in common") {
+		t.Errorf("against another game: %s", got)
+	}
+}

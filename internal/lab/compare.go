@@ -3,21 +3,32 @@ package lab
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/sim"
 )
 
-// mostSuspects is how many edited documents of a system are each played alone, to see which did what.
-const mostSuspects = 8
+const (
+	// mostSuspects is how many edited documents of a system are each played alone, to see which did what.
+	mostSuspects = 8
+	// fewestPairs of runs can show a change. With fewer, shuffling them gives the strongest result too often.
+	fewestPairs = 10
+	// slightShift is the part of a figure under which a change to it is no headline, however sure.
+	slightShift = 0.05
+)
 
 // Compare plays two editions on the same seeds, and says what moved. With no system named, it takes
 // each that both have.
 func (j *Job) Compare(ctx context.Context, from, to *Edition, name string, plan sim.Plan) (*pb.Comparison, error) {
+	if plan.Seeds > 0 && plan.Seeds < fewestPairs {
+		return nil, fault.Invalid("seeds", fmt.Sprintf("it takes at least %d to tell a change from noise", fewestPairs))
+	}
 	var pairs [][2]*system
 	differing := 0
 	for _, after := range to.systems() {
@@ -65,9 +76,26 @@ func moved(metrics []metric, before, after *batch, rate float64) (findings []fin
 		}
 	}
 	slices.SortStableFunc(findings, func(p, q finding) int {
-		return cmp.Or(cmp.Compare(p.rank, q.rank), cmp.Compare(math.Abs(q.strength), math.Abs(p.strength)))
+		return cmp.Or(cmp.Compare(p.place(), q.place()), cmp.Compare(q.size(), p.size()))
 	})
 	return findings, bar
+}
+
+// place is its metric's rank or, for a slight change, comes after every rank.
+func (f finding) place() rank {
+	if math.Abs(f.to.mean()-f.from.mean()) < slightShift*math.Abs(f.from.mean()) {
+		return ranks + f.rank
+	}
+	return f.rank
+}
+
+// size is in points for a share, and otherwise is the part of the greater value.
+func (f finding) size() float64 {
+	from, to := f.from.mean(), f.to.mean()
+	if f.GetShare() {
+		return math.Abs(to - from)
+	}
+	return math.Abs(to-from) / max(math.Abs(from), math.Abs(to))
 }
 
 // union has each name once, as the first list has it.
@@ -90,6 +118,7 @@ func (j *Job) compare(ctx context.Context, from, to *system, plan sim.Plan, rate
 	if err != nil {
 		return err
 	}
+	before = before.renamed(renames(from, to), after)
 	metrics := union(to.metrics(after), from.metrics(before))
 	findings, bar := moved(metrics, before, after, rate)
 	result.MetricCount = int32(len(metrics))
@@ -103,7 +132,7 @@ func (j *Job) compare(ctx context.Context, from, to *system, plan sim.Plan, rate
 	if len(findings) == 0 {
 		return nil
 	}
-	return j.blame(ctx, from, to, before, findings, result.GetChanges())
+	return j.blame(ctx, from, to, after, findings, result.GetChanges())
 }
 
 // plainest returns the run that moved most, the way that the whole did.
@@ -116,12 +145,13 @@ func (f finding) plainest() int {
 }
 
 // blame plays each edited document by itself. One is a cause if it makes a third of a change or more, beyond its own noise.
-func (j *Job) blame(ctx context.Context, from, to *system, before *batch, findings []finding, changes []*pb.MetricChange) error {
+func (j *Job) blame(ctx context.Context, from, to *system, after *batch, findings []finding, changes []*pb.MetricChange) error {
 	edits := suspects(from, to)
 	if len(edits) > mostSuspects || len(to.content.GetMods()) > 0 { // A mod that is on could be the cause too.
 		return nil
 	}
-	j.begin("Finding which edit to the "+to.name+" did what", len(edits)*before.plan.Seeds)
+	j.begin("Finding which edit to the "+to.name+" did what", len(edits)*after.plan.Seeds)
+	ids := renames(from, to)
 	for _, edit := range edits {
 		alone := to
 		if len(edits) > 1 {
@@ -131,10 +161,11 @@ func (j *Job) blame(ctx context.Context, from, to *system, before *batch, findin
 			}
 			alone = e.find(to.name)
 		}
-		b, err := j.play(ctx, alone, before.plan)
+		b, err := j.play(ctx, alone, after.plan)
 		if err != nil {
 			return err
 		}
+		b = b.renamed(ids, after)
 		for i, f := range findings {
 			c := contrast{f.from, f.of(b)}
 			if len(edits) == 1 || (math.Abs(c.strength()) > sigmas(len(edits)) && (c.to.mean()-c.from.mean())/changes[i].GetDifference().GetValue() >= 1.0/3) {

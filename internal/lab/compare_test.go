@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -86,6 +88,83 @@ func TestAPlantedChangeIsFoundAndPutDownToItsDocument(t *testing.T) {
 				t.Errorf("the difference is %v", d)
 			}
 		})
+	}
+}
+
+func TestALargeChangeIsToldBeforeASureOne(t *testing.T) {
+	t.Parallel()
+	before, after := &batch{}, &batch{}
+	rate := func(name string, r rank, from, to []float64) metric {
+		return metric{Metric: &pb.Metric{Name: name, Share: true}, rank: r, of: func(b *batch) series {
+			return series{slices.Repeat(map[*batch][]float64{before: from, after: to}[b], 50), slices.Repeat([]float64{1}, 100)}
+		}}
+	}
+	findings, _ := moved([]metric{
+		rate("slight", rankWin, []float64{0.97, 0.97}, []float64{0.99, 0.99}),
+		rate("sure", rankWinRate, []float64{0.8, 0.8}, []float64{0.7, 0.7}),
+		rate("large", rankWinRate, []float64{1, 0}, []float64{0, 0}),
+	}, before, after, falseAlarms)
+	var order []string
+	for _, f := range findings {
+		order = append(order, f.GetName())
+	}
+	if !slices.Equal(order, []string{"large", "sure", "slight"}) {
+		t.Errorf("the order is %v", order)
+	}
+}
+
+// replaced returns an edition with some text replaced in each of a system's documents.
+func replaced(t *testing.T, e *Edition, system, old, next string) *Edition {
+	t.Helper()
+	var edits []pack.Edit
+	for _, doc := range e.source.Documents {
+		if text := string(doc.JSON); strings.HasPrefix(doc.Collection, system+"/") && strings.Contains(text, old) {
+			edits = append(edits, pack.Edit{Address: doc.Address, Next: pack.NewDocument(doc.Address, []byte(strings.ReplaceAll(text, old, next)))})
+		}
+	}
+	changed := e.with(false, edits...)
+	if changed == nil || len(edits) == 0 {
+		t.Fatalf("%d edits leave %v", len(edits), e.checked.Errors())
+	}
+	return changed
+}
+
+func TestARenameMovesNothingAndHidesNothing(t *testing.T) {
+	t.Parallel()
+	changes := func(live, draft *Edition, system string, seeds int32) []*pb.MetricChange {
+		return must(shared.NewJob().Compare(t.Context(), live, draft, system, plan(seeds)))(t).GetSystems()[0].GetChanges()
+	}
+	for _, tc := range [][4]string{
+		{"emberfall", "realm", `"bellwarden"`, `"bellwright"`}, {"emberfall", "realm", `"nails-forge"`, `"nails-shop"`},
+		{"nightlarder", "run", `"below-the-sink"`, `"below-the-tap"`}, {"hollowmere", "overworld", `"Eel Poacher"`, `"Eel Thief"`},
+	} {
+		live := bundled(tc[0])
+		if found := changes(live, replaced(t, live, tc[1], tc[2], tc[3]), tc[1], 20); len(found) > 0 {
+			t.Errorf("renaming %s moves\n%s", tc[2], told(found))
+		}
+	}
+	live := bundled("hollowmere")
+	found := changes(live, replaced(t, set(t, live, "eel-poacher.atk", 14, "pike-scale.def", 5), "overworld", `"Eel Poacher"`, `"Eel Thief"`), "", 200)
+	if !slices.ContainsFunc(found, func(c *pb.MetricChange) bool {
+		return c.GetMetric().GetName() == "win_rate.eel-thief" && len(c.GetCauses()) == 1
+	}) {
+		t.Errorf("the changes are\n%s", told(found))
+	}
+}
+
+func TestAShortJobDoesNotWaitForALongOneToEnd(t *testing.T) {
+	t.Parallel()
+	ctx, cancel := context.WithCancel(t.Context())
+	begun, ended := make(chan struct{}), make(chan error)
+	l := New(sim.Crew{Rest: sync.OnceFunc(func() { close(begun) })})
+	go func() {
+		_, _, err := l.NewJob().Simulate(ctx, bundled("emberfall"), "realm", plan(2000))
+		ended <- err
+	}()
+	<-begun
+	must(l.NewJob().Metrics(t.Context(), bundled("hollowmere")))(t)
+	if cancel(); !errors.Is(<-ended, context.Canceled) {
+		t.Error("the long job ended first")
 	}
 }
 

@@ -49,7 +49,7 @@ func Open(source *pack.Source, content *contentv1.Pack) *Edition {
 			s := &system{Edition: e, name: compiled.Systems[i], game: game, hash: hashOf(content, compiled.Systems[i])}
 			s.syllabus, s.topics = sync.OnceValue(func() *engine.Syllabus { return new(engine.Syllabus) }), sync.OnceValue(s.indexTopics)
 			if s.measured, _ = game.(engine.MeasuredGame); s.measured != nil {
-				s.syllabus = sync.OnceValue(s.measured.Syllabus)
+				s.syllabus = sync.OnceValue(s.readSyllabus)
 			}
 			all = append(all, s)
 		}
@@ -99,6 +99,27 @@ func (e *Edition) with(thorough bool, edits ...pack.Edit) *Edition {
 		return nil
 	}
 	return Open(source, e.checked.Content)
+}
+
+func (s *system) readSyllabus() *engine.Syllabus {
+	y := *s.measured.Syllabus()
+	y.Options, y.Boons, y.Sights = toldApart(y.Options), toldApart(y.Boons), toldApart(y.Sights)
+	return &y
+}
+
+// toldApart adds its id to each label that a collection has more than once.
+func toldApart(topics []engine.Topic) []engine.Topic {
+	uses := map[[2]string]int{}
+	for _, t := range topics {
+		uses[[2]string{t.Collection, t.Label}]++
+	}
+	topics = slices.Clone(topics)
+	for i, t := range topics {
+		if uses[[2]string{t.Collection, t.Label}] > 1 {
+			topics[i].Label += " (" + t.ID + ")"
+		}
+	}
+	return topics
 }
 
 func (s *system) indexTopics() map[engine.Ref]engine.Topic {

@@ -7,6 +7,7 @@ package lab
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/maypok86/otter/v2"
@@ -18,10 +19,14 @@ import (
 // keptFigures bounds the cache, at about 8 bytes for each.
 const keptFigures = 2 << 20
 
-// A Lab plays one batch of runs at a time, so that its jobs take turns, and keeps what it has played.
+// queues has the most seeds that a batch may have in each but the last.
+var queues = [...]int{20, DefaultSeeds}
+
+// A Lab's jobs take turns, and it keeps what they have played. It plays one batch at a time from each
+// of its queues, so that a short one never waits for a long one to end.
 type Lab struct {
 	crew    sim.Crew
-	turn    chan struct{}
+	turns   [len(queues) + 1]chan struct{}
 	batches *otter.Cache[batchKey, *batch]
 	grids   *otter.Cache[batchKey, []int]
 }
@@ -34,11 +39,15 @@ type batchKey struct {
 
 // New returns a lab that plays with a crew.
 func New(crew sim.Crew) *Lab {
-	return &Lab{
-		crew: crew, turn: make(chan struct{}, 1),
+	l := &Lab{
+		crew:    crew.Shared(),
 		batches: otter.Must(&otter.Options[batchKey, *batch]{MaximumWeight: keptFigures, Weigher: func(_ batchKey, b *batch) uint32 { return b.weight() }}),
 		grids:   otter.Must(&otter.Options[batchKey, []int]{MaximumSize: 64}),
 	}
+	for i := range l.turns {
+		l.turns[i] = make(chan struct{}, 1)
+	}
+	return l
 }
 
 // A Job is one caller's work. Only Progress may be called while another method runs.
@@ -75,9 +84,10 @@ func (j *Job) advance(n int) {
 // once returns what the cache has, or else waits its turn to work that out. It counts for so much of the job's progress.
 func once[T any](ctx context.Context, j *Job, cache *otter.Cache[batchKey, T], key batchKey, size int, work func(sim.Crew) (T, error)) (result T, err error) {
 	if _, kept := cache.GetIfPresent(key); !kept {
+		queue, _ := slices.BinarySearch(queues[:], key.plan.Seeds)
 		select {
-		case j.lab.turn <- struct{}{}:
-			defer func() { <-j.lab.turn }()
+		case j.lab.turns[queue] <- struct{}{}:
+			defer func() { <-j.lab.turns[queue] }()
 		case <-ctx.Done():
 			return result, ctx.Err()
 		}

@@ -79,6 +79,7 @@ const (
 	rankFlow
 	rankCount
 	rankEffect
+	ranks
 )
 
 // A metric is a figure that any batch of a system can be asked for.
@@ -216,4 +217,22 @@ func formatPair(from, to float64, share bool) string {
 		a, b = fmt.Sprintf("%.3f", from), fmt.Sprintf("%.3f", to)
 	}
 	return a + " → " + b
+}
+
+// Shift says how far a figure moved, such as "down by between 15 and 31 points".
+func Shift(c *pb.MetricChange) string {
+	way, least, most := "up", c.GetDifference().GetLow(), c.GetDifference().GetHigh()
+	if c.GetTo() < c.GetFrom() {
+		way, least, most = "down", -most, -least
+	}
+	share := c.GetMetric().GetShare()
+	size := func(value float64) string { return strings.TrimSuffix(Format(value, share), "%") }
+	text := way + " by " + size(least)
+	if size(most) != size(least) {
+		text = way + " by between " + size(least) + " and " + size(most)
+	}
+	if share {
+		text += " points"
+	}
+	return text
 }

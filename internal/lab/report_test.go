@@ -82,3 +82,17 @@ func TestAnOverpoweredRelicStandsOutAndUnusedContentIsListed(t *testing.T) {
 		t.Errorf("the unused are %v", unused)
 	}
 }
+
+func TestTwoOffersOfOneItemAreToldApart(t *testing.T) {
+	t.Parallel()
+	seen := map[string]bool{}
+	for _, p := range chartsOf(t, bundled("emberfall"), "realm", PlanOf(&pb.LabPlan{Seeds: 1, Days: 1}), "unused")["unused"].GetPoints() {
+		if seen[p.GetGroup()+": "+p.GetLabel()] {
+			t.Errorf("%q is listed twice", p.GetLabel())
+		}
+		seen[p.GetGroup()+": "+p.GetLabel()] = true
+	}
+	if !seen["Shop, never chosen: Hearth Tonic, from Nail's Forge (nails-forge/tonic-crate)"] {
+		t.Errorf("the unused are %v", seen)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strings"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -76,7 +77,7 @@ func sweptValues(n *pb.ContentNumber, req *pb.SweepNumberRequest) (values []floa
 	if req.To != nil {
 		to = req.GetTo()
 	}
-	if from, to = min(from, to), max(from, to); from < n.GetMin() || to > n.GetMax() {
+	if from, to = min(from, to), max(from, to); math.IsNaN(from) || from < n.GetMin() || to > n.GetMax() {
 		return nil, fault.Invalid("from", fmt.Sprintf("%s can only go from %s to %s", n.GetName(), balance.Format(n.GetMin()), balance.Format(n.GetMax())))
 	}
 	for i := range steps {

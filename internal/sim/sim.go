@@ -51,6 +51,28 @@ type Crew struct {
 	Workers int
 	// Rest, if it is set, is called every few steps of a run, and Played after each. Both are called from any worker.
 	Rest, Played func()
+	// seats, if it is set, has a place for each job that is being done.
+	seats chan struct{}
+}
+
+// Shared returns a crew whose copies have its workers between them. They take turns, a job at a time.
+func (c Crew) Shared() Crew {
+	c.seats = make(chan struct{}, max(c.Workers, 1))
+	return c
+}
+
+func (c Crew) seated(ctx context.Context, job int, do func(context.Context, int) error) error {
+	if c.seats != nil {
+		select {
+		case c.seats <- struct{}{}:
+			defer func() { <-c.seats }()
+		case <-ctx.Done():
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return do(ctx, job)
 }
 
 // Each does some numbered jobs, and stops at the first error or when the context ends.
@@ -65,10 +87,7 @@ func (c Crew) Each(ctx context.Context, jobs int, do func(ctx context.Context, j
 				}
 			}()
 			for i := int(taken.Add(1)) - 1; i < jobs; i = int(taken.Add(1)) - 1 {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := do(ctx, i); err != nil {
+				if err := c.seated(ctx, i, do); err != nil {
 					return err
 				}
 				if c.Played != nil {

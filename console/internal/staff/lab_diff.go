@@ -1,10 +1,8 @@
 package staff
 
 import (
-	"math"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -13,14 +11,13 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/lab"
 	"github.com/waystone-games/waystone/internal/pack/balance"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 const (
 	// prominentShifts is how many of a system's changes show before the rest are unfolded.
 	prominentShifts = 4
-	// slightShift is the part of a figure under which a change to it is no headline, however sure.
-	slightShift  = 0.05
-	settingParam = "set/"
+	settingParam    = "set/"
 )
 
 // A balanceDiff sets the live release against the draft or, if it has settings, against itself with those.
@@ -60,39 +57,17 @@ func settingParams(changes []*pb.SettingChange) url.Values {
 	return params
 }
 
-func slightLast(changes []*pb.MetricChange) []*pb.MetricChange {
-	var marked, slight []*pb.MetricChange
-	for _, c := range changes {
-		if math.Abs(c.GetTo()-c.GetFrom()) < slightShift*math.Abs(c.GetFrom()) {
-			slight = append(slight, c)
-		} else {
-			marked = append(marked, c)
-		}
-	}
-	return slices.Concat(marked, slight)
-}
-
 // shiftValues takes the two values from the summary, which gives them enough figures to differ.
 func shiftValues(c *pb.MetricChange) string {
 	return strings.TrimPrefix(c.GetSummary(), c.GetMetric().GetLabel()+" ")
 }
 
-// shiftWords is such as "Down by between 15 and 31 points".
 func shiftWords(c *pb.MetricChange) string {
-	way, least, most := "▲ Up", c.GetDifference().GetLow(), c.GetDifference().GetHigh()
+	arrow := "▲ "
 	if c.GetTo() < c.GetFrom() {
-		way, least, most = "▼ Down", -most, -least
+		arrow = "▼ "
 	}
-	share := c.GetMetric().GetShare()
-	size := func(value float64) string { return strings.TrimSuffix(lab.Format(value, share), "%") }
-	text := way + " by " + size(least)
-	if size(most) != size(least) {
-		text = way + " by between " + size(least) + " and " + size(most)
-	}
-	if share {
-		text += " points"
-	}
-	return text
+	return arrow + words.Capital(lab.Shift(c))
 }
 
 func shiftGauge(c *pb.MetricChange) chart.Gauge {

@@ -305,7 +305,7 @@ func systemShifts(d *balanceDiff, s *pb.SystemComparison, falseAlarms float64) t
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		changes, name := slightLast(s.GetChanges()), words.Capital(s.GetPlan().GetSystem())
+		changes, name := s.GetChanges(), words.Capital(s.GetPlan().GetSystem())
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 15, "<section data-system=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

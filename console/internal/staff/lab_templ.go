@@ -550,7 +550,7 @@ func planFields(q *question) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = numberField(q, "seeds", "Seeds", "200").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = numberField(q, "seeds", "Seeds", "auto").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -38,6 +38,12 @@ func TestTheLabExplainsABadQuestion(t *testing.T) {
 	v.get("/console/packs/lowtide/lab/report").want(http.StatusOK, "no system that the lab reports on")
 }
 
+func TestAMadeUpGoalNeedsNoNumberOfSeeds(t *testing.T) {
+	t.Parallel()
+	member(t, newApp(t), viewer).get("/console/packs/hollowmere/lab/tune?goal=*&go=on&max=1&days=1&number=settings.rest_cost").
+		submit("/lab/tune").want(http.StatusOK, "The goal is met already.")
+}
+
 func TestAPackThatWasNeverPublishedHasNothingToCompareWith(t *testing.T) {
 	t.Parallel()
 	app := newApp(t)

@@ -64,7 +64,7 @@ func (t *tune) ownGoal() *contentv1.Goal {
 	plan := lab.PlanOf(t.plan())
 	goal := &contentv1.Goal{
 		Id: "tuned", System: system, Metric: cmp.Or(metric, "win"), Statistic: cmp.Or(t.statistic(), contentv1.Statistic_STATISTIC_MEAN),
-		Min: t.decimal("min"), Max: t.decimal("max"), Bot: cmp.Or(t.plan().GetBot(), contentv1.BotSkill_BOT_SKILL_EXPERT), Days: int32(plan.Days), Seeds: int32(plan.Seeds),
+		Min: t.decimal("min"), Max: t.decimal("max"), Bot: cmp.Or(t.plan().GetBot(), contentv1.BotSkill_BOT_SKILL_EXPERT), Days: int32(plan.Days), Seeds: int32(cmp.Or(plan.Seeds, lab.DefaultSeeds)),
 	}
 	if t.params.Has("go") && goal.Min == nil && goal.Max == nil {
 		t.problem = cmp.Or(t.problem, "Give the least that the figure should be, or the most.")

@@ -1,6 +1,7 @@
 package labs
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -25,10 +26,13 @@ func (s *Service) missed(ctx context.Context, d *store.Draft, override bool) ([]
 	if override {
 		patience = overridePatience
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := within(ctx, patience)
 	defer cancel()
 	results, err := s.lab.NewJob().Judge(ctx, e, e.GoalsSince(liveEdition(d)))
-	return lab.Missed(results), err
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return lab.Missed(results), nil
 }
 
 // Prepare plays what [Service.Admit] will need, so that it need not do so with the pack locked.

@@ -38,6 +38,11 @@ func newCrew(actions func() uint64) sim.Crew {
 	}}
 }
 
+func within(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	tooLong := fault.New(pb.Reason_REASON_LAB_TIMEOUT, "the bots took more than {limit}; give them fewer seeds, or run the lab as a command", "limit", limit.String())
+	return context.WithTimeoutCause(ctx, limit, tooLong)
+}
+
 // run streams a job's progress, and then its reply. The job never waits for the client.
 func run[R any](ctx context.Context, s *Service, stream *connect.ServerStream[R], progress func(*pb.LabProgress) *R, work func(context.Context, *lab.Job, *R) error) error {
 	select {
@@ -45,8 +50,7 @@ func run[R any](ctx context.Context, s *Service, stream *connect.ServerStream[R]
 	default:
 		return fault.New(pb.Reason_REASON_LAB_BUSY, "the lab has {limit} jobs already; try again when one has ended", "limit", strconv.Itoa(mostJobs))
 	}
-	tooLong := fault.New(pb.Reason_REASON_LAB_TIMEOUT, "the job took more than {limit}; ask for fewer seeds, or run it as a command", "limit", longestJob.String())
-	ctx, cancel := context.WithTimeoutCause(ctx, longestJob, tooLong)
+	ctx, cancel := within(ctx, longestJob)
 	defer cancel()
 	job, reply, done := s.lab.NewJob(), new(R), make(chan error, 1)
 	go func() {
