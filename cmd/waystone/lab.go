@@ -94,6 +94,10 @@ func (c *labReportCommand) Run(ctx context.Context, term terminal) error {
 	if c.Pack.JSON {
 		return errors.Join(err, printMessage(term.out, reply))
 	}
+	if len(reply.GetCharts()) == 0 {
+		printf(term.out, "The %s has nothing for that section.\n", reply.GetPlan().GetSystem())
+		return err
+	}
 	printf(term.out, "These are the runs of the %s bot. Bots are not players.\n", c.Plan.Bot)
 	return err
 }

@@ -73,6 +73,7 @@ func TestTheLabsTables(t *testing.T) {
 	dir, sheets := fen(t), t.TempDir()
 	for want, args := range map[string][]string{
 		"Bots are not players":                 {"report", dir, "--seeds=5", "--csv", sheets},
+		"nothing for that section":             {"report", dir, "--seeds=1", "--section=effects"},
 		"xp_base 240":                          {"sweep", dir, "xp_base", "--seeds=5", "--steps=2"},
 		"win_rate.mother-mere":                 {"metrics", dir},
 		"overworld/monsters/eel-poacher.atk  ": {"numbers", dir, "Poacher"},

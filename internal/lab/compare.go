@@ -120,6 +120,11 @@ func (j *Job) compare(ctx context.Context, from, to *system, plan sim.Plan, rate
 	}
 	before = before.renamed(renames(from, to), after)
 	metrics := union(to.metrics(after), from.metrics(before))
+	for _, goal := range to.Goals(to.name) {
+		if i := slices.IndexFunc(metrics, func(m metric) bool { return m.GetName() == goal.GetMetric() }); i >= 0 {
+			metrics[i].rank = rankWin // The pack says that it matters.
+		}
+	}
 	findings, bar := moved(metrics, before, after, rate)
 	result.MetricCount = int32(len(metrics))
 	for _, f := range findings {

@@ -113,6 +113,15 @@ func TestALargeChangeIsToldBeforeASureOne(t *testing.T) {
 	}
 }
 
+func TestWhatAGoalNamesIsToldFirst(t *testing.T) {
+	t.Parallel()
+	live := bundled("hollowmere")
+	changes := must(shared.NewJob().Compare(t.Context(), live, set(t, live, "xp_base", 170), "", plan(40)))(t).GetSystems()[0].GetChanges()
+	if changes[0].GetMetric().GetName() != "first_win_day" {
+		t.Errorf("the changes are\n%s", told(changes))
+	}
+}
+
 // replaced returns an edition with some text replaced in each of a system's documents.
 func replaced(t *testing.T, e *Edition, system, old, next string) *Edition {
 	t.Helper()

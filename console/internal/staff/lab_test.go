@@ -41,7 +41,7 @@ func TestTheLabExplainsABadQuestion(t *testing.T) {
 func TestAMadeUpGoalNeedsNoNumberOfSeeds(t *testing.T) {
 	t.Parallel()
 	member(t, newApp(t), viewer).get("/console/packs/hollowmere/lab/tune?goal=*&go=on&max=1&days=1&number=settings.rest_cost").
-		submit("/lab/tune").want(http.StatusOK, "The goal is met already.")
+		submit("rest_cost").want(http.StatusOK, "The goal is met already.")
 }
 
 func TestAPackThatWasNeverPublishedHasNothingToCompareWith(t *testing.T) {
