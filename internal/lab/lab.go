@@ -22,7 +22,7 @@ const keptFigures = 2 << 20
 // queues has the most seeds that a batch may have in each but the last.
 var queues = [...]int{20, DefaultSeeds}
 
-// A Lab's jobs take turns, and it keeps what they have played. It plays one batch at a time from each
+// A Lab has its jobs take turns, and keeps what they have played. It plays one batch at a time from each
 // of its queues, so that a short one never waits for a long one to end.
 type Lab struct {
 	crew    sim.Crew

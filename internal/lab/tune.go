@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -129,10 +130,11 @@ func (t *tuner) size(s setting) (size float64) {
 }
 
 func (t *tuner) try(ctx context.Context, changes []*pb.NumberChange) *trial {
-	var key string
+	var moves strings.Builder
 	for _, c := range changes {
-		key += fmt.Sprintln(c.GetNumber().GetName(), c.GetTo())
+		fmt.Fprintln(&moves, c.GetNumber().GetName(), c.GetTo())
 	}
+	key := moves.String()
 	if known := t.tried[key]; known != nil || t.err != nil {
 		return cmp.Or(known, new(trial))
 	}
