@@ -38,8 +38,10 @@ import (
 	"github.com/waystone-games/waystone/ent/passwordreset"
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
+	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/revision"
+	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -99,10 +101,14 @@ type Client struct {
 	Preview *PreviewClient
 	// Receipt is the client for interacting with the Receipt builders.
 	Receipt *ReceiptClient
+	// Recipient is the client for interacting with the Recipient builders.
+	Recipient *RecipientClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
+	// Send is the client for interacting with the Send builders.
+	Send *SendClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// Snapshot is the client for interacting with the Snapshot builders.
@@ -148,8 +154,10 @@ func (c *Client) init() {
 	c.PasswordReset = NewPasswordResetClient(c.config)
 	c.Preview = NewPreviewClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
+	c.Recipient = NewRecipientClient(c.config)
 	c.Release = NewReleaseClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
+	c.Send = NewSendClient(c.config)
 	c.Session = NewSessionClient(c.config)
 	c.Snapshot = NewSnapshotClient(c.config)
 	c.Staff = NewStaffClient(c.config)
@@ -270,8 +278,10 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		PasswordReset: NewPasswordResetClient(cfg),
 		Preview:       NewPreviewClient(cfg),
 		Receipt:       NewReceiptClient(cfg),
+		Recipient:     NewRecipientClient(cfg),
 		Release:       NewReleaseClient(cfg),
 		Revision:      NewRevisionClient(cfg),
+		Send:          NewSendClient(cfg),
 		Session:       NewSessionClient(cfg),
 		Snapshot:      NewSnapshotClient(cfg),
 		Staff:         NewStaffClient(cfg),
@@ -319,8 +329,10 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		PasswordReset: NewPasswordResetClient(cfg),
 		Preview:       NewPreviewClient(cfg),
 		Receipt:       NewReceiptClient(cfg),
+		Recipient:     NewRecipientClient(cfg),
 		Release:       NewReleaseClient(cfg),
 		Revision:      NewRevisionClient(cfg),
+		Send:          NewSendClient(cfg),
 		Session:       NewSessionClient(cfg),
 		Snapshot:      NewSnapshotClient(cfg),
 		Staff:         NewStaffClient(cfg),
@@ -359,8 +371,8 @@ func (c *Client) Use(hooks ...Hook) {
 		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
 		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
 		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
-		c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot, c.Staff,
-		c.StorageEntry, c.Webhook, c.World,
+		c.Preview, c.Receipt, c.Recipient, c.Release, c.Revision, c.Send, c.Session,
+		c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -373,8 +385,8 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
 		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
 		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
-		c.Preview, c.Receipt, c.Release, c.Revision, c.Session, c.Snapshot, c.Staff,
-		c.StorageEntry, c.Webhook, c.World,
+		c.Preview, c.Receipt, c.Recipient, c.Release, c.Revision, c.Send, c.Session,
+		c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -427,10 +439,14 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Preview.mutate(ctx, m)
 	case *ReceiptMutation:
 		return c.Receipt.mutate(ctx, m)
+	case *RecipientMutation:
+		return c.Recipient.mutate(ctx, m)
 	case *ReleaseMutation:
 		return c.Release.mutate(ctx, m)
 	case *RevisionMutation:
 		return c.Revision.mutate(ctx, m)
+	case *SendMutation:
+		return c.Send.mutate(ctx, m)
 	case *SessionMutation:
 		return c.Session.mutate(ctx, m)
 	case *SnapshotMutation:
@@ -3614,6 +3630,155 @@ func (c *ReceiptClient) mutate(ctx context.Context, m *ReceiptMutation) (Value, 
 	}
 }
 
+// RecipientClient is a client for the Recipient schema.
+type RecipientClient struct {
+	config
+}
+
+// NewRecipientClient returns a client for the Recipient from the given config.
+func NewRecipientClient(c config) *RecipientClient {
+	return &RecipientClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `recipient.Hooks(f(g(h())))`.
+func (c *RecipientClient) Use(hooks ...Hook) {
+	c.hooks.Recipient = append(c.hooks.Recipient, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `recipient.Intercept(f(g(h())))`.
+func (c *RecipientClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Recipient = append(c.inters.Recipient, interceptors...)
+}
+
+// Create returns a builder for creating a Recipient entity.
+func (c *RecipientClient) Create() *RecipientCreate {
+	mutation := newRecipientMutation(c.config, OpCreate)
+	return &RecipientCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Recipient entities.
+func (c *RecipientClient) CreateBulk(builders ...*RecipientCreate) *RecipientCreateBulk {
+	return &RecipientCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RecipientClient) MapCreateBulk(slice any, setFunc func(*RecipientCreate, int)) *RecipientCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RecipientCreateBulk{err: fmt.Errorf("calling to RecipientClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RecipientCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RecipientCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Recipient.
+func (c *RecipientClient) Update() *RecipientUpdate {
+	mutation := newRecipientMutation(c.config, OpUpdate)
+	return &RecipientUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RecipientClient) UpdateOne(_m *Recipient) *RecipientUpdateOne {
+	mutation := newRecipientMutation(c.config, OpUpdateOne, withRecipient(_m))
+	return &RecipientUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RecipientClient) UpdateOneID(id int) *RecipientUpdateOne {
+	mutation := newRecipientMutation(c.config, OpUpdateOne, withRecipientID(id))
+	return &RecipientUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Recipient.
+func (c *RecipientClient) Delete() *RecipientDelete {
+	mutation := newRecipientMutation(c.config, OpDelete)
+	return &RecipientDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RecipientClient) DeleteOne(_m *Recipient) *RecipientDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RecipientClient) DeleteOneID(id int) *RecipientDeleteOne {
+	builder := c.Delete().Where(recipient.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RecipientDeleteOne{builder}
+}
+
+// Query returns a query builder for Recipient.
+func (c *RecipientClient) Query() *RecipientQuery {
+	return &RecipientQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRecipient},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Recipient entity by its id.
+func (c *RecipientClient) Get(ctx context.Context, id int) (*Recipient, error) {
+	return c.Query().Where(recipient.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RecipientClient) GetX(ctx context.Context, id int) *Recipient {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QuerySend queries the send edge of a Recipient.
+func (c *RecipientClient) QuerySend(_m *Recipient) *SendQuery {
+	query := (&SendClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(recipient.Table, recipient.FieldID, id),
+			sqlgraph.To(send.Table, send.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, recipient.SendTable, recipient.SendColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *RecipientClient) Hooks() []Hook {
+	return c.hooks.Recipient
+}
+
+// Interceptors returns the client interceptors.
+func (c *RecipientClient) Interceptors() []Interceptor {
+	return c.inters.Recipient
+}
+
+func (c *RecipientClient) mutate(ctx context.Context, m *RecipientMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RecipientCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RecipientUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RecipientUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RecipientDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Recipient mutation op: %q", m.Op())
+	}
+}
+
 // ReleaseClient is a client for the Release schema.
 type ReleaseClient struct {
 	config
@@ -3909,6 +4074,155 @@ func (c *RevisionClient) mutate(ctx context.Context, m *RevisionMutation) (Value
 		return (&RevisionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Revision mutation op: %q", m.Op())
+	}
+}
+
+// SendClient is a client for the Send schema.
+type SendClient struct {
+	config
+}
+
+// NewSendClient returns a client for the Send from the given config.
+func NewSendClient(c config) *SendClient {
+	return &SendClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `send.Hooks(f(g(h())))`.
+func (c *SendClient) Use(hooks ...Hook) {
+	c.hooks.Send = append(c.hooks.Send, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `send.Intercept(f(g(h())))`.
+func (c *SendClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Send = append(c.inters.Send, interceptors...)
+}
+
+// Create returns a builder for creating a Send entity.
+func (c *SendClient) Create() *SendCreate {
+	mutation := newSendMutation(c.config, OpCreate)
+	return &SendCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Send entities.
+func (c *SendClient) CreateBulk(builders ...*SendCreate) *SendCreateBulk {
+	return &SendCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SendClient) MapCreateBulk(slice any, setFunc func(*SendCreate, int)) *SendCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SendCreateBulk{err: fmt.Errorf("calling to SendClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SendCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SendCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Send.
+func (c *SendClient) Update() *SendUpdate {
+	mutation := newSendMutation(c.config, OpUpdate)
+	return &SendUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SendClient) UpdateOne(_m *Send) *SendUpdateOne {
+	mutation := newSendMutation(c.config, OpUpdateOne, withSend(_m))
+	return &SendUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SendClient) UpdateOneID(id uuid.UUID) *SendUpdateOne {
+	mutation := newSendMutation(c.config, OpUpdateOne, withSendID(id))
+	return &SendUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Send.
+func (c *SendClient) Delete() *SendDelete {
+	mutation := newSendMutation(c.config, OpDelete)
+	return &SendDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SendClient) DeleteOne(_m *Send) *SendDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SendClient) DeleteOneID(id uuid.UUID) *SendDeleteOne {
+	builder := c.Delete().Where(send.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SendDeleteOne{builder}
+}
+
+// Query returns a query builder for Send.
+func (c *SendClient) Query() *SendQuery {
+	return &SendQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSend},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Send entity by its id.
+func (c *SendClient) Get(ctx context.Context, id uuid.UUID) (*Send, error) {
+	return c.Query().Where(send.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SendClient) GetX(ctx context.Context, id uuid.UUID) *Send {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryWorld queries the world edge of a Send.
+func (c *SendClient) QueryWorld(_m *Send) *WorldQuery {
+	query := (&WorldClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(send.Table, send.FieldID, id),
+			sqlgraph.To(world.Table, world.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, send.WorldTable, send.WorldColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *SendClient) Hooks() []Hook {
+	return c.hooks.Send
+}
+
+// Interceptors returns the client interceptors.
+func (c *SendClient) Interceptors() []Interceptor {
+	return c.inters.Send
+}
+
+func (c *SendClient) mutate(ctx context.Context, m *SendMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SendCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SendUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SendUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SendDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Send mutation op: %q", m.Op())
 	}
 }
 
@@ -4843,14 +5157,16 @@ type (
 	hooks struct {
 		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
 		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
-		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Release, Revision,
-		Session, Snapshot, Staff, StorageEntry, Webhook, World []ent.Hook
+		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Recipient, Release,
+		Revision, Send, Session, Snapshot, Staff, StorageEntry, Webhook,
+		World []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
 		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
-		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Release, Revision,
-		Session, Snapshot, Staff, StorageEntry, Webhook, World []ent.Interceptor
+		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Recipient, Release,
+		Revision, Send, Session, Snapshot, Staff, StorageEntry, Webhook,
+		World []ent.Interceptor
 	}
 )
 

@@ -34,8 +34,10 @@ import (
 	"github.com/waystone-games/waystone/ent/passwordreset"
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
+	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/revision"
+	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -124,8 +126,10 @@ func checkColumn(t, c string) error {
 			passwordreset.Table: passwordreset.ValidColumn,
 			preview.Table:       preview.ValidColumn,
 			receipt.Table:       receipt.ValidColumn,
+			recipient.Table:     recipient.ValidColumn,
 			release.Table:       release.ValidColumn,
 			revision.Table:      revision.ValidColumn,
+			send.Table:          send.ValidColumn,
 			session.Table:       session.ValidColumn,
 			snapshot.Table:      snapshot.ValidColumn,
 			staff.Table:         staff.ValidColumn,

@@ -51,6 +51,8 @@ type JournalEntry struct {
 	Seed int64 `json:"seed,omitempty"`
 	// The caller's, between commas. Events and a story's cues hold text in one of them.
 	Languages string `json:"languages,omitempty"`
+	// Those that the rules asked about and found off, one on each line.
+	Switches string `json:"switches,omitempty"`
 	// On some rows, the state after the change.
 	Checkpoint []byte `json:"checkpoint,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
@@ -88,7 +90,7 @@ func (*JournalEntry) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case journalentry.FieldVersion, journalentry.FieldEpoch, journalentry.FieldRulesVersion, journalentry.FieldSeed:
 			values[i] = new(sql.NullInt64)
-		case journalentry.FieldRequestID, journalentry.FieldAction, journalentry.FieldMods, journalentry.FieldLanguages:
+		case journalentry.FieldRequestID, journalentry.FieldAction, journalentry.FieldMods, journalentry.FieldLanguages, journalentry.FieldSwitches:
 			values[i] = new(sql.NullString)
 		case journalentry.FieldTime:
 			values[i] = new(sql.NullTime)
@@ -211,6 +213,12 @@ func (_m *JournalEntry) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Languages = value.String
 			}
+		case journalentry.FieldSwitches:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field switches", values[i])
+			} else if value.Valid {
+				_m.Switches = value.String
+			}
 		case journalentry.FieldCheckpoint:
 			if value, ok := values[i].(*[]byte); !ok {
 				return fmt.Errorf("unexpected type %T for field checkpoint", values[i])
@@ -305,6 +313,9 @@ func (_m *JournalEntry) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("languages=")
 	builder.WriteString(_m.Languages)
+	builder.WriteString(", ")
+	builder.WriteString("switches=")
+	builder.WriteString(_m.Switches)
 	builder.WriteString(", ")
 	builder.WriteString("checkpoint=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Checkpoint))

@@ -145,6 +145,20 @@ func (_c *JournalEntryCreate) SetNillableLanguages(v *string) *JournalEntryCreat
 	return _c
 }
 
+// SetSwitches sets the "switches" field.
+func (_c *JournalEntryCreate) SetSwitches(v string) *JournalEntryCreate {
+	_c.mutation.SetSwitches(v)
+	return _c
+}
+
+// SetNillableSwitches sets the "switches" field if the given value is not nil.
+func (_c *JournalEntryCreate) SetNillableSwitches(v *string) *JournalEntryCreate {
+	if v != nil {
+		_c.SetSwitches(*v)
+	}
+	return _c
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (_c *JournalEntryCreate) SetCheckpoint(v []byte) *JournalEntryCreate {
 	_c.mutation.SetCheckpoint(v)
@@ -205,6 +219,10 @@ func (_c *JournalEntryCreate) defaults() {
 		v := journalentry.DefaultLanguages
 		_c.mutation.SetLanguages(v)
 	}
+	if _, ok := _c.mutation.Switches(); !ok {
+		v := journalentry.DefaultSwitches
+		_c.mutation.SetSwitches(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -241,6 +259,9 @@ func (_c *JournalEntryCreate) check() error {
 	}
 	if _, ok := _c.mutation.Languages(); !ok {
 		return &ValidationError{Name: "languages", err: errors.New(`ent: missing required field "JournalEntry.languages"`)}
+	}
+	if _, ok := _c.mutation.Switches(); !ok {
+		return &ValidationError{Name: "switches", err: errors.New(`ent: missing required field "JournalEntry.switches"`)}
 	}
 	if len(_c.mutation.CharacterIDs()) == 0 {
 		return &ValidationError{Name: "character", err: errors.New(`ent: missing required edge "JournalEntry.character"`)}
@@ -340,6 +361,10 @@ func (_c *JournalEntryCreate) createSpec() (*JournalEntry, *sqlgraph.CreateSpec)
 	if value, ok := _c.mutation.Languages(); ok {
 		_spec.SetField(journalentry.FieldLanguages, field.TypeString, value)
 		_node.Languages = value
+	}
+	if value, ok := _c.mutation.Switches(); ok {
+		_spec.SetField(journalentry.FieldSwitches, field.TypeString, value)
+		_node.Switches = value
 	}
 	if value, ok := _c.mutation.Checkpoint(); ok {
 		_spec.SetField(journalentry.FieldCheckpoint, field.TypeBytes, value)
@@ -657,6 +682,18 @@ func (u *JournalEntryUpsert) SetLanguages(v string) *JournalEntryUpsert {
 // UpdateLanguages sets the "languages" field to the value that was provided on create.
 func (u *JournalEntryUpsert) UpdateLanguages() *JournalEntryUpsert {
 	u.SetExcluded(journalentry.FieldLanguages)
+	return u
+}
+
+// SetSwitches sets the "switches" field.
+func (u *JournalEntryUpsert) SetSwitches(v string) *JournalEntryUpsert {
+	u.Set(journalentry.FieldSwitches, v)
+	return u
+}
+
+// UpdateSwitches sets the "switches" field to the value that was provided on create.
+func (u *JournalEntryUpsert) UpdateSwitches() *JournalEntryUpsert {
+	u.SetExcluded(journalentry.FieldSwitches)
 	return u
 }
 
@@ -1010,6 +1047,20 @@ func (u *JournalEntryUpsertOne) SetLanguages(v string) *JournalEntryUpsertOne {
 func (u *JournalEntryUpsertOne) UpdateLanguages() *JournalEntryUpsertOne {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.UpdateLanguages()
+	})
+}
+
+// SetSwitches sets the "switches" field.
+func (u *JournalEntryUpsertOne) SetSwitches(v string) *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetSwitches(v)
+	})
+}
+
+// UpdateSwitches sets the "switches" field to the value that was provided on create.
+func (u *JournalEntryUpsertOne) UpdateSwitches() *JournalEntryUpsertOne {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateSwitches()
 	})
 }
 
@@ -1533,6 +1584,20 @@ func (u *JournalEntryUpsertBulk) SetLanguages(v string) *JournalEntryUpsertBulk 
 func (u *JournalEntryUpsertBulk) UpdateLanguages() *JournalEntryUpsertBulk {
 	return u.Update(func(s *JournalEntryUpsert) {
 		s.UpdateLanguages()
+	})
+}
+
+// SetSwitches sets the "switches" field.
+func (u *JournalEntryUpsertBulk) SetSwitches(v string) *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.SetSwitches(v)
+	})
+}
+
+// UpdateSwitches sets the "switches" field to the value that was provided on create.
+func (u *JournalEntryUpsertBulk) UpdateSwitches() *JournalEntryUpsertBulk {
+	return u.Update(func(s *JournalEntryUpsert) {
+		s.UpdateSwitches()
 	})
 }
 

@@ -280,6 +280,20 @@ func (_u *JournalEntryUpdate) SetNillableLanguages(v *string) *JournalEntryUpdat
 	return _u
 }
 
+// SetSwitches sets the "switches" field.
+func (_u *JournalEntryUpdate) SetSwitches(v string) *JournalEntryUpdate {
+	_u.mutation.SetSwitches(v)
+	return _u
+}
+
+// SetNillableSwitches sets the "switches" field if the given value is not nil.
+func (_u *JournalEntryUpdate) SetNillableSwitches(v *string) *JournalEntryUpdate {
+	if v != nil {
+		_u.SetSwitches(*v)
+	}
+	return _u
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (_u *JournalEntryUpdate) SetCheckpoint(v []byte) *JournalEntryUpdate {
 	_u.mutation.SetCheckpoint(v)
@@ -426,6 +440,9 @@ func (_u *JournalEntryUpdate) sqlSave(ctx context.Context) (_node int, err error
 	}
 	if value, ok := _u.mutation.Languages(); ok {
 		_spec.SetField(journalentry.FieldLanguages, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Switches(); ok {
+		_spec.SetField(journalentry.FieldSwitches, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Checkpoint(); ok {
 		_spec.SetField(journalentry.FieldCheckpoint, field.TypeBytes, value)
@@ -732,6 +749,20 @@ func (_u *JournalEntryUpdateOne) SetNillableLanguages(v *string) *JournalEntryUp
 	return _u
 }
 
+// SetSwitches sets the "switches" field.
+func (_u *JournalEntryUpdateOne) SetSwitches(v string) *JournalEntryUpdateOne {
+	_u.mutation.SetSwitches(v)
+	return _u
+}
+
+// SetNillableSwitches sets the "switches" field if the given value is not nil.
+func (_u *JournalEntryUpdateOne) SetNillableSwitches(v *string) *JournalEntryUpdateOne {
+	if v != nil {
+		_u.SetSwitches(*v)
+	}
+	return _u
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (_u *JournalEntryUpdateOne) SetCheckpoint(v []byte) *JournalEntryUpdateOne {
 	_u.mutation.SetCheckpoint(v)
@@ -908,6 +939,9 @@ func (_u *JournalEntryUpdateOne) sqlSave(ctx context.Context) (_node *JournalEnt
 	}
 	if value, ok := _u.mutation.Languages(); ok {
 		_spec.SetField(journalentry.FieldLanguages, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Switches(); ok {
+		_spec.SetField(journalentry.FieldSwitches, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.Checkpoint(); ok {
 		_spec.SetField(journalentry.FieldCheckpoint, field.TypeBytes, value)

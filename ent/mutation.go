@@ -35,8 +35,10 @@ import (
 	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/receipt"
+	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/revision"
+	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/snapshot"
 	"github.com/waystone-games/waystone/ent/staff"
@@ -76,8 +78,10 @@ const (
 	TypePasswordReset = "PasswordReset"
 	TypePreview       = "Preview"
 	TypeReceipt       = "Receipt"
+	TypeRecipient     = "Recipient"
 	TypeRelease       = "Release"
 	TypeRevision      = "Revision"
+	TypeSend          = "Send"
 	TypeSession       = "Session"
 	TypeSnapshot      = "Snapshot"
 	TypeStaff         = "Staff"
@@ -11478,6 +11482,7 @@ type JournalEntryMutation struct {
 	seed             *int64
 	addseed          *int64
 	languages        *string
+	switches         *string
 	checkpoint       *[]byte
 	clearedFields    map[string]struct{}
 	character        *uuid.UUID
@@ -12312,6 +12317,42 @@ func (m *JournalEntryMutation) ResetLanguages() {
 	m.languages = nil
 }
 
+// SetSwitches sets the "switches" field.
+func (m *JournalEntryMutation) SetSwitches(s string) {
+	m.switches = &s
+}
+
+// Switches returns the value of the "switches" field in the mutation.
+func (m *JournalEntryMutation) Switches() (r string, exists bool) {
+	v := m.switches
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSwitches returns the old "switches" field's value of the JournalEntry entity.
+// If the JournalEntry object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *JournalEntryMutation) OldSwitches(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSwitches is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSwitches requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSwitches: %w", err)
+	}
+	return oldValue.Switches, nil
+}
+
+// ResetSwitches resets all changes to the "switches" field.
+func (m *JournalEntryMutation) ResetSwitches() {
+	m.switches = nil
+}
+
 // SetCheckpoint sets the "checkpoint" field.
 func (m *JournalEntryMutation) SetCheckpoint(b []byte) {
 	m.checkpoint = &b
@@ -12422,7 +12463,7 @@ func (m *JournalEntryMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *JournalEntryMutation) Fields() []string {
-	fields := make([]string, 0, 17)
+	fields := make([]string, 0, 18)
 	if m.character != nil {
 		fields = append(fields, journalentry.FieldCharacterID)
 	}
@@ -12471,6 +12512,9 @@ func (m *JournalEntryMutation) Fields() []string {
 	if m.languages != nil {
 		fields = append(fields, journalentry.FieldLanguages)
 	}
+	if m.switches != nil {
+		fields = append(fields, journalentry.FieldSwitches)
+	}
 	if m.checkpoint != nil {
 		fields = append(fields, journalentry.FieldCheckpoint)
 	}
@@ -12514,6 +12558,8 @@ func (m *JournalEntryMutation) Field(name string) (ent.Value, bool) {
 		return m.Seed()
 	case journalentry.FieldLanguages:
 		return m.Languages()
+	case journalentry.FieldSwitches:
+		return m.Switches()
 	case journalentry.FieldCheckpoint:
 		return m.Checkpoint()
 	}
@@ -12557,6 +12603,8 @@ func (m *JournalEntryMutation) OldField(ctx context.Context, name string) (ent.V
 		return m.OldSeed(ctx)
 	case journalentry.FieldLanguages:
 		return m.OldLanguages(ctx)
+	case journalentry.FieldSwitches:
+		return m.OldSwitches(ctx)
 	case journalentry.FieldCheckpoint:
 		return m.OldCheckpoint(ctx)
 	}
@@ -12679,6 +12727,13 @@ func (m *JournalEntryMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetLanguages(v)
+		return nil
+	case journalentry.FieldSwitches:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSwitches(v)
 		return nil
 	case journalentry.FieldCheckpoint:
 		v, ok := value.([]byte)
@@ -12873,6 +12928,9 @@ func (m *JournalEntryMutation) ResetField(name string) error {
 		return nil
 	case journalentry.FieldLanguages:
 		m.ResetLanguages()
+		return nil
+	case journalentry.FieldSwitches:
+		m.ResetSwitches()
 		return nil
 	case journalentry.FieldCheckpoint:
 		m.ResetCheckpoint()
@@ -15462,6 +15520,584 @@ func (m *ReceiptMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Receipt edge %s", name)
 }
 
+// RecipientMutation represents an operation that mutates the Recipient nodes in the graph.
+type RecipientMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *int
+	character_id  *uuid.UUID
+	coin          *int32
+	addcoin       *int32
+	problem       *string
+	clearedFields map[string]struct{}
+	send          *uuid.UUID
+	clearedsend   bool
+	done          bool
+	oldValue      func(context.Context) (*Recipient, error)
+	predicates    []predicate.Recipient
+}
+
+var _ ent.Mutation = (*RecipientMutation)(nil)
+
+// recipientOption allows management of the mutation configuration using functional options.
+type recipientOption func(*RecipientMutation)
+
+// newRecipientMutation creates new mutation for the Recipient entity.
+func newRecipientMutation(c config, op Op, opts ...recipientOption) *RecipientMutation {
+	m := &RecipientMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRecipient,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRecipientID sets the ID field of the mutation.
+func withRecipientID(id int) recipientOption {
+	return func(m *RecipientMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Recipient
+		)
+		m.oldValue = func(ctx context.Context) (*Recipient, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Recipient.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRecipient sets the old Recipient of the mutation.
+func withRecipient(node *Recipient) recipientOption {
+	return func(m *RecipientMutation) {
+		m.oldValue = func(context.Context) (*Recipient, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RecipientMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RecipientMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RecipientMutation) ID() (id int, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RecipientMutation) IDs(ctx context.Context) ([]int, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []int{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Recipient.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetSendID sets the "send_id" field.
+func (m *RecipientMutation) SetSendID(u uuid.UUID) {
+	m.send = &u
+}
+
+// SendID returns the value of the "send_id" field in the mutation.
+func (m *RecipientMutation) SendID() (r uuid.UUID, exists bool) {
+	v := m.send
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSendID returns the old "send_id" field's value of the Recipient entity.
+// If the Recipient object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecipientMutation) OldSendID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSendID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSendID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSendID: %w", err)
+	}
+	return oldValue.SendID, nil
+}
+
+// ResetSendID resets all changes to the "send_id" field.
+func (m *RecipientMutation) ResetSendID() {
+	m.send = nil
+}
+
+// SetCharacterID sets the "character_id" field.
+func (m *RecipientMutation) SetCharacterID(u uuid.UUID) {
+	m.character_id = &u
+}
+
+// CharacterID returns the value of the "character_id" field in the mutation.
+func (m *RecipientMutation) CharacterID() (r uuid.UUID, exists bool) {
+	v := m.character_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCharacterID returns the old "character_id" field's value of the Recipient entity.
+// If the Recipient object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecipientMutation) OldCharacterID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCharacterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCharacterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCharacterID: %w", err)
+	}
+	return oldValue.CharacterID, nil
+}
+
+// ResetCharacterID resets all changes to the "character_id" field.
+func (m *RecipientMutation) ResetCharacterID() {
+	m.character_id = nil
+}
+
+// SetCoin sets the "coin" field.
+func (m *RecipientMutation) SetCoin(i int32) {
+	m.coin = &i
+	m.addcoin = nil
+}
+
+// Coin returns the value of the "coin" field in the mutation.
+func (m *RecipientMutation) Coin() (r int32, exists bool) {
+	v := m.coin
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCoin returns the old "coin" field's value of the Recipient entity.
+// If the Recipient object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecipientMutation) OldCoin(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCoin is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCoin requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCoin: %w", err)
+	}
+	return oldValue.Coin, nil
+}
+
+// AddCoin adds i to the "coin" field.
+func (m *RecipientMutation) AddCoin(i int32) {
+	if m.addcoin != nil {
+		*m.addcoin += i
+	} else {
+		m.addcoin = &i
+	}
+}
+
+// AddedCoin returns the value that was added to the "coin" field in this mutation.
+func (m *RecipientMutation) AddedCoin() (r int32, exists bool) {
+	v := m.addcoin
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCoin resets all changes to the "coin" field.
+func (m *RecipientMutation) ResetCoin() {
+	m.coin = nil
+	m.addcoin = nil
+}
+
+// SetProblem sets the "problem" field.
+func (m *RecipientMutation) SetProblem(s string) {
+	m.problem = &s
+}
+
+// Problem returns the value of the "problem" field in the mutation.
+func (m *RecipientMutation) Problem() (r string, exists bool) {
+	v := m.problem
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldProblem returns the old "problem" field's value of the Recipient entity.
+// If the Recipient object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RecipientMutation) OldProblem(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldProblem is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldProblem requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldProblem: %w", err)
+	}
+	return oldValue.Problem, nil
+}
+
+// ResetProblem resets all changes to the "problem" field.
+func (m *RecipientMutation) ResetProblem() {
+	m.problem = nil
+}
+
+// ClearSend clears the "send" edge to the Send entity.
+func (m *RecipientMutation) ClearSend() {
+	m.clearedsend = true
+	m.clearedFields[recipient.FieldSendID] = struct{}{}
+}
+
+// SendCleared reports if the "send" edge to the Send entity was cleared.
+func (m *RecipientMutation) SendCleared() bool {
+	return m.clearedsend
+}
+
+// SendIDs returns the "send" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// SendID instead. It exists only for internal usage by the builders.
+func (m *RecipientMutation) SendIDs() (ids []uuid.UUID) {
+	if id := m.send; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetSend resets all changes to the "send" edge.
+func (m *RecipientMutation) ResetSend() {
+	m.send = nil
+	m.clearedsend = false
+}
+
+// Where appends a list predicates to the RecipientMutation builder.
+func (m *RecipientMutation) Where(ps ...predicate.Recipient) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RecipientMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RecipientMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Recipient, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RecipientMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RecipientMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Recipient).
+func (m *RecipientMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RecipientMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.send != nil {
+		fields = append(fields, recipient.FieldSendID)
+	}
+	if m.character_id != nil {
+		fields = append(fields, recipient.FieldCharacterID)
+	}
+	if m.coin != nil {
+		fields = append(fields, recipient.FieldCoin)
+	}
+	if m.problem != nil {
+		fields = append(fields, recipient.FieldProblem)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RecipientMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case recipient.FieldSendID:
+		return m.SendID()
+	case recipient.FieldCharacterID:
+		return m.CharacterID()
+	case recipient.FieldCoin:
+		return m.Coin()
+	case recipient.FieldProblem:
+		return m.Problem()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RecipientMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case recipient.FieldSendID:
+		return m.OldSendID(ctx)
+	case recipient.FieldCharacterID:
+		return m.OldCharacterID(ctx)
+	case recipient.FieldCoin:
+		return m.OldCoin(ctx)
+	case recipient.FieldProblem:
+		return m.OldProblem(ctx)
+	}
+	return nil, fmt.Errorf("unknown Recipient field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecipientMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case recipient.FieldSendID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSendID(v)
+		return nil
+	case recipient.FieldCharacterID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCharacterID(v)
+		return nil
+	case recipient.FieldCoin:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCoin(v)
+		return nil
+	case recipient.FieldProblem:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetProblem(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Recipient field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RecipientMutation) AddedFields() []string {
+	var fields []string
+	if m.addcoin != nil {
+		fields = append(fields, recipient.FieldCoin)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RecipientMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case recipient.FieldCoin:
+		return m.AddedCoin()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RecipientMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case recipient.FieldCoin:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCoin(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Recipient numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RecipientMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RecipientMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RecipientMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Recipient nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RecipientMutation) ResetField(name string) error {
+	switch name {
+	case recipient.FieldSendID:
+		m.ResetSendID()
+		return nil
+	case recipient.FieldCharacterID:
+		m.ResetCharacterID()
+		return nil
+	case recipient.FieldCoin:
+		m.ResetCoin()
+		return nil
+	case recipient.FieldProblem:
+		m.ResetProblem()
+		return nil
+	}
+	return fmt.Errorf("unknown Recipient field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RecipientMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.send != nil {
+		edges = append(edges, recipient.EdgeSend)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RecipientMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case recipient.EdgeSend:
+		if id := m.send; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RecipientMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RecipientMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RecipientMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedsend {
+		edges = append(edges, recipient.EdgeSend)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RecipientMutation) EdgeCleared(name string) bool {
+	switch name {
+	case recipient.EdgeSend:
+		return m.clearedsend
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RecipientMutation) ClearEdge(name string) error {
+	switch name {
+	case recipient.EdgeSend:
+		m.ClearSend()
+		return nil
+	}
+	return fmt.Errorf("unknown Recipient unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RecipientMutation) ResetEdge(name string) error {
+	switch name {
+	case recipient.EdgeSend:
+		m.ResetSend()
+		return nil
+	}
+	return fmt.Errorf("unknown Recipient edge %s", name)
+}
+
 // ReleaseMutation represents an operation that mutates the Release nodes in the graph.
 type ReleaseMutation struct {
 	config
@@ -17202,6 +17838,590 @@ func (m *RevisionMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Revision edge %s", name)
+}
+
+// SendMutation represents an operation that mutates the Send nodes in the graph.
+type SendMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	epoch         *int64
+	addepoch      *int64
+	report        *[]byte
+	running       *bool
+	clearedFields map[string]struct{}
+	world         *uuid.UUID
+	clearedworld  bool
+	done          bool
+	oldValue      func(context.Context) (*Send, error)
+	predicates    []predicate.Send
+}
+
+var _ ent.Mutation = (*SendMutation)(nil)
+
+// sendOption allows management of the mutation configuration using functional options.
+type sendOption func(*SendMutation)
+
+// newSendMutation creates new mutation for the Send entity.
+func newSendMutation(c config, op Op, opts ...sendOption) *SendMutation {
+	m := &SendMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSend,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSendID sets the ID field of the mutation.
+func withSendID(id uuid.UUID) sendOption {
+	return func(m *SendMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Send
+		)
+		m.oldValue = func(ctx context.Context) (*Send, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Send.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSend sets the old Send of the mutation.
+func withSend(node *Send) sendOption {
+	return func(m *SendMutation) {
+		m.oldValue = func(context.Context) (*Send, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SendMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SendMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Send entities.
+func (m *SendMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SendMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SendMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Send.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetWorldID sets the "world_id" field.
+func (m *SendMutation) SetWorldID(u uuid.UUID) {
+	m.world = &u
+}
+
+// WorldID returns the value of the "world_id" field in the mutation.
+func (m *SendMutation) WorldID() (r uuid.UUID, exists bool) {
+	v := m.world
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWorldID returns the old "world_id" field's value of the Send entity.
+// If the Send object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SendMutation) OldWorldID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWorldID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWorldID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWorldID: %w", err)
+	}
+	return oldValue.WorldID, nil
+}
+
+// ResetWorldID resets all changes to the "world_id" field.
+func (m *SendMutation) ResetWorldID() {
+	m.world = nil
+}
+
+// SetEpoch sets the "epoch" field.
+func (m *SendMutation) SetEpoch(i int64) {
+	m.epoch = &i
+	m.addepoch = nil
+}
+
+// Epoch returns the value of the "epoch" field in the mutation.
+func (m *SendMutation) Epoch() (r int64, exists bool) {
+	v := m.epoch
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEpoch returns the old "epoch" field's value of the Send entity.
+// If the Send object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SendMutation) OldEpoch(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEpoch is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEpoch requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEpoch: %w", err)
+	}
+	return oldValue.Epoch, nil
+}
+
+// AddEpoch adds i to the "epoch" field.
+func (m *SendMutation) AddEpoch(i int64) {
+	if m.addepoch != nil {
+		*m.addepoch += i
+	} else {
+		m.addepoch = &i
+	}
+}
+
+// AddedEpoch returns the value that was added to the "epoch" field in this mutation.
+func (m *SendMutation) AddedEpoch() (r int64, exists bool) {
+	v := m.addepoch
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetEpoch resets all changes to the "epoch" field.
+func (m *SendMutation) ResetEpoch() {
+	m.epoch = nil
+	m.addepoch = nil
+}
+
+// SetReport sets the "report" field.
+func (m *SendMutation) SetReport(b []byte) {
+	m.report = &b
+}
+
+// Report returns the value of the "report" field in the mutation.
+func (m *SendMutation) Report() (r []byte, exists bool) {
+	v := m.report
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReport returns the old "report" field's value of the Send entity.
+// If the Send object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SendMutation) OldReport(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReport is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReport requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReport: %w", err)
+	}
+	return oldValue.Report, nil
+}
+
+// ResetReport resets all changes to the "report" field.
+func (m *SendMutation) ResetReport() {
+	m.report = nil
+}
+
+// SetRunning sets the "running" field.
+func (m *SendMutation) SetRunning(b bool) {
+	m.running = &b
+}
+
+// Running returns the value of the "running" field in the mutation.
+func (m *SendMutation) Running() (r bool, exists bool) {
+	v := m.running
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRunning returns the old "running" field's value of the Send entity.
+// If the Send object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SendMutation) OldRunning(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRunning is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRunning requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRunning: %w", err)
+	}
+	return oldValue.Running, nil
+}
+
+// ResetRunning resets all changes to the "running" field.
+func (m *SendMutation) ResetRunning() {
+	m.running = nil
+}
+
+// ClearWorld clears the "world" edge to the World entity.
+func (m *SendMutation) ClearWorld() {
+	m.clearedworld = true
+	m.clearedFields[send.FieldWorldID] = struct{}{}
+}
+
+// WorldCleared reports if the "world" edge to the World entity was cleared.
+func (m *SendMutation) WorldCleared() bool {
+	return m.clearedworld
+}
+
+// WorldIDs returns the "world" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// WorldID instead. It exists only for internal usage by the builders.
+func (m *SendMutation) WorldIDs() (ids []uuid.UUID) {
+	if id := m.world; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetWorld resets all changes to the "world" edge.
+func (m *SendMutation) ResetWorld() {
+	m.world = nil
+	m.clearedworld = false
+}
+
+// Where appends a list predicates to the SendMutation builder.
+func (m *SendMutation) Where(ps ...predicate.Send) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SendMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SendMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Send, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SendMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SendMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Send).
+func (m *SendMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SendMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.world != nil {
+		fields = append(fields, send.FieldWorldID)
+	}
+	if m.epoch != nil {
+		fields = append(fields, send.FieldEpoch)
+	}
+	if m.report != nil {
+		fields = append(fields, send.FieldReport)
+	}
+	if m.running != nil {
+		fields = append(fields, send.FieldRunning)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SendMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case send.FieldWorldID:
+		return m.WorldID()
+	case send.FieldEpoch:
+		return m.Epoch()
+	case send.FieldReport:
+		return m.Report()
+	case send.FieldRunning:
+		return m.Running()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SendMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case send.FieldWorldID:
+		return m.OldWorldID(ctx)
+	case send.FieldEpoch:
+		return m.OldEpoch(ctx)
+	case send.FieldReport:
+		return m.OldReport(ctx)
+	case send.FieldRunning:
+		return m.OldRunning(ctx)
+	}
+	return nil, fmt.Errorf("unknown Send field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SendMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case send.FieldWorldID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWorldID(v)
+		return nil
+	case send.FieldEpoch:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEpoch(v)
+		return nil
+	case send.FieldReport:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReport(v)
+		return nil
+	case send.FieldRunning:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRunning(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Send field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SendMutation) AddedFields() []string {
+	var fields []string
+	if m.addepoch != nil {
+		fields = append(fields, send.FieldEpoch)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SendMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case send.FieldEpoch:
+		return m.AddedEpoch()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SendMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case send.FieldEpoch:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddEpoch(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Send numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SendMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SendMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SendMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Send nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SendMutation) ResetField(name string) error {
+	switch name {
+	case send.FieldWorldID:
+		m.ResetWorldID()
+		return nil
+	case send.FieldEpoch:
+		m.ResetEpoch()
+		return nil
+	case send.FieldReport:
+		m.ResetReport()
+		return nil
+	case send.FieldRunning:
+		m.ResetRunning()
+		return nil
+	}
+	return fmt.Errorf("unknown Send field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SendMutation) AddedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.world != nil {
+		edges = append(edges, send.EdgeWorld)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SendMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case send.EdgeWorld:
+		if id := m.world; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SendMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 1)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SendMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SendMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 1)
+	if m.clearedworld {
+		edges = append(edges, send.EdgeWorld)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SendMutation) EdgeCleared(name string) bool {
+	switch name {
+	case send.EdgeWorld:
+		return m.clearedworld
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SendMutation) ClearEdge(name string) error {
+	switch name {
+	case send.EdgeWorld:
+		m.ClearWorld()
+		return nil
+	}
+	return fmt.Errorf("unknown Send unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SendMutation) ResetEdge(name string) error {
+	switch name {
+	case send.EdgeWorld:
+		m.ResetWorld()
+		return nil
+	}
+	return fmt.Errorf("unknown Send edge %s", name)
 }
 
 // SessionMutation represents an operation that mutates the Session nodes in the graph.
@@ -20810,21 +22030,24 @@ func (m *WebhookMutation) ResetEdge(name string) error {
 // WorldMutation represents an operation that mutates the World nodes in the graph.
 type WorldMutation struct {
 	config
-	op               Op
-	typ              string
-	id               *uuid.UUID
-	epoch            *int64
-	addepoch         *int64
-	herald_length    *int64
-	addherald_length *int64
-	clearedFields    map[string]struct{}
-	pack             *string
-	clearedpack      bool
-	release          *uuid.UUID
-	clearedrelease   bool
-	done             bool
-	oldValue         func(context.Context) (*World, error)
-	predicates       []predicate.World
+	op                Op
+	typ               string
+	id                *uuid.UUID
+	epoch             *int64
+	addepoch          *int64
+	herald_length     *int64
+	addherald_length  *int64
+	controls          *[]byte
+	controls_stamp    *int64
+	addcontrols_stamp *int64
+	clearedFields     map[string]struct{}
+	pack              *string
+	clearedpack       bool
+	release           *uuid.UUID
+	clearedrelease    bool
+	done              bool
+	oldValue          func(context.Context) (*World, error)
+	predicates        []predicate.World
 }
 
 var _ ent.Mutation = (*WorldMutation)(nil)
@@ -21141,6 +22364,111 @@ func (m *WorldMutation) ResetHeraldLength() {
 	m.addherald_length = nil
 }
 
+// SetControls sets the "controls" field.
+func (m *WorldMutation) SetControls(b []byte) {
+	m.controls = &b
+}
+
+// Controls returns the value of the "controls" field in the mutation.
+func (m *WorldMutation) Controls() (r []byte, exists bool) {
+	v := m.controls
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldControls returns the old "controls" field's value of the World entity.
+// If the World object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WorldMutation) OldControls(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldControls is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldControls requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldControls: %w", err)
+	}
+	return oldValue.Controls, nil
+}
+
+// ClearControls clears the value of the "controls" field.
+func (m *WorldMutation) ClearControls() {
+	m.controls = nil
+	m.clearedFields[world.FieldControls] = struct{}{}
+}
+
+// ControlsCleared returns if the "controls" field was cleared in this mutation.
+func (m *WorldMutation) ControlsCleared() bool {
+	_, ok := m.clearedFields[world.FieldControls]
+	return ok
+}
+
+// ResetControls resets all changes to the "controls" field.
+func (m *WorldMutation) ResetControls() {
+	m.controls = nil
+	delete(m.clearedFields, world.FieldControls)
+}
+
+// SetControlsStamp sets the "controls_stamp" field.
+func (m *WorldMutation) SetControlsStamp(i int64) {
+	m.controls_stamp = &i
+	m.addcontrols_stamp = nil
+}
+
+// ControlsStamp returns the value of the "controls_stamp" field in the mutation.
+func (m *WorldMutation) ControlsStamp() (r int64, exists bool) {
+	v := m.controls_stamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldControlsStamp returns the old "controls_stamp" field's value of the World entity.
+// If the World object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *WorldMutation) OldControlsStamp(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldControlsStamp is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldControlsStamp requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldControlsStamp: %w", err)
+	}
+	return oldValue.ControlsStamp, nil
+}
+
+// AddControlsStamp adds i to the "controls_stamp" field.
+func (m *WorldMutation) AddControlsStamp(i int64) {
+	if m.addcontrols_stamp != nil {
+		*m.addcontrols_stamp += i
+	} else {
+		m.addcontrols_stamp = &i
+	}
+}
+
+// AddedControlsStamp returns the value that was added to the "controls_stamp" field in this mutation.
+func (m *WorldMutation) AddedControlsStamp() (r int64, exists bool) {
+	v := m.addcontrols_stamp
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetControlsStamp resets all changes to the "controls_stamp" field.
+func (m *WorldMutation) ResetControlsStamp() {
+	m.controls_stamp = nil
+	m.addcontrols_stamp = nil
+}
+
 // ClearPack clears the "pack" edge to the Pack entity.
 func (m *WorldMutation) ClearPack() {
 	m.clearedpack = true
@@ -21229,7 +22557,7 @@ func (m *WorldMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *WorldMutation) Fields() []string {
-	fields := make([]string, 0, 4)
+	fields := make([]string, 0, 6)
 	if m.pack != nil {
 		fields = append(fields, world.FieldPackID)
 	}
@@ -21241,6 +22569,12 @@ func (m *WorldMutation) Fields() []string {
 	}
 	if m.herald_length != nil {
 		fields = append(fields, world.FieldHeraldLength)
+	}
+	if m.controls != nil {
+		fields = append(fields, world.FieldControls)
+	}
+	if m.controls_stamp != nil {
+		fields = append(fields, world.FieldControlsStamp)
 	}
 	return fields
 }
@@ -21258,6 +22592,10 @@ func (m *WorldMutation) Field(name string) (ent.Value, bool) {
 		return m.Epoch()
 	case world.FieldHeraldLength:
 		return m.HeraldLength()
+	case world.FieldControls:
+		return m.Controls()
+	case world.FieldControlsStamp:
+		return m.ControlsStamp()
 	}
 	return nil, false
 }
@@ -21275,6 +22613,10 @@ func (m *WorldMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldEpoch(ctx)
 	case world.FieldHeraldLength:
 		return m.OldHeraldLength(ctx)
+	case world.FieldControls:
+		return m.OldControls(ctx)
+	case world.FieldControlsStamp:
+		return m.OldControlsStamp(ctx)
 	}
 	return nil, fmt.Errorf("unknown World field %s", name)
 }
@@ -21312,6 +22654,20 @@ func (m *WorldMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetHeraldLength(v)
 		return nil
+	case world.FieldControls:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetControls(v)
+		return nil
+	case world.FieldControlsStamp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetControlsStamp(v)
+		return nil
 	}
 	return fmt.Errorf("unknown World field %s", name)
 }
@@ -21326,6 +22682,9 @@ func (m *WorldMutation) AddedFields() []string {
 	if m.addherald_length != nil {
 		fields = append(fields, world.FieldHeraldLength)
 	}
+	if m.addcontrols_stamp != nil {
+		fields = append(fields, world.FieldControlsStamp)
+	}
 	return fields
 }
 
@@ -21338,6 +22697,8 @@ func (m *WorldMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedEpoch()
 	case world.FieldHeraldLength:
 		return m.AddedHeraldLength()
+	case world.FieldControlsStamp:
+		return m.AddedControlsStamp()
 	}
 	return nil, false
 }
@@ -21361,6 +22722,13 @@ func (m *WorldMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddHeraldLength(v)
 		return nil
+	case world.FieldControlsStamp:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddControlsStamp(v)
+		return nil
 	}
 	return fmt.Errorf("unknown World numeric field %s", name)
 }
@@ -21374,6 +22742,9 @@ func (m *WorldMutation) ClearedFields() []string {
 	}
 	if m.FieldCleared(world.FieldReleaseID) {
 		fields = append(fields, world.FieldReleaseID)
+	}
+	if m.FieldCleared(world.FieldControls) {
+		fields = append(fields, world.FieldControls)
 	}
 	return fields
 }
@@ -21395,6 +22766,9 @@ func (m *WorldMutation) ClearField(name string) error {
 	case world.FieldReleaseID:
 		m.ClearReleaseID()
 		return nil
+	case world.FieldControls:
+		m.ClearControls()
+		return nil
 	}
 	return fmt.Errorf("unknown World nullable field %s", name)
 }
@@ -21414,6 +22788,12 @@ func (m *WorldMutation) ResetField(name string) error {
 		return nil
 	case world.FieldHeraldLength:
 		m.ResetHeraldLength()
+		return nil
+	case world.FieldControls:
+		m.ResetControls()
+		return nil
+	case world.FieldControlsStamp:
+		m.ResetControlsStamp()
 		return nil
 	}
 	return fmt.Errorf("unknown World field %s", name)

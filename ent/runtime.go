@@ -16,8 +16,10 @@ import (
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/preview"
+	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/schema"
+	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
 	"github.com/waystone-games/waystone/ent/staff"
 	"github.com/waystone-games/waystone/ent/webhook"
@@ -144,6 +146,10 @@ func init() {
 	journalentryDescLanguages := journalentryFields[16].Descriptor()
 	// journalentry.DefaultLanguages holds the default value on creation for the languages field.
 	journalentry.DefaultLanguages = journalentryDescLanguages.Default.(string)
+	// journalentryDescSwitches is the schema descriptor for switches field.
+	journalentryDescSwitches := journalentryFields[17].Descriptor()
+	// journalentry.DefaultSwitches holds the default value on creation for the switches field.
+	journalentry.DefaultSwitches = journalentryDescSwitches.Default.(string)
 	moveFields := schema.Move{}.Fields()
 	_ = moveFields
 	// moveDescID is the schema descriptor for id field.
@@ -156,12 +162,24 @@ func init() {
 	previewDescID := previewFields[0].Descriptor()
 	// preview.DefaultID holds the default value on creation for the id field.
 	preview.DefaultID = previewDescID.Default.(func() uuid.UUID)
+	recipientFields := schema.Recipient{}.Fields()
+	_ = recipientFields
+	// recipientDescProblem is the schema descriptor for problem field.
+	recipientDescProblem := recipientFields[3].Descriptor()
+	// recipient.DefaultProblem holds the default value on creation for the problem field.
+	recipient.DefaultProblem = recipientDescProblem.Default.(string)
 	releaseFields := schema.Release{}.Fields()
 	_ = releaseFields
 	// releaseDescID is the schema descriptor for id field.
 	releaseDescID := releaseFields[0].Descriptor()
 	// release.DefaultID holds the default value on creation for the id field.
 	release.DefaultID = releaseDescID.Default.(func() uuid.UUID)
+	sendFields := schema.Send{}.Fields()
+	_ = sendFields
+	// sendDescID is the schema descriptor for id field.
+	sendDescID := sendFields[0].Descriptor()
+	// send.DefaultID holds the default value on creation for the id field.
+	send.DefaultID = sendDescID.Default.(func() uuid.UUID)
 	sessionFields := schema.Session{}.Fields()
 	_ = sessionFields
 	// sessionDescUserAgent is the schema descriptor for user_agent field.
@@ -190,6 +208,10 @@ func init() {
 	worldDescHeraldLength := worldFields[4].Descriptor()
 	// world.DefaultHeraldLength holds the default value on creation for the herald_length field.
 	world.DefaultHeraldLength = worldDescHeraldLength.Default.(int64)
+	// worldDescControlsStamp is the schema descriptor for controls_stamp field.
+	worldDescControlsStamp := worldFields[6].Descriptor()
+	// world.DefaultControlsStamp holds the default value on creation for the controls_stamp field.
+	world.DefaultControlsStamp = worldDescControlsStamp.Default.(int64)
 	// worldDescID is the schema descriptor for id field.
 	worldDescID := worldFields[0].Descriptor()
 	// world.DefaultID holds the default value on creation for the id field.

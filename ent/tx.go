@@ -58,10 +58,14 @@ type Tx struct {
 	Preview *PreviewClient
 	// Receipt is the client for interacting with the Receipt builders.
 	Receipt *ReceiptClient
+	// Recipient is the client for interacting with the Recipient builders.
+	Recipient *RecipientClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
+	// Send is the client for interacting with the Send builders.
+	Send *SendClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// Snapshot is the client for interacting with the Snapshot builders.
@@ -227,8 +231,10 @@ func (tx *Tx) init() {
 	tx.PasswordReset = NewPasswordResetClient(tx.config)
 	tx.Preview = NewPreviewClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
+	tx.Recipient = NewRecipientClient(tx.config)
 	tx.Release = NewReleaseClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
+	tx.Send = NewSendClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.Snapshot = NewSnapshotClient(tx.config)
 	tx.Staff = NewStaffClient(tx.config)

@@ -27,6 +27,10 @@ type World struct {
 	Epoch int64 `json:"epoch,omitempty"`
 	// The number of its newest Herald entry.
 	HeraldLength int64 `json:"herald_length,omitempty"`
+	// A waystone.state.v1.Controls.
+	Controls []byte `json:"controls,omitempty"`
+	// Drawn at random with every change of the controls.
+	ControlsStamp int64 `json:"controls_stamp,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the WorldQuery when eager-loading is set.
 	Edges        WorldEdges `json:"edges"`
@@ -71,7 +75,9 @@ func (*World) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case world.FieldEpoch, world.FieldHeraldLength:
+		case world.FieldControls:
+			values[i] = new([]byte)
+		case world.FieldEpoch, world.FieldHeraldLength, world.FieldControlsStamp:
 			values[i] = new(sql.NullInt64)
 		case world.FieldPackID:
 			values[i] = new(sql.NullString)
@@ -121,6 +127,18 @@ func (_m *World) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field herald_length", values[i])
 			} else if value.Valid {
 				_m.HeraldLength = value.Int64
+			}
+		case world.FieldControls:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field controls", values[i])
+			} else if value != nil {
+				_m.Controls = *value
+			}
+		case world.FieldControlsStamp:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field controls_stamp", values[i])
+			} else if value.Valid {
+				_m.ControlsStamp = value.Int64
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -179,6 +197,12 @@ func (_m *World) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("herald_length=")
 	builder.WriteString(fmt.Sprintf("%v", _m.HeraldLength))
+	builder.WriteString(", ")
+	builder.WriteString("controls=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Controls))
+	builder.WriteString(", ")
+	builder.WriteString("controls_stamp=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ControlsStamp))
 	builder.WriteByte(')')
 	return builder.String()
 }

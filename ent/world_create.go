@@ -73,6 +73,26 @@ func (_c *WorldCreate) SetNillableHeraldLength(v *int64) *WorldCreate {
 	return _c
 }
 
+// SetControls sets the "controls" field.
+func (_c *WorldCreate) SetControls(v []byte) *WorldCreate {
+	_c.mutation.SetControls(v)
+	return _c
+}
+
+// SetControlsStamp sets the "controls_stamp" field.
+func (_c *WorldCreate) SetControlsStamp(v int64) *WorldCreate {
+	_c.mutation.SetControlsStamp(v)
+	return _c
+}
+
+// SetNillableControlsStamp sets the "controls_stamp" field if the given value is not nil.
+func (_c *WorldCreate) SetNillableControlsStamp(v *int64) *WorldCreate {
+	if v != nil {
+		_c.SetControlsStamp(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *WorldCreate) SetID(v uuid.UUID) *WorldCreate {
 	_c.mutation.SetID(v)
@@ -136,6 +156,10 @@ func (_c *WorldCreate) defaults() {
 		v := world.DefaultHeraldLength
 		_c.mutation.SetHeraldLength(v)
 	}
+	if _, ok := _c.mutation.ControlsStamp(); !ok {
+		v := world.DefaultControlsStamp
+		_c.mutation.SetControlsStamp(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := world.DefaultID()
 		_c.mutation.SetID(v)
@@ -149,6 +173,9 @@ func (_c *WorldCreate) check() error {
 	}
 	if _, ok := _c.mutation.HeraldLength(); !ok {
 		return &ValidationError{Name: "herald_length", err: errors.New(`ent: missing required field "World.herald_length"`)}
+	}
+	if _, ok := _c.mutation.ControlsStamp(); !ok {
+		return &ValidationError{Name: "controls_stamp", err: errors.New(`ent: missing required field "World.controls_stamp"`)}
 	}
 	return nil
 }
@@ -193,6 +220,14 @@ func (_c *WorldCreate) createSpec() (*World, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.HeraldLength(); ok {
 		_spec.SetField(world.FieldHeraldLength, field.TypeInt64, value)
 		_node.HeraldLength = value
+	}
+	if value, ok := _c.mutation.Controls(); ok {
+		_spec.SetField(world.FieldControls, field.TypeBytes, value)
+		_node.Controls = value
+	}
+	if value, ok := _c.mutation.ControlsStamp(); ok {
+		_spec.SetField(world.FieldControlsStamp, field.TypeInt64, value)
+		_node.ControlsStamp = value
 	}
 	if nodes := _c.mutation.PackIDs(); len(nodes) > 0 {
 		edge := &sqlgraph.EdgeSpec{
@@ -352,6 +387,42 @@ func (u *WorldUpsert) AddHeraldLength(v int64) *WorldUpsert {
 	return u
 }
 
+// SetControls sets the "controls" field.
+func (u *WorldUpsert) SetControls(v []byte) *WorldUpsert {
+	u.Set(world.FieldControls, v)
+	return u
+}
+
+// UpdateControls sets the "controls" field to the value that was provided on create.
+func (u *WorldUpsert) UpdateControls() *WorldUpsert {
+	u.SetExcluded(world.FieldControls)
+	return u
+}
+
+// ClearControls clears the value of the "controls" field.
+func (u *WorldUpsert) ClearControls() *WorldUpsert {
+	u.SetNull(world.FieldControls)
+	return u
+}
+
+// SetControlsStamp sets the "controls_stamp" field.
+func (u *WorldUpsert) SetControlsStamp(v int64) *WorldUpsert {
+	u.Set(world.FieldControlsStamp, v)
+	return u
+}
+
+// UpdateControlsStamp sets the "controls_stamp" field to the value that was provided on create.
+func (u *WorldUpsert) UpdateControlsStamp() *WorldUpsert {
+	u.SetExcluded(world.FieldControlsStamp)
+	return u
+}
+
+// AddControlsStamp adds v to the "controls_stamp" field.
+func (u *WorldUpsert) AddControlsStamp(v int64) *WorldUpsert {
+	u.Add(world.FieldControlsStamp, v)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -481,6 +552,48 @@ func (u *WorldUpsertOne) AddHeraldLength(v int64) *WorldUpsertOne {
 func (u *WorldUpsertOne) UpdateHeraldLength() *WorldUpsertOne {
 	return u.Update(func(s *WorldUpsert) {
 		s.UpdateHeraldLength()
+	})
+}
+
+// SetControls sets the "controls" field.
+func (u *WorldUpsertOne) SetControls(v []byte) *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.SetControls(v)
+	})
+}
+
+// UpdateControls sets the "controls" field to the value that was provided on create.
+func (u *WorldUpsertOne) UpdateControls() *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.UpdateControls()
+	})
+}
+
+// ClearControls clears the value of the "controls" field.
+func (u *WorldUpsertOne) ClearControls() *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.ClearControls()
+	})
+}
+
+// SetControlsStamp sets the "controls_stamp" field.
+func (u *WorldUpsertOne) SetControlsStamp(v int64) *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.SetControlsStamp(v)
+	})
+}
+
+// AddControlsStamp adds v to the "controls_stamp" field.
+func (u *WorldUpsertOne) AddControlsStamp(v int64) *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.AddControlsStamp(v)
+	})
+}
+
+// UpdateControlsStamp sets the "controls_stamp" field to the value that was provided on create.
+func (u *WorldUpsertOne) UpdateControlsStamp() *WorldUpsertOne {
+	return u.Update(func(s *WorldUpsert) {
+		s.UpdateControlsStamp()
 	})
 }
 
@@ -780,6 +893,48 @@ func (u *WorldUpsertBulk) AddHeraldLength(v int64) *WorldUpsertBulk {
 func (u *WorldUpsertBulk) UpdateHeraldLength() *WorldUpsertBulk {
 	return u.Update(func(s *WorldUpsert) {
 		s.UpdateHeraldLength()
+	})
+}
+
+// SetControls sets the "controls" field.
+func (u *WorldUpsertBulk) SetControls(v []byte) *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.SetControls(v)
+	})
+}
+
+// UpdateControls sets the "controls" field to the value that was provided on create.
+func (u *WorldUpsertBulk) UpdateControls() *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.UpdateControls()
+	})
+}
+
+// ClearControls clears the value of the "controls" field.
+func (u *WorldUpsertBulk) ClearControls() *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.ClearControls()
+	})
+}
+
+// SetControlsStamp sets the "controls_stamp" field.
+func (u *WorldUpsertBulk) SetControlsStamp(v int64) *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.SetControlsStamp(v)
+	})
+}
+
+// AddControlsStamp adds v to the "controls_stamp" field.
+func (u *WorldUpsertBulk) AddControlsStamp(v int64) *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.AddControlsStamp(v)
+	})
+}
+
+// UpdateControlsStamp sets the "controls_stamp" field to the value that was provided on create.
+func (u *WorldUpsertBulk) UpdateControlsStamp() *WorldUpsertBulk {
+	return u.Update(func(s *WorldUpsert) {
+		s.UpdateControlsStamp()
 	})
 }
 

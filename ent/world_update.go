@@ -112,6 +112,39 @@ func (_u *WorldUpdate) AddHeraldLength(v int64) *WorldUpdate {
 	return _u
 }
 
+// SetControls sets the "controls" field.
+func (_u *WorldUpdate) SetControls(v []byte) *WorldUpdate {
+	_u.mutation.SetControls(v)
+	return _u
+}
+
+// ClearControls clears the value of the "controls" field.
+func (_u *WorldUpdate) ClearControls() *WorldUpdate {
+	_u.mutation.ClearControls()
+	return _u
+}
+
+// SetControlsStamp sets the "controls_stamp" field.
+func (_u *WorldUpdate) SetControlsStamp(v int64) *WorldUpdate {
+	_u.mutation.ResetControlsStamp()
+	_u.mutation.SetControlsStamp(v)
+	return _u
+}
+
+// SetNillableControlsStamp sets the "controls_stamp" field if the given value is not nil.
+func (_u *WorldUpdate) SetNillableControlsStamp(v *int64) *WorldUpdate {
+	if v != nil {
+		_u.SetControlsStamp(*v)
+	}
+	return _u
+}
+
+// AddControlsStamp adds value to the "controls_stamp" field.
+func (_u *WorldUpdate) AddControlsStamp(v int64) *WorldUpdate {
+	_u.mutation.AddControlsStamp(v)
+	return _u
+}
+
 // SetPack sets the "pack" edge to the Pack entity.
 func (_u *WorldUpdate) SetPack(v *Pack) *WorldUpdate {
 	return _u.SetPackID(v.ID)
@@ -186,6 +219,18 @@ func (_u *WorldUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedHeraldLength(); ok {
 		_spec.AddField(world.FieldHeraldLength, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Controls(); ok {
+		_spec.SetField(world.FieldControls, field.TypeBytes, value)
+	}
+	if _u.mutation.ControlsCleared() {
+		_spec.ClearField(world.FieldControls, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.ControlsStamp(); ok {
+		_spec.SetField(world.FieldControlsStamp, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedControlsStamp(); ok {
+		_spec.AddField(world.FieldControlsStamp, field.TypeInt64, value)
 	}
 	if _u.mutation.PackCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -347,6 +392,39 @@ func (_u *WorldUpdateOne) AddHeraldLength(v int64) *WorldUpdateOne {
 	return _u
 }
 
+// SetControls sets the "controls" field.
+func (_u *WorldUpdateOne) SetControls(v []byte) *WorldUpdateOne {
+	_u.mutation.SetControls(v)
+	return _u
+}
+
+// ClearControls clears the value of the "controls" field.
+func (_u *WorldUpdateOne) ClearControls() *WorldUpdateOne {
+	_u.mutation.ClearControls()
+	return _u
+}
+
+// SetControlsStamp sets the "controls_stamp" field.
+func (_u *WorldUpdateOne) SetControlsStamp(v int64) *WorldUpdateOne {
+	_u.mutation.ResetControlsStamp()
+	_u.mutation.SetControlsStamp(v)
+	return _u
+}
+
+// SetNillableControlsStamp sets the "controls_stamp" field if the given value is not nil.
+func (_u *WorldUpdateOne) SetNillableControlsStamp(v *int64) *WorldUpdateOne {
+	if v != nil {
+		_u.SetControlsStamp(*v)
+	}
+	return _u
+}
+
+// AddControlsStamp adds value to the "controls_stamp" field.
+func (_u *WorldUpdateOne) AddControlsStamp(v int64) *WorldUpdateOne {
+	_u.mutation.AddControlsStamp(v)
+	return _u
+}
+
 // SetPack sets the "pack" edge to the Pack entity.
 func (_u *WorldUpdateOne) SetPack(v *Pack) *WorldUpdateOne {
 	return _u.SetPackID(v.ID)
@@ -451,6 +529,18 @@ func (_u *WorldUpdateOne) sqlSave(ctx context.Context) (_node *World, err error)
 	}
 	if value, ok := _u.mutation.AddedHeraldLength(); ok {
 		_spec.AddField(world.FieldHeraldLength, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Controls(); ok {
+		_spec.SetField(world.FieldControls, field.TypeBytes, value)
+	}
+	if _u.mutation.ControlsCleared() {
+		_spec.ClearField(world.FieldControls, field.TypeBytes)
+	}
+	if value, ok := _u.mutation.ControlsStamp(); ok {
+		_spec.SetField(world.FieldControlsStamp, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedControlsStamp(); ok {
+		_spec.AddField(world.FieldControlsStamp, field.TypeInt64, value)
 	}
 	if _u.mutation.PackCleared() {
 		edge := &sqlgraph.EdgeSpec{

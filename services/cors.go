@@ -11,6 +11,8 @@ import (
 
 	connectcors "connectrpc.com/cors"
 	"github.com/rs/cors"
+
+	"github.com/waystone-games/waystone/services/internal/gate"
 	"golang.org/x/net/idna"
 )
 
@@ -78,7 +80,7 @@ func allowOrigins(origins []Origin, next http.Handler) http.Handler {
 	}
 	options := cors.Options{
 		AllowedMethods: append(connectcors.AllowedMethods(), http.MethodHead),
-		AllowedHeaders: append(connectcors.AllowedHeaders(), "Authorization", "Accept-Language", "Range", "If-None-Match"),
+		AllowedHeaders: append(connectcors.AllowedHeaders(), "Authorization", "Accept-Language", gate.ClientVersionHeader, "Range", "If-None-Match"),
 		ExposedHeaders: append(connectcors.ExposedHeaders(), "ETag", "Retry-After"),
 		MaxAge:         preflightSeconds,
 	}

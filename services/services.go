@@ -43,7 +43,7 @@ const (
 	maxRequestBytes = 16 << 10
 	maxStorageBytes = 1 << 20
 	// A document may hold 1 MiB, and JSON may spend six bytes on each of them.
-	// A picture may hold 8 MiB and a zip 32, and JSON spends a third more on them.
+	// A picture or a table may hold 8 MiB and a zip 32, and JSON spends a third more on them.
 	maxAuthoringBytes = 12 << 20
 	maxZipBytes       = 44 << 20
 	// Below this, compressing a reply costs more time than it saves.
@@ -84,7 +84,7 @@ func New(s *store.Store, o Options) http.Handler {
 	accounts := account.Options{Log: o.Log, PublicURL: o.PublicURL, Mail: o.Mail, OIDCClients: o.OIDCClients}
 	lab := labs.New(s)
 	mount(rpc.NewAccountServiceHandler(account.New(s, accounts), guarded))
-	mount(rpc.NewAdminServiceHandler(admin.New(s, lab), guarded))
+	mount(rpc.NewAdminServiceHandler(admin.New(s, lab), guarded, connect.WithConditionalHandlerOptions(adminLimits)))
 	mount(rpc.NewAuthoringServiceHandler(authoring.New(s, lab, o.Writer), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
@@ -119,4 +119,11 @@ func authoringLimits(spec connect.Spec) []connect.HandlerOption {
 		return []connect.HandlerOption{connect.WithReadMaxBytes(maxZipBytes)}
 	}
 	return []connect.HandlerOption{connect.WithReadMaxBytes(maxAuthoringBytes)}
+}
+
+func adminLimits(spec connect.Spec) []connect.HandlerOption {
+	if spec.Procedure == rpc.AdminServiceCreateSendProcedure {
+		return []connect.HandlerOption{connect.WithReadMaxBytes(maxAuthoringBytes)}
+	}
+	return nil
 }

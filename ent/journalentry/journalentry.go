@@ -44,6 +44,8 @@ const (
 	FieldSeed = "seed"
 	// FieldLanguages holds the string denoting the languages field in the database.
 	FieldLanguages = "languages"
+	// FieldSwitches holds the string denoting the switches field in the database.
+	FieldSwitches = "switches"
 	// FieldCheckpoint holds the string denoting the checkpoint field in the database.
 	FieldCheckpoint = "checkpoint"
 	// EdgeCharacter holds the string denoting the character edge name in mutations.
@@ -78,6 +80,7 @@ var Columns = []string{
 	FieldRulesVersion,
 	FieldSeed,
 	FieldLanguages,
+	FieldSwitches,
 	FieldCheckpoint,
 }
 
@@ -96,6 +99,8 @@ var (
 	DefaultMods string
 	// DefaultLanguages holds the default value on creation for the "languages" field.
 	DefaultLanguages string
+	// DefaultSwitches holds the default value on creation for the "switches" field.
+	DefaultSwitches string
 )
 
 // OrderOption defines the ordering options for the JournalEntry queries.
@@ -164,6 +169,11 @@ func BySeed(opts ...sql.OrderTermOption) OrderOption {
 // ByLanguages orders the results by the languages field.
 func ByLanguages(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldLanguages, opts...).ToFunc()
+}
+
+// BySwitches orders the results by the switches field.
+func BySwitches(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSwitches, opts...).ToFunc()
 }
 
 // ByCharacterField orders the results by character field.

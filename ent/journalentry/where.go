@@ -136,6 +136,11 @@ func Languages(v string) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldLanguages, v))
 }
 
+// Switches applies equality check predicate on the "switches" field. It's identical to SwitchesEQ.
+func Switches(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldSwitches, v))
+}
+
 // Checkpoint applies equality check predicate on the "checkpoint" field. It's identical to CheckpointEQ.
 func Checkpoint(v []byte) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldEQ(FieldCheckpoint, v))
@@ -909,6 +914,71 @@ func LanguagesEqualFold(v string) predicate.JournalEntry {
 // LanguagesContainsFold applies the ContainsFold predicate on the "languages" field.
 func LanguagesContainsFold(v string) predicate.JournalEntry {
 	return predicate.JournalEntry(sql.FieldContainsFold(FieldLanguages, v))
+}
+
+// SwitchesEQ applies the EQ predicate on the "switches" field.
+func SwitchesEQ(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEQ(FieldSwitches, v))
+}
+
+// SwitchesNEQ applies the NEQ predicate on the "switches" field.
+func SwitchesNEQ(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNEQ(FieldSwitches, v))
+}
+
+// SwitchesIn applies the In predicate on the "switches" field.
+func SwitchesIn(vs ...string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldIn(FieldSwitches, vs...))
+}
+
+// SwitchesNotIn applies the NotIn predicate on the "switches" field.
+func SwitchesNotIn(vs ...string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldNotIn(FieldSwitches, vs...))
+}
+
+// SwitchesGT applies the GT predicate on the "switches" field.
+func SwitchesGT(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGT(FieldSwitches, v))
+}
+
+// SwitchesGTE applies the GTE predicate on the "switches" field.
+func SwitchesGTE(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldGTE(FieldSwitches, v))
+}
+
+// SwitchesLT applies the LT predicate on the "switches" field.
+func SwitchesLT(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLT(FieldSwitches, v))
+}
+
+// SwitchesLTE applies the LTE predicate on the "switches" field.
+func SwitchesLTE(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldLTE(FieldSwitches, v))
+}
+
+// SwitchesContains applies the Contains predicate on the "switches" field.
+func SwitchesContains(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldContains(FieldSwitches, v))
+}
+
+// SwitchesHasPrefix applies the HasPrefix predicate on the "switches" field.
+func SwitchesHasPrefix(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldHasPrefix(FieldSwitches, v))
+}
+
+// SwitchesHasSuffix applies the HasSuffix predicate on the "switches" field.
+func SwitchesHasSuffix(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldHasSuffix(FieldSwitches, v))
+}
+
+// SwitchesEqualFold applies the EqualFold predicate on the "switches" field.
+func SwitchesEqualFold(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldEqualFold(FieldSwitches, v))
+}
+
+// SwitchesContainsFold applies the ContainsFold predicate on the "switches" field.
+func SwitchesContainsFold(v string) predicate.JournalEntry {
+	return predicate.JournalEntry(sql.FieldContainsFold(FieldSwitches, v))
 }
 
 // CheckpointEQ applies the EQ predicate on the "checkpoint" field.

@@ -525,6 +525,7 @@ var (
 		{Name: "rules_version", Type: field.TypeInt32},
 		{Name: "seed", Type: field.TypeInt64},
 		{Name: "languages", Type: field.TypeString, Default: ""},
+		{Name: "switches", Type: field.TypeString, Default: ""},
 		{Name: "checkpoint", Type: field.TypeBytes, Nullable: true},
 		{Name: "character_id", Type: field.TypeUUID},
 	}
@@ -536,7 +537,7 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "journal_characters_character",
-				Columns:    []*schema.Column{JournalColumns[17]},
+				Columns:    []*schema.Column{JournalColumns[18]},
 				RefColumns: []*schema.Column{CharactersColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -545,7 +546,7 @@ var (
 			{
 				Name:    "journalentry_character_id_version",
 				Unique:  true,
-				Columns: []*schema.Column{JournalColumns[17], JournalColumns[1]},
+				Columns: []*schema.Column{JournalColumns[18], JournalColumns[1]},
 			},
 			{
 				Name:    "journalentry_counterpart_id",
@@ -681,6 +682,54 @@ var (
 			},
 		},
 	}
+	// RecipientsColumns holds the columns for the "recipients" table.
+	RecipientsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt, Increment: true},
+		{Name: "character_id", Type: field.TypeUUID},
+		{Name: "coin", Type: field.TypeInt32},
+		{Name: "problem", Type: field.TypeString, Default: ""},
+		{Name: "send_id", Type: field.TypeUUID},
+	}
+	// RecipientsTable holds the schema information for the "recipients" table.
+	RecipientsTable = &schema.Table{
+		Name:       "recipients",
+		Columns:    RecipientsColumns,
+		PrimaryKey: []*schema.Column{RecipientsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "recipients_sends_send",
+				Columns:    []*schema.Column{RecipientsColumns[4]},
+				RefColumns: []*schema.Column{SendsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "recipients_waiting",
+				Unique:  false,
+				Columns: []*schema.Column{RecipientsColumns[4], RecipientsColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "problem::text = ''::text",
+				},
+			},
+			{
+				Name:    "recipients_failed",
+				Unique:  false,
+				Columns: []*schema.Column{RecipientsColumns[4], RecipientsColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "problem::text <> ''::text",
+				},
+			},
+			{
+				Name:    "recipients_failed_characters",
+				Unique:  false,
+				Columns: []*schema.Column{RecipientsColumns[1]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "problem::text <> ''::text",
+				},
+			},
+		},
+	}
 	// ReleasesColumns holds the columns for the "releases" table.
 	ReleasesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -762,6 +811,43 @@ var (
 				Name:    "revision_time",
 				Unique:  false,
 				Columns: []*schema.Column{RevisionsColumns[7]},
+			},
+		},
+	}
+	// SendsColumns holds the columns for the "sends" table.
+	SendsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "epoch", Type: field.TypeInt64},
+		{Name: "report", Type: field.TypeBytes},
+		{Name: "running", Type: field.TypeBool},
+		{Name: "world_id", Type: field.TypeUUID},
+	}
+	// SendsTable holds the schema information for the "sends" table.
+	SendsTable = &schema.Table{
+		Name:       "sends",
+		Columns:    SendsColumns,
+		PrimaryKey: []*schema.Column{SendsColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "sends_worlds_world",
+				Columns:    []*schema.Column{SendsColumns[4]},
+				RefColumns: []*schema.Column{WorldsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "send_world_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{SendsColumns[4], SendsColumns[0]},
+			},
+			{
+				Name:    "sends_running",
+				Unique:  false,
+				Columns: []*schema.Column{SendsColumns[0]},
+				Annotation: &entsql.IndexAnnotation{
+					Where: "running",
+				},
 			},
 		},
 	}
@@ -929,6 +1015,8 @@ var (
 		{Name: "id", Type: field.TypeUUID},
 		{Name: "epoch", Type: field.TypeInt64},
 		{Name: "herald_length", Type: field.TypeInt64, Default: 0},
+		{Name: "controls", Type: field.TypeBytes, Nullable: true},
+		{Name: "controls_stamp", Type: field.TypeInt64, Default: 0},
 		{Name: "pack_id", Type: field.TypeString, Nullable: true},
 		{Name: "release_id", Type: field.TypeUUID, Nullable: true},
 	}
@@ -940,13 +1028,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "worlds_packs_pack",
-				Columns:    []*schema.Column{WorldsColumns[3]},
+				Columns:    []*schema.Column{WorldsColumns[5]},
 				RefColumns: []*schema.Column{PacksColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "worlds_releases_release",
-				Columns:    []*schema.Column{WorldsColumns[4]},
+				Columns:    []*schema.Column{WorldsColumns[6]},
 				RefColumns: []*schema.Column{ReleasesColumns[0]},
 				OnDelete:   schema.NoAction,
 			},
@@ -955,7 +1043,7 @@ var (
 			{
 				Name:    "world_pack_id",
 				Unique:  true,
-				Columns: []*schema.Column{WorldsColumns[3]},
+				Columns: []*schema.Column{WorldsColumns[5]},
 			},
 		},
 	}
@@ -983,8 +1071,10 @@ var (
 		PasswordResetsTable,
 		PreviewsTable,
 		ReceiptsTable,
+		RecipientsTable,
 		ReleasesTable,
 		RevisionsTable,
+		SendsTable,
 		SessionsTable,
 		SnapshotsTable,
 		StaffTable,
@@ -1016,8 +1106,10 @@ func init() {
 	MovesTable.ForeignKeys[0].RefTable = WorldsTable
 	MovesTable.ForeignKeys[1].RefTable = ReleasesTable
 	PasswordResetsTable.ForeignKeys[0].RefTable = IdentitiesTable
+	RecipientsTable.ForeignKeys[0].RefTable = SendsTable
 	ReleasesTable.ForeignKeys[0].RefTable = PacksTable
 	RevisionsTable.ForeignKeys[0].RefTable = PacksTable
+	SendsTable.ForeignKeys[0].RefTable = WorldsTable
 	SessionsTable.ForeignKeys[0].RefTable = AccountsTable
 	SessionsTable.ForeignKeys[1].RefTable = IdentitiesTable
 	SessionsTable.ForeignKeys[2].RefTable = StaffTable

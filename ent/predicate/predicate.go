@@ -72,11 +72,17 @@ type Preview func(*sql.Selector)
 // Receipt is the predicate function for receipt builders.
 type Receipt func(*sql.Selector)
 
+// Recipient is the predicate function for recipient builders.
+type Recipient func(*sql.Selector)
+
 // Release is the predicate function for release builders.
 type Release func(*sql.Selector)
 
 // Revision is the predicate function for revision builders.
 type Revision func(*sql.Selector)
+
+// Send is the predicate function for send builders.
+type Send func(*sql.Selector)
 
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)

@@ -80,6 +80,7 @@ func (JournalEntry) Fields() []ent.Field {
 		field.Int32("rules_version"),
 		field.Int64("seed"),
 		field.String("languages").Default("").Comment("The caller's, between commas. Events and a story's cues hold text in one of them."),
+		field.String("switches").Default("").Comment("Those that the rules asked about and found off, one on each line."),
 		field.Bytes("checkpoint").Optional().Comment("On some rows, the state after the change."),
 	}
 }

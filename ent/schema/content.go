@@ -78,6 +78,8 @@ func (World) Fields() []ent.Field {
 		field.UUID("release_id", uuid.UUID{}).Optional(),
 		field.Int64("epoch").Comment("Rises with every move of release_id."),
 		field.Int64("herald_length").Default(0).Comment("The number of its newest Herald entry."),
+		field.Bytes("controls").Optional().Comment("A waystone.state.v1.Controls."),
+		field.Int64("controls_stamp").Default(0).Comment("Drawn at random with every change of the controls."),
 	}
 }
 

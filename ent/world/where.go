@@ -74,6 +74,16 @@ func HeraldLength(v int64) predicate.World {
 	return predicate.World(sql.FieldEQ(FieldHeraldLength, v))
 }
 
+// Controls applies equality check predicate on the "controls" field. It's identical to ControlsEQ.
+func Controls(v []byte) predicate.World {
+	return predicate.World(sql.FieldEQ(FieldControls, v))
+}
+
+// ControlsStamp applies equality check predicate on the "controls_stamp" field. It's identical to ControlsStampEQ.
+func ControlsStamp(v int64) predicate.World {
+	return predicate.World(sql.FieldEQ(FieldControlsStamp, v))
+}
+
 // PackIDEQ applies the EQ predicate on the "pack_id" field.
 func PackIDEQ(v string) predicate.World {
 	return predicate.World(sql.FieldEQ(FieldPackID, v))
@@ -257,6 +267,96 @@ func HeraldLengthLT(v int64) predicate.World {
 // HeraldLengthLTE applies the LTE predicate on the "herald_length" field.
 func HeraldLengthLTE(v int64) predicate.World {
 	return predicate.World(sql.FieldLTE(FieldHeraldLength, v))
+}
+
+// ControlsEQ applies the EQ predicate on the "controls" field.
+func ControlsEQ(v []byte) predicate.World {
+	return predicate.World(sql.FieldEQ(FieldControls, v))
+}
+
+// ControlsNEQ applies the NEQ predicate on the "controls" field.
+func ControlsNEQ(v []byte) predicate.World {
+	return predicate.World(sql.FieldNEQ(FieldControls, v))
+}
+
+// ControlsIn applies the In predicate on the "controls" field.
+func ControlsIn(vs ...[]byte) predicate.World {
+	return predicate.World(sql.FieldIn(FieldControls, vs...))
+}
+
+// ControlsNotIn applies the NotIn predicate on the "controls" field.
+func ControlsNotIn(vs ...[]byte) predicate.World {
+	return predicate.World(sql.FieldNotIn(FieldControls, vs...))
+}
+
+// ControlsGT applies the GT predicate on the "controls" field.
+func ControlsGT(v []byte) predicate.World {
+	return predicate.World(sql.FieldGT(FieldControls, v))
+}
+
+// ControlsGTE applies the GTE predicate on the "controls" field.
+func ControlsGTE(v []byte) predicate.World {
+	return predicate.World(sql.FieldGTE(FieldControls, v))
+}
+
+// ControlsLT applies the LT predicate on the "controls" field.
+func ControlsLT(v []byte) predicate.World {
+	return predicate.World(sql.FieldLT(FieldControls, v))
+}
+
+// ControlsLTE applies the LTE predicate on the "controls" field.
+func ControlsLTE(v []byte) predicate.World {
+	return predicate.World(sql.FieldLTE(FieldControls, v))
+}
+
+// ControlsIsNil applies the IsNil predicate on the "controls" field.
+func ControlsIsNil() predicate.World {
+	return predicate.World(sql.FieldIsNull(FieldControls))
+}
+
+// ControlsNotNil applies the NotNil predicate on the "controls" field.
+func ControlsNotNil() predicate.World {
+	return predicate.World(sql.FieldNotNull(FieldControls))
+}
+
+// ControlsStampEQ applies the EQ predicate on the "controls_stamp" field.
+func ControlsStampEQ(v int64) predicate.World {
+	return predicate.World(sql.FieldEQ(FieldControlsStamp, v))
+}
+
+// ControlsStampNEQ applies the NEQ predicate on the "controls_stamp" field.
+func ControlsStampNEQ(v int64) predicate.World {
+	return predicate.World(sql.FieldNEQ(FieldControlsStamp, v))
+}
+
+// ControlsStampIn applies the In predicate on the "controls_stamp" field.
+func ControlsStampIn(vs ...int64) predicate.World {
+	return predicate.World(sql.FieldIn(FieldControlsStamp, vs...))
+}
+
+// ControlsStampNotIn applies the NotIn predicate on the "controls_stamp" field.
+func ControlsStampNotIn(vs ...int64) predicate.World {
+	return predicate.World(sql.FieldNotIn(FieldControlsStamp, vs...))
+}
+
+// ControlsStampGT applies the GT predicate on the "controls_stamp" field.
+func ControlsStampGT(v int64) predicate.World {
+	return predicate.World(sql.FieldGT(FieldControlsStamp, v))
+}
+
+// ControlsStampGTE applies the GTE predicate on the "controls_stamp" field.
+func ControlsStampGTE(v int64) predicate.World {
+	return predicate.World(sql.FieldGTE(FieldControlsStamp, v))
+}
+
+// ControlsStampLT applies the LT predicate on the "controls_stamp" field.
+func ControlsStampLT(v int64) predicate.World {
+	return predicate.World(sql.FieldLT(FieldControlsStamp, v))
+}
+
+// ControlsStampLTE applies the LTE predicate on the "controls_stamp" field.
+func ControlsStampLTE(v int64) predicate.World {
+	return predicate.World(sql.FieldLTE(FieldControlsStamp, v))
 }
 
 // HasPack applies the HasEdge predicate on the "pack" edge.

@@ -21,6 +21,10 @@ const (
 	FieldEpoch = "epoch"
 	// FieldHeraldLength holds the string denoting the herald_length field in the database.
 	FieldHeraldLength = "herald_length"
+	// FieldControls holds the string denoting the controls field in the database.
+	FieldControls = "controls"
+	// FieldControlsStamp holds the string denoting the controls_stamp field in the database.
+	FieldControlsStamp = "controls_stamp"
 	// EdgePack holds the string denoting the pack edge name in mutations.
 	EdgePack = "pack"
 	// EdgeRelease holds the string denoting the release edge name in mutations.
@@ -50,6 +54,8 @@ var Columns = []string{
 	FieldReleaseID,
 	FieldEpoch,
 	FieldHeraldLength,
+	FieldControls,
+	FieldControlsStamp,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -65,6 +71,8 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultHeraldLength holds the default value on creation for the "herald_length" field.
 	DefaultHeraldLength int64
+	// DefaultControlsStamp holds the default value on creation for the "controls_stamp" field.
+	DefaultControlsStamp int64
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -95,6 +103,11 @@ func ByEpoch(opts ...sql.OrderTermOption) OrderOption {
 // ByHeraldLength orders the results by the herald_length field.
 func ByHeraldLength(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldHeraldLength, opts...).ToFunc()
+}
+
+// ByControlsStamp orders the results by the controls_stamp field.
+func ByControlsStamp(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldControlsStamp, opts...).ToFunc()
 }
 
 // ByPackField orders the results by pack field.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/character"
-	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules"
 )
 
@@ -55,7 +54,7 @@ func (s *Store) Census(ctx context.Context, packID string, wanted map[Holding]bo
 		}
 		for _, row := range rows {
 			if _, known := renames[row.Epoch]; !known {
-				if renames[row.Epoch], err = newIDsSince(ctx, s.db, w, row.Epoch); err != nil {
+				if renames[row.Epoch], err = newIDsBetween(ctx, s.db, w.ID, row.Epoch, w.Epoch); err != nil {
 					return c, err
 				}
 			}
@@ -70,14 +69,6 @@ func (s *Store) Census(ctx context.Context, packID string, wanted map[Holding]bo
 		}
 		after = rows[len(rows)-1].ID
 	}
-}
-
-func newIDsSince(ctx context.Context, db *ent.Client, w *ent.World, epoch int64) (steps []map[string]map[string]string, err error) {
-	moves, err := renamesBetween(ctx, db, w.ID, epoch, w.Epoch)
-	for _, renames := range moves {
-		steps = append(steps, pack.NewIDs(renames))
-	}
-	return steps, err
 }
 
 // holdings follows the renames that a character who has been away has yet to take.

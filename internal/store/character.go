@@ -21,6 +21,9 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	if err != nil {
 		return nil, err
 	}
+	if err := tx.store.admit(world, tx.who); err != nil {
+		return nil, err
+	}
 	live, err := tx.store.release(ctx, tx.db, world.ReleaseID)
 	if err != nil {
 		return nil, err
@@ -48,6 +51,7 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	if err != nil {
 		return nil, err
 	}
+	t.govern(tx.store.lastControls(world.ID))
 	t.Adopt(t.Content)
 	tx.mentioned = row.ID
 	first, err := t.settled(nil)

@@ -119,7 +119,7 @@ const lockedAttempts = 3
 
 // commit first plays on the cached row and shares a commit with other characters. The database
 // accepts that only if the guess was right. Anything else, be it a stale cache, a retry, a
-// refusal, a new release or mod, a second row or a commit of unknown outcome, is decided under the row's lock.
+// refusal, a new release, mod or control, a second row or a commit of unknown outcome, is decided under the row's lock.
 func (c *call[R]) commit(ctx context.Context) (reply R, err error) {
 	unlock, err := c.store.turns.lock(ctx, c.key)
 	if err != nil {
@@ -146,13 +146,18 @@ func (c *call[R]) guess(ctx context.Context) (reply R, ok bool) {
 	if !ok || c.other != "" || c.audited {
 		return reply, false
 	}
+	controls := c.store.lastControls(row.WorldID)
+	if controls.admit(c.who) != nil {
+		return reply, false
+	}
 	t, err := c.resume(ctx, row)
 	if err != nil {
 		return reply, false
 	}
+	t.govern(controls)
 	t.Settle()
 	pinned := t.Pinned()
-	if !pinned && t.modsAreDue() {
+	if t.retired || (!pinned && t.modsAreDue()) {
 		return reply, false
 	}
 	if (c.action != nil && t.Step(c.action) != nil) || len(t.Notices) > 0 {
@@ -162,7 +167,7 @@ func (c *call[R]) guess(ctx context.Context) (reply R, ok bool) {
 	if err != nil || change == nil {
 		return reply, false
 	}
-	change.needsLive = !pinned
+	change.needsLive, change.controlsStamp = !pinned, &controls.stamp
 	if !c.store.writer.commit(change) {
 		return reply, false
 	}

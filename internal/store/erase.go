@@ -64,7 +64,7 @@ func (tx *Tx) erase(ctx context.Context, rows ...*ent.Character) error {
 	}
 	for _, row := range rows {
 		for _, step := range []func(context.Context, *ent.Character) error{
-			tx.eraseFromDeliveries, tx.eraseFromJournals, tx.eraseFromHerald, tx.eraseFromReceipts, tx.eraseFromAudit,
+			tx.eraseFromDeliveries, tx.eraseFromJournals, tx.eraseFromHerald, tx.eraseFromReceipts, tx.eraseFromAudit, tx.eraseFromSends,
 		} {
 			if err := step(ctx, row); err != nil {
 				return err

@@ -35,6 +35,8 @@ type knowledge struct {
 	// version is the character's when it was last read, and behind means that it must be read again.
 	version int64
 	behind  bool
+	// controls is the stamp of those that it was read under.
+	controls int64
 	// live is the hash of the world's release.
 	live string
 	// ended is why the feed is over.
@@ -121,6 +123,7 @@ func (f *Feed) read(ctx context.Context) (events []*pb.Event, err error) {
 		return nil, err
 	}
 	f.learn(func(k *knowledge) {
+		k.controls = t.controls.stamp
 		k.version, k.behind = t.version(), k.behind || f.cursor.GetVersion() < t.version()
 	})
 	return events, nil

@@ -116,14 +116,14 @@ func (s *Store) tendFeeds(ctx context.Context, nextPoll time.Time) {
 // checkSQL returns the feeds whose character, token or world is not as they last knew it, by their
 // places in the arrays, counted from 1.
 const checkSQL = `
-SELECT f.place, c.version IS DISTINCT FROM f.version, s.id IS NULL, COALESCE(r.hash, n.hash)
-FROM unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[]) WITH ORDINALITY AS f (character_id, version, token, live, place)
+SELECT f.place, (c.version, w.controls_stamp) IS DISTINCT FROM (f.version, f.controls), s.id IS NULL, COALESCE(r.hash, n.hash)
+FROM unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[], $5::bigint[]) WITH ORDINALITY AS f (character_id, version, token, live, controls, place)
 LEFT JOIN sessions s ON s.id = f.token
 LEFT JOIN characters c ON c.id = f.character_id
 LEFT JOIN worlds w ON w.id = c.world_id
 LEFT JOIN releases r ON r.id = w.release_id
 LEFT JOIN snapshots n ON w.release_id IS NULL AND n.id = c.release_id
-WHERE c.version IS DISTINCT FROM f.version OR s.id IS NULL OR COALESCE(r.hash, n.hash) <> f.live`
+WHERE (c.version, w.controls_stamp) IS DISTINCT FROM (f.version, f.controls) OR s.id IS NULL OR COALESCE(r.hash, n.hash) <> f.live`
 
 // check asks about any number of feeds in one query, and wakes those that have news.
 func (s *Store) check(ctx context.Context, feeds []*Feed) error {
@@ -133,13 +133,15 @@ func (s *Store) check(ctx context.Context, feeds []*Feed) error {
 	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
 	defer cancel()
 	ids, versions, tokens, lives := make([][16]byte, len(feeds)), make([]int64, len(feeds)), make([]string, len(feeds)), make([]string, len(feeds))
+	controls := make([]int64, len(feeds))
 	for i, f := range feeds {
 		known := f.known()
+		controls[i] = known.controls
 		ids[i], versions[i], tokens[i], lives[i] = f.key.ID, known.version, f.who.Session.tokenHash, known.live
 	}
 	var statements pgx.Batch
 	statements.Queue(planSQL)
-	statements.Queue(checkSQL, ids, versions, tokens, lives).Query(func(rows pgx.Rows) error {
+	statements.Queue(checkSQL, ids, versions, tokens, lives, controls).Query(func(rows pgx.Rows) error {
 		var (
 			place          int
 			moved, revoked bool

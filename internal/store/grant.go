@@ -13,7 +13,6 @@ import (
 	"github.com/waystone-games/waystone/ent/grant"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
@@ -107,16 +106,24 @@ func (s *Store) ReverseGrant(ctx context.Context, who Caller, req *pb.ReverseGra
 
 // takeBack follows the goods through the renames since their grant, as the character's own have gone.
 func (tx *Tx) takeBack(ctx context.Context, t *Turn, row *ent.Grant, bundle *pb.Bundle) (shortfall *pb.Bundle, err error) {
-	renames, err := renamesBetween(ctx, tx.db, t.row.WorldID, row.Epoch, t.epoch)
-	if err != nil {
+	if bundle, err = tx.renameGoods(ctx, bundle, row.Epoch, t); err != nil {
 		return nil, err
 	}
-	parcel := &statev1.Parcel{Bundle: bundle}
-	for _, move := range renames {
-		rules.Rename(&engine.Turn{State: &statev1.Character{Inbox: []*statev1.Parcel{parcel}}}, pack.NewIDs(move))
-	}
-	err = tx.act(ctx, t, &statev1.Reversal{ParcelId: row.OrderID, Bundle: parcel.GetBundle()})
+	err = tx.act(ctx, t, &statev1.Reversal{ParcelId: row.OrderID, Bundle: bundle})
 	return t.Shortfall, err
+}
+
+// renameGoods returns a bundle of some epoch by the ids of a character's.
+func (tx *Tx) renameGoods(ctx context.Context, bundle *pb.Bundle, epoch int64, t *Turn) (*pb.Bundle, error) {
+	if epoch >= t.epoch {
+		return bundle, nil
+	}
+	renames, err := newIDsBetween(ctx, tx.db, t.row.WorldID, epoch, t.epoch)
+	parcel := &statev1.Parcel{Bundle: bundle}
+	for _, newIDs := range renames {
+		rules.Rename(&engine.Turn{State: &statev1.Character{Inbox: []*statev1.Parcel{parcel}}}, newIDs)
+	}
+	return parcel.GetBundle(), err
 }
 
 // withOrder runs do under an order's lock, with its grant or nil, and returns the grant as that leaves it.

@@ -24,13 +24,18 @@ func (tx *Tx) hold(ctx context.Context, id uuid.UUID) (*Turn, error) {
 
 // act makes a move with a character that the transaction holds.
 func (tx *Tx) act(ctx context.Context, t *Turn, action proto.Message) error {
-	if err := t.Step(action); err != nil {
-		return err
-	}
-	t.numberEvents()
-	c, err := t.change(uuid.NewString(), action, new(emptypb.Empty))
+	c, err := t.take(action)
 	if err != nil {
 		return err
 	}
 	return tx.write(ctx, t, c, nil)
+}
+
+// take makes a move that no player asked for, and returns what must be written.
+func (t *Turn) take(action proto.Message) (*change, error) {
+	if err := t.Step(action); err != nil {
+		return nil, err
+	}
+	t.numberEvents()
+	return t.change(uuid.NewString(), action, new(emptypb.Empty))
 }

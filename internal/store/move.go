@@ -39,6 +39,9 @@ func (tx *Tx) move(ctx context.Context, kind string, to ReleaseInfo, source *pac
 	if err != nil {
 		return err
 	}
+	if err := tx.carryControls(ctx, w, to, renames); err != nil {
+		return err
+	}
 	row := tx.db.Move.Create().SetWorldID(w.ID).SetEpoch(w.Epoch).SetReleaseID(to.ID).SetTime(tx.store.Now())
 	if len(renames) > 0 {
 		encoded, err := json.Marshal(renames)
@@ -59,19 +62,32 @@ func (tx *Tx) renamesTo(ctx context.Context, w *ent.World, next *pack.Source) ([
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := renamesBetween(ctx, tx.db, w.ID, 0, w.Epoch)
-	return pack.Renames(live.Source, next, slices.Concat(earlier...)), err
+	earlier, err := renamingMoves(ctx, tx.db, w.ID, 0, w.Epoch)
+	return pack.Renames(live.Source, next, slices.Concat(column(earlier, func(m renaming) []pack.Rename { return m.renames })...)), err
 }
 
-// renamesBetween returns those of each move after one epoch and up to another, in order.
-func renamesBetween(ctx context.Context, db *ent.Client, worldID uuid.UUID, after, upTo int64) ([][]pack.Rename, error) {
+// A renaming is a move that changed some ids.
+type renaming struct {
+	epoch   int64
+	renames []pack.Rename
+}
+
+// renamingMoves returns those after one epoch and up to another, in order.
+func renamingMoves(ctx context.Context, db *ent.Client, worldID uuid.UUID, after, upTo int64) ([]renaming, error) {
 	rows, err := db.Move.Query().Where(move.WorldID(worldID), move.EpochGT(after), move.EpochLTE(upTo), move.RenamesNotNil()).
 		Order(ent.Asc(move.FieldEpoch)).All(ctx)
-	moves := make([][]pack.Rename, len(rows))
+	moves := make([]renaming, len(rows))
 	for i, row := range rows {
-		err = errors.Join(err, json.Unmarshal(row.Renames, &moves[i]))
+		moves[i].epoch = row.Epoch
+		err = errors.Join(err, json.Unmarshal(row.Renames, &moves[i].renames))
 	}
 	return moves, err
+}
+
+// newIDsBetween returns the new ids of each of those moves, by collection and old id.
+func newIDsBetween(ctx context.Context, db *ent.Client, worldID uuid.UUID, after, upTo int64) ([]map[string]map[string]string, error) {
+	moves, err := renamingMoves(ctx, db, worldID, after, upTo)
+	return column(moves, func(m renaming) map[string]map[string]string { return pack.NewIDs(m.renames) }), err
 }
 
 // Numbered returns a pack's release by its number.

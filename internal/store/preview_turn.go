@@ -22,7 +22,7 @@ func (s *Store) beginPreview(ctx context.Context, db *ent.Client, who Caller, ro
 
 // turn has a seed that depends only on how many moves were made, so that the same moves meet the same dice.
 func (s *snapshot) turn(who Caller, row *ent.Character, state *statev1.Character, now time.Time) *Turn {
-	t, p := &Turn{Turn: turnOf(row, state, s.plain, now), row: row, edition: s.plain}, state.GetPreview()
+	t, p := &Turn{Turn: turnOf(row, state, s.plain, now), row: row, edition: s.plain, controls: noControls}, state.GetPreview()
 	t.Seed, t.Languages = dice.New(uint64(p.GetSeed()), "move/"+strconv.Itoa(int(p.GetMoves()))).Next(), who.Languages
 	return t
 }

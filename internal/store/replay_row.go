@@ -86,14 +86,17 @@ func (s *Store) playAgain(ctx context.Context, step *step, before *ent.Character
 
 var errUnplayable = errors.New("the rules failed on it")
 
+// catchUnplayable turns a panic into an error, if it is deferred.
+func catchUnplayable(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%w: %v", errUnplayable, cause)
+	}
+}
+
 // remake takes a turn down the commit path as far as the write, with a record's inputs in place of the server's.
 func (s *Store) remake(ctx context.Context, r record, before *ent.Character) (_ *change, refusal, err error) {
 	// The rules trust their state and their requests, which is just what is in doubt here.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", errUnplayable, cause)
-		}
-	}()
+	defer catchUnplayable(&err)
 	state, err := stateOf(before)
 	if err != nil {
 		return nil, nil, err
@@ -102,6 +105,7 @@ func (s *Store) remake(ctx context.Context, r record, before *ent.Character) (_ 
 	if err != nil {
 		return nil, nil, err
 	}
+	t.Switches, t.retired = switchList(r.Switches).switches(), r.Epoch > before.Epoch
 	// A row names the content that it ended on. If it moved at all, that was the world's.
 	if before.Version == 0 {
 		t.Adopt(t.Content)

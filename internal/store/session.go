@@ -53,6 +53,8 @@ type Caller struct {
 	Languages engine.Languages
 	// ReplayVersion is set only for staff who may read any character as it was at that version.
 	ReplayVersion int64
+	// PlayRPC names a call that plays a pack, such as "NpcService/SellItem". Only those heed its [Controls].
+	PlayRPC, ClientVersion string
 	// Address and UserAgent are set only for a call that shows credentials.
 	Address   netip.Addr
 	UserAgent string

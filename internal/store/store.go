@@ -47,6 +47,7 @@ const (
 	cachedStateBytes = 1 << 20
 	cachedReleases   = 64
 	cachedEditions   = 128
+	cachedControls   = 1024
 	cachedSessions   = 50_000
 )
 
@@ -89,6 +90,7 @@ type Store struct {
 	states     *otter.Cache[Owned, decoded]
 	releases   *otter.Cache[uuid.UUID, *Release]
 	editions   *otter.Cache[editionKey, *Edition]
+	controls   *otter.Cache[uuid.UUID, *Controls]
 	snapshots  *otter.Cache[uuid.UUID, *snapshot]
 	sessions   *otter.Cache[string, *Session]
 	drafts     *otter.Cache[uuid.UUID, *Draft]
@@ -100,6 +102,8 @@ type Store struct {
 	schedules signal
 	// arrivals is raised when it has committed something, and outbox when it has queued a delivery.
 	arrivals, outbox signal
+	// sends is raised when it has begun one.
+	sends signal
 
 	// name tells this server's hints from those of others.
 	name string
@@ -161,6 +165,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		}),
 		releases:  otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
 		editions:  otter.Must(&otter.Options[editionKey, *Edition]{MaximumSize: cachedEditions}),
+		controls:  otter.Must(&otter.Options[uuid.UUID, *Controls]{MaximumSize: cachedControls}),
 		snapshots: newSnapshotCache(),
 		sessions: otter.Must(&otter.Options[string, *Session]{
 			MaximumSize:      cachedSessions,
@@ -172,6 +177,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		schedules: newSignal(),
 		arrivals:  newSignal(),
 		outbox:    newSignal(),
+		sends:     newSignal(),
 		name:      rand.Text(),
 		hints:     newTopicSet(),
 		feeds:     newFeedSet(),
@@ -184,6 +190,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	s.background.Go(func() { s.tendFeeds(ctx, firstPoll) })
 	s.background.Go(func() { s.keepSchedules(ctx) })
 	s.background.Go(func() { s.keepSweeping(ctx) })
+	s.background.Go(func() { s.keepSending(ctx) })
 	if o.Webhooks != nil {
 		s.background.Go(func() { s.keepDelivering(ctx) })
 	}

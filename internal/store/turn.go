@@ -14,7 +14,6 @@ import (
 	"github.com/waystone-games/waystone/ent"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 )
@@ -27,6 +26,10 @@ type Turn struct {
 	row     *ent.Character
 	edition *Edition
 	epoch   int64
+
+	controls *Controls
+	// retired means that the character must leave its release even if it is pinned.
+	retired bool
 }
 
 // View returns the character as its player may see it.
@@ -40,6 +43,9 @@ func (t *Turn) View() *pb.Character {
 		ServerTime:  timestamppb.New(t.Now),
 		Preview:     t.State.GetPreview() != nil,
 		Mods:        t.activeMods(),
+	}
+	for _, a := range t.controls.showing(t.Now) {
+		view.AnnouncementIds = append(view.AnnouncementIds, a.GetId())
 	}
 	t.Turn.View(view)
 	return view
@@ -87,7 +93,7 @@ func (s *Store) beginFrom(ctx context.Context, db *ent.Client, row *ent.Characte
 	}
 	turn := turnOf(row, state, edition, in.now)
 	turn.Seed, turn.Languages = in.seed, in.languages
-	return &Turn{Turn: turn, row: row, edition: edition, epoch: row.Epoch}, nil
+	return &Turn{Turn: turn, row: row, edition: edition, epoch: row.Epoch, controls: noControls}, nil
 }
 
 func stateOf(row *ent.Character) (*statev1.Character, error) {
@@ -102,39 +108,54 @@ func turnOf(row *ent.Character, state *statev1.Character, edition *Edition, now 
 	return &engine.Turn{ID: row.ID.String(), Name: row.Name, State: state, Content: edition.Content, Now: now}
 }
 
-// catchUp decodes a row that was read with its world, and advances it.
+// catchUp decodes a row that was read with its world, and advances it if the world admits the caller.
 func (s *Store) catchUp(ctx context.Context, db *ent.Client, who Caller, row *ent.Character) (*Turn, error) {
 	t, err := s.begin(ctx, db, who, row)
 	if err != nil {
 		return nil, err
 	}
-	return t, s.advance(ctx, db, t, row.Edges.World)
+	controls, err := s.controlsOf(row.Edges.World)
+	if err != nil {
+		return nil, err
+	}
+	if err := controls.admit(who); err != nil {
+		return nil, err
+	}
+	t.govern(controls)
+	if err := s.advance(ctx, db, t, row.Edges.World); err != nil {
+		return nil, err
+	}
+	t.govern(controls)
+	return t, nil
 }
 
 // advance settles a turn, and moves it to a world's release and the mods that are on for it, unless
-// it is pinned to its own.
+// it is pinned to its own and that is not retired.
 func (s *Store) advance(ctx context.Context, db *ent.Client, t *Turn, world *ent.World) (err error) {
 	t.Settle()
-	if t.Pinned() || (world.Epoch <= t.epoch && !t.modsAreDue()) {
+	if (t.Pinned() && !t.retired) || (world.Epoch <= t.epoch && !t.modsAreDue()) {
 		return nil
 	}
 	release := t.edition.Release
+	var renames []map[string]map[string]string
 	if world.Epoch > t.epoch {
 		if release, err = s.release(ctx, db, world.ReleaseID); err != nil {
 			return err
 		}
-		renames, err := renamesBetween(ctx, db, world.ID, t.epoch, world.Epoch)
-		if err != nil {
+		if renames, err = newIDsBetween(ctx, db, world.ID, t.epoch, world.Epoch); err != nil {
 			return err
-		}
-		for _, move := range renames {
-			rules.Rename(t.Turn, pack.NewIDs(move))
 		}
 		t.epoch = world.Epoch
 	}
 	next, err := s.edition(ctx, release, release.modsFor(t.row.AccountID, t.Now))
 	if err != nil {
 		return err
+	}
+	if t.Pinned() {
+		rules.Unpin(t.Turn, next.Content, renames)
+	}
+	for _, newIDs := range renames {
+		rules.Rename(t.Turn, newIDs)
 	}
 	t.moveTo(next)
 	return nil
@@ -167,6 +188,7 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	next.Level, next.Xp, next.Renown = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp(), t.State.GetRealm().GetRenown()
 
 	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed, languages: strings.Join(t.Languages, ",")}
+	c.switches = switchListOf(t.Heeded)
 	c.checkpoint = next.Version%checkpointEvery == 1 || t.State.GetPreview() != nil
 	if request != nil {
 		c.action, c.request, c.reply = nameOf(request), marshal(request), marshal(reply)

@@ -32,6 +32,9 @@ func (s *Store) World(ctx context.Context, who Caller, packID string) (World, er
 	if err != nil {
 		return World{}, err
 	}
+	if err := s.admit(row, who); err != nil {
+		return World{}, err
+	}
 	release, err := s.release(ctx, s.db, row.ReleaseID)
 	if err != nil {
 		return World{}, err

@@ -15,16 +15,18 @@ const checkpointEvery = 64
 // A change is a character's next row and its journal row.
 type change struct {
 	next *ent.Character
-	// oldStamp and needsLive guard the write: the row must be the one that was played on, and
-	// if needsLive is set, its release must still be the live one.
-	oldStamp  int64
-	needsLive bool
+	// These guard the write: the row must be the one that was played on, its release must still be
+	// the live one if needsLive is set, and its world's controls must have that stamp if there is one.
+	oldStamp      int64
+	needsLive     bool
+	controlsStamp *int64
 
 	requestID, action      string
 	request, reply, events []byte
 	time                   time.Time
 	seed                   uint64
 	languages              string
+	switches               switchList
 	counterpart            []byte
 	checkpoint             bool
 }
@@ -38,15 +40,18 @@ WITH batch AS (
 	FROM unnest(
 		$1::uuid[], $2::bigint[], $3::bool[], $4::bytea[], $5::bigint[], $6::bigint[], $7::uuid[], $8::bigint[],
 		$9::uuid[], $10::text[], $11::text[], $12::bytea[], $13::bytea[], $14::bytea[], $15::timestamptz[], $16::bigint[],
-		$17::bytea[], $18::bool[], $19::int[], $20::int[], $21::int[], $22::text[], $23::text[]
+		$17::bytea[], $18::bool[], $19::int[], $20::int[], $21::int[], $22::text[], $23::text[], $24::text[], $25::bigint[]
 	) WITH ORDINALITY AS b (
 		character_id, old_stamp, needs_live, state, version, stamp, release_id, epoch,
 		id, request_id, action, request, reply, events, time, seed,
-		counterpart, checkpoint, level, xp, renown, mods, languages, place
+		counterpart, checkpoint, level, xp, renown, mods, languages, switches, controls_stamp, place
 	), LATERAL (
 		SELECT world_id FROM characters c
 		WHERE c.id = b.character_id AND c.stamp = b.old_stamp
-			AND (NOT b.needs_live OR b.epoch = (SELECT epoch FROM worlds WHERE id = c.world_id))
+			AND (
+				SELECT (NOT b.needs_live OR b.epoch = w.epoch) AND (b.controls_stamp = w.controls_stamp) IS NOT FALSE
+				FROM worlds w WHERE w.id = c.world_id
+			)
 			AND NOT EXISTS (SELECT FROM journal WHERE id = b.id)
 		FOR NO KEY UPDATE SKIP LOCKED
 	) AS guard
@@ -57,8 +62,8 @@ WITH batch AS (
 	FROM batch b
 	WHERE c.id = b.character_id
 ), journaled AS (
-	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, counterpart, rules_version, checkpoint)
-	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, counterpart, $24::int,
+	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, switches, counterpart, rules_version, checkpoint)
+	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, switches, counterpart, $26::int,
 		CASE WHEN checkpoint THEN state END
 	FROM batch
 ), arrived AS (
@@ -92,6 +97,8 @@ func writeArgs(batch []*change) []any {
 		column(batch, func(c *change) int32 { return c.next.Renown }),
 		column(batch, func(c *change) string { return c.next.Mods }),
 		column(batch, func(c *change) string { return c.languages }),
+		column(batch, func(c *change) string { return string(c.switches) }),
+		column(batch, func(c *change) *int64 { return c.controlsStamp }),
 		rules.Version,
 	}
 }
@@ -108,13 +115,23 @@ func column[R, T any](rows []R, value func(R) T) []T {
 // write saves the turn of a character that the transaction has locked, with its notices. The
 // other turn may be nil.
 func (tx *Tx) write(ctx context.Context, t *Turn, c *change, other *Turn) error {
-	result, err := tx.db.ExecContext(ctx, writeSQL, writeArgs([]*change{c})...)
+	if err := tx.writeAll(ctx, c); err != nil {
+		return err
+	}
+	return tx.announce(ctx, t, other)
+}
+
+// writeAll saves the changes of characters that the transaction has locked.
+func (tx *Tx) writeAll(ctx context.Context, changes ...*change) error {
+	result, err := tx.db.ExecContext(ctx, writeSQL, writeArgs(changes)...)
 	if err != nil {
 		return err
 	}
-	if written, err := result.RowsAffected(); written != 1 {
+	if written, err := result.RowsAffected(); written != int64(len(changes)) {
 		return errors.Join(errors.New("a locked character failed its guard"), err)
 	}
-	tx.hints = append(tx.hints, c.next.ID)
-	return tx.announce(ctx, t, other)
+	for _, c := range changes {
+		tx.hints = append(tx.hints, c.next.ID)
+	}
+	return nil
 }

@@ -13,7 +13,7 @@ type Services struct {
 	// Account signs players and staff in. Send the token that it returns with every other
 	// call, as "Authorization: Bearer TOKEN".
 	Account waystonev1connect.AccountServiceClient
-	// Admin tunes live games, manages the staff and API keys, and tells who changed what.
+	// Admin watches, tunes and controls live games, helps their players, manages the staff and API keys, and tells who changed what.
 	Admin waystonev1connect.AdminServiceClient
 	// Authoring edits and publishes packs. A draft is a pack's live release with unpublished
 	// edits laid over it, so it takes in whatever is published meanwhile.
@@ -31,8 +31,8 @@ type Services struct {
 	Grant waystonev1connect.GrantServiceClient
 	// Hunt finds fights for a character to choose from.
 	Hunt waystonev1connect.HuntServiceClient
-	// Inbox holds the grants that a character could not take when they came. Character.inbox_size
-	// says whether there are any.
+	// Inbox holds what staff have sent to a character, and the grants that it could not take when they
+	// came. Character.inbox_size says whether there are any.
 	Inbox waystonev1connect.InboxServiceClient
 	// Lab has bots play a draft on the real rules, and changes nothing. Bots are not players.
 	//

@@ -25,6 +25,7 @@ func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
 	for _, name := range []string{"X-Forwarded-For", "User-Agent"} {
 		in.Header[name] = v.header[name]
 	}
+	in.Header.Set("Waystone-Client-Version", "latest")
 	if v.token != "" {
 		in.Header.Set("Authorization", "Bearer "+v.token)
 	}

@@ -24,13 +24,41 @@ var File_waystone_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/v1/admin_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a\x1dwaystone/v1/admin_audit.proto\x1a\x1fwaystone/v1/admin_balance.proto\x1a\x1cwaystone/v1/admin_keys.proto\x1a\x1dwaystone/v1/admin_staff.proto2\x83\n" +
-	"\n" +
+	"\x1fwaystone/v1/admin_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a\x1dwaystone/v1/admin_audit.proto\x1a\x1fwaystone/v1/admin_balance.proto\x1a waystone/v1/admin_controls.proto\x1a\x1cwaystone/v1/admin_keys.proto\x1a\x1cwaystone/v1/admin_play.proto\x1a\x1fwaystone/v1/admin_players.proto\x1a\x1dwaystone/v1/admin_sends.proto\x1a\x1dwaystone/v1/admin_staff.proto2\xb0\x1d\n" +
 	"\fAdminService\x12X\n" +
 	"\n" +
 	"GetBalance\x12\x1e.waystone.v1.GetBalanceRequest\x1a\x1f.waystone.v1.GetBalanceResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12^\n" +
 	"\rUpdateBalance\x12!.waystone.v1.UpdateBalanceRequest\x1a\".waystone.v1.UpdateBalanceResponse\"\x06\x82\x80\x19\x02\x18\x05\x12p\n" +
-	"\x12ListBalanceChanges\x12&.waystone.v1.ListBalanceChangesRequest\x1a'.waystone.v1.ListBalanceChangesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12U\n" +
+	"\x12ListBalanceChanges\x12&.waystone.v1.ListBalanceChangesRequest\x1a'.waystone.v1.ListBalanceChangesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12[\n" +
+	"\vGetOverview\x12\x1f.waystone.v1.GetOverviewRequest\x1a .waystone.v1.GetOverviewResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
+	"\rGetPlayReport\x12!.waystone.v1.GetPlayReportRequest\x1a\".waystone.v1.GetPlayReportResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12W\n" +
+	"\tTraceCoin\x12\x1d.waystone.v1.TraceCoinRequest\x1a\x1e.waystone.v1.TraceCoinResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x010\x01\x12a\n" +
+	"\rSearchPlayers\x12!.waystone.v1.SearchPlayersRequest\x1a\".waystone.v1.SearchPlayersResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x01\x12U\n" +
+	"\tGetPlayer\x12\x1d.waystone.v1.GetPlayerRequest\x1a\x1e.waystone.v1.GetPlayerResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x01\x12^\n" +
+	"\fListTimeline\x12 .waystone.v1.ListTimelineRequest\x1a!.waystone.v1.ListTimelineResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x01\x12d\n" +
+	"\x0fAdjustCharacter\x12#.waystone.v1.AdjustCharacterRequest\x1a$.waystone.v1.AdjustCharacterResponse\"\x06\x82\x80\x19\x02\x18\x04\x12d\n" +
+	"\x0fRenameCharacter\x12#.waystone.v1.RenameCharacterRequest\x1a$.waystone.v1.RenameCharacterResponse\"\x06\x82\x80\x19\x02\x18\x04\x12^\n" +
+	"\rFreeCharacter\x12!.waystone.v1.FreeCharacterRequest\x1a\".waystone.v1.FreeCharacterResponse\"\x06\x82\x80\x19\x02\x18\x04\x12U\n" +
+	"\n" +
+	"CreateNote\x12\x1e.waystone.v1.CreateNoteRequest\x1a\x1f.waystone.v1.CreateNoteResponse\"\x06\x82\x80\x19\x02\x18\x04\x12m\n" +
+	"\x12IssuePasswordReset\x12&.waystone.v1.IssuePasswordResetRequest\x1a'.waystone.v1.IssuePasswordResetResponse\"\x06\x82\x80\x19\x02\x18\x04\x12R\n" +
+	"\tBanPlayer\x12\x1d.waystone.v1.BanPlayerRequest\x1a\x1e.waystone.v1.BanPlayerResponse\"\x06\x82\x80\x19\x02\x18\x04\x12L\n" +
+	"\aLiftBan\x12\x1b.waystone.v1.LiftBanRequest\x1a\x1c.waystone.v1.LiftBanResponse\"\x06\x82\x80\x19\x02\x18\x04\x12[\n" +
+	"\vGetControls\x12\x1f.waystone.v1.GetControlsRequest\x1a .waystone.v1.GetControlsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
+	"\x0eSetMaintenance\x12\".waystone.v1.SetMaintenanceRequest\x1a#.waystone.v1.SetMaintenanceResponse\"\x06\x82\x80\x19\x02\x18\x05\x12p\n" +
+	"\x13SetMinClientVersion\x12'.waystone.v1.SetMinClientVersionRequest\x1a(.waystone.v1.SetMinClientVersionResponse\"\x06\x82\x80\x19\x02\x18\x05\x12^\n" +
+	"\fListSwitches\x12 .waystone.v1.ListSwitchesRequest\x1a!.waystone.v1.ListSwitchesResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12R\n" +
+	"\tSetSwitch\x12\x1d.waystone.v1.SetSwitchRequest\x1a\x1e.waystone.v1.SetSwitchResponse\"\x06\x82\x80\x19\x02\x18\x05\x12^\n" +
+	"\rRetireRelease\x12!.waystone.v1.RetireReleaseRequest\x1a\".waystone.v1.RetireReleaseResponse\"\x06\x82\x80\x19\x02\x18\x05\x12m\n" +
+	"\x12CreateAnnouncement\x12&.waystone.v1.CreateAnnouncementRequest\x1a'.waystone.v1.CreateAnnouncementResponse\"\x06\x82\x80\x19\x02\x18\x05\x12m\n" +
+	"\x12DeleteAnnouncement\x12&.waystone.v1.DeleteAnnouncementRequest\x1a'.waystone.v1.DeleteAnnouncementResponse\"\x06\x82\x80\x19\x02\x18\x05\x12U\n" +
+	"\n" +
+	"CreateSend\x12\x1e.waystone.v1.CreateSendRequest\x1a\x1f.waystone.v1.CreateSendResponse\"\x06\x82\x80\x19\x02\x18\x05\x12O\n" +
+	"\aGetSend\x12\x1b.waystone.v1.GetSendRequest\x1a\x1c.waystone.v1.GetSendResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x01\x12U\n" +
+	"\tListSends\x12\x1d.waystone.v1.ListSendsRequest\x1a\x1e.waystone.v1.ListSendsResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x01\x12j\n" +
+	"\x10ListSendProblems\x12$.waystone.v1.ListSendProblemsRequest\x1a%.waystone.v1.ListSendProblemsResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x01\x12U\n" +
+	"\n" +
+	"CancelSend\x12\x1e.waystone.v1.CancelSendRequest\x1a\x1f.waystone.v1.CancelSendResponse\"\x06\x82\x80\x19\x02\x18\x05\x12U\n" +
 	"\tListStaff\x12\x1d.waystone.v1.ListStaffRequest\x1a\x1e.waystone.v1.ListStaffResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01\x12X\n" +
 	"\vUpdateStaff\x12\x1f.waystone.v1.UpdateStaffRequest\x1a .waystone.v1.UpdateStaffResponse\"\x06\x82\x80\x19\x02\x18\x05\x12X\n" +
 	"\vDeleteStaff\x12\x1f.waystone.v1.DeleteStaffRequest\x1a .waystone.v1.DeleteStaffResponse\"\x06\x82\x80\x19\x02\x18\x05\x12g\n" +
@@ -44,62 +72,166 @@ const file_waystone_v1_admin_service_proto_rawDesc = "" +
 	"\x0fcom.waystone.v1B\x11AdminServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var file_waystone_v1_admin_service_proto_goTypes = []any{
-	(*GetBalanceRequest)(nil),          // 0: waystone.v1.GetBalanceRequest
-	(*UpdateBalanceRequest)(nil),       // 1: waystone.v1.UpdateBalanceRequest
-	(*ListBalanceChangesRequest)(nil),  // 2: waystone.v1.ListBalanceChangesRequest
-	(*ListStaffRequest)(nil),           // 3: waystone.v1.ListStaffRequest
-	(*UpdateStaffRequest)(nil),         // 4: waystone.v1.UpdateStaffRequest
-	(*DeleteStaffRequest)(nil),         // 5: waystone.v1.DeleteStaffRequest
-	(*CreateInvitationRequest)(nil),    // 6: waystone.v1.CreateInvitationRequest
-	(*ListInvitationsRequest)(nil),     // 7: waystone.v1.ListInvitationsRequest
-	(*DeleteInvitationRequest)(nil),    // 8: waystone.v1.DeleteInvitationRequest
-	(*CreateAPIKeyRequest)(nil),        // 9: waystone.v1.CreateAPIKeyRequest
-	(*ListAPIKeysRequest)(nil),         // 10: waystone.v1.ListAPIKeysRequest
-	(*RevokeAPIKeyRequest)(nil),        // 11: waystone.v1.RevokeAPIKeyRequest
-	(*ListAuditEntriesRequest)(nil),    // 12: waystone.v1.ListAuditEntriesRequest
-	(*GetBalanceResponse)(nil),         // 13: waystone.v1.GetBalanceResponse
-	(*UpdateBalanceResponse)(nil),      // 14: waystone.v1.UpdateBalanceResponse
-	(*ListBalanceChangesResponse)(nil), // 15: waystone.v1.ListBalanceChangesResponse
-	(*ListStaffResponse)(nil),          // 16: waystone.v1.ListStaffResponse
-	(*UpdateStaffResponse)(nil),        // 17: waystone.v1.UpdateStaffResponse
-	(*DeleteStaffResponse)(nil),        // 18: waystone.v1.DeleteStaffResponse
-	(*CreateInvitationResponse)(nil),   // 19: waystone.v1.CreateInvitationResponse
-	(*ListInvitationsResponse)(nil),    // 20: waystone.v1.ListInvitationsResponse
-	(*DeleteInvitationResponse)(nil),   // 21: waystone.v1.DeleteInvitationResponse
-	(*CreateAPIKeyResponse)(nil),       // 22: waystone.v1.CreateAPIKeyResponse
-	(*ListAPIKeysResponse)(nil),        // 23: waystone.v1.ListAPIKeysResponse
-	(*RevokeAPIKeyResponse)(nil),       // 24: waystone.v1.RevokeAPIKeyResponse
-	(*ListAuditEntriesResponse)(nil),   // 25: waystone.v1.ListAuditEntriesResponse
+	(*GetBalanceRequest)(nil),           // 0: waystone.v1.GetBalanceRequest
+	(*UpdateBalanceRequest)(nil),        // 1: waystone.v1.UpdateBalanceRequest
+	(*ListBalanceChangesRequest)(nil),   // 2: waystone.v1.ListBalanceChangesRequest
+	(*GetOverviewRequest)(nil),          // 3: waystone.v1.GetOverviewRequest
+	(*GetPlayReportRequest)(nil),        // 4: waystone.v1.GetPlayReportRequest
+	(*TraceCoinRequest)(nil),            // 5: waystone.v1.TraceCoinRequest
+	(*SearchPlayersRequest)(nil),        // 6: waystone.v1.SearchPlayersRequest
+	(*GetPlayerRequest)(nil),            // 7: waystone.v1.GetPlayerRequest
+	(*ListTimelineRequest)(nil),         // 8: waystone.v1.ListTimelineRequest
+	(*AdjustCharacterRequest)(nil),      // 9: waystone.v1.AdjustCharacterRequest
+	(*RenameCharacterRequest)(nil),      // 10: waystone.v1.RenameCharacterRequest
+	(*FreeCharacterRequest)(nil),        // 11: waystone.v1.FreeCharacterRequest
+	(*CreateNoteRequest)(nil),           // 12: waystone.v1.CreateNoteRequest
+	(*IssuePasswordResetRequest)(nil),   // 13: waystone.v1.IssuePasswordResetRequest
+	(*BanPlayerRequest)(nil),            // 14: waystone.v1.BanPlayerRequest
+	(*LiftBanRequest)(nil),              // 15: waystone.v1.LiftBanRequest
+	(*GetControlsRequest)(nil),          // 16: waystone.v1.GetControlsRequest
+	(*SetMaintenanceRequest)(nil),       // 17: waystone.v1.SetMaintenanceRequest
+	(*SetMinClientVersionRequest)(nil),  // 18: waystone.v1.SetMinClientVersionRequest
+	(*ListSwitchesRequest)(nil),         // 19: waystone.v1.ListSwitchesRequest
+	(*SetSwitchRequest)(nil),            // 20: waystone.v1.SetSwitchRequest
+	(*RetireReleaseRequest)(nil),        // 21: waystone.v1.RetireReleaseRequest
+	(*CreateAnnouncementRequest)(nil),   // 22: waystone.v1.CreateAnnouncementRequest
+	(*DeleteAnnouncementRequest)(nil),   // 23: waystone.v1.DeleteAnnouncementRequest
+	(*CreateSendRequest)(nil),           // 24: waystone.v1.CreateSendRequest
+	(*GetSendRequest)(nil),              // 25: waystone.v1.GetSendRequest
+	(*ListSendsRequest)(nil),            // 26: waystone.v1.ListSendsRequest
+	(*ListSendProblemsRequest)(nil),     // 27: waystone.v1.ListSendProblemsRequest
+	(*CancelSendRequest)(nil),           // 28: waystone.v1.CancelSendRequest
+	(*ListStaffRequest)(nil),            // 29: waystone.v1.ListStaffRequest
+	(*UpdateStaffRequest)(nil),          // 30: waystone.v1.UpdateStaffRequest
+	(*DeleteStaffRequest)(nil),          // 31: waystone.v1.DeleteStaffRequest
+	(*CreateInvitationRequest)(nil),     // 32: waystone.v1.CreateInvitationRequest
+	(*ListInvitationsRequest)(nil),      // 33: waystone.v1.ListInvitationsRequest
+	(*DeleteInvitationRequest)(nil),     // 34: waystone.v1.DeleteInvitationRequest
+	(*CreateAPIKeyRequest)(nil),         // 35: waystone.v1.CreateAPIKeyRequest
+	(*ListAPIKeysRequest)(nil),          // 36: waystone.v1.ListAPIKeysRequest
+	(*RevokeAPIKeyRequest)(nil),         // 37: waystone.v1.RevokeAPIKeyRequest
+	(*ListAuditEntriesRequest)(nil),     // 38: waystone.v1.ListAuditEntriesRequest
+	(*GetBalanceResponse)(nil),          // 39: waystone.v1.GetBalanceResponse
+	(*UpdateBalanceResponse)(nil),       // 40: waystone.v1.UpdateBalanceResponse
+	(*ListBalanceChangesResponse)(nil),  // 41: waystone.v1.ListBalanceChangesResponse
+	(*GetOverviewResponse)(nil),         // 42: waystone.v1.GetOverviewResponse
+	(*GetPlayReportResponse)(nil),       // 43: waystone.v1.GetPlayReportResponse
+	(*TraceCoinResponse)(nil),           // 44: waystone.v1.TraceCoinResponse
+	(*SearchPlayersResponse)(nil),       // 45: waystone.v1.SearchPlayersResponse
+	(*GetPlayerResponse)(nil),           // 46: waystone.v1.GetPlayerResponse
+	(*ListTimelineResponse)(nil),        // 47: waystone.v1.ListTimelineResponse
+	(*AdjustCharacterResponse)(nil),     // 48: waystone.v1.AdjustCharacterResponse
+	(*RenameCharacterResponse)(nil),     // 49: waystone.v1.RenameCharacterResponse
+	(*FreeCharacterResponse)(nil),       // 50: waystone.v1.FreeCharacterResponse
+	(*CreateNoteResponse)(nil),          // 51: waystone.v1.CreateNoteResponse
+	(*IssuePasswordResetResponse)(nil),  // 52: waystone.v1.IssuePasswordResetResponse
+	(*BanPlayerResponse)(nil),           // 53: waystone.v1.BanPlayerResponse
+	(*LiftBanResponse)(nil),             // 54: waystone.v1.LiftBanResponse
+	(*GetControlsResponse)(nil),         // 55: waystone.v1.GetControlsResponse
+	(*SetMaintenanceResponse)(nil),      // 56: waystone.v1.SetMaintenanceResponse
+	(*SetMinClientVersionResponse)(nil), // 57: waystone.v1.SetMinClientVersionResponse
+	(*ListSwitchesResponse)(nil),        // 58: waystone.v1.ListSwitchesResponse
+	(*SetSwitchResponse)(nil),           // 59: waystone.v1.SetSwitchResponse
+	(*RetireReleaseResponse)(nil),       // 60: waystone.v1.RetireReleaseResponse
+	(*CreateAnnouncementResponse)(nil),  // 61: waystone.v1.CreateAnnouncementResponse
+	(*DeleteAnnouncementResponse)(nil),  // 62: waystone.v1.DeleteAnnouncementResponse
+	(*CreateSendResponse)(nil),          // 63: waystone.v1.CreateSendResponse
+	(*GetSendResponse)(nil),             // 64: waystone.v1.GetSendResponse
+	(*ListSendsResponse)(nil),           // 65: waystone.v1.ListSendsResponse
+	(*ListSendProblemsResponse)(nil),    // 66: waystone.v1.ListSendProblemsResponse
+	(*CancelSendResponse)(nil),          // 67: waystone.v1.CancelSendResponse
+	(*ListStaffResponse)(nil),           // 68: waystone.v1.ListStaffResponse
+	(*UpdateStaffResponse)(nil),         // 69: waystone.v1.UpdateStaffResponse
+	(*DeleteStaffResponse)(nil),         // 70: waystone.v1.DeleteStaffResponse
+	(*CreateInvitationResponse)(nil),    // 71: waystone.v1.CreateInvitationResponse
+	(*ListInvitationsResponse)(nil),     // 72: waystone.v1.ListInvitationsResponse
+	(*DeleteInvitationResponse)(nil),    // 73: waystone.v1.DeleteInvitationResponse
+	(*CreateAPIKeyResponse)(nil),        // 74: waystone.v1.CreateAPIKeyResponse
+	(*ListAPIKeysResponse)(nil),         // 75: waystone.v1.ListAPIKeysResponse
+	(*RevokeAPIKeyResponse)(nil),        // 76: waystone.v1.RevokeAPIKeyResponse
+	(*ListAuditEntriesResponse)(nil),    // 77: waystone.v1.ListAuditEntriesResponse
 }
 var file_waystone_v1_admin_service_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.AdminService.GetBalance:input_type -> waystone.v1.GetBalanceRequest
 	1,  // 1: waystone.v1.AdminService.UpdateBalance:input_type -> waystone.v1.UpdateBalanceRequest
 	2,  // 2: waystone.v1.AdminService.ListBalanceChanges:input_type -> waystone.v1.ListBalanceChangesRequest
-	3,  // 3: waystone.v1.AdminService.ListStaff:input_type -> waystone.v1.ListStaffRequest
-	4,  // 4: waystone.v1.AdminService.UpdateStaff:input_type -> waystone.v1.UpdateStaffRequest
-	5,  // 5: waystone.v1.AdminService.DeleteStaff:input_type -> waystone.v1.DeleteStaffRequest
-	6,  // 6: waystone.v1.AdminService.CreateInvitation:input_type -> waystone.v1.CreateInvitationRequest
-	7,  // 7: waystone.v1.AdminService.ListInvitations:input_type -> waystone.v1.ListInvitationsRequest
-	8,  // 8: waystone.v1.AdminService.DeleteInvitation:input_type -> waystone.v1.DeleteInvitationRequest
-	9,  // 9: waystone.v1.AdminService.CreateAPIKey:input_type -> waystone.v1.CreateAPIKeyRequest
-	10, // 10: waystone.v1.AdminService.ListAPIKeys:input_type -> waystone.v1.ListAPIKeysRequest
-	11, // 11: waystone.v1.AdminService.RevokeAPIKey:input_type -> waystone.v1.RevokeAPIKeyRequest
-	12, // 12: waystone.v1.AdminService.ListAuditEntries:input_type -> waystone.v1.ListAuditEntriesRequest
-	13, // 13: waystone.v1.AdminService.GetBalance:output_type -> waystone.v1.GetBalanceResponse
-	14, // 14: waystone.v1.AdminService.UpdateBalance:output_type -> waystone.v1.UpdateBalanceResponse
-	15, // 15: waystone.v1.AdminService.ListBalanceChanges:output_type -> waystone.v1.ListBalanceChangesResponse
-	16, // 16: waystone.v1.AdminService.ListStaff:output_type -> waystone.v1.ListStaffResponse
-	17, // 17: waystone.v1.AdminService.UpdateStaff:output_type -> waystone.v1.UpdateStaffResponse
-	18, // 18: waystone.v1.AdminService.DeleteStaff:output_type -> waystone.v1.DeleteStaffResponse
-	19, // 19: waystone.v1.AdminService.CreateInvitation:output_type -> waystone.v1.CreateInvitationResponse
-	20, // 20: waystone.v1.AdminService.ListInvitations:output_type -> waystone.v1.ListInvitationsResponse
-	21, // 21: waystone.v1.AdminService.DeleteInvitation:output_type -> waystone.v1.DeleteInvitationResponse
-	22, // 22: waystone.v1.AdminService.CreateAPIKey:output_type -> waystone.v1.CreateAPIKeyResponse
-	23, // 23: waystone.v1.AdminService.ListAPIKeys:output_type -> waystone.v1.ListAPIKeysResponse
-	24, // 24: waystone.v1.AdminService.RevokeAPIKey:output_type -> waystone.v1.RevokeAPIKeyResponse
-	25, // 25: waystone.v1.AdminService.ListAuditEntries:output_type -> waystone.v1.ListAuditEntriesResponse
-	13, // [13:26] is the sub-list for method output_type
-	0,  // [0:13] is the sub-list for method input_type
+	3,  // 3: waystone.v1.AdminService.GetOverview:input_type -> waystone.v1.GetOverviewRequest
+	4,  // 4: waystone.v1.AdminService.GetPlayReport:input_type -> waystone.v1.GetPlayReportRequest
+	5,  // 5: waystone.v1.AdminService.TraceCoin:input_type -> waystone.v1.TraceCoinRequest
+	6,  // 6: waystone.v1.AdminService.SearchPlayers:input_type -> waystone.v1.SearchPlayersRequest
+	7,  // 7: waystone.v1.AdminService.GetPlayer:input_type -> waystone.v1.GetPlayerRequest
+	8,  // 8: waystone.v1.AdminService.ListTimeline:input_type -> waystone.v1.ListTimelineRequest
+	9,  // 9: waystone.v1.AdminService.AdjustCharacter:input_type -> waystone.v1.AdjustCharacterRequest
+	10, // 10: waystone.v1.AdminService.RenameCharacter:input_type -> waystone.v1.RenameCharacterRequest
+	11, // 11: waystone.v1.AdminService.FreeCharacter:input_type -> waystone.v1.FreeCharacterRequest
+	12, // 12: waystone.v1.AdminService.CreateNote:input_type -> waystone.v1.CreateNoteRequest
+	13, // 13: waystone.v1.AdminService.IssuePasswordReset:input_type -> waystone.v1.IssuePasswordResetRequest
+	14, // 14: waystone.v1.AdminService.BanPlayer:input_type -> waystone.v1.BanPlayerRequest
+	15, // 15: waystone.v1.AdminService.LiftBan:input_type -> waystone.v1.LiftBanRequest
+	16, // 16: waystone.v1.AdminService.GetControls:input_type -> waystone.v1.GetControlsRequest
+	17, // 17: waystone.v1.AdminService.SetMaintenance:input_type -> waystone.v1.SetMaintenanceRequest
+	18, // 18: waystone.v1.AdminService.SetMinClientVersion:input_type -> waystone.v1.SetMinClientVersionRequest
+	19, // 19: waystone.v1.AdminService.ListSwitches:input_type -> waystone.v1.ListSwitchesRequest
+	20, // 20: waystone.v1.AdminService.SetSwitch:input_type -> waystone.v1.SetSwitchRequest
+	21, // 21: waystone.v1.AdminService.RetireRelease:input_type -> waystone.v1.RetireReleaseRequest
+	22, // 22: waystone.v1.AdminService.CreateAnnouncement:input_type -> waystone.v1.CreateAnnouncementRequest
+	23, // 23: waystone.v1.AdminService.DeleteAnnouncement:input_type -> waystone.v1.DeleteAnnouncementRequest
+	24, // 24: waystone.v1.AdminService.CreateSend:input_type -> waystone.v1.CreateSendRequest
+	25, // 25: waystone.v1.AdminService.GetSend:input_type -> waystone.v1.GetSendRequest
+	26, // 26: waystone.v1.AdminService.ListSends:input_type -> waystone.v1.ListSendsRequest
+	27, // 27: waystone.v1.AdminService.ListSendProblems:input_type -> waystone.v1.ListSendProblemsRequest
+	28, // 28: waystone.v1.AdminService.CancelSend:input_type -> waystone.v1.CancelSendRequest
+	29, // 29: waystone.v1.AdminService.ListStaff:input_type -> waystone.v1.ListStaffRequest
+	30, // 30: waystone.v1.AdminService.UpdateStaff:input_type -> waystone.v1.UpdateStaffRequest
+	31, // 31: waystone.v1.AdminService.DeleteStaff:input_type -> waystone.v1.DeleteStaffRequest
+	32, // 32: waystone.v1.AdminService.CreateInvitation:input_type -> waystone.v1.CreateInvitationRequest
+	33, // 33: waystone.v1.AdminService.ListInvitations:input_type -> waystone.v1.ListInvitationsRequest
+	34, // 34: waystone.v1.AdminService.DeleteInvitation:input_type -> waystone.v1.DeleteInvitationRequest
+	35, // 35: waystone.v1.AdminService.CreateAPIKey:input_type -> waystone.v1.CreateAPIKeyRequest
+	36, // 36: waystone.v1.AdminService.ListAPIKeys:input_type -> waystone.v1.ListAPIKeysRequest
+	37, // 37: waystone.v1.AdminService.RevokeAPIKey:input_type -> waystone.v1.RevokeAPIKeyRequest
+	38, // 38: waystone.v1.AdminService.ListAuditEntries:input_type -> waystone.v1.ListAuditEntriesRequest
+	39, // 39: waystone.v1.AdminService.GetBalance:output_type -> waystone.v1.GetBalanceResponse
+	40, // 40: waystone.v1.AdminService.UpdateBalance:output_type -> waystone.v1.UpdateBalanceResponse
+	41, // 41: waystone.v1.AdminService.ListBalanceChanges:output_type -> waystone.v1.ListBalanceChangesResponse
+	42, // 42: waystone.v1.AdminService.GetOverview:output_type -> waystone.v1.GetOverviewResponse
+	43, // 43: waystone.v1.AdminService.GetPlayReport:output_type -> waystone.v1.GetPlayReportResponse
+	44, // 44: waystone.v1.AdminService.TraceCoin:output_type -> waystone.v1.TraceCoinResponse
+	45, // 45: waystone.v1.AdminService.SearchPlayers:output_type -> waystone.v1.SearchPlayersResponse
+	46, // 46: waystone.v1.AdminService.GetPlayer:output_type -> waystone.v1.GetPlayerResponse
+	47, // 47: waystone.v1.AdminService.ListTimeline:output_type -> waystone.v1.ListTimelineResponse
+	48, // 48: waystone.v1.AdminService.AdjustCharacter:output_type -> waystone.v1.AdjustCharacterResponse
+	49, // 49: waystone.v1.AdminService.RenameCharacter:output_type -> waystone.v1.RenameCharacterResponse
+	50, // 50: waystone.v1.AdminService.FreeCharacter:output_type -> waystone.v1.FreeCharacterResponse
+	51, // 51: waystone.v1.AdminService.CreateNote:output_type -> waystone.v1.CreateNoteResponse
+	52, // 52: waystone.v1.AdminService.IssuePasswordReset:output_type -> waystone.v1.IssuePasswordResetResponse
+	53, // 53: waystone.v1.AdminService.BanPlayer:output_type -> waystone.v1.BanPlayerResponse
+	54, // 54: waystone.v1.AdminService.LiftBan:output_type -> waystone.v1.LiftBanResponse
+	55, // 55: waystone.v1.AdminService.GetControls:output_type -> waystone.v1.GetControlsResponse
+	56, // 56: waystone.v1.AdminService.SetMaintenance:output_type -> waystone.v1.SetMaintenanceResponse
+	57, // 57: waystone.v1.AdminService.SetMinClientVersion:output_type -> waystone.v1.SetMinClientVersionResponse
+	58, // 58: waystone.v1.AdminService.ListSwitches:output_type -> waystone.v1.ListSwitchesResponse
+	59, // 59: waystone.v1.AdminService.SetSwitch:output_type -> waystone.v1.SetSwitchResponse
+	60, // 60: waystone.v1.AdminService.RetireRelease:output_type -> waystone.v1.RetireReleaseResponse
+	61, // 61: waystone.v1.AdminService.CreateAnnouncement:output_type -> waystone.v1.CreateAnnouncementResponse
+	62, // 62: waystone.v1.AdminService.DeleteAnnouncement:output_type -> waystone.v1.DeleteAnnouncementResponse
+	63, // 63: waystone.v1.AdminService.CreateSend:output_type -> waystone.v1.CreateSendResponse
+	64, // 64: waystone.v1.AdminService.GetSend:output_type -> waystone.v1.GetSendResponse
+	65, // 65: waystone.v1.AdminService.ListSends:output_type -> waystone.v1.ListSendsResponse
+	66, // 66: waystone.v1.AdminService.ListSendProblems:output_type -> waystone.v1.ListSendProblemsResponse
+	67, // 67: waystone.v1.AdminService.CancelSend:output_type -> waystone.v1.CancelSendResponse
+	68, // 68: waystone.v1.AdminService.ListStaff:output_type -> waystone.v1.ListStaffResponse
+	69, // 69: waystone.v1.AdminService.UpdateStaff:output_type -> waystone.v1.UpdateStaffResponse
+	70, // 70: waystone.v1.AdminService.DeleteStaff:output_type -> waystone.v1.DeleteStaffResponse
+	71, // 71: waystone.v1.AdminService.CreateInvitation:output_type -> waystone.v1.CreateInvitationResponse
+	72, // 72: waystone.v1.AdminService.ListInvitations:output_type -> waystone.v1.ListInvitationsResponse
+	73, // 73: waystone.v1.AdminService.DeleteInvitation:output_type -> waystone.v1.DeleteInvitationResponse
+	74, // 74: waystone.v1.AdminService.CreateAPIKey:output_type -> waystone.v1.CreateAPIKeyResponse
+	75, // 75: waystone.v1.AdminService.ListAPIKeys:output_type -> waystone.v1.ListAPIKeysResponse
+	76, // 76: waystone.v1.AdminService.RevokeAPIKey:output_type -> waystone.v1.RevokeAPIKeyResponse
+	77, // 77: waystone.v1.AdminService.ListAuditEntries:output_type -> waystone.v1.ListAuditEntriesResponse
+	39, // [39:78] is the sub-list for method output_type
+	0,  // [0:39] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -113,7 +245,11 @@ func file_waystone_v1_admin_service_proto_init() {
 	file_waystone_v1_access_proto_init()
 	file_waystone_v1_admin_audit_proto_init()
 	file_waystone_v1_admin_balance_proto_init()
+	file_waystone_v1_admin_controls_proto_init()
 	file_waystone_v1_admin_keys_proto_init()
+	file_waystone_v1_admin_play_proto_init()
+	file_waystone_v1_admin_players_proto_init()
+	file_waystone_v1_admin_sends_proto_init()
 	file_waystone_v1_admin_staff_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -19,26 +19,52 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	AdminService_GetBalance_FullMethodName         = "/waystone.v1.AdminService/GetBalance"
-	AdminService_UpdateBalance_FullMethodName      = "/waystone.v1.AdminService/UpdateBalance"
-	AdminService_ListBalanceChanges_FullMethodName = "/waystone.v1.AdminService/ListBalanceChanges"
-	AdminService_ListStaff_FullMethodName          = "/waystone.v1.AdminService/ListStaff"
-	AdminService_UpdateStaff_FullMethodName        = "/waystone.v1.AdminService/UpdateStaff"
-	AdminService_DeleteStaff_FullMethodName        = "/waystone.v1.AdminService/DeleteStaff"
-	AdminService_CreateInvitation_FullMethodName   = "/waystone.v1.AdminService/CreateInvitation"
-	AdminService_ListInvitations_FullMethodName    = "/waystone.v1.AdminService/ListInvitations"
-	AdminService_DeleteInvitation_FullMethodName   = "/waystone.v1.AdminService/DeleteInvitation"
-	AdminService_CreateAPIKey_FullMethodName       = "/waystone.v1.AdminService/CreateAPIKey"
-	AdminService_ListAPIKeys_FullMethodName        = "/waystone.v1.AdminService/ListAPIKeys"
-	AdminService_RevokeAPIKey_FullMethodName       = "/waystone.v1.AdminService/RevokeAPIKey"
-	AdminService_ListAuditEntries_FullMethodName   = "/waystone.v1.AdminService/ListAuditEntries"
+	AdminService_GetBalance_FullMethodName          = "/waystone.v1.AdminService/GetBalance"
+	AdminService_UpdateBalance_FullMethodName       = "/waystone.v1.AdminService/UpdateBalance"
+	AdminService_ListBalanceChanges_FullMethodName  = "/waystone.v1.AdminService/ListBalanceChanges"
+	AdminService_GetOverview_FullMethodName         = "/waystone.v1.AdminService/GetOverview"
+	AdminService_GetPlayReport_FullMethodName       = "/waystone.v1.AdminService/GetPlayReport"
+	AdminService_TraceCoin_FullMethodName           = "/waystone.v1.AdminService/TraceCoin"
+	AdminService_SearchPlayers_FullMethodName       = "/waystone.v1.AdminService/SearchPlayers"
+	AdminService_GetPlayer_FullMethodName           = "/waystone.v1.AdminService/GetPlayer"
+	AdminService_ListTimeline_FullMethodName        = "/waystone.v1.AdminService/ListTimeline"
+	AdminService_AdjustCharacter_FullMethodName     = "/waystone.v1.AdminService/AdjustCharacter"
+	AdminService_RenameCharacter_FullMethodName     = "/waystone.v1.AdminService/RenameCharacter"
+	AdminService_FreeCharacter_FullMethodName       = "/waystone.v1.AdminService/FreeCharacter"
+	AdminService_CreateNote_FullMethodName          = "/waystone.v1.AdminService/CreateNote"
+	AdminService_IssuePasswordReset_FullMethodName  = "/waystone.v1.AdminService/IssuePasswordReset"
+	AdminService_BanPlayer_FullMethodName           = "/waystone.v1.AdminService/BanPlayer"
+	AdminService_LiftBan_FullMethodName             = "/waystone.v1.AdminService/LiftBan"
+	AdminService_GetControls_FullMethodName         = "/waystone.v1.AdminService/GetControls"
+	AdminService_SetMaintenance_FullMethodName      = "/waystone.v1.AdminService/SetMaintenance"
+	AdminService_SetMinClientVersion_FullMethodName = "/waystone.v1.AdminService/SetMinClientVersion"
+	AdminService_ListSwitches_FullMethodName        = "/waystone.v1.AdminService/ListSwitches"
+	AdminService_SetSwitch_FullMethodName           = "/waystone.v1.AdminService/SetSwitch"
+	AdminService_RetireRelease_FullMethodName       = "/waystone.v1.AdminService/RetireRelease"
+	AdminService_CreateAnnouncement_FullMethodName  = "/waystone.v1.AdminService/CreateAnnouncement"
+	AdminService_DeleteAnnouncement_FullMethodName  = "/waystone.v1.AdminService/DeleteAnnouncement"
+	AdminService_CreateSend_FullMethodName          = "/waystone.v1.AdminService/CreateSend"
+	AdminService_GetSend_FullMethodName             = "/waystone.v1.AdminService/GetSend"
+	AdminService_ListSends_FullMethodName           = "/waystone.v1.AdminService/ListSends"
+	AdminService_ListSendProblems_FullMethodName    = "/waystone.v1.AdminService/ListSendProblems"
+	AdminService_CancelSend_FullMethodName          = "/waystone.v1.AdminService/CancelSend"
+	AdminService_ListStaff_FullMethodName           = "/waystone.v1.AdminService/ListStaff"
+	AdminService_UpdateStaff_FullMethodName         = "/waystone.v1.AdminService/UpdateStaff"
+	AdminService_DeleteStaff_FullMethodName         = "/waystone.v1.AdminService/DeleteStaff"
+	AdminService_CreateInvitation_FullMethodName    = "/waystone.v1.AdminService/CreateInvitation"
+	AdminService_ListInvitations_FullMethodName     = "/waystone.v1.AdminService/ListInvitations"
+	AdminService_DeleteInvitation_FullMethodName    = "/waystone.v1.AdminService/DeleteInvitation"
+	AdminService_CreateAPIKey_FullMethodName        = "/waystone.v1.AdminService/CreateAPIKey"
+	AdminService_ListAPIKeys_FullMethodName         = "/waystone.v1.AdminService/ListAPIKeys"
+	AdminService_RevokeAPIKey_FullMethodName        = "/waystone.v1.AdminService/RevokeAPIKey"
+	AdminService_ListAuditEntries_FullMethodName    = "/waystone.v1.AdminService/ListAuditEntries"
 )
 
 // AdminServiceClient is the client API for AdminService service.
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// AdminService tunes live games, manages the staff and API keys, and tells who changed what.
+// AdminService watches, tunes and controls live games, helps their players, manages the staff and API keys, and tells who changed what.
 type AdminServiceClient interface {
 	// GetBalance returns every balance setting of a pack's live release.
 	GetBalance(ctx context.Context, in *GetBalanceRequest, opts ...grpc.CallOption) (*GetBalanceResponse, error)
@@ -47,6 +73,60 @@ type AdminServiceClient interface {
 	UpdateBalance(ctx context.Context, in *UpdateBalanceRequest, opts ...grpc.CallOption) (*UpdateBalanceResponse, error)
 	// ListBalanceChanges returns the releases that UpdateBalance made, newest first.
 	ListBalanceChanges(ctx context.Context, in *ListBalanceChangesRequest, opts ...grpc.CallOption) (*ListBalanceChangesResponse, error)
+	// GetOverview says how busy the servers are, and what is live and scheduled in each pack.
+	GetOverview(ctx context.Context, in *GetOverviewRequest, opts ...grpc.CallOption) (*GetOverviewResponse, error)
+	// GetPlayReport says what a pack's players have done, from totals that are kept as they play.
+	GetPlayReport(ctx context.Context, in *GetPlayReportRequest, opts ...grpc.CallOption) (*GetPlayReportResponse, error)
+	// TraceCoin finds who gained from some sources of coin in a stretch of time. It reads the journal, and streams its progress.
+	TraceCoin(ctx context.Context, in *TraceCoinRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[TraceCoinResponse], error)
+	// SearchPlayers finds players by a character's name, an id, an email or an external id.
+	SearchPlayers(ctx context.Context, in *SearchPlayersRequest, opts ...grpc.CallOption) (*SearchPlayersResponse, error)
+	// GetPlayer returns an account with its characters, identities, notes and ban.
+	GetPlayer(ctx context.Context, in *GetPlayerRequest, opts ...grpc.CallOption) (*GetPlayerResponse, error)
+	// ListTimeline tells what happened to a character in plain words, newest first.
+	ListTimeline(ctx context.Context, in *ListTimelineRequest, opts ...grpc.CallOption) (*ListTimelineResponse, error)
+	// AdjustCharacter gives a character goods or takes them, for a reason.
+	AdjustCharacter(ctx context.Context, in *AdjustCharacterRequest, opts ...grpc.CallOption) (*AdjustCharacterResponse, error)
+	// RenameCharacter gives a character another name.
+	RenameCharacter(ctx context.Context, in *RenameCharacterRequest, opts ...grpc.CallOption) (*RenameCharacterResponse, error)
+	// FreeCharacter calls off whatever a character is in the midst of, and puts it somewhere safe.
+	FreeCharacter(ctx context.Context, in *FreeCharacterRequest, opts ...grpc.CallOption) (*FreeCharacterResponse, error)
+	// CreateNote leaves a note on a player, for staff alone.
+	CreateNote(ctx context.Context, in *CreateNoteRequest, opts ...grpc.CallOption) (*CreateNoteResponse, error)
+	// IssuePasswordReset lets a player who has an email choose a new password.
+	IssuePasswordReset(ctx context.Context, in *IssuePasswordResetRequest, opts ...grpc.CallOption) (*IssuePasswordResetResponse, error)
+	// BanPlayer shuts a player out for a time, and ends their streams.
+	BanPlayer(ctx context.Context, in *BanPlayerRequest, opts ...grpc.CallOption) (*BanPlayerResponse, error)
+	// LiftBan ends a ban early.
+	LiftBan(ctx context.Context, in *LiftBanRequest, opts ...grpc.CallOption) (*LiftBanResponse, error)
+	// GetControls returns what is in force for a pack.
+	GetControls(ctx context.Context, in *GetControlsRequest, opts ...grpc.CallOption) (*GetControlsResponse, error)
+	// SetMaintenance closes a pack to its players, or opens it again. Staff, grants and previews go on.
+	SetMaintenance(ctx context.Context, in *SetMaintenanceRequest, opts ...grpc.CallOption) (*SetMaintenanceResponse, error)
+	// SetMinClientVersion refuses the clients whose header "Waystone-Client-Version" is lower, or missing.
+	SetMinClientVersion(ctx context.Context, in *SetMinClientVersionRequest, opts ...grpc.CallOption) (*SetMinClientVersionResponse, error)
+	// ListSwitches returns all that can be switched off in a pack's live release, by kind and id.
+	ListSwitches(ctx context.Context, in *ListSwitchesRequest, opts ...grpc.CallOption) (*ListSwitchesResponse, error)
+	// SetSwitch switches one thing off or on again, also for play that is pinned to an older release.
+	SetSwitch(ctx context.Context, in *SetSwitchRequest, opts ...grpc.CallOption) (*SetSwitchResponse, error)
+	// RetireRelease moves the play that is pinned to a release to the live one, or calls it off if it does not fit.
+	// That happens to each character when it is next seen.
+	RetireRelease(ctx context.Context, in *RetireReleaseRequest, opts ...grpc.CallOption) (*RetireReleaseResponse, error)
+	// CreateAnnouncement schedules a message for PackService.GetPackStatus.
+	CreateAnnouncement(ctx context.Context, in *CreateAnnouncementRequest, opts ...grpc.CallOption) (*CreateAnnouncementResponse, error)
+	// DeleteAnnouncement withdraws one, whether or not it has begun.
+	DeleteAnnouncement(ctx context.Context, in *DeleteAnnouncementRequest, opts ...grpc.CallOption) (*DeleteAnnouncementResponse, error)
+	// CreateSend starts sending a message and goods to the inboxes of many players, or taking goods from them.
+	// The servers carry it on between them until it is done.
+	CreateSend(ctx context.Context, in *CreateSendRequest, opts ...grpc.CallOption) (*CreateSendResponse, error)
+	// GetSend says how far one has come.
+	GetSend(ctx context.Context, in *GetSendRequest, opts ...grpc.CallOption) (*GetSendResponse, error)
+	// ListSends returns a pack's, newest first.
+	ListSends(ctx context.Context, in *ListSendsRequest, opts ...grpc.CallOption) (*ListSendsResponse, error)
+	// ListSendProblems returns the characters that a send could not serve in full.
+	ListSendProblems(ctx context.Context, in *ListSendProblemsRequest, opts ...grpc.CallOption) (*ListSendProblemsResponse, error)
+	// CancelSend stops one that is running.
+	CancelSend(ctx context.Context, in *CancelSendRequest, opts ...grpc.CallOption) (*CancelSendResponse, error)
 	// ListStaff returns the staff in order of email, without API keys.
 	ListStaff(ctx context.Context, in *ListStaffRequest, opts ...grpc.CallOption) (*ListStaffResponse, error)
 	// UpdateStaff changes a member's role, from their next call on. The last admin keeps theirs.
@@ -102,6 +182,275 @@ func (c *adminServiceClient) ListBalanceChanges(ctx context.Context, in *ListBal
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListBalanceChangesResponse)
 	err := c.cc.Invoke(ctx, AdminService_ListBalanceChanges_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetOverview(ctx context.Context, in *GetOverviewRequest, opts ...grpc.CallOption) (*GetOverviewResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetOverviewResponse)
+	err := c.cc.Invoke(ctx, AdminService_GetOverview_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetPlayReport(ctx context.Context, in *GetPlayReportRequest, opts ...grpc.CallOption) (*GetPlayReportResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPlayReportResponse)
+	err := c.cc.Invoke(ctx, AdminService_GetPlayReport_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) TraceCoin(ctx context.Context, in *TraceCoinRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[TraceCoinResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &AdminService_ServiceDesc.Streams[0], AdminService_TraceCoin_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[TraceCoinRequest, TraceCoinResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_TraceCoinClient = grpc.ServerStreamingClient[TraceCoinResponse]
+
+func (c *adminServiceClient) SearchPlayers(ctx context.Context, in *SearchPlayersRequest, opts ...grpc.CallOption) (*SearchPlayersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SearchPlayersResponse)
+	err := c.cc.Invoke(ctx, AdminService_SearchPlayers_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetPlayer(ctx context.Context, in *GetPlayerRequest, opts ...grpc.CallOption) (*GetPlayerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPlayerResponse)
+	err := c.cc.Invoke(ctx, AdminService_GetPlayer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListTimeline(ctx context.Context, in *ListTimelineRequest, opts ...grpc.CallOption) (*ListTimelineResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListTimelineResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListTimeline_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) AdjustCharacter(ctx context.Context, in *AdjustCharacterRequest, opts ...grpc.CallOption) (*AdjustCharacterResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AdjustCharacterResponse)
+	err := c.cc.Invoke(ctx, AdminService_AdjustCharacter_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) RenameCharacter(ctx context.Context, in *RenameCharacterRequest, opts ...grpc.CallOption) (*RenameCharacterResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RenameCharacterResponse)
+	err := c.cc.Invoke(ctx, AdminService_RenameCharacter_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) FreeCharacter(ctx context.Context, in *FreeCharacterRequest, opts ...grpc.CallOption) (*FreeCharacterResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FreeCharacterResponse)
+	err := c.cc.Invoke(ctx, AdminService_FreeCharacter_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) CreateNote(ctx context.Context, in *CreateNoteRequest, opts ...grpc.CallOption) (*CreateNoteResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateNoteResponse)
+	err := c.cc.Invoke(ctx, AdminService_CreateNote_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) IssuePasswordReset(ctx context.Context, in *IssuePasswordResetRequest, opts ...grpc.CallOption) (*IssuePasswordResetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(IssuePasswordResetResponse)
+	err := c.cc.Invoke(ctx, AdminService_IssuePasswordReset_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) BanPlayer(ctx context.Context, in *BanPlayerRequest, opts ...grpc.CallOption) (*BanPlayerResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(BanPlayerResponse)
+	err := c.cc.Invoke(ctx, AdminService_BanPlayer_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) LiftBan(ctx context.Context, in *LiftBanRequest, opts ...grpc.CallOption) (*LiftBanResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(LiftBanResponse)
+	err := c.cc.Invoke(ctx, AdminService_LiftBan_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetControls(ctx context.Context, in *GetControlsRequest, opts ...grpc.CallOption) (*GetControlsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetControlsResponse)
+	err := c.cc.Invoke(ctx, AdminService_GetControls_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) SetMaintenance(ctx context.Context, in *SetMaintenanceRequest, opts ...grpc.CallOption) (*SetMaintenanceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetMaintenanceResponse)
+	err := c.cc.Invoke(ctx, AdminService_SetMaintenance_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) SetMinClientVersion(ctx context.Context, in *SetMinClientVersionRequest, opts ...grpc.CallOption) (*SetMinClientVersionResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetMinClientVersionResponse)
+	err := c.cc.Invoke(ctx, AdminService_SetMinClientVersion_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListSwitches(ctx context.Context, in *ListSwitchesRequest, opts ...grpc.CallOption) (*ListSwitchesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSwitchesResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListSwitches_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) SetSwitch(ctx context.Context, in *SetSwitchRequest, opts ...grpc.CallOption) (*SetSwitchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetSwitchResponse)
+	err := c.cc.Invoke(ctx, AdminService_SetSwitch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) RetireRelease(ctx context.Context, in *RetireReleaseRequest, opts ...grpc.CallOption) (*RetireReleaseResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RetireReleaseResponse)
+	err := c.cc.Invoke(ctx, AdminService_RetireRelease_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) CreateAnnouncement(ctx context.Context, in *CreateAnnouncementRequest, opts ...grpc.CallOption) (*CreateAnnouncementResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateAnnouncementResponse)
+	err := c.cc.Invoke(ctx, AdminService_CreateAnnouncement_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) DeleteAnnouncement(ctx context.Context, in *DeleteAnnouncementRequest, opts ...grpc.CallOption) (*DeleteAnnouncementResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteAnnouncementResponse)
+	err := c.cc.Invoke(ctx, AdminService_DeleteAnnouncement_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) CreateSend(ctx context.Context, in *CreateSendRequest, opts ...grpc.CallOption) (*CreateSendResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CreateSendResponse)
+	err := c.cc.Invoke(ctx, AdminService_CreateSend_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) GetSend(ctx context.Context, in *GetSendRequest, opts ...grpc.CallOption) (*GetSendResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetSendResponse)
+	err := c.cc.Invoke(ctx, AdminService_GetSend_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListSends(ctx context.Context, in *ListSendsRequest, opts ...grpc.CallOption) (*ListSendsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSendsResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListSends_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) ListSendProblems(ctx context.Context, in *ListSendProblemsRequest, opts ...grpc.CallOption) (*ListSendProblemsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListSendProblemsResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListSendProblems_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *adminServiceClient) CancelSend(ctx context.Context, in *CancelSendRequest, opts ...grpc.CallOption) (*CancelSendResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CancelSendResponse)
+	err := c.cc.Invoke(ctx, AdminService_CancelSend_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -212,7 +561,7 @@ func (c *adminServiceClient) ListAuditEntries(ctx context.Context, in *ListAudit
 // All implementations must embed UnimplementedAdminServiceServer
 // for forward compatibility.
 //
-// AdminService tunes live games, manages the staff and API keys, and tells who changed what.
+// AdminService watches, tunes and controls live games, helps their players, manages the staff and API keys, and tells who changed what.
 type AdminServiceServer interface {
 	// GetBalance returns every balance setting of a pack's live release.
 	GetBalance(context.Context, *GetBalanceRequest) (*GetBalanceResponse, error)
@@ -221,6 +570,60 @@ type AdminServiceServer interface {
 	UpdateBalance(context.Context, *UpdateBalanceRequest) (*UpdateBalanceResponse, error)
 	// ListBalanceChanges returns the releases that UpdateBalance made, newest first.
 	ListBalanceChanges(context.Context, *ListBalanceChangesRequest) (*ListBalanceChangesResponse, error)
+	// GetOverview says how busy the servers are, and what is live and scheduled in each pack.
+	GetOverview(context.Context, *GetOverviewRequest) (*GetOverviewResponse, error)
+	// GetPlayReport says what a pack's players have done, from totals that are kept as they play.
+	GetPlayReport(context.Context, *GetPlayReportRequest) (*GetPlayReportResponse, error)
+	// TraceCoin finds who gained from some sources of coin in a stretch of time. It reads the journal, and streams its progress.
+	TraceCoin(*TraceCoinRequest, grpc.ServerStreamingServer[TraceCoinResponse]) error
+	// SearchPlayers finds players by a character's name, an id, an email or an external id.
+	SearchPlayers(context.Context, *SearchPlayersRequest) (*SearchPlayersResponse, error)
+	// GetPlayer returns an account with its characters, identities, notes and ban.
+	GetPlayer(context.Context, *GetPlayerRequest) (*GetPlayerResponse, error)
+	// ListTimeline tells what happened to a character in plain words, newest first.
+	ListTimeline(context.Context, *ListTimelineRequest) (*ListTimelineResponse, error)
+	// AdjustCharacter gives a character goods or takes them, for a reason.
+	AdjustCharacter(context.Context, *AdjustCharacterRequest) (*AdjustCharacterResponse, error)
+	// RenameCharacter gives a character another name.
+	RenameCharacter(context.Context, *RenameCharacterRequest) (*RenameCharacterResponse, error)
+	// FreeCharacter calls off whatever a character is in the midst of, and puts it somewhere safe.
+	FreeCharacter(context.Context, *FreeCharacterRequest) (*FreeCharacterResponse, error)
+	// CreateNote leaves a note on a player, for staff alone.
+	CreateNote(context.Context, *CreateNoteRequest) (*CreateNoteResponse, error)
+	// IssuePasswordReset lets a player who has an email choose a new password.
+	IssuePasswordReset(context.Context, *IssuePasswordResetRequest) (*IssuePasswordResetResponse, error)
+	// BanPlayer shuts a player out for a time, and ends their streams.
+	BanPlayer(context.Context, *BanPlayerRequest) (*BanPlayerResponse, error)
+	// LiftBan ends a ban early.
+	LiftBan(context.Context, *LiftBanRequest) (*LiftBanResponse, error)
+	// GetControls returns what is in force for a pack.
+	GetControls(context.Context, *GetControlsRequest) (*GetControlsResponse, error)
+	// SetMaintenance closes a pack to its players, or opens it again. Staff, grants and previews go on.
+	SetMaintenance(context.Context, *SetMaintenanceRequest) (*SetMaintenanceResponse, error)
+	// SetMinClientVersion refuses the clients whose header "Waystone-Client-Version" is lower, or missing.
+	SetMinClientVersion(context.Context, *SetMinClientVersionRequest) (*SetMinClientVersionResponse, error)
+	// ListSwitches returns all that can be switched off in a pack's live release, by kind and id.
+	ListSwitches(context.Context, *ListSwitchesRequest) (*ListSwitchesResponse, error)
+	// SetSwitch switches one thing off or on again, also for play that is pinned to an older release.
+	SetSwitch(context.Context, *SetSwitchRequest) (*SetSwitchResponse, error)
+	// RetireRelease moves the play that is pinned to a release to the live one, or calls it off if it does not fit.
+	// That happens to each character when it is next seen.
+	RetireRelease(context.Context, *RetireReleaseRequest) (*RetireReleaseResponse, error)
+	// CreateAnnouncement schedules a message for PackService.GetPackStatus.
+	CreateAnnouncement(context.Context, *CreateAnnouncementRequest) (*CreateAnnouncementResponse, error)
+	// DeleteAnnouncement withdraws one, whether or not it has begun.
+	DeleteAnnouncement(context.Context, *DeleteAnnouncementRequest) (*DeleteAnnouncementResponse, error)
+	// CreateSend starts sending a message and goods to the inboxes of many players, or taking goods from them.
+	// The servers carry it on between them until it is done.
+	CreateSend(context.Context, *CreateSendRequest) (*CreateSendResponse, error)
+	// GetSend says how far one has come.
+	GetSend(context.Context, *GetSendRequest) (*GetSendResponse, error)
+	// ListSends returns a pack's, newest first.
+	ListSends(context.Context, *ListSendsRequest) (*ListSendsResponse, error)
+	// ListSendProblems returns the characters that a send could not serve in full.
+	ListSendProblems(context.Context, *ListSendProblemsRequest) (*ListSendProblemsResponse, error)
+	// CancelSend stops one that is running.
+	CancelSend(context.Context, *CancelSendRequest) (*CancelSendResponse, error)
 	// ListStaff returns the staff in order of email, without API keys.
 	ListStaff(context.Context, *ListStaffRequest) (*ListStaffResponse, error)
 	// UpdateStaff changes a member's role, from their next call on. The last admin keeps theirs.
@@ -260,6 +663,84 @@ func (UnimplementedAdminServiceServer) UpdateBalance(context.Context, *UpdateBal
 }
 func (UnimplementedAdminServiceServer) ListBalanceChanges(context.Context, *ListBalanceChangesRequest) (*ListBalanceChangesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListBalanceChanges not implemented")
+}
+func (UnimplementedAdminServiceServer) GetOverview(context.Context, *GetOverviewRequest) (*GetOverviewResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetOverview not implemented")
+}
+func (UnimplementedAdminServiceServer) GetPlayReport(context.Context, *GetPlayReportRequest) (*GetPlayReportResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPlayReport not implemented")
+}
+func (UnimplementedAdminServiceServer) TraceCoin(*TraceCoinRequest, grpc.ServerStreamingServer[TraceCoinResponse]) error {
+	return status.Error(codes.Unimplemented, "method TraceCoin not implemented")
+}
+func (UnimplementedAdminServiceServer) SearchPlayers(context.Context, *SearchPlayersRequest) (*SearchPlayersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SearchPlayers not implemented")
+}
+func (UnimplementedAdminServiceServer) GetPlayer(context.Context, *GetPlayerRequest) (*GetPlayerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPlayer not implemented")
+}
+func (UnimplementedAdminServiceServer) ListTimeline(context.Context, *ListTimelineRequest) (*ListTimelineResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListTimeline not implemented")
+}
+func (UnimplementedAdminServiceServer) AdjustCharacter(context.Context, *AdjustCharacterRequest) (*AdjustCharacterResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AdjustCharacter not implemented")
+}
+func (UnimplementedAdminServiceServer) RenameCharacter(context.Context, *RenameCharacterRequest) (*RenameCharacterResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RenameCharacter not implemented")
+}
+func (UnimplementedAdminServiceServer) FreeCharacter(context.Context, *FreeCharacterRequest) (*FreeCharacterResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method FreeCharacter not implemented")
+}
+func (UnimplementedAdminServiceServer) CreateNote(context.Context, *CreateNoteRequest) (*CreateNoteResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateNote not implemented")
+}
+func (UnimplementedAdminServiceServer) IssuePasswordReset(context.Context, *IssuePasswordResetRequest) (*IssuePasswordResetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method IssuePasswordReset not implemented")
+}
+func (UnimplementedAdminServiceServer) BanPlayer(context.Context, *BanPlayerRequest) (*BanPlayerResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method BanPlayer not implemented")
+}
+func (UnimplementedAdminServiceServer) LiftBan(context.Context, *LiftBanRequest) (*LiftBanResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method LiftBan not implemented")
+}
+func (UnimplementedAdminServiceServer) GetControls(context.Context, *GetControlsRequest) (*GetControlsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetControls not implemented")
+}
+func (UnimplementedAdminServiceServer) SetMaintenance(context.Context, *SetMaintenanceRequest) (*SetMaintenanceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetMaintenance not implemented")
+}
+func (UnimplementedAdminServiceServer) SetMinClientVersion(context.Context, *SetMinClientVersionRequest) (*SetMinClientVersionResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetMinClientVersion not implemented")
+}
+func (UnimplementedAdminServiceServer) ListSwitches(context.Context, *ListSwitchesRequest) (*ListSwitchesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSwitches not implemented")
+}
+func (UnimplementedAdminServiceServer) SetSwitch(context.Context, *SetSwitchRequest) (*SetSwitchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetSwitch not implemented")
+}
+func (UnimplementedAdminServiceServer) RetireRelease(context.Context, *RetireReleaseRequest) (*RetireReleaseResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RetireRelease not implemented")
+}
+func (UnimplementedAdminServiceServer) CreateAnnouncement(context.Context, *CreateAnnouncementRequest) (*CreateAnnouncementResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateAnnouncement not implemented")
+}
+func (UnimplementedAdminServiceServer) DeleteAnnouncement(context.Context, *DeleteAnnouncementRequest) (*DeleteAnnouncementResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteAnnouncement not implemented")
+}
+func (UnimplementedAdminServiceServer) CreateSend(context.Context, *CreateSendRequest) (*CreateSendResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateSend not implemented")
+}
+func (UnimplementedAdminServiceServer) GetSend(context.Context, *GetSendRequest) (*GetSendResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetSend not implemented")
+}
+func (UnimplementedAdminServiceServer) ListSends(context.Context, *ListSendsRequest) (*ListSendsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSends not implemented")
+}
+func (UnimplementedAdminServiceServer) ListSendProblems(context.Context, *ListSendProblemsRequest) (*ListSendProblemsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListSendProblems not implemented")
+}
+func (UnimplementedAdminServiceServer) CancelSend(context.Context, *CancelSendRequest) (*CancelSendResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CancelSend not implemented")
 }
 func (UnimplementedAdminServiceServer) ListStaff(context.Context, *ListStaffRequest) (*ListStaffResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListStaff not implemented")
@@ -362,6 +843,467 @@ func _AdminService_ListBalanceChanges_Handler(srv interface{}, ctx context.Conte
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(AdminServiceServer).ListBalanceChanges(ctx, req.(*ListBalanceChangesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetOverview_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetOverviewRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetOverview(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetOverview_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetOverview(ctx, req.(*GetOverviewRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetPlayReport_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPlayReportRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetPlayReport(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetPlayReport_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetPlayReport(ctx, req.(*GetPlayReportRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_TraceCoin_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(TraceCoinRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(AdminServiceServer).TraceCoin(m, &grpc.GenericServerStream[TraceCoinRequest, TraceCoinResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type AdminService_TraceCoinServer = grpc.ServerStreamingServer[TraceCoinResponse]
+
+func _AdminService_SearchPlayers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SearchPlayersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).SearchPlayers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_SearchPlayers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).SearchPlayers(ctx, req.(*SearchPlayersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetPlayer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPlayerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetPlayer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetPlayer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetPlayer(ctx, req.(*GetPlayerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListTimeline_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListTimelineRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListTimeline(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListTimeline_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListTimeline(ctx, req.(*ListTimelineRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_AdjustCharacter_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AdjustCharacterRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).AdjustCharacter(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_AdjustCharacter_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).AdjustCharacter(ctx, req.(*AdjustCharacterRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_RenameCharacter_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RenameCharacterRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).RenameCharacter(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_RenameCharacter_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).RenameCharacter(ctx, req.(*RenameCharacterRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_FreeCharacter_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FreeCharacterRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).FreeCharacter(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_FreeCharacter_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).FreeCharacter(ctx, req.(*FreeCharacterRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CreateNote_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateNoteRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CreateNote(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CreateNote_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CreateNote(ctx, req.(*CreateNoteRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_IssuePasswordReset_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(IssuePasswordResetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).IssuePasswordReset(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_IssuePasswordReset_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).IssuePasswordReset(ctx, req.(*IssuePasswordResetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_BanPlayer_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(BanPlayerRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).BanPlayer(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_BanPlayer_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).BanPlayer(ctx, req.(*BanPlayerRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_LiftBan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(LiftBanRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).LiftBan(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_LiftBan_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).LiftBan(ctx, req.(*LiftBanRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetControls_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetControlsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetControls(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetControls_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetControls(ctx, req.(*GetControlsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_SetMaintenance_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetMaintenanceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).SetMaintenance(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_SetMaintenance_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).SetMaintenance(ctx, req.(*SetMaintenanceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_SetMinClientVersion_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetMinClientVersionRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).SetMinClientVersion(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_SetMinClientVersion_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).SetMinClientVersion(ctx, req.(*SetMinClientVersionRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListSwitches_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSwitchesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListSwitches(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListSwitches_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListSwitches(ctx, req.(*ListSwitchesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_SetSwitch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetSwitchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).SetSwitch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_SetSwitch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).SetSwitch(ctx, req.(*SetSwitchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_RetireRelease_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RetireReleaseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).RetireRelease(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_RetireRelease_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).RetireRelease(ctx, req.(*RetireReleaseRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CreateAnnouncement_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateAnnouncementRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CreateAnnouncement(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CreateAnnouncement_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CreateAnnouncement(ctx, req.(*CreateAnnouncementRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_DeleteAnnouncement_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteAnnouncementRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).DeleteAnnouncement(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_DeleteAnnouncement_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).DeleteAnnouncement(ctx, req.(*DeleteAnnouncementRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CreateSend_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateSendRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CreateSend(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CreateSend_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CreateSend(ctx, req.(*CreateSendRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_GetSend_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetSendRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).GetSend(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_GetSend_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).GetSend(ctx, req.(*GetSendRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListSends_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSendsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListSends(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListSends_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListSends(ctx, req.(*ListSendsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_ListSendProblems_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListSendProblemsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).ListSendProblems(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_ListSendProblems_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).ListSendProblems(ctx, req.(*ListSendProblemsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _AdminService_CancelSend_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CancelSendRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(AdminServiceServer).CancelSend(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: AdminService_CancelSend_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(AdminServiceServer).CancelSend(ctx, req.(*CancelSendRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -566,6 +1508,106 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AdminService_ListBalanceChanges_Handler,
 		},
 		{
+			MethodName: "GetOverview",
+			Handler:    _AdminService_GetOverview_Handler,
+		},
+		{
+			MethodName: "GetPlayReport",
+			Handler:    _AdminService_GetPlayReport_Handler,
+		},
+		{
+			MethodName: "SearchPlayers",
+			Handler:    _AdminService_SearchPlayers_Handler,
+		},
+		{
+			MethodName: "GetPlayer",
+			Handler:    _AdminService_GetPlayer_Handler,
+		},
+		{
+			MethodName: "ListTimeline",
+			Handler:    _AdminService_ListTimeline_Handler,
+		},
+		{
+			MethodName: "AdjustCharacter",
+			Handler:    _AdminService_AdjustCharacter_Handler,
+		},
+		{
+			MethodName: "RenameCharacter",
+			Handler:    _AdminService_RenameCharacter_Handler,
+		},
+		{
+			MethodName: "FreeCharacter",
+			Handler:    _AdminService_FreeCharacter_Handler,
+		},
+		{
+			MethodName: "CreateNote",
+			Handler:    _AdminService_CreateNote_Handler,
+		},
+		{
+			MethodName: "IssuePasswordReset",
+			Handler:    _AdminService_IssuePasswordReset_Handler,
+		},
+		{
+			MethodName: "BanPlayer",
+			Handler:    _AdminService_BanPlayer_Handler,
+		},
+		{
+			MethodName: "LiftBan",
+			Handler:    _AdminService_LiftBan_Handler,
+		},
+		{
+			MethodName: "GetControls",
+			Handler:    _AdminService_GetControls_Handler,
+		},
+		{
+			MethodName: "SetMaintenance",
+			Handler:    _AdminService_SetMaintenance_Handler,
+		},
+		{
+			MethodName: "SetMinClientVersion",
+			Handler:    _AdminService_SetMinClientVersion_Handler,
+		},
+		{
+			MethodName: "ListSwitches",
+			Handler:    _AdminService_ListSwitches_Handler,
+		},
+		{
+			MethodName: "SetSwitch",
+			Handler:    _AdminService_SetSwitch_Handler,
+		},
+		{
+			MethodName: "RetireRelease",
+			Handler:    _AdminService_RetireRelease_Handler,
+		},
+		{
+			MethodName: "CreateAnnouncement",
+			Handler:    _AdminService_CreateAnnouncement_Handler,
+		},
+		{
+			MethodName: "DeleteAnnouncement",
+			Handler:    _AdminService_DeleteAnnouncement_Handler,
+		},
+		{
+			MethodName: "CreateSend",
+			Handler:    _AdminService_CreateSend_Handler,
+		},
+		{
+			MethodName: "GetSend",
+			Handler:    _AdminService_GetSend_Handler,
+		},
+		{
+			MethodName: "ListSends",
+			Handler:    _AdminService_ListSends_Handler,
+		},
+		{
+			MethodName: "ListSendProblems",
+			Handler:    _AdminService_ListSendProblems_Handler,
+		},
+		{
+			MethodName: "CancelSend",
+			Handler:    _AdminService_CancelSend_Handler,
+		},
+		{
 			MethodName: "ListStaff",
 			Handler:    _AdminService_ListStaff_Handler,
 		},
@@ -606,6 +1648,12 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AdminService_ListAuditEntries_Handler,
 		},
 	},
-	Streams:  []grpc.StreamDesc{},
+	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "TraceCoin",
+			Handler:       _AdminService_TraceCoin_Handler,
+			ServerStreams: true,
+		},
+	},
 	Metadata: "waystone/v1/admin_service.proto",
 }

@@ -33,7 +33,7 @@ const (
 	ParcelChange_PARCEL_CHANGE_DELIVERED ParcelChange = 2
 	// Its grant was reversed while it waited.
 	ParcelChange_PARCEL_CHANGE_WITHDRAWN ParcelChange = 3
-	// Its grant was reversed after delivery.
+	// Its grant was reversed after delivery, or staff took goods.
 	ParcelChange_PARCEL_CHANGE_TAKEN_BACK ParcelChange = 4
 )
 

@@ -43,6 +43,8 @@ type Character struct {
 	Run *Climber `protobuf:"bytes,9,opt,name=run,proto3" json:"run,omitempty"`
 	// Set if the pack has a story.
 	Scenes *Adventurer `protobuf:"bytes,10,opt,name=scenes,proto3" json:"scenes,omitempty"`
+	// The announcements that are showing. When one is new, PackService.GetPackStatus has its words.
+	AnnouncementIds []string `protobuf:"bytes,12,rep,name=announcement_ids,json=announcementIds,proto3" json:"announcement_ids,omitempty"`
 	// How many parcels wait in its inbox. See InboxService.
 	InboxSize int32 `protobuf:"varint,13,opt,name=inbox_size,json=inboxSize,proto3" json:"inbox_size,omitempty"`
 	// It plays a draft, in a world of its own. See PreviewService.
@@ -153,6 +155,13 @@ func (x *Character) GetScenes() *Adventurer {
 	return nil
 }
 
+func (x *Character) GetAnnouncementIds() []string {
+	if x != nil {
+		return x.AnnouncementIds
+	}
+	return nil
+}
+
 func (x *Character) GetInboxSize() int32 {
 	if x != nil {
 		return x.InboxSize
@@ -240,7 +249,7 @@ var File_waystone_v1_character_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_character_proto_rawDesc = "" +
 	"\n" +
-	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\x1a\x1cwaystone/v1/scene_view.proto\"\xde\x03\n" +
+	"\x1bwaystone/v1/character.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bwaystone/v1/overworld.proto\x1a\x17waystone/v1/realm.proto\x1a\x15waystone/v1/run.proto\x1a\x1cwaystone/v1/scene_view.proto\"\x89\x04\n" +
 	"\tCharacter\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
@@ -253,7 +262,8 @@ const file_waystone_v1_character_proto_rawDesc = "" +
 	"\toverworld\x18\b \x01(\v2\x15.waystone.v1.WandererR\toverworld\x12&\n" +
 	"\x03run\x18\t \x01(\v2\x14.waystone.v1.ClimberR\x03run\x12/\n" +
 	"\x06scenes\x18\n" +
-	" \x01(\v2\x17.waystone.v1.AdventurerR\x06scenes\x12\x1d\n" +
+	" \x01(\v2\x17.waystone.v1.AdventurerR\x06scenes\x12)\n" +
+	"\x10announcement_ids\x18\f \x03(\tR\x0fannouncementIds\x12\x1d\n" +
 	"\n" +
 	"inbox_size\x18\r \x01(\x05R\tinboxSize\x12\x18\n" +
 	"\apreview\x18\x0e \x01(\bR\apreview\x12*\n" +

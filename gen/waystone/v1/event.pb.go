@@ -31,6 +31,8 @@ const (
 	Outcome_OUTCOME_VICTORY     Outcome = 1
 	Outcome_OUTCOME_DEFEAT      Outcome = 2
 	Outcome_OUTCOME_FLED        Outcome = 3
+	// See CalledOff.
+	Outcome_OUTCOME_CALLED_OFF Outcome = 4
 )
 
 // Enum value maps for Outcome.
@@ -40,12 +42,14 @@ var (
 		1: "OUTCOME_VICTORY",
 		2: "OUTCOME_DEFEAT",
 		3: "OUTCOME_FLED",
+		4: "OUTCOME_CALLED_OFF",
 	}
 	Outcome_value = map[string]int32{
 		"OUTCOME_UNSPECIFIED": 0,
 		"OUTCOME_VICTORY":     1,
 		"OUTCOME_DEFEAT":      2,
 		"OUTCOME_FLED":        3,
+		"OUTCOME_CALLED_OFF":  4,
 	}
 )
 
@@ -153,6 +157,7 @@ type Event struct {
 	//	*Event_Renamed
 	//	*Event_ModsChanged
 	//	*Event_ParcelChanged
+	//	*Event_CalledOff
 	//	*Event_TravelStarted
 	//	*Event_Arrived
 	//	*Event_Relocated
@@ -299,6 +304,15 @@ func (x *Event) GetParcelChanged() *ParcelChanged {
 	if x != nil {
 		if x, ok := x.Kind.(*Event_ParcelChanged); ok {
 			return x.ParcelChanged
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetCalledOff() *CalledOff {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_CalledOff); ok {
+			return x.CalledOff
 		}
 	}
 	return nil
@@ -869,6 +883,10 @@ type Event_ParcelChanged struct {
 	ParcelChanged *ParcelChanged `protobuf:"bytes,10,opt,name=parcel_changed,json=parcelChanged,proto3,oneof"`
 }
 
+type Event_CalledOff struct {
+	CalledOff *CalledOff `protobuf:"bytes,11,opt,name=called_off,json=calledOff,proto3,oneof"`
+}
+
 type Event_TravelStarted struct {
 	TravelStarted *TravelStarted `protobuf:"bytes,16,opt,name=travel_started,json=travelStarted,proto3,oneof"`
 }
@@ -1118,6 +1136,8 @@ func (*Event_Renamed) isEvent_Kind() {}
 func (*Event_ModsChanged) isEvent_Kind() {}
 
 func (*Event_ParcelChanged) isEvent_Kind() {}
+
+func (*Event_CalledOff) isEvent_Kind() {}
 
 func (*Event_TravelStarted) isEvent_Kind() {}
 
@@ -1461,7 +1481,7 @@ func (x *Arrived) GetFirstVisit() bool {
 	return false
 }
 
-// The hero woke somewhere else: after a defeat, or because their location was removed.
+// The hero woke somewhere else: after a defeat, because their location was removed, or when staff freed them.
 type Relocated struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	LocationId    string                 `protobuf:"bytes,1,opt,name=location_id,json=locationId,proto3" json:"location_id,omitempty"`
@@ -2913,7 +2933,7 @@ var File_waystone_v1_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\x1a\x1cwaystone/v1/scene_view.proto\"\xa2\x1f\n" +
+	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\x1a\x1cwaystone/v1/scene_view.proto\x1a\x18waystone/v1/status.proto\"\xdb\x1f\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -2921,7 +2941,9 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\arenamed\x18\b \x01(\v2\x14.waystone.v1.RenamedH\x00R\arenamed\x12=\n" +
 	"\fmods_changed\x18\t \x01(\v2\x18.waystone.v1.ModsChangedH\x00R\vmodsChanged\x12C\n" +
 	"\x0eparcel_changed\x18\n" +
-	" \x01(\v2\x1a.waystone.v1.ParcelChangedH\x00R\rparcelChanged\x12C\n" +
+	" \x01(\v2\x1a.waystone.v1.ParcelChangedH\x00R\rparcelChanged\x127\n" +
+	"\n" +
+	"called_off\x18\v \x01(\v2\x16.waystone.v1.CalledOffH\x00R\tcalledOff\x12C\n" +
 	"\x0etravel_started\x18\x10 \x01(\v2\x1a.waystone.v1.TravelStartedH\x00R\rtravelStarted\x120\n" +
 	"\aarrived\x18\x11 \x01(\v2\x14.waystone.v1.ArrivedH\x00R\aarrived\x126\n" +
 	"\trelocated\x18\x12 \x01(\v2\x16.waystone.v1.RelocatedH\x00R\trelocated\x12-\n" +
@@ -3123,12 +3145,13 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\aitem_id\x18\x01 \x01(\tR\x06itemId\x12\x1a\n" +
 	"\bquantity\x18\x02 \x01(\x05R\bquantity\"\f\n" +
 	"\n" +
-	"StoryEnded*]\n" +
+	"StoryEnded*u\n" +
 	"\aOutcome\x12\x17\n" +
 	"\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fOUTCOME_VICTORY\x10\x01\x12\x12\n" +
 	"\x0eOUTCOME_DEFEAT\x10\x02\x12\x10\n" +
-	"\fOUTCOME_FLED\x10\x03*\xb2\x01\n" +
+	"\fOUTCOME_FLED\x10\x03\x12\x16\n" +
+	"\x12OUTCOME_CALLED_OFF\x10\x04*\xb2\x01\n" +
 	"\vQuestChange\x12\x1c\n" +
 	"\x18QUEST_CHANGE_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14QUEST_CHANGE_STARTED\x10\x01\x12\x1b\n" +
@@ -3187,130 +3210,132 @@ var file_waystone_v1_event_proto_goTypes = []any{
 	(*StoryEnded)(nil),            // 30: waystone.v1.StoryEnded
 	(*timestamppb.Timestamp)(nil), // 31: google.protobuf.Timestamp
 	(*ParcelChanged)(nil),         // 32: waystone.v1.ParcelChanged
-	(*Walked)(nil),                // 33: waystone.v1.Walked
-	(*Chanced)(nil),               // 34: waystone.v1.Chanced
-	(*BoutFought)(nil),            // 35: waystone.v1.BoutFought
-	(*Fled)(nil),                  // 36: waystone.v1.Fled
-	(*LevelReached)(nil),          // 37: waystone.v1.LevelReached
-	(*SatchelChanged)(nil),        // 38: waystone.v1.SatchelChanged
-	(*Dealt)(nil),                 // 39: waystone.v1.Dealt
-	(*Reborn)(nil),                // 40: waystone.v1.Reborn
-	(*Robbed)(nil),                // 41: waystone.v1.Robbed
-	(*GoldChanged)(nil),           // 42: waystone.v1.GoldChanged
-	(*RunStarted)(nil),            // 43: waystone.v1.RunStarted
-	(*RunTravelled)(nil),          // 44: waystone.v1.RunTravelled
-	(*RunRoomOpened)(nil),         // 45: waystone.v1.RunRoomOpened
-	(*RunActBegan)(nil),           // 46: waystone.v1.RunActBegan
-	(*RelicFired)(nil),            // 47: waystone.v1.RelicFired
-	(*RelicGained)(nil),           // 48: waystone.v1.RelicGained
-	(*RunOptionChosen)(nil),       // 49: waystone.v1.RunOptionChosen
-	(*RunEnded)(nil),              // 50: waystone.v1.RunEnded
-	(*RunGoldChanged)(nil),        // 51: waystone.v1.RunGoldChanged
-	(*DeckChanged)(nil),           // 52: waystone.v1.DeckChanged
-	(*TurnBegan)(nil),             // 53: waystone.v1.TurnBegan
-	(*CardsMoved)(nil),            // 54: waystone.v1.CardsMoved
-	(*PileShuffled)(nil),          // 55: waystone.v1.PileShuffled
-	(*CardPlayed)(nil),            // 56: waystone.v1.CardPlayed
-	(*EnemyMoved)(nil),            // 57: waystone.v1.EnemyMoved
-	(*RunHit)(nil),                // 58: waystone.v1.RunHit
-	(*RunBlocked)(nil),            // 59: waystone.v1.RunBlocked
-	(*RunHealed)(nil),             // 60: waystone.v1.RunHealed
-	(*RunStatusChanged)(nil),      // 61: waystone.v1.RunStatusChanged
-	(*RunDied)(nil),               // 62: waystone.v1.RunDied
-	(*TriggerLimitReached)(nil),   // 63: waystone.v1.TriggerLimitReached
-	(*RelicLost)(nil),             // 64: waystone.v1.RelicLost
-	(*StoryStarted)(nil),          // 65: waystone.v1.StoryStarted
-	(*SceneEntered)(nil),          // 66: waystone.v1.SceneEntered
-	(*SceneItemChanged)(nil),      // 67: waystone.v1.SceneItemChanged
-	(*StoryFinished)(nil),         // 68: waystone.v1.StoryFinished
-	(Move)(0),                     // 69: waystone.v1.Move
-	(Cause)(0),                    // 70: waystone.v1.Cause
-	(v1.Slot)(0),                  // 71: waystone.content.v1.Slot
+	(*CalledOff)(nil),             // 33: waystone.v1.CalledOff
+	(*Walked)(nil),                // 34: waystone.v1.Walked
+	(*Chanced)(nil),               // 35: waystone.v1.Chanced
+	(*BoutFought)(nil),            // 36: waystone.v1.BoutFought
+	(*Fled)(nil),                  // 37: waystone.v1.Fled
+	(*LevelReached)(nil),          // 38: waystone.v1.LevelReached
+	(*SatchelChanged)(nil),        // 39: waystone.v1.SatchelChanged
+	(*Dealt)(nil),                 // 40: waystone.v1.Dealt
+	(*Reborn)(nil),                // 41: waystone.v1.Reborn
+	(*Robbed)(nil),                // 42: waystone.v1.Robbed
+	(*GoldChanged)(nil),           // 43: waystone.v1.GoldChanged
+	(*RunStarted)(nil),            // 44: waystone.v1.RunStarted
+	(*RunTravelled)(nil),          // 45: waystone.v1.RunTravelled
+	(*RunRoomOpened)(nil),         // 46: waystone.v1.RunRoomOpened
+	(*RunActBegan)(nil),           // 47: waystone.v1.RunActBegan
+	(*RelicFired)(nil),            // 48: waystone.v1.RelicFired
+	(*RelicGained)(nil),           // 49: waystone.v1.RelicGained
+	(*RunOptionChosen)(nil),       // 50: waystone.v1.RunOptionChosen
+	(*RunEnded)(nil),              // 51: waystone.v1.RunEnded
+	(*RunGoldChanged)(nil),        // 52: waystone.v1.RunGoldChanged
+	(*DeckChanged)(nil),           // 53: waystone.v1.DeckChanged
+	(*TurnBegan)(nil),             // 54: waystone.v1.TurnBegan
+	(*CardsMoved)(nil),            // 55: waystone.v1.CardsMoved
+	(*PileShuffled)(nil),          // 56: waystone.v1.PileShuffled
+	(*CardPlayed)(nil),            // 57: waystone.v1.CardPlayed
+	(*EnemyMoved)(nil),            // 58: waystone.v1.EnemyMoved
+	(*RunHit)(nil),                // 59: waystone.v1.RunHit
+	(*RunBlocked)(nil),            // 60: waystone.v1.RunBlocked
+	(*RunHealed)(nil),             // 61: waystone.v1.RunHealed
+	(*RunStatusChanged)(nil),      // 62: waystone.v1.RunStatusChanged
+	(*RunDied)(nil),               // 63: waystone.v1.RunDied
+	(*TriggerLimitReached)(nil),   // 64: waystone.v1.TriggerLimitReached
+	(*RelicLost)(nil),             // 65: waystone.v1.RelicLost
+	(*StoryStarted)(nil),          // 66: waystone.v1.StoryStarted
+	(*SceneEntered)(nil),          // 67: waystone.v1.SceneEntered
+	(*SceneItemChanged)(nil),      // 68: waystone.v1.SceneItemChanged
+	(*StoryFinished)(nil),         // 69: waystone.v1.StoryFinished
+	(Move)(0),                     // 70: waystone.v1.Move
+	(Cause)(0),                    // 71: waystone.v1.Cause
+	(v1.Slot)(0),                  // 72: waystone.content.v1.Slot
 }
 var file_waystone_v1_event_proto_depIdxs = []int32{
 	31, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
 	3,  // 1: waystone.v1.Event.renamed:type_name -> waystone.v1.Renamed
 	4,  // 2: waystone.v1.Event.mods_changed:type_name -> waystone.v1.ModsChanged
 	32, // 3: waystone.v1.Event.parcel_changed:type_name -> waystone.v1.ParcelChanged
-	5,  // 4: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
-	6,  // 5: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
-	7,  // 6: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
-	8,  // 7: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
-	9,  // 8: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
-	11, // 9: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
-	12, // 10: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
-	13, // 11: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
-	14, // 12: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
-	15, // 13: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
-	16, // 14: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
-	17, // 15: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
-	18, // 16: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
-	19, // 17: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
-	20, // 18: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
-	21, // 19: waystone.v1.Event.coin_changed:type_name -> waystone.v1.CoinChanged
-	22, // 20: waystone.v1.Event.reputation_changed:type_name -> waystone.v1.ReputationChanged
-	23, // 21: waystone.v1.Event.renown_changed:type_name -> waystone.v1.RenownChanged
-	24, // 22: waystone.v1.Event.quest_changed:type_name -> waystone.v1.QuestChanged
-	25, // 23: waystone.v1.Event.buff_changed:type_name -> waystone.v1.BuffChanged
-	26, // 24: waystone.v1.Event.discovered:type_name -> waystone.v1.Discovered
-	27, // 25: waystone.v1.Event.said:type_name -> waystone.v1.Said
-	28, // 26: waystone.v1.Event.answered:type_name -> waystone.v1.Answered
-	29, // 27: waystone.v1.Event.item_lacked:type_name -> waystone.v1.ItemLacked
-	30, // 28: waystone.v1.Event.story_ended:type_name -> waystone.v1.StoryEnded
-	33, // 29: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
-	34, // 30: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
-	35, // 31: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
-	36, // 32: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
-	37, // 33: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
-	38, // 34: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
-	39, // 35: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
-	40, // 36: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
-	41, // 37: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
-	42, // 38: waystone.v1.Event.gold_changed:type_name -> waystone.v1.GoldChanged
-	43, // 39: waystone.v1.Event.run_started:type_name -> waystone.v1.RunStarted
-	44, // 40: waystone.v1.Event.run_travelled:type_name -> waystone.v1.RunTravelled
-	45, // 41: waystone.v1.Event.run_room_opened:type_name -> waystone.v1.RunRoomOpened
-	46, // 42: waystone.v1.Event.run_act_began:type_name -> waystone.v1.RunActBegan
-	47, // 43: waystone.v1.Event.relic_fired:type_name -> waystone.v1.RelicFired
-	48, // 44: waystone.v1.Event.relic_gained:type_name -> waystone.v1.RelicGained
-	49, // 45: waystone.v1.Event.run_option_chosen:type_name -> waystone.v1.RunOptionChosen
-	50, // 46: waystone.v1.Event.run_ended:type_name -> waystone.v1.RunEnded
-	51, // 47: waystone.v1.Event.run_gold_changed:type_name -> waystone.v1.RunGoldChanged
-	52, // 48: waystone.v1.Event.deck_changed:type_name -> waystone.v1.DeckChanged
-	53, // 49: waystone.v1.Event.turn_began:type_name -> waystone.v1.TurnBegan
-	54, // 50: waystone.v1.Event.cards_moved:type_name -> waystone.v1.CardsMoved
-	55, // 51: waystone.v1.Event.pile_shuffled:type_name -> waystone.v1.PileShuffled
-	56, // 52: waystone.v1.Event.card_played:type_name -> waystone.v1.CardPlayed
-	57, // 53: waystone.v1.Event.enemy_moved:type_name -> waystone.v1.EnemyMoved
-	58, // 54: waystone.v1.Event.run_hit:type_name -> waystone.v1.RunHit
-	59, // 55: waystone.v1.Event.run_blocked:type_name -> waystone.v1.RunBlocked
-	60, // 56: waystone.v1.Event.run_healed:type_name -> waystone.v1.RunHealed
-	61, // 57: waystone.v1.Event.run_status_changed:type_name -> waystone.v1.RunStatusChanged
-	62, // 58: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
-	63, // 59: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
-	64, // 60: waystone.v1.Event.relic_lost:type_name -> waystone.v1.RelicLost
-	65, // 61: waystone.v1.Event.story_started:type_name -> waystone.v1.StoryStarted
-	66, // 62: waystone.v1.Event.scene_entered:type_name -> waystone.v1.SceneEntered
-	67, // 63: waystone.v1.Event.scene_item_changed:type_name -> waystone.v1.SceneItemChanged
-	68, // 64: waystone.v1.Event.story_finished:type_name -> waystone.v1.StoryFinished
-	10, // 65: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
-	69, // 66: waystone.v1.Acted.move:type_name -> waystone.v1.Move
-	10, // 67: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
-	10, // 68: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
-	10, // 69: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
-	10, // 70: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
-	10, // 71: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
-	0,  // 72: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
-	70, // 73: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
-	71, // 74: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
-	70, // 75: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
-	1,  // 76: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
-	31, // 77: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
-	78, // [78:78] is the sub-list for method output_type
-	78, // [78:78] is the sub-list for method input_type
-	78, // [78:78] is the sub-list for extension type_name
-	78, // [78:78] is the sub-list for extension extendee
-	0,  // [0:78] is the sub-list for field type_name
+	33, // 4: waystone.v1.Event.called_off:type_name -> waystone.v1.CalledOff
+	5,  // 5: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
+	6,  // 6: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
+	7,  // 7: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
+	8,  // 8: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
+	9,  // 9: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
+	11, // 10: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
+	12, // 11: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
+	13, // 12: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
+	14, // 13: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
+	15, // 14: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
+	16, // 15: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
+	17, // 16: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
+	18, // 17: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
+	19, // 18: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
+	20, // 19: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
+	21, // 20: waystone.v1.Event.coin_changed:type_name -> waystone.v1.CoinChanged
+	22, // 21: waystone.v1.Event.reputation_changed:type_name -> waystone.v1.ReputationChanged
+	23, // 22: waystone.v1.Event.renown_changed:type_name -> waystone.v1.RenownChanged
+	24, // 23: waystone.v1.Event.quest_changed:type_name -> waystone.v1.QuestChanged
+	25, // 24: waystone.v1.Event.buff_changed:type_name -> waystone.v1.BuffChanged
+	26, // 25: waystone.v1.Event.discovered:type_name -> waystone.v1.Discovered
+	27, // 26: waystone.v1.Event.said:type_name -> waystone.v1.Said
+	28, // 27: waystone.v1.Event.answered:type_name -> waystone.v1.Answered
+	29, // 28: waystone.v1.Event.item_lacked:type_name -> waystone.v1.ItemLacked
+	30, // 29: waystone.v1.Event.story_ended:type_name -> waystone.v1.StoryEnded
+	34, // 30: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
+	35, // 31: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
+	36, // 32: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
+	37, // 33: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
+	38, // 34: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
+	39, // 35: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
+	40, // 36: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
+	41, // 37: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
+	42, // 38: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
+	43, // 39: waystone.v1.Event.gold_changed:type_name -> waystone.v1.GoldChanged
+	44, // 40: waystone.v1.Event.run_started:type_name -> waystone.v1.RunStarted
+	45, // 41: waystone.v1.Event.run_travelled:type_name -> waystone.v1.RunTravelled
+	46, // 42: waystone.v1.Event.run_room_opened:type_name -> waystone.v1.RunRoomOpened
+	47, // 43: waystone.v1.Event.run_act_began:type_name -> waystone.v1.RunActBegan
+	48, // 44: waystone.v1.Event.relic_fired:type_name -> waystone.v1.RelicFired
+	49, // 45: waystone.v1.Event.relic_gained:type_name -> waystone.v1.RelicGained
+	50, // 46: waystone.v1.Event.run_option_chosen:type_name -> waystone.v1.RunOptionChosen
+	51, // 47: waystone.v1.Event.run_ended:type_name -> waystone.v1.RunEnded
+	52, // 48: waystone.v1.Event.run_gold_changed:type_name -> waystone.v1.RunGoldChanged
+	53, // 49: waystone.v1.Event.deck_changed:type_name -> waystone.v1.DeckChanged
+	54, // 50: waystone.v1.Event.turn_began:type_name -> waystone.v1.TurnBegan
+	55, // 51: waystone.v1.Event.cards_moved:type_name -> waystone.v1.CardsMoved
+	56, // 52: waystone.v1.Event.pile_shuffled:type_name -> waystone.v1.PileShuffled
+	57, // 53: waystone.v1.Event.card_played:type_name -> waystone.v1.CardPlayed
+	58, // 54: waystone.v1.Event.enemy_moved:type_name -> waystone.v1.EnemyMoved
+	59, // 55: waystone.v1.Event.run_hit:type_name -> waystone.v1.RunHit
+	60, // 56: waystone.v1.Event.run_blocked:type_name -> waystone.v1.RunBlocked
+	61, // 57: waystone.v1.Event.run_healed:type_name -> waystone.v1.RunHealed
+	62, // 58: waystone.v1.Event.run_status_changed:type_name -> waystone.v1.RunStatusChanged
+	63, // 59: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
+	64, // 60: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
+	65, // 61: waystone.v1.Event.relic_lost:type_name -> waystone.v1.RelicLost
+	66, // 62: waystone.v1.Event.story_started:type_name -> waystone.v1.StoryStarted
+	67, // 63: waystone.v1.Event.scene_entered:type_name -> waystone.v1.SceneEntered
+	68, // 64: waystone.v1.Event.scene_item_changed:type_name -> waystone.v1.SceneItemChanged
+	69, // 65: waystone.v1.Event.story_finished:type_name -> waystone.v1.StoryFinished
+	10, // 66: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
+	70, // 67: waystone.v1.Acted.move:type_name -> waystone.v1.Move
+	10, // 68: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
+	10, // 69: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
+	10, // 70: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
+	10, // 71: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
+	10, // 72: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
+	0,  // 73: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
+	71, // 74: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
+	72, // 75: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
+	71, // 76: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
+	1,  // 77: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
+	31, // 78: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
+	79, // [79:79] is the sub-list for method output_type
+	79, // [79:79] is the sub-list for method input_type
+	79, // [79:79] is the sub-list for extension type_name
+	79, // [79:79] is the sub-list for extension extendee
+	0,  // [0:79] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_event_proto_init() }
@@ -3324,10 +3349,12 @@ func file_waystone_v1_event_proto_init() {
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_run_event_proto_init()
 	file_waystone_v1_scene_view_proto_init()
+	file_waystone_v1_status_proto_init()
 	file_waystone_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_Renamed)(nil),
 		(*Event_ModsChanged)(nil),
 		(*Event_ParcelChanged)(nil),
+		(*Event_CalledOff)(nil),
 		(*Event_TravelStarted)(nil),
 		(*Event_Arrived)(nil),
 		(*Event_Relocated)(nil),

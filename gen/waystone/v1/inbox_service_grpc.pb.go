@@ -27,8 +27,8 @@ const (
 //
 // For semantics around ctx use and closing/ending streaming RPCs, please refer to https://pkg.go.dev/google.golang.org/grpc/?tab=doc#ClientConn.NewStream.
 //
-// InboxService holds the grants that a character could not take when they came. Character.inbox_size
-// says whether there are any.
+// InboxService holds what staff have sent to a character, and the grants that it could not take when they
+// came. Character.inbox_size says whether there are any.
 type InboxServiceClient interface {
 	// GetInbox returns every parcel that waits, oldest first. There are at most 100.
 	GetInbox(ctx context.Context, in *GetInboxRequest, opts ...grpc.CallOption) (*GetInboxResponse, error)
@@ -68,8 +68,8 @@ func (c *inboxServiceClient) ClaimParcel(ctx context.Context, in *ClaimParcelReq
 // All implementations must embed UnimplementedInboxServiceServer
 // for forward compatibility.
 //
-// InboxService holds the grants that a character could not take when they came. Character.inbox_size
-// says whether there are any.
+// InboxService holds what staff have sent to a character, and the grants that it could not take when they
+// came. Character.inbox_size says whether there are any.
 type InboxServiceServer interface {
 	// GetInbox returns every parcel that waits, oldest first. There are at most 100.
 	GetInbox(context.Context, *GetInboxRequest) (*GetInboxResponse, error)

@@ -148,7 +148,7 @@ type LabPlan struct {
 	Days int32 `protobuf:"varint,3,opt,name=days,proto3" json:"days,omitempty"`
 	// The seed of the first run: 1 if unset.
 	Seed *int64 `protobuf:"varint,4,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
-	// The number of runs: 200 if unset.
+	// The number of runs. If unset, 200, or 50 in a realm.
 	Seeds         int32 `protobuf:"varint,5,opt,name=seeds,proto3" json:"seeds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

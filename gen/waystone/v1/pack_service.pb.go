@@ -225,6 +225,113 @@ func (x *ListPacksResponse) GetNextPageToken() string {
 	return ""
 }
 
+type GetPackStatusRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	PackId        string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPackStatusRequest) Reset() {
+	*x = GetPackStatusRequest{}
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPackStatusRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPackStatusRequest) ProtoMessage() {}
+
+func (x *GetPackStatusRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPackStatusRequest.ProtoReflect.Descriptor instead.
+func (*GetPackStatusRequest) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *GetPackStatusRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+type GetPackStatusResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset if the pack is open.
+	Maintenance *Maintenance `protobuf:"bytes,1,opt,name=maintenance,proto3" json:"maintenance,omitempty"`
+	// Unset if any client may play.
+	Client *ClientRequirement `protobuf:"bytes,2,opt,name=client,proto3" json:"client,omitempty"`
+	// Those that are showing now, by their starts.
+	Announcements []*Announcement `protobuf:"bytes,3,rep,name=announcements,proto3" json:"announcements,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetPackStatusResponse) Reset() {
+	*x = GetPackStatusResponse{}
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetPackStatusResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetPackStatusResponse) ProtoMessage() {}
+
+func (x *GetPackStatusResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetPackStatusResponse.ProtoReflect.Descriptor instead.
+func (*GetPackStatusResponse) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *GetPackStatusResponse) GetMaintenance() *Maintenance {
+	if x != nil {
+		return x.Maintenance
+	}
+	return nil
+}
+
+func (x *GetPackStatusResponse) GetClient() *ClientRequirement {
+	if x != nil {
+		return x.Client
+	}
+	return nil
+}
+
+func (x *GetPackStatusResponse) GetAnnouncements() []*Announcement {
+	if x != nil {
+		return x.Announcements
+	}
+	return nil
+}
+
 type GetCatalogRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
@@ -236,7 +343,7 @@ type GetCatalogRequest struct {
 
 func (x *GetCatalogRequest) Reset() {
 	*x = GetCatalogRequest{}
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[3]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -248,7 +355,7 @@ func (x *GetCatalogRequest) String() string {
 func (*GetCatalogRequest) ProtoMessage() {}
 
 func (x *GetCatalogRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[3]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -261,7 +368,7 @@ func (x *GetCatalogRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCatalogRequest.ProtoReflect.Descriptor instead.
 func (*GetCatalogRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetCatalogRequest) GetPackId() string {
@@ -290,7 +397,7 @@ type GetCatalogResponse struct {
 
 func (x *GetCatalogResponse) Reset() {
 	*x = GetCatalogResponse{}
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[4]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -302,7 +409,7 @@ func (x *GetCatalogResponse) String() string {
 func (*GetCatalogResponse) ProtoMessage() {}
 
 func (x *GetCatalogResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[4]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -315,7 +422,7 @@ func (x *GetCatalogResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetCatalogResponse.ProtoReflect.Descriptor instead.
 func (*GetCatalogResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetCatalogResponse) GetReleaseHash() string {
@@ -352,7 +459,7 @@ type GetLevelsRequest struct {
 
 func (x *GetLevelsRequest) Reset() {
 	*x = GetLevelsRequest{}
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[5]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -364,7 +471,7 @@ func (x *GetLevelsRequest) String() string {
 func (*GetLevelsRequest) ProtoMessage() {}
 
 func (x *GetLevelsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[5]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -377,7 +484,7 @@ func (x *GetLevelsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLevelsRequest.ProtoReflect.Descriptor instead.
 func (*GetLevelsRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetLevelsRequest) GetPackId() string {
@@ -417,7 +524,7 @@ type GetLevelsResponse struct {
 
 func (x *GetLevelsResponse) Reset() {
 	*x = GetLevelsResponse{}
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[6]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -429,7 +536,7 @@ func (x *GetLevelsResponse) String() string {
 func (*GetLevelsResponse) ProtoMessage() {}
 
 func (x *GetLevelsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_pack_service_proto_msgTypes[6]
+	mi := &file_waystone_v1_pack_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -442,7 +549,7 @@ func (x *GetLevelsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetLevelsResponse.ProtoReflect.Descriptor instead.
 func (*GetLevelsResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_pack_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *GetLevelsResponse) GetReleaseHash() string {
@@ -484,7 +591,7 @@ var File_waystone_v1_pack_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_pack_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\"\xc9\x01\n" +
+	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\x1a\x18waystone/v1/status.proto\"\xc9\x01\n" +
 	"\x04Pack\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
@@ -499,7 +606,13 @@ const file_waystone_v1_pack_service_proto_rawDesc = "" +
 	"page_token\x18\x02 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"d\n" +
 	"\x11ListPacksResponse\x12'\n" +
 	"\x05packs\x18\x01 \x03(\v2\x11.waystone.v1.PackR\x05packs\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x8b\x01\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"R\n" +
+	"\x14GetPackStatusRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\"\xcc\x01\n" +
+	"\x15GetPackStatusResponse\x12:\n" +
+	"\vmaintenance\x18\x01 \x01(\v2\x18.waystone.v1.MaintenanceR\vmaintenance\x126\n" +
+	"\x06client\x18\x02 \x01(\v2\x1e.waystone.v1.ClientRequirementR\x06client\x12?\n" +
+	"\rannouncements\x18\x03 \x03(\v2\x19.waystone.v1.AnnouncementR\rannouncements\"\x8b\x01\n" +
 	"\x11GetCatalogRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\frelease_hash\x18\x02 \x01(\tB\x17\xbaH\x14r\x122\x10^[0-9a-f]{0,64}$R\vreleaseHash\"\xf9\x01\n" +
@@ -523,9 +636,10 @@ const file_waystone_v1_pack_service_proto_rawDesc = "" +
 	"\tnpc_lines\x18\x05 \x03(\v2,.waystone.v1.GetLevelsResponse.NpcLinesEntryR\bnpcLines\x1aZ\n" +
 	"\rNpcLinesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x123\n" +
-	"\x05value\x18\x02 \x01(\v2\x1d.waystone.content.v1.NpcLinesR\x05value:\x028\x012\x95\x02\n" +
+	"\x05value\x18\x02 \x01(\v2\x1d.waystone.content.v1.NpcLinesR\x05value:\x028\x012\xf8\x02\n" +
 	"\vPackService\x12U\n" +
-	"\tListPacks\x12\x1d.waystone.v1.ListPacksRequest\x1a\x1e.waystone.v1.ListPacksResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01\x12X\n" +
+	"\tListPacks\x12\x1d.waystone.v1.ListPacksRequest\x1a\x1e.waystone.v1.ListPacksResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01\x12a\n" +
+	"\rGetPackStatus\x12!.waystone.v1.GetPackStatusRequest\x1a\".waystone.v1.GetPackStatusResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01\x12X\n" +
 	"\n" +
 	"GetCatalog\x12\x1e.waystone.v1.GetCatalogRequest\x1a\x1f.waystone.v1.GetCatalogResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01\x12U\n" +
 	"\tGetLevels\x12\x1d.waystone.v1.GetLevelsRequest\x1a\x1e.waystone.v1.GetLevelsResponse\"\t\x82\x80\x19\x02\b\x01\x90\x02\x01B\xaf\x01\n" +
@@ -543,41 +657,51 @@ func file_waystone_v1_pack_service_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_pack_service_proto_rawDescData
 }
 
-var file_waystone_v1_pack_service_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_waystone_v1_pack_service_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_waystone_v1_pack_service_proto_goTypes = []any{
-	(*Pack)(nil),               // 0: waystone.v1.Pack
-	(*ListPacksRequest)(nil),   // 1: waystone.v1.ListPacksRequest
-	(*ListPacksResponse)(nil),  // 2: waystone.v1.ListPacksResponse
-	(*GetCatalogRequest)(nil),  // 3: waystone.v1.GetCatalogRequest
-	(*GetCatalogResponse)(nil), // 4: waystone.v1.GetCatalogResponse
-	(*GetLevelsRequest)(nil),   // 5: waystone.v1.GetLevelsRequest
-	(*GetLevelsResponse)(nil),  // 6: waystone.v1.GetLevelsResponse
-	nil,                        // 7: waystone.v1.GetCatalogResponse.AssetUrlsEntry
-	nil,                        // 8: waystone.v1.GetLevelsResponse.NpcLinesEntry
-	(*v1.Pack)(nil),            // 9: waystone.content.v1.Pack
-	(*v1.GameDesign)(nil),      // 10: waystone.content.v1.GameDesign
-	(*v1.Level)(nil),           // 11: waystone.content.v1.Level
-	(*v1.NpcLines)(nil),        // 12: waystone.content.v1.NpcLines
+	(*Pack)(nil),                  // 0: waystone.v1.Pack
+	(*ListPacksRequest)(nil),      // 1: waystone.v1.ListPacksRequest
+	(*ListPacksResponse)(nil),     // 2: waystone.v1.ListPacksResponse
+	(*GetPackStatusRequest)(nil),  // 3: waystone.v1.GetPackStatusRequest
+	(*GetPackStatusResponse)(nil), // 4: waystone.v1.GetPackStatusResponse
+	(*GetCatalogRequest)(nil),     // 5: waystone.v1.GetCatalogRequest
+	(*GetCatalogResponse)(nil),    // 6: waystone.v1.GetCatalogResponse
+	(*GetLevelsRequest)(nil),      // 7: waystone.v1.GetLevelsRequest
+	(*GetLevelsResponse)(nil),     // 8: waystone.v1.GetLevelsResponse
+	nil,                           // 9: waystone.v1.GetCatalogResponse.AssetUrlsEntry
+	nil,                           // 10: waystone.v1.GetLevelsResponse.NpcLinesEntry
+	(*Maintenance)(nil),           // 11: waystone.v1.Maintenance
+	(*ClientRequirement)(nil),     // 12: waystone.v1.ClientRequirement
+	(*Announcement)(nil),          // 13: waystone.v1.Announcement
+	(*v1.Pack)(nil),               // 14: waystone.content.v1.Pack
+	(*v1.GameDesign)(nil),         // 15: waystone.content.v1.GameDesign
+	(*v1.Level)(nil),              // 16: waystone.content.v1.Level
+	(*v1.NpcLines)(nil),           // 17: waystone.content.v1.NpcLines
 }
 var file_waystone_v1_pack_service_proto_depIdxs = []int32{
 	0,  // 0: waystone.v1.ListPacksResponse.packs:type_name -> waystone.v1.Pack
-	9,  // 1: waystone.v1.GetCatalogResponse.content:type_name -> waystone.content.v1.Pack
-	7,  // 2: waystone.v1.GetCatalogResponse.asset_urls:type_name -> waystone.v1.GetCatalogResponse.AssetUrlsEntry
-	10, // 3: waystone.v1.GetLevelsResponse.design:type_name -> waystone.content.v1.GameDesign
-	11, // 4: waystone.v1.GetLevelsResponse.levels:type_name -> waystone.content.v1.Level
-	8,  // 5: waystone.v1.GetLevelsResponse.npc_lines:type_name -> waystone.v1.GetLevelsResponse.NpcLinesEntry
-	12, // 6: waystone.v1.GetLevelsResponse.NpcLinesEntry.value:type_name -> waystone.content.v1.NpcLines
-	1,  // 7: waystone.v1.PackService.ListPacks:input_type -> waystone.v1.ListPacksRequest
-	3,  // 8: waystone.v1.PackService.GetCatalog:input_type -> waystone.v1.GetCatalogRequest
-	5,  // 9: waystone.v1.PackService.GetLevels:input_type -> waystone.v1.GetLevelsRequest
-	2,  // 10: waystone.v1.PackService.ListPacks:output_type -> waystone.v1.ListPacksResponse
-	4,  // 11: waystone.v1.PackService.GetCatalog:output_type -> waystone.v1.GetCatalogResponse
-	6,  // 12: waystone.v1.PackService.GetLevels:output_type -> waystone.v1.GetLevelsResponse
-	10, // [10:13] is the sub-list for method output_type
-	7,  // [7:10] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	11, // 1: waystone.v1.GetPackStatusResponse.maintenance:type_name -> waystone.v1.Maintenance
+	12, // 2: waystone.v1.GetPackStatusResponse.client:type_name -> waystone.v1.ClientRequirement
+	13, // 3: waystone.v1.GetPackStatusResponse.announcements:type_name -> waystone.v1.Announcement
+	14, // 4: waystone.v1.GetCatalogResponse.content:type_name -> waystone.content.v1.Pack
+	9,  // 5: waystone.v1.GetCatalogResponse.asset_urls:type_name -> waystone.v1.GetCatalogResponse.AssetUrlsEntry
+	15, // 6: waystone.v1.GetLevelsResponse.design:type_name -> waystone.content.v1.GameDesign
+	16, // 7: waystone.v1.GetLevelsResponse.levels:type_name -> waystone.content.v1.Level
+	10, // 8: waystone.v1.GetLevelsResponse.npc_lines:type_name -> waystone.v1.GetLevelsResponse.NpcLinesEntry
+	17, // 9: waystone.v1.GetLevelsResponse.NpcLinesEntry.value:type_name -> waystone.content.v1.NpcLines
+	1,  // 10: waystone.v1.PackService.ListPacks:input_type -> waystone.v1.ListPacksRequest
+	3,  // 11: waystone.v1.PackService.GetPackStatus:input_type -> waystone.v1.GetPackStatusRequest
+	5,  // 12: waystone.v1.PackService.GetCatalog:input_type -> waystone.v1.GetCatalogRequest
+	7,  // 13: waystone.v1.PackService.GetLevels:input_type -> waystone.v1.GetLevelsRequest
+	2,  // 14: waystone.v1.PackService.ListPacks:output_type -> waystone.v1.ListPacksResponse
+	4,  // 15: waystone.v1.PackService.GetPackStatus:output_type -> waystone.v1.GetPackStatusResponse
+	6,  // 16: waystone.v1.PackService.GetCatalog:output_type -> waystone.v1.GetCatalogResponse
+	8,  // 17: waystone.v1.PackService.GetLevels:output_type -> waystone.v1.GetLevelsResponse
+	14, // [14:18] is the sub-list for method output_type
+	10, // [10:14] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_pack_service_proto_init() }
@@ -586,13 +710,14 @@ func file_waystone_v1_pack_service_proto_init() {
 		return
 	}
 	file_waystone_v1_access_proto_init()
+	file_waystone_v1_status_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_pack_service_proto_rawDesc), len(file_waystone_v1_pack_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -19,9 +19,10 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	PackService_ListPacks_FullMethodName  = "/waystone.v1.PackService/ListPacks"
-	PackService_GetCatalog_FullMethodName = "/waystone.v1.PackService/GetCatalog"
-	PackService_GetLevels_FullMethodName  = "/waystone.v1.PackService/GetLevels"
+	PackService_ListPacks_FullMethodName     = "/waystone.v1.PackService/ListPacks"
+	PackService_GetPackStatus_FullMethodName = "/waystone.v1.PackService/GetPackStatus"
+	PackService_GetCatalog_FullMethodName    = "/waystone.v1.PackService/GetCatalog"
+	PackService_GetLevels_FullMethodName     = "/waystone.v1.PackService/GetLevels"
 )
 
 // PackServiceClient is the client API for PackService service.
@@ -32,6 +33,8 @@ const (
 type PackServiceClient interface {
 	// ListPacks returns the packs that can be played, by id.
 	ListPacks(ctx context.Context, in *ListPacksRequest, opts ...grpc.CallOption) (*ListPacksResponse, error)
+	// GetPackStatus says whether a pack can be played now, and what its players should know. It answers during maintenance.
+	GetPackStatus(ctx context.Context, in *GetPackStatusRequest, opts ...grpc.CallOption) (*GetPackStatusResponse, error)
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(ctx context.Context, in *GetCatalogRequest, opts ...grpc.CallOption) (*GetCatalogResponse, error)
@@ -52,6 +55,16 @@ func (c *packServiceClient) ListPacks(ctx context.Context, in *ListPacksRequest,
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListPacksResponse)
 	err := c.cc.Invoke(ctx, PackService_ListPacks_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *packServiceClient) GetPackStatus(ctx context.Context, in *GetPackStatusRequest, opts ...grpc.CallOption) (*GetPackStatusResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetPackStatusResponse)
+	err := c.cc.Invoke(ctx, PackService_GetPackStatus_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +99,8 @@ func (c *packServiceClient) GetLevels(ctx context.Context, in *GetLevelsRequest,
 type PackServiceServer interface {
 	// ListPacks returns the packs that can be played, by id.
 	ListPacks(context.Context, *ListPacksRequest) (*ListPacksResponse, error)
+	// GetPackStatus says whether a pack can be played now, and what its players should know. It answers during maintenance.
+	GetPackStatus(context.Context, *GetPackStatusRequest) (*GetPackStatusResponse, error)
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(context.Context, *GetCatalogRequest) (*GetCatalogResponse, error)
@@ -104,6 +119,9 @@ type UnimplementedPackServiceServer struct{}
 
 func (UnimplementedPackServiceServer) ListPacks(context.Context, *ListPacksRequest) (*ListPacksResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListPacks not implemented")
+}
+func (UnimplementedPackServiceServer) GetPackStatus(context.Context, *GetPackStatusRequest) (*GetPackStatusResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetPackStatus not implemented")
 }
 func (UnimplementedPackServiceServer) GetCatalog(context.Context, *GetCatalogRequest) (*GetCatalogResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetCatalog not implemented")
@@ -146,6 +164,24 @@ func _PackService_ListPacks_Handler(srv interface{}, ctx context.Context, dec fu
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(PackServiceServer).ListPacks(ctx, req.(*ListPacksRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _PackService_GetPackStatus_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetPackStatusRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PackServiceServer).GetPackStatus(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: PackService_GetPackStatus_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PackServiceServer).GetPackStatus(ctx, req.(*GetPackStatusRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -196,6 +232,10 @@ var PackService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListPacks",
 			Handler:    _PackService_ListPacks_Handler,
+		},
+		{
+			MethodName: "GetPackStatus",
+			Handler:    _PackService_GetPackStatus_Handler,
 		},
 		{
 			MethodName: "GetCatalog",

@@ -866,7 +866,7 @@ type Road struct {
 	Duration       *durationpb.Duration   `protobuf:"bytes,4,opt,name=duration,proto3" json:"duration,omitempty"`
 	// StartTravel would take it now.
 	Available bool `protobuf:"varint,5,opt,name=available,proto3" json:"available,omitempty"`
-	// Its condition does not hold.
+	// Its condition does not hold, or it is switched off.
 	Shut bool `protobuf:"varint,6,opt,name=shut,proto3" json:"shut,omitempty"`
 	// Why it is shut, in the words of the pack, if it has any.
 	ShutLine      string `protobuf:"bytes,7,opt,name=shut_line,json=shutLine,proto3" json:"shut_line,omitempty"`

@@ -320,6 +320,24 @@ const (
 	Reason_REASON_LAB_TIMEOUT Reason = 802
 	// A bot could not play the content. The message says where it stuck.
 	Reason_REASON_BOT_FAILED Reason = 803
+	// The pack is in maintenance. The metadata's "message" is for the player. Try again after "retry_delay".
+	Reason_REASON_MAINTENANCE Reason = 900
+	// The pack needs a newer client. The metadata has "min_version", and a "message" for the player.
+	Reason_REASON_CLIENT_TOO_OLD Reason = 901
+	// Staff have switched this off for now. The metadata has the switch's "kind" and "id".
+	Reason_REASON_SWITCHED_OFF Reason = 902
+	// The account is banned. The metadata has the "end_time", and a "message" for the player.
+	Reason_REASON_BANNED Reason = 903
+	// The pack has nothing of that kind and id to switch off.
+	Reason_REASON_SWITCH_NOT_FOUND Reason = 904
+	// The pack has as many switches off, or announcements, as it may.
+	Reason_REASON_TOO_MANY_CONTROLS Reason = 905
+	// The live release cannot be retired. Publish or roll back first.
+	Reason_REASON_RELEASE_IS_LIVE        Reason = 906
+	Reason_REASON_ANNOUNCEMENT_NOT_FOUND Reason = 907
+	Reason_REASON_SEND_NOT_FOUND         Reason = 908
+	// Some rows of a send's table match nobody, or the send would reach nobody at all.
+	Reason_REASON_AUDIENCE_UNMATCHED Reason = 909
 )
 
 // Enum value maps for Reason.
@@ -471,6 +489,16 @@ var (
 		801: "REASON_LAB_BUSY",
 		802: "REASON_LAB_TIMEOUT",
 		803: "REASON_BOT_FAILED",
+		900: "REASON_MAINTENANCE",
+		901: "REASON_CLIENT_TOO_OLD",
+		902: "REASON_SWITCHED_OFF",
+		903: "REASON_BANNED",
+		904: "REASON_SWITCH_NOT_FOUND",
+		905: "REASON_TOO_MANY_CONTROLS",
+		906: "REASON_RELEASE_IS_LIVE",
+		907: "REASON_ANNOUNCEMENT_NOT_FOUND",
+		908: "REASON_SEND_NOT_FOUND",
+		909: "REASON_AUDIENCE_UNMATCHED",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":             0,
@@ -619,6 +647,16 @@ var (
 		"REASON_LAB_BUSY":                801,
 		"REASON_LAB_TIMEOUT":             802,
 		"REASON_BOT_FAILED":              803,
+		"REASON_MAINTENANCE":             900,
+		"REASON_CLIENT_TOO_OLD":          901,
+		"REASON_SWITCHED_OFF":            902,
+		"REASON_BANNED":                  903,
+		"REASON_SWITCH_NOT_FOUND":        904,
+		"REASON_TOO_MANY_CONTROLS":       905,
+		"REASON_RELEASE_IS_LIVE":         906,
+		"REASON_ANNOUNCEMENT_NOT_FOUND":  907,
+		"REASON_SEND_NOT_FOUND":          908,
+		"REASON_AUDIENCE_UNMATCHED":      909,
 	}
 )
 
@@ -672,7 +710,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xa77\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\x96;\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -819,7 +857,17 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x12REASON_GOAL_MISSED\x10\xa0\x06\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
 	"\x0fREASON_LAB_BUSY\x10\xa1\x06\x1a\x16\x82\x80\x19\x12resource_exhausted\x12.\n" +
 	"\x12REASON_LAB_TIMEOUT\x10\xa2\x06\x1a\x15\x82\x80\x19\x11deadline_exceeded\x12/\n" +
-	"\x11REASON_BOT_FAILED\x10\xa3\x06\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
+	"\x11REASON_BOT_FAILED\x10\xa3\x06\x1a\x17\x82\x80\x19\x13failed_precondition\x12(\n" +
+	"\x12REASON_MAINTENANCE\x10\x84\a\x1a\x0f\x82\x80\x19\vunavailable\x123\n" +
+	"\x15REASON_CLIENT_TOO_OLD\x10\x85\a\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x13REASON_SWITCHED_OFF\x10\x86\a\x1a\x17\x82\x80\x19\x13failed_precondition\x12)\n" +
+	"\rREASON_BANNED\x10\x87\a\x1a\x15\x82\x80\x19\x11permission_denied\x12+\n" +
+	"\x17REASON_SWITCH_NOT_FOUND\x10\x88\a\x1a\r\x82\x80\x19\tnot_found\x126\n" +
+	"\x18REASON_TOO_MANY_CONTROLS\x10\x89\a\x1a\x17\x82\x80\x19\x13failed_precondition\x124\n" +
+	"\x16REASON_RELEASE_IS_LIVE\x10\x8a\a\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
+	"\x1dREASON_ANNOUNCEMENT_NOT_FOUND\x10\x8b\a\x1a\r\x82\x80\x19\tnot_found\x12)\n" +
+	"\x15REASON_SEND_NOT_FOUND\x10\x8c\a\x1a\r\x82\x80\x19\tnot_found\x127\n" +
+	"\x19REASON_AUDIENCE_UNMATCHED\x10\x8d\a\x1a\x17\x82\x80\x19\x13failed_precondition:7\n" +
 	"\x04code\x12!.google.protobuf.EnumValueOptions\x18\x80\x90\x03 \x01(\tR\x04codeB\xaa\x01\n" +
 	"\x0fcom.waystone.v1B\vReasonProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 

@@ -97,6 +97,8 @@ const (
 	RunResult_RUN_RESULT_UNSPECIFIED RunResult = 0
 	RunResult_RUN_RESULT_WON         RunResult = 1
 	RunResult_RUN_RESULT_LOST        RunResult = 2
+	// Neither: staff ended it, or its release was retired.
+	RunResult_RUN_RESULT_CALLED_OFF RunResult = 3
 )
 
 // Enum value maps for RunResult.
@@ -105,11 +107,13 @@ var (
 		0: "RUN_RESULT_UNSPECIFIED",
 		1: "RUN_RESULT_WON",
 		2: "RUN_RESULT_LOST",
+		3: "RUN_RESULT_CALLED_OFF",
 	}
 	RunResult_value = map[string]int32{
 		"RUN_RESULT_UNSPECIFIED": 0,
 		"RUN_RESULT_WON":         1,
 		"RUN_RESULT_LOST":        2,
+		"RUN_RESULT_CALLED_OFF":  3,
 	}
 )
 
@@ -2277,11 +2281,12 @@ const file_waystone_v1_run_proto_rawDesc = "" +
 	"\rRUN_MODE_SHOP\x10\x05\x12\x12\n" +
 	"\x0eRUN_MODE_EVENT\x10\x06\x12\x11\n" +
 	"\rRUN_MODE_PICK\x10\a\x12\x12\n" +
-	"\x0eRUN_MODE_ENDED\x10\b*P\n" +
+	"\x0eRUN_MODE_ENDED\x10\b*k\n" +
 	"\tRunResult\x12\x1a\n" +
 	"\x16RUN_RESULT_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eRUN_RESULT_WON\x10\x01\x12\x13\n" +
-	"\x0fRUN_RESULT_LOST\x10\x02*\xa0\x01\n" +
+	"\x0fRUN_RESULT_LOST\x10\x02\x12\x19\n" +
+	"\x15RUN_RESULT_CALLED_OFF\x10\x03*\xa0\x01\n" +
 	"\bRoomType\x12\x19\n" +
 	"\x15ROOM_TYPE_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fROOM_TYPE_FIGHT\x10\x01\x12\x13\n" +

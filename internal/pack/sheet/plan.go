@@ -33,7 +33,7 @@ type Plan struct {
 }
 
 func newPlan(resolution Resolution) *Plan {
-	return &Plan{resolution: resolution, table: &table{columns: map[string]int{}}, blocked: map[Place]bool{}}
+	return &Plan{resolution: resolution, table: &table{maxRows: MaxRows, columns: map[string]int{}}, blocked: map[Place]bool{}}
 }
 
 // An Edit adds or changes one document.

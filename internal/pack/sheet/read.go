@@ -32,6 +32,9 @@ const (
 
 // A table is a file that has been split into cells.
 type table struct {
+	maxRows int
+	// bare, if it is set, is the heading of a file that has one column and no heading.
+	bare    string
 	dialect Dialect
 	// narrow means that the file may be in an encoding that lacks most of Unicode.
 	narrow bool
@@ -183,16 +186,21 @@ func (p *Plan) findHeadings(text string, dialects []Dialect, known vocabulary) b
 			for _, cell := range r.cells {
 				names[known.name(cell)] = true
 			}
-			if delete(names, ""); len(names) > most {
+			// In a bare list, a player may be called as a column is.
+			amidList := p.table.bare != "" && seen > 0 && len(r.cells) == 1
+			if delete(names, ""); len(names) > most && !amidList {
 				most, p.table.dialect, p.table.head = len(names), dialect, r
 			}
 			seen++
 			return seen < headingRows
 		})
 	}
-	if strings.TrimSpace(text) == "" {
+	switch {
+	case strings.TrimSpace(text) == "":
 		p.report(Blocking, Place{}, "the file is empty", "start from an export")
-	} else if most == 0 {
+	case most == 0 && p.table.bare != "":
+		most, p.table.dialect, p.table.head = 1, dialects[0], row{cells: []string{p.table.bare}}
+	case most == 0:
 		p.report(Blocking, Place{}, "no row has the headings, such as "+strings.Join(known.names[:min(3, len(known.names))], ", "), "start from an export, and keep its first row")
 	}
 	return most > 0
@@ -208,10 +216,10 @@ func (p *Plan) readRows(text string) {
 		default:
 			t.rows = append(t.rows, r)
 		}
-		return len(t.rows)+len(p.Problems) <= MaxRows
+		return len(t.rows)+len(p.Problems) <= t.maxRows
 	})
-	if len(t.rows) > MaxRows {
-		p.report(Blocking, Place{}, fmt.Sprintf("the sheet has more than %d rows", MaxRows), "import it in parts, each with the headings")
+	if len(t.rows) > t.maxRows {
+		p.report(Blocking, Place{}, fmt.Sprintf("the sheet has more than %d rows", t.maxRows), "import it in parts, each with the headings")
 	}
 	if malformed.Row > 0 {
 		p.report(Blocking, malformed, "a quote is out of place, or is never closed", `put quotes around the whole cell, and write each quote within it twice`)

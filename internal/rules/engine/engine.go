@@ -33,8 +33,8 @@ type System struct {
 	// The part is a [Game] if the server plays it.
 	Compile func(*contentv1.Pack) Part
 	Checks  *Checks
-	// Rename replaces every id in the state of a character that is not pinned, whether or not the
-	// pack still uses the system. It and Holdings are nil if the system keeps no state.
+	// Rename replaces every id in a character's state, whether or not the pack still uses the system.
+	// It may pass over those of pinned play, which then does not fit. It and Holdings are nil if the system keeps no state.
 	Rename func(*statev1.Character, Renamer)
 	// Holdings names each document that a character holds or stands on. What it only remembers does not count.
 	Holdings func(c *statev1.Character, hold func(collection, id string))

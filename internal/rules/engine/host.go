@@ -25,6 +25,9 @@ const (
 	Abandoned Ending = "abandoned"
 )
 
+// CalledOff pays nothing. No story's ending has an id like it.
+const CalledOff Ending = "called off"
+
 // HostOf returns the game that hosts a system, or nil.
 func (c *Content) HostOf(system string) Host {
 	for _, game := range c.Games {

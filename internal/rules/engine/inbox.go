@@ -47,15 +47,21 @@ func (t *Turn) obstacle(p *statev1.Parcel) error {
 }
 
 func (t *Turn) receive(p *statev1.Parcel) error {
-	if t.obstacle(p) == nil {
+	full := len(t.State.GetInbox()) >= maxParcels
+	if (full || !p.GetWait()) && t.obstacle(p) == nil {
 		return t.deliver(p)
 	}
-	if len(t.State.GetInbox()) >= maxParcels {
+	if full {
 		return fault.New(pb.Reason_REASON_INBOX_FULL, "the character cannot take this now, and has {limit} parcels waiting", "limit", strconv.Itoa(maxParcels))
 	}
-	t.State.Inbox = append(t.State.Inbox, proto.CloneOf(p))
-	t.emitParcel(p.GetId(), pb.ParcelChange_PARCEL_CHANGE_HELD, p.GetMessage())
+	t.Post(proto.CloneOf(p))
 	return nil
+}
+
+// Post puts a parcel in the inbox.
+func (t *Turn) Post(p *statev1.Parcel) {
+	t.State.Inbox = append(t.State.Inbox, p)
+	t.emitParcel(p.GetId(), pb.ParcelChange_PARCEL_CHANGE_HELD, p.GetMessage())
 }
 
 func (t *Turn) deliver(p *statev1.Parcel) error {
@@ -82,7 +88,7 @@ func (t *Turn) reverse(r *statev1.Reversal) {
 		t.emitParcel(r.GetParcelId(), pb.ParcelChange_PARCEL_CHANGE_WITHDRAWN, "")
 		return
 	}
-	t.emitParcel(r.GetParcelId(), pb.ParcelChange_PARCEL_CHANGE_TAKEN_BACK, "")
+	t.emitParcel(r.GetParcelId(), pb.ParcelChange_PARCEL_CHANGE_TAKEN_BACK, r.GetMessage())
 	t.Shortfall = new(pb.Bundle)
 	for _, good := range goodsOf(r.GetBundle()) {
 		if s, err := t.Content.stockist(good); err == nil {
@@ -91,6 +97,9 @@ func (t *Turn) reverse(r *statev1.Reversal) {
 		if good.Quantity > 0 {
 			good.addTo(t.Shortfall)
 		}
+	}
+	if r.GetMessage() != "" && len(t.State.GetInbox()) < maxParcels {
+		t.Post(&statev1.Parcel{Id: r.GetParcelId(), Message: r.GetMessage(), SentAt: t.Now.UnixMilli()})
 	}
 }
 

@@ -24,6 +24,8 @@ type Turn struct {
 	Seed uint64
 	// Languages chooses the text of views, events and a story's cues, and never what happens.
 	Languages Languages
+	// Switches are those that are off. Heeded are the ones that the rules have asked about, and so all that a replay needs.
+	Switches, Heeded []Switch
 
 	// Other is the settled character that the action names, or nil if there is none
 	// of that name. It is the turn itself if the character named itself.
@@ -62,7 +64,7 @@ func (t *Turn) Pinned() bool {
 	return slices.ContainsFunc(t.Content.Games, func(g Game) bool { return g.Pinned(t.State) })
 }
 
-// Adopt starts a new character on content, or moves a settled one that is not pinned to it.
+// Adopt starts a new character on content, or moves a settled one to it that is not pinned, or that fits.
 func (t *Turn) Adopt(content *Content) {
 	t.Content = content
 	for _, game := range content.Games {
@@ -73,6 +75,10 @@ func (t *Turn) Adopt(content *Content) {
 
 // Step takes an action on a settled turn. An error is a refusal.
 func (t *Turn) Step(action Action) error {
+	if _, ok := action.(*statev1.Rescue); ok {
+		t.rescue()
+		return nil
+	}
 	if err := t.stepInbox(action); !errors.Is(err, ErrForeign) {
 		return err
 	}
@@ -146,11 +152,19 @@ var errNoSystem = fault.New(pb.Reason_REASON_SYSTEM_NOT_IN_PACK, "this character
 // GameOf returns the turn's game of one system, for that system's own views, or a refusal if
 // the pack does not use it.
 func GameOf[G Game](t *Turn) (G, error) {
-	for _, game := range t.Content.Games {
-		if g, ok := game.(G); ok {
-			return g, nil
-		}
+	if g, ok := Find[G](t.Content); ok {
+		return g, nil
 	}
 	var none G
 	return none, errNoSystem
+}
+
+// Find returns some content's game of one system.
+func Find[G Game](c *Content) (found G, ok bool) {
+	for _, game := range c.Games {
+		if found, ok = game.(G); ok {
+			break
+		}
+	}
+	return found, ok
 }

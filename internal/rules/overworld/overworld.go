@@ -55,6 +55,8 @@ func (g *game) Adopt(t *engine.Turn) {
 	h.Hp = min(h.GetHp(), h.maxHP())
 }
 
+func (g *game) Shelter(t *engine.Turn) { g.hero(t).goToSpawn() }
+
 // beBorn sets all that a win over the boss resets.
 func (h hero) beBorn() {
 	h.goToSpawn()

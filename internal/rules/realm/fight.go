@@ -202,12 +202,15 @@ func (h hero) sufferDefeat() {
 			h.carry(it, -lost, pb.Cause_CAUSE_DEFEAT)
 		}
 	}
-	refuge := h.locations[h.GetLastSafeLocation()]
-	if refuge == nil || !refuge.GetSafe() {
-		refuge = h.settings.start
-	}
-	h.wakeAt(refuge)
+	h.wakeAt(h.refuge())
 	h.Hp, h.RegenerationCarry = max(1, h.settings.defeatHP.Floor(h.maxHP())), 0
+}
+
+func (h hero) refuge() *location {
+	if l := h.locations[h.GetLastSafeLocation()]; l != nil && l.GetSafe() {
+		return l
+	}
+	return h.settings.start
 }
 
 func itoa(n int32) string { return strconv.Itoa(int(n)) }

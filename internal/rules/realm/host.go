@@ -64,6 +64,9 @@ func (g *game) Dismiss(t *engine.Turn, system string, ending engine.Ending) {
 
 // wages returns what an ending pays. A story's rewards are marked as paid.
 func (h hero) wages(system string, ending engine.Ending) (effects []*contentv1.Effect) {
+	if ending == engine.CalledOff {
+		return nil
+	}
 	if run := h.place().GetRun(); system == runSystem {
 		return map[engine.Ending][]*contentv1.Effect{engine.Won: run.GetOnWon(), engine.Lost: run.GetOnLost(), engine.Abandoned: run.GetOnAbandoned()}[ending]
 	}

@@ -46,7 +46,7 @@ func (h hero) canDraw(p poolEntry) bool { return h.canMeet(p.encounter) && h.hol
 
 // canMeet takes nil for an encounter that the release no longer has.
 func (h hero) canMeet(e *encounter) bool {
-	return e != nil && (!e.GetOnce() || !sorted.Has(h.GetCleared(), e.GetId())) && h.holds(e.GetCondition())
+	return e != nil && (!e.GetOnce() || !sorted.Has(h.GetCleared(), e.GetId())) && h.holds(e.GetCondition()) && !h.turn.Off(encounterSwitch, e.GetId())
 }
 
 // draw picks up to n different encounters that the hero can meet.
@@ -77,6 +77,11 @@ func (h hero) planFight(offerID string) (func(), error) {
 	}
 	offers := h.GetHunt().GetOffers()
 	i := slices.IndexFunc(offers, func(o *statev1.Offer) bool { return o.GetId() == offerID })
+	if i >= 0 {
+		if err := h.turn.Allow(encounterSwitch, offers[i].GetEncounter()); err != nil {
+			return nil, err
+		}
+	}
 	if i < 0 || !h.canMeet(h.encounters[offers[i].GetEncounter()]) {
 		return nil, fault.New(pb.Reason_REASON_OFFER_NOT_FOUND, `no offer "{offer}" is open; hunt again`, "offer", offerID)
 	}

@@ -86,7 +86,9 @@ func (o *observer) observeFight(event *pb.Event) {
 		o.meet(statusCollection, e.StatusChanged.GetStatusId())
 	case *pb.Event_FightEnded:
 		o.cause = pb.Cause_CAUSE_LOOT
-		o.mark(engine.Mark{Kind: fightEnds[e.FightEnded.GetOutcome()], Ref: engine.Ref{Collection: encounterCollection, ID: e.FightEnded.GetEncounterId()}})
+		if kind, fought := fightEnds[e.FightEnded.GetOutcome()]; fought {
+			o.mark(engine.Mark{Kind: kind, Ref: engine.Ref{Collection: encounterCollection, ID: e.FightEnded.GetEncounterId()}})
+		}
 	}
 }
 

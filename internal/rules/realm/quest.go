@@ -84,10 +84,13 @@ func (h hero) mayBegin(q *quest) bool {
 
 // offered does not ask where the hero stands.
 func (h hero) offered(q *quest) bool {
-	return q != nil && q.giver != nil && h.mayBegin(q) && h.holds(q.GetCondition())
+	return q != nil && q.giver != nil && h.mayBegin(q) && h.holds(q.GetCondition()) && !h.turn.Off(questSwitch, q.GetId())
 }
 
 func (h hero) planAccept(id string) (func(), error) {
+	if err := h.turn.Allow(questSwitch, id); err != nil {
+		return nil, err
+	}
 	q := h.quests[id]
 	if !h.offered(q) {
 		return nil, fault.New(pb.Reason_REASON_QUEST_NOT_OFFERED, `the quest "{quest}" is not on offer`, "quest", id)
@@ -112,6 +115,9 @@ func (h hero) planComplete(id string) (func(), error) {
 	e, active := h.errand(id)
 	if !active {
 		return nil, notActive(id)
+	}
+	if err := h.turn.Allow(questSwitch, id); err != nil {
+		return nil, err
 	}
 	if e.step() != nil {
 		return nil, fault.New(pb.Reason_REASON_QUEST_NOT_READY, `the quest "{quest}" has steps left`, "quest", id)

@@ -74,6 +74,7 @@ func (*game) Pinned(c *statev1.Character) bool {
 
 func (g *game) Settle(t *engine.Turn) {
 	h := g.hero(t)
+	h.heedSwitches()
 	// Each thing happens at its own time, so that it makes no difference when the player looks.
 	for at, due := h.due(); due && at <= h.now; at, due = h.due() {
 		then := h

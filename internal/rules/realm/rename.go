@@ -31,6 +31,17 @@ func rename(c *statev1.Character, now engine.Renamer) {
 	for _, offer := range h.GetHunt().GetOffers() {
 		offer.Encounter = encounters(offer.GetEncounter())
 	}
+	if j := h.GetJourney(); j != nil {
+		j.Route, j.To, j.Ambush = in("routes")(j.GetRoute()), places(j.GetTo()), encounters(j.GetAmbush())
+	}
+	if fight := h.GetFight(); fight != nil {
+		fight.Encounter = encounters(fight.GetEncounter())
+		for _, f := range fight.GetFighters() {
+			f.Monster, f.Intent = in("monsters")(f.GetMonster()), in("abilities")(f.GetIntent())
+			in("statuses").tallies(&f.Statuses)
+			in("abilities").tallies(&f.Cooldowns)
+		}
+	}
 
 	items.tallies(&h.Carried)
 	items.tallies(&h.Waiting)

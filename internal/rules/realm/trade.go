@@ -87,6 +87,9 @@ func (h hero) planBuy(npcID, offerID string, times int32) (func(), error) {
 
 // mayBuy does not ask where the hero stands.
 func (h hero) mayBuy(shop *contentv1.Shop, offer *contentv1.ShopOffer, times int32) error {
+	if err := h.turn.Allow(offerSwitch, purchaseKey(shop, offer)); err != nil {
+		return err
+	}
 	if !h.holds(offer.GetCondition()) {
 		return fault.New(pb.Reason_REASON_OFFER_LOCKED, `"{offer}" is not sold to this hero yet`, "offer", offer.GetId())
 	}
@@ -126,6 +129,9 @@ func (h hero) planSell(npcID, itemID string, quantity int32) (func(), error) {
 	pay := int64(h.bidFor(it)) * int64(quantity)
 	if n.shop == nil || pay == 0 {
 		return nil, notOffered(n, `buy "`+itemID+`"`)
+	}
+	if err := h.turn.Allow(saleSwitch, itemID); err != nil {
+		return nil, err
 	}
 	h = h.owing(itemID)
 	return func() {

@@ -29,6 +29,9 @@ func (h hero) planTravel(routeID string) (func(), error) {
 	if leg == nil {
 		return nil, fault.New(pb.Reason_REASON_ROUTE_NOT_FOUND, `no route "{route}" leads from {location}`, "route", routeID, "location", h.GetLocation())
 	}
+	if err := h.turn.Allow(routeSwitch, routeID); err != nil {
+		return nil, err
+	}
 	if !h.holds(leg.GetCondition()) {
 		return nil, fault.New(pb.Reason_REASON_ROUTE_SHUT, `the route "{route}" is shut`, "route", routeID)
 	}

@@ -93,6 +93,7 @@ func (h hero) mapView() *pb.Map {
 			if road.GetShut() {
 				road.ShutLine = h.turn.Say(leg.GetShutLine())
 			}
+			road.Shut = road.GetShut() || h.turn.Off(routeSwitch, leg.GetId())
 			view.Roads = append(view.Roads, road)
 		}
 	}

@@ -85,7 +85,7 @@ func (h hero) shopView(shop *contentv1.Shop) *pb.Shop {
 		view.Offers = append(view.Offers, shown)
 	}
 	for it, n := range h.known(h.GetCarried()) {
-		if bid := h.bidFor(it); bid > 0 {
+		if bid := h.bidFor(it); bid > 0 && !h.turn.Off(saleSwitch, it.GetId()) {
 			view.Bids = append(view.Bids, &pb.Bid{Held: h.stack(it, n), Coin: bid})
 		}
 	}

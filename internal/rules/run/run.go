@@ -61,8 +61,12 @@ func (g *game) Adopt(t *engine.Turn) {
 
 func (*game) Pinned(c *statev1.Character) bool { return live(c.GetRun().GetRun()) }
 
-// Settle does nothing: time does not touch a run.
-func (*game) Settle(*engine.Turn) {}
+// Settle only heeds the switches: time does not touch a run.
+func (g *game) Settle(t *engine.Turn) {
+	if len(t.Switches) > 0 {
+		g.climber(t).heedSwitches()
+	}
+}
 
 func (*game) Due(*engine.Turn) (time.Time, bool) { return time.Time{}, false }
 
@@ -82,6 +86,7 @@ func (g *game) Step(t *engine.Turn, action engine.Action) error {
 		return err
 	}
 	c.play(m)
+	c.heedSwitches() // An effect starts its fight whether or not that is off.
 	return nil
 }
 
@@ -148,13 +153,18 @@ func (c *climber) begin(chosen *int64, seeded bool) {
 	}
 }
 
-// finish ends the run, and keeps only what its end screen and the realm's scripts ask about.
+// finish ends the run, as the taps would have it.
 func (c *climber) finish(result pb.RunResult, ending engine.Ending) {
 	if result = c.tapFinish(result); result == pb.RunResult_RUN_RESULT_WON {
 		ending = engine.Won
 	} else if ending == engine.Won {
 		ending = engine.Lost
 	}
+	c.close(result, ending)
+}
+
+// close keeps only what the run's end screen and the realm's scripts ask about.
+func (c *climber) close(result pb.RunResult, ending engine.Ending) {
 	if c.dead() {
 		c.SlainBy = cmp.Or(c.GetFight().GetEncounter(), c.GetEvent())
 	}
@@ -171,7 +181,7 @@ func (c *climber) finish(result pb.RunResult, ending engine.Ending) {
 	}
 }
 
-// rename has only an ended run to deal with, since a live one is pinned.
+// rename deals only with what an ended run keeps.
 func rename(state *statev1.Character, now engine.Renamer) {
 	engine.RenameGoods(state, engine.Relic, relicCollection, now)
 	if r := state.GetRun().GetRun(); r != nil {

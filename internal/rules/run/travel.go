@@ -86,6 +86,9 @@ func (c *climber) checkTravel(m move) error {
 	if c.turn.State.GetPreview() != nil && c.chart().empty(m.what) {
 		return errEmptyRoom
 	}
+	if err := c.allowRoom(m.what); err != nil {
+		return err
+	}
 	return c.tapTravel(m.what)
 }
 
@@ -124,7 +127,7 @@ func (c *climber) travel(m move) {
 func (c *climber) lurking(rng *dice.Stream) *encounter {
 	m, cell := c.chart(), c.GetRoute()[len(c.GetRoute())-1]
 	kind, row := fightKinds[m.room(cell)], cell/m.GetColumns()
-	return pickAmong(rng, m.encounters, func(e *encounter) bool { return e.fits(kind, row) })
+	return pickAmong(rng, m.encounters, func(e *encounter) bool { return e.fits(kind, row) && !c.off(e) })
 }
 
 // pickAmong picks evenly from the documents that qualify. With none, it gives nil and does not draw.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
@@ -36,6 +37,7 @@ type game struct {
 	themes      map[string]*contentv1.Theme
 	// vars gives each one's place in the pack, and so in a playthrough.
 	vars map[string]int
+	plot func() *contentv1.Adventure
 }
 
 type scene struct {
@@ -129,6 +131,7 @@ func compile(pack *contentv1.Pack) engine.Part {
 		sounds:      engine.Index(src.GetSounds(), itself),
 		themes:      engine.Index(slices.Concat(presets, src.GetThemes()), wholeTheme),
 		vars:        map[string]int{},
+		plot:        sync.OnceValue(func() *contentv1.Adventure { return plotOf(src) }),
 	}
 	if id := g.settings.GetStartScript(); id != "" {
 		g.opening = []*contentv1.Effect{{Kind: &contentv1.Effect_RunScript{RunScript: id}}}

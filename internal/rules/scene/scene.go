@@ -128,7 +128,7 @@ func (g *game) Legal(t *engine.Turn) (legal []engine.Action) {
 	return legal
 }
 
-// rename has only an ended playthrough to deal with, since any other is pinned.
+// rename has only an ended playthrough to deal with, since no other fits a story with new ids.
 func rename(c *statev1.Character, now engine.Renamer) {
 	if p := c.GetScenes().GetPlaythrough(); p != nil {
 		p.Scene = now("scenes/scenes", p.GetScene())

@@ -8,12 +8,15 @@ import (
 )
 
 type service struct {
+	rpc.UnimplementedAdminServiceHandler
 	store *store.Store
 	lab   *labs.Service
 }
 
 // New returns the service.
-func New(s *store.Store, lab *labs.Service) rpc.AdminServiceHandler { return service{s, lab} }
+func New(s *store.Store, lab *labs.Service) rpc.AdminServiceHandler {
+	return service{store: s, lab: lab}
+}
 
 func each[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))

@@ -53,6 +53,14 @@ func (s service) ListPacks(ctx context.Context, req *pb.ListPacksRequest) (*pb.L
 	return reply, err
 }
 
+func (s service) GetPackStatus(ctx context.Context, req *pb.GetPackStatusRequest) (*pb.GetPackStatusResponse, error) {
+	controls, err := s.store.Controls(ctx, gate.Caller(ctx), req.GetPackId())
+	if err != nil {
+		return nil, err
+	}
+	return controls.Status(s.store.Now()), nil
+}
+
 func (s service) GetCatalog(ctx context.Context, req *pb.GetCatalogRequest) (*pb.GetCatalogResponse, error) {
 	e, err := s.store.Edition(ctx, gate.Caller(ctx), req.GetPackId(), req.GetReleaseHash())
 	if err != nil {

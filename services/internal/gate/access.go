@@ -25,6 +25,10 @@ func accessOf(spec connect.Spec) *pb.Access {
 	if !ok {
 		return nil
 	}
+	return ruleOf(method)
+}
+
+func ruleOf(method protoreflect.MethodDescriptor) *pb.Access {
 	rule, _ := proto.GetExtension(method.Options(), pb.E_Access).(*pb.Access)
 	return rule
 }

@@ -59,6 +59,9 @@ func (g gate) admit(ctx context.Context, spec connect.Spec, peer connect.Peer, h
 	if err != nil {
 		return nil, g.finish(ctx, spec, start, err)
 	}
+	if who.Session == nil || who.Session.Staff == nil {
+		who.PlayRPC, who.ClientVersion = PlayRPCs()[spec.Procedure], header.Get(ClientVersionHeader)
+	}
 	if rule.GetSignInLimit() {
 		who.Address, who.UserAgent = address, fmt.Sprintf("%.*s", maxUserAgent, strings.ToValidUTF8(header.Get("User-Agent"), ""))
 	}

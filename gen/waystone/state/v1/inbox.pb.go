@@ -24,11 +24,13 @@ const (
 
 // A grant on its way to a character. It is also the action that delivers one.
 type Parcel struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Bundle        *v1.Bundle             `protobuf:"bytes,2,opt,name=bundle,proto3" json:"bundle,omitempty"`
-	Message       string                 `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
-	SentAt        int64                  `protobuf:"varint,4,opt,name=sent_at,json=sentAt,proto3" json:"sent_at,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Id      string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Bundle  *v1.Bundle             `protobuf:"bytes,2,opt,name=bundle,proto3" json:"bundle,omitempty"`
+	Message string                 `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	SentAt  int64                  `protobuf:"varint,4,opt,name=sent_at,json=sentAt,proto3" json:"sent_at,omitempty"`
+	// It waits to be claimed even if it could be delivered, so that its message is read.
+	Wait          bool `protobuf:"varint,5,opt,name=wait,proto3" json:"wait,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -91,12 +93,21 @@ func (x *Parcel) GetSentAt() int64 {
 	return 0
 }
 
-// The action that reverses a grant.
+func (x *Parcel) GetWait() bool {
+	if x != nil {
+		return x.Wait
+	}
+	return false
+}
+
+// The action that reverses a grant, or takes goods that no grant gave.
 type Reversal struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	ParcelId string                 `protobuf:"bytes,1,opt,name=parcel_id,json=parcelId,proto3" json:"parcel_id,omitempty"`
 	// By the ids that its goods have now.
-	Bundle        *v1.Bundle `protobuf:"bytes,2,opt,name=bundle,proto3" json:"bundle,omitempty"`
+	Bundle *v1.Bundle `protobuf:"bytes,2,opt,name=bundle,proto3" json:"bundle,omitempty"`
+	// If it is set, it is left in the inbox.
+	Message       string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -145,19 +156,28 @@ func (x *Reversal) GetBundle() *v1.Bundle {
 	return nil
 }
 
+func (x *Reversal) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 var File_waystone_state_v1_inbox_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_inbox_proto_rawDesc = "" +
 	"\n" +
-	"\x1dwaystone/state/v1/inbox.proto\x12\x11waystone.state.v1\x1a\x18waystone/v1/bundle.proto\"x\n" +
+	"\x1dwaystone/state/v1/inbox.proto\x12\x11waystone.state.v1\x1a\x18waystone/v1/bundle.proto\"\x8c\x01\n" +
 	"\x06Parcel\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12+\n" +
 	"\x06bundle\x18\x02 \x01(\v2\x13.waystone.v1.BundleR\x06bundle\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12\x17\n" +
-	"\asent_at\x18\x04 \x01(\x03R\x06sentAt\"T\n" +
+	"\asent_at\x18\x04 \x01(\x03R\x06sentAt\x12\x12\n" +
+	"\x04wait\x18\x05 \x01(\bR\x04wait\"n\n" +
 	"\bReversal\x12\x1b\n" +
 	"\tparcel_id\x18\x01 \x01(\tR\bparcelId\x12+\n" +
-	"\x06bundle\x18\x02 \x01(\v2\x13.waystone.v1.BundleR\x06bundleB\xcb\x01\n" +
+	"\x06bundle\x18\x02 \x01(\v2\x13.waystone.v1.BundleR\x06bundle\x12\x18\n" +
+	"\amessage\x18\x03 \x01(\tR\amessageB\xcb\x01\n" +
 	"\x15com.waystone.state.v1B\n" +
 	"InboxProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
 

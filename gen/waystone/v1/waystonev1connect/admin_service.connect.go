@@ -41,6 +41,74 @@ const (
 	// AdminServiceListBalanceChangesProcedure is the fully-qualified name of the AdminService's
 	// ListBalanceChanges RPC.
 	AdminServiceListBalanceChangesProcedure = "/waystone.v1.AdminService/ListBalanceChanges"
+	// AdminServiceGetOverviewProcedure is the fully-qualified name of the AdminService's GetOverview
+	// RPC.
+	AdminServiceGetOverviewProcedure = "/waystone.v1.AdminService/GetOverview"
+	// AdminServiceGetPlayReportProcedure is the fully-qualified name of the AdminService's
+	// GetPlayReport RPC.
+	AdminServiceGetPlayReportProcedure = "/waystone.v1.AdminService/GetPlayReport"
+	// AdminServiceTraceCoinProcedure is the fully-qualified name of the AdminService's TraceCoin RPC.
+	AdminServiceTraceCoinProcedure = "/waystone.v1.AdminService/TraceCoin"
+	// AdminServiceSearchPlayersProcedure is the fully-qualified name of the AdminService's
+	// SearchPlayers RPC.
+	AdminServiceSearchPlayersProcedure = "/waystone.v1.AdminService/SearchPlayers"
+	// AdminServiceGetPlayerProcedure is the fully-qualified name of the AdminService's GetPlayer RPC.
+	AdminServiceGetPlayerProcedure = "/waystone.v1.AdminService/GetPlayer"
+	// AdminServiceListTimelineProcedure is the fully-qualified name of the AdminService's ListTimeline
+	// RPC.
+	AdminServiceListTimelineProcedure = "/waystone.v1.AdminService/ListTimeline"
+	// AdminServiceAdjustCharacterProcedure is the fully-qualified name of the AdminService's
+	// AdjustCharacter RPC.
+	AdminServiceAdjustCharacterProcedure = "/waystone.v1.AdminService/AdjustCharacter"
+	// AdminServiceRenameCharacterProcedure is the fully-qualified name of the AdminService's
+	// RenameCharacter RPC.
+	AdminServiceRenameCharacterProcedure = "/waystone.v1.AdminService/RenameCharacter"
+	// AdminServiceFreeCharacterProcedure is the fully-qualified name of the AdminService's
+	// FreeCharacter RPC.
+	AdminServiceFreeCharacterProcedure = "/waystone.v1.AdminService/FreeCharacter"
+	// AdminServiceCreateNoteProcedure is the fully-qualified name of the AdminService's CreateNote RPC.
+	AdminServiceCreateNoteProcedure = "/waystone.v1.AdminService/CreateNote"
+	// AdminServiceIssuePasswordResetProcedure is the fully-qualified name of the AdminService's
+	// IssuePasswordReset RPC.
+	AdminServiceIssuePasswordResetProcedure = "/waystone.v1.AdminService/IssuePasswordReset"
+	// AdminServiceBanPlayerProcedure is the fully-qualified name of the AdminService's BanPlayer RPC.
+	AdminServiceBanPlayerProcedure = "/waystone.v1.AdminService/BanPlayer"
+	// AdminServiceLiftBanProcedure is the fully-qualified name of the AdminService's LiftBan RPC.
+	AdminServiceLiftBanProcedure = "/waystone.v1.AdminService/LiftBan"
+	// AdminServiceGetControlsProcedure is the fully-qualified name of the AdminService's GetControls
+	// RPC.
+	AdminServiceGetControlsProcedure = "/waystone.v1.AdminService/GetControls"
+	// AdminServiceSetMaintenanceProcedure is the fully-qualified name of the AdminService's
+	// SetMaintenance RPC.
+	AdminServiceSetMaintenanceProcedure = "/waystone.v1.AdminService/SetMaintenance"
+	// AdminServiceSetMinClientVersionProcedure is the fully-qualified name of the AdminService's
+	// SetMinClientVersion RPC.
+	AdminServiceSetMinClientVersionProcedure = "/waystone.v1.AdminService/SetMinClientVersion"
+	// AdminServiceListSwitchesProcedure is the fully-qualified name of the AdminService's ListSwitches
+	// RPC.
+	AdminServiceListSwitchesProcedure = "/waystone.v1.AdminService/ListSwitches"
+	// AdminServiceSetSwitchProcedure is the fully-qualified name of the AdminService's SetSwitch RPC.
+	AdminServiceSetSwitchProcedure = "/waystone.v1.AdminService/SetSwitch"
+	// AdminServiceRetireReleaseProcedure is the fully-qualified name of the AdminService's
+	// RetireRelease RPC.
+	AdminServiceRetireReleaseProcedure = "/waystone.v1.AdminService/RetireRelease"
+	// AdminServiceCreateAnnouncementProcedure is the fully-qualified name of the AdminService's
+	// CreateAnnouncement RPC.
+	AdminServiceCreateAnnouncementProcedure = "/waystone.v1.AdminService/CreateAnnouncement"
+	// AdminServiceDeleteAnnouncementProcedure is the fully-qualified name of the AdminService's
+	// DeleteAnnouncement RPC.
+	AdminServiceDeleteAnnouncementProcedure = "/waystone.v1.AdminService/DeleteAnnouncement"
+	// AdminServiceCreateSendProcedure is the fully-qualified name of the AdminService's CreateSend RPC.
+	AdminServiceCreateSendProcedure = "/waystone.v1.AdminService/CreateSend"
+	// AdminServiceGetSendProcedure is the fully-qualified name of the AdminService's GetSend RPC.
+	AdminServiceGetSendProcedure = "/waystone.v1.AdminService/GetSend"
+	// AdminServiceListSendsProcedure is the fully-qualified name of the AdminService's ListSends RPC.
+	AdminServiceListSendsProcedure = "/waystone.v1.AdminService/ListSends"
+	// AdminServiceListSendProblemsProcedure is the fully-qualified name of the AdminService's
+	// ListSendProblems RPC.
+	AdminServiceListSendProblemsProcedure = "/waystone.v1.AdminService/ListSendProblems"
+	// AdminServiceCancelSendProcedure is the fully-qualified name of the AdminService's CancelSend RPC.
+	AdminServiceCancelSendProcedure = "/waystone.v1.AdminService/CancelSend"
 	// AdminServiceListStaffProcedure is the fully-qualified name of the AdminService's ListStaff RPC.
 	AdminServiceListStaffProcedure = "/waystone.v1.AdminService/ListStaff"
 	// AdminServiceUpdateStaffProcedure is the fully-qualified name of the AdminService's UpdateStaff
@@ -81,6 +149,60 @@ type AdminServiceClient interface {
 	UpdateBalance(context.Context, *v1.UpdateBalanceRequest) (*v1.UpdateBalanceResponse, error)
 	// ListBalanceChanges returns the releases that UpdateBalance made, newest first.
 	ListBalanceChanges(context.Context, *v1.ListBalanceChangesRequest) (*v1.ListBalanceChangesResponse, error)
+	// GetOverview says how busy the servers are, and what is live and scheduled in each pack.
+	GetOverview(context.Context, *v1.GetOverviewRequest) (*v1.GetOverviewResponse, error)
+	// GetPlayReport says what a pack's players have done, from totals that are kept as they play.
+	GetPlayReport(context.Context, *v1.GetPlayReportRequest) (*v1.GetPlayReportResponse, error)
+	// TraceCoin finds who gained from some sources of coin in a stretch of time. It reads the journal, and streams its progress.
+	TraceCoin(context.Context, *v1.TraceCoinRequest) (*connect.ServerStreamForClient[v1.TraceCoinResponse], error)
+	// SearchPlayers finds players by a character's name, an id, an email or an external id.
+	SearchPlayers(context.Context, *v1.SearchPlayersRequest) (*v1.SearchPlayersResponse, error)
+	// GetPlayer returns an account with its characters, identities, notes and ban.
+	GetPlayer(context.Context, *v1.GetPlayerRequest) (*v1.GetPlayerResponse, error)
+	// ListTimeline tells what happened to a character in plain words, newest first.
+	ListTimeline(context.Context, *v1.ListTimelineRequest) (*v1.ListTimelineResponse, error)
+	// AdjustCharacter gives a character goods or takes them, for a reason.
+	AdjustCharacter(context.Context, *v1.AdjustCharacterRequest) (*v1.AdjustCharacterResponse, error)
+	// RenameCharacter gives a character another name.
+	RenameCharacter(context.Context, *v1.RenameCharacterRequest) (*v1.RenameCharacterResponse, error)
+	// FreeCharacter calls off whatever a character is in the midst of, and puts it somewhere safe.
+	FreeCharacter(context.Context, *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error)
+	// CreateNote leaves a note on a player, for staff alone.
+	CreateNote(context.Context, *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error)
+	// IssuePasswordReset lets a player who has an email choose a new password.
+	IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error)
+	// BanPlayer shuts a player out for a time, and ends their streams.
+	BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error)
+	// LiftBan ends a ban early.
+	LiftBan(context.Context, *v1.LiftBanRequest) (*v1.LiftBanResponse, error)
+	// GetControls returns what is in force for a pack.
+	GetControls(context.Context, *v1.GetControlsRequest) (*v1.GetControlsResponse, error)
+	// SetMaintenance closes a pack to its players, or opens it again. Staff, grants and previews go on.
+	SetMaintenance(context.Context, *v1.SetMaintenanceRequest) (*v1.SetMaintenanceResponse, error)
+	// SetMinClientVersion refuses the clients whose header "Waystone-Client-Version" is lower, or missing.
+	SetMinClientVersion(context.Context, *v1.SetMinClientVersionRequest) (*v1.SetMinClientVersionResponse, error)
+	// ListSwitches returns all that can be switched off in a pack's live release, by kind and id.
+	ListSwitches(context.Context, *v1.ListSwitchesRequest) (*v1.ListSwitchesResponse, error)
+	// SetSwitch switches one thing off or on again, also for play that is pinned to an older release.
+	SetSwitch(context.Context, *v1.SetSwitchRequest) (*v1.SetSwitchResponse, error)
+	// RetireRelease moves the play that is pinned to a release to the live one, or calls it off if it does not fit.
+	// That happens to each character when it is next seen.
+	RetireRelease(context.Context, *v1.RetireReleaseRequest) (*v1.RetireReleaseResponse, error)
+	// CreateAnnouncement schedules a message for PackService.GetPackStatus.
+	CreateAnnouncement(context.Context, *v1.CreateAnnouncementRequest) (*v1.CreateAnnouncementResponse, error)
+	// DeleteAnnouncement withdraws one, whether or not it has begun.
+	DeleteAnnouncement(context.Context, *v1.DeleteAnnouncementRequest) (*v1.DeleteAnnouncementResponse, error)
+	// CreateSend starts sending a message and goods to the inboxes of many players, or taking goods from them.
+	// The servers carry it on between them until it is done.
+	CreateSend(context.Context, *v1.CreateSendRequest) (*v1.CreateSendResponse, error)
+	// GetSend says how far one has come.
+	GetSend(context.Context, *v1.GetSendRequest) (*v1.GetSendResponse, error)
+	// ListSends returns a pack's, newest first.
+	ListSends(context.Context, *v1.ListSendsRequest) (*v1.ListSendsResponse, error)
+	// ListSendProblems returns the characters that a send could not serve in full.
+	ListSendProblems(context.Context, *v1.ListSendProblemsRequest) (*v1.ListSendProblemsResponse, error)
+	// CancelSend stops one that is running.
+	CancelSend(context.Context, *v1.CancelSendRequest) (*v1.CancelSendResponse, error)
 	// ListStaff returns the staff in order of email, without API keys.
 	ListStaff(context.Context, *v1.ListStaffRequest) (*v1.ListStaffResponse, error)
 	// UpdateStaff changes a member's role, from their next call on. The last admin keeps theirs.
@@ -133,6 +255,173 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			baseURL+AdminServiceListBalanceChangesProcedure,
 			connect.WithSchema(adminServiceMethods.ByName("ListBalanceChanges")),
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		getOverview: connect.NewClient[v1.GetOverviewRequest, v1.GetOverviewResponse](
+			httpClient,
+			baseURL+AdminServiceGetOverviewProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("GetOverview")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		getPlayReport: connect.NewClient[v1.GetPlayReportRequest, v1.GetPlayReportResponse](
+			httpClient,
+			baseURL+AdminServiceGetPlayReportProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("GetPlayReport")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		traceCoin: connect.NewClient[v1.TraceCoinRequest, v1.TraceCoinResponse](
+			httpClient,
+			baseURL+AdminServiceTraceCoinProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("TraceCoin")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		searchPlayers: connect.NewClient[v1.SearchPlayersRequest, v1.SearchPlayersResponse](
+			httpClient,
+			baseURL+AdminServiceSearchPlayersProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("SearchPlayers")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		getPlayer: connect.NewClient[v1.GetPlayerRequest, v1.GetPlayerResponse](
+			httpClient,
+			baseURL+AdminServiceGetPlayerProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("GetPlayer")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listTimeline: connect.NewClient[v1.ListTimelineRequest, v1.ListTimelineResponse](
+			httpClient,
+			baseURL+AdminServiceListTimelineProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("ListTimeline")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		adjustCharacter: connect.NewClient[v1.AdjustCharacterRequest, v1.AdjustCharacterResponse](
+			httpClient,
+			baseURL+AdminServiceAdjustCharacterProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("AdjustCharacter")),
+			connect.WithClientOptions(opts...),
+		),
+		renameCharacter: connect.NewClient[v1.RenameCharacterRequest, v1.RenameCharacterResponse](
+			httpClient,
+			baseURL+AdminServiceRenameCharacterProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("RenameCharacter")),
+			connect.WithClientOptions(opts...),
+		),
+		freeCharacter: connect.NewClient[v1.FreeCharacterRequest, v1.FreeCharacterResponse](
+			httpClient,
+			baseURL+AdminServiceFreeCharacterProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("FreeCharacter")),
+			connect.WithClientOptions(opts...),
+		),
+		createNote: connect.NewClient[v1.CreateNoteRequest, v1.CreateNoteResponse](
+			httpClient,
+			baseURL+AdminServiceCreateNoteProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("CreateNote")),
+			connect.WithClientOptions(opts...),
+		),
+		issuePasswordReset: connect.NewClient[v1.IssuePasswordResetRequest, v1.IssuePasswordResetResponse](
+			httpClient,
+			baseURL+AdminServiceIssuePasswordResetProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("IssuePasswordReset")),
+			connect.WithClientOptions(opts...),
+		),
+		banPlayer: connect.NewClient[v1.BanPlayerRequest, v1.BanPlayerResponse](
+			httpClient,
+			baseURL+AdminServiceBanPlayerProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("BanPlayer")),
+			connect.WithClientOptions(opts...),
+		),
+		liftBan: connect.NewClient[v1.LiftBanRequest, v1.LiftBanResponse](
+			httpClient,
+			baseURL+AdminServiceLiftBanProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("LiftBan")),
+			connect.WithClientOptions(opts...),
+		),
+		getControls: connect.NewClient[v1.GetControlsRequest, v1.GetControlsResponse](
+			httpClient,
+			baseURL+AdminServiceGetControlsProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("GetControls")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		setMaintenance: connect.NewClient[v1.SetMaintenanceRequest, v1.SetMaintenanceResponse](
+			httpClient,
+			baseURL+AdminServiceSetMaintenanceProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("SetMaintenance")),
+			connect.WithClientOptions(opts...),
+		),
+		setMinClientVersion: connect.NewClient[v1.SetMinClientVersionRequest, v1.SetMinClientVersionResponse](
+			httpClient,
+			baseURL+AdminServiceSetMinClientVersionProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("SetMinClientVersion")),
+			connect.WithClientOptions(opts...),
+		),
+		listSwitches: connect.NewClient[v1.ListSwitchesRequest, v1.ListSwitchesResponse](
+			httpClient,
+			baseURL+AdminServiceListSwitchesProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("ListSwitches")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		setSwitch: connect.NewClient[v1.SetSwitchRequest, v1.SetSwitchResponse](
+			httpClient,
+			baseURL+AdminServiceSetSwitchProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("SetSwitch")),
+			connect.WithClientOptions(opts...),
+		),
+		retireRelease: connect.NewClient[v1.RetireReleaseRequest, v1.RetireReleaseResponse](
+			httpClient,
+			baseURL+AdminServiceRetireReleaseProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("RetireRelease")),
+			connect.WithClientOptions(opts...),
+		),
+		createAnnouncement: connect.NewClient[v1.CreateAnnouncementRequest, v1.CreateAnnouncementResponse](
+			httpClient,
+			baseURL+AdminServiceCreateAnnouncementProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("CreateAnnouncement")),
+			connect.WithClientOptions(opts...),
+		),
+		deleteAnnouncement: connect.NewClient[v1.DeleteAnnouncementRequest, v1.DeleteAnnouncementResponse](
+			httpClient,
+			baseURL+AdminServiceDeleteAnnouncementProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("DeleteAnnouncement")),
+			connect.WithClientOptions(opts...),
+		),
+		createSend: connect.NewClient[v1.CreateSendRequest, v1.CreateSendResponse](
+			httpClient,
+			baseURL+AdminServiceCreateSendProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("CreateSend")),
+			connect.WithClientOptions(opts...),
+		),
+		getSend: connect.NewClient[v1.GetSendRequest, v1.GetSendResponse](
+			httpClient,
+			baseURL+AdminServiceGetSendProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("GetSend")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listSends: connect.NewClient[v1.ListSendsRequest, v1.ListSendsResponse](
+			httpClient,
+			baseURL+AdminServiceListSendsProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("ListSends")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listSendProblems: connect.NewClient[v1.ListSendProblemsRequest, v1.ListSendProblemsResponse](
+			httpClient,
+			baseURL+AdminServiceListSendProblemsProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("ListSendProblems")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		cancelSend: connect.NewClient[v1.CancelSendRequest, v1.CancelSendResponse](
+			httpClient,
+			baseURL+AdminServiceCancelSendProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("CancelSend")),
 			connect.WithClientOptions(opts...),
 		),
 		listStaff: connect.NewClient[v1.ListStaffRequest, v1.ListStaffResponse](
@@ -204,19 +493,45 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 
 // adminServiceClient implements AdminServiceClient.
 type adminServiceClient struct {
-	getBalance         *connect.Client[v1.GetBalanceRequest, v1.GetBalanceResponse]
-	updateBalance      *connect.Client[v1.UpdateBalanceRequest, v1.UpdateBalanceResponse]
-	listBalanceChanges *connect.Client[v1.ListBalanceChangesRequest, v1.ListBalanceChangesResponse]
-	listStaff          *connect.Client[v1.ListStaffRequest, v1.ListStaffResponse]
-	updateStaff        *connect.Client[v1.UpdateStaffRequest, v1.UpdateStaffResponse]
-	deleteStaff        *connect.Client[v1.DeleteStaffRequest, v1.DeleteStaffResponse]
-	createInvitation   *connect.Client[v1.CreateInvitationRequest, v1.CreateInvitationResponse]
-	listInvitations    *connect.Client[v1.ListInvitationsRequest, v1.ListInvitationsResponse]
-	deleteInvitation   *connect.Client[v1.DeleteInvitationRequest, v1.DeleteInvitationResponse]
-	createAPIKey       *connect.Client[v1.CreateAPIKeyRequest, v1.CreateAPIKeyResponse]
-	listAPIKeys        *connect.Client[v1.ListAPIKeysRequest, v1.ListAPIKeysResponse]
-	revokeAPIKey       *connect.Client[v1.RevokeAPIKeyRequest, v1.RevokeAPIKeyResponse]
-	listAuditEntries   *connect.Client[v1.ListAuditEntriesRequest, v1.ListAuditEntriesResponse]
+	getBalance          *connect.Client[v1.GetBalanceRequest, v1.GetBalanceResponse]
+	updateBalance       *connect.Client[v1.UpdateBalanceRequest, v1.UpdateBalanceResponse]
+	listBalanceChanges  *connect.Client[v1.ListBalanceChangesRequest, v1.ListBalanceChangesResponse]
+	getOverview         *connect.Client[v1.GetOverviewRequest, v1.GetOverviewResponse]
+	getPlayReport       *connect.Client[v1.GetPlayReportRequest, v1.GetPlayReportResponse]
+	traceCoin           *connect.Client[v1.TraceCoinRequest, v1.TraceCoinResponse]
+	searchPlayers       *connect.Client[v1.SearchPlayersRequest, v1.SearchPlayersResponse]
+	getPlayer           *connect.Client[v1.GetPlayerRequest, v1.GetPlayerResponse]
+	listTimeline        *connect.Client[v1.ListTimelineRequest, v1.ListTimelineResponse]
+	adjustCharacter     *connect.Client[v1.AdjustCharacterRequest, v1.AdjustCharacterResponse]
+	renameCharacter     *connect.Client[v1.RenameCharacterRequest, v1.RenameCharacterResponse]
+	freeCharacter       *connect.Client[v1.FreeCharacterRequest, v1.FreeCharacterResponse]
+	createNote          *connect.Client[v1.CreateNoteRequest, v1.CreateNoteResponse]
+	issuePasswordReset  *connect.Client[v1.IssuePasswordResetRequest, v1.IssuePasswordResetResponse]
+	banPlayer           *connect.Client[v1.BanPlayerRequest, v1.BanPlayerResponse]
+	liftBan             *connect.Client[v1.LiftBanRequest, v1.LiftBanResponse]
+	getControls         *connect.Client[v1.GetControlsRequest, v1.GetControlsResponse]
+	setMaintenance      *connect.Client[v1.SetMaintenanceRequest, v1.SetMaintenanceResponse]
+	setMinClientVersion *connect.Client[v1.SetMinClientVersionRequest, v1.SetMinClientVersionResponse]
+	listSwitches        *connect.Client[v1.ListSwitchesRequest, v1.ListSwitchesResponse]
+	setSwitch           *connect.Client[v1.SetSwitchRequest, v1.SetSwitchResponse]
+	retireRelease       *connect.Client[v1.RetireReleaseRequest, v1.RetireReleaseResponse]
+	createAnnouncement  *connect.Client[v1.CreateAnnouncementRequest, v1.CreateAnnouncementResponse]
+	deleteAnnouncement  *connect.Client[v1.DeleteAnnouncementRequest, v1.DeleteAnnouncementResponse]
+	createSend          *connect.Client[v1.CreateSendRequest, v1.CreateSendResponse]
+	getSend             *connect.Client[v1.GetSendRequest, v1.GetSendResponse]
+	listSends           *connect.Client[v1.ListSendsRequest, v1.ListSendsResponse]
+	listSendProblems    *connect.Client[v1.ListSendProblemsRequest, v1.ListSendProblemsResponse]
+	cancelSend          *connect.Client[v1.CancelSendRequest, v1.CancelSendResponse]
+	listStaff           *connect.Client[v1.ListStaffRequest, v1.ListStaffResponse]
+	updateStaff         *connect.Client[v1.UpdateStaffRequest, v1.UpdateStaffResponse]
+	deleteStaff         *connect.Client[v1.DeleteStaffRequest, v1.DeleteStaffResponse]
+	createInvitation    *connect.Client[v1.CreateInvitationRequest, v1.CreateInvitationResponse]
+	listInvitations     *connect.Client[v1.ListInvitationsRequest, v1.ListInvitationsResponse]
+	deleteInvitation    *connect.Client[v1.DeleteInvitationRequest, v1.DeleteInvitationResponse]
+	createAPIKey        *connect.Client[v1.CreateAPIKeyRequest, v1.CreateAPIKeyResponse]
+	listAPIKeys         *connect.Client[v1.ListAPIKeysRequest, v1.ListAPIKeysResponse]
+	revokeAPIKey        *connect.Client[v1.RevokeAPIKeyRequest, v1.RevokeAPIKeyResponse]
+	listAuditEntries    *connect.Client[v1.ListAuditEntriesRequest, v1.ListAuditEntriesResponse]
 }
 
 // GetBalance calls waystone.v1.AdminService.GetBalance.
@@ -240,6 +555,236 @@ func (c *adminServiceClient) UpdateBalance(ctx context.Context, req *v1.UpdateBa
 // ListBalanceChanges calls waystone.v1.AdminService.ListBalanceChanges.
 func (c *adminServiceClient) ListBalanceChanges(ctx context.Context, req *v1.ListBalanceChangesRequest) (*v1.ListBalanceChangesResponse, error) {
 	response, err := c.listBalanceChanges.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetOverview calls waystone.v1.AdminService.GetOverview.
+func (c *adminServiceClient) GetOverview(ctx context.Context, req *v1.GetOverviewRequest) (*v1.GetOverviewResponse, error) {
+	response, err := c.getOverview.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetPlayReport calls waystone.v1.AdminService.GetPlayReport.
+func (c *adminServiceClient) GetPlayReport(ctx context.Context, req *v1.GetPlayReportRequest) (*v1.GetPlayReportResponse, error) {
+	response, err := c.getPlayReport.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// TraceCoin calls waystone.v1.AdminService.TraceCoin.
+func (c *adminServiceClient) TraceCoin(ctx context.Context, req *v1.TraceCoinRequest) (*connect.ServerStreamForClient[v1.TraceCoinResponse], error) {
+	return c.traceCoin.CallServerStream(ctx, connect.NewRequest(req))
+}
+
+// SearchPlayers calls waystone.v1.AdminService.SearchPlayers.
+func (c *adminServiceClient) SearchPlayers(ctx context.Context, req *v1.SearchPlayersRequest) (*v1.SearchPlayersResponse, error) {
+	response, err := c.searchPlayers.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetPlayer calls waystone.v1.AdminService.GetPlayer.
+func (c *adminServiceClient) GetPlayer(ctx context.Context, req *v1.GetPlayerRequest) (*v1.GetPlayerResponse, error) {
+	response, err := c.getPlayer.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListTimeline calls waystone.v1.AdminService.ListTimeline.
+func (c *adminServiceClient) ListTimeline(ctx context.Context, req *v1.ListTimelineRequest) (*v1.ListTimelineResponse, error) {
+	response, err := c.listTimeline.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// AdjustCharacter calls waystone.v1.AdminService.AdjustCharacter.
+func (c *adminServiceClient) AdjustCharacter(ctx context.Context, req *v1.AdjustCharacterRequest) (*v1.AdjustCharacterResponse, error) {
+	response, err := c.adjustCharacter.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RenameCharacter calls waystone.v1.AdminService.RenameCharacter.
+func (c *adminServiceClient) RenameCharacter(ctx context.Context, req *v1.RenameCharacterRequest) (*v1.RenameCharacterResponse, error) {
+	response, err := c.renameCharacter.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// FreeCharacter calls waystone.v1.AdminService.FreeCharacter.
+func (c *adminServiceClient) FreeCharacter(ctx context.Context, req *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error) {
+	response, err := c.freeCharacter.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// CreateNote calls waystone.v1.AdminService.CreateNote.
+func (c *adminServiceClient) CreateNote(ctx context.Context, req *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error) {
+	response, err := c.createNote.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// IssuePasswordReset calls waystone.v1.AdminService.IssuePasswordReset.
+func (c *adminServiceClient) IssuePasswordReset(ctx context.Context, req *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error) {
+	response, err := c.issuePasswordReset.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// BanPlayer calls waystone.v1.AdminService.BanPlayer.
+func (c *adminServiceClient) BanPlayer(ctx context.Context, req *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error) {
+	response, err := c.banPlayer.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// LiftBan calls waystone.v1.AdminService.LiftBan.
+func (c *adminServiceClient) LiftBan(ctx context.Context, req *v1.LiftBanRequest) (*v1.LiftBanResponse, error) {
+	response, err := c.liftBan.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetControls calls waystone.v1.AdminService.GetControls.
+func (c *adminServiceClient) GetControls(ctx context.Context, req *v1.GetControlsRequest) (*v1.GetControlsResponse, error) {
+	response, err := c.getControls.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SetMaintenance calls waystone.v1.AdminService.SetMaintenance.
+func (c *adminServiceClient) SetMaintenance(ctx context.Context, req *v1.SetMaintenanceRequest) (*v1.SetMaintenanceResponse, error) {
+	response, err := c.setMaintenance.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SetMinClientVersion calls waystone.v1.AdminService.SetMinClientVersion.
+func (c *adminServiceClient) SetMinClientVersion(ctx context.Context, req *v1.SetMinClientVersionRequest) (*v1.SetMinClientVersionResponse, error) {
+	response, err := c.setMinClientVersion.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListSwitches calls waystone.v1.AdminService.ListSwitches.
+func (c *adminServiceClient) ListSwitches(ctx context.Context, req *v1.ListSwitchesRequest) (*v1.ListSwitchesResponse, error) {
+	response, err := c.listSwitches.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SetSwitch calls waystone.v1.AdminService.SetSwitch.
+func (c *adminServiceClient) SetSwitch(ctx context.Context, req *v1.SetSwitchRequest) (*v1.SetSwitchResponse, error) {
+	response, err := c.setSwitch.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RetireRelease calls waystone.v1.AdminService.RetireRelease.
+func (c *adminServiceClient) RetireRelease(ctx context.Context, req *v1.RetireReleaseRequest) (*v1.RetireReleaseResponse, error) {
+	response, err := c.retireRelease.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// CreateAnnouncement calls waystone.v1.AdminService.CreateAnnouncement.
+func (c *adminServiceClient) CreateAnnouncement(ctx context.Context, req *v1.CreateAnnouncementRequest) (*v1.CreateAnnouncementResponse, error) {
+	response, err := c.createAnnouncement.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// DeleteAnnouncement calls waystone.v1.AdminService.DeleteAnnouncement.
+func (c *adminServiceClient) DeleteAnnouncement(ctx context.Context, req *v1.DeleteAnnouncementRequest) (*v1.DeleteAnnouncementResponse, error) {
+	response, err := c.deleteAnnouncement.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// CreateSend calls waystone.v1.AdminService.CreateSend.
+func (c *adminServiceClient) CreateSend(ctx context.Context, req *v1.CreateSendRequest) (*v1.CreateSendResponse, error) {
+	response, err := c.createSend.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetSend calls waystone.v1.AdminService.GetSend.
+func (c *adminServiceClient) GetSend(ctx context.Context, req *v1.GetSendRequest) (*v1.GetSendResponse, error) {
+	response, err := c.getSend.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListSends calls waystone.v1.AdminService.ListSends.
+func (c *adminServiceClient) ListSends(ctx context.Context, req *v1.ListSendsRequest) (*v1.ListSendsResponse, error) {
+	response, err := c.listSends.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListSendProblems calls waystone.v1.AdminService.ListSendProblems.
+func (c *adminServiceClient) ListSendProblems(ctx context.Context, req *v1.ListSendProblemsRequest) (*v1.ListSendProblemsResponse, error) {
+	response, err := c.listSendProblems.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// CancelSend calls waystone.v1.AdminService.CancelSend.
+func (c *adminServiceClient) CancelSend(ctx context.Context, req *v1.CancelSendRequest) (*v1.CancelSendResponse, error) {
+	response, err := c.cancelSend.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -345,6 +890,60 @@ type AdminServiceHandler interface {
 	UpdateBalance(context.Context, *v1.UpdateBalanceRequest) (*v1.UpdateBalanceResponse, error)
 	// ListBalanceChanges returns the releases that UpdateBalance made, newest first.
 	ListBalanceChanges(context.Context, *v1.ListBalanceChangesRequest) (*v1.ListBalanceChangesResponse, error)
+	// GetOverview says how busy the servers are, and what is live and scheduled in each pack.
+	GetOverview(context.Context, *v1.GetOverviewRequest) (*v1.GetOverviewResponse, error)
+	// GetPlayReport says what a pack's players have done, from totals that are kept as they play.
+	GetPlayReport(context.Context, *v1.GetPlayReportRequest) (*v1.GetPlayReportResponse, error)
+	// TraceCoin finds who gained from some sources of coin in a stretch of time. It reads the journal, and streams its progress.
+	TraceCoin(context.Context, *v1.TraceCoinRequest, *connect.ServerStream[v1.TraceCoinResponse]) error
+	// SearchPlayers finds players by a character's name, an id, an email or an external id.
+	SearchPlayers(context.Context, *v1.SearchPlayersRequest) (*v1.SearchPlayersResponse, error)
+	// GetPlayer returns an account with its characters, identities, notes and ban.
+	GetPlayer(context.Context, *v1.GetPlayerRequest) (*v1.GetPlayerResponse, error)
+	// ListTimeline tells what happened to a character in plain words, newest first.
+	ListTimeline(context.Context, *v1.ListTimelineRequest) (*v1.ListTimelineResponse, error)
+	// AdjustCharacter gives a character goods or takes them, for a reason.
+	AdjustCharacter(context.Context, *v1.AdjustCharacterRequest) (*v1.AdjustCharacterResponse, error)
+	// RenameCharacter gives a character another name.
+	RenameCharacter(context.Context, *v1.RenameCharacterRequest) (*v1.RenameCharacterResponse, error)
+	// FreeCharacter calls off whatever a character is in the midst of, and puts it somewhere safe.
+	FreeCharacter(context.Context, *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error)
+	// CreateNote leaves a note on a player, for staff alone.
+	CreateNote(context.Context, *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error)
+	// IssuePasswordReset lets a player who has an email choose a new password.
+	IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error)
+	// BanPlayer shuts a player out for a time, and ends their streams.
+	BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error)
+	// LiftBan ends a ban early.
+	LiftBan(context.Context, *v1.LiftBanRequest) (*v1.LiftBanResponse, error)
+	// GetControls returns what is in force for a pack.
+	GetControls(context.Context, *v1.GetControlsRequest) (*v1.GetControlsResponse, error)
+	// SetMaintenance closes a pack to its players, or opens it again. Staff, grants and previews go on.
+	SetMaintenance(context.Context, *v1.SetMaintenanceRequest) (*v1.SetMaintenanceResponse, error)
+	// SetMinClientVersion refuses the clients whose header "Waystone-Client-Version" is lower, or missing.
+	SetMinClientVersion(context.Context, *v1.SetMinClientVersionRequest) (*v1.SetMinClientVersionResponse, error)
+	// ListSwitches returns all that can be switched off in a pack's live release, by kind and id.
+	ListSwitches(context.Context, *v1.ListSwitchesRequest) (*v1.ListSwitchesResponse, error)
+	// SetSwitch switches one thing off or on again, also for play that is pinned to an older release.
+	SetSwitch(context.Context, *v1.SetSwitchRequest) (*v1.SetSwitchResponse, error)
+	// RetireRelease moves the play that is pinned to a release to the live one, or calls it off if it does not fit.
+	// That happens to each character when it is next seen.
+	RetireRelease(context.Context, *v1.RetireReleaseRequest) (*v1.RetireReleaseResponse, error)
+	// CreateAnnouncement schedules a message for PackService.GetPackStatus.
+	CreateAnnouncement(context.Context, *v1.CreateAnnouncementRequest) (*v1.CreateAnnouncementResponse, error)
+	// DeleteAnnouncement withdraws one, whether or not it has begun.
+	DeleteAnnouncement(context.Context, *v1.DeleteAnnouncementRequest) (*v1.DeleteAnnouncementResponse, error)
+	// CreateSend starts sending a message and goods to the inboxes of many players, or taking goods from them.
+	// The servers carry it on between them until it is done.
+	CreateSend(context.Context, *v1.CreateSendRequest) (*v1.CreateSendResponse, error)
+	// GetSend says how far one has come.
+	GetSend(context.Context, *v1.GetSendRequest) (*v1.GetSendResponse, error)
+	// ListSends returns a pack's, newest first.
+	ListSends(context.Context, *v1.ListSendsRequest) (*v1.ListSendsResponse, error)
+	// ListSendProblems returns the characters that a send could not serve in full.
+	ListSendProblems(context.Context, *v1.ListSendProblemsRequest) (*v1.ListSendProblemsResponse, error)
+	// CancelSend stops one that is running.
+	CancelSend(context.Context, *v1.CancelSendRequest) (*v1.CancelSendResponse, error)
 	// ListStaff returns the staff in order of email, without API keys.
 	ListStaff(context.Context, *v1.ListStaffRequest) (*v1.ListStaffResponse, error)
 	// UpdateStaff changes a member's role, from their next call on. The last admin keeps theirs.
@@ -393,6 +992,173 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 		svc.ListBalanceChanges,
 		connect.WithSchema(adminServiceMethods.ByName("ListBalanceChanges")),
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceGetOverviewHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceGetOverviewProcedure,
+		svc.GetOverview,
+		connect.WithSchema(adminServiceMethods.ByName("GetOverview")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceGetPlayReportHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceGetPlayReportProcedure,
+		svc.GetPlayReport,
+		connect.WithSchema(adminServiceMethods.ByName("GetPlayReport")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceTraceCoinHandler := connect.NewServerStreamHandlerSimple(
+		AdminServiceTraceCoinProcedure,
+		svc.TraceCoin,
+		connect.WithSchema(adminServiceMethods.ByName("TraceCoin")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceSearchPlayersHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceSearchPlayersProcedure,
+		svc.SearchPlayers,
+		connect.WithSchema(adminServiceMethods.ByName("SearchPlayers")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceGetPlayerHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceGetPlayerProcedure,
+		svc.GetPlayer,
+		connect.WithSchema(adminServiceMethods.ByName("GetPlayer")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceListTimelineHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceListTimelineProcedure,
+		svc.ListTimeline,
+		connect.WithSchema(adminServiceMethods.ByName("ListTimeline")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceAdjustCharacterHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceAdjustCharacterProcedure,
+		svc.AdjustCharacter,
+		connect.WithSchema(adminServiceMethods.ByName("AdjustCharacter")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceRenameCharacterHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceRenameCharacterProcedure,
+		svc.RenameCharacter,
+		connect.WithSchema(adminServiceMethods.ByName("RenameCharacter")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceFreeCharacterHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceFreeCharacterProcedure,
+		svc.FreeCharacter,
+		connect.WithSchema(adminServiceMethods.ByName("FreeCharacter")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceCreateNoteHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceCreateNoteProcedure,
+		svc.CreateNote,
+		connect.WithSchema(adminServiceMethods.ByName("CreateNote")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceIssuePasswordResetHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceIssuePasswordResetProcedure,
+		svc.IssuePasswordReset,
+		connect.WithSchema(adminServiceMethods.ByName("IssuePasswordReset")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceBanPlayerHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceBanPlayerProcedure,
+		svc.BanPlayer,
+		connect.WithSchema(adminServiceMethods.ByName("BanPlayer")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceLiftBanHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceLiftBanProcedure,
+		svc.LiftBan,
+		connect.WithSchema(adminServiceMethods.ByName("LiftBan")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceGetControlsHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceGetControlsProcedure,
+		svc.GetControls,
+		connect.WithSchema(adminServiceMethods.ByName("GetControls")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceSetMaintenanceHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceSetMaintenanceProcedure,
+		svc.SetMaintenance,
+		connect.WithSchema(adminServiceMethods.ByName("SetMaintenance")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceSetMinClientVersionHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceSetMinClientVersionProcedure,
+		svc.SetMinClientVersion,
+		connect.WithSchema(adminServiceMethods.ByName("SetMinClientVersion")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceListSwitchesHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceListSwitchesProcedure,
+		svc.ListSwitches,
+		connect.WithSchema(adminServiceMethods.ByName("ListSwitches")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceSetSwitchHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceSetSwitchProcedure,
+		svc.SetSwitch,
+		connect.WithSchema(adminServiceMethods.ByName("SetSwitch")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceRetireReleaseHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceRetireReleaseProcedure,
+		svc.RetireRelease,
+		connect.WithSchema(adminServiceMethods.ByName("RetireRelease")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceCreateAnnouncementHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceCreateAnnouncementProcedure,
+		svc.CreateAnnouncement,
+		connect.WithSchema(adminServiceMethods.ByName("CreateAnnouncement")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceDeleteAnnouncementHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceDeleteAnnouncementProcedure,
+		svc.DeleteAnnouncement,
+		connect.WithSchema(adminServiceMethods.ByName("DeleteAnnouncement")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceCreateSendHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceCreateSendProcedure,
+		svc.CreateSend,
+		connect.WithSchema(adminServiceMethods.ByName("CreateSend")),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceGetSendHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceGetSendProcedure,
+		svc.GetSend,
+		connect.WithSchema(adminServiceMethods.ByName("GetSend")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceListSendsHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceListSendsProcedure,
+		svc.ListSends,
+		connect.WithSchema(adminServiceMethods.ByName("ListSends")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceListSendProblemsHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceListSendProblemsProcedure,
+		svc.ListSendProblems,
+		connect.WithSchema(adminServiceMethods.ByName("ListSendProblems")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	adminServiceCancelSendHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceCancelSendProcedure,
+		svc.CancelSend,
+		connect.WithSchema(adminServiceMethods.ByName("CancelSend")),
 		connect.WithHandlerOptions(opts...),
 	)
 	adminServiceListStaffHandler := connect.NewUnaryHandlerSimple(
@@ -467,6 +1233,58 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 			adminServiceUpdateBalanceHandler.ServeHTTP(w, r)
 		case AdminServiceListBalanceChangesProcedure:
 			adminServiceListBalanceChangesHandler.ServeHTTP(w, r)
+		case AdminServiceGetOverviewProcedure:
+			adminServiceGetOverviewHandler.ServeHTTP(w, r)
+		case AdminServiceGetPlayReportProcedure:
+			adminServiceGetPlayReportHandler.ServeHTTP(w, r)
+		case AdminServiceTraceCoinProcedure:
+			adminServiceTraceCoinHandler.ServeHTTP(w, r)
+		case AdminServiceSearchPlayersProcedure:
+			adminServiceSearchPlayersHandler.ServeHTTP(w, r)
+		case AdminServiceGetPlayerProcedure:
+			adminServiceGetPlayerHandler.ServeHTTP(w, r)
+		case AdminServiceListTimelineProcedure:
+			adminServiceListTimelineHandler.ServeHTTP(w, r)
+		case AdminServiceAdjustCharacterProcedure:
+			adminServiceAdjustCharacterHandler.ServeHTTP(w, r)
+		case AdminServiceRenameCharacterProcedure:
+			adminServiceRenameCharacterHandler.ServeHTTP(w, r)
+		case AdminServiceFreeCharacterProcedure:
+			adminServiceFreeCharacterHandler.ServeHTTP(w, r)
+		case AdminServiceCreateNoteProcedure:
+			adminServiceCreateNoteHandler.ServeHTTP(w, r)
+		case AdminServiceIssuePasswordResetProcedure:
+			adminServiceIssuePasswordResetHandler.ServeHTTP(w, r)
+		case AdminServiceBanPlayerProcedure:
+			adminServiceBanPlayerHandler.ServeHTTP(w, r)
+		case AdminServiceLiftBanProcedure:
+			adminServiceLiftBanHandler.ServeHTTP(w, r)
+		case AdminServiceGetControlsProcedure:
+			adminServiceGetControlsHandler.ServeHTTP(w, r)
+		case AdminServiceSetMaintenanceProcedure:
+			adminServiceSetMaintenanceHandler.ServeHTTP(w, r)
+		case AdminServiceSetMinClientVersionProcedure:
+			adminServiceSetMinClientVersionHandler.ServeHTTP(w, r)
+		case AdminServiceListSwitchesProcedure:
+			adminServiceListSwitchesHandler.ServeHTTP(w, r)
+		case AdminServiceSetSwitchProcedure:
+			adminServiceSetSwitchHandler.ServeHTTP(w, r)
+		case AdminServiceRetireReleaseProcedure:
+			adminServiceRetireReleaseHandler.ServeHTTP(w, r)
+		case AdminServiceCreateAnnouncementProcedure:
+			adminServiceCreateAnnouncementHandler.ServeHTTP(w, r)
+		case AdminServiceDeleteAnnouncementProcedure:
+			adminServiceDeleteAnnouncementHandler.ServeHTTP(w, r)
+		case AdminServiceCreateSendProcedure:
+			adminServiceCreateSendHandler.ServeHTTP(w, r)
+		case AdminServiceGetSendProcedure:
+			adminServiceGetSendHandler.ServeHTTP(w, r)
+		case AdminServiceListSendsProcedure:
+			adminServiceListSendsHandler.ServeHTTP(w, r)
+		case AdminServiceListSendProblemsProcedure:
+			adminServiceListSendProblemsHandler.ServeHTTP(w, r)
+		case AdminServiceCancelSendProcedure:
+			adminServiceCancelSendHandler.ServeHTTP(w, r)
 		case AdminServiceListStaffProcedure:
 			adminServiceListStaffHandler.ServeHTTP(w, r)
 		case AdminServiceUpdateStaffProcedure:
@@ -506,6 +1324,110 @@ func (UnimplementedAdminServiceHandler) UpdateBalance(context.Context, *v1.Updat
 
 func (UnimplementedAdminServiceHandler) ListBalanceChanges(context.Context, *v1.ListBalanceChangesRequest) (*v1.ListBalanceChangesResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListBalanceChanges is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) GetOverview(context.Context, *v1.GetOverviewRequest) (*v1.GetOverviewResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.GetOverview is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) GetPlayReport(context.Context, *v1.GetPlayReportRequest) (*v1.GetPlayReportResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.GetPlayReport is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) TraceCoin(context.Context, *v1.TraceCoinRequest, *connect.ServerStream[v1.TraceCoinResponse]) error {
+	return connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.TraceCoin is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) SearchPlayers(context.Context, *v1.SearchPlayersRequest) (*v1.SearchPlayersResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.SearchPlayers is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) GetPlayer(context.Context, *v1.GetPlayerRequest) (*v1.GetPlayerResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.GetPlayer is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) ListTimeline(context.Context, *v1.ListTimelineRequest) (*v1.ListTimelineResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListTimeline is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) AdjustCharacter(context.Context, *v1.AdjustCharacterRequest) (*v1.AdjustCharacterResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.AdjustCharacter is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) RenameCharacter(context.Context, *v1.RenameCharacterRequest) (*v1.RenameCharacterResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.RenameCharacter is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) FreeCharacter(context.Context, *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.FreeCharacter is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) CreateNote(context.Context, *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CreateNote is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.IssuePasswordReset is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.BanPlayer is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) LiftBan(context.Context, *v1.LiftBanRequest) (*v1.LiftBanResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.LiftBan is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) GetControls(context.Context, *v1.GetControlsRequest) (*v1.GetControlsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.GetControls is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) SetMaintenance(context.Context, *v1.SetMaintenanceRequest) (*v1.SetMaintenanceResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.SetMaintenance is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) SetMinClientVersion(context.Context, *v1.SetMinClientVersionRequest) (*v1.SetMinClientVersionResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.SetMinClientVersion is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) ListSwitches(context.Context, *v1.ListSwitchesRequest) (*v1.ListSwitchesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListSwitches is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) SetSwitch(context.Context, *v1.SetSwitchRequest) (*v1.SetSwitchResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.SetSwitch is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) RetireRelease(context.Context, *v1.RetireReleaseRequest) (*v1.RetireReleaseResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.RetireRelease is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) CreateAnnouncement(context.Context, *v1.CreateAnnouncementRequest) (*v1.CreateAnnouncementResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CreateAnnouncement is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) DeleteAnnouncement(context.Context, *v1.DeleteAnnouncementRequest) (*v1.DeleteAnnouncementResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.DeleteAnnouncement is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) CreateSend(context.Context, *v1.CreateSendRequest) (*v1.CreateSendResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CreateSend is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) GetSend(context.Context, *v1.GetSendRequest) (*v1.GetSendResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.GetSend is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) ListSends(context.Context, *v1.ListSendsRequest) (*v1.ListSendsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListSends is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) ListSendProblems(context.Context, *v1.ListSendProblemsRequest) (*v1.ListSendProblemsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListSendProblems is not implemented"))
+}
+
+func (UnimplementedAdminServiceHandler) CancelSend(context.Context, *v1.CancelSendRequest) (*v1.CancelSendResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CancelSend is not implemented"))
 }
 
 func (UnimplementedAdminServiceHandler) ListStaff(context.Context, *v1.ListStaffRequest) (*v1.ListStaffResponse, error) {

@@ -35,6 +35,9 @@ const (
 const (
 	// PackServiceListPacksProcedure is the fully-qualified name of the PackService's ListPacks RPC.
 	PackServiceListPacksProcedure = "/waystone.v1.PackService/ListPacks"
+	// PackServiceGetPackStatusProcedure is the fully-qualified name of the PackService's GetPackStatus
+	// RPC.
+	PackServiceGetPackStatusProcedure = "/waystone.v1.PackService/GetPackStatus"
 	// PackServiceGetCatalogProcedure is the fully-qualified name of the PackService's GetCatalog RPC.
 	PackServiceGetCatalogProcedure = "/waystone.v1.PackService/GetCatalog"
 	// PackServiceGetLevelsProcedure is the fully-qualified name of the PackService's GetLevels RPC.
@@ -45,6 +48,8 @@ const (
 type PackServiceClient interface {
 	// ListPacks returns the packs that can be played, by id.
 	ListPacks(context.Context, *v1.ListPacksRequest) (*v1.ListPacksResponse, error)
+	// GetPackStatus says whether a pack can be played now, and what its players should know. It answers during maintenance.
+	GetPackStatus(context.Context, *v1.GetPackStatusRequest) (*v1.GetPackStatusResponse, error)
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(context.Context, *v1.GetCatalogRequest) (*v1.GetCatalogResponse, error)
@@ -71,6 +76,13 @@ func NewPackServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		getPackStatus: connect.NewClient[v1.GetPackStatusRequest, v1.GetPackStatusResponse](
+			httpClient,
+			baseURL+PackServiceGetPackStatusProcedure,
+			connect.WithSchema(packServiceMethods.ByName("GetPackStatus")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
 		getCatalog: connect.NewClient[v1.GetCatalogRequest, v1.GetCatalogResponse](
 			httpClient,
 			baseURL+PackServiceGetCatalogProcedure,
@@ -90,14 +102,24 @@ func NewPackServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 
 // packServiceClient implements PackServiceClient.
 type packServiceClient struct {
-	listPacks  *connect.Client[v1.ListPacksRequest, v1.ListPacksResponse]
-	getCatalog *connect.Client[v1.GetCatalogRequest, v1.GetCatalogResponse]
-	getLevels  *connect.Client[v1.GetLevelsRequest, v1.GetLevelsResponse]
+	listPacks     *connect.Client[v1.ListPacksRequest, v1.ListPacksResponse]
+	getPackStatus *connect.Client[v1.GetPackStatusRequest, v1.GetPackStatusResponse]
+	getCatalog    *connect.Client[v1.GetCatalogRequest, v1.GetCatalogResponse]
+	getLevels     *connect.Client[v1.GetLevelsRequest, v1.GetLevelsResponse]
 }
 
 // ListPacks calls waystone.v1.PackService.ListPacks.
 func (c *packServiceClient) ListPacks(ctx context.Context, req *v1.ListPacksRequest) (*v1.ListPacksResponse, error) {
 	response, err := c.listPacks.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetPackStatus calls waystone.v1.PackService.GetPackStatus.
+func (c *packServiceClient) GetPackStatus(ctx context.Context, req *v1.GetPackStatusRequest) (*v1.GetPackStatusResponse, error) {
+	response, err := c.getPackStatus.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -126,6 +148,8 @@ func (c *packServiceClient) GetLevels(ctx context.Context, req *v1.GetLevelsRequ
 type PackServiceHandler interface {
 	// ListPacks returns the packs that can be played, by id.
 	ListPacks(context.Context, *v1.ListPacksRequest) (*v1.ListPacksResponse, error)
+	// GetPackStatus says whether a pack can be played now, and what its players should know. It answers during maintenance.
+	GetPackStatus(context.Context, *v1.GetPackStatusRequest) (*v1.GetPackStatusResponse, error)
 	// GetCatalog returns the public fields of a release, in the caller's language. The answer
 	// for a hash and a language never changes, so keep it.
 	GetCatalog(context.Context, *v1.GetCatalogRequest) (*v1.GetCatalogResponse, error)
@@ -148,6 +172,13 @@ func NewPackServiceHandler(svc PackServiceHandler, opts ...connect.HandlerOption
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
+	packServiceGetPackStatusHandler := connect.NewUnaryHandlerSimple(
+		PackServiceGetPackStatusProcedure,
+		svc.GetPackStatus,
+		connect.WithSchema(packServiceMethods.ByName("GetPackStatus")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
 	packServiceGetCatalogHandler := connect.NewUnaryHandlerSimple(
 		PackServiceGetCatalogProcedure,
 		svc.GetCatalog,
@@ -166,6 +197,8 @@ func NewPackServiceHandler(svc PackServiceHandler, opts ...connect.HandlerOption
 		switch r.URL.Path {
 		case PackServiceListPacksProcedure:
 			packServiceListPacksHandler.ServeHTTP(w, r)
+		case PackServiceGetPackStatusProcedure:
+			packServiceGetPackStatusHandler.ServeHTTP(w, r)
 		case PackServiceGetCatalogProcedure:
 			packServiceGetCatalogHandler.ServeHTTP(w, r)
 		case PackServiceGetLevelsProcedure:
@@ -181,6 +214,10 @@ type UnimplementedPackServiceHandler struct{}
 
 func (UnimplementedPackServiceHandler) ListPacks(context.Context, *v1.ListPacksRequest) (*v1.ListPacksResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.PackService.ListPacks is not implemented"))
+}
+
+func (UnimplementedPackServiceHandler) GetPackStatus(context.Context, *v1.GetPackStatusRequest) (*v1.GetPackStatusResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.PackService.GetPackStatus is not implemented"))
 }
 
 func (UnimplementedPackServiceHandler) GetCatalog(context.Context, *v1.GetCatalogRequest) (*v1.GetCatalogResponse, error) {

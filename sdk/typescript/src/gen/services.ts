@@ -31,7 +31,7 @@ export class Services {
    */
   readonly account: Client<typeof AccountService>;
   /**
-   * Admin tunes live games, manages the staff and API keys, and tells who changed what.
+   * Admin watches, tunes and controls live games, helps their players, manages the staff and API keys, and tells who changed what.
    */
   readonly admin: Client<typeof AdminService>;
   /**
@@ -65,8 +65,8 @@ export class Services {
    */
   readonly hunt: Client<typeof HuntService>;
   /**
-   * Inbox holds the grants that a character could not take when they came. Character.inbox_size
-   * says whether there are any.
+   * Inbox holds what staff have sent to a character, and the grants that it could not take when they
+   * came. Character.inbox_size says whether there are any.
    */
   readonly inbox: Client<typeof InboxService>;
   /**

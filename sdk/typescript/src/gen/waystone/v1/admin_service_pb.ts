@@ -9,8 +9,16 @@ import type { ListAuditEntriesRequestSchema, ListAuditEntriesResponseSchema } fr
 import { file_waystone_v1_admin_audit } from "./admin_audit_pb.js";
 import type { GetBalanceRequestSchema, GetBalanceResponseSchema, ListBalanceChangesRequestSchema, ListBalanceChangesResponseSchema, UpdateBalanceRequestSchema, UpdateBalanceResponseSchema } from "./admin_balance_pb.js";
 import { file_waystone_v1_admin_balance } from "./admin_balance_pb.js";
+import type { CreateAnnouncementRequestSchema, CreateAnnouncementResponseSchema, DeleteAnnouncementRequestSchema, DeleteAnnouncementResponseSchema, GetControlsRequestSchema, GetControlsResponseSchema, ListSwitchesRequestSchema, ListSwitchesResponseSchema, RetireReleaseRequestSchema, RetireReleaseResponseSchema, SetMaintenanceRequestSchema, SetMaintenanceResponseSchema, SetMinClientVersionRequestSchema, SetMinClientVersionResponseSchema, SetSwitchRequestSchema, SetSwitchResponseSchema } from "./admin_controls_pb.js";
+import { file_waystone_v1_admin_controls } from "./admin_controls_pb.js";
 import type { CreateAPIKeyRequestSchema, CreateAPIKeyResponseSchema, ListAPIKeysRequestSchema, ListAPIKeysResponseSchema, RevokeAPIKeyRequestSchema, RevokeAPIKeyResponseSchema } from "./admin_keys_pb.js";
 import { file_waystone_v1_admin_keys } from "./admin_keys_pb.js";
+import type { GetOverviewRequestSchema, GetOverviewResponseSchema, GetPlayReportRequestSchema, GetPlayReportResponseSchema, TraceCoinRequestSchema, TraceCoinResponseSchema } from "./admin_play_pb.js";
+import { file_waystone_v1_admin_play } from "./admin_play_pb.js";
+import type { AdjustCharacterRequestSchema, AdjustCharacterResponseSchema, BanPlayerRequestSchema, BanPlayerResponseSchema, CreateNoteRequestSchema, CreateNoteResponseSchema, FreeCharacterRequestSchema, FreeCharacterResponseSchema, GetPlayerRequestSchema, GetPlayerResponseSchema, IssuePasswordResetRequestSchema, IssuePasswordResetResponseSchema, LiftBanRequestSchema, LiftBanResponseSchema, ListTimelineRequestSchema, ListTimelineResponseSchema, RenameCharacterRequestSchema, RenameCharacterResponseSchema, SearchPlayersRequestSchema, SearchPlayersResponseSchema } from "./admin_players_pb.js";
+import { file_waystone_v1_admin_players } from "./admin_players_pb.js";
+import type { CancelSendRequestSchema, CancelSendResponseSchema, CreateSendRequestSchema, CreateSendResponseSchema, GetSendRequestSchema, GetSendResponseSchema, ListSendProblemsRequestSchema, ListSendProblemsResponseSchema, ListSendsRequestSchema, ListSendsResponseSchema } from "./admin_sends_pb.js";
+import { file_waystone_v1_admin_sends } from "./admin_sends_pb.js";
 import type { CreateInvitationRequestSchema, CreateInvitationResponseSchema, DeleteInvitationRequestSchema, DeleteInvitationResponseSchema, DeleteStaffRequestSchema, DeleteStaffResponseSchema, ListInvitationsRequestSchema, ListInvitationsResponseSchema, ListStaffRequestSchema, ListStaffResponseSchema, UpdateStaffRequestSchema, UpdateStaffResponseSchema } from "./admin_staff_pb.js";
 import { file_waystone_v1_admin_staff } from "./admin_staff_pb.js";
 
@@ -18,10 +26,10 @@ import { file_waystone_v1_admin_staff } from "./admin_staff_pb.js";
  * Describes the file waystone/v1/admin_service.proto.
  */
 export const file_waystone_v1_admin_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch93YXlzdG9uZS92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgt3YXlzdG9uZS52MTKDCgoMQWRtaW5TZXJ2aWNlElgKCkdldEJhbGFuY2USHi53YXlzdG9uZS52MS5HZXRCYWxhbmNlUmVxdWVzdBofLndheXN0b25lLnYxLkdldEJhbGFuY2VSZXNwb25zZSIJkAIBgoAZAhgBEl4KDVVwZGF0ZUJhbGFuY2USIS53YXlzdG9uZS52MS5VcGRhdGVCYWxhbmNlUmVxdWVzdBoiLndheXN0b25lLnYxLlVwZGF0ZUJhbGFuY2VSZXNwb25zZSIGgoAZAhgFEnAKEkxpc3RCYWxhbmNlQ2hhbmdlcxImLndheXN0b25lLnYxLkxpc3RCYWxhbmNlQ2hhbmdlc1JlcXVlc3QaJy53YXlzdG9uZS52MS5MaXN0QmFsYW5jZUNoYW5nZXNSZXNwb25zZSIJkAIBgoAZAhgBElUKCUxpc3RTdGFmZhIdLndheXN0b25lLnYxLkxpc3RTdGFmZlJlcXVlc3QaHi53YXlzdG9uZS52MS5MaXN0U3RhZmZSZXNwb25zZSIJkAIBgoAZAhgFElgKC1VwZGF0ZVN0YWZmEh8ud2F5c3RvbmUudjEuVXBkYXRlU3RhZmZSZXF1ZXN0GiAud2F5c3RvbmUudjEuVXBkYXRlU3RhZmZSZXNwb25zZSIGgoAZAhgFElgKC0RlbGV0ZVN0YWZmEh8ud2F5c3RvbmUudjEuRGVsZXRlU3RhZmZSZXF1ZXN0GiAud2F5c3RvbmUudjEuRGVsZXRlU3RhZmZSZXNwb25zZSIGgoAZAhgFEmcKEENyZWF0ZUludml0YXRpb24SJC53YXlzdG9uZS52MS5DcmVhdGVJbnZpdGF0aW9uUmVxdWVzdBolLndheXN0b25lLnYxLkNyZWF0ZUludml0YXRpb25SZXNwb25zZSIGgoAZAhgFEmcKD0xpc3RJbnZpdGF0aW9ucxIjLndheXN0b25lLnYxLkxpc3RJbnZpdGF0aW9uc1JlcXVlc3QaJC53YXlzdG9uZS52MS5MaXN0SW52aXRhdGlvbnNSZXNwb25zZSIJkAIBgoAZAhgFEmcKEERlbGV0ZUludml0YXRpb24SJC53YXlzdG9uZS52MS5EZWxldGVJbnZpdGF0aW9uUmVxdWVzdBolLndheXN0b25lLnYxLkRlbGV0ZUludml0YXRpb25SZXNwb25zZSIGgoAZAhgFElsKDENyZWF0ZUFQSUtleRIgLndheXN0b25lLnYxLkNyZWF0ZUFQSUtleVJlcXVlc3QaIS53YXlzdG9uZS52MS5DcmVhdGVBUElLZXlSZXNwb25zZSIGgoAZAhgFElsKC0xpc3RBUElLZXlzEh8ud2F5c3RvbmUudjEuTGlzdEFQSUtleXNSZXF1ZXN0GiAud2F5c3RvbmUudjEuTGlzdEFQSUtleXNSZXNwb25zZSIJkAIBgoAZAhgFElsKDFJldm9rZUFQSUtleRIgLndheXN0b25lLnYxLlJldm9rZUFQSUtleVJlcXVlc3QaIS53YXlzdG9uZS52MS5SZXZva2VBUElLZXlSZXNwb25zZSIGgoAZAhgFEmoKEExpc3RBdWRpdEVudHJpZXMSJC53YXlzdG9uZS52MS5MaXN0QXVkaXRFbnRyaWVzUmVxdWVzdBolLndheXN0b25lLnYxLkxpc3RBdWRpdEVudHJpZXNSZXNwb25zZSIJkAIBgoAZAhgFYgZwcm90bzM", [file_waystone_v1_access, file_waystone_v1_admin_audit, file_waystone_v1_admin_balance, file_waystone_v1_admin_keys, file_waystone_v1_admin_staff]);
+  fileDesc("Ch93YXlzdG9uZS92MS9hZG1pbl9zZXJ2aWNlLnByb3RvEgt3YXlzdG9uZS52MTKwHQoMQWRtaW5TZXJ2aWNlElgKCkdldEJhbGFuY2USHi53YXlzdG9uZS52MS5HZXRCYWxhbmNlUmVxdWVzdBofLndheXN0b25lLnYxLkdldEJhbGFuY2VSZXNwb25zZSIJkAIBgoAZAhgBEl4KDVVwZGF0ZUJhbGFuY2USIS53YXlzdG9uZS52MS5VcGRhdGVCYWxhbmNlUmVxdWVzdBoiLndheXN0b25lLnYxLlVwZGF0ZUJhbGFuY2VSZXNwb25zZSIGgoAZAhgFEnAKEkxpc3RCYWxhbmNlQ2hhbmdlcxImLndheXN0b25lLnYxLkxpc3RCYWxhbmNlQ2hhbmdlc1JlcXVlc3QaJy53YXlzdG9uZS52MS5MaXN0QmFsYW5jZUNoYW5nZXNSZXNwb25zZSIJkAIBgoAZAhgBElsKC0dldE92ZXJ2aWV3Eh8ud2F5c3RvbmUudjEuR2V0T3ZlcnZpZXdSZXF1ZXN0GiAud2F5c3RvbmUudjEuR2V0T3ZlcnZpZXdSZXNwb25zZSIJkAIBgoAZAhgBEmEKDUdldFBsYXlSZXBvcnQSIS53YXlzdG9uZS52MS5HZXRQbGF5UmVwb3J0UmVxdWVzdBoiLndheXN0b25lLnYxLkdldFBsYXlSZXBvcnRSZXNwb25zZSIJkAIBgoAZAhgBElcKCVRyYWNlQ29pbhIdLndheXN0b25lLnYxLlRyYWNlQ29pblJlcXVlc3QaHi53YXlzdG9uZS52MS5UcmFjZUNvaW5SZXNwb25zZSIJkAIBgoAZAhgEMAESYQoNU2VhcmNoUGxheWVycxIhLndheXN0b25lLnYxLlNlYXJjaFBsYXllcnNSZXF1ZXN0GiIud2F5c3RvbmUudjEuU2VhcmNoUGxheWVyc1Jlc3BvbnNlIgmQAgGCgBkCGAQSVQoJR2V0UGxheWVyEh0ud2F5c3RvbmUudjEuR2V0UGxheWVyUmVxdWVzdBoeLndheXN0b25lLnYxLkdldFBsYXllclJlc3BvbnNlIgmQAgGCgBkCGAQSXgoMTGlzdFRpbWVsaW5lEiAud2F5c3RvbmUudjEuTGlzdFRpbWVsaW5lUmVxdWVzdBohLndheXN0b25lLnYxLkxpc3RUaW1lbGluZVJlc3BvbnNlIgmQAgGCgBkCGAQSZAoPQWRqdXN0Q2hhcmFjdGVyEiMud2F5c3RvbmUudjEuQWRqdXN0Q2hhcmFjdGVyUmVxdWVzdBokLndheXN0b25lLnYxLkFkanVzdENoYXJhY3RlclJlc3BvbnNlIgaCgBkCGAQSZAoPUmVuYW1lQ2hhcmFjdGVyEiMud2F5c3RvbmUudjEuUmVuYW1lQ2hhcmFjdGVyUmVxdWVzdBokLndheXN0b25lLnYxLlJlbmFtZUNoYXJhY3RlclJlc3BvbnNlIgaCgBkCGAQSXgoNRnJlZUNoYXJhY3RlchIhLndheXN0b25lLnYxLkZyZWVDaGFyYWN0ZXJSZXF1ZXN0GiIud2F5c3RvbmUudjEuRnJlZUNoYXJhY3RlclJlc3BvbnNlIgaCgBkCGAQSVQoKQ3JlYXRlTm90ZRIeLndheXN0b25lLnYxLkNyZWF0ZU5vdGVSZXF1ZXN0Gh8ud2F5c3RvbmUudjEuQ3JlYXRlTm90ZVJlc3BvbnNlIgaCgBkCGAQSbQoSSXNzdWVQYXNzd29yZFJlc2V0EiYud2F5c3RvbmUudjEuSXNzdWVQYXNzd29yZFJlc2V0UmVxdWVzdBonLndheXN0b25lLnYxLklzc3VlUGFzc3dvcmRSZXNldFJlc3BvbnNlIgaCgBkCGAQSUgoJQmFuUGxheWVyEh0ud2F5c3RvbmUudjEuQmFuUGxheWVyUmVxdWVzdBoeLndheXN0b25lLnYxLkJhblBsYXllclJlc3BvbnNlIgaCgBkCGAQSTAoHTGlmdEJhbhIbLndheXN0b25lLnYxLkxpZnRCYW5SZXF1ZXN0Ghwud2F5c3RvbmUudjEuTGlmdEJhblJlc3BvbnNlIgaCgBkCGAQSWwoLR2V0Q29udHJvbHMSHy53YXlzdG9uZS52MS5HZXRDb250cm9sc1JlcXVlc3QaIC53YXlzdG9uZS52MS5HZXRDb250cm9sc1Jlc3BvbnNlIgmQAgGCgBkCGAESYQoOU2V0TWFpbnRlbmFuY2USIi53YXlzdG9uZS52MS5TZXRNYWludGVuYW5jZVJlcXVlc3QaIy53YXlzdG9uZS52MS5TZXRNYWludGVuYW5jZVJlc3BvbnNlIgaCgBkCGAUScAoTU2V0TWluQ2xpZW50VmVyc2lvbhInLndheXN0b25lLnYxLlNldE1pbkNsaWVudFZlcnNpb25SZXF1ZXN0Gigud2F5c3RvbmUudjEuU2V0TWluQ2xpZW50VmVyc2lvblJlc3BvbnNlIgaCgBkCGAUSXgoMTGlzdFN3aXRjaGVzEiAud2F5c3RvbmUudjEuTGlzdFN3aXRjaGVzUmVxdWVzdBohLndheXN0b25lLnYxLkxpc3RTd2l0Y2hlc1Jlc3BvbnNlIgmQAgGCgBkCGAESUgoJU2V0U3dpdGNoEh0ud2F5c3RvbmUudjEuU2V0U3dpdGNoUmVxdWVzdBoeLndheXN0b25lLnYxLlNldFN3aXRjaFJlc3BvbnNlIgaCgBkCGAUSXgoNUmV0aXJlUmVsZWFzZRIhLndheXN0b25lLnYxLlJldGlyZVJlbGVhc2VSZXF1ZXN0GiIud2F5c3RvbmUudjEuUmV0aXJlUmVsZWFzZVJlc3BvbnNlIgaCgBkCGAUSbQoSQ3JlYXRlQW5ub3VuY2VtZW50EiYud2F5c3RvbmUudjEuQ3JlYXRlQW5ub3VuY2VtZW50UmVxdWVzdBonLndheXN0b25lLnYxLkNyZWF0ZUFubm91bmNlbWVudFJlc3BvbnNlIgaCgBkCGAUSbQoSRGVsZXRlQW5ub3VuY2VtZW50EiYud2F5c3RvbmUudjEuRGVsZXRlQW5ub3VuY2VtZW50UmVxdWVzdBonLndheXN0b25lLnYxLkRlbGV0ZUFubm91bmNlbWVudFJlc3BvbnNlIgaCgBkCGAUSVQoKQ3JlYXRlU2VuZBIeLndheXN0b25lLnYxLkNyZWF0ZVNlbmRSZXF1ZXN0Gh8ud2F5c3RvbmUudjEuQ3JlYXRlU2VuZFJlc3BvbnNlIgaCgBkCGAUSTwoHR2V0U2VuZBIbLndheXN0b25lLnYxLkdldFNlbmRSZXF1ZXN0Ghwud2F5c3RvbmUudjEuR2V0U2VuZFJlc3BvbnNlIgmQAgGCgBkCGAQSVQoJTGlzdFNlbmRzEh0ud2F5c3RvbmUudjEuTGlzdFNlbmRzUmVxdWVzdBoeLndheXN0b25lLnYxLkxpc3RTZW5kc1Jlc3BvbnNlIgmQAgGCgBkCGAQSagoQTGlzdFNlbmRQcm9ibGVtcxIkLndheXN0b25lLnYxLkxpc3RTZW5kUHJvYmxlbXNSZXF1ZXN0GiUud2F5c3RvbmUudjEuTGlzdFNlbmRQcm9ibGVtc1Jlc3BvbnNlIgmQAgGCgBkCGAQSVQoKQ2FuY2VsU2VuZBIeLndheXN0b25lLnYxLkNhbmNlbFNlbmRSZXF1ZXN0Gh8ud2F5c3RvbmUudjEuQ2FuY2VsU2VuZFJlc3BvbnNlIgaCgBkCGAUSVQoJTGlzdFN0YWZmEh0ud2F5c3RvbmUudjEuTGlzdFN0YWZmUmVxdWVzdBoeLndheXN0b25lLnYxLkxpc3RTdGFmZlJlc3BvbnNlIgmQAgGCgBkCGAUSWAoLVXBkYXRlU3RhZmYSHy53YXlzdG9uZS52MS5VcGRhdGVTdGFmZlJlcXVlc3QaIC53YXlzdG9uZS52MS5VcGRhdGVTdGFmZlJlc3BvbnNlIgaCgBkCGAUSWAoLRGVsZXRlU3RhZmYSHy53YXlzdG9uZS52MS5EZWxldGVTdGFmZlJlcXVlc3QaIC53YXlzdG9uZS52MS5EZWxldGVTdGFmZlJlc3BvbnNlIgaCgBkCGAUSZwoQQ3JlYXRlSW52aXRhdGlvbhIkLndheXN0b25lLnYxLkNyZWF0ZUludml0YXRpb25SZXF1ZXN0GiUud2F5c3RvbmUudjEuQ3JlYXRlSW52aXRhdGlvblJlc3BvbnNlIgaCgBkCGAUSZwoPTGlzdEludml0YXRpb25zEiMud2F5c3RvbmUudjEuTGlzdEludml0YXRpb25zUmVxdWVzdBokLndheXN0b25lLnYxLkxpc3RJbnZpdGF0aW9uc1Jlc3BvbnNlIgmQAgGCgBkCGAUSZwoQRGVsZXRlSW52aXRhdGlvbhIkLndheXN0b25lLnYxLkRlbGV0ZUludml0YXRpb25SZXF1ZXN0GiUud2F5c3RvbmUudjEuRGVsZXRlSW52aXRhdGlvblJlc3BvbnNlIgaCgBkCGAUSWwoMQ3JlYXRlQVBJS2V5EiAud2F5c3RvbmUudjEuQ3JlYXRlQVBJS2V5UmVxdWVzdBohLndheXN0b25lLnYxLkNyZWF0ZUFQSUtleVJlc3BvbnNlIgaCgBkCGAUSWwoLTGlzdEFQSUtleXMSHy53YXlzdG9uZS52MS5MaXN0QVBJS2V5c1JlcXVlc3QaIC53YXlzdG9uZS52MS5MaXN0QVBJS2V5c1Jlc3BvbnNlIgmQAgGCgBkCGAUSWwoMUmV2b2tlQVBJS2V5EiAud2F5c3RvbmUudjEuUmV2b2tlQVBJS2V5UmVxdWVzdBohLndheXN0b25lLnYxLlJldm9rZUFQSUtleVJlc3BvbnNlIgaCgBkCGAUSagoQTGlzdEF1ZGl0RW50cmllcxIkLndheXN0b25lLnYxLkxpc3RBdWRpdEVudHJpZXNSZXF1ZXN0GiUud2F5c3RvbmUudjEuTGlzdEF1ZGl0RW50cmllc1Jlc3BvbnNlIgmQAgGCgBkCGAViBnByb3RvMw", [file_waystone_v1_access, file_waystone_v1_admin_audit, file_waystone_v1_admin_balance, file_waystone_v1_admin_controls, file_waystone_v1_admin_keys, file_waystone_v1_admin_play, file_waystone_v1_admin_players, file_waystone_v1_admin_sends, file_waystone_v1_admin_staff]);
 
 /**
- * AdminService tunes live games, manages the staff and API keys, and tells who changed what.
+ * AdminService watches, tunes and controls live games, helps their players, manages the staff and API keys, and tells who changed what.
  *
  * @generated from service waystone.v1.AdminService
  */
@@ -56,6 +64,268 @@ export const AdminService: GenService<{
     methodKind: "unary";
     input: typeof ListBalanceChangesRequestSchema;
     output: typeof ListBalanceChangesResponseSchema;
+  },
+  /**
+   * GetOverview says how busy the servers are, and what is live and scheduled in each pack.
+   *
+   * @generated from rpc waystone.v1.AdminService.GetOverview
+   */
+  getOverview: {
+    methodKind: "unary";
+    input: typeof GetOverviewRequestSchema;
+    output: typeof GetOverviewResponseSchema;
+  },
+  /**
+   * GetPlayReport says what a pack's players have done, from totals that are kept as they play.
+   *
+   * @generated from rpc waystone.v1.AdminService.GetPlayReport
+   */
+  getPlayReport: {
+    methodKind: "unary";
+    input: typeof GetPlayReportRequestSchema;
+    output: typeof GetPlayReportResponseSchema;
+  },
+  /**
+   * TraceCoin finds who gained from some sources of coin in a stretch of time. It reads the journal, and streams its progress.
+   *
+   * @generated from rpc waystone.v1.AdminService.TraceCoin
+   */
+  traceCoin: {
+    methodKind: "server_streaming";
+    input: typeof TraceCoinRequestSchema;
+    output: typeof TraceCoinResponseSchema;
+  },
+  /**
+   * SearchPlayers finds players by a character's name, an id, an email or an external id.
+   *
+   * @generated from rpc waystone.v1.AdminService.SearchPlayers
+   */
+  searchPlayers: {
+    methodKind: "unary";
+    input: typeof SearchPlayersRequestSchema;
+    output: typeof SearchPlayersResponseSchema;
+  },
+  /**
+   * GetPlayer returns an account with its characters, identities, notes and ban.
+   *
+   * @generated from rpc waystone.v1.AdminService.GetPlayer
+   */
+  getPlayer: {
+    methodKind: "unary";
+    input: typeof GetPlayerRequestSchema;
+    output: typeof GetPlayerResponseSchema;
+  },
+  /**
+   * ListTimeline tells what happened to a character in plain words, newest first.
+   *
+   * @generated from rpc waystone.v1.AdminService.ListTimeline
+   */
+  listTimeline: {
+    methodKind: "unary";
+    input: typeof ListTimelineRequestSchema;
+    output: typeof ListTimelineResponseSchema;
+  },
+  /**
+   * AdjustCharacter gives a character goods or takes them, for a reason.
+   *
+   * @generated from rpc waystone.v1.AdminService.AdjustCharacter
+   */
+  adjustCharacter: {
+    methodKind: "unary";
+    input: typeof AdjustCharacterRequestSchema;
+    output: typeof AdjustCharacterResponseSchema;
+  },
+  /**
+   * RenameCharacter gives a character another name.
+   *
+   * @generated from rpc waystone.v1.AdminService.RenameCharacter
+   */
+  renameCharacter: {
+    methodKind: "unary";
+    input: typeof RenameCharacterRequestSchema;
+    output: typeof RenameCharacterResponseSchema;
+  },
+  /**
+   * FreeCharacter calls off whatever a character is in the midst of, and puts it somewhere safe.
+   *
+   * @generated from rpc waystone.v1.AdminService.FreeCharacter
+   */
+  freeCharacter: {
+    methodKind: "unary";
+    input: typeof FreeCharacterRequestSchema;
+    output: typeof FreeCharacterResponseSchema;
+  },
+  /**
+   * CreateNote leaves a note on a player, for staff alone.
+   *
+   * @generated from rpc waystone.v1.AdminService.CreateNote
+   */
+  createNote: {
+    methodKind: "unary";
+    input: typeof CreateNoteRequestSchema;
+    output: typeof CreateNoteResponseSchema;
+  },
+  /**
+   * IssuePasswordReset lets a player who has an email choose a new password.
+   *
+   * @generated from rpc waystone.v1.AdminService.IssuePasswordReset
+   */
+  issuePasswordReset: {
+    methodKind: "unary";
+    input: typeof IssuePasswordResetRequestSchema;
+    output: typeof IssuePasswordResetResponseSchema;
+  },
+  /**
+   * BanPlayer shuts a player out for a time, and ends their streams.
+   *
+   * @generated from rpc waystone.v1.AdminService.BanPlayer
+   */
+  banPlayer: {
+    methodKind: "unary";
+    input: typeof BanPlayerRequestSchema;
+    output: typeof BanPlayerResponseSchema;
+  },
+  /**
+   * LiftBan ends a ban early.
+   *
+   * @generated from rpc waystone.v1.AdminService.LiftBan
+   */
+  liftBan: {
+    methodKind: "unary";
+    input: typeof LiftBanRequestSchema;
+    output: typeof LiftBanResponseSchema;
+  },
+  /**
+   * GetControls returns what is in force for a pack.
+   *
+   * @generated from rpc waystone.v1.AdminService.GetControls
+   */
+  getControls: {
+    methodKind: "unary";
+    input: typeof GetControlsRequestSchema;
+    output: typeof GetControlsResponseSchema;
+  },
+  /**
+   * SetMaintenance closes a pack to its players, or opens it again. Staff, grants and previews go on.
+   *
+   * @generated from rpc waystone.v1.AdminService.SetMaintenance
+   */
+  setMaintenance: {
+    methodKind: "unary";
+    input: typeof SetMaintenanceRequestSchema;
+    output: typeof SetMaintenanceResponseSchema;
+  },
+  /**
+   * SetMinClientVersion refuses the clients whose header "Waystone-Client-Version" is lower, or missing.
+   *
+   * @generated from rpc waystone.v1.AdminService.SetMinClientVersion
+   */
+  setMinClientVersion: {
+    methodKind: "unary";
+    input: typeof SetMinClientVersionRequestSchema;
+    output: typeof SetMinClientVersionResponseSchema;
+  },
+  /**
+   * ListSwitches returns all that can be switched off in a pack's live release, by kind and id.
+   *
+   * @generated from rpc waystone.v1.AdminService.ListSwitches
+   */
+  listSwitches: {
+    methodKind: "unary";
+    input: typeof ListSwitchesRequestSchema;
+    output: typeof ListSwitchesResponseSchema;
+  },
+  /**
+   * SetSwitch switches one thing off or on again, also for play that is pinned to an older release.
+   *
+   * @generated from rpc waystone.v1.AdminService.SetSwitch
+   */
+  setSwitch: {
+    methodKind: "unary";
+    input: typeof SetSwitchRequestSchema;
+    output: typeof SetSwitchResponseSchema;
+  },
+  /**
+   * RetireRelease moves the play that is pinned to a release to the live one, or calls it off if it does not fit.
+   * That happens to each character when it is next seen.
+   *
+   * @generated from rpc waystone.v1.AdminService.RetireRelease
+   */
+  retireRelease: {
+    methodKind: "unary";
+    input: typeof RetireReleaseRequestSchema;
+    output: typeof RetireReleaseResponseSchema;
+  },
+  /**
+   * CreateAnnouncement schedules a message for PackService.GetPackStatus.
+   *
+   * @generated from rpc waystone.v1.AdminService.CreateAnnouncement
+   */
+  createAnnouncement: {
+    methodKind: "unary";
+    input: typeof CreateAnnouncementRequestSchema;
+    output: typeof CreateAnnouncementResponseSchema;
+  },
+  /**
+   * DeleteAnnouncement withdraws one, whether or not it has begun.
+   *
+   * @generated from rpc waystone.v1.AdminService.DeleteAnnouncement
+   */
+  deleteAnnouncement: {
+    methodKind: "unary";
+    input: typeof DeleteAnnouncementRequestSchema;
+    output: typeof DeleteAnnouncementResponseSchema;
+  },
+  /**
+   * CreateSend starts sending a message and goods to the inboxes of many players, or taking goods from them.
+   * The servers carry it on between them until it is done.
+   *
+   * @generated from rpc waystone.v1.AdminService.CreateSend
+   */
+  createSend: {
+    methodKind: "unary";
+    input: typeof CreateSendRequestSchema;
+    output: typeof CreateSendResponseSchema;
+  },
+  /**
+   * GetSend says how far one has come.
+   *
+   * @generated from rpc waystone.v1.AdminService.GetSend
+   */
+  getSend: {
+    methodKind: "unary";
+    input: typeof GetSendRequestSchema;
+    output: typeof GetSendResponseSchema;
+  },
+  /**
+   * ListSends returns a pack's, newest first.
+   *
+   * @generated from rpc waystone.v1.AdminService.ListSends
+   */
+  listSends: {
+    methodKind: "unary";
+    input: typeof ListSendsRequestSchema;
+    output: typeof ListSendsResponseSchema;
+  },
+  /**
+   * ListSendProblems returns the characters that a send could not serve in full.
+   *
+   * @generated from rpc waystone.v1.AdminService.ListSendProblems
+   */
+  listSendProblems: {
+    methodKind: "unary";
+    input: typeof ListSendProblemsRequestSchema;
+    output: typeof ListSendProblemsResponseSchema;
+  },
+  /**
+   * CancelSend stops one that is running.
+   *
+   * @generated from rpc waystone.v1.AdminService.CancelSend
+   */
+  cancelSend: {
+    methodKind: "unary";
+    input: typeof CancelSendRequestSchema;
+    output: typeof CancelSendResponseSchema;
   },
   /**
    * ListStaff returns the staff in order of email, without API keys.

@@ -137,7 +137,7 @@ export enum ParcelChange {
   WITHDRAWN = 3,
 
   /**
-   * Its grant was reversed after delivery.
+   * Its grant was reversed after delivery, or staff took goods.
    *
    * @generated from enum value: PARCEL_CHANGE_TAKEN_BACK = 4;
    */

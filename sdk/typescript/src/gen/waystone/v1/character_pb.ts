@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/character.proto.
  */
 export const file_waystone_v1_character: GenFile = /*@__PURE__*/
-  fileDesc("Cht3YXlzdG9uZS92MS9jaGFyYWN0ZXIucHJvdG8SC3dheXN0b25lLnYxIvECCglDaGFyYWN0ZXISCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdwYWNrX2lkGAMgASgJEhQKDHJlbGVhc2VfaGFzaBgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEi8KC3NlcnZlcl90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIgCgVyZWFsbRgHIAEoCzIRLndheXN0b25lLnYxLkhlcm8SKAoJb3ZlcndvcmxkGAggASgLMhUud2F5c3RvbmUudjEuV2FuZGVyZXISIQoDcnVuGAkgASgLMhQud2F5c3RvbmUudjEuQ2xpbWJlchInCgZzY2VuZXMYCiABKAsyFy53YXlzdG9uZS52MS5BZHZlbnR1cmVyEhIKCmluYm94X3NpemUYDSABKAUSDwoHcHJldmlldxgOIAEoCBIkCgRtb2RzGA8gAygLMhYud2F5c3RvbmUudjEuQWN0aXZlTW9kIlMKCUFjdGl2ZU1vZBIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEiwKCGVuZF90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcGIGcHJvdG8z", [file_google_protobuf_timestamp, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run, file_waystone_v1_scene_view]);
+  fileDesc("Cht3YXlzdG9uZS92MS9jaGFyYWN0ZXIucHJvdG8SC3dheXN0b25lLnYxIosDCglDaGFyYWN0ZXISCgoCaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdwYWNrX2lkGAMgASgJEhQKDHJlbGVhc2VfaGFzaBgEIAEoCRIPCgd2ZXJzaW9uGAUgASgDEi8KC3NlcnZlcl90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIgCgVyZWFsbRgHIAEoCzIRLndheXN0b25lLnYxLkhlcm8SKAoJb3ZlcndvcmxkGAggASgLMhUud2F5c3RvbmUudjEuV2FuZGVyZXISIQoDcnVuGAkgASgLMhQud2F5c3RvbmUudjEuQ2xpbWJlchInCgZzY2VuZXMYCiABKAsyFy53YXlzdG9uZS52MS5BZHZlbnR1cmVyEhgKEGFubm91bmNlbWVudF9pZHMYDCADKAkSEgoKaW5ib3hfc2l6ZRgNIAEoBRIPCgdwcmV2aWV3GA4gASgIEiQKBG1vZHMYDyADKAsyFi53YXlzdG9uZS52MS5BY3RpdmVNb2QiUwoJQWN0aXZlTW9kEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSLAoIZW5kX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wYgZwcm90bzM", [file_google_protobuf_timestamp, file_waystone_v1_overworld, file_waystone_v1_realm, file_waystone_v1_run, file_waystone_v1_scene_view]);
 
 /**
  * A character as its player may see it.
@@ -92,6 +92,13 @@ export type Character = Message<"waystone.v1.Character"> & {
    * @generated from field: waystone.v1.Adventurer scenes = 10;
    */
   scenes?: Adventurer | undefined;
+
+  /**
+   * The announcements that are showing. When one is new, PackService.GetPackStatus has its words.
+   *
+   * @generated from field: repeated string announcement_ids = 12;
+   */
+  announcementIds: string[];
 
   /**
    * How many parcels wait in its inbox. See InboxService.

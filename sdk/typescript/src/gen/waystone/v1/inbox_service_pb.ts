@@ -25,7 +25,7 @@ export const file_waystone_v1_inbox_service: GenFile = /*@__PURE__*/
   fileDesc("Ch93YXlzdG9uZS92MS9pbmJveF9zZXJ2aWNlLnByb3RvEgt3YXlzdG9uZS52MSLUAQoGUGFyY2VsEgoKAmlkGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSLQoJc2VuZF90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIMCgRjb2luGAQgASgFEiUKBWl0ZW1zGAUgAygLMhYud2F5c3RvbmUudjEuSXRlbVN0YWNrEiIKBnJlbGljcxgGIAMoCzISLndheXN0b25lLnYxLk5hbWVkEiUKCG9ic3RhY2xlGAcgASgOMhMud2F5c3RvbmUudjEuUmVhc29uIjEKD0dldEluYm94UmVxdWVzdBIeCgxjaGFyYWN0ZXJfaWQYASABKAlCCLpIBXIDsAEBImMKEEdldEluYm94UmVzcG9uc2USKQoJY2hhcmFjdGVyGAEgASgLMhYud2F5c3RvbmUudjEuQ2hhcmFjdGVyEiQKB3BhcmNlbHMYAiADKAsyEy53YXlzdG9uZS52MS5QYXJjZWwifAoSQ2xhaW1QYXJjZWxSZXF1ZXN0Eh4KDGNoYXJhY3Rlcl9pZBgBIAEoCUIIukgFcgOwAQESGwoJcGFyY2VsX2lkGAIgASgJQgi6SAVyAxiAARIpCgpyZXF1ZXN0X2lkGAMgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiZAoTQ2xhaW1QYXJjZWxSZXNwb25zZRIpCgljaGFyYWN0ZXIYASABKAsyFi53YXlzdG9uZS52MS5DaGFyYWN0ZXISIgoGZXZlbnRzGAIgAygLMhIud2F5c3RvbmUudjEuRXZlbnQyvgEKDEluYm94U2VydmljZRJUCghHZXRJbmJveBIcLndheXN0b25lLnYxLkdldEluYm94UmVxdWVzdBodLndheXN0b25lLnYxLkdldEluYm94UmVzcG9uc2UiC5ACAYKAGQQQATgBElgKC0NsYWltUGFyY2VsEh8ud2F5c3RvbmUudjEuQ2xhaW1QYXJjZWxSZXF1ZXN0GiAud2F5c3RvbmUudjEuQ2xhaW1QYXJjZWxSZXNwb25zZSIGgoAZAhABYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_timestamp, file_waystone_v1_access, file_waystone_v1_character, file_waystone_v1_event, file_waystone_v1_realm, file_waystone_v1_reason]);
 
 /**
- * A grant that waits. It never expires.
+ * Goods that wait, or a message alone, which a claim puts away. It never expires.
  *
  * @generated from message waystone.v1.Parcel
  */
@@ -168,8 +168,8 @@ export const ClaimParcelResponseSchema: GenMessage<ClaimParcelResponse> = /*@__P
   messageDesc(file_waystone_v1_inbox_service, 4);
 
 /**
- * InboxService holds the grants that a character could not take when they came. Character.inbox_size
- * says whether there are any.
+ * InboxService holds what staff have sent to a character, and the grants that it could not take when they
+ * came. Character.inbox_size says whether there are any.
  *
  * @generated from service waystone.v1.InboxService
  */

@@ -52,7 +52,7 @@ export type LabPlan = Message<"waystone.v1.LabPlan"> & {
   seed?: bigint | undefined;
 
   /**
-   * The number of runs: 200 if unset.
+   * The number of runs. If unset, 200, or 50 in a realm.
    *
    * @generated from field: int32 seeds = 5;
    */

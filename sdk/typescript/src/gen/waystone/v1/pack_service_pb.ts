@@ -10,13 +10,15 @@ import { file_waystone_content_v1_level_content } from "../content/v1/level_cont
 import type { Pack as Pack$1 } from "../content/v1/pack_pb.js";
 import { file_waystone_content_v1_pack } from "../content/v1/pack_pb.js";
 import { file_waystone_v1_access } from "./access_pb.js";
+import type { Announcement, ClientRequirement, Maintenance } from "./status_pb.js";
+import { file_waystone_v1_status } from "./status_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/pack_service.proto.
  */
 export const file_waystone_v1_pack_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch53YXlzdG9uZS92MS9wYWNrX3NlcnZpY2UucHJvdG8SC3dheXN0b25lLnYxIoUBCgRQYWNrEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkSDwoHYXJ0X3VybBgEIAEoCRIUCgxyZWxlYXNlX2hhc2gYBSABKAkSFgoOcmVsZWFzZV9udW1iZXIYBiABKAUSDwoHc3lzdGVtcxgHIAMoCSJMChBMaXN0UGFja3NSZXF1ZXN0EhoKCXBhZ2Vfc2l6ZRgBIAEoBUIHukgEGgIoABIcCgpwYWdlX3Rva2VuGAIgASgJQgi6SAVyAxiABCJOChFMaXN0UGFja3NSZXNwb25zZRIgCgVwYWNrcxgBIAMoCzIRLndheXN0b25lLnYxLlBhY2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInYKEUdldENhdGFsb2dSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBItCgxyZWxlYXNlX2hhc2gYAiABKAlCF7pIFHISMhBeWzAtOWEtZl17MCw2NH0kIswBChJHZXRDYXRhbG9nUmVzcG9uc2USFAoMcmVsZWFzZV9oYXNoGAEgASgJEioKB2NvbnRlbnQYAiABKAsyGS53YXlzdG9uZS5jb250ZW50LnYxLlBhY2sSQgoKYXNzZXRfdXJscxgDIAMoCzIuLndheXN0b25lLnYxLkdldENhdGFsb2dSZXNwb25zZS5Bc3NldFVybHNFbnRyeRowCg5Bc3NldFVybHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIpUBChBHZXRMZXZlbHNSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JBItCgxyZWxlYXNlX2hhc2gYAiABKAlCF7pIFHISMhBeWzAtOWEtZl17MCw2NH0kEh4KCWxldmVsX2lkcxgDIAMoCUILukgIkgEFEOgHGAEisQIKEUdldExldmVsc1Jlc3BvbnNlEhQKDHJlbGVhc2VfaGFzaBgBIAEoCRIvCgZkZXNpZ24YAiABKAsyHy53YXlzdG9uZS5jb250ZW50LnYxLkdhbWVEZXNpZ24SKgoGbGV2ZWxzGAMgAygLMhoud2F5c3RvbmUuY29udGVudC52MS5MZXZlbBIYChBpbXBhc3NhYmxlX3RpbGVzGAQgAygFEj8KCW5wY19saW5lcxgFIAMoCzIsLndheXN0b25lLnYxLkdldExldmVsc1Jlc3BvbnNlLk5wY0xpbmVzRW50cnkaTgoNTnBjTGluZXNFbnRyeRILCgNrZXkYASABKAkSLAoFdmFsdWUYAiABKAsyHS53YXlzdG9uZS5jb250ZW50LnYxLk5wY0xpbmVzOgI4ATKVAgoLUGFja1NlcnZpY2USVQoJTGlzdFBhY2tzEh0ud2F5c3RvbmUudjEuTGlzdFBhY2tzUmVxdWVzdBoeLndheXN0b25lLnYxLkxpc3RQYWNrc1Jlc3BvbnNlIgmQAgGCgBkCCAESWAoKR2V0Q2F0YWxvZxIeLndheXN0b25lLnYxLkdldENhdGFsb2dSZXF1ZXN0Gh8ud2F5c3RvbmUudjEuR2V0Q2F0YWxvZ1Jlc3BvbnNlIgmQAgGCgBkCCAESVQoJR2V0TGV2ZWxzEh0ud2F5c3RvbmUudjEuR2V0TGV2ZWxzUmVxdWVzdBoeLndheXN0b25lLnYxLkdldExldmVsc1Jlc3BvbnNlIgmQAgGCgBkCCAFiBnByb3RvMw", [file_buf_validate_validate, file_waystone_content_v1_level_content, file_waystone_content_v1_pack, file_waystone_v1_access]);
+  fileDesc("Ch53YXlzdG9uZS92MS9wYWNrX3NlcnZpY2UucHJvdG8SC3dheXN0b25lLnYxIoUBCgRQYWNrEgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkSDwoHYXJ0X3VybBgEIAEoCRIUCgxyZWxlYXNlX2hhc2gYBSABKAkSFgoOcmVsZWFzZV9udW1iZXIYBiABKAUSDwoHc3lzdGVtcxgHIAMoCSJMChBMaXN0UGFja3NSZXF1ZXN0EhoKCXBhZ2Vfc2l6ZRgBIAEoBUIHukgEGgIoABIcCgpwYWdlX3Rva2VuGAIgASgJQgi6SAVyAxiABCJOChFMaXN0UGFja3NSZXNwb25zZRIgCgVwYWNrcxgBIAMoCzIRLndheXN0b25lLnYxLlBhY2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIkoKFEdldFBhY2tTdGF0dXNSZXF1ZXN0EjIKB3BhY2tfaWQYASABKAlCIbpIHnIcMhpeW2EtejAtOV1bYS16MC05Xy1dezAsNjN9JCKoAQoVR2V0UGFja1N0YXR1c1Jlc3BvbnNlEi0KC21haW50ZW5hbmNlGAEgASgLMhgud2F5c3RvbmUudjEuTWFpbnRlbmFuY2USLgoGY2xpZW50GAIgASgLMh4ud2F5c3RvbmUudjEuQ2xpZW50UmVxdWlyZW1lbnQSMAoNYW5ub3VuY2VtZW50cxgDIAMoCzIZLndheXN0b25lLnYxLkFubm91bmNlbWVudCJ2ChFHZXRDYXRhbG9nUmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSLQoMcmVsZWFzZV9oYXNoGAIgASgJQhe6SBRyEjIQXlswLTlhLWZdezAsNjR9JCLMAQoSR2V0Q2F0YWxvZ1Jlc3BvbnNlEhQKDHJlbGVhc2VfaGFzaBgBIAEoCRIqCgdjb250ZW50GAIgASgLMhkud2F5c3RvbmUuY29udGVudC52MS5QYWNrEkIKCmFzc2V0X3VybHMYAyADKAsyLi53YXlzdG9uZS52MS5HZXRDYXRhbG9nUmVzcG9uc2UuQXNzZXRVcmxzRW50cnkaMAoOQXNzZXRVcmxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKVAQoQR2V0TGV2ZWxzUmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSLQoMcmVsZWFzZV9oYXNoGAIgASgJQhe6SBRyEjIQXlswLTlhLWZdezAsNjR9JBIeCglsZXZlbF9pZHMYAyADKAlCC7pICJIBBRDoBxgBIrECChFHZXRMZXZlbHNSZXNwb25zZRIUCgxyZWxlYXNlX2hhc2gYASABKAkSLwoGZGVzaWduGAIgASgLMh8ud2F5c3RvbmUuY29udGVudC52MS5HYW1lRGVzaWduEioKBmxldmVscxgDIAMoCzIaLndheXN0b25lLmNvbnRlbnQudjEuTGV2ZWwSGAoQaW1wYXNzYWJsZV90aWxlcxgEIAMoBRI/CglucGNfbGluZXMYBSADKAsyLC53YXlzdG9uZS52MS5HZXRMZXZlbHNSZXNwb25zZS5OcGNMaW5lc0VudHJ5Gk4KDU5wY0xpbmVzRW50cnkSCwoDa2V5GAEgASgJEiwKBXZhbHVlGAIgASgLMh0ud2F5c3RvbmUuY29udGVudC52MS5OcGNMaW5lczoCOAEy+AIKC1BhY2tTZXJ2aWNlElUKCUxpc3RQYWNrcxIdLndheXN0b25lLnYxLkxpc3RQYWNrc1JlcXVlc3QaHi53YXlzdG9uZS52MS5MaXN0UGFja3NSZXNwb25zZSIJkAIBgoAZAggBEmEKDUdldFBhY2tTdGF0dXMSIS53YXlzdG9uZS52MS5HZXRQYWNrU3RhdHVzUmVxdWVzdBoiLndheXN0b25lLnYxLkdldFBhY2tTdGF0dXNSZXNwb25zZSIJkAIBgoAZAggBElgKCkdldENhdGFsb2cSHi53YXlzdG9uZS52MS5HZXRDYXRhbG9nUmVxdWVzdBofLndheXN0b25lLnYxLkdldENhdGFsb2dSZXNwb25zZSIJkAIBgoAZAggBElUKCUdldExldmVscxIdLndheXN0b25lLnYxLkdldExldmVsc1JlcXVlc3QaHi53YXlzdG9uZS52MS5HZXRMZXZlbHNSZXNwb25zZSIJkAIBgoAZAggBYgZwcm90bzM", [file_buf_validate_validate, file_waystone_content_v1_level_content, file_waystone_content_v1_pack, file_waystone_v1_access, file_waystone_v1_status]);
 
 /**
  * A pack's live release.
@@ -122,6 +124,56 @@ export const ListPacksResponseSchema: GenMessage<ListPacksResponse> = /*@__PURE_
   messageDesc(file_waystone_v1_pack_service, 2);
 
 /**
+ * @generated from message waystone.v1.GetPackStatusRequest
+ */
+export type GetPackStatusRequest = Message<"waystone.v1.GetPackStatusRequest"> & {
+  /**
+   * @generated from field: string pack_id = 1;
+   */
+  packId: string;
+};
+
+/**
+ * Describes the message waystone.v1.GetPackStatusRequest.
+ * Use `create(GetPackStatusRequestSchema)` to create a new message.
+ */
+export const GetPackStatusRequestSchema: GenMessage<GetPackStatusRequest> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_pack_service, 3);
+
+/**
+ * @generated from message waystone.v1.GetPackStatusResponse
+ */
+export type GetPackStatusResponse = Message<"waystone.v1.GetPackStatusResponse"> & {
+  /**
+   * Unset if the pack is open.
+   *
+   * @generated from field: waystone.v1.Maintenance maintenance = 1;
+   */
+  maintenance?: Maintenance | undefined;
+
+  /**
+   * Unset if any client may play.
+   *
+   * @generated from field: waystone.v1.ClientRequirement client = 2;
+   */
+  client?: ClientRequirement | undefined;
+
+  /**
+   * Those that are showing now, by their starts.
+   *
+   * @generated from field: repeated waystone.v1.Announcement announcements = 3;
+   */
+  announcements: Announcement[];
+};
+
+/**
+ * Describes the message waystone.v1.GetPackStatusResponse.
+ * Use `create(GetPackStatusResponseSchema)` to create a new message.
+ */
+export const GetPackStatusResponseSchema: GenMessage<GetPackStatusResponse> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_pack_service, 4);
+
+/**
  * @generated from message waystone.v1.GetCatalogRequest
  */
 export type GetCatalogRequest = Message<"waystone.v1.GetCatalogRequest"> & {
@@ -143,7 +195,7 @@ export type GetCatalogRequest = Message<"waystone.v1.GetCatalogRequest"> & {
  * Use `create(GetCatalogRequestSchema)` to create a new message.
  */
 export const GetCatalogRequestSchema: GenMessage<GetCatalogRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_pack_service, 3);
+  messageDesc(file_waystone_v1_pack_service, 5);
 
 /**
  * @generated from message waystone.v1.GetCatalogResponse
@@ -172,7 +224,7 @@ export type GetCatalogResponse = Message<"waystone.v1.GetCatalogResponse"> & {
  * Use `create(GetCatalogResponseSchema)` to create a new message.
  */
 export const GetCatalogResponseSchema: GenMessage<GetCatalogResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_pack_service, 4);
+  messageDesc(file_waystone_v1_pack_service, 6);
 
 /**
  * @generated from message waystone.v1.GetLevelsRequest
@@ -203,7 +255,7 @@ export type GetLevelsRequest = Message<"waystone.v1.GetLevelsRequest"> & {
  * Use `create(GetLevelsRequestSchema)` to create a new message.
  */
 export const GetLevelsRequestSchema: GenMessage<GetLevelsRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_pack_service, 5);
+  messageDesc(file_waystone_v1_pack_service, 7);
 
 /**
  * @generated from message waystone.v1.GetLevelsResponse
@@ -246,7 +298,7 @@ export type GetLevelsResponse = Message<"waystone.v1.GetLevelsResponse"> & {
  * Use `create(GetLevelsResponseSchema)` to create a new message.
  */
 export const GetLevelsResponseSchema: GenMessage<GetLevelsResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_pack_service, 6);
+  messageDesc(file_waystone_v1_pack_service, 8);
 
 /**
  * PackService gives anyone the public part of published content.
@@ -263,6 +315,16 @@ export const PackService: GenService<{
     methodKind: "unary";
     input: typeof ListPacksRequestSchema;
     output: typeof ListPacksResponseSchema;
+  },
+  /**
+   * GetPackStatus says whether a pack can be played now, and what its players should know. It answers during maintenance.
+   *
+   * @generated from rpc waystone.v1.PackService.GetPackStatus
+   */
+  getPackStatus: {
+    methodKind: "unary";
+    input: typeof GetPackStatusRequestSchema;
+    output: typeof GetPackStatusResponseSchema;
   },
   /**
    * GetCatalog returns the public fields of a release, in the caller's language. The answer

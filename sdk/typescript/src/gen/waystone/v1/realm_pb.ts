@@ -419,7 +419,7 @@ export type Road = Message<"waystone.v1.Road"> & {
   available: boolean;
 
   /**
-   * Its condition does not hold.
+   * Its condition does not hold, or it is switched off.
    *
    * @generated from field: bool shut = 6;
    */
