@@ -36,7 +36,9 @@ import (
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/passwordreset"
+	"github.com/waystone-games/waystone/ent/playtotal"
 	"github.com/waystone-games/waystone/ent/preview"
+	"github.com/waystone-games/waystone/ent/pulse"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
@@ -97,8 +99,12 @@ type Client struct {
 	Pack *PackClient
 	// PasswordReset is the client for interacting with the PasswordReset builders.
 	PasswordReset *PasswordResetClient
+	// PlayTotal is the client for interacting with the PlayTotal builders.
+	PlayTotal *PlayTotalClient
 	// Preview is the client for interacting with the Preview builders.
 	Preview *PreviewClient
+	// Pulse is the client for interacting with the Pulse builders.
+	Pulse *PulseClient
 	// Receipt is the client for interacting with the Receipt builders.
 	Receipt *ReceiptClient
 	// Recipient is the client for interacting with the Recipient builders.
@@ -152,7 +158,9 @@ func (c *Client) init() {
 	c.Move = NewMoveClient(c.config)
 	c.Pack = NewPackClient(c.config)
 	c.PasswordReset = NewPasswordResetClient(c.config)
+	c.PlayTotal = NewPlayTotalClient(c.config)
 	c.Preview = NewPreviewClient(c.config)
+	c.Pulse = NewPulseClient(c.config)
 	c.Receipt = NewReceiptClient(c.config)
 	c.Recipient = NewRecipientClient(c.config)
 	c.Release = NewReleaseClient(c.config)
@@ -276,7 +284,9 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Move:          NewMoveClient(cfg),
 		Pack:          NewPackClient(cfg),
 		PasswordReset: NewPasswordResetClient(cfg),
+		PlayTotal:     NewPlayTotalClient(cfg),
 		Preview:       NewPreviewClient(cfg),
+		Pulse:         NewPulseClient(cfg),
 		Receipt:       NewReceiptClient(cfg),
 		Recipient:     NewRecipientClient(cfg),
 		Release:       NewReleaseClient(cfg),
@@ -327,7 +337,9 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Move:          NewMoveClient(cfg),
 		Pack:          NewPackClient(cfg),
 		PasswordReset: NewPasswordResetClient(cfg),
+		PlayTotal:     NewPlayTotalClient(cfg),
 		Preview:       NewPreviewClient(cfg),
+		Pulse:         NewPulseClient(cfg),
 		Receipt:       NewReceiptClient(cfg),
 		Recipient:     NewRecipientClient(cfg),
 		Release:       NewReleaseClient(cfg),
@@ -371,8 +383,8 @@ func (c *Client) Use(hooks ...Hook) {
 		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
 		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
 		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
-		c.Preview, c.Receipt, c.Recipient, c.Release, c.Revision, c.Send, c.Session,
-		c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
+		c.PlayTotal, c.Preview, c.Pulse, c.Receipt, c.Recipient, c.Release, c.Revision,
+		c.Send, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -385,8 +397,8 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
 		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
 		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
-		c.Preview, c.Receipt, c.Recipient, c.Release, c.Revision, c.Send, c.Session,
-		c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
+		c.PlayTotal, c.Preview, c.Pulse, c.Receipt, c.Recipient, c.Release, c.Revision,
+		c.Send, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -435,8 +447,12 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Pack.mutate(ctx, m)
 	case *PasswordResetMutation:
 		return c.PasswordReset.mutate(ctx, m)
+	case *PlayTotalMutation:
+		return c.PlayTotal.mutate(ctx, m)
 	case *PreviewMutation:
 		return c.Preview.mutate(ctx, m)
+	case *PulseMutation:
+		return c.Pulse.mutate(ctx, m)
 	case *ReceiptMutation:
 		return c.Receipt.mutate(ctx, m)
 	case *RecipientMutation:
@@ -3364,6 +3380,139 @@ func (c *PasswordResetClient) mutate(ctx context.Context, m *PasswordResetMutati
 	}
 }
 
+// PlayTotalClient is a client for the PlayTotal schema.
+type PlayTotalClient struct {
+	config
+}
+
+// NewPlayTotalClient returns a client for the PlayTotal from the given config.
+func NewPlayTotalClient(c config) *PlayTotalClient {
+	return &PlayTotalClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `playtotal.Hooks(f(g(h())))`.
+func (c *PlayTotalClient) Use(hooks ...Hook) {
+	c.hooks.PlayTotal = append(c.hooks.PlayTotal, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `playtotal.Intercept(f(g(h())))`.
+func (c *PlayTotalClient) Intercept(interceptors ...Interceptor) {
+	c.inters.PlayTotal = append(c.inters.PlayTotal, interceptors...)
+}
+
+// Create returns a builder for creating a PlayTotal entity.
+func (c *PlayTotalClient) Create() *PlayTotalCreate {
+	mutation := newPlayTotalMutation(c.config, OpCreate)
+	return &PlayTotalCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of PlayTotal entities.
+func (c *PlayTotalClient) CreateBulk(builders ...*PlayTotalCreate) *PlayTotalCreateBulk {
+	return &PlayTotalCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PlayTotalClient) MapCreateBulk(slice any, setFunc func(*PlayTotalCreate, int)) *PlayTotalCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PlayTotalCreateBulk{err: fmt.Errorf("calling to PlayTotalClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PlayTotalCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PlayTotalCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for PlayTotal.
+func (c *PlayTotalClient) Update() *PlayTotalUpdate {
+	mutation := newPlayTotalMutation(c.config, OpUpdate)
+	return &PlayTotalUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PlayTotalClient) UpdateOne(_m *PlayTotal) *PlayTotalUpdateOne {
+	mutation := newPlayTotalMutation(c.config, OpUpdateOne, withPlayTotal(_m))
+	return &PlayTotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PlayTotalClient) UpdateOneID(id uuid.UUID) *PlayTotalUpdateOne {
+	mutation := newPlayTotalMutation(c.config, OpUpdateOne, withPlayTotalID(id))
+	return &PlayTotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for PlayTotal.
+func (c *PlayTotalClient) Delete() *PlayTotalDelete {
+	mutation := newPlayTotalMutation(c.config, OpDelete)
+	return &PlayTotalDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PlayTotalClient) DeleteOne(_m *PlayTotal) *PlayTotalDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PlayTotalClient) DeleteOneID(id uuid.UUID) *PlayTotalDeleteOne {
+	builder := c.Delete().Where(playtotal.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PlayTotalDeleteOne{builder}
+}
+
+// Query returns a query builder for PlayTotal.
+func (c *PlayTotalClient) Query() *PlayTotalQuery {
+	return &PlayTotalQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePlayTotal},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a PlayTotal entity by its id.
+func (c *PlayTotalClient) Get(ctx context.Context, id uuid.UUID) (*PlayTotal, error) {
+	return c.Query().Where(playtotal.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PlayTotalClient) GetX(ctx context.Context, id uuid.UUID) *PlayTotal {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PlayTotalClient) Hooks() []Hook {
+	return c.hooks.PlayTotal
+}
+
+// Interceptors returns the client interceptors.
+func (c *PlayTotalClient) Interceptors() []Interceptor {
+	return c.inters.PlayTotal
+}
+
+func (c *PlayTotalClient) mutate(ctx context.Context, m *PlayTotalMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PlayTotalCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PlayTotalUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PlayTotalUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PlayTotalDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown PlayTotal mutation op: %q", m.Op())
+	}
+}
+
 // PreviewClient is a client for the Preview schema.
 type PreviewClient struct {
 	config
@@ -3494,6 +3643,139 @@ func (c *PreviewClient) mutate(ctx context.Context, m *PreviewMutation) (Value, 
 		return (&PreviewDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("ent: unknown Preview mutation op: %q", m.Op())
+	}
+}
+
+// PulseClient is a client for the Pulse schema.
+type PulseClient struct {
+	config
+}
+
+// NewPulseClient returns a client for the Pulse from the given config.
+func NewPulseClient(c config) *PulseClient {
+	return &PulseClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `pulse.Hooks(f(g(h())))`.
+func (c *PulseClient) Use(hooks ...Hook) {
+	c.hooks.Pulse = append(c.hooks.Pulse, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `pulse.Intercept(f(g(h())))`.
+func (c *PulseClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Pulse = append(c.inters.Pulse, interceptors...)
+}
+
+// Create returns a builder for creating a Pulse entity.
+func (c *PulseClient) Create() *PulseCreate {
+	mutation := newPulseMutation(c.config, OpCreate)
+	return &PulseCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Pulse entities.
+func (c *PulseClient) CreateBulk(builders ...*PulseCreate) *PulseCreateBulk {
+	return &PulseCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *PulseClient) MapCreateBulk(slice any, setFunc func(*PulseCreate, int)) *PulseCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &PulseCreateBulk{err: fmt.Errorf("calling to PulseClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*PulseCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &PulseCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Pulse.
+func (c *PulseClient) Update() *PulseUpdate {
+	mutation := newPulseMutation(c.config, OpUpdate)
+	return &PulseUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *PulseClient) UpdateOne(_m *Pulse) *PulseUpdateOne {
+	mutation := newPulseMutation(c.config, OpUpdateOne, withPulse(_m))
+	return &PulseUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *PulseClient) UpdateOneID(id uuid.UUID) *PulseUpdateOne {
+	mutation := newPulseMutation(c.config, OpUpdateOne, withPulseID(id))
+	return &PulseUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Pulse.
+func (c *PulseClient) Delete() *PulseDelete {
+	mutation := newPulseMutation(c.config, OpDelete)
+	return &PulseDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *PulseClient) DeleteOne(_m *Pulse) *PulseDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *PulseClient) DeleteOneID(id uuid.UUID) *PulseDeleteOne {
+	builder := c.Delete().Where(pulse.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &PulseDeleteOne{builder}
+}
+
+// Query returns a query builder for Pulse.
+func (c *PulseClient) Query() *PulseQuery {
+	return &PulseQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypePulse},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Pulse entity by its id.
+func (c *PulseClient) Get(ctx context.Context, id uuid.UUID) (*Pulse, error) {
+	return c.Query().Where(pulse.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *PulseClient) GetX(ctx context.Context, id uuid.UUID) *Pulse {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *PulseClient) Hooks() []Hook {
+	return c.hooks.Pulse
+}
+
+// Interceptors returns the client interceptors.
+func (c *PulseClient) Interceptors() []Interceptor {
+	return c.inters.Pulse
+}
+
+func (c *PulseClient) mutate(ctx context.Context, m *PulseMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&PulseCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&PulseUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&PulseUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&PulseDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Pulse mutation op: %q", m.Op())
 	}
 }
 
@@ -5157,16 +5439,16 @@ type (
 	hooks struct {
 		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
 		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
-		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Recipient, Release,
-		Revision, Send, Session, Snapshot, Staff, StorageEntry, Webhook,
-		World []ent.Hook
+		JournalEntry, Move, Pack, PasswordReset, PlayTotal, Preview, Pulse, Receipt,
+		Recipient, Release, Revision, Send, Session, Snapshot, Staff, StorageEntry,
+		Webhook, World []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
 		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
-		JournalEntry, Move, Pack, PasswordReset, Preview, Receipt, Recipient, Release,
-		Revision, Send, Session, Snapshot, Staff, StorageEntry, Webhook,
-		World []ent.Interceptor
+		JournalEntry, Move, Pack, PasswordReset, PlayTotal, Preview, Pulse, Receipt,
+		Recipient, Release, Revision, Send, Session, Snapshot, Staff, StorageEntry,
+		Webhook, World []ent.Interceptor
 	}
 )
 

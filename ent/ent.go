@@ -32,7 +32,9 @@ import (
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/passwordreset"
+	"github.com/waystone-games/waystone/ent/playtotal"
 	"github.com/waystone-games/waystone/ent/preview"
+	"github.com/waystone-games/waystone/ent/pulse"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
@@ -124,7 +126,9 @@ func checkColumn(t, c string) error {
 			move.Table:          move.ValidColumn,
 			pack.Table:          pack.ValidColumn,
 			passwordreset.Table: passwordreset.ValidColumn,
+			playtotal.Table:     playtotal.ValidColumn,
 			preview.Table:       preview.ValidColumn,
+			pulse.Table:         pulse.ValidColumn,
 			receipt.Table:       receipt.ValidColumn,
 			recipient.Table:     recipient.ValidColumn,
 			release.Table:       release.ValidColumn,

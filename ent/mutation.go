@@ -32,8 +32,10 @@ import (
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/ent/passwordreset"
+	"github.com/waystone-games/waystone/ent/playtotal"
 	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/preview"
+	"github.com/waystone-games/waystone/ent/pulse"
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
@@ -76,7 +78,9 @@ const (
 	TypeMove          = "Move"
 	TypePack          = "Pack"
 	TypePasswordReset = "PasswordReset"
+	TypePlayTotal     = "PlayTotal"
 	TypePreview       = "Preview"
+	TypePulse         = "Pulse"
 	TypeReceipt       = "Receipt"
 	TypeRecipient     = "Recipient"
 	TypeRelease       = "Release"
@@ -14491,6 +14495,1100 @@ func (m *PasswordResetMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown PasswordReset edge %s", name)
 }
 
+// PlayTotalMutation represents an operation that mutates the PlayTotal nodes in the graph.
+type PlayTotalMutation struct {
+	config
+	op                Op
+	typ               string
+	id                *uuid.UUID
+	pack_id           *string
+	hour              *time.Time
+	release_number    *int32
+	addrelease_number *int32
+	mods              *string
+	system            *string
+	kind              *int32
+	addkind           *int32
+	topic             *string
+	subject           *string
+	cause             *int32
+	addcause          *int32
+	cause_name        *string
+	count             *int64
+	addcount          *int64
+	amount            *int64
+	addamount         *int64
+	clearedFields     map[string]struct{}
+	done              bool
+	oldValue          func(context.Context) (*PlayTotal, error)
+	predicates        []predicate.PlayTotal
+}
+
+var _ ent.Mutation = (*PlayTotalMutation)(nil)
+
+// playtotalOption allows management of the mutation configuration using functional options.
+type playtotalOption func(*PlayTotalMutation)
+
+// newPlayTotalMutation creates new mutation for the PlayTotal entity.
+func newPlayTotalMutation(c config, op Op, opts ...playtotalOption) *PlayTotalMutation {
+	m := &PlayTotalMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePlayTotal,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPlayTotalID sets the ID field of the mutation.
+func withPlayTotalID(id uuid.UUID) playtotalOption {
+	return func(m *PlayTotalMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *PlayTotal
+		)
+		m.oldValue = func(ctx context.Context) (*PlayTotal, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().PlayTotal.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPlayTotal sets the old PlayTotal of the mutation.
+func withPlayTotal(node *PlayTotal) playtotalOption {
+	return func(m *PlayTotalMutation) {
+		m.oldValue = func(context.Context) (*PlayTotal, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PlayTotalMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PlayTotalMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of PlayTotal entities.
+func (m *PlayTotalMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PlayTotalMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PlayTotalMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().PlayTotal.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetPackID sets the "pack_id" field.
+func (m *PlayTotalMutation) SetPackID(s string) {
+	m.pack_id = &s
+}
+
+// PackID returns the value of the "pack_id" field in the mutation.
+func (m *PlayTotalMutation) PackID() (r string, exists bool) {
+	v := m.pack_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPackID returns the old "pack_id" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldPackID(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPackID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPackID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPackID: %w", err)
+	}
+	return oldValue.PackID, nil
+}
+
+// ResetPackID resets all changes to the "pack_id" field.
+func (m *PlayTotalMutation) ResetPackID() {
+	m.pack_id = nil
+}
+
+// SetHour sets the "hour" field.
+func (m *PlayTotalMutation) SetHour(t time.Time) {
+	m.hour = &t
+}
+
+// Hour returns the value of the "hour" field in the mutation.
+func (m *PlayTotalMutation) Hour() (r time.Time, exists bool) {
+	v := m.hour
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHour returns the old "hour" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldHour(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHour is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHour requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHour: %w", err)
+	}
+	return oldValue.Hour, nil
+}
+
+// ResetHour resets all changes to the "hour" field.
+func (m *PlayTotalMutation) ResetHour() {
+	m.hour = nil
+}
+
+// SetReleaseNumber sets the "release_number" field.
+func (m *PlayTotalMutation) SetReleaseNumber(i int32) {
+	m.release_number = &i
+	m.addrelease_number = nil
+}
+
+// ReleaseNumber returns the value of the "release_number" field in the mutation.
+func (m *PlayTotalMutation) ReleaseNumber() (r int32, exists bool) {
+	v := m.release_number
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReleaseNumber returns the old "release_number" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldReleaseNumber(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReleaseNumber is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReleaseNumber requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReleaseNumber: %w", err)
+	}
+	return oldValue.ReleaseNumber, nil
+}
+
+// AddReleaseNumber adds i to the "release_number" field.
+func (m *PlayTotalMutation) AddReleaseNumber(i int32) {
+	if m.addrelease_number != nil {
+		*m.addrelease_number += i
+	} else {
+		m.addrelease_number = &i
+	}
+}
+
+// AddedReleaseNumber returns the value that was added to the "release_number" field in this mutation.
+func (m *PlayTotalMutation) AddedReleaseNumber() (r int32, exists bool) {
+	v := m.addrelease_number
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetReleaseNumber resets all changes to the "release_number" field.
+func (m *PlayTotalMutation) ResetReleaseNumber() {
+	m.release_number = nil
+	m.addrelease_number = nil
+}
+
+// SetMods sets the "mods" field.
+func (m *PlayTotalMutation) SetMods(s string) {
+	m.mods = &s
+}
+
+// Mods returns the value of the "mods" field in the mutation.
+func (m *PlayTotalMutation) Mods() (r string, exists bool) {
+	v := m.mods
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMods returns the old "mods" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldMods(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMods is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMods requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMods: %w", err)
+	}
+	return oldValue.Mods, nil
+}
+
+// ResetMods resets all changes to the "mods" field.
+func (m *PlayTotalMutation) ResetMods() {
+	m.mods = nil
+}
+
+// SetSystem sets the "system" field.
+func (m *PlayTotalMutation) SetSystem(s string) {
+	m.system = &s
+}
+
+// System returns the value of the "system" field in the mutation.
+func (m *PlayTotalMutation) System() (r string, exists bool) {
+	v := m.system
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSystem returns the old "system" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldSystem(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSystem is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSystem requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSystem: %w", err)
+	}
+	return oldValue.System, nil
+}
+
+// ResetSystem resets all changes to the "system" field.
+func (m *PlayTotalMutation) ResetSystem() {
+	m.system = nil
+}
+
+// SetKind sets the "kind" field.
+func (m *PlayTotalMutation) SetKind(i int32) {
+	m.kind = &i
+	m.addkind = nil
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *PlayTotalMutation) Kind() (r int32, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldKind(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// AddKind adds i to the "kind" field.
+func (m *PlayTotalMutation) AddKind(i int32) {
+	if m.addkind != nil {
+		*m.addkind += i
+	} else {
+		m.addkind = &i
+	}
+}
+
+// AddedKind returns the value that was added to the "kind" field in this mutation.
+func (m *PlayTotalMutation) AddedKind() (r int32, exists bool) {
+	v := m.addkind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *PlayTotalMutation) ResetKind() {
+	m.kind = nil
+	m.addkind = nil
+}
+
+// SetTopic sets the "topic" field.
+func (m *PlayTotalMutation) SetTopic(s string) {
+	m.topic = &s
+}
+
+// Topic returns the value of the "topic" field in the mutation.
+func (m *PlayTotalMutation) Topic() (r string, exists bool) {
+	v := m.topic
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTopic returns the old "topic" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldTopic(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTopic is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTopic requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTopic: %w", err)
+	}
+	return oldValue.Topic, nil
+}
+
+// ResetTopic resets all changes to the "topic" field.
+func (m *PlayTotalMutation) ResetTopic() {
+	m.topic = nil
+}
+
+// SetSubject sets the "subject" field.
+func (m *PlayTotalMutation) SetSubject(s string) {
+	m.subject = &s
+}
+
+// Subject returns the value of the "subject" field in the mutation.
+func (m *PlayTotalMutation) Subject() (r string, exists bool) {
+	v := m.subject
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSubject returns the old "subject" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldSubject(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSubject is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSubject requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSubject: %w", err)
+	}
+	return oldValue.Subject, nil
+}
+
+// ResetSubject resets all changes to the "subject" field.
+func (m *PlayTotalMutation) ResetSubject() {
+	m.subject = nil
+}
+
+// SetCause sets the "cause" field.
+func (m *PlayTotalMutation) SetCause(i int32) {
+	m.cause = &i
+	m.addcause = nil
+}
+
+// Cause returns the value of the "cause" field in the mutation.
+func (m *PlayTotalMutation) Cause() (r int32, exists bool) {
+	v := m.cause
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCause returns the old "cause" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldCause(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCause is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCause requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCause: %w", err)
+	}
+	return oldValue.Cause, nil
+}
+
+// AddCause adds i to the "cause" field.
+func (m *PlayTotalMutation) AddCause(i int32) {
+	if m.addcause != nil {
+		*m.addcause += i
+	} else {
+		m.addcause = &i
+	}
+}
+
+// AddedCause returns the value that was added to the "cause" field in this mutation.
+func (m *PlayTotalMutation) AddedCause() (r int32, exists bool) {
+	v := m.addcause
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCause resets all changes to the "cause" field.
+func (m *PlayTotalMutation) ResetCause() {
+	m.cause = nil
+	m.addcause = nil
+}
+
+// SetCauseName sets the "cause_name" field.
+func (m *PlayTotalMutation) SetCauseName(s string) {
+	m.cause_name = &s
+}
+
+// CauseName returns the value of the "cause_name" field in the mutation.
+func (m *PlayTotalMutation) CauseName() (r string, exists bool) {
+	v := m.cause_name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCauseName returns the old "cause_name" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldCauseName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCauseName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCauseName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCauseName: %w", err)
+	}
+	return oldValue.CauseName, nil
+}
+
+// ResetCauseName resets all changes to the "cause_name" field.
+func (m *PlayTotalMutation) ResetCauseName() {
+	m.cause_name = nil
+}
+
+// SetCount sets the "count" field.
+func (m *PlayTotalMutation) SetCount(i int64) {
+	m.count = &i
+	m.addcount = nil
+}
+
+// Count returns the value of the "count" field in the mutation.
+func (m *PlayTotalMutation) Count() (r int64, exists bool) {
+	v := m.count
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCount returns the old "count" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldCount(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCount is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCount requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCount: %w", err)
+	}
+	return oldValue.Count, nil
+}
+
+// AddCount adds i to the "count" field.
+func (m *PlayTotalMutation) AddCount(i int64) {
+	if m.addcount != nil {
+		*m.addcount += i
+	} else {
+		m.addcount = &i
+	}
+}
+
+// AddedCount returns the value that was added to the "count" field in this mutation.
+func (m *PlayTotalMutation) AddedCount() (r int64, exists bool) {
+	v := m.addcount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetCount resets all changes to the "count" field.
+func (m *PlayTotalMutation) ResetCount() {
+	m.count = nil
+	m.addcount = nil
+}
+
+// SetAmount sets the "amount" field.
+func (m *PlayTotalMutation) SetAmount(i int64) {
+	m.amount = &i
+	m.addamount = nil
+}
+
+// Amount returns the value of the "amount" field in the mutation.
+func (m *PlayTotalMutation) Amount() (r int64, exists bool) {
+	v := m.amount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAmount returns the old "amount" field's value of the PlayTotal entity.
+// If the PlayTotal object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PlayTotalMutation) OldAmount(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAmount is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAmount requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAmount: %w", err)
+	}
+	return oldValue.Amount, nil
+}
+
+// AddAmount adds i to the "amount" field.
+func (m *PlayTotalMutation) AddAmount(i int64) {
+	if m.addamount != nil {
+		*m.addamount += i
+	} else {
+		m.addamount = &i
+	}
+}
+
+// AddedAmount returns the value that was added to the "amount" field in this mutation.
+func (m *PlayTotalMutation) AddedAmount() (r int64, exists bool) {
+	v := m.addamount
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetAmount resets all changes to the "amount" field.
+func (m *PlayTotalMutation) ResetAmount() {
+	m.amount = nil
+	m.addamount = nil
+}
+
+// Where appends a list predicates to the PlayTotalMutation builder.
+func (m *PlayTotalMutation) Where(ps ...predicate.PlayTotal) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PlayTotalMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PlayTotalMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.PlayTotal, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PlayTotalMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PlayTotalMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (PlayTotal).
+func (m *PlayTotalMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PlayTotalMutation) Fields() []string {
+	fields := make([]string, 0, 12)
+	if m.pack_id != nil {
+		fields = append(fields, playtotal.FieldPackID)
+	}
+	if m.hour != nil {
+		fields = append(fields, playtotal.FieldHour)
+	}
+	if m.release_number != nil {
+		fields = append(fields, playtotal.FieldReleaseNumber)
+	}
+	if m.mods != nil {
+		fields = append(fields, playtotal.FieldMods)
+	}
+	if m.system != nil {
+		fields = append(fields, playtotal.FieldSystem)
+	}
+	if m.kind != nil {
+		fields = append(fields, playtotal.FieldKind)
+	}
+	if m.topic != nil {
+		fields = append(fields, playtotal.FieldTopic)
+	}
+	if m.subject != nil {
+		fields = append(fields, playtotal.FieldSubject)
+	}
+	if m.cause != nil {
+		fields = append(fields, playtotal.FieldCause)
+	}
+	if m.cause_name != nil {
+		fields = append(fields, playtotal.FieldCauseName)
+	}
+	if m.count != nil {
+		fields = append(fields, playtotal.FieldCount)
+	}
+	if m.amount != nil {
+		fields = append(fields, playtotal.FieldAmount)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PlayTotalMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case playtotal.FieldPackID:
+		return m.PackID()
+	case playtotal.FieldHour:
+		return m.Hour()
+	case playtotal.FieldReleaseNumber:
+		return m.ReleaseNumber()
+	case playtotal.FieldMods:
+		return m.Mods()
+	case playtotal.FieldSystem:
+		return m.System()
+	case playtotal.FieldKind:
+		return m.Kind()
+	case playtotal.FieldTopic:
+		return m.Topic()
+	case playtotal.FieldSubject:
+		return m.Subject()
+	case playtotal.FieldCause:
+		return m.Cause()
+	case playtotal.FieldCauseName:
+		return m.CauseName()
+	case playtotal.FieldCount:
+		return m.Count()
+	case playtotal.FieldAmount:
+		return m.Amount()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PlayTotalMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case playtotal.FieldPackID:
+		return m.OldPackID(ctx)
+	case playtotal.FieldHour:
+		return m.OldHour(ctx)
+	case playtotal.FieldReleaseNumber:
+		return m.OldReleaseNumber(ctx)
+	case playtotal.FieldMods:
+		return m.OldMods(ctx)
+	case playtotal.FieldSystem:
+		return m.OldSystem(ctx)
+	case playtotal.FieldKind:
+		return m.OldKind(ctx)
+	case playtotal.FieldTopic:
+		return m.OldTopic(ctx)
+	case playtotal.FieldSubject:
+		return m.OldSubject(ctx)
+	case playtotal.FieldCause:
+		return m.OldCause(ctx)
+	case playtotal.FieldCauseName:
+		return m.OldCauseName(ctx)
+	case playtotal.FieldCount:
+		return m.OldCount(ctx)
+	case playtotal.FieldAmount:
+		return m.OldAmount(ctx)
+	}
+	return nil, fmt.Errorf("unknown PlayTotal field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PlayTotalMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case playtotal.FieldPackID:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPackID(v)
+		return nil
+	case playtotal.FieldHour:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHour(v)
+		return nil
+	case playtotal.FieldReleaseNumber:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReleaseNumber(v)
+		return nil
+	case playtotal.FieldMods:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMods(v)
+		return nil
+	case playtotal.FieldSystem:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSystem(v)
+		return nil
+	case playtotal.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case playtotal.FieldTopic:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTopic(v)
+		return nil
+	case playtotal.FieldSubject:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSubject(v)
+		return nil
+	case playtotal.FieldCause:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCause(v)
+		return nil
+	case playtotal.FieldCauseName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCauseName(v)
+		return nil
+	case playtotal.FieldCount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCount(v)
+		return nil
+	case playtotal.FieldAmount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAmount(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PlayTotal field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PlayTotalMutation) AddedFields() []string {
+	var fields []string
+	if m.addrelease_number != nil {
+		fields = append(fields, playtotal.FieldReleaseNumber)
+	}
+	if m.addkind != nil {
+		fields = append(fields, playtotal.FieldKind)
+	}
+	if m.addcause != nil {
+		fields = append(fields, playtotal.FieldCause)
+	}
+	if m.addcount != nil {
+		fields = append(fields, playtotal.FieldCount)
+	}
+	if m.addamount != nil {
+		fields = append(fields, playtotal.FieldAmount)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PlayTotalMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case playtotal.FieldReleaseNumber:
+		return m.AddedReleaseNumber()
+	case playtotal.FieldKind:
+		return m.AddedKind()
+	case playtotal.FieldCause:
+		return m.AddedCause()
+	case playtotal.FieldCount:
+		return m.AddedCount()
+	case playtotal.FieldAmount:
+		return m.AddedAmount()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PlayTotalMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case playtotal.FieldReleaseNumber:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddReleaseNumber(v)
+		return nil
+	case playtotal.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddKind(v)
+		return nil
+	case playtotal.FieldCause:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCause(v)
+		return nil
+	case playtotal.FieldCount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddCount(v)
+		return nil
+	case playtotal.FieldAmount:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddAmount(v)
+		return nil
+	}
+	return fmt.Errorf("unknown PlayTotal numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PlayTotalMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PlayTotalMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PlayTotalMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown PlayTotal nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PlayTotalMutation) ResetField(name string) error {
+	switch name {
+	case playtotal.FieldPackID:
+		m.ResetPackID()
+		return nil
+	case playtotal.FieldHour:
+		m.ResetHour()
+		return nil
+	case playtotal.FieldReleaseNumber:
+		m.ResetReleaseNumber()
+		return nil
+	case playtotal.FieldMods:
+		m.ResetMods()
+		return nil
+	case playtotal.FieldSystem:
+		m.ResetSystem()
+		return nil
+	case playtotal.FieldKind:
+		m.ResetKind()
+		return nil
+	case playtotal.FieldTopic:
+		m.ResetTopic()
+		return nil
+	case playtotal.FieldSubject:
+		m.ResetSubject()
+		return nil
+	case playtotal.FieldCause:
+		m.ResetCause()
+		return nil
+	case playtotal.FieldCauseName:
+		m.ResetCauseName()
+		return nil
+	case playtotal.FieldCount:
+		m.ResetCount()
+		return nil
+	case playtotal.FieldAmount:
+		m.ResetAmount()
+		return nil
+	}
+	return fmt.Errorf("unknown PlayTotal field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PlayTotalMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PlayTotalMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PlayTotalMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PlayTotalMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PlayTotalMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PlayTotalMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PlayTotalMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown PlayTotal unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PlayTotalMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown PlayTotal edge %s", name)
+}
+
 // PreviewMutation represents an operation that mutates the Preview nodes in the graph.
 type PreviewMutation struct {
 	config
@@ -14983,6 +16081,656 @@ func (m *PreviewMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *PreviewMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Preview edge %s", name)
+}
+
+// PulseMutation represents an operation that mutates the Pulse nodes in the graph.
+type PulseMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *uuid.UUID
+	minute        *time.Time
+	actions       *int64
+	addactions    *int64
+	refusals      *int64
+	addrefusals   *int64
+	faults        *int64
+	addfaults     *int64
+	players       *[]byte
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Pulse, error)
+	predicates    []predicate.Pulse
+}
+
+var _ ent.Mutation = (*PulseMutation)(nil)
+
+// pulseOption allows management of the mutation configuration using functional options.
+type pulseOption func(*PulseMutation)
+
+// newPulseMutation creates new mutation for the Pulse entity.
+func newPulseMutation(c config, op Op, opts ...pulseOption) *PulseMutation {
+	m := &PulseMutation{
+		config:        c,
+		op:            op,
+		typ:           TypePulse,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withPulseID sets the ID field of the mutation.
+func withPulseID(id uuid.UUID) pulseOption {
+	return func(m *PulseMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Pulse
+		)
+		m.oldValue = func(ctx context.Context) (*Pulse, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Pulse.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withPulse sets the old Pulse of the mutation.
+func withPulse(node *Pulse) pulseOption {
+	return func(m *PulseMutation) {
+		m.oldValue = func(context.Context) (*Pulse, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m PulseMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m PulseMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Pulse entities.
+func (m *PulseMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *PulseMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *PulseMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Pulse.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetMinute sets the "minute" field.
+func (m *PulseMutation) SetMinute(t time.Time) {
+	m.minute = &t
+}
+
+// Minute returns the value of the "minute" field in the mutation.
+func (m *PulseMutation) Minute() (r time.Time, exists bool) {
+	v := m.minute
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMinute returns the old "minute" field's value of the Pulse entity.
+// If the Pulse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PulseMutation) OldMinute(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMinute is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMinute requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMinute: %w", err)
+	}
+	return oldValue.Minute, nil
+}
+
+// ResetMinute resets all changes to the "minute" field.
+func (m *PulseMutation) ResetMinute() {
+	m.minute = nil
+}
+
+// SetActions sets the "actions" field.
+func (m *PulseMutation) SetActions(i int64) {
+	m.actions = &i
+	m.addactions = nil
+}
+
+// Actions returns the value of the "actions" field in the mutation.
+func (m *PulseMutation) Actions() (r int64, exists bool) {
+	v := m.actions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldActions returns the old "actions" field's value of the Pulse entity.
+// If the Pulse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PulseMutation) OldActions(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldActions is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldActions requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldActions: %w", err)
+	}
+	return oldValue.Actions, nil
+}
+
+// AddActions adds i to the "actions" field.
+func (m *PulseMutation) AddActions(i int64) {
+	if m.addactions != nil {
+		*m.addactions += i
+	} else {
+		m.addactions = &i
+	}
+}
+
+// AddedActions returns the value that was added to the "actions" field in this mutation.
+func (m *PulseMutation) AddedActions() (r int64, exists bool) {
+	v := m.addactions
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetActions resets all changes to the "actions" field.
+func (m *PulseMutation) ResetActions() {
+	m.actions = nil
+	m.addactions = nil
+}
+
+// SetRefusals sets the "refusals" field.
+func (m *PulseMutation) SetRefusals(i int64) {
+	m.refusals = &i
+	m.addrefusals = nil
+}
+
+// Refusals returns the value of the "refusals" field in the mutation.
+func (m *PulseMutation) Refusals() (r int64, exists bool) {
+	v := m.refusals
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldRefusals returns the old "refusals" field's value of the Pulse entity.
+// If the Pulse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PulseMutation) OldRefusals(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldRefusals is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldRefusals requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldRefusals: %w", err)
+	}
+	return oldValue.Refusals, nil
+}
+
+// AddRefusals adds i to the "refusals" field.
+func (m *PulseMutation) AddRefusals(i int64) {
+	if m.addrefusals != nil {
+		*m.addrefusals += i
+	} else {
+		m.addrefusals = &i
+	}
+}
+
+// AddedRefusals returns the value that was added to the "refusals" field in this mutation.
+func (m *PulseMutation) AddedRefusals() (r int64, exists bool) {
+	v := m.addrefusals
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetRefusals resets all changes to the "refusals" field.
+func (m *PulseMutation) ResetRefusals() {
+	m.refusals = nil
+	m.addrefusals = nil
+}
+
+// SetFaults sets the "faults" field.
+func (m *PulseMutation) SetFaults(i int64) {
+	m.faults = &i
+	m.addfaults = nil
+}
+
+// Faults returns the value of the "faults" field in the mutation.
+func (m *PulseMutation) Faults() (r int64, exists bool) {
+	v := m.faults
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFaults returns the old "faults" field's value of the Pulse entity.
+// If the Pulse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PulseMutation) OldFaults(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFaults is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFaults requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFaults: %w", err)
+	}
+	return oldValue.Faults, nil
+}
+
+// AddFaults adds i to the "faults" field.
+func (m *PulseMutation) AddFaults(i int64) {
+	if m.addfaults != nil {
+		*m.addfaults += i
+	} else {
+		m.addfaults = &i
+	}
+}
+
+// AddedFaults returns the value that was added to the "faults" field in this mutation.
+func (m *PulseMutation) AddedFaults() (r int64, exists bool) {
+	v := m.addfaults
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetFaults resets all changes to the "faults" field.
+func (m *PulseMutation) ResetFaults() {
+	m.faults = nil
+	m.addfaults = nil
+}
+
+// SetPlayers sets the "players" field.
+func (m *PulseMutation) SetPlayers(b []byte) {
+	m.players = &b
+}
+
+// Players returns the value of the "players" field in the mutation.
+func (m *PulseMutation) Players() (r []byte, exists bool) {
+	v := m.players
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPlayers returns the old "players" field's value of the Pulse entity.
+// If the Pulse object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *PulseMutation) OldPlayers(ctx context.Context) (v []byte, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPlayers is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPlayers requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPlayers: %w", err)
+	}
+	return oldValue.Players, nil
+}
+
+// ResetPlayers resets all changes to the "players" field.
+func (m *PulseMutation) ResetPlayers() {
+	m.players = nil
+}
+
+// Where appends a list predicates to the PulseMutation builder.
+func (m *PulseMutation) Where(ps ...predicate.Pulse) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the PulseMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *PulseMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Pulse, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *PulseMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *PulseMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Pulse).
+func (m *PulseMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *PulseMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.minute != nil {
+		fields = append(fields, pulse.FieldMinute)
+	}
+	if m.actions != nil {
+		fields = append(fields, pulse.FieldActions)
+	}
+	if m.refusals != nil {
+		fields = append(fields, pulse.FieldRefusals)
+	}
+	if m.faults != nil {
+		fields = append(fields, pulse.FieldFaults)
+	}
+	if m.players != nil {
+		fields = append(fields, pulse.FieldPlayers)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *PulseMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case pulse.FieldMinute:
+		return m.Minute()
+	case pulse.FieldActions:
+		return m.Actions()
+	case pulse.FieldRefusals:
+		return m.Refusals()
+	case pulse.FieldFaults:
+		return m.Faults()
+	case pulse.FieldPlayers:
+		return m.Players()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *PulseMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case pulse.FieldMinute:
+		return m.OldMinute(ctx)
+	case pulse.FieldActions:
+		return m.OldActions(ctx)
+	case pulse.FieldRefusals:
+		return m.OldRefusals(ctx)
+	case pulse.FieldFaults:
+		return m.OldFaults(ctx)
+	case pulse.FieldPlayers:
+		return m.OldPlayers(ctx)
+	}
+	return nil, fmt.Errorf("unknown Pulse field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PulseMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case pulse.FieldMinute:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMinute(v)
+		return nil
+	case pulse.FieldActions:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetActions(v)
+		return nil
+	case pulse.FieldRefusals:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetRefusals(v)
+		return nil
+	case pulse.FieldFaults:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFaults(v)
+		return nil
+	case pulse.FieldPlayers:
+		v, ok := value.([]byte)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPlayers(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Pulse field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *PulseMutation) AddedFields() []string {
+	var fields []string
+	if m.addactions != nil {
+		fields = append(fields, pulse.FieldActions)
+	}
+	if m.addrefusals != nil {
+		fields = append(fields, pulse.FieldRefusals)
+	}
+	if m.addfaults != nil {
+		fields = append(fields, pulse.FieldFaults)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *PulseMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case pulse.FieldActions:
+		return m.AddedActions()
+	case pulse.FieldRefusals:
+		return m.AddedRefusals()
+	case pulse.FieldFaults:
+		return m.AddedFaults()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *PulseMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case pulse.FieldActions:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddActions(v)
+		return nil
+	case pulse.FieldRefusals:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddRefusals(v)
+		return nil
+	case pulse.FieldFaults:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddFaults(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Pulse numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *PulseMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *PulseMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *PulseMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Pulse nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *PulseMutation) ResetField(name string) error {
+	switch name {
+	case pulse.FieldMinute:
+		m.ResetMinute()
+		return nil
+	case pulse.FieldActions:
+		m.ResetActions()
+		return nil
+	case pulse.FieldRefusals:
+		m.ResetRefusals()
+		return nil
+	case pulse.FieldFaults:
+		m.ResetFaults()
+		return nil
+	case pulse.FieldPlayers:
+		m.ResetPlayers()
+		return nil
+	}
+	return fmt.Errorf("unknown Pulse field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *PulseMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *PulseMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *PulseMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *PulseMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *PulseMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *PulseMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *PulseMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Pulse unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *PulseMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Pulse edge %s", name)
 }
 
 // ReceiptMutation represents an operation that mutates the Receipt nodes in the graph.

@@ -16,6 +16,7 @@ import (
 	"github.com/waystone-games/waystone/ent/journalentry"
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/preview"
+	"github.com/waystone-games/waystone/ent/pulse"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/schema"
@@ -162,6 +163,12 @@ func init() {
 	previewDescID := previewFields[0].Descriptor()
 	// preview.DefaultID holds the default value on creation for the id field.
 	preview.DefaultID = previewDescID.Default.(func() uuid.UUID)
+	pulseFields := schema.Pulse{}.Fields()
+	_ = pulseFields
+	// pulseDescID is the schema descriptor for id field.
+	pulseDescID := pulseFields[0].Descriptor()
+	// pulse.DefaultID holds the default value on creation for the id field.
+	pulse.DefaultID = pulseDescID.Default.(func() uuid.UUID)
 	recipientFields := schema.Recipient{}.Fields()
 	_ = recipientFields
 	// recipientDescProblem is the schema descriptor for problem field.

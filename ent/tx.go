@@ -54,8 +54,12 @@ type Tx struct {
 	Pack *PackClient
 	// PasswordReset is the client for interacting with the PasswordReset builders.
 	PasswordReset *PasswordResetClient
+	// PlayTotal is the client for interacting with the PlayTotal builders.
+	PlayTotal *PlayTotalClient
 	// Preview is the client for interacting with the Preview builders.
 	Preview *PreviewClient
+	// Pulse is the client for interacting with the Pulse builders.
+	Pulse *PulseClient
 	// Receipt is the client for interacting with the Receipt builders.
 	Receipt *ReceiptClient
 	// Recipient is the client for interacting with the Recipient builders.
@@ -229,7 +233,9 @@ func (tx *Tx) init() {
 	tx.Move = NewMoveClient(tx.config)
 	tx.Pack = NewPackClient(tx.config)
 	tx.PasswordReset = NewPasswordResetClient(tx.config)
+	tx.PlayTotal = NewPlayTotalClient(tx.config)
 	tx.Preview = NewPreviewClient(tx.config)
+	tx.Pulse = NewPulseClient(tx.config)
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Recipient = NewRecipientClient(tx.config)
 	tx.Release = NewReleaseClient(tx.config)

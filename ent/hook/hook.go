@@ -249,6 +249,18 @@ func (f PasswordResetFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Valu
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.PasswordResetMutation", m)
 }
 
+// The PlayTotalFunc type is an adapter to allow the use of ordinary
+// function as PlayTotal mutator.
+type PlayTotalFunc func(context.Context, *ent.PlayTotalMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f PlayTotalFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.PlayTotalMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.PlayTotalMutation", m)
+}
+
 // The PreviewFunc type is an adapter to allow the use of ordinary
 // function as Preview mutator.
 type PreviewFunc func(context.Context, *ent.PreviewMutation) (ent.Value, error)
@@ -259,6 +271,18 @@ func (f PreviewFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, err
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.PreviewMutation", m)
+}
+
+// The PulseFunc type is an adapter to allow the use of ordinary
+// function as Pulse mutator.
+type PulseFunc func(context.Context, *ent.PulseMutation) (ent.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f PulseFunc) Mutate(ctx context.Context, m ent.Mutation) (ent.Value, error) {
+	if mv, ok := m.(*ent.PulseMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *ent.PulseMutation", m)
 }
 
 // The ReceiptFunc type is an adapter to allow the use of ordinary

@@ -632,6 +632,35 @@ var (
 			},
 		},
 	}
+	// PlayTotalsColumns holds the columns for the "play_totals" table.
+	PlayTotalsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "pack_id", Type: field.TypeString},
+		{Name: "hour", Type: field.TypeTime},
+		{Name: "release_number", Type: field.TypeInt32},
+		{Name: "mods", Type: field.TypeString},
+		{Name: "system", Type: field.TypeString},
+		{Name: "kind", Type: field.TypeInt32},
+		{Name: "topic", Type: field.TypeString},
+		{Name: "subject", Type: field.TypeString},
+		{Name: "cause", Type: field.TypeInt32},
+		{Name: "cause_name", Type: field.TypeString},
+		{Name: "count", Type: field.TypeInt64},
+		{Name: "amount", Type: field.TypeInt64},
+	}
+	// PlayTotalsTable holds the schema information for the "play_totals" table.
+	PlayTotalsTable = &schema.Table{
+		Name:       "play_totals",
+		Columns:    PlayTotalsColumns,
+		PrimaryKey: []*schema.Column{PlayTotalsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "playtotal_pack_id_hour",
+				Unique:  false,
+				Columns: []*schema.Column{PlayTotalsColumns[1], PlayTotalsColumns[2]},
+			},
+		},
+	}
 	// PreviewsColumns holds the columns for the "previews" table.
 	PreviewsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeUUID},
@@ -650,6 +679,28 @@ var (
 				Name:    "preview_owner_id",
 				Unique:  false,
 				Columns: []*schema.Column{PreviewsColumns[1]},
+			},
+		},
+	}
+	// PulsesColumns holds the columns for the "pulses" table.
+	PulsesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "minute", Type: field.TypeTime},
+		{Name: "actions", Type: field.TypeInt64},
+		{Name: "refusals", Type: field.TypeInt64},
+		{Name: "faults", Type: field.TypeInt64},
+		{Name: "players", Type: field.TypeBytes},
+	}
+	// PulsesTable holds the schema information for the "pulses" table.
+	PulsesTable = &schema.Table{
+		Name:       "pulses",
+		Columns:    PulsesColumns,
+		PrimaryKey: []*schema.Column{PulsesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "pulse_minute",
+				Unique:  false,
+				Columns: []*schema.Column{PulsesColumns[1]},
 			},
 		},
 	}
@@ -1069,7 +1120,9 @@ var (
 		MovesTable,
 		PacksTable,
 		PasswordResetsTable,
+		PlayTotalsTable,
 		PreviewsTable,
+		PulsesTable,
 		ReceiptsTable,
 		RecipientsTable,
 		ReleasesTable,

@@ -362,6 +362,35 @@ CREATE TABLE feed_pages (
 CREATE UNIQUE INDEX feedpage_world_id_last ON feed_pages (world_id, last);
 CREATE INDEX feedpage_time ON feed_pages (time);
 
+CREATE TABLE play_totals (
+  id uuid NOT NULL,
+  pack_id varchar NOT NULL,
+  hour timestamptz NOT NULL,
+  release_number integer NOT NULL,
+  mods varchar NOT NULL,
+  system varchar NOT NULL,
+  kind integer NOT NULL,
+  topic varchar NOT NULL,
+  subject varchar NOT NULL,
+  cause integer NOT NULL,
+  cause_name varchar NOT NULL,
+  count bigint NOT NULL,
+  amount bigint NOT NULL,
+  PRIMARY KEY (id)
+);
+CREATE INDEX playtotal_pack_id_hour ON play_totals (pack_id, hour);
+
+CREATE TABLE pulses (
+  id uuid NOT NULL,
+  minute timestamptz NOT NULL,
+  actions bigint NOT NULL,
+  refusals bigint NOT NULL,
+  faults bigint NOT NULL,
+  players bytea NOT NULL,
+  PRIMARY KEY (id)
+);
+CREATE INDEX pulse_minute ON pulses (minute);
+
 CREATE TABLE grants (
   id uuid NOT NULL,
   order_id varchar NOT NULL,

@@ -66,8 +66,14 @@ type Pack func(*sql.Selector)
 // PasswordReset is the predicate function for passwordreset builders.
 type PasswordReset func(*sql.Selector)
 
+// PlayTotal is the predicate function for playtotal builders.
+type PlayTotal func(*sql.Selector)
+
 // Preview is the predicate function for preview builders.
 type Preview func(*sql.Selector)
+
+// Pulse is the predicate function for pulse builders.
+type Pulse func(*sql.Selector)
 
 // Receipt is the predicate function for receipt builders.
 type Receipt func(*sql.Selector)

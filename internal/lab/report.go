@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/pack/sheet"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/rules/words"
@@ -23,15 +22,16 @@ type study struct {
 
 var sections = []struct {
 	name string
-	// slow sections are drawn only when they are asked for.
-	slow bool
-	draw func(study, context.Context) ([]*pb.Chart, error)
+	// extra sections are drawn only when they are asked for.
+	extra bool
+	draw  func(study, context.Context) ([]*pb.Chart, error)
 }{
 	{"progress", false, study.progress}, {"deaths", false, study.deaths}, {"currency", false, study.currency},
 	{"grid", false, study.grid}, {"effects", true, study.effectCharts}, {"unused", false, study.unused},
+	{"forecast", true, study.forecast},
 }
 
-// Report draws some sections of a system's report or, with none named, all that are quick.
+// Report draws some sections of a system's report or, with none named, all but the extra ones.
 func (j *Job) Report(ctx context.Context, e *Edition, name string, plan sim.Plan, wanted []string) (*pb.LabPlan, []*pb.Chart, error) {
 	s, err := e.system(name)
 	if err != nil {
@@ -48,7 +48,7 @@ func (j *Job) Report(ctx context.Context, e *Edition, name string, plan sim.Plan
 	}
 	var charts []*pb.Chart
 	for _, section := range sections {
-		if slices.Contains(wanted, section.name) || (len(wanted) == 0 && !section.slow) {
+		if slices.Contains(wanted, section.name) || (len(wanted) == 0 && !section.extra) {
 			drawn, err := section.draw(study{s, b, j}, ctx)
 			if err != nil {
 				return nil, nil, err
@@ -57,32 +57,9 @@ func (j *Job) Report(ctx context.Context, e *Edition, name string, plan sim.Plan
 		}
 	}
 	for _, chart := range charts {
-		chart.Csv = tabulate(chart)
+		chart.Csv = Tabulate(chart)
 	}
 	return s.planView(plan), charts, nil
-}
-
-func tabulate(chart *pb.Chart) []byte {
-	headings, grouped, valued := []string{chart.GetXLabel()}, chart.GetGroupLabel() != "", chart.GetKind() != pb.ChartKind_CHART_KIND_LIST
-	if grouped {
-		headings = append(headings, chart.GetGroupLabel())
-	}
-	if valued {
-		headings = append(headings, chart.GetValueLabel(), "Low", "High", "Runs")
-	}
-	rows := make([][]any, len(chart.GetPoints()))
-	for i, p := range chart.GetPoints() {
-		if rows[i] = []any{p.GetLabel()}; chart.GetKind() == pb.ChartKind_CHART_KIND_BAND {
-			rows[i][0] = p.GetX()
-		}
-		if grouped {
-			rows[i] = append(rows[i], p.GetGroup())
-		}
-		if e := p.GetEstimate(); e != nil {
-			rows[i] = append(rows[i], e.GetValue(), e.GetLow(), e.GetHigh(), float64(e.GetRuns()))
-		}
-	}
-	return sheet.Table(headings, rows)
 }
 
 func (s study) progress(context.Context) (charts []*pb.Chart, _ error) {

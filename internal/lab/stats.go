@@ -74,10 +74,15 @@ func (s series) estimate(share bool, z float64) *pb.Estimate {
 		if se > 0 {
 			n = min(n, mean*(1-mean)/(se*se))
 		}
-		centre, reach := (mean+z*z/(2*n))/(1+z*z/n), z*math.Sqrt(mean*(1-mean)/n+z*z/(4*n*n))/(1+z*z/n)
-		e.Low, e.High = max(0, min(mean, centre-reach)), min(1, max(mean, centre+reach))
+		e.Low, e.High = wilson(mean, n, z)
 	}
 	return e
+}
+
+// wilson is the interval of a share of n independent trials.
+func wilson(share, n, z float64) (low, high float64) {
+	centre, reach := (share+z*z/(2*n))/(1+z*z/n), z*math.Sqrt(share*(1-share)/n+z*z/(4*n*n))/(1+z*z/n)
+	return max(0, min(share, centre-reach)), min(1, max(share, centre+reach))
 }
 
 // percentile is by nearest rank, with the ranks around it for its interval. A run that lacks the

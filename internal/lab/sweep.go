@@ -61,7 +61,7 @@ func (j *Job) Sweep(ctx context.Context, e *Edition, plan sim.Plan, req *pb.Swee
 			p.Label, p.Estimate = "", readings[0].estimate
 		}
 	}
-	chart.Csv = tabulate(chart)
+	chart.Csv = Tabulate(chart)
 	return n, chart, nil
 }
 

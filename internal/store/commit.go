@@ -171,6 +171,7 @@ func (c *call[R]) guess(ctx context.Context) (reply R, ok bool) {
 	if !c.store.writer.commit(change) {
 		return reply, false
 	}
+	c.store.count(change.turn)
 	c.store.characters.Set(c.key, change.next)
 	if c.action != nil { // A read lends its turn to the caller.
 		c.store.states.Set(c.key, decoded{change.next, t.State})

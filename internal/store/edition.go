@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/rollout"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
 // An Edition is a release with some of its mods on, or none. It is what a character plays. It is
@@ -103,4 +104,14 @@ func (s *Store) Edition(ctx context.Context, who Caller, packID, hash string) (*
 		return nil, errNoRelease(packID, hash)
 	}
 	return s.edition(ctx, r, mods)
+}
+
+// Modded returns a release with some mods on, if a player can have just those.
+func (s *Store) Modded(ctx context.Context, r *Release, ids []string) (*Edition, error) {
+	for _, mods := range r.editions() {
+		if mods == listOf(ids) {
+			return s.edition(ctx, r, mods)
+		}
+	}
+	return nil, fault.Invalid("mod_ids", "no player of that release can have just these mods")
 }

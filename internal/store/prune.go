@@ -33,7 +33,7 @@ WHERE c.id = ANY($1) AND j.character_id = c.id AND j.version < cut.version`
 const pruneBatch = 200
 
 // Prune removes what has expired: tokens, password resets, allowances, invitations, receipts, revisions, previews,
-// deliveries, and the feeds and journal rows older than both retention and [RetryWindow]. Several servers may run it at once.
+// deliveries, totals of play, and the feeds and journal rows older than both retention and [RetryWindow]. Several servers may run it at once.
 func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
 	now := s.Now()
 	_, sessions := s.db.Session.Delete().Where(session.ExpireTimeLT(now)).Exec(ctx)
@@ -43,7 +43,7 @@ func (s *Store) Prune(ctx context.Context, retention time.Duration) error {
 	_, resets := s.db.PasswordReset.Delete().Where(passwordreset.ExpireTimeLT(now)).Exec(ctx)
 	_, allowances := s.db.Allowance.Delete().Where(allowance.WholeTimeLT(now)).Exec(ctx)
 	return errors.Join(sessions, resets, allowances, invitations, receipts, revisions, s.prunePreviews(ctx), s.pruneDeliveries(ctx, now),
-		s.pruneJournals(ctx, now.Add(-max(retention, RetryWindow))))
+		s.pruneTotals(ctx, now), s.pruneJournals(ctx, now.Add(-max(retention, RetryWindow))))
 }
 
 func (s *Store) pruneJournals(ctx context.Context, before time.Time) error {

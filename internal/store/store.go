@@ -111,6 +111,10 @@ type Store struct {
 	hints *topicSet
 	feeds *feedSet
 
+	// tally and pulses hold what has been counted since the last flush.
+	tally  tally
+	pulses pulses
+
 	background sync.WaitGroup
 	// life ends when the store closes.
 	life context.Context
@@ -191,6 +195,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	s.background.Go(func() { s.keepSchedules(ctx) })
 	s.background.Go(func() { s.keepSweeping(ctx) })
 	s.background.Go(func() { s.keepSending(ctx) })
+	s.background.Go(func() { s.keepFlushing(ctx) })
 	if o.Webhooks != nil {
 		s.background.Go(func() { s.keepDelivering(ctx) })
 	}
@@ -226,6 +231,7 @@ func (s *Store) Close() {
 	s.EndFeeds()
 	s.stop()
 	s.background.Wait()
+	s.flush(s.life)
 	_ = s.db.Close() // Its connections are the pool's.
 	s.pool.Close()
 	s.sessions.StopAllGoroutines()

@@ -187,7 +187,7 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	next.ReleaseID, next.Epoch, next.Mods = t.edition.Release.ID, t.epoch, string(t.edition.mods)
 	next.Level, next.Xp, next.Renown = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp(), t.State.GetRealm().GetRenown()
 
-	c = &change{next: &next, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed, languages: strings.Join(t.Languages, ",")}
+	c = &change{next: &next, turn: t, oldStamp: t.row.Stamp, requestID: requestID, time: t.Now, seed: t.Seed, languages: strings.Join(t.Languages, ",")}
 	c.switches = switchListOf(t.Heeded)
 	c.checkpoint = next.Version%checkpointEvery == 1 || t.State.GetPreview() != nil
 	if request != nil {

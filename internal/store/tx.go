@@ -32,6 +32,8 @@ type Tx struct {
 	hints []uuid.UUID
 	// signals are raised then too.
 	signals []signal
+	// written are the changes to count then.
+	written []*change
 	// revoked are the hashes of the tokens that it has ended.
 	revoked []string
 	// mentioned is the character whose name the reply may hold, if any.
@@ -82,7 +84,13 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 			s.sessions.Invalidate(hash)
 		}
 	}()
-	return tx.Commit()
+	if err := tx.Commit(); err != nil {
+		return err
+	}
+	for _, c := range work.written {
+		s.count(c.turn)
+	}
+	return nil
 }
 
 // lock waits for any other transaction that has locked the same id.

@@ -15,6 +15,7 @@ const checkpointEvery = 64
 // A change is a character's next row and its journal row.
 type change struct {
 	next *ent.Character
+	turn *Turn
 	// These guard the write: the row must be the one that was played on, its release must still be
 	// the live one if needsLive is set, and its world's controls must have that stamp if there is one.
 	oldStamp      int64
@@ -133,5 +134,6 @@ func (tx *Tx) writeAll(ctx context.Context, changes ...*change) error {
 	for _, c := range changes {
 		tx.hints = append(tx.hints, c.next.ID)
 	}
+	tx.written = append(tx.written, changes...)
 	return nil
 }

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ type band struct {
 func bandOf(f Figure) band {
 	points := f.GetPoints()
 	x := newAxis(points[0].GetX(), points[len(points)-1].GetX(), manySteps, false)
-	if !slices.ContainsFunc(points, func(p *pb.ChartPoint) bool { return p.GetX() != math.Trunc(p.GetX()) }) {
+	if !slices.ContainsFunc(points, func(p *pb.ChartPoint) bool { return fractional(p.GetX()) }) {
 		x.step = max(x.step, 1)
 	}
 	return band{f, x, f.values()}
@@ -56,7 +55,9 @@ func (b band) reach(i int) (from, to float64) {
 }
 
 func (b band) reading(p *pb.ChartPoint) string {
-	if e := p.GetEstimate(); e != nil {
+	if e := p.GetEstimate(); b.GetExact() {
+		return fmt.Sprintf("%s: %s", b.name(p), b.format(e.GetValue()))
+	} else if e != nil {
 		return fmt.Sprintf("At %s: %s (%s)", b.name(p), b.format(e.GetValue()), b.interval(e))
 	}
 	return fmt.Sprintf("At %s: %s", b.name(p), p.GetLabel())

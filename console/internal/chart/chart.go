@@ -6,6 +6,7 @@ package chart
 
 import (
 	"encoding/base64"
+	"math"
 	"slices"
 	"strconv"
 
@@ -21,6 +22,8 @@ type Figure struct {
 	// Link, if set, returns the address that a point opens, or "". LinkLabel says what is there.
 	Link      func(*pb.ChartPoint) string
 	LinkLabel string
+	// Actions, if set, draws some links at the end of a bar that has no Link.
+	Actions func(*pb.ChartPoint) templ.Component
 	// Now, if set, is an x that a band marks as the present one.
 	Now *float64
 }
@@ -40,20 +43,45 @@ func (f Figure) is(kind pb.ChartKind) bool { return f.GetKind() == kind }
 
 func (f Figure) format(value float64) string { return lab.Format(value, f.GetShare()) }
 
+// Whole writes a count with commas between its thousands.
+func Whole(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+func fractional(value float64) bool { return value != math.Trunc(value) }
+
+func (f Figure) figure(c lab.Column, p *pb.ChartPoint) string {
+	switch value := c.Of(p); {
+	case value == nil:
+		return ""
+	case c.Whole:
+		return Whole(int64(*value))
+	default:
+		return f.format(*value)
+	}
+}
+
 func (f Figure) interval(e *pb.Estimate) string {
+	if f.GetExact() {
+		return f.format(e.GetValue())
+	}
 	return f.format(e.GetLow()) + " to " + f.format(e.GetHigh())
 }
 
 func (f Figure) name(p *pb.ChartPoint) string {
-	if f.is(pb.ChartKind_CHART_KIND_BAND) {
+	if f.is(pb.ChartKind_CHART_KIND_BAND) && !f.GetExact() {
 		return strconv.FormatFloat(p.GetX(), 'f', -1, 64)
 	}
 	return p.GetLabel()
 }
 
-// csv holds the file itself, so a download is exactly what was drawn.
-func (f Figure) csv() templ.SafeURL {
-	return templ.SafeURL("data:text/csv;charset=utf-8;base64," + base64.StdEncoding.EncodeToString(f.GetCsv()))
+// Download returns an address that holds a CSV itself, so the file is exactly what was drawn.
+func Download(csv []byte) templ.SafeURL {
+	return templ.SafeURL("data:text/csv;charset=utf-8;base64," + base64.StdEncoding.EncodeToString(csv))
 }
 
 // values is the axis of every estimate. It always has zero.
@@ -61,9 +89,13 @@ func (f Figure) values() axis {
 	var low, high float64
 	for _, p := range f.GetPoints() {
 		e := p.GetEstimate()
-		low, high = min(low, e.GetLow(), e.GetValue()), max(high, e.GetHigh(), e.GetValue())
+		low, high = min(low, e.GetLow(), e.GetValue()), max(high, e.GetHigh(), e.GetValue(), p.GetForecast())
 	}
-	return newAxis(low, high, fewSteps, f.GetShare()).rounded()
+	a := newAxis(low, high, fewSteps, f.GetShare())
+	if f.GetExact() && !f.GetShare() && !slices.ContainsFunc(f.GetPoints(), func(p *pb.ChartPoint) bool { return fractional(p.GetEstimate().GetValue()) }) {
+		a.step = max(a.step, 1)
+	}
+	return a.rounded()
 }
 
 // runs splits points wherever the key changes.

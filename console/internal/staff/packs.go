@@ -20,7 +20,11 @@ func (p pages) home(w http.ResponseWriter, r *http.Request, ws *workspace) error
 		return err
 	}
 	pager.next = page.GetNextPageToken()
-	return p.show(w, r, ws, http.StatusOK, packsPage(ws, page.GetDrafts(), pager))
+	now, err := p.Admin.GetOverview(r.Context(), &pb.GetOverviewRequest{PageSize: largestPage})
+	if err != nil {
+		return err
+	}
+	return p.show(w, r, ws, http.StatusOK, packsPage(ws, now, page.GetDrafts(), pager))
 }
 
 // A newPack is the form that makes one.

@@ -23,6 +23,7 @@ func (ws *workspace) stops() []stop {
 		{label: "Drafts", path: ws.draftsPath()},
 		{label: "Balance", path: ws.balancePath()},
 		{label: "Lab", path: ws.labPath(labGoals, nil)},
+		{label: "Live play", path: ws.livePath(nil)},
 		{label: "Translations", path: ws.translationsPath()},
 		{label: "Art", path: ws.artPath(), counts: ws.draft.GetCollections()[pack.Assets]},
 	}

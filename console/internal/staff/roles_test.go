@@ -198,7 +198,7 @@ var deeds = []struct {
 // Every change by staff is audited, so the log shows whether a form did anything.
 func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
 	t.Parallel()
-	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step", "/levels/survey", "/lab", "/lab/diff", "/lab/report", "/lab/sweep", "/lab/tune", "/lab/run"}
+	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step", "/levels/survey", "/lab", "/lab/diff", "/lab/report", "/lab/sweep", "/lab/tune", "/lab/run", "/live", "/live/trace"}
 	for _, route := range staff.Routes() {
 		ends := func(suffix string) bool { return strings.HasSuffix(route, suffix) }
 		tried := slices.ContainsFunc(changeNothing, ends)

@@ -136,6 +136,11 @@ func (p pages) routes() map[string]handler {
 		"POST " + pack + labExample:          p.showExample,
 		"POST " + pack + labTune + "/accept": p.acceptTuning,
 
+		"GET " + pack + livePlay:   p.inquire(p.readLivePlay),
+		"POST " + pack + livePlay:  p.inquire(p.readLivePlay),
+		"GET " + pack + liveTrace:  p.inquire(p.readTrace),
+		"POST " + pack + liveTrace: p.inquire(p.readTrace),
+
 		"POST " + pack + "/levels/begin":    p.beginLevels,
 		"POST " + pack + "/levels/survey":   p.surveyLevel,
 		"GET " + pack + "/levels/generate":  p.generateLevels,

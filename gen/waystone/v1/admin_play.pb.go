@@ -7,8 +7,10 @@
 package waystonev1
 
 import (
+	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -21,8 +23,71 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What happens at an appointment.
+type AppointmentKind int32
+
+const (
+	AppointmentKind_APPOINTMENT_KIND_UNSPECIFIED         AppointmentKind = 0
+	AppointmentKind_APPOINTMENT_KIND_DRAFT_PUBLISHED     AppointmentKind = 1
+	AppointmentKind_APPOINTMENT_KIND_MOD_STARTS          AppointmentKind = 2
+	AppointmentKind_APPOINTMENT_KIND_MOD_ENDS            AppointmentKind = 3
+	AppointmentKind_APPOINTMENT_KIND_ANNOUNCEMENT_STARTS AppointmentKind = 4
+	AppointmentKind_APPOINTMENT_KIND_ANNOUNCEMENT_ENDS   AppointmentKind = 5
+)
+
+// Enum value maps for AppointmentKind.
+var (
+	AppointmentKind_name = map[int32]string{
+		0: "APPOINTMENT_KIND_UNSPECIFIED",
+		1: "APPOINTMENT_KIND_DRAFT_PUBLISHED",
+		2: "APPOINTMENT_KIND_MOD_STARTS",
+		3: "APPOINTMENT_KIND_MOD_ENDS",
+		4: "APPOINTMENT_KIND_ANNOUNCEMENT_STARTS",
+		5: "APPOINTMENT_KIND_ANNOUNCEMENT_ENDS",
+	}
+	AppointmentKind_value = map[string]int32{
+		"APPOINTMENT_KIND_UNSPECIFIED":         0,
+		"APPOINTMENT_KIND_DRAFT_PUBLISHED":     1,
+		"APPOINTMENT_KIND_MOD_STARTS":          2,
+		"APPOINTMENT_KIND_MOD_ENDS":            3,
+		"APPOINTMENT_KIND_ANNOUNCEMENT_STARTS": 4,
+		"APPOINTMENT_KIND_ANNOUNCEMENT_ENDS":   5,
+	}
+)
+
+func (x AppointmentKind) Enum() *AppointmentKind {
+	p := new(AppointmentKind)
+	*p = x
+	return p
+}
+
+func (x AppointmentKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (AppointmentKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_waystone_v1_admin_play_proto_enumTypes[0].Descriptor()
+}
+
+func (AppointmentKind) Type() protoreflect.EnumType {
+	return &file_waystone_v1_admin_play_proto_enumTypes[0]
+}
+
+func (x AppointmentKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use AppointmentKind.Descriptor instead.
+func (AppointmentKind) EnumDescriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{0}
+}
+
 type GetOverviewRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The most packs to return: 50 if unset, and never more than 500.
+	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before.
+	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,8 +122,37 @@ func (*GetOverviewRequest) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *GetOverviewRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *GetOverviewRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// The figures are of all servers together.
 type GetOverviewResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The accounts that have made a call, or held a stream, in the last five minutes. Above 1,024 it is an estimate.
+	PlayersOnline int32 `protobuf:"varint,1,opt,name=players_online,json=playersOnline,proto3" json:"players_online,omitempty"`
+	// Since the last minute began.
+	ActionsPerSecond float64 `protobuf:"fixed64,2,opt,name=actions_per_second,json=actionsPerSecond,proto3" json:"actions_per_second,omitempty"`
+	// Calls of the last hour that failed through a fault of the server or its database.
+	FaultCount int64 `protobuf:"varint,3,opt,name=fault_count,json=faultCount,proto3" json:"fault_count,omitempty"`
+	// Players' calls of the last hour that were refused.
+	RefusalCount int64 `protobuf:"varint,4,opt,name=refusal_count,json=refusalCount,proto3" json:"refusal_count,omitempty"`
+	// "players", "actions", "faults" and "refusals", for each minute of the last hour.
+	Charts []*Chart `protobuf:"bytes,5,rep,name=charts,proto3" json:"charts,omitempty"`
+	// Those that have been published, by id.
+	Packs []*PackOverview `protobuf:"bytes,6,rep,name=packs,proto3" json:"packs,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,7,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,15 +187,260 @@ func (*GetOverviewResponse) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *GetOverviewResponse) GetPlayersOnline() int32 {
+	if x != nil {
+		return x.PlayersOnline
+	}
+	return 0
+}
+
+func (x *GetOverviewResponse) GetActionsPerSecond() float64 {
+	if x != nil {
+		return x.ActionsPerSecond
+	}
+	return 0
+}
+
+func (x *GetOverviewResponse) GetFaultCount() int64 {
+	if x != nil {
+		return x.FaultCount
+	}
+	return 0
+}
+
+func (x *GetOverviewResponse) GetRefusalCount() int64 {
+	if x != nil {
+		return x.RefusalCount
+	}
+	return 0
+}
+
+func (x *GetOverviewResponse) GetCharts() []*Chart {
+	if x != nil {
+		return x.Charts
+	}
+	return nil
+}
+
+func (x *GetOverviewResponse) GetPacks() []*PackOverview {
+	if x != nil {
+		return x.Packs
+	}
+	return nil
+}
+
+func (x *GetOverviewResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// What is live in a pack, and what is to come.
+type PackOverview struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	PackId   string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	PackName string                 `protobuf:"bytes,2,opt,name=pack_name,json=packName,proto3" json:"pack_name,omitempty"`
+	// Of the live release.
+	ReleaseNumber int32     `protobuf:"varint,3,opt,name=release_number,json=releaseNumber,proto3" json:"release_number,omitempty"`
+	Controls      *Controls `protobuf:"bytes,4,opt,name=controls,proto3" json:"controls,omitempty"`
+	// Soonest first.
+	Appointments  []*Appointment `protobuf:"bytes,5,rep,name=appointments,proto3" json:"appointments,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PackOverview) Reset() {
+	*x = PackOverview{}
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PackOverview) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PackOverview) ProtoMessage() {}
+
+func (x *PackOverview) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PackOverview.ProtoReflect.Descriptor instead.
+func (*PackOverview) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *PackOverview) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *PackOverview) GetPackName() string {
+	if x != nil {
+		return x.PackName
+	}
+	return ""
+}
+
+func (x *PackOverview) GetReleaseNumber() int32 {
+	if x != nil {
+		return x.ReleaseNumber
+	}
+	return 0
+}
+
+func (x *PackOverview) GetControls() *Controls {
+	if x != nil {
+		return x.Controls
+	}
+	return nil
+}
+
+func (x *PackOverview) GetAppointments() []*Appointment {
+	if x != nil {
+		return x.Appointments
+	}
+	return nil
+}
+
+// Something that is set to happen.
+type Appointment struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  AppointmentKind        `protobuf:"varint,1,opt,name=kind,proto3,enum=waystone.v1.AppointmentKind" json:"kind,omitempty"`
+	Time  *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
+	// The draft's name, the mod's id or the announcement's message.
+	Subject       string `protobuf:"bytes,3,opt,name=subject,proto3" json:"subject,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Appointment) Reset() {
+	*x = Appointment{}
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Appointment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Appointment) ProtoMessage() {}
+
+func (x *Appointment) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Appointment.ProtoReflect.Descriptor instead.
+func (*Appointment) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Appointment) GetKind() AppointmentKind {
+	if x != nil {
+		return x.Kind
+	}
+	return AppointmentKind_APPOINTMENT_KIND_UNSPECIFIED
+}
+
+func (x *Appointment) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *Appointment) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+// The mods that some players had.
+type ModGroup struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the order that they apply. Empty for those who had none.
+	ModIds        []string `protobuf:"bytes,1,rep,name=mod_ids,json=modIds,proto3" json:"mod_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ModGroup) Reset() {
+	*x = ModGroup{}
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ModGroup) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ModGroup) ProtoMessage() {}
+
+func (x *ModGroup) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ModGroup.ProtoReflect.Descriptor instead.
+func (*ModGroup) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ModGroup) GetModIds() []string {
+	if x != nil {
+		return x.ModIds
+	}
+	return nil
+}
+
 type GetPlayReportRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	// Such as "run". If unset, the pack's first.
+	System string `protobuf:"bytes,2,opt,name=system,proto3" json:"system,omitempty"`
+	// How many hours of the clock to report on, the present one included: 24 if unset.
+	Hours int32 `protobuf:"varint,3,opt,name=hours,proto3" json:"hours,omitempty"`
+	// If set, only play on this release.
+	ReleaseNumber int32 `protobuf:"varint,4,opt,name=release_number,json=releaseNumber,proto3" json:"release_number,omitempty"`
+	// If set, only play with exactly these mods.
+	ModGroup      *ModGroup `protobuf:"bytes,5,opt,name=mod_group,json=modGroup,proto3" json:"mod_group,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetPlayReportRequest) Reset() {
 	*x = GetPlayReportRequest{}
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[2]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -113,7 +452,7 @@ func (x *GetPlayReportRequest) String() string {
 func (*GetPlayReportRequest) ProtoMessage() {}
 
 func (x *GetPlayReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[2]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -126,18 +465,69 @@ func (x *GetPlayReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPlayReportRequest.ProtoReflect.Descriptor instead.
 func (*GetPlayReportRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *GetPlayReportRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *GetPlayReportRequest) GetSystem() string {
+	if x != nil {
+		return x.System
+	}
+	return ""
+}
+
+func (x *GetPlayReportRequest) GetHours() int32 {
+	if x != nil {
+		return x.Hours
+	}
+	return 0
+}
+
+func (x *GetPlayReportRequest) GetReleaseNumber() int32 {
+	if x != nil {
+		return x.ReleaseNumber
+	}
+	return 0
+}
+
+func (x *GetPlayReportRequest) GetModGroup() *ModGroup {
+	if x != nil {
+		return x.ModGroup
+	}
+	return nil
 }
 
 type GetPlayReportResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The one reported on, and all that could be.
+	System  string   `protobuf:"bytes,1,opt,name=system,proto3" json:"system,omitempty"`
+	Systems []string `protobuf:"bytes,2,rep,name=systems,proto3" json:"systems,omitempty"`
+	// What the system calls its coin, such as "gold". Empty if none has moved.
+	Currency  string                 `protobuf:"bytes,3,opt,name=currency,proto3" json:"currency,omitempty"`
+	StartTime *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// Those that were played in these hours, whatever the request chose. Releases are newest first.
+	ReleaseNumbers []int32     `protobuf:"varint,5,rep,packed,name=release_numbers,json=releaseNumbers,proto3" json:"release_numbers,omitempty"`
+	ModGroups      []*ModGroup `protobuf:"bytes,6,rep,name=mod_groups,json=modGroups,proto3" json:"mod_groups,omitempty"`
+	Earned         int64       `protobuf:"varint,7,opt,name=earned,proto3" json:"earned,omitempty"`
+	Spent          int64       `protobuf:"varint,8,opt,name=spent,proto3" json:"spent,omitempty"`
+	// The 50 largest of each, largest first. A source that surges comes before them.
+	Sources []*CoinFlow `protobuf:"bytes,9,rep,name=sources,proto3" json:"sources,omitempty"`
+	Sinks   []*CoinFlow `protobuf:"bytes,10,rep,name=sinks,proto3" json:"sinks,omitempty"`
+	// Those of the lab's "forecast" section, and then "sources", "sinks", "earned" and "spent".
+	Charts        []*Chart `protobuf:"bytes,11,rep,name=charts,proto3" json:"charts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetPlayReportResponse) Reset() {
 	*x = GetPlayReportResponse{}
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[3]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -149,7 +539,7 @@ func (x *GetPlayReportResponse) String() string {
 func (*GetPlayReportResponse) ProtoMessage() {}
 
 func (x *GetPlayReportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[3]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -162,18 +552,271 @@ func (x *GetPlayReportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPlayReportResponse.ProtoReflect.Descriptor instead.
 func (*GetPlayReportResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *GetPlayReportResponse) GetSystem() string {
+	if x != nil {
+		return x.System
+	}
+	return ""
+}
+
+func (x *GetPlayReportResponse) GetSystems() []string {
+	if x != nil {
+		return x.Systems
+	}
+	return nil
+}
+
+func (x *GetPlayReportResponse) GetCurrency() string {
+	if x != nil {
+		return x.Currency
+	}
+	return ""
+}
+
+func (x *GetPlayReportResponse) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+func (x *GetPlayReportResponse) GetReleaseNumbers() []int32 {
+	if x != nil {
+		return x.ReleaseNumbers
+	}
+	return nil
+}
+
+func (x *GetPlayReportResponse) GetModGroups() []*ModGroup {
+	if x != nil {
+		return x.ModGroups
+	}
+	return nil
+}
+
+func (x *GetPlayReportResponse) GetEarned() int64 {
+	if x != nil {
+		return x.Earned
+	}
+	return 0
+}
+
+func (x *GetPlayReportResponse) GetSpent() int64 {
+	if x != nil {
+		return x.Spent
+	}
+	return 0
+}
+
+func (x *GetPlayReportResponse) GetSources() []*CoinFlow {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+func (x *GetPlayReportResponse) GetSinks() []*CoinFlow {
+	if x != nil {
+		return x.Sinks
+	}
+	return nil
+}
+
+func (x *GetPlayReportResponse) GetCharts() []*Chart {
+	if x != nil {
+		return x.Charts
+	}
+	return nil
+}
+
+// Where coin came from or went to, as events name it.
+type CoinSource struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Cause Cause                  `protobuf:"varint,1,opt,name=cause,proto3,enum=waystone.v1.Cause" json:"cause,omitempty"`
+	// As its cause says. All grants count as one source with no id, and so do all reversals.
+	SourceId      string `protobuf:"bytes,2,opt,name=source_id,json=sourceId,proto3" json:"source_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CoinSource) Reset() {
+	*x = CoinSource{}
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CoinSource) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CoinSource) ProtoMessage() {}
+
+func (x *CoinSource) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CoinSource.ProtoReflect.Descriptor instead.
+func (*CoinSource) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *CoinSource) GetCause() Cause {
+	if x != nil {
+		return x.Cause
+	}
+	return Cause_CAUSE_UNSPECIFIED
+}
+
+func (x *CoinSource) GetSourceId() string {
+	if x != nil {
+		return x.SourceId
+	}
+	return ""
+}
+
+// The coin that moved one way through one source.
+type CoinFlow struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Source *CoinSource            `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	// Such as "Sold: Iron Sword".
+	Label  string `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	Count  int64  `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
+	Amount int64  `protobuf:"varint,4,opt,name=amount,proto3" json:"amount,omitempty"`
+	// Its part, from 0 to 1, of all that moved that way in this hour and the last.
+	RecentShare float64 `protobuf:"fixed64,5,opt,name=recent_share,json=recentShare,proto3" json:"recent_share,omitempty"`
+	// The same for the seven days before, on any release. Unset if nothing moved then.
+	UsualShare *float64 `protobuf:"fixed64,6,opt,name=usual_share,json=usualShare,proto3,oneof" json:"usual_share,omitempty"`
+	// Its recent share is at least a fifth, and three times its usual one.
+	Surging bool `protobuf:"varint,7,opt,name=surging,proto3" json:"surging,omitempty"`
+	// SetSwitch can stop it.
+	Switchable bool `protobuf:"varint,8,opt,name=switchable,proto3" json:"switchable,omitempty"`
+	// For a sale: where that item was bought in these hours.
+	Purchases     []*CoinSource `protobuf:"bytes,9,rep,name=purchases,proto3" json:"purchases,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CoinFlow) Reset() {
+	*x = CoinFlow{}
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CoinFlow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CoinFlow) ProtoMessage() {}
+
+func (x *CoinFlow) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CoinFlow.ProtoReflect.Descriptor instead.
+func (*CoinFlow) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *CoinFlow) GetSource() *CoinSource {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
+func (x *CoinFlow) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *CoinFlow) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *CoinFlow) GetAmount() int64 {
+	if x != nil {
+		return x.Amount
+	}
+	return 0
+}
+
+func (x *CoinFlow) GetRecentShare() float64 {
+	if x != nil {
+		return x.RecentShare
+	}
+	return 0
+}
+
+func (x *CoinFlow) GetUsualShare() float64 {
+	if x != nil && x.UsualShare != nil {
+		return *x.UsualShare
+	}
+	return 0
+}
+
+func (x *CoinFlow) GetSurging() bool {
+	if x != nil {
+		return x.Surging
+	}
+	return false
+}
+
+func (x *CoinFlow) GetSwitchable() bool {
+	if x != nil {
+		return x.Switchable
+	}
+	return false
+}
+
+func (x *CoinFlow) GetPurchases() []*CoinSource {
+	if x != nil {
+		return x.Purchases
+	}
+	return nil
 }
 
 type TraceCoinRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	PackId string                 `protobuf:"bytes,1,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	// Whose coin it is, such as "run". If unset, the pack's first.
+	System    string                 `protobuf:"bytes,2,opt,name=system,proto3" json:"system,omitempty"`
+	StartTime *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// Now, if unset. The pack's journal may have at most 20 million rows between the two.
+	EndTime       *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	Sources       []*CoinSource          `protobuf:"bytes,5,rep,name=sources,proto3" json:"sources,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TraceCoinRequest) Reset() {
 	*x = TraceCoinRequest{}
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[4]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -185,7 +828,7 @@ func (x *TraceCoinRequest) String() string {
 func (*TraceCoinRequest) ProtoMessage() {}
 
 func (x *TraceCoinRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[4]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -198,18 +841,63 @@ func (x *TraceCoinRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TraceCoinRequest.ProtoReflect.Descriptor instead.
 func (*TraceCoinRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *TraceCoinRequest) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *TraceCoinRequest) GetSystem() string {
+	if x != nil {
+		return x.System
+	}
+	return ""
+}
+
+func (x *TraceCoinRequest) GetStartTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.StartTime
+	}
+	return nil
+}
+
+func (x *TraceCoinRequest) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
+func (x *TraceCoinRequest) GetSources() []*CoinSource {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
 }
 
 type TraceCoinResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Set in every message but the last. It counts rows of the journal.
+	Progress *LabProgress `protobuf:"bytes,1,opt,name=progress,proto3" json:"progress,omitempty"`
+	// By net gain, largest first. There are at most 50,000.
+	Gains []*CoinGain `protobuf:"bytes,2,rep,name=gains,proto3" json:"gains,omitempty"`
+	// How many characters used the sources.
+	CharacterCount int32 `protobuf:"varint,3,opt,name=character_count,json=characterCount,proto3" json:"character_count,omitempty"`
+	// Some of that time's journal may be pruned already.
+	Pruned bool `protobuf:"varint,4,opt,name=pruned,proto3" json:"pruned,omitempty"`
+	// This is the coin that grants and sends move.
+	Takeable      bool `protobuf:"varint,5,opt,name=takeable,proto3" json:"takeable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TraceCoinResponse) Reset() {
 	*x = TraceCoinResponse{}
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[5]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -221,7 +909,7 @@ func (x *TraceCoinResponse) String() string {
 func (*TraceCoinResponse) ProtoMessage() {}
 
 func (x *TraceCoinResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_play_proto_msgTypes[5]
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -234,20 +922,230 @@ func (x *TraceCoinResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TraceCoinResponse.ProtoReflect.Descriptor instead.
 func (*TraceCoinResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *TraceCoinResponse) GetProgress() *LabProgress {
+	if x != nil {
+		return x.Progress
+	}
+	return nil
+}
+
+func (x *TraceCoinResponse) GetGains() []*CoinGain {
+	if x != nil {
+		return x.Gains
+	}
+	return nil
+}
+
+func (x *TraceCoinResponse) GetCharacterCount() int32 {
+	if x != nil {
+		return x.CharacterCount
+	}
+	return 0
+}
+
+func (x *TraceCoinResponse) GetPruned() bool {
+	if x != nil {
+		return x.Pruned
+	}
+	return false
+}
+
+func (x *TraceCoinResponse) GetTakeable() bool {
+	if x != nil {
+		return x.Takeable
+	}
+	return false
+}
+
+// What one character got from some sources.
+type CoinGain struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	CharacterId string                 `protobuf:"bytes,1,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	Name        string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// How many times coin moved.
+	Count  int64 `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
+	Earned int64 `protobuf:"varint,4,opt,name=earned,proto3" json:"earned,omitempty"`
+	Spent  int64 `protobuf:"varint,5,opt,name=spent,proto3" json:"spent,omitempty"`
+	// Earned less spent.
+	Net           int64 `protobuf:"varint,6,opt,name=net,proto3" json:"net,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CoinGain) Reset() {
+	*x = CoinGain{}
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CoinGain) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CoinGain) ProtoMessage() {}
+
+func (x *CoinGain) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_play_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CoinGain.ProtoReflect.Descriptor instead.
+func (*CoinGain) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_play_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *CoinGain) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+func (x *CoinGain) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *CoinGain) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *CoinGain) GetEarned() int64 {
+	if x != nil {
+		return x.Earned
+	}
+	return 0
+}
+
+func (x *CoinGain) GetSpent() int64 {
+	if x != nil {
+		return x.Spent
+	}
+	return 0
+}
+
+func (x *CoinGain) GetNet() int64 {
+	if x != nil {
+		return x.Net
+	}
+	return 0
 }
 
 var File_waystone_v1_admin_play_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_admin_play_proto_rawDesc = "" +
 	"\n" +
-	"\x1cwaystone/v1/admin_play.proto\x12\vwaystone.v1\"\x14\n" +
-	"\x12GetOverviewRequest\"\x15\n" +
-	"\x13GetOverviewResponse\"\x16\n" +
-	"\x14GetPlayReportRequest\"\x17\n" +
-	"\x15GetPlayReportResponse\"\x12\n" +
-	"\x10TraceCoinRequest\"\x13\n" +
-	"\x11TraceCoinResponseB\xad\x01\n" +
+	"\x1cwaystone/v1/admin_play.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a waystone/v1/admin_controls.proto\x1a\x17waystone/v1/cause.proto\x1a\x15waystone/v1/lab.proto\"c\n" +
+	"\x12GetOverviewRequest\x12$\n" +
+	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"\xb5\x02\n" +
+	"\x13GetOverviewResponse\x12%\n" +
+	"\x0eplayers_online\x18\x01 \x01(\x05R\rplayersOnline\x12,\n" +
+	"\x12actions_per_second\x18\x02 \x01(\x01R\x10actionsPerSecond\x12\x1f\n" +
+	"\vfault_count\x18\x03 \x01(\x03R\n" +
+	"faultCount\x12#\n" +
+	"\rrefusal_count\x18\x04 \x01(\x03R\frefusalCount\x12*\n" +
+	"\x06charts\x18\x05 \x03(\v2\x12.waystone.v1.ChartR\x06charts\x12/\n" +
+	"\x05packs\x18\x06 \x03(\v2\x19.waystone.v1.PackOverviewR\x05packs\x12&\n" +
+	"\x0fnext_page_token\x18\a \x01(\tR\rnextPageToken\"\xdc\x01\n" +
+	"\fPackOverview\x12\x17\n" +
+	"\apack_id\x18\x01 \x01(\tR\x06packId\x12\x1b\n" +
+	"\tpack_name\x18\x02 \x01(\tR\bpackName\x12%\n" +
+	"\x0erelease_number\x18\x03 \x01(\x05R\rreleaseNumber\x121\n" +
+	"\bcontrols\x18\x04 \x01(\v2\x15.waystone.v1.ControlsR\bcontrols\x12<\n" +
+	"\fappointments\x18\x05 \x03(\v2\x18.waystone.v1.AppointmentR\fappointments\"\x89\x01\n" +
+	"\vAppointment\x120\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x1c.waystone.v1.AppointmentKindR\x04kind\x12.\n" +
+	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x18\n" +
+	"\asubject\x18\x03 \x01(\tR\asubject\"E\n" +
+	"\bModGroup\x129\n" +
+	"\amod_ids\x18\x01 \x03(\tB \xbaH\x1d\x92\x01\x1a\x10@\"\x16r\x142\x12^[!-+\\--~]{1,128}$R\x06modIds\"\xf9\x01\n" +
+	"\x14GetPlayReportRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12\x1f\n" +
+	"\x06system\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18 R\x06system\x12 \n" +
+	"\x05hours\x18\x03 \x01(\x05B\n" +
+	"\xbaH\a\x1a\x05\x18\xf0\x10(\x00R\x05hours\x12.\n" +
+	"\x0erelease_number\x18\x04 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\rreleaseNumber\x122\n" +
+	"\tmod_group\x18\x05 \x01(\v2\x15.waystone.v1.ModGroupR\bmodGroup\"\xb7\x03\n" +
+	"\x15GetPlayReportResponse\x12\x16\n" +
+	"\x06system\x18\x01 \x01(\tR\x06system\x12\x18\n" +
+	"\asystems\x18\x02 \x03(\tR\asystems\x12\x1a\n" +
+	"\bcurrency\x18\x03 \x01(\tR\bcurrency\x129\n" +
+	"\n" +
+	"start_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\tstartTime\x12'\n" +
+	"\x0frelease_numbers\x18\x05 \x03(\x05R\x0ereleaseNumbers\x124\n" +
+	"\n" +
+	"mod_groups\x18\x06 \x03(\v2\x15.waystone.v1.ModGroupR\tmodGroups\x12\x16\n" +
+	"\x06earned\x18\a \x01(\x03R\x06earned\x12\x14\n" +
+	"\x05spent\x18\b \x01(\x03R\x05spent\x12/\n" +
+	"\asources\x18\t \x03(\v2\x15.waystone.v1.CoinFlowR\asources\x12+\n" +
+	"\x05sinks\x18\n" +
+	" \x03(\v2\x15.waystone.v1.CoinFlowR\x05sinks\x12*\n" +
+	"\x06charts\x18\v \x03(\v2\x12.waystone.v1.ChartR\x06charts\"i\n" +
+	"\n" +
+	"CoinSource\x124\n" +
+	"\x05cause\x18\x01 \x01(\x0e2\x12.waystone.v1.CauseB\n" +
+	"\xbaH\a\x82\x01\x04\x10\x01 \x00R\x05cause\x12%\n" +
+	"\tsource_id\x18\x02 \x01(\tB\b\xbaH\x05r\x03\x18\xac\x02R\bsourceId\"\xc9\x02\n" +
+	"\bCoinFlow\x12/\n" +
+	"\x06source\x18\x01 \x01(\v2\x17.waystone.v1.CoinSourceR\x06source\x12\x14\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\x12\x14\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\x12\x16\n" +
+	"\x06amount\x18\x04 \x01(\x03R\x06amount\x12!\n" +
+	"\frecent_share\x18\x05 \x01(\x01R\vrecentShare\x12$\n" +
+	"\vusual_share\x18\x06 \x01(\x01H\x00R\n" +
+	"usualShare\x88\x01\x01\x12\x18\n" +
+	"\asurging\x18\a \x01(\bR\asurging\x12\x1e\n" +
+	"\n" +
+	"switchable\x18\b \x01(\bR\n" +
+	"switchable\x125\n" +
+	"\tpurchases\x18\t \x03(\v2\x17.waystone.v1.CoinSourceR\tpurchasesB\x0e\n" +
+	"\f_usual_share\"\xa8\x02\n" +
+	"\x10TraceCoinRequest\x12:\n" +
+	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12\x1f\n" +
+	"\x06system\x18\x02 \x01(\tB\a\xbaH\x04r\x02\x18 R\x06system\x12A\n" +
+	"\n" +
+	"start_time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampB\x06\xbaH\x03\xc8\x01\x01R\tstartTime\x125\n" +
+	"\bend_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12=\n" +
+	"\asources\x18\x05 \x03(\v2\x17.waystone.v1.CoinSourceB\n" +
+	"\xbaH\a\x92\x01\x04\b\x01\x10\x14R\asources\"\xd3\x01\n" +
+	"\x11TraceCoinResponse\x124\n" +
+	"\bprogress\x18\x01 \x01(\v2\x18.waystone.v1.LabProgressR\bprogress\x12+\n" +
+	"\x05gains\x18\x02 \x03(\v2\x15.waystone.v1.CoinGainR\x05gains\x12'\n" +
+	"\x0fcharacter_count\x18\x03 \x01(\x05R\x0echaracterCount\x12\x16\n" +
+	"\x06pruned\x18\x04 \x01(\bR\x06pruned\x12\x1a\n" +
+	"\btakeable\x18\x05 \x01(\bR\btakeable\"\x97\x01\n" +
+	"\bCoinGain\x12!\n" +
+	"\fcharacter_id\x18\x01 \x01(\tR\vcharacterId\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\x12\x16\n" +
+	"\x06earned\x18\x04 \x01(\x03R\x06earned\x12\x14\n" +
+	"\x05spent\x18\x05 \x01(\x03R\x05spent\x12\x10\n" +
+	"\x03net\x18\x06 \x01(\x03R\x03net*\xeb\x01\n" +
+	"\x0fAppointmentKind\x12 \n" +
+	"\x1cAPPOINTMENT_KIND_UNSPECIFIED\x10\x00\x12$\n" +
+	" APPOINTMENT_KIND_DRAFT_PUBLISHED\x10\x01\x12\x1f\n" +
+	"\x1bAPPOINTMENT_KIND_MOD_STARTS\x10\x02\x12\x1d\n" +
+	"\x19APPOINTMENT_KIND_MOD_ENDS\x10\x03\x12(\n" +
+	"$APPOINTMENT_KIND_ANNOUNCEMENT_STARTS\x10\x04\x12&\n" +
+	"\"APPOINTMENT_KIND_ANNOUNCEMENT_ENDS\x10\x05B\xad\x01\n" +
 	"\x0fcom.waystone.v1B\x0eAdminPlayProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -262,21 +1160,54 @@ func file_waystone_v1_admin_play_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_admin_play_proto_rawDescData
 }
 
-var file_waystone_v1_admin_play_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_waystone_v1_admin_play_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_waystone_v1_admin_play_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_waystone_v1_admin_play_proto_goTypes = []any{
-	(*GetOverviewRequest)(nil),    // 0: waystone.v1.GetOverviewRequest
-	(*GetOverviewResponse)(nil),   // 1: waystone.v1.GetOverviewResponse
-	(*GetPlayReportRequest)(nil),  // 2: waystone.v1.GetPlayReportRequest
-	(*GetPlayReportResponse)(nil), // 3: waystone.v1.GetPlayReportResponse
-	(*TraceCoinRequest)(nil),      // 4: waystone.v1.TraceCoinRequest
-	(*TraceCoinResponse)(nil),     // 5: waystone.v1.TraceCoinResponse
+	(AppointmentKind)(0),          // 0: waystone.v1.AppointmentKind
+	(*GetOverviewRequest)(nil),    // 1: waystone.v1.GetOverviewRequest
+	(*GetOverviewResponse)(nil),   // 2: waystone.v1.GetOverviewResponse
+	(*PackOverview)(nil),          // 3: waystone.v1.PackOverview
+	(*Appointment)(nil),           // 4: waystone.v1.Appointment
+	(*ModGroup)(nil),              // 5: waystone.v1.ModGroup
+	(*GetPlayReportRequest)(nil),  // 6: waystone.v1.GetPlayReportRequest
+	(*GetPlayReportResponse)(nil), // 7: waystone.v1.GetPlayReportResponse
+	(*CoinSource)(nil),            // 8: waystone.v1.CoinSource
+	(*CoinFlow)(nil),              // 9: waystone.v1.CoinFlow
+	(*TraceCoinRequest)(nil),      // 10: waystone.v1.TraceCoinRequest
+	(*TraceCoinResponse)(nil),     // 11: waystone.v1.TraceCoinResponse
+	(*CoinGain)(nil),              // 12: waystone.v1.CoinGain
+	(*Chart)(nil),                 // 13: waystone.v1.Chart
+	(*Controls)(nil),              // 14: waystone.v1.Controls
+	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
+	(Cause)(0),                    // 16: waystone.v1.Cause
+	(*LabProgress)(nil),           // 17: waystone.v1.LabProgress
 }
 var file_waystone_v1_admin_play_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	13, // 0: waystone.v1.GetOverviewResponse.charts:type_name -> waystone.v1.Chart
+	3,  // 1: waystone.v1.GetOverviewResponse.packs:type_name -> waystone.v1.PackOverview
+	14, // 2: waystone.v1.PackOverview.controls:type_name -> waystone.v1.Controls
+	4,  // 3: waystone.v1.PackOverview.appointments:type_name -> waystone.v1.Appointment
+	0,  // 4: waystone.v1.Appointment.kind:type_name -> waystone.v1.AppointmentKind
+	15, // 5: waystone.v1.Appointment.time:type_name -> google.protobuf.Timestamp
+	5,  // 6: waystone.v1.GetPlayReportRequest.mod_group:type_name -> waystone.v1.ModGroup
+	15, // 7: waystone.v1.GetPlayReportResponse.start_time:type_name -> google.protobuf.Timestamp
+	5,  // 8: waystone.v1.GetPlayReportResponse.mod_groups:type_name -> waystone.v1.ModGroup
+	9,  // 9: waystone.v1.GetPlayReportResponse.sources:type_name -> waystone.v1.CoinFlow
+	9,  // 10: waystone.v1.GetPlayReportResponse.sinks:type_name -> waystone.v1.CoinFlow
+	13, // 11: waystone.v1.GetPlayReportResponse.charts:type_name -> waystone.v1.Chart
+	16, // 12: waystone.v1.CoinSource.cause:type_name -> waystone.v1.Cause
+	8,  // 13: waystone.v1.CoinFlow.source:type_name -> waystone.v1.CoinSource
+	8,  // 14: waystone.v1.CoinFlow.purchases:type_name -> waystone.v1.CoinSource
+	15, // 15: waystone.v1.TraceCoinRequest.start_time:type_name -> google.protobuf.Timestamp
+	15, // 16: waystone.v1.TraceCoinRequest.end_time:type_name -> google.protobuf.Timestamp
+	8,  // 17: waystone.v1.TraceCoinRequest.sources:type_name -> waystone.v1.CoinSource
+	17, // 18: waystone.v1.TraceCoinResponse.progress:type_name -> waystone.v1.LabProgress
+	12, // 19: waystone.v1.TraceCoinResponse.gains:type_name -> waystone.v1.CoinGain
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_admin_play_proto_init() }
@@ -284,18 +1215,23 @@ func file_waystone_v1_admin_play_proto_init() {
 	if File_waystone_v1_admin_play_proto != nil {
 		return
 	}
+	file_waystone_v1_admin_controls_proto_init()
+	file_waystone_v1_cause_proto_init()
+	file_waystone_v1_lab_proto_init()
+	file_waystone_v1_admin_play_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_admin_play_proto_rawDesc), len(file_waystone_v1_admin_play_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   6,
+			NumEnums:      1,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_waystone_v1_admin_play_proto_goTypes,
 		DependencyIndexes: file_waystone_v1_admin_play_proto_depIdxs,
+		EnumInfos:         file_waystone_v1_admin_play_proto_enumTypes,
 		MessageInfos:      file_waystone_v1_admin_play_proto_msgTypes,
 	}.Build()
 	File_waystone_v1_admin_play_proto = out.File

@@ -805,7 +805,11 @@ type Chart struct {
 	// In the order to show them.
 	Points []*ChartPoint `protobuf:"bytes,9,rep,name=points,proto3" json:"points,omitempty"`
 	// The points as a spreadsheet: UTF-8, with a byte-order mark.
-	Csv           []byte `protobuf:"bytes,10,opt,name=csv,proto3" json:"csv,omitempty"`
+	Csv []byte `protobuf:"bytes,10,opt,name=csv,proto3" json:"csv,omitempty"`
+	// The values were counted, so they have no range.
+	Exact bool `protobuf:"varint,11,opt,name=exact,proto3" json:"exact,omitempty"`
+	// What the points' counts are, such as "Fights". If unset, they have none.
+	CountLabel    string `protobuf:"bytes,12,opt,name=count_label,json=countLabel,proto3" json:"count_label,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -910,6 +914,20 @@ func (x *Chart) GetCsv() []byte {
 	return nil
 }
 
+func (x *Chart) GetExact() bool {
+	if x != nil {
+		return x.Exact
+	}
+	return false
+}
+
+func (x *Chart) GetCountLabel() string {
+	if x != nil {
+		return x.CountLabel
+	}
+	return ""
+}
+
 type ChartPoint struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	X     float64                `protobuf:"fixed64,1,opt,name=x,proto3" json:"x,omitempty"`
@@ -921,7 +939,10 @@ type ChartPoint struct {
 	Significant bool        `protobuf:"varint,5,opt,name=significant,proto3" json:"significant,omitempty"`
 	Subject     *LabSubject `protobuf:"bytes,6,opt,name=subject,proto3" json:"subject,omitempty"`
 	// A preview that shows it.
-	Example       *PreviewSetup `protobuf:"bytes,7,opt,name=example,proto3" json:"example,omitempty"`
+	Example *PreviewSetup `protobuf:"bytes,7,opt,name=example,proto3" json:"example,omitempty"`
+	Count   int64         `protobuf:"varint,8,opt,name=count,proto3" json:"count,omitempty"`
+	// What bots gave, where a chart of players has been laid beside the lab's.
+	Forecast      *float64 `protobuf:"fixed64,9,opt,name=forecast,proto3,oneof" json:"forecast,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1003,6 +1024,20 @@ func (x *ChartPoint) GetExample() *PreviewSetup {
 		return x.Example
 	}
 	return nil
+}
+
+func (x *ChartPoint) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *ChartPoint) GetForecast() float64 {
+	if x != nil && x.Forecast != nil {
+		return *x.Forecast
+	}
+	return 0
 }
 
 // A number in a pack's content.
@@ -1313,7 +1348,7 @@ const file_waystone_v1_lab_proto_rawDesc = "" +
 	"\averdict\x18\x02 \x01(\x0e2\x18.waystone.v1.GoalVerdictR\averdict\x12+\n" +
 	"\x06metric\x18\x03 \x01(\v2\x13.waystone.v1.MetricR\x06metric\x121\n" +
 	"\bestimate\x18\x04 \x01(\v2\x15.waystone.v1.EstimateR\bestimate\x12\x18\n" +
-	"\asummary\x18\x05 \x01(\tR\asummary\"\xa1\x02\n" +
+	"\asummary\x18\x05 \x01(\tR\asummary\"\xd8\x02\n" +
 	"\x05Chart\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12*\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x16.waystone.v1.ChartKindR\x04kind\x12\x14\n" +
@@ -1327,7 +1362,10 @@ const file_waystone_v1_lab_proto_rawDesc = "" +
 	"\x05share\x18\b \x01(\bR\x05share\x12/\n" +
 	"\x06points\x18\t \x03(\v2\x17.waystone.v1.ChartPointR\x06points\x12\x10\n" +
 	"\x03csv\x18\n" +
-	" \x01(\fR\x03csv\"\x83\x02\n" +
+	" \x01(\fR\x03csv\x12\x14\n" +
+	"\x05exact\x18\v \x01(\bR\x05exact\x12\x1f\n" +
+	"\vcount_label\x18\f \x01(\tR\n" +
+	"countLabel\"\xc7\x02\n" +
 	"\n" +
 	"ChartPoint\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x01R\x01x\x12\x14\n" +
@@ -1336,7 +1374,10 @@ const file_waystone_v1_lab_proto_rawDesc = "" +
 	"\bestimate\x18\x04 \x01(\v2\x15.waystone.v1.EstimateR\bestimate\x12 \n" +
 	"\vsignificant\x18\x05 \x01(\bR\vsignificant\x121\n" +
 	"\asubject\x18\x06 \x01(\v2\x17.waystone.v1.LabSubjectR\asubject\x123\n" +
-	"\aexample\x18\a \x01(\v2\x19.waystone.v1.PreviewSetupR\aexample\"\xd2\x01\n" +
+	"\aexample\x18\a \x01(\v2\x19.waystone.v1.PreviewSetupR\aexample\x12\x14\n" +
+	"\x05count\x18\b \x01(\x03R\x05count\x12\x1f\n" +
+	"\bforecast\x18\t \x01(\x01H\x00R\bforecast\x88\x01\x01B\v\n" +
+	"\t_forecast\"\xd2\x01\n" +
 	"\rContentNumber\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x121\n" +
 	"\asubject\x18\x02 \x01(\v2\x17.waystone.v1.LabSubjectR\asubject\x12\x18\n" +
@@ -1445,6 +1486,7 @@ func file_waystone_v1_lab_proto_init() {
 	}
 	file_waystone_v1_preview_proto_init()
 	file_waystone_v1_lab_proto_msgTypes[0].OneofWrappers = []any{}
+	file_waystone_v1_lab_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -267,8 +267,12 @@ type DrawReportRequest struct {
 	// The draft's name: "main" if unset.
 	Draft string   `protobuf:"bytes,2,opt,name=draft,proto3" json:"draft,omitempty"`
 	Plan  *LabPlan `protobuf:"bytes,3,opt,name=plan,proto3" json:"plan,omitempty"`
-	// If none are given, all but "effects", which plays the plan again for each relic and card.
-	Sections      []string `protobuf:"bytes,4,rep,name=sections,proto3" json:"sections,omitempty"`
+	// If none are given, all but "effects", which plays the plan again for each relic and card, and "forecast",
+	// which has the charts of GetPlayReport.
+	Sections []string `protobuf:"bytes,4,rep,name=sections,proto3" json:"sections,omitempty"`
+	// If set, this release takes the draft's place, with some of its mods on.
+	ReleaseNumber int32    `protobuf:"varint,5,opt,name=release_number,json=releaseNumber,proto3" json:"release_number,omitempty"`
+	ModIds        []string `protobuf:"bytes,6,rep,name=mod_ids,json=modIds,proto3" json:"mod_ids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -327,6 +331,20 @@ func (x *DrawReportRequest) GetPlan() *LabPlan {
 func (x *DrawReportRequest) GetSections() []string {
 	if x != nil {
 		return x.Sections
+	}
+	return nil
+}
+
+func (x *DrawReportRequest) GetReleaseNumber() int32 {
+	if x != nil {
+		return x.ReleaseNumber
+	}
+	return 0
+}
+
+func (x *DrawReportRequest) GetModIds() []string {
+	if x != nil {
+		return x.ModIds
 	}
 	return nil
 }
@@ -1059,12 +1077,14 @@ const file_waystone_v1_lab_service_proto_rawDesc = "" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\"y\n" +
 	"\x12CheckGoalsResponse\x124\n" +
 	"\bprogress\x18\x01 \x01(\v2\x18.waystone.v1.LabProgressR\bprogress\x12-\n" +
-	"\x05goals\x18\x02 \x03(\v2\x17.waystone.v1.GoalResultR\x05goals\"\x92\x02\n" +
+	"\x05goals\x18\x02 \x03(\v2\x17.waystone.v1.GoalResultR\x05goals\"\xf6\x02\n" +
 	"\x11DrawReportRequest\x12:\n" +
 	"\apack_id\x18\x01 \x01(\tB!\xbaH\x1er\x1c2\x1a^[a-z0-9][a-z0-9_-]{0,63}$R\x06packId\x12:\n" +
 	"\x05draft\x18\x02 \x01(\tB$\xbaH!r\x1f2\x1d^([a-z0-9][a-z0-9_-]{0,63})?$R\x05draft\x12(\n" +
-	"\x04plan\x18\x03 \x01(\v2\x14.waystone.v1.LabPlanR\x04plan\x12[\n" +
-	"\bsections\x18\x04 \x03(\tB?\xbaH<\x92\x019\x18\x01\"5r3R\bprogressR\x06deathsR\bcurrencyR\x04gridR\aeffectsR\x06unusedR\bsections\"\xa0\x01\n" +
+	"\x04plan\x18\x03 \x01(\v2\x14.waystone.v1.LabPlanR\x04plan\x12e\n" +
+	"\bsections\x18\x04 \x03(\tBI\xbaHF\x92\x01C\x18\x01\"?r=R\bprogressR\x06deathsR\bcurrencyR\x04gridR\aeffectsR\x06unusedR\bforecastR\bsections\x12.\n" +
+	"\x0erelease_number\x18\x05 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\rreleaseNumber\x12(\n" +
+	"\amod_ids\x18\x06 \x03(\tB\x0f\xbaH\f\x92\x01\t\x10@\"\x05r\x03\x18\x80\x01R\x06modIds\"\xa0\x01\n" +
 	"\x12DrawReportResponse\x124\n" +
 	"\bprogress\x18\x01 \x01(\v2\x18.waystone.v1.LabProgressR\bprogress\x12(\n" +
 	"\x04plan\x18\x02 \x01(\v2\x14.waystone.v1.LabPlanR\x04plan\x12*\n" +

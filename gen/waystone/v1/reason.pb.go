@@ -320,6 +320,8 @@ const (
 	Reason_REASON_LAB_TIMEOUT Reason = 802
 	// A bot could not play the content. The message says where it stuck.
 	Reason_REASON_BOT_FAILED Reason = 803
+	// The server is tracing coin for someone else. Try again when that has ended.
+	Reason_REASON_TRACE_BUSY Reason = 810
 	// The pack is in maintenance. The metadata's "message" is for the player. Try again after "retry_delay".
 	Reason_REASON_MAINTENANCE Reason = 900
 	// The pack needs a newer client. The metadata has "min_version", and a "message" for the player.
@@ -489,6 +491,7 @@ var (
 		801: "REASON_LAB_BUSY",
 		802: "REASON_LAB_TIMEOUT",
 		803: "REASON_BOT_FAILED",
+		810: "REASON_TRACE_BUSY",
 		900: "REASON_MAINTENANCE",
 		901: "REASON_CLIENT_TOO_OLD",
 		902: "REASON_SWITCHED_OFF",
@@ -647,6 +650,7 @@ var (
 		"REASON_LAB_BUSY":                801,
 		"REASON_LAB_TIMEOUT":             802,
 		"REASON_BOT_FAILED":              803,
+		"REASON_TRACE_BUSY":              810,
 		"REASON_MAINTENANCE":             900,
 		"REASON_CLIENT_TOO_OLD":          901,
 		"REASON_SWITCHED_OFF":            902,
@@ -710,7 +714,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\x96;\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xc6;\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -857,7 +861,8 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x12REASON_GOAL_MISSED\x10\xa0\x06\x1a\x17\x82\x80\x19\x13failed_precondition\x12,\n" +
 	"\x0fREASON_LAB_BUSY\x10\xa1\x06\x1a\x16\x82\x80\x19\x12resource_exhausted\x12.\n" +
 	"\x12REASON_LAB_TIMEOUT\x10\xa2\x06\x1a\x15\x82\x80\x19\x11deadline_exceeded\x12/\n" +
-	"\x11REASON_BOT_FAILED\x10\xa3\x06\x1a\x17\x82\x80\x19\x13failed_precondition\x12(\n" +
+	"\x11REASON_BOT_FAILED\x10\xa3\x06\x1a\x17\x82\x80\x19\x13failed_precondition\x12.\n" +
+	"\x11REASON_TRACE_BUSY\x10\xaa\x06\x1a\x16\x82\x80\x19\x12resource_exhausted\x12(\n" +
 	"\x12REASON_MAINTENANCE\x10\x84\a\x1a\x0f\x82\x80\x19\vunavailable\x123\n" +
 	"\x15REASON_CLIENT_TOO_OLD\x10\x85\a\x1a\x17\x82\x80\x19\x13failed_precondition\x121\n" +
 	"\x13REASON_SWITCHED_OFF\x10\x86\a\x1a\x17\x82\x80\x19\x13failed_precondition\x12)\n" +

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"time"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -17,6 +18,11 @@ type MeasuredGame interface {
 	// Observe says what a turn's events so far mean for balance. It keeps nothing between calls,
 	// so it serves for a player's turns as well as a bot's.
 	Observe(t *Turn, mark func(Mark))
+	// Payment returns nil unless an event moves this game's coin.
+	Payment(*pb.Event) Payment
+	// Decides reports whether an event may end one of its fights, or a life. A turn with no such
+	// event has no mark of Beat, Fled or Died.
+	Decides(*pb.Event) bool
 	// Tick returns how far along the syllabus's axis a bot is, some time after it began. It never goes back.
 	Tick(t *Turn, elapsed time.Duration) int
 	// Gauges returns the value of each of the syllabus's.
@@ -95,4 +101,54 @@ type Mark struct {
 	Currency, Cause string
 	// Amount is above zero for Earned and Spent, and otherwise unused.
 	Amount int64
+	// Source is set if the currency is the game's coin.
+	Source Source
+}
+
+// A Payment is an event that moves a game's coin, whatever the game calls that.
+type Payment interface {
+	GetChange() int32
+	GetCause() pb.Cause
+	GetSourceId() string
+}
+
+// A Source is where coin came from or went to.
+type Source struct {
+	Cause pb.Cause
+	ID    string
+}
+
+// SourceOf makes one source of all grants, and one of all reversals, whose events name their orders.
+func SourceOf(p Payment) Source {
+	if cause := p.GetCause(); cause == pb.Cause_CAUSE_GRANT || cause == pb.Cause_CAUSE_REVERSAL {
+		return Source{Cause: cause}
+	}
+	return Source{p.GetCause(), p.GetSourceId()}
+}
+
+// Paid is the [Flow] of a payment, with its source.
+func Paid(currency, cause string, p Payment) Mark {
+	m := Flow(currency, cause, int64(p.GetChange()))
+	m.Source = SourceOf(p)
+	return m
+}
+
+// A Trader is a game in which the source of a purchase is an offer, and not the item itself.
+type Trader interface {
+	// OffersOf returns the source id of each offer that sells an item.
+	OffersOf(item string) []string
+}
+
+// Measured returns the game of a system, or nil if there is none or it cannot be measured.
+func (c *Content) Measured(system string) (game MeasuredGame) {
+	if i := slices.Index(c.Systems, system); i >= 0 {
+		game, _ = c.Games[i].(MeasuredGame)
+	}
+	return game
+}
+
+// Grants reports whether a game's coin is that of a bundle.
+func (c *Content) Grants(game Game) bool {
+	first, err := c.stockist(Good{Kind: Coin})
+	return err == nil && first == game
 }

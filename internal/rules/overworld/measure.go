@@ -28,9 +28,7 @@ var causes = map[pb.Cause]string{
 	pb.Cause_CAUSE_REVERSAL: "reversal",
 }
 
-func flow(currency string, cause pb.Cause, change int32) engine.Mark {
-	return engine.Flow(currency, cmp.Or(causes[cause], "other"), int64(change))
-}
+func causeOf(cause pb.Cause) string { return cmp.Or(causes[cause], "other") }
 
 func opensPurse(e *pb.Event) bool { return e.GetGoldChanged().GetCause() == pb.Cause_CAUSE_START }
 
@@ -51,7 +49,7 @@ func (g *game) Observe(t *engine.Turn, mark func(engine.Mark)) {
 		case *pb.Event_Fled:
 			mark(engine.Mark{Kind: engine.Fled, Ref: g.foeCalled(e.Fled.GetFoe(), 0)})
 		case *pb.Event_GoldChanged:
-			if mark(flow("gold", e.GoldChanged.GetCause(), e.GoldChanged.GetChange())); e.GoldChanged.GetCause() == pb.Cause_CAUSE_BOUGHT {
+			if mark(engine.Paid("gold", causeOf(e.GoldChanged.GetCause()), e.GoldChanged)); e.GoldChanged.GetCause() == pb.Cause_CAUSE_BOUGHT {
 				mark(engine.Mark{Kind: engine.Chose, Ref: engine.Ref{Collection: itemCollection, ID: e.GoldChanged.GetSourceId()}})
 			}
 		case *pb.Event_SatchelChanged:
@@ -113,9 +111,18 @@ func (g *game) observeSatchel(changed *pb.SatchelChanged, mark func(engine.Mark)
 		mark(engine.Mark{Kind: engine.Met, Ref: engine.Ref{Collection: itemCollection, ID: changed.GetItemId()}})
 	}
 	if changed.GetItemId() == g.settings.GetForgeOreItem() && !changed.GetLost() {
-		mark(flow("ore", changed.GetCause(), changed.GetChange()))
+		mark(engine.Flow("ore", causeOf(changed.GetCause()), int64(changed.GetChange())))
 	}
 }
+
+func (*game) Payment(e *pb.Event) engine.Payment {
+	if changed := e.GetGoldChanged(); changed != nil {
+		return changed
+	}
+	return nil
+}
+
+func (*game) Decides(e *pb.Event) bool { return e.GetBoutFought() != nil || e.GetFled() != nil }
 
 // Tick counts the days that are over.
 func (*game) Tick(_ *engine.Turn, elapsed time.Duration) int { return int(elapsed / (24 * time.Hour)) }

@@ -134,8 +134,9 @@ func (o *observer) visit(id string) {
 func (o *observer) observeGoods(event *pb.Event) {
 	switch e := event.GetKind().(type) {
 	case *pb.Event_CoinChanged:
-		o.cause = e.CoinChanged.GetCause()
-		o.flow("coin", e.CoinChanged.GetChange())
+		if o.cause = e.CoinChanged.GetCause(); o.cause != pb.Cause_CAUSE_START {
+			o.mark(engine.Paid("coin", cmp.Or(causes[o.cause], "other"), e.CoinChanged))
+		}
 	case *pb.Event_RenownChanged:
 		o.flow("renown", e.RenownChanged.GetChange())
 	case *pb.Event_ReputationChanged:
@@ -160,6 +161,26 @@ func (o *observer) observeItem(changed *pb.ItemChanged) {
 	case o.cause == pb.Cause_CAUSE_USED && changed.GetSourceId() == changed.GetItemId():
 		o.choose(itemCollection, changed.GetItemId())
 	}
+}
+
+func (*game) Payment(e *pb.Event) engine.Payment {
+	if changed := e.GetCoinChanged(); changed != nil {
+		return changed
+	}
+	return nil
+}
+
+func (*game) Decides(e *pb.Event) bool { return e.GetFightEnded() != nil }
+
+func (g *game) OffersOf(item string) (ids []string) {
+	for _, shop := range g.source.GetShops() {
+		for _, offer := range shop.GetOffers() {
+			if offer.GetItem() == item {
+				ids = append(ids, purchaseKey(shop, offer))
+			}
+		}
+	}
+	return ids
 }
 
 func (*game) Tick(_ *engine.Turn, elapsed time.Duration) int {

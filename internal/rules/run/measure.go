@@ -39,7 +39,7 @@ func (o *observer) observe(event *pb.Event) {
 		o.mark(engine.Mark{Kind: engine.Chose, Ref: optionRef(e.RunOptionChosen.GetEventId(), e.RunOptionChosen.GetOption())})
 	case *pb.Event_RunGoldChanged:
 		if e.RunGoldChanged.GetCause() != pb.Cause_CAUSE_START {
-			o.mark(engine.Flow("gold", o.causeOf(e.RunGoldChanged), int64(e.RunGoldChanged.GetChange())))
+			o.mark(engine.Paid("gold", o.causeOf(e.RunGoldChanged), e.RunGoldChanged))
 		}
 	case *pb.Event_RelicGained:
 		o.gain(relicCollection, e.RelicGained.GetRelicId())
@@ -148,6 +148,15 @@ func (o *observer) beaten() *encounter {
 		return slot <= len(e.enemies) && e.enemies[slot-1].GetId() == o.felled.GetEnemyId()
 	})
 }
+
+func (*game) Payment(e *pb.Event) engine.Payment {
+	if changed := e.GetRunGoldChanged(); changed != nil {
+		return changed
+	}
+	return nil
+}
+
+func (*game) Decides(e *pb.Event) bool { return e.GetRunDied() != nil || e.GetRunEnded() != nil }
 
 func (*game) Tick(t *engine.Turn, _ time.Duration) int {
 	return int(t.State.GetRun().GetRun().GetFloor())

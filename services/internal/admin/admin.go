@@ -11,11 +11,13 @@ type service struct {
 	rpc.UnimplementedAdminServiceHandler
 	store *store.Store
 	lab   *labs.Service
+	// tracer has a place for the one trace that may run.
+	tracer chan struct{}
 }
 
 // New returns the service.
 func New(s *store.Store, lab *labs.Service) rpc.AdminServiceHandler {
-	return service{store: s, lab: lab}
+	return service{store: s, lab: lab, tracer: make(chan struct{}, 1)}
 }
 
 func each[From, To any](items []From, convert func(From) To) []To {

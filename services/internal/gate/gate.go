@@ -100,6 +100,7 @@ func (g gate) finish(ctx context.Context, spec connect.Spec, start time.Time, er
 			level = slog.LevelError
 		}
 	}
+	g.count(ctx, spec, sent, level == slog.LevelError)
 	if g.log.Enabled(ctx, level) {
 		attrs := []slog.Attr{slog.String("procedure", spec.Procedure), slog.Duration("duration", time.Since(start)), callerAttr(Caller(ctx).Session)}
 		g.log.LogAttrs(ctx, level, "call", append(attrs, outcome...)...)

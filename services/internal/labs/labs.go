@@ -92,9 +92,25 @@ func (s *Service) CheckGoals(ctx context.Context, req *pb.CheckGoalsRequest, str
 		})
 }
 
+func (s *Service) reported(ctx context.Context, req *pb.DrawReportRequest) (*lab.Edition, error) {
+	if req.GetReleaseNumber() == 0 {
+		_, e, err := s.open(ctx, req)
+		return e, err
+	}
+	release, err := s.store.Numbered(ctx, req.GetPackId(), req.GetReleaseNumber())
+	if err != nil {
+		return nil, err
+	}
+	edition, err := s.store.Modded(ctx, release, req.GetModIds())
+	if err != nil {
+		return nil, err
+	}
+	return lab.Open(release.Source, edition.Pack), nil
+}
+
 // DrawReport is a part of LabService.
 func (s *Service) DrawReport(ctx context.Context, req *pb.DrawReportRequest, stream *connect.ServerStream[pb.DrawReportResponse]) error {
-	_, e, err := s.open(ctx, req)
+	e, err := s.reported(ctx, req)
 	if err != nil {
 		return err
 	}

@@ -2,20 +2,42 @@
 // @generated from file waystone/v1/admin_play.proto (package waystone.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import { file_buf_validate_validate } from "../../buf/validate/validate_pb.js";
+import type { Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Controls } from "./admin_controls_pb.js";
+import { file_waystone_v1_admin_controls } from "./admin_controls_pb.js";
+import type { Cause } from "./cause_pb.js";
+import { file_waystone_v1_cause } from "./cause_pb.js";
+import type { Chart, LabProgress } from "./lab_pb.js";
+import { file_waystone_v1_lab } from "./lab_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/admin_play.proto.
  */
 export const file_waystone_v1_admin_play: GenFile = /*@__PURE__*/
-  fileDesc("Chx3YXlzdG9uZS92MS9hZG1pbl9wbGF5LnByb3RvEgt3YXlzdG9uZS52MSIUChJHZXRPdmVydmlld1JlcXVlc3QiFQoTR2V0T3ZlcnZpZXdSZXNwb25zZSIWChRHZXRQbGF5UmVwb3J0UmVxdWVzdCIXChVHZXRQbGF5UmVwb3J0UmVzcG9uc2UiEgoQVHJhY2VDb2luUmVxdWVzdCITChFUcmFjZUNvaW5SZXNwb25zZWIGcHJvdG8z");
+  fileDesc("Chx3YXlzdG9uZS92MS9hZG1pbl9wbGF5LnByb3RvEgt3YXlzdG9uZS52MSJOChJHZXRPdmVydmlld1JlcXVlc3QSGgoJcGFnZV9zaXplGAEgASgFQge6SAQaAigAEhwKCnBhZ2VfdG9rZW4YAiABKAlCCLpIBXIDGIAEItwBChNHZXRPdmVydmlld1Jlc3BvbnNlEhYKDnBsYXllcnNfb25saW5lGAEgASgFEhoKEmFjdGlvbnNfcGVyX3NlY29uZBgCIAEoARITCgtmYXVsdF9jb3VudBgDIAEoAxIVCg1yZWZ1c2FsX2NvdW50GAQgASgDEiIKBmNoYXJ0cxgFIAMoCzISLndheXN0b25lLnYxLkNoYXJ0EigKBXBhY2tzGAYgAygLMhkud2F5c3RvbmUudjEuUGFja092ZXJ2aWV3EhcKD25leHRfcGFnZV90b2tlbhgHIAEoCSKjAQoMUGFja092ZXJ2aWV3Eg8KB3BhY2tfaWQYASABKAkSEQoJcGFja19uYW1lGAIgASgJEhYKDnJlbGVhc2VfbnVtYmVyGAMgASgFEicKCGNvbnRyb2xzGAQgASgLMhUud2F5c3RvbmUudjEuQ29udHJvbHMSLgoMYXBwb2ludG1lbnRzGAUgAygLMhgud2F5c3RvbmUudjEuQXBwb2ludG1lbnQidAoLQXBwb2ludG1lbnQSKgoEa2luZBgBIAEoDjIcLndheXN0b25lLnYxLkFwcG9pbnRtZW50S2luZBIoCgR0aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIPCgdzdWJqZWN0GAMgASgJIj0KCE1vZEdyb3VwEjEKB21vZF9pZHMYASADKAlCILpIHZIBGhBAIhZyFDISXlshLStcLS1+XXsxLDEyOH0kIskBChRHZXRQbGF5UmVwb3J0UmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSFwoGc3lzdGVtGAIgASgJQge6SARyAhggEhkKBWhvdXJzGAMgASgFQgq6SAcaBRjwECgAEh8KDnJlbGVhc2VfbnVtYmVyGAQgASgFQge6SAQaAigAEigKCW1vZF9ncm91cBgFIAEoCzIVLndheXN0b25lLnYxLk1vZEdyb3VwIs8CChVHZXRQbGF5UmVwb3J0UmVzcG9uc2USDgoGc3lzdGVtGAEgASgJEg8KB3N5c3RlbXMYAiADKAkSEAoIY3VycmVuY3kYAyABKAkSLgoKc3RhcnRfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASFwoPcmVsZWFzZV9udW1iZXJzGAUgAygFEikKCm1vZF9ncm91cHMYBiADKAsyFS53YXlzdG9uZS52MS5Nb2RHcm91cBIOCgZlYXJuZWQYByABKAMSDQoFc3BlbnQYCCABKAMSJgoHc291cmNlcxgJIAMoCzIVLndheXN0b25lLnYxLkNvaW5GbG93EiQKBXNpbmtzGAogAygLMhUud2F5c3RvbmUudjEuQ29pbkZsb3cSIgoGY2hhcnRzGAsgAygLMhIud2F5c3RvbmUudjEuQ2hhcnQiWAoKQ29pblNvdXJjZRItCgVjYXVzZRgBIAEoDjISLndheXN0b25lLnYxLkNhdXNlQgq6SAeCAQQQASAAEhsKCXNvdXJjZV9pZBgCIAEoCUIIukgFcgMYrAIi8gEKCENvaW5GbG93EicKBnNvdXJjZRgBIAEoCzIXLndheXN0b25lLnYxLkNvaW5Tb3VyY2USDQoFbGFiZWwYAiABKAkSDQoFY291bnQYAyABKAMSDgoGYW1vdW50GAQgASgDEhQKDHJlY2VudF9zaGFyZRgFIAEoARIYCgt1c3VhbF9zaGFyZRgGIAEoAUgAiAEBEg8KB3N1cmdpbmcYByABKAgSEgoKc3dpdGNoYWJsZRgIIAEoCBIqCglwdXJjaGFzZXMYCSADKAsyFy53YXlzdG9uZS52MS5Db2luU291cmNlQg4KDF91c3VhbF9zaGFyZSL7AQoQVHJhY2VDb2luUmVxdWVzdBIyCgdwYWNrX2lkGAEgASgJQiG6SB5yHDIaXlthLXowLTldW2EtejAtOV8tXXswLDYzfSQSFwoGc3lzdGVtGAIgASgJQge6SARyAhggEjYKCnN0YXJ0X3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wQga6SAPIAQESLAoIZW5kX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEjQKB3NvdXJjZXMYBSADKAsyFy53YXlzdG9uZS52MS5Db2luU291cmNlQgq6SAeSAQQIARAUIqABChFUcmFjZUNvaW5SZXNwb25zZRIqCghwcm9ncmVzcxgBIAEoCzIYLndheXN0b25lLnYxLkxhYlByb2dyZXNzEiQKBWdhaW5zGAIgAygLMhUud2F5c3RvbmUudjEuQ29pbkdhaW4SFwoPY2hhcmFjdGVyX2NvdW50GAMgASgFEg4KBnBydW5lZBgEIAEoCBIQCgh0YWtlYWJsZRgFIAEoCCJpCghDb2luR2FpbhIUCgxjaGFyYWN0ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVjb3VudBgDIAEoAxIOCgZlYXJuZWQYBCABKAMSDQoFc3BlbnQYBSABKAMSCwoDbmV0GAYgASgDKusBCg9BcHBvaW50bWVudEtpbmQSIAocQVBQT0lOVE1FTlRfS0lORF9VTlNQRUNJRklFRBAAEiQKIEFQUE9JTlRNRU5UX0tJTkRfRFJBRlRfUFVCTElTSEVEEAESHwobQVBQT0lOVE1FTlRfS0lORF9NT0RfU1RBUlRTEAISHQoZQVBQT0lOVE1FTlRfS0lORF9NT0RfRU5EUxADEigKJEFQUE9JTlRNRU5UX0tJTkRfQU5OT1VOQ0VNRU5UX1NUQVJUUxAEEiYKIkFQUE9JTlRNRU5UX0tJTkRfQU5OT1VOQ0VNRU5UX0VORFMQBWIGcHJvdG8z", [file_buf_validate_validate, file_google_protobuf_timestamp, file_waystone_v1_admin_controls, file_waystone_v1_cause, file_waystone_v1_lab]);
 
 /**
  * @generated from message waystone.v1.GetOverviewRequest
  */
 export type GetOverviewRequest = Message<"waystone.v1.GetOverviewRequest"> & {
+  /**
+   * The most packs to return: 50 if unset, and never more than 500.
+   *
+   * @generated from field: int32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * The next_page_token of the page before.
+   *
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
 };
 
 /**
@@ -26,9 +48,59 @@ export const GetOverviewRequestSchema: GenMessage<GetOverviewRequest> = /*@__PUR
   messageDesc(file_waystone_v1_admin_play, 0);
 
 /**
+ * The figures are of all servers together.
+ *
  * @generated from message waystone.v1.GetOverviewResponse
  */
 export type GetOverviewResponse = Message<"waystone.v1.GetOverviewResponse"> & {
+  /**
+   * The accounts that have made a call, or held a stream, in the last five minutes. Above 1,024 it is an estimate.
+   *
+   * @generated from field: int32 players_online = 1;
+   */
+  playersOnline: number;
+
+  /**
+   * Since the last minute began.
+   *
+   * @generated from field: double actions_per_second = 2;
+   */
+  actionsPerSecond: number;
+
+  /**
+   * Calls of the last hour that failed through a fault of the server or its database.
+   *
+   * @generated from field: int64 fault_count = 3;
+   */
+  faultCount: bigint;
+
+  /**
+   * Players' calls of the last hour that were refused.
+   *
+   * @generated from field: int64 refusal_count = 4;
+   */
+  refusalCount: bigint;
+
+  /**
+   * "players", "actions", "faults" and "refusals", for each minute of the last hour.
+   *
+   * @generated from field: repeated waystone.v1.Chart charts = 5;
+   */
+  charts: Chart[];
+
+  /**
+   * Those that have been published, by id.
+   *
+   * @generated from field: repeated waystone.v1.PackOverview packs = 6;
+   */
+  packs: PackOverview[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 7;
+   */
+  nextPageToken: string;
 };
 
 /**
@@ -39,9 +111,136 @@ export const GetOverviewResponseSchema: GenMessage<GetOverviewResponse> = /*@__P
   messageDesc(file_waystone_v1_admin_play, 1);
 
 /**
+ * What is live in a pack, and what is to come.
+ *
+ * @generated from message waystone.v1.PackOverview
+ */
+export type PackOverview = Message<"waystone.v1.PackOverview"> & {
+  /**
+   * @generated from field: string pack_id = 1;
+   */
+  packId: string;
+
+  /**
+   * @generated from field: string pack_name = 2;
+   */
+  packName: string;
+
+  /**
+   * Of the live release.
+   *
+   * @generated from field: int32 release_number = 3;
+   */
+  releaseNumber: number;
+
+  /**
+   * @generated from field: waystone.v1.Controls controls = 4;
+   */
+  controls?: Controls | undefined;
+
+  /**
+   * Soonest first.
+   *
+   * @generated from field: repeated waystone.v1.Appointment appointments = 5;
+   */
+  appointments: Appointment[];
+};
+
+/**
+ * Describes the message waystone.v1.PackOverview.
+ * Use `create(PackOverviewSchema)` to create a new message.
+ */
+export const PackOverviewSchema: GenMessage<PackOverview> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_play, 2);
+
+/**
+ * Something that is set to happen.
+ *
+ * @generated from message waystone.v1.Appointment
+ */
+export type Appointment = Message<"waystone.v1.Appointment"> & {
+  /**
+   * @generated from field: waystone.v1.AppointmentKind kind = 1;
+   */
+  kind: AppointmentKind;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp time = 2;
+   */
+  time?: Timestamp | undefined;
+
+  /**
+   * The draft's name, the mod's id or the announcement's message.
+   *
+   * @generated from field: string subject = 3;
+   */
+  subject: string;
+};
+
+/**
+ * Describes the message waystone.v1.Appointment.
+ * Use `create(AppointmentSchema)` to create a new message.
+ */
+export const AppointmentSchema: GenMessage<Appointment> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_play, 3);
+
+/**
+ * The mods that some players had.
+ *
+ * @generated from message waystone.v1.ModGroup
+ */
+export type ModGroup = Message<"waystone.v1.ModGroup"> & {
+  /**
+   * In the order that they apply. Empty for those who had none.
+   *
+   * @generated from field: repeated string mod_ids = 1;
+   */
+  modIds: string[];
+};
+
+/**
+ * Describes the message waystone.v1.ModGroup.
+ * Use `create(ModGroupSchema)` to create a new message.
+ */
+export const ModGroupSchema: GenMessage<ModGroup> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_play, 4);
+
+/**
  * @generated from message waystone.v1.GetPlayReportRequest
  */
 export type GetPlayReportRequest = Message<"waystone.v1.GetPlayReportRequest"> & {
+  /**
+   * @generated from field: string pack_id = 1;
+   */
+  packId: string;
+
+  /**
+   * Such as "run". If unset, the pack's first.
+   *
+   * @generated from field: string system = 2;
+   */
+  system: string;
+
+  /**
+   * How many hours of the clock to report on, the present one included: 24 if unset.
+   *
+   * @generated from field: int32 hours = 3;
+   */
+  hours: number;
+
+  /**
+   * If set, only play on this release.
+   *
+   * @generated from field: int32 release_number = 4;
+   */
+  releaseNumber: number;
+
+  /**
+   * If set, only play with exactly these mods.
+   *
+   * @generated from field: waystone.v1.ModGroup mod_group = 5;
+   */
+  modGroup?: ModGroup | undefined;
 };
 
 /**
@@ -49,12 +248,76 @@ export type GetPlayReportRequest = Message<"waystone.v1.GetPlayReportRequest"> &
  * Use `create(GetPlayReportRequestSchema)` to create a new message.
  */
 export const GetPlayReportRequestSchema: GenMessage<GetPlayReportRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_play, 2);
+  messageDesc(file_waystone_v1_admin_play, 5);
 
 /**
  * @generated from message waystone.v1.GetPlayReportResponse
  */
 export type GetPlayReportResponse = Message<"waystone.v1.GetPlayReportResponse"> & {
+  /**
+   * The one reported on, and all that could be.
+   *
+   * @generated from field: string system = 1;
+   */
+  system: string;
+
+  /**
+   * @generated from field: repeated string systems = 2;
+   */
+  systems: string[];
+
+  /**
+   * What the system calls its coin, such as "gold". Empty if none has moved.
+   *
+   * @generated from field: string currency = 3;
+   */
+  currency: string;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp start_time = 4;
+   */
+  startTime?: Timestamp | undefined;
+
+  /**
+   * Those that were played in these hours, whatever the request chose. Releases are newest first.
+   *
+   * @generated from field: repeated int32 release_numbers = 5;
+   */
+  releaseNumbers: number[];
+
+  /**
+   * @generated from field: repeated waystone.v1.ModGroup mod_groups = 6;
+   */
+  modGroups: ModGroup[];
+
+  /**
+   * @generated from field: int64 earned = 7;
+   */
+  earned: bigint;
+
+  /**
+   * @generated from field: int64 spent = 8;
+   */
+  spent: bigint;
+
+  /**
+   * The 50 largest of each, largest first. A source that surges comes before them.
+   *
+   * @generated from field: repeated waystone.v1.CoinFlow sources = 9;
+   */
+  sources: CoinFlow[];
+
+  /**
+   * @generated from field: repeated waystone.v1.CoinFlow sinks = 10;
+   */
+  sinks: CoinFlow[];
+
+  /**
+   * Those of the lab's "forecast" section, and then "sources", "sinks", "earned" and "spent".
+   *
+   * @generated from field: repeated waystone.v1.Chart charts = 11;
+   */
+  charts: Chart[];
 };
 
 /**
@@ -62,12 +325,137 @@ export type GetPlayReportResponse = Message<"waystone.v1.GetPlayReportResponse">
  * Use `create(GetPlayReportResponseSchema)` to create a new message.
  */
 export const GetPlayReportResponseSchema: GenMessage<GetPlayReportResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_play, 3);
+  messageDesc(file_waystone_v1_admin_play, 6);
+
+/**
+ * Where coin came from or went to, as events name it.
+ *
+ * @generated from message waystone.v1.CoinSource
+ */
+export type CoinSource = Message<"waystone.v1.CoinSource"> & {
+  /**
+   * @generated from field: waystone.v1.Cause cause = 1;
+   */
+  cause: Cause;
+
+  /**
+   * As its cause says. All grants count as one source with no id, and so do all reversals.
+   *
+   * @generated from field: string source_id = 2;
+   */
+  sourceId: string;
+};
+
+/**
+ * Describes the message waystone.v1.CoinSource.
+ * Use `create(CoinSourceSchema)` to create a new message.
+ */
+export const CoinSourceSchema: GenMessage<CoinSource> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_play, 7);
+
+/**
+ * The coin that moved one way through one source.
+ *
+ * @generated from message waystone.v1.CoinFlow
+ */
+export type CoinFlow = Message<"waystone.v1.CoinFlow"> & {
+  /**
+   * @generated from field: waystone.v1.CoinSource source = 1;
+   */
+  source?: CoinSource | undefined;
+
+  /**
+   * Such as "Sold: Iron Sword".
+   *
+   * @generated from field: string label = 2;
+   */
+  label: string;
+
+  /**
+   * @generated from field: int64 count = 3;
+   */
+  count: bigint;
+
+  /**
+   * @generated from field: int64 amount = 4;
+   */
+  amount: bigint;
+
+  /**
+   * Its part, from 0 to 1, of all that moved that way in this hour and the last.
+   *
+   * @generated from field: double recent_share = 5;
+   */
+  recentShare: number;
+
+  /**
+   * The same for the seven days before, on any release. Unset if nothing moved then.
+   *
+   * @generated from field: optional double usual_share = 6;
+   */
+  usualShare?: number | undefined;
+
+  /**
+   * Its recent share is at least a fifth, and three times its usual one.
+   *
+   * @generated from field: bool surging = 7;
+   */
+  surging: boolean;
+
+  /**
+   * SetSwitch can stop it.
+   *
+   * @generated from field: bool switchable = 8;
+   */
+  switchable: boolean;
+
+  /**
+   * For a sale: where that item was bought in these hours.
+   *
+   * @generated from field: repeated waystone.v1.CoinSource purchases = 9;
+   */
+  purchases: CoinSource[];
+};
+
+/**
+ * Describes the message waystone.v1.CoinFlow.
+ * Use `create(CoinFlowSchema)` to create a new message.
+ */
+export const CoinFlowSchema: GenMessage<CoinFlow> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_play, 8);
 
 /**
  * @generated from message waystone.v1.TraceCoinRequest
  */
 export type TraceCoinRequest = Message<"waystone.v1.TraceCoinRequest"> & {
+  /**
+   * @generated from field: string pack_id = 1;
+   */
+  packId: string;
+
+  /**
+   * Whose coin it is, such as "run". If unset, the pack's first.
+   *
+   * @generated from field: string system = 2;
+   */
+  system: string;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp start_time = 3;
+   */
+  startTime?: Timestamp | undefined;
+
+  /**
+   * Now, if unset. The pack's journal may have at most 20 million rows between the two.
+   *
+   * @generated from field: google.protobuf.Timestamp end_time = 4;
+   */
+  endTime?: Timestamp | undefined;
+
+  /**
+   * @generated from field: repeated waystone.v1.CoinSource sources = 5;
+   */
+  sources: CoinSource[];
 };
 
 /**
@@ -75,12 +463,46 @@ export type TraceCoinRequest = Message<"waystone.v1.TraceCoinRequest"> & {
  * Use `create(TraceCoinRequestSchema)` to create a new message.
  */
 export const TraceCoinRequestSchema: GenMessage<TraceCoinRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_play, 4);
+  messageDesc(file_waystone_v1_admin_play, 9);
 
 /**
  * @generated from message waystone.v1.TraceCoinResponse
  */
 export type TraceCoinResponse = Message<"waystone.v1.TraceCoinResponse"> & {
+  /**
+   * Set in every message but the last. It counts rows of the journal.
+   *
+   * @generated from field: waystone.v1.LabProgress progress = 1;
+   */
+  progress?: LabProgress | undefined;
+
+  /**
+   * By net gain, largest first. There are at most 50,000.
+   *
+   * @generated from field: repeated waystone.v1.CoinGain gains = 2;
+   */
+  gains: CoinGain[];
+
+  /**
+   * How many characters used the sources.
+   *
+   * @generated from field: int32 character_count = 3;
+   */
+  characterCount: number;
+
+  /**
+   * Some of that time's journal may be pruned already.
+   *
+   * @generated from field: bool pruned = 4;
+   */
+  pruned: boolean;
+
+  /**
+   * This is the coin that grants and sends move.
+   *
+   * @generated from field: bool takeable = 5;
+   */
+  takeable: boolean;
 };
 
 /**
@@ -88,5 +510,96 @@ export type TraceCoinResponse = Message<"waystone.v1.TraceCoinResponse"> & {
  * Use `create(TraceCoinResponseSchema)` to create a new message.
  */
 export const TraceCoinResponseSchema: GenMessage<TraceCoinResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_play, 5);
+  messageDesc(file_waystone_v1_admin_play, 10);
+
+/**
+ * What one character got from some sources.
+ *
+ * @generated from message waystone.v1.CoinGain
+ */
+export type CoinGain = Message<"waystone.v1.CoinGain"> & {
+  /**
+   * @generated from field: string character_id = 1;
+   */
+  characterId: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * How many times coin moved.
+   *
+   * @generated from field: int64 count = 3;
+   */
+  count: bigint;
+
+  /**
+   * @generated from field: int64 earned = 4;
+   */
+  earned: bigint;
+
+  /**
+   * @generated from field: int64 spent = 5;
+   */
+  spent: bigint;
+
+  /**
+   * Earned less spent.
+   *
+   * @generated from field: int64 net = 6;
+   */
+  net: bigint;
+};
+
+/**
+ * Describes the message waystone.v1.CoinGain.
+ * Use `create(CoinGainSchema)` to create a new message.
+ */
+export const CoinGainSchema: GenMessage<CoinGain> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_play, 11);
+
+/**
+ * What happens at an appointment.
+ *
+ * @generated from enum waystone.v1.AppointmentKind
+ */
+export enum AppointmentKind {
+  /**
+   * @generated from enum value: APPOINTMENT_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: APPOINTMENT_KIND_DRAFT_PUBLISHED = 1;
+   */
+  DRAFT_PUBLISHED = 1,
+
+  /**
+   * @generated from enum value: APPOINTMENT_KIND_MOD_STARTS = 2;
+   */
+  MOD_STARTS = 2,
+
+  /**
+   * @generated from enum value: APPOINTMENT_KIND_MOD_ENDS = 3;
+   */
+  MOD_ENDS = 3,
+
+  /**
+   * @generated from enum value: APPOINTMENT_KIND_ANNOUNCEMENT_STARTS = 4;
+   */
+  ANNOUNCEMENT_STARTS = 4,
+
+  /**
+   * @generated from enum value: APPOINTMENT_KIND_ANNOUNCEMENT_ENDS = 5;
+   */
+  ANNOUNCEMENT_ENDS = 5,
+}
+
+/**
+ * Describes the enum waystone.v1.AppointmentKind.
+ */
+export const AppointmentKindSchema: GenEnum<AppointmentKind> = /*@__PURE__*/
+  enumDesc(file_waystone_v1_admin_play, 0);
 
