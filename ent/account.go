@@ -22,7 +22,11 @@ type Account struct {
 	CreateTime time.Time `json:"create_time,omitempty"`
 	// That of the last write to its storage.
 	StorageVersion int64 `json:"storage_version,omitempty"`
-	selectValues   sql.SelectValues
+	// It may be past.
+	BanEndTime *time.Time `json:"ban_end_time,omitempty"`
+	// BanMessage holds the value of the "ban_message" field.
+	BanMessage   string `json:"ban_message,omitempty"`
+	selectValues sql.SelectValues
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -32,7 +36,9 @@ func (*Account) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case account.FieldStorageVersion:
 			values[i] = new(sql.NullInt64)
-		case account.FieldCreateTime:
+		case account.FieldBanMessage:
+			values[i] = new(sql.NullString)
+		case account.FieldCreateTime, account.FieldBanEndTime:
 			values[i] = new(sql.NullTime)
 		case account.FieldID:
 			values[i] = new(uuid.UUID)
@@ -68,6 +74,19 @@ func (_m *Account) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field storage_version", values[i])
 			} else if value.Valid {
 				_m.StorageVersion = value.Int64
+			}
+		case account.FieldBanEndTime:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field ban_end_time", values[i])
+			} else if value.Valid {
+				_m.BanEndTime = new(time.Time)
+				*_m.BanEndTime = value.Time
+			}
+		case account.FieldBanMessage:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field ban_message", values[i])
+			} else if value.Valid {
+				_m.BanMessage = value.String
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -110,6 +129,14 @@ func (_m *Account) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("storage_version=")
 	builder.WriteString(fmt.Sprintf("%v", _m.StorageVersion))
+	builder.WriteString(", ")
+	if v := _m.BanEndTime; v != nil {
+		builder.WriteString("ban_end_time=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("ban_message=")
+	builder.WriteString(_m.BanMessage)
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -44,6 +44,34 @@ func (_c *AccountCreate) SetNillableStorageVersion(v *int64) *AccountCreate {
 	return _c
 }
 
+// SetBanEndTime sets the "ban_end_time" field.
+func (_c *AccountCreate) SetBanEndTime(v time.Time) *AccountCreate {
+	_c.mutation.SetBanEndTime(v)
+	return _c
+}
+
+// SetNillableBanEndTime sets the "ban_end_time" field if the given value is not nil.
+func (_c *AccountCreate) SetNillableBanEndTime(v *time.Time) *AccountCreate {
+	if v != nil {
+		_c.SetBanEndTime(*v)
+	}
+	return _c
+}
+
+// SetBanMessage sets the "ban_message" field.
+func (_c *AccountCreate) SetBanMessage(v string) *AccountCreate {
+	_c.mutation.SetBanMessage(v)
+	return _c
+}
+
+// SetNillableBanMessage sets the "ban_message" field if the given value is not nil.
+func (_c *AccountCreate) SetNillableBanMessage(v *string) *AccountCreate {
+	if v != nil {
+		_c.SetBanMessage(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *AccountCreate) SetID(v uuid.UUID) *AccountCreate {
 	_c.mutation.SetID(v)
@@ -97,6 +125,10 @@ func (_c *AccountCreate) defaults() {
 		v := account.DefaultStorageVersion
 		_c.mutation.SetStorageVersion(v)
 	}
+	if _, ok := _c.mutation.BanMessage(); !ok {
+		v := account.DefaultBanMessage
+		_c.mutation.SetBanMessage(v)
+	}
 	if _, ok := _c.mutation.ID(); !ok {
 		v := account.DefaultID()
 		_c.mutation.SetID(v)
@@ -110,6 +142,9 @@ func (_c *AccountCreate) check() error {
 	}
 	if _, ok := _c.mutation.StorageVersion(); !ok {
 		return &ValidationError{Name: "storage_version", err: errors.New(`ent: missing required field "Account.storage_version"`)}
+	}
+	if _, ok := _c.mutation.BanMessage(); !ok {
+		return &ValidationError{Name: "ban_message", err: errors.New(`ent: missing required field "Account.ban_message"`)}
 	}
 	return nil
 }
@@ -154,6 +189,14 @@ func (_c *AccountCreate) createSpec() (*Account, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.StorageVersion(); ok {
 		_spec.SetField(account.FieldStorageVersion, field.TypeInt64, value)
 		_node.StorageVersion = value
+	}
+	if value, ok := _c.mutation.BanEndTime(); ok {
+		_spec.SetField(account.FieldBanEndTime, field.TypeTime, value)
+		_node.BanEndTime = &value
+	}
+	if value, ok := _c.mutation.BanMessage(); ok {
+		_spec.SetField(account.FieldBanMessage, field.TypeString, value)
+		_node.BanMessage = value
 	}
 	return _node, _spec
 }
@@ -222,6 +265,36 @@ func (u *AccountUpsert) UpdateStorageVersion() *AccountUpsert {
 // AddStorageVersion adds v to the "storage_version" field.
 func (u *AccountUpsert) AddStorageVersion(v int64) *AccountUpsert {
 	u.Add(account.FieldStorageVersion, v)
+	return u
+}
+
+// SetBanEndTime sets the "ban_end_time" field.
+func (u *AccountUpsert) SetBanEndTime(v time.Time) *AccountUpsert {
+	u.Set(account.FieldBanEndTime, v)
+	return u
+}
+
+// UpdateBanEndTime sets the "ban_end_time" field to the value that was provided on create.
+func (u *AccountUpsert) UpdateBanEndTime() *AccountUpsert {
+	u.SetExcluded(account.FieldBanEndTime)
+	return u
+}
+
+// ClearBanEndTime clears the value of the "ban_end_time" field.
+func (u *AccountUpsert) ClearBanEndTime() *AccountUpsert {
+	u.SetNull(account.FieldBanEndTime)
+	return u
+}
+
+// SetBanMessage sets the "ban_message" field.
+func (u *AccountUpsert) SetBanMessage(v string) *AccountUpsert {
+	u.Set(account.FieldBanMessage, v)
+	return u
+}
+
+// UpdateBanMessage sets the "ban_message" field to the value that was provided on create.
+func (u *AccountUpsert) UpdateBanMessage() *AccountUpsert {
+	u.SetExcluded(account.FieldBanMessage)
 	return u
 }
 
@@ -294,6 +367,41 @@ func (u *AccountUpsertOne) AddStorageVersion(v int64) *AccountUpsertOne {
 func (u *AccountUpsertOne) UpdateStorageVersion() *AccountUpsertOne {
 	return u.Update(func(s *AccountUpsert) {
 		s.UpdateStorageVersion()
+	})
+}
+
+// SetBanEndTime sets the "ban_end_time" field.
+func (u *AccountUpsertOne) SetBanEndTime(v time.Time) *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.SetBanEndTime(v)
+	})
+}
+
+// UpdateBanEndTime sets the "ban_end_time" field to the value that was provided on create.
+func (u *AccountUpsertOne) UpdateBanEndTime() *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.UpdateBanEndTime()
+	})
+}
+
+// ClearBanEndTime clears the value of the "ban_end_time" field.
+func (u *AccountUpsertOne) ClearBanEndTime() *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.ClearBanEndTime()
+	})
+}
+
+// SetBanMessage sets the "ban_message" field.
+func (u *AccountUpsertOne) SetBanMessage(v string) *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.SetBanMessage(v)
+	})
+}
+
+// UpdateBanMessage sets the "ban_message" field to the value that was provided on create.
+func (u *AccountUpsertOne) UpdateBanMessage() *AccountUpsertOne {
+	return u.Update(func(s *AccountUpsert) {
+		s.UpdateBanMessage()
 	})
 }
 
@@ -533,6 +641,41 @@ func (u *AccountUpsertBulk) AddStorageVersion(v int64) *AccountUpsertBulk {
 func (u *AccountUpsertBulk) UpdateStorageVersion() *AccountUpsertBulk {
 	return u.Update(func(s *AccountUpsert) {
 		s.UpdateStorageVersion()
+	})
+}
+
+// SetBanEndTime sets the "ban_end_time" field.
+func (u *AccountUpsertBulk) SetBanEndTime(v time.Time) *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.SetBanEndTime(v)
+	})
+}
+
+// UpdateBanEndTime sets the "ban_end_time" field to the value that was provided on create.
+func (u *AccountUpsertBulk) UpdateBanEndTime() *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.UpdateBanEndTime()
+	})
+}
+
+// ClearBanEndTime clears the value of the "ban_end_time" field.
+func (u *AccountUpsertBulk) ClearBanEndTime() *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.ClearBanEndTime()
+	})
+}
+
+// SetBanMessage sets the "ban_message" field.
+func (u *AccountUpsertBulk) SetBanMessage(v string) *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.SetBanMessage(v)
+	})
+}
+
+// UpdateBanMessage sets the "ban_message" field to the value that was provided on create.
+func (u *AccountUpsertBulk) UpdateBanMessage() *AccountUpsertBulk {
+	return u.Update(func(s *AccountUpsert) {
+		s.UpdateBanMessage()
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
@@ -45,6 +46,40 @@ func (_u *AccountUpdate) SetNillableStorageVersion(v *int64) *AccountUpdate {
 // AddStorageVersion adds value to the "storage_version" field.
 func (_u *AccountUpdate) AddStorageVersion(v int64) *AccountUpdate {
 	_u.mutation.AddStorageVersion(v)
+	return _u
+}
+
+// SetBanEndTime sets the "ban_end_time" field.
+func (_u *AccountUpdate) SetBanEndTime(v time.Time) *AccountUpdate {
+	_u.mutation.SetBanEndTime(v)
+	return _u
+}
+
+// SetNillableBanEndTime sets the "ban_end_time" field if the given value is not nil.
+func (_u *AccountUpdate) SetNillableBanEndTime(v *time.Time) *AccountUpdate {
+	if v != nil {
+		_u.SetBanEndTime(*v)
+	}
+	return _u
+}
+
+// ClearBanEndTime clears the value of the "ban_end_time" field.
+func (_u *AccountUpdate) ClearBanEndTime() *AccountUpdate {
+	_u.mutation.ClearBanEndTime()
+	return _u
+}
+
+// SetBanMessage sets the "ban_message" field.
+func (_u *AccountUpdate) SetBanMessage(v string) *AccountUpdate {
+	_u.mutation.SetBanMessage(v)
+	return _u
+}
+
+// SetNillableBanMessage sets the "ban_message" field if the given value is not nil.
+func (_u *AccountUpdate) SetNillableBanMessage(v *string) *AccountUpdate {
+	if v != nil {
+		_u.SetBanMessage(*v)
+	}
 	return _u
 }
 
@@ -95,6 +130,15 @@ func (_u *AccountUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.AddedStorageVersion(); ok {
 		_spec.AddField(account.FieldStorageVersion, field.TypeInt64, value)
 	}
+	if value, ok := _u.mutation.BanEndTime(); ok {
+		_spec.SetField(account.FieldBanEndTime, field.TypeTime, value)
+	}
+	if _u.mutation.BanEndTimeCleared() {
+		_spec.ClearField(account.FieldBanEndTime, field.TypeTime)
+	}
+	if value, ok := _u.mutation.BanMessage(); ok {
+		_spec.SetField(account.FieldBanMessage, field.TypeString, value)
+	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{account.Label}
@@ -133,6 +177,40 @@ func (_u *AccountUpdateOne) SetNillableStorageVersion(v *int64) *AccountUpdateOn
 // AddStorageVersion adds value to the "storage_version" field.
 func (_u *AccountUpdateOne) AddStorageVersion(v int64) *AccountUpdateOne {
 	_u.mutation.AddStorageVersion(v)
+	return _u
+}
+
+// SetBanEndTime sets the "ban_end_time" field.
+func (_u *AccountUpdateOne) SetBanEndTime(v time.Time) *AccountUpdateOne {
+	_u.mutation.SetBanEndTime(v)
+	return _u
+}
+
+// SetNillableBanEndTime sets the "ban_end_time" field if the given value is not nil.
+func (_u *AccountUpdateOne) SetNillableBanEndTime(v *time.Time) *AccountUpdateOne {
+	if v != nil {
+		_u.SetBanEndTime(*v)
+	}
+	return _u
+}
+
+// ClearBanEndTime clears the value of the "ban_end_time" field.
+func (_u *AccountUpdateOne) ClearBanEndTime() *AccountUpdateOne {
+	_u.mutation.ClearBanEndTime()
+	return _u
+}
+
+// SetBanMessage sets the "ban_message" field.
+func (_u *AccountUpdateOne) SetBanMessage(v string) *AccountUpdateOne {
+	_u.mutation.SetBanMessage(v)
+	return _u
+}
+
+// SetNillableBanMessage sets the "ban_message" field if the given value is not nil.
+func (_u *AccountUpdateOne) SetNillableBanMessage(v *string) *AccountUpdateOne {
+	if v != nil {
+		_u.SetBanMessage(*v)
+	}
 	return _u
 }
 
@@ -212,6 +290,15 @@ func (_u *AccountUpdateOne) sqlSave(ctx context.Context) (_node *Account, err er
 	}
 	if value, ok := _u.mutation.AddedStorageVersion(); ok {
 		_spec.AddField(account.FieldStorageVersion, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.BanEndTime(); ok {
+		_spec.SetField(account.FieldBanEndTime, field.TypeTime, value)
+	}
+	if _u.mutation.BanEndTimeCleared() {
+		_spec.ClearField(account.FieldBanEndTime, field.TypeTime)
+	}
+	if value, ok := _u.mutation.BanMessage(); ok {
+		_spec.SetField(account.FieldBanMessage, field.TypeString, value)
 	}
 	_node = &Account{config: _u.config}
 	_spec.Assign = _node.assignValues

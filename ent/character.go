@@ -28,6 +28,8 @@ type Character struct {
 	Name string `json:"name,omitempty"`
 	// The name with its case folded.
 	NameKey string `json:"name_key,omitempty"`
+	// Folded even where case tells two names apart, and in the order of its bytes.
+	SearchKey string `json:"search_key,omitempty"`
 	// CreateTime holds the value of the "create_time" field.
 	CreateTime time.Time `json:"create_time,omitempty"`
 	// A waystone.state.v1.Character.
@@ -98,7 +100,7 @@ func (*Character) scanValues(columns []string) ([]any, error) {
 			values[i] = new([]byte)
 		case character.FieldVersion, character.FieldStamp, character.FieldEpoch, character.FieldLevel, character.FieldXp, character.FieldRenown, character.FieldHeraldRead:
 			values[i] = new(sql.NullInt64)
-		case character.FieldName, character.FieldNameKey, character.FieldMods:
+		case character.FieldName, character.FieldNameKey, character.FieldSearchKey, character.FieldMods:
 			values[i] = new(sql.NullString)
 		case character.FieldCreateTime:
 			values[i] = new(sql.NullTime)
@@ -148,6 +150,12 @@ func (_m *Character) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field name_key", values[i])
 			} else if value.Valid {
 				_m.NameKey = value.String
+			}
+		case character.FieldSearchKey:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field search_key", values[i])
+			} else if value.Valid {
+				_m.SearchKey = value.String
 			}
 		case character.FieldCreateTime:
 			if value, ok := values[i].(*sql.NullTime); !ok {
@@ -272,6 +280,9 @@ func (_m *Character) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("name_key=")
 	builder.WriteString(_m.NameKey)
+	builder.WriteString(", ")
+	builder.WriteString("search_key=")
+	builder.WriteString(_m.SearchKey)
 	builder.WriteString(", ")
 	builder.WriteString("create_time=")
 	builder.WriteString(_m.CreateTime.Format(time.ANSIC))

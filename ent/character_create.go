@@ -50,6 +50,20 @@ func (_c *CharacterCreate) SetNameKey(v string) *CharacterCreate {
 	return _c
 }
 
+// SetSearchKey sets the "search_key" field.
+func (_c *CharacterCreate) SetSearchKey(v string) *CharacterCreate {
+	_c.mutation.SetSearchKey(v)
+	return _c
+}
+
+// SetNillableSearchKey sets the "search_key" field if the given value is not nil.
+func (_c *CharacterCreate) SetNillableSearchKey(v *string) *CharacterCreate {
+	if v != nil {
+		_c.SetSearchKey(*v)
+	}
+	return _c
+}
+
 // SetCreateTime sets the "create_time" field.
 func (_c *CharacterCreate) SetCreateTime(v time.Time) *CharacterCreate {
 	_c.mutation.SetCreateTime(v)
@@ -191,6 +205,10 @@ func (_c *CharacterCreate) ExecX(ctx context.Context) {
 
 // defaults sets the default values of the builder before save.
 func (_c *CharacterCreate) defaults() {
+	if _, ok := _c.mutation.SearchKey(); !ok {
+		v := character.DefaultSearchKey
+		_c.mutation.SetSearchKey(v)
+	}
 	if _, ok := _c.mutation.Mods(); !ok {
 		v := character.DefaultMods
 		_c.mutation.SetMods(v)
@@ -218,6 +236,9 @@ func (_c *CharacterCreate) check() error {
 	}
 	if _, ok := _c.mutation.NameKey(); !ok {
 		return &ValidationError{Name: "name_key", err: errors.New(`ent: missing required field "Character.name_key"`)}
+	}
+	if _, ok := _c.mutation.SearchKey(); !ok {
+		return &ValidationError{Name: "search_key", err: errors.New(`ent: missing required field "Character.search_key"`)}
 	}
 	if _, ok := _c.mutation.CreateTime(); !ok {
 		return &ValidationError{Name: "create_time", err: errors.New(`ent: missing required field "Character.create_time"`)}
@@ -301,6 +322,10 @@ func (_c *CharacterCreate) createSpec() (*Character, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.NameKey(); ok {
 		_spec.SetField(character.FieldNameKey, field.TypeString, value)
 		_node.NameKey = value
+	}
+	if value, ok := _c.mutation.SearchKey(); ok {
+		_spec.SetField(character.FieldSearchKey, field.TypeString, value)
+		_node.SearchKey = value
 	}
 	if value, ok := _c.mutation.CreateTime(); ok {
 		_spec.SetField(character.FieldCreateTime, field.TypeTime, value)
@@ -477,6 +502,18 @@ func (u *CharacterUpsert) SetNameKey(v string) *CharacterUpsert {
 // UpdateNameKey sets the "name_key" field to the value that was provided on create.
 func (u *CharacterUpsert) UpdateNameKey() *CharacterUpsert {
 	u.SetExcluded(character.FieldNameKey)
+	return u
+}
+
+// SetSearchKey sets the "search_key" field.
+func (u *CharacterUpsert) SetSearchKey(v string) *CharacterUpsert {
+	u.Set(character.FieldSearchKey, v)
+	return u
+}
+
+// UpdateSearchKey sets the "search_key" field to the value that was provided on create.
+func (u *CharacterUpsert) UpdateSearchKey() *CharacterUpsert {
+	u.SetExcluded(character.FieldSearchKey)
 	return u
 }
 
@@ -746,6 +783,20 @@ func (u *CharacterUpsertOne) SetNameKey(v string) *CharacterUpsertOne {
 func (u *CharacterUpsertOne) UpdateNameKey() *CharacterUpsertOne {
 	return u.Update(func(s *CharacterUpsert) {
 		s.UpdateNameKey()
+	})
+}
+
+// SetSearchKey sets the "search_key" field.
+func (u *CharacterUpsertOne) SetSearchKey(v string) *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetSearchKey(v)
+	})
+}
+
+// UpdateSearchKey sets the "search_key" field to the value that was provided on create.
+func (u *CharacterUpsertOne) UpdateSearchKey() *CharacterUpsertOne {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateSearchKey()
 	})
 }
 
@@ -1209,6 +1260,20 @@ func (u *CharacterUpsertBulk) SetNameKey(v string) *CharacterUpsertBulk {
 func (u *CharacterUpsertBulk) UpdateNameKey() *CharacterUpsertBulk {
 	return u.Update(func(s *CharacterUpsert) {
 		s.UpdateNameKey()
+	})
+}
+
+// SetSearchKey sets the "search_key" field.
+func (u *CharacterUpsertBulk) SetSearchKey(v string) *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.SetSearchKey(v)
+	})
+}
+
+// UpdateSearchKey sets the "search_key" field to the value that was provided on create.
+func (u *CharacterUpsertBulk) UpdateSearchKey() *CharacterUpsertBulk {
+	return u.Update(func(s *CharacterUpsert) {
+		s.UpdateSearchKey()
 	})
 }
 

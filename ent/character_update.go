@@ -86,6 +86,20 @@ func (_u *CharacterUpdate) SetNillableNameKey(v *string) *CharacterUpdate {
 	return _u
 }
 
+// SetSearchKey sets the "search_key" field.
+func (_u *CharacterUpdate) SetSearchKey(v string) *CharacterUpdate {
+	_u.mutation.SetSearchKey(v)
+	return _u
+}
+
+// SetNillableSearchKey sets the "search_key" field if the given value is not nil.
+func (_u *CharacterUpdate) SetNillableSearchKey(v *string) *CharacterUpdate {
+	if v != nil {
+		_u.SetSearchKey(*v)
+	}
+	return _u
+}
+
 // SetState sets the "state" field.
 func (_u *CharacterUpdate) SetState(v []byte) *CharacterUpdate {
 	_u.mutation.SetState(v)
@@ -350,6 +364,9 @@ func (_u *CharacterUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.NameKey(); ok {
 		_spec.SetField(character.FieldNameKey, field.TypeString, value)
 	}
+	if value, ok := _u.mutation.SearchKey(); ok {
+		_spec.SetField(character.FieldSearchKey, field.TypeString, value)
+	}
 	if value, ok := _u.mutation.State(); ok {
 		_spec.SetField(character.FieldState, field.TypeBytes, value)
 	}
@@ -531,6 +548,20 @@ func (_u *CharacterUpdateOne) SetNameKey(v string) *CharacterUpdateOne {
 func (_u *CharacterUpdateOne) SetNillableNameKey(v *string) *CharacterUpdateOne {
 	if v != nil {
 		_u.SetNameKey(*v)
+	}
+	return _u
+}
+
+// SetSearchKey sets the "search_key" field.
+func (_u *CharacterUpdateOne) SetSearchKey(v string) *CharacterUpdateOne {
+	_u.mutation.SetSearchKey(v)
+	return _u
+}
+
+// SetNillableSearchKey sets the "search_key" field if the given value is not nil.
+func (_u *CharacterUpdateOne) SetNillableSearchKey(v *string) *CharacterUpdateOne {
+	if v != nil {
+		_u.SetSearchKey(*v)
 	}
 	return _u
 }
@@ -828,6 +859,9 @@ func (_u *CharacterUpdateOne) sqlSave(ctx context.Context) (_node *Character, er
 	}
 	if value, ok := _u.mutation.NameKey(); ok {
 		_spec.SetField(character.FieldNameKey, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.SearchKey(); ok {
+		_spec.SetField(character.FieldSearchKey, field.TypeString, value)
 	}
 	if value, ok := _u.mutation.State(); ok {
 		_spec.SetField(character.FieldState, field.TypeBytes, value)

@@ -42,6 +42,7 @@ import (
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/remark"
 	"github.com/waystone-games/waystone/ent/revision"
 	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
@@ -111,6 +112,8 @@ type Client struct {
 	Recipient *RecipientClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
+	// Remark is the client for interacting with the Remark builders.
+	Remark *RemarkClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
 	// Send is the client for interacting with the Send builders.
@@ -164,6 +167,7 @@ func (c *Client) init() {
 	c.Receipt = NewReceiptClient(c.config)
 	c.Recipient = NewRecipientClient(c.config)
 	c.Release = NewReleaseClient(c.config)
+	c.Remark = NewRemarkClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
 	c.Send = NewSendClient(c.config)
 	c.Session = NewSessionClient(c.config)
@@ -290,6 +294,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Receipt:       NewReceiptClient(cfg),
 		Recipient:     NewRecipientClient(cfg),
 		Release:       NewReleaseClient(cfg),
+		Remark:        NewRemarkClient(cfg),
 		Revision:      NewRevisionClient(cfg),
 		Send:          NewSendClient(cfg),
 		Session:       NewSessionClient(cfg),
@@ -343,6 +348,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Receipt:       NewReceiptClient(cfg),
 		Recipient:     NewRecipientClient(cfg),
 		Release:       NewReleaseClient(cfg),
+		Remark:        NewRemarkClient(cfg),
 		Revision:      NewRevisionClient(cfg),
 		Send:          NewSendClient(cfg),
 		Session:       NewSessionClient(cfg),
@@ -383,8 +389,9 @@ func (c *Client) Use(hooks ...Hook) {
 		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
 		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
 		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
-		c.PlayTotal, c.Preview, c.Pulse, c.Receipt, c.Recipient, c.Release, c.Revision,
-		c.Send, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
+		c.PlayTotal, c.Preview, c.Pulse, c.Receipt, c.Recipient, c.Release, c.Remark,
+		c.Revision, c.Send, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.Webhook,
+		c.World,
 	} {
 		n.Use(hooks...)
 	}
@@ -397,8 +404,9 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 		c.APIKey, c.Account, c.Allowance, c.Arrival, c.Asset, c.AuditEntry, c.Character,
 		c.Delivery, c.Document, c.Draft, c.Edit, c.FeedPage, c.Grant, c.HeraldEntry,
 		c.Identity, c.Invitation, c.JournalEntry, c.Move, c.Pack, c.PasswordReset,
-		c.PlayTotal, c.Preview, c.Pulse, c.Receipt, c.Recipient, c.Release, c.Revision,
-		c.Send, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.Webhook, c.World,
+		c.PlayTotal, c.Preview, c.Pulse, c.Receipt, c.Recipient, c.Release, c.Remark,
+		c.Revision, c.Send, c.Session, c.Snapshot, c.Staff, c.StorageEntry, c.Webhook,
+		c.World,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -459,6 +467,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Recipient.mutate(ctx, m)
 	case *ReleaseMutation:
 		return c.Release.mutate(ctx, m)
+	case *RemarkMutation:
+		return c.Remark.mutate(ctx, m)
 	case *RevisionMutation:
 		return c.Revision.mutate(ctx, m)
 	case *SendMutation:
@@ -4210,6 +4220,171 @@ func (c *ReleaseClient) mutate(ctx context.Context, m *ReleaseMutation) (Value, 
 	}
 }
 
+// RemarkClient is a client for the Remark schema.
+type RemarkClient struct {
+	config
+}
+
+// NewRemarkClient returns a client for the Remark from the given config.
+func NewRemarkClient(c config) *RemarkClient {
+	return &RemarkClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `remark.Hooks(f(g(h())))`.
+func (c *RemarkClient) Use(hooks ...Hook) {
+	c.hooks.Remark = append(c.hooks.Remark, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `remark.Intercept(f(g(h())))`.
+func (c *RemarkClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Remark = append(c.inters.Remark, interceptors...)
+}
+
+// Create returns a builder for creating a Remark entity.
+func (c *RemarkClient) Create() *RemarkCreate {
+	mutation := newRemarkMutation(c.config, OpCreate)
+	return &RemarkCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Remark entities.
+func (c *RemarkClient) CreateBulk(builders ...*RemarkCreate) *RemarkCreateBulk {
+	return &RemarkCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *RemarkClient) MapCreateBulk(slice any, setFunc func(*RemarkCreate, int)) *RemarkCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &RemarkCreateBulk{err: fmt.Errorf("calling to RemarkClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*RemarkCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &RemarkCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Remark.
+func (c *RemarkClient) Update() *RemarkUpdate {
+	mutation := newRemarkMutation(c.config, OpUpdate)
+	return &RemarkUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *RemarkClient) UpdateOne(_m *Remark) *RemarkUpdateOne {
+	mutation := newRemarkMutation(c.config, OpUpdateOne, withRemark(_m))
+	return &RemarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *RemarkClient) UpdateOneID(id uuid.UUID) *RemarkUpdateOne {
+	mutation := newRemarkMutation(c.config, OpUpdateOne, withRemarkID(id))
+	return &RemarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Remark.
+func (c *RemarkClient) Delete() *RemarkDelete {
+	mutation := newRemarkMutation(c.config, OpDelete)
+	return &RemarkDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *RemarkClient) DeleteOne(_m *Remark) *RemarkDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *RemarkClient) DeleteOneID(id uuid.UUID) *RemarkDeleteOne {
+	builder := c.Delete().Where(remark.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &RemarkDeleteOne{builder}
+}
+
+// Query returns a query builder for Remark.
+func (c *RemarkClient) Query() *RemarkQuery {
+	return &RemarkQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeRemark},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Remark entity by its id.
+func (c *RemarkClient) Get(ctx context.Context, id uuid.UUID) (*Remark, error) {
+	return c.Query().Where(remark.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *RemarkClient) GetX(ctx context.Context, id uuid.UUID) *Remark {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// QueryAccount queries the account edge of a Remark.
+func (c *RemarkClient) QueryAccount(_m *Remark) *AccountQuery {
+	query := (&AccountClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(remark.Table, remark.FieldID, id),
+			sqlgraph.To(account.Table, account.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, remark.AccountTable, remark.AccountColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// QueryCharacter queries the character edge of a Remark.
+func (c *RemarkClient) QueryCharacter(_m *Remark) *CharacterQuery {
+	query := (&CharacterClient{config: c.config}).Query()
+	query.path = func(context.Context) (fromV *sql.Selector, _ error) {
+		id := _m.ID
+		step := sqlgraph.NewStep(
+			sqlgraph.From(remark.Table, remark.FieldID, id),
+			sqlgraph.To(character.Table, character.FieldID),
+			sqlgraph.Edge(sqlgraph.M2O, false, remark.CharacterTable, remark.CharacterColumn),
+		)
+		fromV = sqlgraph.Neighbors(_m.driver.Dialect(), step)
+		return fromV, nil
+	}
+	return query
+}
+
+// Hooks returns the client hooks.
+func (c *RemarkClient) Hooks() []Hook {
+	return c.hooks.Remark
+}
+
+// Interceptors returns the client interceptors.
+func (c *RemarkClient) Interceptors() []Interceptor {
+	return c.inters.Remark
+}
+
+func (c *RemarkClient) mutate(ctx context.Context, m *RemarkMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&RemarkCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&RemarkUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&RemarkUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&RemarkDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("ent: unknown Remark mutation op: %q", m.Op())
+	}
+}
+
 // RevisionClient is a client for the Revision schema.
 type RevisionClient struct {
 	config
@@ -5440,15 +5615,15 @@ type (
 		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
 		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
 		JournalEntry, Move, Pack, PasswordReset, PlayTotal, Preview, Pulse, Receipt,
-		Recipient, Release, Revision, Send, Session, Snapshot, Staff, StorageEntry,
-		Webhook, World []ent.Hook
+		Recipient, Release, Remark, Revision, Send, Session, Snapshot, Staff,
+		StorageEntry, Webhook, World []ent.Hook
 	}
 	inters struct {
 		APIKey, Account, Allowance, Arrival, Asset, AuditEntry, Character, Delivery,
 		Document, Draft, Edit, FeedPage, Grant, HeraldEntry, Identity, Invitation,
 		JournalEntry, Move, Pack, PasswordReset, PlayTotal, Preview, Pulse, Receipt,
-		Recipient, Release, Revision, Send, Session, Snapshot, Staff, StorageEntry,
-		Webhook, World []ent.Interceptor
+		Recipient, Release, Remark, Revision, Send, Session, Snapshot, Staff,
+		StorageEntry, Webhook, World []ent.Interceptor
 	}
 )
 

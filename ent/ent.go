@@ -38,6 +38,7 @@ import (
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/remark"
 	"github.com/waystone-games/waystone/ent/revision"
 	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
@@ -132,6 +133,7 @@ func checkColumn(t, c string) error {
 			receipt.Table:       receipt.ValidColumn,
 			recipient.Table:     recipient.ValidColumn,
 			release.Table:       release.ValidColumn,
+			remark.Table:        remark.ValidColumn,
 			revision.Table:      revision.ValidColumn,
 			send.Table:          send.ValidColumn,
 			session.Table:       session.ValidColumn,

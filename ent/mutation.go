@@ -39,6 +39,7 @@ import (
 	"github.com/waystone-games/waystone/ent/receipt"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/remark"
 	"github.com/waystone-games/waystone/ent/revision"
 	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
@@ -84,6 +85,7 @@ const (
 	TypeReceipt       = "Receipt"
 	TypeRecipient     = "Recipient"
 	TypeRelease       = "Release"
+	TypeRemark        = "Remark"
 	TypeRevision      = "Revision"
 	TypeSend          = "Send"
 	TypeSession       = "Session"
@@ -757,6 +759,8 @@ type AccountMutation struct {
 	create_time        *time.Time
 	storage_version    *int64
 	addstorage_version *int64
+	ban_end_time       *time.Time
+	ban_message        *string
 	clearedFields      map[string]struct{}
 	done               bool
 	oldValue           func(context.Context) (*Account, error)
@@ -959,6 +963,91 @@ func (m *AccountMutation) ResetStorageVersion() {
 	m.addstorage_version = nil
 }
 
+// SetBanEndTime sets the "ban_end_time" field.
+func (m *AccountMutation) SetBanEndTime(t time.Time) {
+	m.ban_end_time = &t
+}
+
+// BanEndTime returns the value of the "ban_end_time" field in the mutation.
+func (m *AccountMutation) BanEndTime() (r time.Time, exists bool) {
+	v := m.ban_end_time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBanEndTime returns the old "ban_end_time" field's value of the Account entity.
+// If the Account object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AccountMutation) OldBanEndTime(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBanEndTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBanEndTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBanEndTime: %w", err)
+	}
+	return oldValue.BanEndTime, nil
+}
+
+// ClearBanEndTime clears the value of the "ban_end_time" field.
+func (m *AccountMutation) ClearBanEndTime() {
+	m.ban_end_time = nil
+	m.clearedFields[account.FieldBanEndTime] = struct{}{}
+}
+
+// BanEndTimeCleared returns if the "ban_end_time" field was cleared in this mutation.
+func (m *AccountMutation) BanEndTimeCleared() bool {
+	_, ok := m.clearedFields[account.FieldBanEndTime]
+	return ok
+}
+
+// ResetBanEndTime resets all changes to the "ban_end_time" field.
+func (m *AccountMutation) ResetBanEndTime() {
+	m.ban_end_time = nil
+	delete(m.clearedFields, account.FieldBanEndTime)
+}
+
+// SetBanMessage sets the "ban_message" field.
+func (m *AccountMutation) SetBanMessage(s string) {
+	m.ban_message = &s
+}
+
+// BanMessage returns the value of the "ban_message" field in the mutation.
+func (m *AccountMutation) BanMessage() (r string, exists bool) {
+	v := m.ban_message
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBanMessage returns the old "ban_message" field's value of the Account entity.
+// If the Account object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *AccountMutation) OldBanMessage(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBanMessage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBanMessage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBanMessage: %w", err)
+	}
+	return oldValue.BanMessage, nil
+}
+
+// ResetBanMessage resets all changes to the "ban_message" field.
+func (m *AccountMutation) ResetBanMessage() {
+	m.ban_message = nil
+}
+
 // Where appends a list predicates to the AccountMutation builder.
 func (m *AccountMutation) Where(ps ...predicate.Account) {
 	m.predicates = append(m.predicates, ps...)
@@ -993,12 +1082,18 @@ func (m *AccountMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *AccountMutation) Fields() []string {
-	fields := make([]string, 0, 2)
+	fields := make([]string, 0, 4)
 	if m.create_time != nil {
 		fields = append(fields, account.FieldCreateTime)
 	}
 	if m.storage_version != nil {
 		fields = append(fields, account.FieldStorageVersion)
+	}
+	if m.ban_end_time != nil {
+		fields = append(fields, account.FieldBanEndTime)
+	}
+	if m.ban_message != nil {
+		fields = append(fields, account.FieldBanMessage)
 	}
 	return fields
 }
@@ -1012,6 +1107,10 @@ func (m *AccountMutation) Field(name string) (ent.Value, bool) {
 		return m.CreateTime()
 	case account.FieldStorageVersion:
 		return m.StorageVersion()
+	case account.FieldBanEndTime:
+		return m.BanEndTime()
+	case account.FieldBanMessage:
+		return m.BanMessage()
 	}
 	return nil, false
 }
@@ -1025,6 +1124,10 @@ func (m *AccountMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldCreateTime(ctx)
 	case account.FieldStorageVersion:
 		return m.OldStorageVersion(ctx)
+	case account.FieldBanEndTime:
+		return m.OldBanEndTime(ctx)
+	case account.FieldBanMessage:
+		return m.OldBanMessage(ctx)
 	}
 	return nil, fmt.Errorf("unknown Account field %s", name)
 }
@@ -1047,6 +1150,20 @@ func (m *AccountMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetStorageVersion(v)
+		return nil
+	case account.FieldBanEndTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBanEndTime(v)
+		return nil
+	case account.FieldBanMessage:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBanMessage(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Account field %s", name)
@@ -1092,7 +1209,11 @@ func (m *AccountMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *AccountMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(account.FieldBanEndTime) {
+		fields = append(fields, account.FieldBanEndTime)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -1105,6 +1226,11 @@ func (m *AccountMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *AccountMutation) ClearField(name string) error {
+	switch name {
+	case account.FieldBanEndTime:
+		m.ClearBanEndTime()
+		return nil
+	}
 	return fmt.Errorf("unknown Account nullable field %s", name)
 }
 
@@ -1117,6 +1243,12 @@ func (m *AccountMutation) ResetField(name string) error {
 		return nil
 	case account.FieldStorageVersion:
 		m.ResetStorageVersion()
+		return nil
+	case account.FieldBanEndTime:
+		m.ResetBanEndTime()
+		return nil
+	case account.FieldBanMessage:
+		m.ResetBanMessage()
 		return nil
 	}
 	return fmt.Errorf("unknown Account field %s", name)
@@ -3260,6 +3392,7 @@ type CharacterMutation struct {
 	id             *uuid.UUID
 	name           *string
 	name_key       *string
+	search_key     *string
 	create_time    *time.Time
 	state          *[]byte
 	version        *int64
@@ -3534,6 +3667,42 @@ func (m *CharacterMutation) OldNameKey(ctx context.Context) (v string, err error
 // ResetNameKey resets all changes to the "name_key" field.
 func (m *CharacterMutation) ResetNameKey() {
 	m.name_key = nil
+}
+
+// SetSearchKey sets the "search_key" field.
+func (m *CharacterMutation) SetSearchKey(s string) {
+	m.search_key = &s
+}
+
+// SearchKey returns the value of the "search_key" field in the mutation.
+func (m *CharacterMutation) SearchKey() (r string, exists bool) {
+	v := m.search_key
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSearchKey returns the old "search_key" field's value of the Character entity.
+// If the Character object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CharacterMutation) OldSearchKey(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSearchKey is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSearchKey requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSearchKey: %w", err)
+	}
+	return oldValue.SearchKey, nil
+}
+
+// ResetSearchKey resets all changes to the "search_key" field.
+func (m *CharacterMutation) ResetSearchKey() {
+	m.search_key = nil
 }
 
 // SetCreateTime sets the "create_time" field.
@@ -4160,7 +4329,7 @@ func (m *CharacterMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CharacterMutation) Fields() []string {
-	fields := make([]string, 0, 15)
+	fields := make([]string, 0, 16)
 	if m.account != nil {
 		fields = append(fields, character.FieldAccountID)
 	}
@@ -4172,6 +4341,9 @@ func (m *CharacterMutation) Fields() []string {
 	}
 	if m.name_key != nil {
 		fields = append(fields, character.FieldNameKey)
+	}
+	if m.search_key != nil {
+		fields = append(fields, character.FieldSearchKey)
 	}
 	if m.create_time != nil {
 		fields = append(fields, character.FieldCreateTime)
@@ -4222,6 +4394,8 @@ func (m *CharacterMutation) Field(name string) (ent.Value, bool) {
 		return m.Name()
 	case character.FieldNameKey:
 		return m.NameKey()
+	case character.FieldSearchKey:
+		return m.SearchKey()
 	case character.FieldCreateTime:
 		return m.CreateTime()
 	case character.FieldState:
@@ -4261,6 +4435,8 @@ func (m *CharacterMutation) OldField(ctx context.Context, name string) (ent.Valu
 		return m.OldName(ctx)
 	case character.FieldNameKey:
 		return m.OldNameKey(ctx)
+	case character.FieldSearchKey:
+		return m.OldSearchKey(ctx)
 	case character.FieldCreateTime:
 		return m.OldCreateTime(ctx)
 	case character.FieldState:
@@ -4319,6 +4495,13 @@ func (m *CharacterMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetNameKey(v)
+		return nil
+	case character.FieldSearchKey:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSearchKey(v)
 		return nil
 	case character.FieldCreateTime:
 		v, ok := value.(time.Time)
@@ -4544,6 +4727,9 @@ func (m *CharacterMutation) ResetField(name string) error {
 		return nil
 	case character.FieldNameKey:
 		m.ResetNameKey()
+		return nil
+	case character.FieldSearchKey:
+		m.ResetSearchKey()
 		return nil
 	case character.FieldCreateTime:
 		m.ResetCreateTime()
@@ -18666,6 +18852,961 @@ func (m *ReleaseMutation) ResetEdge(name string) error {
 		return nil
 	}
 	return fmt.Errorf("unknown Release edge %s", name)
+}
+
+// RemarkMutation represents an operation that mutates the Remark nodes in the graph.
+type RemarkMutation struct {
+	config
+	op               Op
+	typ              string
+	id               *uuid.UUID
+	version          *int64
+	addversion       *int64
+	kind             *int32
+	addkind          *int32
+	time             *time.Time
+	author           *string
+	summary          *string
+	text             *string
+	former_name      *string
+	clearedFields    map[string]struct{}
+	account          *uuid.UUID
+	clearedaccount   bool
+	character        *uuid.UUID
+	clearedcharacter bool
+	done             bool
+	oldValue         func(context.Context) (*Remark, error)
+	predicates       []predicate.Remark
+}
+
+var _ ent.Mutation = (*RemarkMutation)(nil)
+
+// remarkOption allows management of the mutation configuration using functional options.
+type remarkOption func(*RemarkMutation)
+
+// newRemarkMutation creates new mutation for the Remark entity.
+func newRemarkMutation(c config, op Op, opts ...remarkOption) *RemarkMutation {
+	m := &RemarkMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRemark,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRemarkID sets the ID field of the mutation.
+func withRemarkID(id uuid.UUID) remarkOption {
+	return func(m *RemarkMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Remark
+		)
+		m.oldValue = func(ctx context.Context) (*Remark, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Remark.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRemark sets the old Remark of the mutation.
+func withRemark(node *Remark) remarkOption {
+	return func(m *RemarkMutation) {
+		m.oldValue = func(context.Context) (*Remark, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RemarkMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RemarkMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("ent: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Remark entities.
+func (m *RemarkMutation) SetID(id uuid.UUID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RemarkMutation) ID() (id uuid.UUID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RemarkMutation) IDs(ctx context.Context) ([]uuid.UUID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []uuid.UUID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Remark.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetAccountID sets the "account_id" field.
+func (m *RemarkMutation) SetAccountID(u uuid.UUID) {
+	m.account = &u
+}
+
+// AccountID returns the value of the "account_id" field in the mutation.
+func (m *RemarkMutation) AccountID() (r uuid.UUID, exists bool) {
+	v := m.account
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAccountID returns the old "account_id" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldAccountID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAccountID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAccountID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAccountID: %w", err)
+	}
+	return oldValue.AccountID, nil
+}
+
+// ResetAccountID resets all changes to the "account_id" field.
+func (m *RemarkMutation) ResetAccountID() {
+	m.account = nil
+}
+
+// SetCharacterID sets the "character_id" field.
+func (m *RemarkMutation) SetCharacterID(u uuid.UUID) {
+	m.character = &u
+}
+
+// CharacterID returns the value of the "character_id" field in the mutation.
+func (m *RemarkMutation) CharacterID() (r uuid.UUID, exists bool) {
+	v := m.character
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCharacterID returns the old "character_id" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldCharacterID(ctx context.Context) (v uuid.UUID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCharacterID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCharacterID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCharacterID: %w", err)
+	}
+	return oldValue.CharacterID, nil
+}
+
+// ClearCharacterID clears the value of the "character_id" field.
+func (m *RemarkMutation) ClearCharacterID() {
+	m.character = nil
+	m.clearedFields[remark.FieldCharacterID] = struct{}{}
+}
+
+// CharacterIDCleared returns if the "character_id" field was cleared in this mutation.
+func (m *RemarkMutation) CharacterIDCleared() bool {
+	_, ok := m.clearedFields[remark.FieldCharacterID]
+	return ok
+}
+
+// ResetCharacterID resets all changes to the "character_id" field.
+func (m *RemarkMutation) ResetCharacterID() {
+	m.character = nil
+	delete(m.clearedFields, remark.FieldCharacterID)
+}
+
+// SetVersion sets the "version" field.
+func (m *RemarkMutation) SetVersion(i int64) {
+	m.version = &i
+	m.addversion = nil
+}
+
+// Version returns the value of the "version" field in the mutation.
+func (m *RemarkMutation) Version() (r int64, exists bool) {
+	v := m.version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVersion returns the old "version" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldVersion(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVersion is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVersion requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVersion: %w", err)
+	}
+	return oldValue.Version, nil
+}
+
+// AddVersion adds i to the "version" field.
+func (m *RemarkMutation) AddVersion(i int64) {
+	if m.addversion != nil {
+		*m.addversion += i
+	} else {
+		m.addversion = &i
+	}
+}
+
+// AddedVersion returns the value that was added to the "version" field in this mutation.
+func (m *RemarkMutation) AddedVersion() (r int64, exists bool) {
+	v := m.addversion
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVersion resets all changes to the "version" field.
+func (m *RemarkMutation) ResetVersion() {
+	m.version = nil
+	m.addversion = nil
+}
+
+// SetKind sets the "kind" field.
+func (m *RemarkMutation) SetKind(i int32) {
+	m.kind = &i
+	m.addkind = nil
+}
+
+// Kind returns the value of the "kind" field in the mutation.
+func (m *RemarkMutation) Kind() (r int32, exists bool) {
+	v := m.kind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldKind returns the old "kind" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldKind(ctx context.Context) (v int32, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldKind is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldKind requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldKind: %w", err)
+	}
+	return oldValue.Kind, nil
+}
+
+// AddKind adds i to the "kind" field.
+func (m *RemarkMutation) AddKind(i int32) {
+	if m.addkind != nil {
+		*m.addkind += i
+	} else {
+		m.addkind = &i
+	}
+}
+
+// AddedKind returns the value that was added to the "kind" field in this mutation.
+func (m *RemarkMutation) AddedKind() (r int32, exists bool) {
+	v := m.addkind
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetKind resets all changes to the "kind" field.
+func (m *RemarkMutation) ResetKind() {
+	m.kind = nil
+	m.addkind = nil
+}
+
+// SetTime sets the "time" field.
+func (m *RemarkMutation) SetTime(t time.Time) {
+	m.time = &t
+}
+
+// Time returns the value of the "time" field in the mutation.
+func (m *RemarkMutation) Time() (r time.Time, exists bool) {
+	v := m.time
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTime returns the old "time" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldTime(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTime is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTime requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTime: %w", err)
+	}
+	return oldValue.Time, nil
+}
+
+// ResetTime resets all changes to the "time" field.
+func (m *RemarkMutation) ResetTime() {
+	m.time = nil
+}
+
+// SetAuthor sets the "author" field.
+func (m *RemarkMutation) SetAuthor(s string) {
+	m.author = &s
+}
+
+// Author returns the value of the "author" field in the mutation.
+func (m *RemarkMutation) Author() (r string, exists bool) {
+	v := m.author
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthor returns the old "author" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldAuthor(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthor is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthor requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthor: %w", err)
+	}
+	return oldValue.Author, nil
+}
+
+// ResetAuthor resets all changes to the "author" field.
+func (m *RemarkMutation) ResetAuthor() {
+	m.author = nil
+}
+
+// SetSummary sets the "summary" field.
+func (m *RemarkMutation) SetSummary(s string) {
+	m.summary = &s
+}
+
+// Summary returns the value of the "summary" field in the mutation.
+func (m *RemarkMutation) Summary() (r string, exists bool) {
+	v := m.summary
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSummary returns the old "summary" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldSummary(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSummary is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSummary requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSummary: %w", err)
+	}
+	return oldValue.Summary, nil
+}
+
+// ResetSummary resets all changes to the "summary" field.
+func (m *RemarkMutation) ResetSummary() {
+	m.summary = nil
+}
+
+// SetText sets the "text" field.
+func (m *RemarkMutation) SetText(s string) {
+	m.text = &s
+}
+
+// Text returns the value of the "text" field in the mutation.
+func (m *RemarkMutation) Text() (r string, exists bool) {
+	v := m.text
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldText returns the old "text" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldText(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldText is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldText requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldText: %w", err)
+	}
+	return oldValue.Text, nil
+}
+
+// ResetText resets all changes to the "text" field.
+func (m *RemarkMutation) ResetText() {
+	m.text = nil
+}
+
+// SetFormerName sets the "former_name" field.
+func (m *RemarkMutation) SetFormerName(s string) {
+	m.former_name = &s
+}
+
+// FormerName returns the value of the "former_name" field in the mutation.
+func (m *RemarkMutation) FormerName() (r string, exists bool) {
+	v := m.former_name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldFormerName returns the old "former_name" field's value of the Remark entity.
+// If the Remark object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RemarkMutation) OldFormerName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldFormerName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldFormerName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldFormerName: %w", err)
+	}
+	return oldValue.FormerName, nil
+}
+
+// ResetFormerName resets all changes to the "former_name" field.
+func (m *RemarkMutation) ResetFormerName() {
+	m.former_name = nil
+}
+
+// ClearAccount clears the "account" edge to the Account entity.
+func (m *RemarkMutation) ClearAccount() {
+	m.clearedaccount = true
+	m.clearedFields[remark.FieldAccountID] = struct{}{}
+}
+
+// AccountCleared reports if the "account" edge to the Account entity was cleared.
+func (m *RemarkMutation) AccountCleared() bool {
+	return m.clearedaccount
+}
+
+// AccountIDs returns the "account" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// AccountID instead. It exists only for internal usage by the builders.
+func (m *RemarkMutation) AccountIDs() (ids []uuid.UUID) {
+	if id := m.account; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetAccount resets all changes to the "account" edge.
+func (m *RemarkMutation) ResetAccount() {
+	m.account = nil
+	m.clearedaccount = false
+}
+
+// ClearCharacter clears the "character" edge to the Character entity.
+func (m *RemarkMutation) ClearCharacter() {
+	m.clearedcharacter = true
+	m.clearedFields[remark.FieldCharacterID] = struct{}{}
+}
+
+// CharacterCleared reports if the "character" edge to the Character entity was cleared.
+func (m *RemarkMutation) CharacterCleared() bool {
+	return m.CharacterIDCleared() || m.clearedcharacter
+}
+
+// CharacterIDs returns the "character" edge IDs in the mutation.
+// Note that IDs always returns len(IDs) <= 1 for unique edges, and you should use
+// CharacterID instead. It exists only for internal usage by the builders.
+func (m *RemarkMutation) CharacterIDs() (ids []uuid.UUID) {
+	if id := m.character; id != nil {
+		ids = append(ids, *id)
+	}
+	return
+}
+
+// ResetCharacter resets all changes to the "character" edge.
+func (m *RemarkMutation) ResetCharacter() {
+	m.character = nil
+	m.clearedcharacter = false
+}
+
+// Where appends a list predicates to the RemarkMutation builder.
+func (m *RemarkMutation) Where(ps ...predicate.Remark) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RemarkMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RemarkMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Remark, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RemarkMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RemarkMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Remark).
+func (m *RemarkMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RemarkMutation) Fields() []string {
+	fields := make([]string, 0, 9)
+	if m.account != nil {
+		fields = append(fields, remark.FieldAccountID)
+	}
+	if m.character != nil {
+		fields = append(fields, remark.FieldCharacterID)
+	}
+	if m.version != nil {
+		fields = append(fields, remark.FieldVersion)
+	}
+	if m.kind != nil {
+		fields = append(fields, remark.FieldKind)
+	}
+	if m.time != nil {
+		fields = append(fields, remark.FieldTime)
+	}
+	if m.author != nil {
+		fields = append(fields, remark.FieldAuthor)
+	}
+	if m.summary != nil {
+		fields = append(fields, remark.FieldSummary)
+	}
+	if m.text != nil {
+		fields = append(fields, remark.FieldText)
+	}
+	if m.former_name != nil {
+		fields = append(fields, remark.FieldFormerName)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RemarkMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case remark.FieldAccountID:
+		return m.AccountID()
+	case remark.FieldCharacterID:
+		return m.CharacterID()
+	case remark.FieldVersion:
+		return m.Version()
+	case remark.FieldKind:
+		return m.Kind()
+	case remark.FieldTime:
+		return m.Time()
+	case remark.FieldAuthor:
+		return m.Author()
+	case remark.FieldSummary:
+		return m.Summary()
+	case remark.FieldText:
+		return m.Text()
+	case remark.FieldFormerName:
+		return m.FormerName()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RemarkMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case remark.FieldAccountID:
+		return m.OldAccountID(ctx)
+	case remark.FieldCharacterID:
+		return m.OldCharacterID(ctx)
+	case remark.FieldVersion:
+		return m.OldVersion(ctx)
+	case remark.FieldKind:
+		return m.OldKind(ctx)
+	case remark.FieldTime:
+		return m.OldTime(ctx)
+	case remark.FieldAuthor:
+		return m.OldAuthor(ctx)
+	case remark.FieldSummary:
+		return m.OldSummary(ctx)
+	case remark.FieldText:
+		return m.OldText(ctx)
+	case remark.FieldFormerName:
+		return m.OldFormerName(ctx)
+	}
+	return nil, fmt.Errorf("unknown Remark field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RemarkMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case remark.FieldAccountID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAccountID(v)
+		return nil
+	case remark.FieldCharacterID:
+		v, ok := value.(uuid.UUID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCharacterID(v)
+		return nil
+	case remark.FieldVersion:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVersion(v)
+		return nil
+	case remark.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetKind(v)
+		return nil
+	case remark.FieldTime:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTime(v)
+		return nil
+	case remark.FieldAuthor:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthor(v)
+		return nil
+	case remark.FieldSummary:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSummary(v)
+		return nil
+	case remark.FieldText:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetText(v)
+		return nil
+	case remark.FieldFormerName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetFormerName(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Remark field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RemarkMutation) AddedFields() []string {
+	var fields []string
+	if m.addversion != nil {
+		fields = append(fields, remark.FieldVersion)
+	}
+	if m.addkind != nil {
+		fields = append(fields, remark.FieldKind)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RemarkMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case remark.FieldVersion:
+		return m.AddedVersion()
+	case remark.FieldKind:
+		return m.AddedKind()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RemarkMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case remark.FieldVersion:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVersion(v)
+		return nil
+	case remark.FieldKind:
+		v, ok := value.(int32)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddKind(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Remark numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RemarkMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(remark.FieldCharacterID) {
+		fields = append(fields, remark.FieldCharacterID)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RemarkMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RemarkMutation) ClearField(name string) error {
+	switch name {
+	case remark.FieldCharacterID:
+		m.ClearCharacterID()
+		return nil
+	}
+	return fmt.Errorf("unknown Remark nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RemarkMutation) ResetField(name string) error {
+	switch name {
+	case remark.FieldAccountID:
+		m.ResetAccountID()
+		return nil
+	case remark.FieldCharacterID:
+		m.ResetCharacterID()
+		return nil
+	case remark.FieldVersion:
+		m.ResetVersion()
+		return nil
+	case remark.FieldKind:
+		m.ResetKind()
+		return nil
+	case remark.FieldTime:
+		m.ResetTime()
+		return nil
+	case remark.FieldAuthor:
+		m.ResetAuthor()
+		return nil
+	case remark.FieldSummary:
+		m.ResetSummary()
+		return nil
+	case remark.FieldText:
+		m.ResetText()
+		return nil
+	case remark.FieldFormerName:
+		m.ResetFormerName()
+		return nil
+	}
+	return fmt.Errorf("unknown Remark field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RemarkMutation) AddedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.account != nil {
+		edges = append(edges, remark.EdgeAccount)
+	}
+	if m.character != nil {
+		edges = append(edges, remark.EdgeCharacter)
+	}
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RemarkMutation) AddedIDs(name string) []ent.Value {
+	switch name {
+	case remark.EdgeAccount:
+		if id := m.account; id != nil {
+			return []ent.Value{*id}
+		}
+	case remark.EdgeCharacter:
+		if id := m.character; id != nil {
+			return []ent.Value{*id}
+		}
+	}
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RemarkMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 2)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RemarkMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RemarkMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 2)
+	if m.clearedaccount {
+		edges = append(edges, remark.EdgeAccount)
+	}
+	if m.clearedcharacter {
+		edges = append(edges, remark.EdgeCharacter)
+	}
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RemarkMutation) EdgeCleared(name string) bool {
+	switch name {
+	case remark.EdgeAccount:
+		return m.clearedaccount
+	case remark.EdgeCharacter:
+		return m.clearedcharacter
+	}
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RemarkMutation) ClearEdge(name string) error {
+	switch name {
+	case remark.EdgeAccount:
+		m.ClearAccount()
+		return nil
+	case remark.EdgeCharacter:
+		m.ClearCharacter()
+		return nil
+	}
+	return fmt.Errorf("unknown Remark unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RemarkMutation) ResetEdge(name string) error {
+	switch name {
+	case remark.EdgeAccount:
+		m.ResetAccount()
+		return nil
+	case remark.EdgeCharacter:
+		m.ResetCharacter()
+		return nil
+	}
+	return fmt.Errorf("unknown Remark edge %s", name)
 }
 
 // RevisionMutation represents an operation that mutates the Revision nodes in the graph.

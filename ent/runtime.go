@@ -19,6 +19,7 @@ import (
 	"github.com/waystone-games/waystone/ent/pulse"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
+	"github.com/waystone-games/waystone/ent/remark"
 	"github.com/waystone-games/waystone/ent/schema"
 	"github.com/waystone-games/waystone/ent/send"
 	"github.com/waystone-games/waystone/ent/session"
@@ -43,6 +44,10 @@ func init() {
 	accountDescStorageVersion := accountFields[2].Descriptor()
 	// account.DefaultStorageVersion holds the default value on creation for the storage_version field.
 	account.DefaultStorageVersion = accountDescStorageVersion.Default.(int64)
+	// accountDescBanMessage is the schema descriptor for ban_message field.
+	accountDescBanMessage := accountFields[4].Descriptor()
+	// account.DefaultBanMessage holds the default value on creation for the ban_message field.
+	account.DefaultBanMessage = accountDescBanMessage.Default.(string)
 	// accountDescID is the schema descriptor for id field.
 	accountDescID := accountFields[0].Descriptor()
 	// account.DefaultID holds the default value on creation for the id field.
@@ -79,12 +84,16 @@ func init() {
 	auditentry.DefaultID = auditentryDescID.Default.(func() uuid.UUID)
 	characterFields := schema.Character{}.Fields()
 	_ = characterFields
+	// characterDescSearchKey is the schema descriptor for search_key field.
+	characterDescSearchKey := characterFields[5].Descriptor()
+	// character.DefaultSearchKey holds the default value on creation for the search_key field.
+	character.DefaultSearchKey = characterDescSearchKey.Default.(string)
 	// characterDescMods is the schema descriptor for mods field.
-	characterDescMods := characterFields[11].Descriptor()
+	characterDescMods := characterFields[12].Descriptor()
 	// character.DefaultMods holds the default value on creation for the mods field.
 	character.DefaultMods = characterDescMods.Default.(string)
 	// characterDescHeraldRead is the schema descriptor for herald_read field.
-	characterDescHeraldRead := characterFields[15].Descriptor()
+	characterDescHeraldRead := characterFields[16].Descriptor()
 	// character.DefaultHeraldRead holds the default value on creation for the herald_read field.
 	character.DefaultHeraldRead = characterDescHeraldRead.Default.(int64)
 	// characterDescID is the schema descriptor for id field.
@@ -181,6 +190,20 @@ func init() {
 	releaseDescID := releaseFields[0].Descriptor()
 	// release.DefaultID holds the default value on creation for the id field.
 	release.DefaultID = releaseDescID.Default.(func() uuid.UUID)
+	remarkFields := schema.Remark{}.Fields()
+	_ = remarkFields
+	// remarkDescVersion is the schema descriptor for version field.
+	remarkDescVersion := remarkFields[3].Descriptor()
+	// remark.DefaultVersion holds the default value on creation for the version field.
+	remark.DefaultVersion = remarkDescVersion.Default.(int64)
+	// remarkDescFormerName is the schema descriptor for former_name field.
+	remarkDescFormerName := remarkFields[9].Descriptor()
+	// remark.DefaultFormerName holds the default value on creation for the former_name field.
+	remark.DefaultFormerName = remarkDescFormerName.Default.(string)
+	// remarkDescID is the schema descriptor for id field.
+	remarkDescID := remarkFields[0].Descriptor()
+	// remark.DefaultID holds the default value on creation for the id field.
+	remark.DefaultID = remarkDescID.Default.(func() uuid.UUID)
 	sendFields := schema.Send{}.Fields()
 	_ = sendFields
 	// sendDescID is the schema descriptor for id field.

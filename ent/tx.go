@@ -66,6 +66,8 @@ type Tx struct {
 	Recipient *RecipientClient
 	// Release is the client for interacting with the Release builders.
 	Release *ReleaseClient
+	// Remark is the client for interacting with the Remark builders.
+	Remark *RemarkClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
 	// Send is the client for interacting with the Send builders.
@@ -239,6 +241,7 @@ func (tx *Tx) init() {
 	tx.Receipt = NewReceiptClient(tx.config)
 	tx.Recipient = NewRecipientClient(tx.config)
 	tx.Release = NewReleaseClient(tx.config)
+	tx.Remark = NewRemarkClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
 	tx.Send = NewSendClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)

@@ -84,7 +84,7 @@ func New(s *store.Store, o Options) http.Handler {
 	accounts := account.Options{Log: o.Log, PublicURL: o.PublicURL, Mail: o.Mail, OIDCClients: o.OIDCClients}
 	lab := labs.New(s)
 	mount(rpc.NewAccountServiceHandler(account.New(s, accounts), guarded))
-	mount(rpc.NewAdminServiceHandler(admin.New(s, lab), guarded, connect.WithConditionalHandlerOptions(adminLimits)))
+	mount(rpc.NewAdminServiceHandler(admin.New(s, lab, o.Mail, o.PublicURL), guarded, connect.WithConditionalHandlerOptions(adminLimits)))
 	mount(rpc.NewAuthoringServiceHandler(authoring.New(s, lab, o.Writer), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))

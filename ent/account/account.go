@@ -16,6 +16,10 @@ const (
 	FieldCreateTime = "create_time"
 	// FieldStorageVersion holds the string denoting the storage_version field in the database.
 	FieldStorageVersion = "storage_version"
+	// FieldBanEndTime holds the string denoting the ban_end_time field in the database.
+	FieldBanEndTime = "ban_end_time"
+	// FieldBanMessage holds the string denoting the ban_message field in the database.
+	FieldBanMessage = "ban_message"
 	// Table holds the table name of the account in the database.
 	Table = "accounts"
 )
@@ -25,6 +29,8 @@ var Columns = []string{
 	FieldID,
 	FieldCreateTime,
 	FieldStorageVersion,
+	FieldBanEndTime,
+	FieldBanMessage,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -40,6 +46,8 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultStorageVersion holds the default value on creation for the "storage_version" field.
 	DefaultStorageVersion int64
+	// DefaultBanMessage holds the default value on creation for the "ban_message" field.
+	DefaultBanMessage string
 	// DefaultID holds the default value on creation for the "id" field.
 	DefaultID func() uuid.UUID
 )
@@ -60,4 +68,14 @@ func ByCreateTime(opts ...sql.OrderTermOption) OrderOption {
 // ByStorageVersion orders the results by the storage_version field.
 func ByStorageVersion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldStorageVersion, opts...).ToFunc()
+}
+
+// ByBanEndTime orders the results by the ban_end_time field.
+func ByBanEndTime(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBanEndTime, opts...).ToFunc()
+}
+
+// ByBanMessage orders the results by the ban_message field.
+func ByBanMessage(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBanMessage, opts...).ToFunc()
 }

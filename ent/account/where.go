@@ -65,6 +65,16 @@ func StorageVersion(v int64) predicate.Account {
 	return predicate.Account(sql.FieldEQ(FieldStorageVersion, v))
 }
 
+// BanEndTime applies equality check predicate on the "ban_end_time" field. It's identical to BanEndTimeEQ.
+func BanEndTime(v time.Time) predicate.Account {
+	return predicate.Account(sql.FieldEQ(FieldBanEndTime, v))
+}
+
+// BanMessage applies equality check predicate on the "ban_message" field. It's identical to BanMessageEQ.
+func BanMessage(v string) predicate.Account {
+	return predicate.Account(sql.FieldEQ(FieldBanMessage, v))
+}
+
 // CreateTimeEQ applies the EQ predicate on the "create_time" field.
 func CreateTimeEQ(v time.Time) predicate.Account {
 	return predicate.Account(sql.FieldEQ(FieldCreateTime, v))
@@ -143,6 +153,121 @@ func StorageVersionLT(v int64) predicate.Account {
 // StorageVersionLTE applies the LTE predicate on the "storage_version" field.
 func StorageVersionLTE(v int64) predicate.Account {
 	return predicate.Account(sql.FieldLTE(FieldStorageVersion, v))
+}
+
+// BanEndTimeEQ applies the EQ predicate on the "ban_end_time" field.
+func BanEndTimeEQ(v time.Time) predicate.Account {
+	return predicate.Account(sql.FieldEQ(FieldBanEndTime, v))
+}
+
+// BanEndTimeNEQ applies the NEQ predicate on the "ban_end_time" field.
+func BanEndTimeNEQ(v time.Time) predicate.Account {
+	return predicate.Account(sql.FieldNEQ(FieldBanEndTime, v))
+}
+
+// BanEndTimeIn applies the In predicate on the "ban_end_time" field.
+func BanEndTimeIn(vs ...time.Time) predicate.Account {
+	return predicate.Account(sql.FieldIn(FieldBanEndTime, vs...))
+}
+
+// BanEndTimeNotIn applies the NotIn predicate on the "ban_end_time" field.
+func BanEndTimeNotIn(vs ...time.Time) predicate.Account {
+	return predicate.Account(sql.FieldNotIn(FieldBanEndTime, vs...))
+}
+
+// BanEndTimeGT applies the GT predicate on the "ban_end_time" field.
+func BanEndTimeGT(v time.Time) predicate.Account {
+	return predicate.Account(sql.FieldGT(FieldBanEndTime, v))
+}
+
+// BanEndTimeGTE applies the GTE predicate on the "ban_end_time" field.
+func BanEndTimeGTE(v time.Time) predicate.Account {
+	return predicate.Account(sql.FieldGTE(FieldBanEndTime, v))
+}
+
+// BanEndTimeLT applies the LT predicate on the "ban_end_time" field.
+func BanEndTimeLT(v time.Time) predicate.Account {
+	return predicate.Account(sql.FieldLT(FieldBanEndTime, v))
+}
+
+// BanEndTimeLTE applies the LTE predicate on the "ban_end_time" field.
+func BanEndTimeLTE(v time.Time) predicate.Account {
+	return predicate.Account(sql.FieldLTE(FieldBanEndTime, v))
+}
+
+// BanEndTimeIsNil applies the IsNil predicate on the "ban_end_time" field.
+func BanEndTimeIsNil() predicate.Account {
+	return predicate.Account(sql.FieldIsNull(FieldBanEndTime))
+}
+
+// BanEndTimeNotNil applies the NotNil predicate on the "ban_end_time" field.
+func BanEndTimeNotNil() predicate.Account {
+	return predicate.Account(sql.FieldNotNull(FieldBanEndTime))
+}
+
+// BanMessageEQ applies the EQ predicate on the "ban_message" field.
+func BanMessageEQ(v string) predicate.Account {
+	return predicate.Account(sql.FieldEQ(FieldBanMessage, v))
+}
+
+// BanMessageNEQ applies the NEQ predicate on the "ban_message" field.
+func BanMessageNEQ(v string) predicate.Account {
+	return predicate.Account(sql.FieldNEQ(FieldBanMessage, v))
+}
+
+// BanMessageIn applies the In predicate on the "ban_message" field.
+func BanMessageIn(vs ...string) predicate.Account {
+	return predicate.Account(sql.FieldIn(FieldBanMessage, vs...))
+}
+
+// BanMessageNotIn applies the NotIn predicate on the "ban_message" field.
+func BanMessageNotIn(vs ...string) predicate.Account {
+	return predicate.Account(sql.FieldNotIn(FieldBanMessage, vs...))
+}
+
+// BanMessageGT applies the GT predicate on the "ban_message" field.
+func BanMessageGT(v string) predicate.Account {
+	return predicate.Account(sql.FieldGT(FieldBanMessage, v))
+}
+
+// BanMessageGTE applies the GTE predicate on the "ban_message" field.
+func BanMessageGTE(v string) predicate.Account {
+	return predicate.Account(sql.FieldGTE(FieldBanMessage, v))
+}
+
+// BanMessageLT applies the LT predicate on the "ban_message" field.
+func BanMessageLT(v string) predicate.Account {
+	return predicate.Account(sql.FieldLT(FieldBanMessage, v))
+}
+
+// BanMessageLTE applies the LTE predicate on the "ban_message" field.
+func BanMessageLTE(v string) predicate.Account {
+	return predicate.Account(sql.FieldLTE(FieldBanMessage, v))
+}
+
+// BanMessageContains applies the Contains predicate on the "ban_message" field.
+func BanMessageContains(v string) predicate.Account {
+	return predicate.Account(sql.FieldContains(FieldBanMessage, v))
+}
+
+// BanMessageHasPrefix applies the HasPrefix predicate on the "ban_message" field.
+func BanMessageHasPrefix(v string) predicate.Account {
+	return predicate.Account(sql.FieldHasPrefix(FieldBanMessage, v))
+}
+
+// BanMessageHasSuffix applies the HasSuffix predicate on the "ban_message" field.
+func BanMessageHasSuffix(v string) predicate.Account {
+	return predicate.Account(sql.FieldHasSuffix(FieldBanMessage, v))
+}
+
+// BanMessageEqualFold applies the EqualFold predicate on the "ban_message" field.
+func BanMessageEqualFold(v string) predicate.Account {
+	return predicate.Account(sql.FieldEqualFold(FieldBanMessage, v))
+}
+
+// BanMessageContainsFold applies the ContainsFold predicate on the "ban_message" field.
+func BanMessageContainsFold(v string) predicate.Account {
+	return predicate.Account(sql.FieldContainsFold(FieldBanMessage, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -21,6 +21,8 @@ const (
 	FieldName = "name"
 	// FieldNameKey holds the string denoting the name_key field in the database.
 	FieldNameKey = "name_key"
+	// FieldSearchKey holds the string denoting the search_key field in the database.
+	FieldSearchKey = "search_key"
 	// FieldCreateTime holds the string denoting the create_time field in the database.
 	FieldCreateTime = "create_time"
 	// FieldState holds the string denoting the state field in the database.
@@ -72,6 +74,7 @@ var Columns = []string{
 	FieldWorldID,
 	FieldName,
 	FieldNameKey,
+	FieldSearchKey,
 	FieldCreateTime,
 	FieldState,
 	FieldVersion,
@@ -96,6 +99,8 @@ func ValidColumn(column string) bool {
 }
 
 var (
+	// DefaultSearchKey holds the default value on creation for the "search_key" field.
+	DefaultSearchKey string
 	// DefaultMods holds the default value on creation for the "mods" field.
 	DefaultMods string
 	// DefaultHeraldRead holds the default value on creation for the "herald_read" field.
@@ -130,6 +135,11 @@ func ByName(opts ...sql.OrderTermOption) OrderOption {
 // ByNameKey orders the results by the name_key field.
 func ByNameKey(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldNameKey, opts...).ToFunc()
+}
+
+// BySearchKey orders the results by the search_key field.
+func BySearchKey(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldSearchKey, opts...).ToFunc()
 }
 
 // ByCreateTime orders the results by the create_time field.

@@ -30,6 +30,8 @@ var (
 		{Name: "id", Type: field.TypeUUID},
 		{Name: "create_time", Type: field.TypeTime},
 		{Name: "storage_version", Type: field.TypeInt64, Default: 0},
+		{Name: "ban_end_time", Type: field.TypeTime, Nullable: true},
+		{Name: "ban_message", Type: field.TypeString, Default: ""},
 	}
 	// AccountsTable holds the schema information for the "accounts" table.
 	AccountsTable = &schema.Table{
@@ -119,6 +121,7 @@ var (
 		{Name: "id", Type: field.TypeUUID},
 		{Name: "name", Type: field.TypeString},
 		{Name: "name_key", Type: field.TypeString},
+		{Name: "search_key", Type: field.TypeString, Default: "", Collation: "C"},
 		{Name: "create_time", Type: field.TypeTime},
 		{Name: "state", Type: field.TypeBytes},
 		{Name: "version", Type: field.TypeInt64},
@@ -141,13 +144,13 @@ var (
 		ForeignKeys: []*schema.ForeignKey{
 			{
 				Symbol:     "characters_accounts_account",
-				Columns:    []*schema.Column{CharactersColumns[14]},
+				Columns:    []*schema.Column{CharactersColumns[15]},
 				RefColumns: []*schema.Column{AccountsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
 			{
 				Symbol:     "characters_worlds_world",
-				Columns:    []*schema.Column{CharactersColumns[15]},
+				Columns:    []*schema.Column{CharactersColumns[16]},
 				RefColumns: []*schema.Column{WorldsColumns[0]},
 				OnDelete:   schema.Cascade,
 			},
@@ -156,17 +159,22 @@ var (
 			{
 				Name:    "character_world_id_name_key",
 				Unique:  true,
-				Columns: []*schema.Column{CharactersColumns[15], CharactersColumns[2]},
+				Columns: []*schema.Column{CharactersColumns[16], CharactersColumns[2]},
 			},
 			{
 				Name:    "character_account_id",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[14]},
+				Columns: []*schema.Column{CharactersColumns[15]},
+			},
+			{
+				Name:    "character_search_key_id",
+				Unique:  false,
+				Columns: []*schema.Column{CharactersColumns[3], CharactersColumns[0]},
 			},
 			{
 				Name:    "character_world_id_level_xp",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[15], CharactersColumns[10], CharactersColumns[11]},
+				Columns: []*schema.Column{CharactersColumns[16], CharactersColumns[11], CharactersColumns[12]},
 				Annotation: &entsql.IndexAnnotation{
 					Where: "level > 0",
 				},
@@ -174,10 +182,10 @@ var (
 			{
 				Name:    "character_world_id_renown_id",
 				Unique:  false,
-				Columns: []*schema.Column{CharactersColumns[15], CharactersColumns[12], CharactersColumns[0]},
+				Columns: []*schema.Column{CharactersColumns[16], CharactersColumns[13], CharactersColumns[0]},
 				Annotation: &entsql.IndexAnnotation{
 					DescColumns: map[string]bool{
-						CharactersColumns[12].Name: true,
+						CharactersColumns[13].Name: true,
 					},
 					Where: "renown > 0",
 				},
@@ -819,6 +827,51 @@ var (
 			},
 		},
 	}
+	// RemarksColumns holds the columns for the "remarks" table.
+	RemarksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeUUID},
+		{Name: "version", Type: field.TypeInt64, Default: 0},
+		{Name: "kind", Type: field.TypeInt32},
+		{Name: "time", Type: field.TypeTime},
+		{Name: "author", Type: field.TypeString},
+		{Name: "summary", Type: field.TypeString},
+		{Name: "text", Type: field.TypeString},
+		{Name: "former_name", Type: field.TypeString, Default: ""},
+		{Name: "account_id", Type: field.TypeUUID},
+		{Name: "character_id", Type: field.TypeUUID, Nullable: true},
+	}
+	// RemarksTable holds the schema information for the "remarks" table.
+	RemarksTable = &schema.Table{
+		Name:       "remarks",
+		Columns:    RemarksColumns,
+		PrimaryKey: []*schema.Column{RemarksColumns[0]},
+		ForeignKeys: []*schema.ForeignKey{
+			{
+				Symbol:     "remarks_accounts_account",
+				Columns:    []*schema.Column{RemarksColumns[8]},
+				RefColumns: []*schema.Column{AccountsColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+			{
+				Symbol:     "remarks_characters_character",
+				Columns:    []*schema.Column{RemarksColumns[9]},
+				RefColumns: []*schema.Column{CharactersColumns[0]},
+				OnDelete:   schema.Cascade,
+			},
+		},
+		Indexes: []*schema.Index{
+			{
+				Name:    "remark_account_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{RemarksColumns[8], RemarksColumns[0]},
+			},
+			{
+				Name:    "remark_character_id_version",
+				Unique:  false,
+				Columns: []*schema.Column{RemarksColumns[9], RemarksColumns[1]},
+			},
+		},
+	}
 	// RevisionsColumns holds the columns for the "revisions" table.
 	RevisionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt, Increment: true},
@@ -1126,6 +1179,7 @@ var (
 		ReceiptsTable,
 		RecipientsTable,
 		ReleasesTable,
+		RemarksTable,
 		RevisionsTable,
 		SendsTable,
 		SessionsTable,
@@ -1161,6 +1215,8 @@ func init() {
 	PasswordResetsTable.ForeignKeys[0].RefTable = IdentitiesTable
 	RecipientsTable.ForeignKeys[0].RefTable = SendsTable
 	ReleasesTable.ForeignKeys[0].RefTable = PacksTable
+	RemarksTable.ForeignKeys[0].RefTable = AccountsTable
+	RemarksTable.ForeignKeys[1].RefTable = CharactersTable
 	RevisionsTable.ForeignKeys[0].RefTable = PacksTable
 	SendsTable.ForeignKeys[0].RefTable = WorldsTable
 	SessionsTable.ForeignKeys[0].RefTable = AccountsTable

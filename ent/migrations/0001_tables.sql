@@ -30,6 +30,8 @@ CREATE TABLE accounts (
   id uuid NOT NULL,
   create_time timestamptz NOT NULL,
   storage_version bigint NOT NULL DEFAULT 0,
+  ban_end_time timestamptz NULL,
+  ban_message varchar NOT NULL DEFAULT '',
   PRIMARY KEY (id)
 );
 
@@ -114,6 +116,7 @@ CREATE TABLE characters (
   id uuid NOT NULL,
   name varchar NOT NULL,
   name_key varchar NOT NULL,
+  search_key varchar COLLATE "C" NOT NULL DEFAULT '',
   create_time timestamptz NOT NULL,
   state bytea NOT NULL,
   version bigint NOT NULL,
@@ -133,6 +136,7 @@ CREATE TABLE characters (
 ) WITH (fillfactor = 70, toast_tuple_target = 4080);
 CREATE UNIQUE INDEX character_world_id_name_key ON characters (world_id, name_key);
 CREATE INDEX character_account_id ON characters (account_id);
+CREATE INDEX character_search_key_id ON characters (search_key, id);
 CREATE INDEX character_world_id_level_xp ON characters (world_id, level, xp) WHERE level > 0;
 CREATE INDEX character_world_id_renown_id ON characters (world_id, renown DESC, id) WHERE renown > 0;
 
@@ -231,6 +235,24 @@ CREATE TABLE password_resets (
   CONSTRAINT password_resets_identities_identity FOREIGN KEY (identity_id) REFERENCES identities (id) ON DELETE CASCADE
 );
 CREATE INDEX passwordreset_identity_id ON password_resets (identity_id);
+
+CREATE TABLE remarks (
+  id uuid NOT NULL,
+  version bigint NOT NULL DEFAULT 0,
+  kind integer NOT NULL,
+  time timestamptz NOT NULL,
+  author varchar NOT NULL,
+  summary varchar NOT NULL,
+  text varchar NOT NULL,
+  former_name varchar NOT NULL DEFAULT '',
+  account_id uuid NOT NULL,
+  character_id uuid NULL,
+  PRIMARY KEY (id),
+  CONSTRAINT remarks_accounts_account FOREIGN KEY (account_id) REFERENCES accounts (id) ON DELETE CASCADE,
+  CONSTRAINT remarks_characters_character FOREIGN KEY (character_id) REFERENCES characters (id) ON DELETE CASCADE
+);
+CREATE INDEX remark_account_id_id ON remarks (account_id, id);
+CREATE INDEX remark_character_id_version ON remarks (character_id, version);
 
 CREATE TABLE allowances (
   id varchar NOT NULL,

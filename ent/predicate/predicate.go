@@ -84,6 +84,9 @@ type Recipient func(*sql.Selector)
 // Release is the predicate function for release builders.
 type Release func(*sql.Selector)
 
+// Remark is the predicate function for remark builders.
+type Remark func(*sql.Selector)
+
 // Revision is the predicate function for revision builders.
 type Revision func(*sql.Selector)
 

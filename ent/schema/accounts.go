@@ -40,6 +40,8 @@ func (Account) Fields() []ent.Field {
 		randomID(),
 		field.Time("create_time").Immutable(),
 		field.Int64("storage_version").Default(0).Comment("That of the last write to its storage."),
+		field.Time("ban_end_time").Optional().Nillable().Comment("It may be past."),
+		field.String("ban_message").Default(""),
 	}
 }
 

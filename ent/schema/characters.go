@@ -20,6 +20,7 @@ func (Character) Fields() []ent.Field {
 		reference("world_id"),
 		field.String("name"),
 		field.String("name_key").Comment("The name with its case folded."),
+		field.String("search_key").Default("").Annotations(entsql.Annotation{Collation: "C"}).Comment("Folded even where case tells two names apart, and in the order of its bytes."),
 		field.Time("create_time").Immutable(),
 		field.Bytes("state").Comment("A waystone.state.v1.Character."),
 		field.Int64("version").Comment("The number of its newest journal row."),
@@ -45,6 +46,7 @@ func (Character) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("world_id", "name_key").Unique(),
 		index.Fields("account_id"),
+		index.Fields("search_key", "id"),
 		index.Fields("world_id", "level", "xp").Annotations(entsql.IndexWhere("level > 0")),
 		index.Fields("world_id", "renown", "id").Annotations(entsql.IndexWhere("renown > 0"), entsql.DescColumns("renown")),
 	}

@@ -38,11 +38,11 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	row, err := tx.db.Character.Create().
 		SetAccountID(tx.who.account()).SetWorldID(world.ID).SetReleaseID(world.ReleaseID).SetEpoch(world.Epoch).
 		SetMods(string(live.modsFor(tx.who.account(), tx.store.Now()))).
-		SetName(name).SetNameKey(key).SetCreateTime(tx.store.Now()).
+		SetName(name).SetNameKey(key).SetSearchKey(nameKey(name)).SetCreateTime(tx.store.Now()).
 		SetState([]byte{}).SetVersion(0).SetStamp(0).SetLevel(0).SetXp(0).SetRenown(0).
 		Save(ctx)
 	if hasCode(err, duplicate) {
-		return nil, fault.New(pb.Reason_REASON_NAME_TAKEN, `someone in this world is already called "{name}"`, "name", name)
+		return nil, errNameTaken(name)
 	}
 	if err != nil {
 		return nil, err
@@ -59,6 +59,10 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 		return nil, err
 	}
 	return t, tx.write(ctx, t, first, nil)
+}
+
+func errNameTaken(name string) error {
+	return fault.New(pb.Reason_REASON_NAME_TAKEN, `someone in this world is already called "{name}"`, "name", name)
 }
 
 // checkRoom enforces the cap on characters, and locks the account so that it stays enforced.

@@ -45,6 +45,9 @@ func (s *Store) DeleteAccount(ctx context.Context, who Caller, password string) 
 		if err := tx.endSessions(ctx, who.account()); err != nil {
 			return err
 		}
+		if err := tx.eraseFromBans(ctx, who.account()); err != nil {
+			return err
+		}
 		return tx.db.Account.DeleteOneID(who.account()).Exec(ctx)
 	})
 }
@@ -146,26 +149,43 @@ func (tx *Tx) eraseFromReceipts(ctx context.Context, gone *ent.Character) error 
 	return tx.db.Receipt.Update().Where(receipt.CharacterID(gone.ID)).ClearReply().SetRequestHash(erasedReceipt).Exec(ctx)
 }
 
+const blanked = `"…"`
+
 var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
-// eraseFromAudit blanks each quotation that holds a character's name. What staff did stays on record.
+// eraseFromAudit blanks each quotation that holds a name that a character has had. What staff did stays on record.
 func (tx *Tx) eraseFromAudit(ctx context.Context, gone *ent.Character) error {
 	entries, err := tx.db.AuditEntry.Query().Where(auditentry.CharacterID(gone.ID)).All(ctx)
 	if err != nil {
 		return err
 	}
+	names, err := namingOf(ctx, tx.db, gone)
+	if err != nil {
+		return err
+	}
 	for _, entry := range entries {
 		detail := quoted.ReplaceAllStringFunc(entry.Detail, func(literal string) string {
-			if text, err := strconv.Unquote(literal); err == nil && !strings.Contains(nameKey(text), nameKey(gone.Name)) {
+			if text, err := strconv.Unquote(literal); err == nil && !names.foundIn(text) {
 				return literal
 			}
-			return `"…"`
+			return blanked
 		})
 		if err := entry.Update().SetSubject(deletedSubject(gone.ID)).SetDetail(detail).ClearCharacterID().Exec(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// eraseFromBans blanks the reasons that the audit log has for an account's bans.
+func (tx *Tx) eraseFromBans(ctx context.Context, accountID uuid.UUID) error {
+	entries, err := tx.db.AuditEntry.Query().Where(auditentry.ActionIn(banAction, liftAction), auditentry.Subject(accountSubject(accountID))).All(ctx)
+	for _, entry := range entries {
+		if err := entry.Update().SetDetail(quoted.ReplaceAllString(entry.Detail, blanked)).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 func deletedSubject(id uuid.UUID) string { return "deleted character (" + id.String() + ")" }

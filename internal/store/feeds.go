@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -113,17 +114,19 @@ func (s *Store) tendFeeds(ctx context.Context, nextPoll time.Time) {
 	}
 }
 
-// checkSQL returns the feeds whose character, token or world is not as they last knew it, by their
+// checkSQL returns the feeds whose character, token or world is not as they last knew it, or whose account is banned, by their
 // places in the arrays, counted from 1.
 const checkSQL = `
-SELECT f.place, (c.version, w.controls_stamp) IS DISTINCT FROM (f.version, f.controls), s.id IS NULL, COALESCE(r.hash, n.hash)
+SELECT f.place, (c.version, w.controls_stamp) IS DISTINCT FROM (f.version, f.controls), s.id IS NULL, COALESCE(r.hash, n.hash),
+	a.ban_end_time, COALESCE(a.ban_message, '')
 FROM unnest($1::uuid[], $2::bigint[], $3::text[], $4::text[], $5::bigint[]) WITH ORDINALITY AS f (character_id, version, token, live, controls, place)
 LEFT JOIN sessions s ON s.id = f.token
+LEFT JOIN accounts a ON a.id = s.account_id AND a.ban_end_time > $6
 LEFT JOIN characters c ON c.id = f.character_id
 LEFT JOIN worlds w ON w.id = c.world_id
 LEFT JOIN releases r ON r.id = w.release_id
 LEFT JOIN snapshots n ON w.release_id IS NULL AND n.id = c.release_id
-WHERE (c.version, w.controls_stamp) IS DISTINCT FROM (f.version, f.controls) OR s.id IS NULL OR COALESCE(r.hash, n.hash) <> f.live`
+WHERE (c.version, w.controls_stamp) IS DISTINCT FROM (f.version, f.controls) OR s.id IS NULL OR a.id IS NOT NULL OR COALESCE(r.hash, n.hash) <> f.live`
 
 // check asks about any number of feeds in one query, and wakes those that have news.
 func (s *Store) check(ctx context.Context, feeds []*Feed) error {
@@ -139,19 +142,21 @@ func (s *Store) check(ctx context.Context, feeds []*Feed) error {
 		controls[i] = known.controls
 		ids[i], versions[i], tokens[i], lives[i] = f.key.ID, known.version, f.who.Session.tokenHash, known.live
 	}
+	now := s.Now()
 	var statements pgx.Batch
 	statements.Queue(planSQL)
-	statements.Queue(checkSQL, ids, versions, tokens, lives, controls).Query(func(rows pgx.Rows) error {
+	statements.Queue(checkSQL, ids, versions, tokens, lives, controls, now).Query(func(rows pgx.Rows) error {
 		var (
 			place          int
 			moved, revoked bool
 			live           *string
+			banned         ban
 		)
-		_, err := pgx.ForEachRow(rows, []any{&place, &moved, &revoked, &live}, func() error {
+		_, err := pgx.ForEachRow(rows, []any{&place, &moved, &revoked, &live, &banned.end, &banned.message}, func() error {
 			f := feeds[place-1]
-			if revoked {
+			if revoked || banned.holds(now) {
 				s.sessions.Invalidate(f.who.Session.tokenHash)
-				f.end(errNotSignedIn)
+				f.end(cmp.Or[error](banned.refusal(now), errNotSignedIn))
 				return nil
 			}
 			f.learn(func(k *knowledge) {

@@ -20,10 +20,6 @@ import (
 
 // CreateGrant gives a character a bundle, unless the order has been granted before.
 func (s *Store) CreateGrant(ctx context.Context, who Caller, req *pb.CreateGrantRequest) (*pb.Grant, error) {
-	bundle, err := encode(req.GetBundle())
-	if err != nil {
-		return nil, err
-	}
 	id, _ := uuid.Parse(req.GetCharacterId()) // What does not parse names no character.
 	hash := grantHash(id, req.GetBundle())
 	return s.withOrder(ctx, who, req.GetOrderId(), func(ctx context.Context, tx *Tx, first *ent.Grant) error {
@@ -39,19 +35,29 @@ func (s *Store) CreateGrant(ctx context.Context, who Caller, req *pb.CreateGrant
 		if req.GetAccountId() != "" && !strings.EqualFold(req.GetAccountId(), t.row.AccountID.String()) {
 			return errNoCharacter
 		}
-		epoch, err := tx.checkBundle(ctx, t, req.GetBundle())
-		if err != nil {
-			return err
-		}
-		if err := tx.act(ctx, t, &statev1.Parcel{Id: req.GetOrderId(), Bundle: req.GetBundle(), Message: req.GetMessage(), SentAt: t.Now.UnixMilli()}); err != nil {
-			return err
-		}
-		if err := tx.audit(ctx, t.staffEntry("grant", describeOrder(req.GetOrderId(), req.GetBundle(), req.GetNote()))); err != nil {
-			return err
-		}
-		return tx.db.Grant.Create().SetOrderID(req.GetOrderId()).SetRequestHash(hash).SetCharacterID(id).SetPackID(t.edition.Release.PackID).
-			SetEpoch(epoch).SetBundle(bundle).SetGranter(who.email()).SetCreateTime(t.Now).Exec(ctx)
+		return tx.grant(ctx, t, &statev1.Parcel{Id: req.GetOrderId(), Bundle: req.GetBundle(), Message: req.GetMessage()}, req.GetNote())
 	})
+}
+
+// grant sends a parcel now to a character that the transaction holds, and records its order.
+func (tx *Tx) grant(ctx context.Context, t *Turn, p *statev1.Parcel, note string) error {
+	bundle, err := encode(p.GetBundle())
+	if err != nil {
+		return err
+	}
+	epoch, err := tx.checkBundle(ctx, t, p.GetBundle())
+	if err != nil {
+		return err
+	}
+	p.SentAt = t.Now.UnixMilli()
+	if err := tx.act(ctx, t, p); err != nil {
+		return err
+	}
+	if err := tx.audit(ctx, t.staffEntry("grant", describeOrder(p.GetId(), p.GetBundle(), note))); err != nil {
+		return err
+	}
+	return tx.db.Grant.Create().SetOrderID(p.GetId()).SetRequestHash(grantHash(t.row.ID, p.GetBundle())).SetCharacterID(t.row.ID).
+		SetPackID(t.edition.Release.PackID).SetEpoch(epoch).SetBundle(bundle).SetGranter(tx.who.email()).SetCreateTime(t.Now).Exec(ctx)
 }
 
 // checkBundle returns the epoch whose ids a bundle uses. That is the character's, unless it is pinned
@@ -87,6 +93,9 @@ func (s *Store) ReverseGrant(ctx context.Context, who Caller, req *pb.ReverseGra
 				return err
 			}
 			entry = t.staffEntry(entry.Action, detail)
+			if err := tx.remarkOn(t, pb.RemarkKind_REMARK_KIND_TAKEN, "Reversed the grant of "+t.Spell(bundle), req.GetNote()).Exec(ctx); err != nil {
+				return err
+			}
 		} else if fault.ReasonOf(err) != pb.Reason_REASON_CHARACTER_NOT_FOUND {
 			return err
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,8 +145,18 @@ func (s *Store) JournalRows(ctx context.Context, characterID string, upTo int64,
 	return rows, nil
 }
 
+// Present is the version that stands for a character as it is stored, settled up to now. It needs no replay.
+const Present = math.MaxInt64
+
 // seeAt returns any character as replay has it at the caller's version, and at that row's time.
 func (s *Store) seeAt(ctx context.Context, who Caller, characterID string) (*Turn, error) {
+	if who.ReplayVersion == Present {
+		row, err := s.liveCharacter(ctx, characterID)
+		if err != nil {
+			return nil, err
+		}
+		return s.catchUp(ctx, s.db, who, row)
+	}
 	r, err := s.replay(ctx, characterID, who.ReplayVersion, 1)
 	if err != nil {
 		return nil, err

@@ -50,6 +50,7 @@ func (d *differences) ofChange(r record, made *change, refusal error) {
 
 func (d *differences) ofRows(stored, replayed *ent.Character) {
 	d.ofStates("state", stored.State, replayed.State)
+	d.add("character.name", stored.Name, replayed.Name)
 	d.add("character.release", stored.ReleaseID, replayed.ReleaseID)
 	d.add("character.epoch", stored.Epoch, replayed.Epoch)
 	d.add("character.mods", stored.Mods, replayed.Mods)

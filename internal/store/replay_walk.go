@@ -54,6 +54,10 @@ func (s *Store) replay(ctx context.Context, characterID string, upTo int64, coun
 	if r.oldest, err = s.oldestVersion(ctx, r.head); err != nil {
 		return r, err
 	}
+	names, err := namingOf(ctx, s.db, r.head)
+	if err != nil {
+		return r, err
+	}
 	var known *ent.Character
 	for version := max(start, r.oldest); version <= last; version++ {
 		if err := ctx.Err(); err != nil {
@@ -63,8 +67,14 @@ func (s *Store) replay(ctx context.Context, characterID string, upTo int64, coun
 		if version == 1 && next.entry != nil {
 			known = rowAt(r.head, next.entry, 0, nil)
 		}
+		if known != nil {
+			known.Name = names.at(version - 1)
+		}
 		if err := s.take(ctx, &next, r.head, known); err != nil {
 			return r, err
+		}
+		if next.after != nil {
+			next.after.Name = names.at(version)
 		}
 		if known = next.after; next.entry != nil && next.entry.Checkpoint != nil {
 			known = rowAt(r.head, next.entry, version, next.entry.Checkpoint)
@@ -91,10 +101,10 @@ func (s *Store) entriesFor(ctx context.Context, head *ent.Character, first, last
 	return entries, start, err
 }
 
-// rowAt returns a character with some state, on the content that a journal row names.
+// rowAt returns a nameless character with some state, on the content that a journal row names.
 func rowAt(head *ent.Character, entry *ent.JournalEntry, version int64, state []byte) *ent.Character {
 	return &ent.Character{
-		ID: head.ID, AccountID: head.AccountID, WorldID: head.WorldID, Name: head.Name,
+		ID: head.ID, AccountID: head.AccountID, WorldID: head.WorldID,
 		Version: version, State: state, ReleaseID: entry.ReleaseID, Epoch: entry.Epoch, Mods: entry.Mods,
 	}
 }

@@ -55,22 +55,49 @@ func (s *Store) ResetToMail(ctx context.Context, email string) (reset *Reset, er
 // IssueReset returns a reset for staff to hand to the player with an email or, if that is empty, an account.
 func (s *Store) IssueReset(ctx context.Context, who Caller, accountID uuid.UUID, email string) (reset *Reset, err error) {
 	err = s.transact(ctx, who, func(ctx context.Context, tx *Tx) (err error) {
-		var row *ent.Identity
 		if email != "" {
-			row, err = emailIdentity(email).find(ctx, tx.db)
-		} else if err = tx.lockAccount(ctx, accountID); err == nil {
-			row, err = emailOf(ctx, tx.db, accountID)
-			err = missing(err, errNoEmail)
+			row, err := emailIdentity(email).find(ctx, tx.db)
+			if err != nil {
+				return missing(err, errNoAccount)
+			}
+			accountID = row.AccountID
 		}
-		if err == nil {
-			reset, err = tx.createReset(ctx, row, issuedResetLife)
+		reset, err = tx.issueReset(ctx, accountID, "issue password reset", "Made a link to reset the password, and saw it")
+		if err == nil && email != "" && reset.Email != emailIdentity(email).subject {
+			return errNoAccount // Its email changed just now.
 		}
-		if err != nil {
-			return missing(err, errNoAccount)
-		}
-		return tx.audit(ctx, AuditEntry{Action: "issue password reset", Subject: accountSubject(row.AccountID)})
+		return err
 	})
 	return reset, err
+}
+
+// ResetToMailFor returns a reset that staff have asked for, which must go to its email and nowhere else.
+func (tx *Tx) ResetToMailFor(ctx context.Context, accountID uuid.UUID) (*Reset, error) {
+	// Its own allowance, so that whoever has spent the player's cannot stop support as well.
+	if wait, err := tx.draw(ctx, quota{"support mail " + accountID.String(), mailLimit}); err != nil {
+		return nil, err
+	} else if wait > 0 {
+		return nil, rate.Refusal("mails to this player", wait)
+	}
+	return tx.issueReset(ctx, accountID, "mail password reset", "Mailed a link to reset the password")
+}
+
+func (tx *Tx) issueReset(ctx context.Context, accountID uuid.UUID, action, summary string) (*Reset, error) {
+	if err := tx.lockAccount(ctx, accountID); err != nil {
+		return nil, err
+	}
+	row, err := emailOf(ctx, tx.db, accountID)
+	if err != nil {
+		return nil, missing(err, errNoEmail)
+	}
+	reset, err := tx.createReset(ctx, row, issuedResetLife)
+	if err != nil {
+		return nil, err
+	}
+	if err := tx.remark(accountID, pb.RemarkKind_REMARK_KIND_PASSWORD_RESET, summary, "").Exec(ctx); err != nil {
+		return nil, err
+	}
+	return reset, tx.audit(ctx, AuditEntry{Action: action, Subject: accountSubject(accountID)})
 }
 
 func (tx *Tx) createReset(ctx context.Context, row *ent.Identity, life time.Duration) (*Reset, error) {

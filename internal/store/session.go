@@ -3,14 +3,15 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/netip"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-games/waystone/ent"
-	"github.com/waystone-games/waystone/ent/session"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
@@ -18,7 +19,7 @@ import (
 
 const (
 	staffSessionLife = 12 * time.Hour
-	// revocationDelay is how long another server may still honour a player's revoked token.
+	// revocationDelay is how long another server may still honour a player's token that is revoked or banned.
 	// Staff tokens are looked up on every call.
 	revocationDelay = 2 * time.Second
 )
@@ -37,6 +38,7 @@ type Session struct {
 	CreateTime, ExpireTime time.Time
 
 	tokenHash string
+	ban       ban
 }
 
 // ID names a session to its owner. The token cannot be worked out from it.
@@ -52,6 +54,7 @@ type Caller struct {
 	Session   *Session
 	Languages engine.Languages
 	// ReplayVersion is set only for staff who may read any character as it was at that version.
+	// It may be [Present].
 	ReplayVersion int64
 	// PlayRPC names a call that plays a pack, such as "NpcService/SellItem". Only those heed its [Controls].
 	PlayRPC, ClientVersion string
@@ -86,7 +89,13 @@ func (c Caller) email() string {
 
 var errNotSignedIn = fault.New(pb.Reason_REASON_NOT_SIGNED_IN, `sign in, and send the token as "Authorization: Bearer TOKEN"`)
 
-// Authenticate returns the session of a token that is still good.
+// sessionSQL reads the ban in the same trip, which every player makes every [revocationDelay].
+const sessionSQL = `
+SELECT s.account_id, s.staff_id, s.identity_id, s.user_agent, s.create_time, s.expire_time, a.ban_end_time, COALESCE(a.ban_message, '')
+FROM sessions s LEFT JOIN accounts a ON a.id = s.account_id
+WHERE s.id = $1 AND s.expire_time > $2`
+
+// Authenticate returns the session of a token that is still good. Its account may be banned: see [Store.CheckBan].
 func (s *Store) Authenticate(ctx context.Context, token string) (*Session, error) {
 	if token == "" {
 		return nil, errNotSignedIn
@@ -99,15 +108,18 @@ func (s *Store) Authenticate(ctx context.Context, token string) (*Session, error
 	if found, cached := s.sessions.GetIfPresent(hash); cached && s.Now().Before(found.ExpireTime) {
 		return found, nil
 	}
-	row, err := s.db.Session.Query().Where(session.ID(hash), session.ExpireTimeGT(s.Now())).Only(ctx)
-	if err != nil {
-		return nil, missing(err, errNotSignedIn)
+	var staffID uuid.UUID
+	found := &Session{Preview: strings.HasPrefix(token, PreviewTokenPrefix), tokenHash: hash}
+	err := s.pool.QueryRow(ctx, sessionSQL, hash, s.Now()).
+		Scan(&found.Account, &staffID, &found.Identity, &found.UserAgent, &found.CreateTime, &found.ExpireTime, &found.ban.end, &found.ban.message)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, errNotSignedIn
+	} else if err != nil {
+		return nil, err
 	}
-	found := sessionOf(row)
-	found.Preview = strings.HasPrefix(token, PreviewTokenPrefix)
-	if row.StaffID == uuid.Nil {
+	if staffID == uuid.Nil {
 		s.sessions.Set(hash, found)
-	} else if found.Staff, err = s.staff(ctx, row.StaffID); err != nil {
+	} else if found.Staff, err = s.staff(ctx, staffID); err != nil {
 		return nil, err
 	}
 	return found, nil

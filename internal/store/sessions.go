@@ -13,8 +13,15 @@ import (
 // maxSessions is for one account. Past it, a sign-in ends the session that was renewed longest ago.
 const maxSessions = 100
 
-// startSession signs a player in. Their account must be locked, or new.
+// startSession signs a player in, unless they are banned. Their account must be locked, or new.
 func (tx *Tx) startSession(ctx context.Context, by *ent.Identity) (string, *Session, error) {
+	account, err := tx.db.Account.Get(ctx, by.AccountID)
+	if err == nil {
+		err = banOf(account).refusal(tx.store.Now())
+	}
+	if err != nil {
+		return "", nil, err
+	}
 	oldest, err := tx.db.Session.Query().Where(session.AccountID(by.AccountID)).Order(ent.Desc(session.FieldExpireTime)).Offset(maxSessions - 1).IDs(ctx)
 	if err == nil && len(oldest) > 0 {
 		err = tx.endSessions(ctx, by.AccountID, session.IDIn(oldest...))

@@ -181,7 +181,7 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 		return encoded
 	}
 	next := *t.row
-	next.Edges = ent.CharacterEdges{}
+	next.Name, next.Edges = t.Name, ent.CharacterEdges{}
 	next.State = append([]byte{}, marshal(t.State)...) // An empty state is not a null one.
 	next.Version, next.Stamp = t.version(), rand.Int64()
 	next.ReleaseID, next.Epoch, next.Mods = t.edition.Release.ID, t.epoch, string(t.edition.mods)

@@ -34,7 +34,7 @@ type Tx struct {
 	signals []signal
 	// written are the changes to count then.
 	written []*change
-	// revoked are the hashes of the tokens that it has ended.
+	// revoked are the hashes of the tokens that it has ended, or whose ban it has changed.
 	revoked []string
 	// mentioned is the character whose name the reply may hold, if any.
 	mentioned uuid.UUID

@@ -86,6 +86,8 @@ func explain(refusal web.Refusal) string {
 	switch {
 	case refusal.Reason == pb.Reason_REASON_RATE_LIMITED:
 		return explainWait(refusal)
+	case refusal.Reason == pb.Reason_REASON_BANNED:
+		return explainBan(refusal)
 	case faults(refusal, "name"):
 		return "Choose a name of 1 to 24 ordinary characters."
 	case faults(refusal, "seed"):

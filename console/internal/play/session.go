@@ -41,7 +41,8 @@ func keepDevice(w http.ResponseWriter, r *http.Request) {
 // for an expired token, open signs the device in and runs the handler again. A member must sign in themselves.
 func (c *client) open(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		err := h(w, withToken(r, cmp.Or(memberCookie.Get(r), tokenCookie.Get(r))))
+		r = withToken(r, cmp.Or(memberCookie.Get(r), tokenCookie.Get(r)))
+		err := h(w, r)
 		if web.ReasonOf(err) == pb.Reason_REASON_NOT_SIGNED_IN {
 			if memberCookie.Get(r) != "" {
 				memberCookie.Clear(w, r)
@@ -56,6 +57,8 @@ func (c *client) open(h handler) http.HandlerFunc {
 		}
 		switch {
 		case err == nil:
+		case web.ReasonOf(err) == pb.Reason_REASON_BANNED:
+			c.showBan(w, r, err)
 		case noSuchCharacter(web.RefusalOf(err)):
 			c.site.NotFound(w, r)
 		default:

@@ -41,7 +41,7 @@ func (ws *workspace) stopsIn(s system) []stop {
 func (ws *workspace) serverStops() []stop {
 	stops := []stop{{label: "Packs", path: homePath}}
 	if ws.is(pb.Role_ROLE_SUPPORT) {
-		stops = append(stops, stop{label: "Replay", path: replayPath})
+		stops = append(stops, stop{label: "Players", path: playersPath}, stop{label: "Replay", path: replayPath})
 	}
 	if ws.is(pb.Role_ROLE_ADMIN) {
 		stops = append(stops, stop{label: "Staff", path: membersPath}, stop{label: "API keys", path: keysPath},

@@ -2,12 +2,10 @@ package staff
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 func (v playback) headline() (text, tone string) {
@@ -31,34 +29,6 @@ func outcomeBadge(outcome pb.ReplayOutcome) (label, tone string) {
 	default:
 		return "Skipped", "warn"
 	}
-}
-
-var wordStart = regexp.MustCompile(`\B\p{Lu}`)
-
-// deedOf says what made a row, such as "Start travel".
-func deedOf(row *pb.JournalRow) string {
-	name := strings.TrimSuffix(row.GetAction()[strings.LastIndex(row.GetAction(), ".")+1:], "Request")
-	deed := words.Capital(strings.ToLower(wordStart.ReplaceAllString(name, " $0")))
-	switch {
-	case row.GetTime() == nil:
-		return "Missing from the journal"
-	case row.GetVersion() == 1:
-		return "Created"
-	case name == "":
-		return "Time passed, or the content changed"
-	case name == "Parcel":
-		return "A grant arrived"
-	case name == "Reversal":
-		return "A grant was reversed"
-	case row.GetByCounterpart():
-		deed += ", by " + row.GetCounterpart()
-	case row.GetCounterpart() != "":
-		deed += ": " + row.GetCounterpart()
-	}
-	if row.GetRefused() {
-		deed += " (refused)"
-	}
-	return deed
 }
 
 // happenings names each kind of event in a row once, such as "round played, fight ended".

@@ -21,6 +21,7 @@ type Site struct {
 	Character waystonev1connect.CharacterServiceClient
 	Combat    waystonev1connect.CombatServiceClient
 	Event     waystonev1connect.EventServiceClient
+	Grant     waystonev1connect.GrantServiceClient
 	Hunt      waystonev1connect.HuntServiceClient
 	Inbox     waystonev1connect.InboxServiceClient
 	Npc       waystonev1connect.NpcServiceClient
@@ -51,6 +52,7 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Character: waystonev1connect.NewCharacterServiceClient(client, base),
 		Combat:    waystonev1connect.NewCombatServiceClient(client, base),
 		Event:     waystonev1connect.NewEventServiceClient(client, base),
+		Grant:     waystonev1connect.NewGrantServiceClient(client, base),
 		Hunt:      waystonev1connect.NewHuntServiceClient(client, base),
 		Inbox:     waystonev1connect.NewInboxServiceClient(client, base),
 		Npc:       waystonev1connect.NewNpcServiceClient(client, base),

@@ -29,7 +29,9 @@ func (t transport) RoundTrip(out *http.Request) (*http.Response, error) {
 	if v.token != "" {
 		in.Header.Set("Authorization", "Bearer "+v.token)
 	}
-	if v.replayVersion > 0 {
+	if v.replayVersion == Present {
+		in.Header.Set("Waystone-Replay-Version", "now")
+	} else if v.replayVersion > 0 {
 		in.Header.Set("Waystone-Replay-Version", strconv.FormatInt(v.replayVersion, 10))
 	}
 	if v.language != "" {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"math"
 	"net/http"
 )
 
@@ -12,7 +13,7 @@ type visit struct {
 	address  string
 	header   http.Header
 	static   *Static
-	// replayVersion is 0 for the present.
+	// replayVersion is 0 unless staff look at a character.
 	replayVersion int64
 }
 
@@ -32,6 +33,9 @@ func WithToken(ctx context.Context, token string) context.Context {
 	return v.in(ctx)
 }
 
+// Present is the replay version of a character as it is now.
+const Present = math.MaxInt64
+
 // WithReplayVersion returns a context in which a [Site]'s reads show a character as it was at a version.
 func WithReplayVersion(ctx context.Context, version int64) context.Context {
 	v := visitOf(ctx)
@@ -39,7 +43,7 @@ func WithReplayVersion(ctx context.Context, version int64) context.Context {
 	return v.in(ctx)
 }
 
-// Replaying reports whether a page shows the past, and so must stand still.
+// Replaying reports whether a page shows staff a character, and so must stand still.
 func Replaying(ctx context.Context) bool { return visitOf(ctx).replayVersion > 0 }
 
 // Language returns the Accept-Language that a [Site]'s calls send in this context.

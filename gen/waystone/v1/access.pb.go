@@ -161,8 +161,10 @@ type Access struct {
 	SignedIn bool `protobuf:"varint,5,opt,name=signed_in,json=signedIn,proto3" json:"signed_in,omitempty"`
 	// It lets nobody in. It marks a call that shows or asks for credentials, and so has a stricter rate limit.
 	SignInLimit bool `protobuf:"varint,6,opt,name=sign_in_limit,json=signInLimit,proto3" json:"sign_in_limit,omitempty"`
-	// Support staff who send "Waystone-Replay-Version". It marks a read that can show any character as it was at that version.
-	Replay        bool `protobuf:"varint,7,opt,name=replay,proto3" json:"replay,omitempty"`
+	// Support staff who send "Waystone-Replay-Version". It marks a read that can show any character as it was at that version, or as it is "now".
+	Replay bool `protobuf:"varint,7,opt,name=replay,proto3" json:"replay,omitempty"`
+	// It lets nobody in. It marks a call that a banned player may still make.
+	DespiteBan    bool `protobuf:"varint,8,opt,name=despite_ban,json=despiteBan,proto3" json:"despite_ban,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -246,6 +248,13 @@ func (x *Access) GetReplay() bool {
 	return false
 }
 
+func (x *Access) GetDespiteBan() bool {
+	if x != nil {
+		return x.DespiteBan
+	}
+	return false
+}
+
 var file_waystone_v1_access_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.MethodOptions)(nil),
@@ -269,7 +278,7 @@ var File_waystone_v1_access_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_access_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/access.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto\"\xe4\x01\n" +
+	"\x18waystone/v1/access.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto\"\x85\x02\n" +
 	"\x06Access\x12\x16\n" +
 	"\x06anyone\x18\x01 \x01(\bR\x06anyone\x12\x16\n" +
 	"\x06player\x18\x02 \x01(\bR\x06player\x12'\n" +
@@ -277,7 +286,9 @@ const file_waystone_v1_access_proto_rawDesc = "" +
 	"\x05scope\x18\x04 \x01(\x0e2\x12.waystone.v1.ScopeR\x05scope\x12\x1b\n" +
 	"\tsigned_in\x18\x05 \x01(\bR\bsignedIn\x12\"\n" +
 	"\rsign_in_limit\x18\x06 \x01(\bR\vsignInLimit\x12\x16\n" +
-	"\x06replay\x18\a \x01(\bR\x06replay*t\n" +
+	"\x06replay\x18\a \x01(\bR\x06replay\x12\x1f\n" +
+	"\vdespite_ban\x18\b \x01(\bR\n" +
+	"despiteBan*t\n" +
 	"\x04Role\x12\x14\n" +
 	"\x10ROLE_UNSPECIFIED\x10\x00\x12\x0f\n" +
 	"\vROLE_VIEWER\x10\x01\x12\x0f\n" +

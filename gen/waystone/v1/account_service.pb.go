@@ -1403,7 +1403,7 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\x18\x80\x02\x80\x01\x01R\vnewPassword\"\x18\n" +
 	"\x16ChangePasswordResponse\"\x10\n" +
 	"\x0eSignOutRequest\"\x11\n" +
-	"\x0fSignOutResponse2\xd1\x12\n" +
+	"\x0fSignOutResponse2\xd9\x12\n" +
 	"\x0eAccountService\x12N\n" +
 	"\x06SignIn\x12\x1a.waystone.v1.SignInRequest\x1a\x1b.waystone.v1.SignInResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12]\n" +
 	"\vSignInEmail\x12\x1f.waystone.v1.SignInEmailRequest\x1a .waystone.v1.SignInEmailResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12c\n" +
@@ -1416,10 +1416,10 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\fRenewSession\x12 .waystone.v1.RenewSessionRequest\x1a!.waystone.v1.RenewSessionResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12^\n" +
 	"\fListSessions\x12 .waystone.v1.ListSessionsRequest\x1a!.waystone.v1.ListSessionsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12a\n" +
 	"\rRevokeSession\x12!.waystone.v1.RevokeSessionRequest\x1a\".waystone.v1.RevokeSessionResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12s\n" +
-	"\x13RevokeOtherSessions\x12'.waystone.v1.RevokeOtherSessionsRequest\x1a(.waystone.v1.RevokeOtherSessionsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12O\n" +
-	"\aSignOut\x12\x1b.waystone.v1.SignOutRequest\x1a\x1c.waystone.v1.SignOutResponse\"\t\x82\x80\x19\x02(\x01\x90\x02\x02\x12X\n" +
+	"\x13RevokeOtherSessions\x12'.waystone.v1.RevokeOtherSessionsRequest\x1a(.waystone.v1.RevokeOtherSessionsResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x02\x12Q\n" +
+	"\aSignOut\x12\x1b.waystone.v1.SignOutRequest\x1a\x1c.waystone.v1.SignOutResponse\"\v\x82\x80\x19\x04(\x01@\x01\x90\x02\x02\x12Z\n" +
 	"\n" +
-	"GetAccount\x12\x1e.waystone.v1.GetAccountRequest\x1a\x1f.waystone.v1.GetAccountResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12W\n" +
+	"GetAccount\x12\x1e.waystone.v1.GetAccountRequest\x1a\x1f.waystone.v1.GetAccountResponse\"\v\x82\x80\x19\x04\x10\x01@\x01\x90\x02\x01\x12W\n" +
 	"\tLinkEmail\x12\x1d.waystone.v1.LinkEmailRequest\x1a\x1e.waystone.v1.LinkEmailResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02\x12Z\n" +
 	"\n" +
 	"LinkDevice\x12\x1e.waystone.v1.LinkDeviceRequest\x1a\x1f.waystone.v1.LinkDeviceResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02\x12]\n" +
@@ -1430,9 +1430,9 @@ const file_waystone_v1_account_service_proto_rawDesc = "" +
 	"\x82\x80\x19\x06\x10\x01\x18\x010\x01\x12x\n" +
 	"\x14RequestPasswordReset\x12(.waystone.v1.RequestPasswordResetRequest\x1a).waystone.v1.RequestPasswordResetResponse\"\v\x82\x80\x19\x04\b\x010\x01\x90\x02\x02\x12s\n" +
 	"\x13CreatePasswordReset\x12'.waystone.v1.CreatePasswordResetRequest\x1a(.waystone.v1.CreatePasswordResetResponse\"\t\x82\x80\x19\x02\x18\x04\x90\x02\x02\x12`\n" +
-	"\rResetPassword\x12!.waystone.v1.ResetPasswordRequest\x1a\".waystone.v1.ResetPasswordResponse\"\b\x82\x80\x19\x04\b\x010\x01\x12a\n" +
-	"\rExportAccount\x12!.waystone.v1.ExportAccountRequest\x1a\".waystone.v1.ExportAccountResponse\"\t\x82\x80\x19\x02\x10\x01\x90\x02\x01\x12c\n" +
-	"\rDeleteAccount\x12!.waystone.v1.DeleteAccountRequest\x1a\".waystone.v1.DeleteAccountResponse\"\v\x82\x80\x19\x04\x10\x010\x01\x90\x02\x02B\xb2\x01\n" +
+	"\rResetPassword\x12!.waystone.v1.ResetPasswordRequest\x1a\".waystone.v1.ResetPasswordResponse\"\b\x82\x80\x19\x04\b\x010\x01\x12c\n" +
+	"\rExportAccount\x12!.waystone.v1.ExportAccountRequest\x1a\".waystone.v1.ExportAccountResponse\"\v\x82\x80\x19\x04\x10\x01@\x01\x90\x02\x01\x12e\n" +
+	"\rDeleteAccount\x12!.waystone.v1.DeleteAccountRequest\x1a\".waystone.v1.DeleteAccountResponse\"\r\x82\x80\x19\x06\x10\x010\x01@\x01\x90\x02\x02B\xb2\x01\n" +
 	"\x0fcom.waystone.v1B\x13AccountServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (

@@ -7,8 +7,11 @@
 package waystonev1
 
 import (
+	_ "buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -21,15 +24,535 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-type SearchPlayersRequest struct {
+// What a remark records.
+type RemarkKind int32
+
+const (
+	RemarkKind_REMARK_KIND_UNSPECIFIED    RemarkKind = 0
+	RemarkKind_REMARK_KIND_NOTE           RemarkKind = 1
+	RemarkKind_REMARK_KIND_BAN            RemarkKind = 2
+	RemarkKind_REMARK_KIND_BAN_LIFTED     RemarkKind = 3
+	RemarkKind_REMARK_KIND_PASSWORD_RESET RemarkKind = 4
+	RemarkKind_REMARK_KIND_GIVEN          RemarkKind = 5
+	RemarkKind_REMARK_KIND_TAKEN          RemarkKind = 6
+	RemarkKind_REMARK_KIND_RENAMED        RemarkKind = 7
+	RemarkKind_REMARK_KIND_FREED          RemarkKind = 8
+)
+
+// Enum value maps for RemarkKind.
+var (
+	RemarkKind_name = map[int32]string{
+		0: "REMARK_KIND_UNSPECIFIED",
+		1: "REMARK_KIND_NOTE",
+		2: "REMARK_KIND_BAN",
+		3: "REMARK_KIND_BAN_LIFTED",
+		4: "REMARK_KIND_PASSWORD_RESET",
+		5: "REMARK_KIND_GIVEN",
+		6: "REMARK_KIND_TAKEN",
+		7: "REMARK_KIND_RENAMED",
+		8: "REMARK_KIND_FREED",
+	}
+	RemarkKind_value = map[string]int32{
+		"REMARK_KIND_UNSPECIFIED":    0,
+		"REMARK_KIND_NOTE":           1,
+		"REMARK_KIND_BAN":            2,
+		"REMARK_KIND_BAN_LIFTED":     3,
+		"REMARK_KIND_PASSWORD_RESET": 4,
+		"REMARK_KIND_GIVEN":          5,
+		"REMARK_KIND_TAKEN":          6,
+		"REMARK_KIND_RENAMED":        7,
+		"REMARK_KIND_FREED":          8,
+	}
+)
+
+func (x RemarkKind) Enum() *RemarkKind {
+	p := new(RemarkKind)
+	*p = x
+	return p
+}
+
+func (x RemarkKind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (RemarkKind) Descriptor() protoreflect.EnumDescriptor {
+	return file_waystone_v1_admin_players_proto_enumTypes[0].Descriptor()
+}
+
+func (RemarkKind) Type() protoreflect.EnumType {
+	return &file_waystone_v1_admin_players_proto_enumTypes[0]
+}
+
+func (x RemarkKind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use RemarkKind.Descriptor instead.
+func (RemarkKind) EnumDescriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{0}
+}
+
+// An account as support sees it.
+type Player struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Account *Account               `protobuf:"bytes,1,opt,name=account,proto3" json:"account,omitempty"`
+	// Oldest first.
+	Characters []*PlayerCharacter `protobuf:"bytes,2,rep,name=characters,proto3" json:"characters,omitempty"`
+	// Set while one is in force.
+	Ban           *Ban `protobuf:"bytes,3,opt,name=ban,proto3" json:"ban,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Player) Reset() {
+	*x = Player{}
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Player) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Player) ProtoMessage() {}
+
+func (x *Player) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Player.ProtoReflect.Descriptor instead.
+func (*Player) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Player) GetAccount() *Account {
+	if x != nil {
+		return x.Account
+	}
+	return nil
+}
+
+func (x *Player) GetCharacters() []*PlayerCharacter {
+	if x != nil {
+		return x.Characters
+	}
+	return nil
+}
+
+func (x *Player) GetBan() *Ban {
+	if x != nil {
+		return x.Ban
+	}
+	return nil
+}
+
+// One of a player's characters. To see it as they do, make their own reads, such as GetCharacter,
+// with the header "Waystone-Replay-Version: now".
+type PlayerCharacter struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	PackId        string                 `protobuf:"bytes,3,opt,name=pack_id,json=packId,proto3" json:"pack_id,omitempty"`
+	CreateTime    *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	Version       int64                  `protobuf:"varint,5,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayerCharacter) Reset() {
+	*x = PlayerCharacter{}
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayerCharacter) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayerCharacter) ProtoMessage() {}
+
+func (x *PlayerCharacter) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayerCharacter.ProtoReflect.Descriptor instead.
+func (*PlayerCharacter) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *PlayerCharacter) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *PlayerCharacter) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PlayerCharacter) GetPackId() string {
+	if x != nil {
+		return x.PackId
+	}
+	return ""
+}
+
+func (x *PlayerCharacter) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *PlayerCharacter) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+// A time in which a player is shut out.
+type Ban struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	EndTime *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	// For the player to read.
+	Message       string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ban) Reset() {
+	*x = Ban{}
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ban) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ban) ProtoMessage() {}
+
+func (x *Ban) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ban.ProtoReflect.Descriptor instead.
+func (*Ban) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Ban) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
+func (x *Ban) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+// Something that staff noted about a player, or did to one. The player never sees it.
+type Remark struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Kind  RemarkKind             `protobuf:"varint,2,opt,name=kind,proto3,enum=waystone.v1.RemarkKind" json:"kind,omitempty"`
+	Time  *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
+	// An email, or "key:" and an API key's name.
+	Author string `protobuf:"bytes,4,opt,name=author,proto3" json:"author,omitempty"`
+	// What was done, in English.
+	Summary string `protobuf:"bytes,5,opt,name=summary,proto3" json:"summary,omitempty"`
+	// The note, or the reason.
+	Text string `protobuf:"bytes,6,opt,name=text,proto3" json:"text,omitempty"`
+	// Set if it changed a character.
+	CharacterId   string `protobuf:"bytes,7,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Remark) Reset() {
+	*x = Remark{}
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Remark) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Remark) ProtoMessage() {}
+
+func (x *Remark) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Remark.ProtoReflect.Descriptor instead.
+func (*Remark) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Remark) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Remark) GetKind() RemarkKind {
+	if x != nil {
+		return x.Kind
+	}
+	return RemarkKind_REMARK_KIND_UNSPECIFIED
+}
+
+func (x *Remark) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *Remark) GetAuthor() string {
+	if x != nil {
+		return x.Author
+	}
+	return ""
+}
+
+func (x *Remark) GetSummary() string {
+	if x != nil {
+		return x.Summary
+	}
+	return ""
+}
+
+func (x *Remark) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *Remark) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+// A change to a character, or a remark on its account.
+type TimelineEntry struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Time  *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=time,proto3" json:"time,omitempty"`
+	// Its row of the journal. 0 for a remark on the account, or one whose row has been pruned.
+	Version int64 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	// What was done, in English, such as "Start travel".
+	Summary string `protobuf:"bytes,3,opt,name=summary,proto3" json:"summary,omitempty"`
+	// What came of it, as the player read it.
+	Lines []string `protobuf:"bytes,4,rep,name=lines,proto3" json:"lines,omitempty"`
+	// Set if staff or an API key did it: an email, or "key:" and the key's name.
+	Author string `protobuf:"bytes,5,opt,name=author,proto3" json:"author,omitempty"`
+	// Their reason or note, if any.
+	Reason string `protobuf:"bytes,6,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Set if it is a remark.
+	RemarkKind    RemarkKind `protobuf:"varint,7,opt,name=remark_kind,json=remarkKind,proto3,enum=waystone.v1.RemarkKind" json:"remark_kind,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TimelineEntry) Reset() {
+	*x = TimelineEntry{}
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TimelineEntry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TimelineEntry) ProtoMessage() {}
+
+func (x *TimelineEntry) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TimelineEntry.ProtoReflect.Descriptor instead.
+func (*TimelineEntry) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *TimelineEntry) GetTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *TimelineEntry) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *TimelineEntry) GetSummary() string {
+	if x != nil {
+		return x.Summary
+	}
+	return ""
+}
+
+func (x *TimelineEntry) GetLines() []string {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *TimelineEntry) GetAuthor() string {
+	if x != nil {
+		return x.Author
+	}
+	return ""
+}
+
+func (x *TimelineEntry) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *TimelineEntry) GetRemarkKind() RemarkKind {
+	if x != nil {
+		return x.RemarkKind
+	}
+	return RemarkKind_REMARK_KIND_UNSPECIFIED
+}
+
+// A player who was found.
+type PlayerMatch struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Player *Player                `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
+	// The character that matched. Empty if the account did.
+	CharacterId   string `protobuf:"bytes,2,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayerMatch) Reset() {
+	*x = PlayerMatch{}
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayerMatch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayerMatch) ProtoMessage() {}
+
+func (x *PlayerMatch) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayerMatch.ProtoReflect.Descriptor instead.
+func (*PlayerMatch) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *PlayerMatch) GetPlayer() *Player {
+	if x != nil {
+		return x.Player
+	}
+	return nil
+}
+
+func (x *PlayerMatch) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+type SearchPlayersRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The start of a character's name, in any case; or the whole of a character's id, an account's
+	// id, an email or an external id. If it is empty, nobody is found.
+	Query string `protobuf:"bytes,1,opt,name=query,proto3" json:"query,omitempty"`
+	// The most to return: 50 if unset, and never more than 500.
+	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before.
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SearchPlayersRequest) Reset() {
 	*x = SearchPlayersRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[0]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -41,7 +564,7 @@ func (x *SearchPlayersRequest) String() string {
 func (*SearchPlayersRequest) ProtoMessage() {}
 
 func (x *SearchPlayersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[0]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -54,18 +577,43 @@ func (x *SearchPlayersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchPlayersRequest.ProtoReflect.Descriptor instead.
 func (*SearchPlayersRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{0}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *SearchPlayersRequest) GetQuery() string {
+	if x != nil {
+		return x.Query
+	}
+	return ""
+}
+
+func (x *SearchPlayersRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *SearchPlayersRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
 }
 
 type SearchPlayersResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Those by an id or an email, and then those by name, in order of name.
+	Matches []*PlayerMatch `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SearchPlayersResponse) Reset() {
 	*x = SearchPlayersResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[1]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -77,7 +625,7 @@ func (x *SearchPlayersResponse) String() string {
 func (*SearchPlayersResponse) ProtoMessage() {}
 
 func (x *SearchPlayersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[1]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -90,18 +638,41 @@ func (x *SearchPlayersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SearchPlayersResponse.ProtoReflect.Descriptor instead.
 func (*SearchPlayersResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{1}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *SearchPlayersResponse) GetMatches() []*PlayerMatch {
+	if x != nil {
+		return x.Matches
+	}
+	return nil
+}
+
+func (x *SearchPlayersResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 type GetPlayerRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Player:
+	//
+	//	*GetPlayerRequest_AccountId
+	//	*GetPlayerRequest_CharacterId
+	Player isGetPlayerRequest_Player `protobuf_oneof:"player"`
+	// The most remarks to return: 50 if unset, and never more than 500.
+	PageSize int32 `protobuf:"varint,3,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before.
+	PageToken     string `protobuf:"bytes,4,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetPlayerRequest) Reset() {
 	*x = GetPlayerRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[2]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -113,7 +684,7 @@ func (x *GetPlayerRequest) String() string {
 func (*GetPlayerRequest) ProtoMessage() {}
 
 func (x *GetPlayerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[2]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -126,18 +697,81 @@ func (x *GetPlayerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPlayerRequest.ProtoReflect.Descriptor instead.
 func (*GetPlayerRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{8}
 }
 
+func (x *GetPlayerRequest) GetPlayer() isGetPlayerRequest_Player {
+	if x != nil {
+		return x.Player
+	}
+	return nil
+}
+
+func (x *GetPlayerRequest) GetAccountId() string {
+	if x != nil {
+		if x, ok := x.Player.(*GetPlayerRequest_AccountId); ok {
+			return x.AccountId
+		}
+	}
+	return ""
+}
+
+func (x *GetPlayerRequest) GetCharacterId() string {
+	if x != nil {
+		if x, ok := x.Player.(*GetPlayerRequest_CharacterId); ok {
+			return x.CharacterId
+		}
+	}
+	return ""
+}
+
+func (x *GetPlayerRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *GetPlayerRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+type isGetPlayerRequest_Player interface {
+	isGetPlayerRequest_Player()
+}
+
+type GetPlayerRequest_AccountId struct {
+	AccountId string `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3,oneof"`
+}
+
+type GetPlayerRequest_CharacterId struct {
+	// Any of the player's characters.
+	CharacterId string `protobuf:"bytes,2,opt,name=character_id,json=characterId,proto3,oneof"`
+}
+
+func (*GetPlayerRequest_AccountId) isGetPlayerRequest_Player() {}
+
+func (*GetPlayerRequest_CharacterId) isGetPlayerRequest_Player() {}
+
 type GetPlayerResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Player *Player                `protobuf:"bytes,1,opt,name=player,proto3" json:"player,omitempty"`
+	// Newest first.
+	Remarks []*Remark `protobuf:"bytes,2,rep,name=remarks,proto3" json:"remarks,omitempty"`
+	// Leads to older remarks.
+	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	// The server sends mail, so IssuePasswordReset works.
+	CanMail       bool `protobuf:"varint,4,opt,name=can_mail,json=canMail,proto3" json:"can_mail,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetPlayerResponse) Reset() {
 	*x = GetPlayerResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[3]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -149,7 +783,7 @@ func (x *GetPlayerResponse) String() string {
 func (*GetPlayerResponse) ProtoMessage() {}
 
 func (x *GetPlayerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[3]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -162,18 +796,51 @@ func (x *GetPlayerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPlayerResponse.ProtoReflect.Descriptor instead.
 func (*GetPlayerResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *GetPlayerResponse) GetPlayer() *Player {
+	if x != nil {
+		return x.Player
+	}
+	return nil
+}
+
+func (x *GetPlayerResponse) GetRemarks() []*Remark {
+	if x != nil {
+		return x.Remarks
+	}
+	return nil
+}
+
+func (x *GetPlayerResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+func (x *GetPlayerResponse) GetCanMail() bool {
+	if x != nil {
+		return x.CanMail
+	}
+	return false
 }
 
 type ListTimelineRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	CharacterId string                 `protobuf:"bytes,1,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	// The most to return: 50 if unset, and never more than 500.
+	PageSize int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// The next_page_token of the page before.
+	PageToken     string `protobuf:"bytes,3,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListTimelineRequest) Reset() {
 	*x = ListTimelineRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[4]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -185,7 +852,7 @@ func (x *ListTimelineRequest) String() string {
 func (*ListTimelineRequest) ProtoMessage() {}
 
 func (x *ListTimelineRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[4]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -198,18 +865,42 @@ func (x *ListTimelineRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTimelineRequest.ProtoReflect.Descriptor instead.
 func (*ListTimelineRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ListTimelineRequest) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+func (x *ListTimelineRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListTimelineRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
 }
 
 type ListTimelineResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Entries []*TimelineEntry       `protobuf:"bytes,1,rep,name=entries,proto3" json:"entries,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListTimelineResponse) Reset() {
 	*x = ListTimelineResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[5]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -221,7 +912,7 @@ func (x *ListTimelineResponse) String() string {
 func (*ListTimelineResponse) ProtoMessage() {}
 
 func (x *ListTimelineResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[5]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -234,18 +925,43 @@ func (x *ListTimelineResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTimelineResponse.ProtoReflect.Descriptor instead.
 func (*ListTimelineResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ListTimelineResponse) GetEntries() []*TimelineEntry {
+	if x != nil {
+		return x.Entries
+	}
+	return nil
+}
+
+func (x *ListTimelineResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
 }
 
 type AdjustCharacterRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	CharacterId string                 `protobuf:"bytes,1,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	// It must hold something, and only what the pack has.
+	Bundle *Bundle `protobuf:"bytes,2,opt,name=bundle,proto3" json:"bundle,omitempty"`
+	// Take as much of the bundle as the character has, in place of giving it.
+	Take bool `protobuf:"varint,3,opt,name=take,proto3" json:"take,omitempty"`
+	// Why, for staff alone.
+	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	// For the player to read in their inbox. Goods that come with one wait there to be claimed.
+	Message string `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
+	// Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,6,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AdjustCharacterRequest) Reset() {
 	*x = AdjustCharacterRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[6]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -257,7 +973,7 @@ func (x *AdjustCharacterRequest) String() string {
 func (*AdjustCharacterRequest) ProtoMessage() {}
 
 func (x *AdjustCharacterRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[6]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -270,18 +986,68 @@ func (x *AdjustCharacterRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AdjustCharacterRequest.ProtoReflect.Descriptor instead.
 func (*AdjustCharacterRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *AdjustCharacterRequest) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+func (x *AdjustCharacterRequest) GetBundle() *Bundle {
+	if x != nil {
+		return x.Bundle
+	}
+	return nil
+}
+
+func (x *AdjustCharacterRequest) GetTake() bool {
+	if x != nil {
+		return x.Take
+	}
+	return false
+}
+
+func (x *AdjustCharacterRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *AdjustCharacterRequest) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *AdjustCharacterRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
 }
 
 type AdjustCharacterResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The character's, after the change.
+	Version int64 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// What is given is a grant, which GrantService knows by this id.
+	OrderId string `protobuf:"bytes,2,opt,name=order_id,json=orderId,proto3" json:"order_id,omitempty"`
+	// The goods wait in the inbox.
+	Waiting bool `protobuf:"varint,3,opt,name=waiting,proto3" json:"waiting,omitempty"`
+	// What could not be taken. Unset if there was none.
+	Shortfall     *Bundle `protobuf:"bytes,4,opt,name=shortfall,proto3" json:"shortfall,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AdjustCharacterResponse) Reset() {
 	*x = AdjustCharacterResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[7]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -293,7 +1059,7 @@ func (x *AdjustCharacterResponse) String() string {
 func (*AdjustCharacterResponse) ProtoMessage() {}
 
 func (x *AdjustCharacterResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[7]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -306,18 +1072,53 @@ func (x *AdjustCharacterResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AdjustCharacterResponse.ProtoReflect.Descriptor instead.
 func (*AdjustCharacterResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *AdjustCharacterResponse) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *AdjustCharacterResponse) GetOrderId() string {
+	if x != nil {
+		return x.OrderId
+	}
+	return ""
+}
+
+func (x *AdjustCharacterResponse) GetWaiting() bool {
+	if x != nil {
+		return x.Waiting
+	}
+	return false
+}
+
+func (x *AdjustCharacterResponse) GetShortfall() *Bundle {
+	if x != nil {
+		return x.Shortfall
+	}
+	return nil
 }
 
 type RenameCharacterRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	CharacterId string                 `protobuf:"bytes,1,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	// It follows the rules for a new character's.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Why, for staff alone.
+	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RenameCharacterRequest) Reset() {
 	*x = RenameCharacterRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[8]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -329,7 +1130,7 @@ func (x *RenameCharacterRequest) String() string {
 func (*RenameCharacterRequest) ProtoMessage() {}
 
 func (x *RenameCharacterRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[8]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -342,18 +1143,50 @@ func (x *RenameCharacterRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenameCharacterRequest.ProtoReflect.Descriptor instead.
 func (*RenameCharacterRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *RenameCharacterRequest) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+func (x *RenameCharacterRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *RenameCharacterRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *RenameCharacterRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
 }
 
 type RenameCharacterResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The character's, after the change.
+	Version int64 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// As it is shown.
+	Name          string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RenameCharacterResponse) Reset() {
 	*x = RenameCharacterResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[9]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -365,7 +1198,7 @@ func (x *RenameCharacterResponse) String() string {
 func (*RenameCharacterResponse) ProtoMessage() {}
 
 func (x *RenameCharacterResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[9]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -378,18 +1211,37 @@ func (x *RenameCharacterResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenameCharacterResponse.ProtoReflect.Descriptor instead.
 func (*RenameCharacterResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *RenameCharacterResponse) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *RenameCharacterResponse) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
 }
 
 type FreeCharacterRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	CharacterId string                 `protobuf:"bytes,1,opt,name=character_id,json=characterId,proto3" json:"character_id,omitempty"`
+	// Why, for staff alone.
+	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FreeCharacterRequest) Reset() {
 	*x = FreeCharacterRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[10]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -401,7 +1253,7 @@ func (x *FreeCharacterRequest) String() string {
 func (*FreeCharacterRequest) ProtoMessage() {}
 
 func (x *FreeCharacterRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[10]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -414,18 +1266,41 @@ func (x *FreeCharacterRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreeCharacterRequest.ProtoReflect.Descriptor instead.
 func (*FreeCharacterRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *FreeCharacterRequest) GetCharacterId() string {
+	if x != nil {
+		return x.CharacterId
+	}
+	return ""
+}
+
+func (x *FreeCharacterRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *FreeCharacterRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
 }
 
 type FreeCharacterResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The character's, after the change.
+	Version       int64 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FreeCharacterResponse) Reset() {
 	*x = FreeCharacterResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[11]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -437,7 +1312,7 @@ func (x *FreeCharacterResponse) String() string {
 func (*FreeCharacterResponse) ProtoMessage() {}
 
 func (x *FreeCharacterResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[11]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -450,18 +1325,29 @@ func (x *FreeCharacterResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FreeCharacterResponse.ProtoReflect.Descriptor instead.
 func (*FreeCharacterResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *FreeCharacterResponse) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
 }
 
 type CreateNoteRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	AccountId string                 `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
+	Text      string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateNoteRequest) Reset() {
 	*x = CreateNoteRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[12]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -473,7 +1359,7 @@ func (x *CreateNoteRequest) String() string {
 func (*CreateNoteRequest) ProtoMessage() {}
 
 func (x *CreateNoteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[12]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -486,18 +1372,40 @@ func (x *CreateNoteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateNoteRequest.ProtoReflect.Descriptor instead.
 func (*CreateNoteRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *CreateNoteRequest) GetAccountId() string {
+	if x != nil {
+		return x.AccountId
+	}
+	return ""
+}
+
+func (x *CreateNoteRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *CreateNoteRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
 }
 
 type CreateNoteResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	RemarkId      string                 `protobuf:"bytes,1,opt,name=remark_id,json=remarkId,proto3" json:"remark_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateNoteResponse) Reset() {
 	*x = CreateNoteResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[13]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -509,7 +1417,7 @@ func (x *CreateNoteResponse) String() string {
 func (*CreateNoteResponse) ProtoMessage() {}
 
 func (x *CreateNoteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[13]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -522,18 +1430,30 @@ func (x *CreateNoteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateNoteResponse.ProtoReflect.Descriptor instead.
 func (*CreateNoteResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{19}
 }
 
+func (x *CreateNoteResponse) GetRemarkId() string {
+	if x != nil {
+		return x.RemarkId
+	}
+	return ""
+}
+
+// The link goes by mail, and staff never see it. A server that sends none refuses with NO_MAIL:
+// there, use AccountService.CreatePasswordReset.
 type IssuePasswordResetRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	AccountId string                 `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
+	// Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,2,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *IssuePasswordResetRequest) Reset() {
 	*x = IssuePasswordResetRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[14]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -545,7 +1465,7 @@ func (x *IssuePasswordResetRequest) String() string {
 func (*IssuePasswordResetRequest) ProtoMessage() {}
 
 func (x *IssuePasswordResetRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[14]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -558,18 +1478,34 @@ func (x *IssuePasswordResetRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssuePasswordResetRequest.ProtoReflect.Descriptor instead.
 func (*IssuePasswordResetRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *IssuePasswordResetRequest) GetAccountId() string {
+	if x != nil {
+		return x.AccountId
+	}
+	return ""
+}
+
+func (x *IssuePasswordResetRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
 }
 
 type IssuePasswordResetResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// When the link stops working.
+	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *IssuePasswordResetResponse) Reset() {
 	*x = IssuePasswordResetResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[15]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -581,7 +1517,7 @@ func (x *IssuePasswordResetResponse) String() string {
 func (*IssuePasswordResetResponse) ProtoMessage() {}
 
 func (x *IssuePasswordResetResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[15]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -594,18 +1530,34 @@ func (x *IssuePasswordResetResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssuePasswordResetResponse.ProtoReflect.Descriptor instead.
 func (*IssuePasswordResetResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *IssuePasswordResetResponse) GetExpireTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ExpireTime
+	}
+	return nil
 }
 
 type BanPlayerRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	AccountId string                 `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
+	// From now: a minute to 100 years. It replaces any ban that is in force.
+	Duration *durationpb.Duration `protobuf:"bytes,2,opt,name=duration,proto3" json:"duration,omitempty"`
+	// Why, for staff alone.
+	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	// For the player to read.
+	Message string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
+	// Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BanPlayerRequest) Reset() {
 	*x = BanPlayerRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[16]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -617,7 +1569,7 @@ func (x *BanPlayerRequest) String() string {
 func (*BanPlayerRequest) ProtoMessage() {}
 
 func (x *BanPlayerRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[16]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -630,18 +1582,54 @@ func (x *BanPlayerRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BanPlayerRequest.ProtoReflect.Descriptor instead.
 func (*BanPlayerRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *BanPlayerRequest) GetAccountId() string {
+	if x != nil {
+		return x.AccountId
+	}
+	return ""
+}
+
+func (x *BanPlayerRequest) GetDuration() *durationpb.Duration {
+	if x != nil {
+		return x.Duration
+	}
+	return nil
+}
+
+func (x *BanPlayerRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *BanPlayerRequest) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *BanPlayerRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
 }
 
 type BanPlayerResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	EndTime       *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *BanPlayerResponse) Reset() {
 	*x = BanPlayerResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[17]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +1641,7 @@ func (x *BanPlayerResponse) String() string {
 func (*BanPlayerResponse) ProtoMessage() {}
 
 func (x *BanPlayerResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[17]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,18 +1654,31 @@ func (x *BanPlayerResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BanPlayerResponse.ProtoReflect.Descriptor instead.
 func (*BanPlayerResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{23}
 }
 
+func (x *BanPlayerResponse) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
+// If no ban is in force, nothing is done.
 type LiftBanRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	AccountId string                 `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
+	// Why, for staff alone.
+	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Sending it again returns the first response and changes nothing.
+	RequestId     string `protobuf:"bytes,3,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LiftBanRequest) Reset() {
 	*x = LiftBanRequest{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[18]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -689,7 +1690,7 @@ func (x *LiftBanRequest) String() string {
 func (*LiftBanRequest) ProtoMessage() {}
 
 func (x *LiftBanRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[18]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -702,7 +1703,28 @@ func (x *LiftBanRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LiftBanRequest.ProtoReflect.Descriptor instead.
 func (*LiftBanRequest) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *LiftBanRequest) GetAccountId() string {
+	if x != nil {
+		return x.AccountId
+	}
+	return ""
+}
+
+func (x *LiftBanRequest) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *LiftBanRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
 }
 
 type LiftBanResponse struct {
@@ -713,7 +1735,7 @@ type LiftBanResponse struct {
 
 func (x *LiftBanResponse) Reset() {
 	*x = LiftBanResponse{}
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[19]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -725,7 +1747,7 @@ func (x *LiftBanResponse) String() string {
 func (*LiftBanResponse) ProtoMessage() {}
 
 func (x *LiftBanResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_admin_players_proto_msgTypes[19]
+	mi := &file_waystone_v1_admin_players_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -738,34 +1760,152 @@ func (x *LiftBanResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LiftBanResponse.ProtoReflect.Descriptor instead.
 func (*LiftBanResponse) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{25}
 }
 
 var File_waystone_v1_admin_players_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_admin_players_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/v1/admin_players.proto\x12\vwaystone.v1\"\x16\n" +
-	"\x14SearchPlayersRequest\"\x17\n" +
-	"\x15SearchPlayersResponse\"\x12\n" +
-	"\x10GetPlayerRequest\"\x13\n" +
-	"\x11GetPlayerResponse\"\x15\n" +
-	"\x13ListTimelineRequest\"\x16\n" +
-	"\x14ListTimelineResponse\"\x18\n" +
-	"\x16AdjustCharacterRequest\"\x19\n" +
-	"\x17AdjustCharacterResponse\"\x18\n" +
-	"\x16RenameCharacterRequest\"\x19\n" +
-	"\x17RenameCharacterResponse\"\x16\n" +
-	"\x14FreeCharacterRequest\"\x17\n" +
-	"\x15FreeCharacterResponse\"\x13\n" +
-	"\x11CreateNoteRequest\"\x14\n" +
-	"\x12CreateNoteResponse\"\x1b\n" +
-	"\x19IssuePasswordResetRequest\"\x1c\n" +
-	"\x1aIssuePasswordResetResponse\"\x12\n" +
-	"\x10BanPlayerRequest\"\x13\n" +
-	"\x11BanPlayerResponse\"\x10\n" +
-	"\x0eLiftBanRequest\"\x11\n" +
-	"\x0fLiftBanResponseB\xb0\x01\n" +
+	"\x1fwaystone/v1/admin_players.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19waystone/v1/account.proto\x1a\x18waystone/v1/bundle.proto\"\x9a\x01\n" +
+	"\x06Player\x12.\n" +
+	"\aaccount\x18\x01 \x01(\v2\x14.waystone.v1.AccountR\aaccount\x12<\n" +
+	"\n" +
+	"characters\x18\x02 \x03(\v2\x1c.waystone.v1.PlayerCharacterR\n" +
+	"characters\x12\"\n" +
+	"\x03ban\x18\x03 \x01(\v2\x10.waystone.v1.BanR\x03ban\"\xa5\x01\n" +
+	"\x0fPlayerCharacter\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x17\n" +
+	"\apack_id\x18\x03 \x01(\tR\x06packId\x12;\n" +
+	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\x12\x18\n" +
+	"\aversion\x18\x05 \x01(\x03R\aversion\"V\n" +
+	"\x03Ban\x125\n" +
+	"\bend_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\"\xde\x01\n" +
+	"\x06Remark\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12+\n" +
+	"\x04kind\x18\x02 \x01(\x0e2\x17.waystone.v1.RemarkKindR\x04kind\x12.\n" +
+	"\x04time\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x16\n" +
+	"\x06author\x18\x04 \x01(\tR\x06author\x12\x18\n" +
+	"\asummary\x18\x05 \x01(\tR\asummary\x12\x12\n" +
+	"\x04text\x18\x06 \x01(\tR\x04text\x12!\n" +
+	"\fcharacter_id\x18\a \x01(\tR\vcharacterId\"\xf3\x01\n" +
+	"\rTimelineEntry\x12.\n" +
+	"\x04time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x18\n" +
+	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x18\n" +
+	"\asummary\x18\x03 \x01(\tR\asummary\x12\x14\n" +
+	"\x05lines\x18\x04 \x03(\tR\x05lines\x12\x16\n" +
+	"\x06author\x18\x05 \x01(\tR\x06author\x12\x16\n" +
+	"\x06reason\x18\x06 \x01(\tR\x06reason\x128\n" +
+	"\vremark_kind\x18\a \x01(\x0e2\x17.waystone.v1.RemarkKindR\n" +
+	"remarkKind\"]\n" +
+	"\vPlayerMatch\x12+\n" +
+	"\x06player\x18\x01 \x01(\v2\x13.waystone.v1.PlayerR\x06player\x12!\n" +
+	"\fcharacter_id\x18\x02 \x01(\tR\vcharacterId\"\x89\x01\n" +
+	"\x14SearchPlayersRequest\x12\"\n" +
+	"\x05query\x18\x01 \x01(\tB\f\xbaH\tr\a\x18\xff\x01\xba\x01\x01\x00R\x05query\x12$\n" +
+	"\tpage_size\x18\x02 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80 R\tpageToken\"s\n" +
+	"\x15SearchPlayersResponse\x122\n" +
+	"\amatches\x18\x01 \x03(\v2\x18.waystone.v1.PlayerMatchR\amatches\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xcc\x01\n" +
+	"\x10GetPlayerRequest\x12)\n" +
+	"\n" +
+	"account_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01H\x00R\taccountId\x12-\n" +
+	"\fcharacter_id\x18\x02 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01H\x00R\vcharacterId\x12$\n" +
+	"\tpage_size\x18\x03 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
+	"\n" +
+	"page_token\x18\x04 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageTokenB\x0f\n" +
+	"\x06player\x12\x05\xbaH\x02\b\x01\"\xb2\x01\n" +
+	"\x11GetPlayerResponse\x12+\n" +
+	"\x06player\x18\x01 \x01(\v2\x13.waystone.v1.PlayerR\x06player\x12-\n" +
+	"\aremarks\x18\x02 \x03(\v2\x13.waystone.v1.RemarkR\aremarks\x12&\n" +
+	"\x0fnext_page_token\x18\x03 \x01(\tR\rnextPageToken\x12\x19\n" +
+	"\bcan_mail\x18\x04 \x01(\bR\acanMail\"\x91\x01\n" +
+	"\x13ListTimelineRequest\x12+\n" +
+	"\fcharacter_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\vcharacterId\x12$\n" +
+	"\tpage_size\x18\x02 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
+	"\n" +
+	"page_token\x18\x03 \x01(\tB\b\xbaH\x05r\x03\x18\x80 R\tpageToken\"t\n" +
+	"\x14ListTimelineResponse\x124\n" +
+	"\aentries\x18\x01 \x03(\v2\x1a.waystone.v1.TimelineEntryR\aentries\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x96\x02\n" +
+	"\x16AdjustCharacterRequest\x12+\n" +
+	"\fcharacter_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\vcharacterId\x123\n" +
+	"\x06bundle\x18\x02 \x01(\v2\x13.waystone.v1.BundleB\x06\xbaH\x03\xc8\x01\x01R\x06bundle\x12\x12\n" +
+	"\x04take\x18\x03 \x01(\bR\x04take\x12(\n" +
+	"\x06reason\x18\x04 \x01(\tB\x10\xbaH\rr\v\x18\xf4\x032\x02\\S\xba\x01\x01\x00R\x06reason\x12&\n" +
+	"\amessage\x18\x05 \x01(\tB\f\xbaH\tr\a\x18\xf4\x03\xba\x01\x01\x00R\amessage\x124\n" +
+	"\n" +
+	"request_id\x18\x06 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"\x9b\x01\n" +
+	"\x17AdjustCharacterResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x19\n" +
+	"\border_id\x18\x02 \x01(\tR\aorderId\x12\x18\n" +
+	"\awaiting\x18\x03 \x01(\bR\awaiting\x121\n" +
+	"\tshortfall\x18\x04 \x01(\v2\x13.waystone.v1.BundleR\tshortfall\"\xc3\x01\n" +
+	"\x16RenameCharacterRequest\x12+\n" +
+	"\fcharacter_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\vcharacterId\x12\x1c\n" +
+	"\x04name\x18\x02 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x01R\x04name\x12(\n" +
+	"\x06reason\x18\x03 \x01(\tB\x10\xbaH\rr\v\x18\xf4\x032\x02\\S\xba\x01\x01\x00R\x06reason\x124\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"G\n" +
+	"\x17RenameCharacterResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\"\xa3\x01\n" +
+	"\x14FreeCharacterRequest\x12+\n" +
+	"\fcharacter_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\vcharacterId\x12(\n" +
+	"\x06reason\x18\x02 \x01(\tB\x10\xbaH\rr\v\x18\xf4\x032\x02\\S\xba\x01\x01\x00R\x06reason\x124\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"1\n" +
+	"\x15FreeCharacterResponse\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\x03R\aversion\"\x98\x01\n" +
+	"\x11CreateNoteRequest\x12'\n" +
+	"\n" +
+	"account_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\taccountId\x12$\n" +
+	"\x04text\x18\x02 \x01(\tB\x10\xbaH\rr\v\x18\xd0\x0f2\x02\\S\xba\x01\x01\x00R\x04text\x124\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"1\n" +
+	"\x12CreateNoteResponse\x12\x1b\n" +
+	"\tremark_id\x18\x01 \x01(\tR\bremarkId\"z\n" +
+	"\x19IssuePasswordResetRequest\x12'\n" +
+	"\n" +
+	"account_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\taccountId\x124\n" +
+	"\n" +
+	"request_id\x18\x02 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"Y\n" +
+	"\x1aIssuePasswordResetResponse\x12;\n" +
+	"\vexpire_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"expireTime\"\x91\x02\n" +
+	"\x10BanPlayerRequest\x12'\n" +
+	"\n" +
+	"account_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\taccountId\x12L\n" +
+	"\bduration\x18\x02 \x01(\v2\x19.google.protobuf.DurationB\x15\xbaH\x12\xc8\x01\x01\xaa\x01\f\"\x06\b\x80\xa7\xe4\xe0\v2\x02\b<R\bduration\x12(\n" +
+	"\x06reason\x18\x03 \x01(\tB\x10\xbaH\rr\v\x18\xf4\x032\x02\\S\xba\x01\x01\x00R\x06reason\x12&\n" +
+	"\amessage\x18\x04 \x01(\tB\f\xbaH\tr\a\x18\xf4\x03\xba\x01\x01\x00R\amessage\x124\n" +
+	"\n" +
+	"request_id\x18\x05 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"J\n" +
+	"\x11BanPlayerResponse\x125\n" +
+	"\bend_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\"\x99\x01\n" +
+	"\x0eLiftBanRequest\x12'\n" +
+	"\n" +
+	"account_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\taccountId\x12(\n" +
+	"\x06reason\x18\x02 \x01(\tB\x10\xbaH\rr\v\x18\xf4\x032\x02\\S\xba\x01\x01\x00R\x06reason\x124\n" +
+	"\n" +
+	"request_id\x18\x03 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"\x11\n" +
+	"\x0fLiftBanResponse*\xee\x01\n" +
+	"\n" +
+	"RemarkKind\x12\x1b\n" +
+	"\x17REMARK_KIND_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10REMARK_KIND_NOTE\x10\x01\x12\x13\n" +
+	"\x0fREMARK_KIND_BAN\x10\x02\x12\x1a\n" +
+	"\x16REMARK_KIND_BAN_LIFTED\x10\x03\x12\x1e\n" +
+	"\x1aREMARK_KIND_PASSWORD_RESET\x10\x04\x12\x15\n" +
+	"\x11REMARK_KIND_GIVEN\x10\x05\x12\x15\n" +
+	"\x11REMARK_KIND_TAKEN\x10\x06\x12\x17\n" +
+	"\x13REMARK_KIND_RENAMED\x10\a\x12\x15\n" +
+	"\x11REMARK_KIND_FREED\x10\bB\xb0\x01\n" +
 	"\x0fcom.waystone.v1B\x11AdminPlayersProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -780,35 +1920,66 @@ func file_waystone_v1_admin_players_proto_rawDescGZIP() []byte {
 	return file_waystone_v1_admin_players_proto_rawDescData
 }
 
-var file_waystone_v1_admin_players_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_waystone_v1_admin_players_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_waystone_v1_admin_players_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_waystone_v1_admin_players_proto_goTypes = []any{
-	(*SearchPlayersRequest)(nil),       // 0: waystone.v1.SearchPlayersRequest
-	(*SearchPlayersResponse)(nil),      // 1: waystone.v1.SearchPlayersResponse
-	(*GetPlayerRequest)(nil),           // 2: waystone.v1.GetPlayerRequest
-	(*GetPlayerResponse)(nil),          // 3: waystone.v1.GetPlayerResponse
-	(*ListTimelineRequest)(nil),        // 4: waystone.v1.ListTimelineRequest
-	(*ListTimelineResponse)(nil),       // 5: waystone.v1.ListTimelineResponse
-	(*AdjustCharacterRequest)(nil),     // 6: waystone.v1.AdjustCharacterRequest
-	(*AdjustCharacterResponse)(nil),    // 7: waystone.v1.AdjustCharacterResponse
-	(*RenameCharacterRequest)(nil),     // 8: waystone.v1.RenameCharacterRequest
-	(*RenameCharacterResponse)(nil),    // 9: waystone.v1.RenameCharacterResponse
-	(*FreeCharacterRequest)(nil),       // 10: waystone.v1.FreeCharacterRequest
-	(*FreeCharacterResponse)(nil),      // 11: waystone.v1.FreeCharacterResponse
-	(*CreateNoteRequest)(nil),          // 12: waystone.v1.CreateNoteRequest
-	(*CreateNoteResponse)(nil),         // 13: waystone.v1.CreateNoteResponse
-	(*IssuePasswordResetRequest)(nil),  // 14: waystone.v1.IssuePasswordResetRequest
-	(*IssuePasswordResetResponse)(nil), // 15: waystone.v1.IssuePasswordResetResponse
-	(*BanPlayerRequest)(nil),           // 16: waystone.v1.BanPlayerRequest
-	(*BanPlayerResponse)(nil),          // 17: waystone.v1.BanPlayerResponse
-	(*LiftBanRequest)(nil),             // 18: waystone.v1.LiftBanRequest
-	(*LiftBanResponse)(nil),            // 19: waystone.v1.LiftBanResponse
+	(RemarkKind)(0),                    // 0: waystone.v1.RemarkKind
+	(*Player)(nil),                     // 1: waystone.v1.Player
+	(*PlayerCharacter)(nil),            // 2: waystone.v1.PlayerCharacter
+	(*Ban)(nil),                        // 3: waystone.v1.Ban
+	(*Remark)(nil),                     // 4: waystone.v1.Remark
+	(*TimelineEntry)(nil),              // 5: waystone.v1.TimelineEntry
+	(*PlayerMatch)(nil),                // 6: waystone.v1.PlayerMatch
+	(*SearchPlayersRequest)(nil),       // 7: waystone.v1.SearchPlayersRequest
+	(*SearchPlayersResponse)(nil),      // 8: waystone.v1.SearchPlayersResponse
+	(*GetPlayerRequest)(nil),           // 9: waystone.v1.GetPlayerRequest
+	(*GetPlayerResponse)(nil),          // 10: waystone.v1.GetPlayerResponse
+	(*ListTimelineRequest)(nil),        // 11: waystone.v1.ListTimelineRequest
+	(*ListTimelineResponse)(nil),       // 12: waystone.v1.ListTimelineResponse
+	(*AdjustCharacterRequest)(nil),     // 13: waystone.v1.AdjustCharacterRequest
+	(*AdjustCharacterResponse)(nil),    // 14: waystone.v1.AdjustCharacterResponse
+	(*RenameCharacterRequest)(nil),     // 15: waystone.v1.RenameCharacterRequest
+	(*RenameCharacterResponse)(nil),    // 16: waystone.v1.RenameCharacterResponse
+	(*FreeCharacterRequest)(nil),       // 17: waystone.v1.FreeCharacterRequest
+	(*FreeCharacterResponse)(nil),      // 18: waystone.v1.FreeCharacterResponse
+	(*CreateNoteRequest)(nil),          // 19: waystone.v1.CreateNoteRequest
+	(*CreateNoteResponse)(nil),         // 20: waystone.v1.CreateNoteResponse
+	(*IssuePasswordResetRequest)(nil),  // 21: waystone.v1.IssuePasswordResetRequest
+	(*IssuePasswordResetResponse)(nil), // 22: waystone.v1.IssuePasswordResetResponse
+	(*BanPlayerRequest)(nil),           // 23: waystone.v1.BanPlayerRequest
+	(*BanPlayerResponse)(nil),          // 24: waystone.v1.BanPlayerResponse
+	(*LiftBanRequest)(nil),             // 25: waystone.v1.LiftBanRequest
+	(*LiftBanResponse)(nil),            // 26: waystone.v1.LiftBanResponse
+	(*Account)(nil),                    // 27: waystone.v1.Account
+	(*timestamppb.Timestamp)(nil),      // 28: google.protobuf.Timestamp
+	(*Bundle)(nil),                     // 29: waystone.v1.Bundle
+	(*durationpb.Duration)(nil),        // 30: google.protobuf.Duration
 }
 var file_waystone_v1_admin_players_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	27, // 0: waystone.v1.Player.account:type_name -> waystone.v1.Account
+	2,  // 1: waystone.v1.Player.characters:type_name -> waystone.v1.PlayerCharacter
+	3,  // 2: waystone.v1.Player.ban:type_name -> waystone.v1.Ban
+	28, // 3: waystone.v1.PlayerCharacter.create_time:type_name -> google.protobuf.Timestamp
+	28, // 4: waystone.v1.Ban.end_time:type_name -> google.protobuf.Timestamp
+	0,  // 5: waystone.v1.Remark.kind:type_name -> waystone.v1.RemarkKind
+	28, // 6: waystone.v1.Remark.time:type_name -> google.protobuf.Timestamp
+	28, // 7: waystone.v1.TimelineEntry.time:type_name -> google.protobuf.Timestamp
+	0,  // 8: waystone.v1.TimelineEntry.remark_kind:type_name -> waystone.v1.RemarkKind
+	1,  // 9: waystone.v1.PlayerMatch.player:type_name -> waystone.v1.Player
+	6,  // 10: waystone.v1.SearchPlayersResponse.matches:type_name -> waystone.v1.PlayerMatch
+	1,  // 11: waystone.v1.GetPlayerResponse.player:type_name -> waystone.v1.Player
+	4,  // 12: waystone.v1.GetPlayerResponse.remarks:type_name -> waystone.v1.Remark
+	5,  // 13: waystone.v1.ListTimelineResponse.entries:type_name -> waystone.v1.TimelineEntry
+	29, // 14: waystone.v1.AdjustCharacterRequest.bundle:type_name -> waystone.v1.Bundle
+	29, // 15: waystone.v1.AdjustCharacterResponse.shortfall:type_name -> waystone.v1.Bundle
+	28, // 16: waystone.v1.IssuePasswordResetResponse.expire_time:type_name -> google.protobuf.Timestamp
+	30, // 17: waystone.v1.BanPlayerRequest.duration:type_name -> google.protobuf.Duration
+	28, // 18: waystone.v1.BanPlayerResponse.end_time:type_name -> google.protobuf.Timestamp
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_admin_players_proto_init() }
@@ -816,18 +1987,25 @@ func file_waystone_v1_admin_players_proto_init() {
 	if File_waystone_v1_admin_players_proto != nil {
 		return
 	}
+	file_waystone_v1_account_proto_init()
+	file_waystone_v1_bundle_proto_init()
+	file_waystone_v1_admin_players_proto_msgTypes[8].OneofWrappers = []any{
+		(*GetPlayerRequest_AccountId)(nil),
+		(*GetPlayerRequest_CharacterId)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_admin_players_proto_rawDesc), len(file_waystone_v1_admin_players_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   20,
+			NumEnums:      1,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
 		GoTypes:           file_waystone_v1_admin_players_proto_goTypes,
 		DependencyIndexes: file_waystone_v1_admin_players_proto_depIdxs,
+		EnumInfos:         file_waystone_v1_admin_players_proto_enumTypes,
 		MessageInfos:      file_waystone_v1_admin_players_proto_msgTypes,
 	}.Build()
 	File_waystone_v1_admin_players_proto = out.File

@@ -158,6 +158,7 @@ type Event struct {
 	//	*Event_ModsChanged
 	//	*Event_ParcelChanged
 	//	*Event_CalledOff
+	//	*Event_NameChanged
 	//	*Event_TravelStarted
 	//	*Event_Arrived
 	//	*Event_Relocated
@@ -313,6 +314,15 @@ func (x *Event) GetCalledOff() *CalledOff {
 	if x != nil {
 		if x, ok := x.Kind.(*Event_CalledOff); ok {
 			return x.CalledOff
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetNameChanged() *NameChanged {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_NameChanged); ok {
+			return x.NameChanged
 		}
 	}
 	return nil
@@ -887,6 +897,10 @@ type Event_CalledOff struct {
 	CalledOff *CalledOff `protobuf:"bytes,11,opt,name=called_off,json=calledOff,proto3,oneof"`
 }
 
+type Event_NameChanged struct {
+	NameChanged *NameChanged `protobuf:"bytes,12,opt,name=name_changed,json=nameChanged,proto3,oneof"`
+}
+
 type Event_TravelStarted struct {
 	TravelStarted *TravelStarted `protobuf:"bytes,16,opt,name=travel_started,json=travelStarted,proto3,oneof"`
 }
@@ -1139,6 +1153,8 @@ func (*Event_ParcelChanged) isEvent_Kind() {}
 
 func (*Event_CalledOff) isEvent_Kind() {}
 
+func (*Event_NameChanged) isEvent_Kind() {}
+
 func (*Event_TravelStarted) isEvent_Kind() {}
 
 func (*Event_Arrived) isEvent_Kind() {}
@@ -1377,6 +1393,43 @@ func (x *ModsChanged) GetEndedIds() []string {
 	return nil
 }
 
+// Staff gave the character another name, which its view has.
+type NameChanged struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NameChanged) Reset() {
+	*x = NameChanged{}
+	mi := &file_waystone_v1_event_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NameChanged) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NameChanged) ProtoMessage() {}
+
+func (x *NameChanged) ProtoReflect() protoreflect.Message {
+	mi := &file_waystone_v1_event_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NameChanged.ProtoReflect.Descriptor instead.
+func (*NameChanged) Descriptor() ([]byte, []int) {
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{3}
+}
+
 type TravelStarted struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	RouteId       string                 `protobuf:"bytes,1,opt,name=route_id,json=routeId,proto3" json:"route_id,omitempty"`
@@ -1387,7 +1440,7 @@ type TravelStarted struct {
 
 func (x *TravelStarted) Reset() {
 	*x = TravelStarted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[3]
+	mi := &file_waystone_v1_event_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1399,7 +1452,7 @@ func (x *TravelStarted) String() string {
 func (*TravelStarted) ProtoMessage() {}
 
 func (x *TravelStarted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[3]
+	mi := &file_waystone_v1_event_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1412,7 +1465,7 @@ func (x *TravelStarted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TravelStarted.ProtoReflect.Descriptor instead.
 func (*TravelStarted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *TravelStarted) GetRouteId() string {
@@ -1439,7 +1492,7 @@ type Arrived struct {
 
 func (x *Arrived) Reset() {
 	*x = Arrived{}
-	mi := &file_waystone_v1_event_proto_msgTypes[4]
+	mi := &file_waystone_v1_event_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1451,7 +1504,7 @@ func (x *Arrived) String() string {
 func (*Arrived) ProtoMessage() {}
 
 func (x *Arrived) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[4]
+	mi := &file_waystone_v1_event_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1464,7 +1517,7 @@ func (x *Arrived) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Arrived.ProtoReflect.Descriptor instead.
 func (*Arrived) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{4}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Arrived) GetLocationId() string {
@@ -1491,7 +1544,7 @@ type Relocated struct {
 
 func (x *Relocated) Reset() {
 	*x = Relocated{}
-	mi := &file_waystone_v1_event_proto_msgTypes[5]
+	mi := &file_waystone_v1_event_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1503,7 +1556,7 @@ func (x *Relocated) String() string {
 func (*Relocated) ProtoMessage() {}
 
 func (x *Relocated) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[5]
+	mi := &file_waystone_v1_event_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1516,7 +1569,7 @@ func (x *Relocated) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Relocated.ProtoReflect.Descriptor instead.
 func (*Relocated) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{5}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Relocated) GetLocationId() string {
@@ -1536,7 +1589,7 @@ type Hunted struct {
 
 func (x *Hunted) Reset() {
 	*x = Hunted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_event_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1548,7 +1601,7 @@ func (x *Hunted) String() string {
 func (*Hunted) ProtoMessage() {}
 
 func (x *Hunted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[6]
+	mi := &file_waystone_v1_event_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1561,7 +1614,7 @@ func (x *Hunted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hunted.ProtoReflect.Descriptor instead.
 func (*Hunted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{6}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Hunted) GetLocationId() string {
@@ -1589,7 +1642,7 @@ type FightStarted struct {
 
 func (x *FightStarted) Reset() {
 	*x = FightStarted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_event_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1601,7 +1654,7 @@ func (x *FightStarted) String() string {
 func (*FightStarted) ProtoMessage() {}
 
 func (x *FightStarted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[7]
+	mi := &file_waystone_v1_event_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1614,7 +1667,7 @@ func (x *FightStarted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FightStarted.ProtoReflect.Descriptor instead.
 func (*FightStarted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{7}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *FightStarted) GetFightId() string {
@@ -1651,7 +1704,7 @@ type Fighter struct {
 
 func (x *Fighter) Reset() {
 	*x = Fighter{}
-	mi := &file_waystone_v1_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_event_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1663,7 +1716,7 @@ func (x *Fighter) String() string {
 func (*Fighter) ProtoMessage() {}
 
 func (x *Fighter) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[8]
+	mi := &file_waystone_v1_event_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1676,7 +1729,7 @@ func (x *Fighter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fighter.ProtoReflect.Descriptor instead.
 func (*Fighter) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{8}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Fighter) GetSlot() int32 {
@@ -1707,7 +1760,7 @@ type Acted struct {
 
 func (x *Acted) Reset() {
 	*x = Acted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[9]
+	mi := &file_waystone_v1_event_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1719,7 +1772,7 @@ func (x *Acted) String() string {
 func (*Acted) ProtoMessage() {}
 
 func (x *Acted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[9]
+	mi := &file_waystone_v1_event_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1732,7 +1785,7 @@ func (x *Acted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Acted.ProtoReflect.Descriptor instead.
 func (*Acted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{9}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Acted) GetRound() int32 {
@@ -1785,7 +1838,7 @@ type Damaged struct {
 
 func (x *Damaged) Reset() {
 	*x = Damaged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[10]
+	mi := &file_waystone_v1_event_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1797,7 +1850,7 @@ func (x *Damaged) String() string {
 func (*Damaged) ProtoMessage() {}
 
 func (x *Damaged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[10]
+	mi := &file_waystone_v1_event_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1810,7 +1863,7 @@ func (x *Damaged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Damaged.ProtoReflect.Descriptor instead.
 func (*Damaged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{10}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Damaged) GetTarget() *Fighter {
@@ -1854,7 +1907,7 @@ type Healed struct {
 
 func (x *Healed) Reset() {
 	*x = Healed{}
-	mi := &file_waystone_v1_event_proto_msgTypes[11]
+	mi := &file_waystone_v1_event_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1866,7 +1919,7 @@ func (x *Healed) String() string {
 func (*Healed) ProtoMessage() {}
 
 func (x *Healed) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[11]
+	mi := &file_waystone_v1_event_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1879,7 +1932,7 @@ func (x *Healed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Healed.ProtoReflect.Descriptor instead.
 func (*Healed) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{11}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Healed) GetTarget() *Fighter {
@@ -1922,7 +1975,7 @@ type StatusChanged struct {
 
 func (x *StatusChanged) Reset() {
 	*x = StatusChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[12]
+	mi := &file_waystone_v1_event_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1934,7 +1987,7 @@ func (x *StatusChanged) String() string {
 func (*StatusChanged) ProtoMessage() {}
 
 func (x *StatusChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[12]
+	mi := &file_waystone_v1_event_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1947,7 +2000,7 @@ func (x *StatusChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StatusChanged.ProtoReflect.Descriptor instead.
 func (*StatusChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{12}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *StatusChanged) GetTarget() *Fighter {
@@ -1982,7 +2035,7 @@ type Interrupted struct {
 
 func (x *Interrupted) Reset() {
 	*x = Interrupted{}
-	mi := &file_waystone_v1_event_proto_msgTypes[13]
+	mi := &file_waystone_v1_event_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1994,7 +2047,7 @@ func (x *Interrupted) String() string {
 func (*Interrupted) ProtoMessage() {}
 
 func (x *Interrupted) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[13]
+	mi := &file_waystone_v1_event_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2007,7 +2060,7 @@ func (x *Interrupted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Interrupted.ProtoReflect.Descriptor instead.
 func (*Interrupted) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{13}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Interrupted) GetTarget() *Fighter {
@@ -2036,7 +2089,7 @@ type PhaseEntered struct {
 
 func (x *PhaseEntered) Reset() {
 	*x = PhaseEntered{}
-	mi := &file_waystone_v1_event_proto_msgTypes[14]
+	mi := &file_waystone_v1_event_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2048,7 +2101,7 @@ func (x *PhaseEntered) String() string {
 func (*PhaseEntered) ProtoMessage() {}
 
 func (x *PhaseEntered) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[14]
+	mi := &file_waystone_v1_event_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2061,7 +2114,7 @@ func (x *PhaseEntered) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseEntered.ProtoReflect.Descriptor instead.
 func (*PhaseEntered) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{14}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *PhaseEntered) GetMonster() *Fighter {
@@ -2098,7 +2151,7 @@ type FightEnded struct {
 
 func (x *FightEnded) Reset() {
 	*x = FightEnded{}
-	mi := &file_waystone_v1_event_proto_msgTypes[15]
+	mi := &file_waystone_v1_event_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2110,7 +2163,7 @@ func (x *FightEnded) String() string {
 func (*FightEnded) ProtoMessage() {}
 
 func (x *FightEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[15]
+	mi := &file_waystone_v1_event_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2123,7 +2176,7 @@ func (x *FightEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FightEnded.ProtoReflect.Descriptor instead.
 func (*FightEnded) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{15}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *FightEnded) GetFightId() string {
@@ -2170,7 +2223,7 @@ type ItemChanged struct {
 
 func (x *ItemChanged) Reset() {
 	*x = ItemChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[16]
+	mi := &file_waystone_v1_event_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2182,7 +2235,7 @@ func (x *ItemChanged) String() string {
 func (*ItemChanged) ProtoMessage() {}
 
 func (x *ItemChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[16]
+	mi := &file_waystone_v1_event_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2195,7 +2248,7 @@ func (x *ItemChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ItemChanged.ProtoReflect.Descriptor instead.
 func (*ItemChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{16}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ItemChanged) GetItemId() string {
@@ -2245,7 +2298,7 @@ type LootLeft struct {
 
 func (x *LootLeft) Reset() {
 	*x = LootLeft{}
-	mi := &file_waystone_v1_event_proto_msgTypes[17]
+	mi := &file_waystone_v1_event_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2257,7 +2310,7 @@ func (x *LootLeft) String() string {
 func (*LootLeft) ProtoMessage() {}
 
 func (x *LootLeft) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[17]
+	mi := &file_waystone_v1_event_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2270,7 +2323,7 @@ func (x *LootLeft) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LootLeft.ProtoReflect.Descriptor instead.
 func (*LootLeft) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{17}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *LootLeft) GetItemId() string {
@@ -2307,7 +2360,7 @@ type EquipmentChanged struct {
 
 func (x *EquipmentChanged) Reset() {
 	*x = EquipmentChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[18]
+	mi := &file_waystone_v1_event_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2319,7 +2372,7 @@ func (x *EquipmentChanged) String() string {
 func (*EquipmentChanged) ProtoMessage() {}
 
 func (x *EquipmentChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[18]
+	mi := &file_waystone_v1_event_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2332,7 +2385,7 @@ func (x *EquipmentChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EquipmentChanged.ProtoReflect.Descriptor instead.
 func (*EquipmentChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{18}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *EquipmentChanged) GetSlot() v1.Slot {
@@ -2370,7 +2423,7 @@ type CoinChanged struct {
 
 func (x *CoinChanged) Reset() {
 	*x = CoinChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[19]
+	mi := &file_waystone_v1_event_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2382,7 +2435,7 @@ func (x *CoinChanged) String() string {
 func (*CoinChanged) ProtoMessage() {}
 
 func (x *CoinChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[19]
+	mi := &file_waystone_v1_event_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2395,7 +2448,7 @@ func (x *CoinChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CoinChanged.ProtoReflect.Descriptor instead.
 func (*CoinChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{19}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *CoinChanged) GetChange() int32 {
@@ -2439,7 +2492,7 @@ type ReputationChanged struct {
 
 func (x *ReputationChanged) Reset() {
 	*x = ReputationChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[20]
+	mi := &file_waystone_v1_event_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2451,7 +2504,7 @@ func (x *ReputationChanged) String() string {
 func (*ReputationChanged) ProtoMessage() {}
 
 func (x *ReputationChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[20]
+	mi := &file_waystone_v1_event_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2464,7 +2517,7 @@ func (x *ReputationChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReputationChanged.ProtoReflect.Descriptor instead.
 func (*ReputationChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{20}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReputationChanged) GetRegionId() string {
@@ -2507,7 +2560,7 @@ type RenownChanged struct {
 
 func (x *RenownChanged) Reset() {
 	*x = RenownChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[21]
+	mi := &file_waystone_v1_event_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2519,7 +2572,7 @@ func (x *RenownChanged) String() string {
 func (*RenownChanged) ProtoMessage() {}
 
 func (x *RenownChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[21]
+	mi := &file_waystone_v1_event_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2532,7 +2585,7 @@ func (x *RenownChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenownChanged.ProtoReflect.Descriptor instead.
 func (*RenownChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{21}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *RenownChanged) GetChange() int32 {
@@ -2572,7 +2625,7 @@ type QuestChanged struct {
 
 func (x *QuestChanged) Reset() {
 	*x = QuestChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[22]
+	mi := &file_waystone_v1_event_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2584,7 +2637,7 @@ func (x *QuestChanged) String() string {
 func (*QuestChanged) ProtoMessage() {}
 
 func (x *QuestChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[22]
+	mi := &file_waystone_v1_event_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2597,7 +2650,7 @@ func (x *QuestChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QuestChanged.ProtoReflect.Descriptor instead.
 func (*QuestChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{22}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *QuestChanged) GetQuestId() string {
@@ -2646,7 +2699,7 @@ type BuffChanged struct {
 
 func (x *BuffChanged) Reset() {
 	*x = BuffChanged{}
-	mi := &file_waystone_v1_event_proto_msgTypes[23]
+	mi := &file_waystone_v1_event_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2658,7 +2711,7 @@ func (x *BuffChanged) String() string {
 func (*BuffChanged) ProtoMessage() {}
 
 func (x *BuffChanged) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[23]
+	mi := &file_waystone_v1_event_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2671,7 +2724,7 @@ func (x *BuffChanged) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BuffChanged.ProtoReflect.Descriptor instead.
 func (*BuffChanged) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{23}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *BuffChanged) GetBuffId() string {
@@ -2698,7 +2751,7 @@ type Discovered struct {
 
 func (x *Discovered) Reset() {
 	*x = Discovered{}
-	mi := &file_waystone_v1_event_proto_msgTypes[24]
+	mi := &file_waystone_v1_event_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2710,7 +2763,7 @@ func (x *Discovered) String() string {
 func (*Discovered) ProtoMessage() {}
 
 func (x *Discovered) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[24]
+	mi := &file_waystone_v1_event_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2723,7 +2776,7 @@ func (x *Discovered) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Discovered.ProtoReflect.Descriptor instead.
 func (*Discovered) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{24}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Discovered) GetLocationId() string {
@@ -2744,7 +2797,7 @@ type Said struct {
 
 func (x *Said) Reset() {
 	*x = Said{}
-	mi := &file_waystone_v1_event_proto_msgTypes[25]
+	mi := &file_waystone_v1_event_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2756,7 +2809,7 @@ func (x *Said) String() string {
 func (*Said) ProtoMessage() {}
 
 func (x *Said) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[25]
+	mi := &file_waystone_v1_event_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2769,7 +2822,7 @@ func (x *Said) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Said.ProtoReflect.Descriptor instead.
 func (*Said) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{25}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Said) GetSpeakerId() string {
@@ -2797,7 +2850,7 @@ type Answered struct {
 
 func (x *Answered) Reset() {
 	*x = Answered{}
-	mi := &file_waystone_v1_event_proto_msgTypes[26]
+	mi := &file_waystone_v1_event_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2809,7 +2862,7 @@ func (x *Answered) String() string {
 func (*Answered) ProtoMessage() {}
 
 func (x *Answered) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[26]
+	mi := &file_waystone_v1_event_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2822,7 +2875,7 @@ func (x *Answered) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answered.ProtoReflect.Descriptor instead.
 func (*Answered) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{26}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Answered) GetChoiceId() string {
@@ -2850,7 +2903,7 @@ type ItemLacked struct {
 
 func (x *ItemLacked) Reset() {
 	*x = ItemLacked{}
-	mi := &file_waystone_v1_event_proto_msgTypes[27]
+	mi := &file_waystone_v1_event_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2862,7 +2915,7 @@ func (x *ItemLacked) String() string {
 func (*ItemLacked) ProtoMessage() {}
 
 func (x *ItemLacked) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[27]
+	mi := &file_waystone_v1_event_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2875,7 +2928,7 @@ func (x *ItemLacked) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ItemLacked.ProtoReflect.Descriptor instead.
 func (*ItemLacked) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{27}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ItemLacked) GetItemId() string {
@@ -2901,7 +2954,7 @@ type StoryEnded struct {
 
 func (x *StoryEnded) Reset() {
 	*x = StoryEnded{}
-	mi := &file_waystone_v1_event_proto_msgTypes[28]
+	mi := &file_waystone_v1_event_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2913,7 +2966,7 @@ func (x *StoryEnded) String() string {
 func (*StoryEnded) ProtoMessage() {}
 
 func (x *StoryEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_event_proto_msgTypes[28]
+	mi := &file_waystone_v1_event_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2926,14 +2979,14 @@ func (x *StoryEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoryEnded.ProtoReflect.Descriptor instead.
 func (*StoryEnded) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_event_proto_rawDescGZIP(), []int{28}
+	return file_waystone_v1_event_proto_rawDescGZIP(), []int{29}
 }
 
 var File_waystone_v1_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\x1a\x1cwaystone/v1/scene_view.proto\x1a\x18waystone/v1/status.proto\"\xdb\x1f\n" +
+	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\x1a\x1cwaystone/v1/scene_view.proto\x1a\x18waystone/v1/status.proto\"\x9a \n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -2943,7 +2996,8 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\x0eparcel_changed\x18\n" +
 	" \x01(\v2\x1a.waystone.v1.ParcelChangedH\x00R\rparcelChanged\x127\n" +
 	"\n" +
-	"called_off\x18\v \x01(\v2\x16.waystone.v1.CalledOffH\x00R\tcalledOff\x12C\n" +
+	"called_off\x18\v \x01(\v2\x16.waystone.v1.CalledOffH\x00R\tcalledOff\x12=\n" +
+	"\fname_changed\x18\f \x01(\v2\x18.waystone.v1.NameChangedH\x00R\vnameChanged\x12C\n" +
 	"\x0etravel_started\x18\x10 \x01(\v2\x1a.waystone.v1.TravelStartedH\x00R\rtravelStarted\x120\n" +
 	"\aarrived\x18\x11 \x01(\v2\x14.waystone.v1.ArrivedH\x00R\aarrived\x126\n" +
 	"\trelocated\x18\x12 \x01(\v2\x16.waystone.v1.RelocatedH\x00R\trelocated\x12-\n" +
@@ -3030,7 +3084,8 @@ const file_waystone_v1_event_proto_rawDesc = "" +
 	"\vModsChanged\x12\x1f\n" +
 	"\vstarted_ids\x18\x01 \x03(\tR\n" +
 	"startedIds\x12\x1b\n" +
-	"\tended_ids\x18\x02 \x03(\tR\bendedIds\"P\n" +
+	"\tended_ids\x18\x02 \x03(\tR\bendedIds\"\r\n" +
+	"\vNameChanged\"P\n" +
 	"\rTravelStarted\x12\x19\n" +
 	"\broute_id\x18\x01 \x01(\tR\arouteId\x12$\n" +
 	"\x0eto_location_id\x18\x02 \x01(\tR\ftoLocationId\"K\n" +
@@ -3175,167 +3230,169 @@ func file_waystone_v1_event_proto_rawDescGZIP() []byte {
 }
 
 var file_waystone_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_waystone_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_waystone_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_waystone_v1_event_proto_goTypes = []any{
 	(Outcome)(0),                  // 0: waystone.v1.Outcome
 	(QuestChange)(0),              // 1: waystone.v1.QuestChange
 	(*Event)(nil),                 // 2: waystone.v1.Event
 	(*Renamed)(nil),               // 3: waystone.v1.Renamed
 	(*ModsChanged)(nil),           // 4: waystone.v1.ModsChanged
-	(*TravelStarted)(nil),         // 5: waystone.v1.TravelStarted
-	(*Arrived)(nil),               // 6: waystone.v1.Arrived
-	(*Relocated)(nil),             // 7: waystone.v1.Relocated
-	(*Hunted)(nil),                // 8: waystone.v1.Hunted
-	(*FightStarted)(nil),          // 9: waystone.v1.FightStarted
-	(*Fighter)(nil),               // 10: waystone.v1.Fighter
-	(*Acted)(nil),                 // 11: waystone.v1.Acted
-	(*Damaged)(nil),               // 12: waystone.v1.Damaged
-	(*Healed)(nil),                // 13: waystone.v1.Healed
-	(*StatusChanged)(nil),         // 14: waystone.v1.StatusChanged
-	(*Interrupted)(nil),           // 15: waystone.v1.Interrupted
-	(*PhaseEntered)(nil),          // 16: waystone.v1.PhaseEntered
-	(*FightEnded)(nil),            // 17: waystone.v1.FightEnded
-	(*ItemChanged)(nil),           // 18: waystone.v1.ItemChanged
-	(*LootLeft)(nil),              // 19: waystone.v1.LootLeft
-	(*EquipmentChanged)(nil),      // 20: waystone.v1.EquipmentChanged
-	(*CoinChanged)(nil),           // 21: waystone.v1.CoinChanged
-	(*ReputationChanged)(nil),     // 22: waystone.v1.ReputationChanged
-	(*RenownChanged)(nil),         // 23: waystone.v1.RenownChanged
-	(*QuestChanged)(nil),          // 24: waystone.v1.QuestChanged
-	(*BuffChanged)(nil),           // 25: waystone.v1.BuffChanged
-	(*Discovered)(nil),            // 26: waystone.v1.Discovered
-	(*Said)(nil),                  // 27: waystone.v1.Said
-	(*Answered)(nil),              // 28: waystone.v1.Answered
-	(*ItemLacked)(nil),            // 29: waystone.v1.ItemLacked
-	(*StoryEnded)(nil),            // 30: waystone.v1.StoryEnded
-	(*timestamppb.Timestamp)(nil), // 31: google.protobuf.Timestamp
-	(*ParcelChanged)(nil),         // 32: waystone.v1.ParcelChanged
-	(*CalledOff)(nil),             // 33: waystone.v1.CalledOff
-	(*Walked)(nil),                // 34: waystone.v1.Walked
-	(*Chanced)(nil),               // 35: waystone.v1.Chanced
-	(*BoutFought)(nil),            // 36: waystone.v1.BoutFought
-	(*Fled)(nil),                  // 37: waystone.v1.Fled
-	(*LevelReached)(nil),          // 38: waystone.v1.LevelReached
-	(*SatchelChanged)(nil),        // 39: waystone.v1.SatchelChanged
-	(*Dealt)(nil),                 // 40: waystone.v1.Dealt
-	(*Reborn)(nil),                // 41: waystone.v1.Reborn
-	(*Robbed)(nil),                // 42: waystone.v1.Robbed
-	(*GoldChanged)(nil),           // 43: waystone.v1.GoldChanged
-	(*RunStarted)(nil),            // 44: waystone.v1.RunStarted
-	(*RunTravelled)(nil),          // 45: waystone.v1.RunTravelled
-	(*RunRoomOpened)(nil),         // 46: waystone.v1.RunRoomOpened
-	(*RunActBegan)(nil),           // 47: waystone.v1.RunActBegan
-	(*RelicFired)(nil),            // 48: waystone.v1.RelicFired
-	(*RelicGained)(nil),           // 49: waystone.v1.RelicGained
-	(*RunOptionChosen)(nil),       // 50: waystone.v1.RunOptionChosen
-	(*RunEnded)(nil),              // 51: waystone.v1.RunEnded
-	(*RunGoldChanged)(nil),        // 52: waystone.v1.RunGoldChanged
-	(*DeckChanged)(nil),           // 53: waystone.v1.DeckChanged
-	(*TurnBegan)(nil),             // 54: waystone.v1.TurnBegan
-	(*CardsMoved)(nil),            // 55: waystone.v1.CardsMoved
-	(*PileShuffled)(nil),          // 56: waystone.v1.PileShuffled
-	(*CardPlayed)(nil),            // 57: waystone.v1.CardPlayed
-	(*EnemyMoved)(nil),            // 58: waystone.v1.EnemyMoved
-	(*RunHit)(nil),                // 59: waystone.v1.RunHit
-	(*RunBlocked)(nil),            // 60: waystone.v1.RunBlocked
-	(*RunHealed)(nil),             // 61: waystone.v1.RunHealed
-	(*RunStatusChanged)(nil),      // 62: waystone.v1.RunStatusChanged
-	(*RunDied)(nil),               // 63: waystone.v1.RunDied
-	(*TriggerLimitReached)(nil),   // 64: waystone.v1.TriggerLimitReached
-	(*RelicLost)(nil),             // 65: waystone.v1.RelicLost
-	(*StoryStarted)(nil),          // 66: waystone.v1.StoryStarted
-	(*SceneEntered)(nil),          // 67: waystone.v1.SceneEntered
-	(*SceneItemChanged)(nil),      // 68: waystone.v1.SceneItemChanged
-	(*StoryFinished)(nil),         // 69: waystone.v1.StoryFinished
-	(Move)(0),                     // 70: waystone.v1.Move
-	(Cause)(0),                    // 71: waystone.v1.Cause
-	(v1.Slot)(0),                  // 72: waystone.content.v1.Slot
+	(*NameChanged)(nil),           // 5: waystone.v1.NameChanged
+	(*TravelStarted)(nil),         // 6: waystone.v1.TravelStarted
+	(*Arrived)(nil),               // 7: waystone.v1.Arrived
+	(*Relocated)(nil),             // 8: waystone.v1.Relocated
+	(*Hunted)(nil),                // 9: waystone.v1.Hunted
+	(*FightStarted)(nil),          // 10: waystone.v1.FightStarted
+	(*Fighter)(nil),               // 11: waystone.v1.Fighter
+	(*Acted)(nil),                 // 12: waystone.v1.Acted
+	(*Damaged)(nil),               // 13: waystone.v1.Damaged
+	(*Healed)(nil),                // 14: waystone.v1.Healed
+	(*StatusChanged)(nil),         // 15: waystone.v1.StatusChanged
+	(*Interrupted)(nil),           // 16: waystone.v1.Interrupted
+	(*PhaseEntered)(nil),          // 17: waystone.v1.PhaseEntered
+	(*FightEnded)(nil),            // 18: waystone.v1.FightEnded
+	(*ItemChanged)(nil),           // 19: waystone.v1.ItemChanged
+	(*LootLeft)(nil),              // 20: waystone.v1.LootLeft
+	(*EquipmentChanged)(nil),      // 21: waystone.v1.EquipmentChanged
+	(*CoinChanged)(nil),           // 22: waystone.v1.CoinChanged
+	(*ReputationChanged)(nil),     // 23: waystone.v1.ReputationChanged
+	(*RenownChanged)(nil),         // 24: waystone.v1.RenownChanged
+	(*QuestChanged)(nil),          // 25: waystone.v1.QuestChanged
+	(*BuffChanged)(nil),           // 26: waystone.v1.BuffChanged
+	(*Discovered)(nil),            // 27: waystone.v1.Discovered
+	(*Said)(nil),                  // 28: waystone.v1.Said
+	(*Answered)(nil),              // 29: waystone.v1.Answered
+	(*ItemLacked)(nil),            // 30: waystone.v1.ItemLacked
+	(*StoryEnded)(nil),            // 31: waystone.v1.StoryEnded
+	(*timestamppb.Timestamp)(nil), // 32: google.protobuf.Timestamp
+	(*ParcelChanged)(nil),         // 33: waystone.v1.ParcelChanged
+	(*CalledOff)(nil),             // 34: waystone.v1.CalledOff
+	(*Walked)(nil),                // 35: waystone.v1.Walked
+	(*Chanced)(nil),               // 36: waystone.v1.Chanced
+	(*BoutFought)(nil),            // 37: waystone.v1.BoutFought
+	(*Fled)(nil),                  // 38: waystone.v1.Fled
+	(*LevelReached)(nil),          // 39: waystone.v1.LevelReached
+	(*SatchelChanged)(nil),        // 40: waystone.v1.SatchelChanged
+	(*Dealt)(nil),                 // 41: waystone.v1.Dealt
+	(*Reborn)(nil),                // 42: waystone.v1.Reborn
+	(*Robbed)(nil),                // 43: waystone.v1.Robbed
+	(*GoldChanged)(nil),           // 44: waystone.v1.GoldChanged
+	(*RunStarted)(nil),            // 45: waystone.v1.RunStarted
+	(*RunTravelled)(nil),          // 46: waystone.v1.RunTravelled
+	(*RunRoomOpened)(nil),         // 47: waystone.v1.RunRoomOpened
+	(*RunActBegan)(nil),           // 48: waystone.v1.RunActBegan
+	(*RelicFired)(nil),            // 49: waystone.v1.RelicFired
+	(*RelicGained)(nil),           // 50: waystone.v1.RelicGained
+	(*RunOptionChosen)(nil),       // 51: waystone.v1.RunOptionChosen
+	(*RunEnded)(nil),              // 52: waystone.v1.RunEnded
+	(*RunGoldChanged)(nil),        // 53: waystone.v1.RunGoldChanged
+	(*DeckChanged)(nil),           // 54: waystone.v1.DeckChanged
+	(*TurnBegan)(nil),             // 55: waystone.v1.TurnBegan
+	(*CardsMoved)(nil),            // 56: waystone.v1.CardsMoved
+	(*PileShuffled)(nil),          // 57: waystone.v1.PileShuffled
+	(*CardPlayed)(nil),            // 58: waystone.v1.CardPlayed
+	(*EnemyMoved)(nil),            // 59: waystone.v1.EnemyMoved
+	(*RunHit)(nil),                // 60: waystone.v1.RunHit
+	(*RunBlocked)(nil),            // 61: waystone.v1.RunBlocked
+	(*RunHealed)(nil),             // 62: waystone.v1.RunHealed
+	(*RunStatusChanged)(nil),      // 63: waystone.v1.RunStatusChanged
+	(*RunDied)(nil),               // 64: waystone.v1.RunDied
+	(*TriggerLimitReached)(nil),   // 65: waystone.v1.TriggerLimitReached
+	(*RelicLost)(nil),             // 66: waystone.v1.RelicLost
+	(*StoryStarted)(nil),          // 67: waystone.v1.StoryStarted
+	(*SceneEntered)(nil),          // 68: waystone.v1.SceneEntered
+	(*SceneItemChanged)(nil),      // 69: waystone.v1.SceneItemChanged
+	(*StoryFinished)(nil),         // 70: waystone.v1.StoryFinished
+	(Move)(0),                     // 71: waystone.v1.Move
+	(Cause)(0),                    // 72: waystone.v1.Cause
+	(v1.Slot)(0),                  // 73: waystone.content.v1.Slot
 }
 var file_waystone_v1_event_proto_depIdxs = []int32{
-	31, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
+	32, // 0: waystone.v1.Event.time:type_name -> google.protobuf.Timestamp
 	3,  // 1: waystone.v1.Event.renamed:type_name -> waystone.v1.Renamed
 	4,  // 2: waystone.v1.Event.mods_changed:type_name -> waystone.v1.ModsChanged
-	32, // 3: waystone.v1.Event.parcel_changed:type_name -> waystone.v1.ParcelChanged
-	33, // 4: waystone.v1.Event.called_off:type_name -> waystone.v1.CalledOff
-	5,  // 5: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
-	6,  // 6: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
-	7,  // 7: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
-	8,  // 8: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
-	9,  // 9: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
-	11, // 10: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
-	12, // 11: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
-	13, // 12: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
-	14, // 13: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
-	15, // 14: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
-	16, // 15: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
-	17, // 16: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
-	18, // 17: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
-	19, // 18: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
-	20, // 19: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
-	21, // 20: waystone.v1.Event.coin_changed:type_name -> waystone.v1.CoinChanged
-	22, // 21: waystone.v1.Event.reputation_changed:type_name -> waystone.v1.ReputationChanged
-	23, // 22: waystone.v1.Event.renown_changed:type_name -> waystone.v1.RenownChanged
-	24, // 23: waystone.v1.Event.quest_changed:type_name -> waystone.v1.QuestChanged
-	25, // 24: waystone.v1.Event.buff_changed:type_name -> waystone.v1.BuffChanged
-	26, // 25: waystone.v1.Event.discovered:type_name -> waystone.v1.Discovered
-	27, // 26: waystone.v1.Event.said:type_name -> waystone.v1.Said
-	28, // 27: waystone.v1.Event.answered:type_name -> waystone.v1.Answered
-	29, // 28: waystone.v1.Event.item_lacked:type_name -> waystone.v1.ItemLacked
-	30, // 29: waystone.v1.Event.story_ended:type_name -> waystone.v1.StoryEnded
-	34, // 30: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
-	35, // 31: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
-	36, // 32: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
-	37, // 33: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
-	38, // 34: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
-	39, // 35: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
-	40, // 36: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
-	41, // 37: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
-	42, // 38: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
-	43, // 39: waystone.v1.Event.gold_changed:type_name -> waystone.v1.GoldChanged
-	44, // 40: waystone.v1.Event.run_started:type_name -> waystone.v1.RunStarted
-	45, // 41: waystone.v1.Event.run_travelled:type_name -> waystone.v1.RunTravelled
-	46, // 42: waystone.v1.Event.run_room_opened:type_name -> waystone.v1.RunRoomOpened
-	47, // 43: waystone.v1.Event.run_act_began:type_name -> waystone.v1.RunActBegan
-	48, // 44: waystone.v1.Event.relic_fired:type_name -> waystone.v1.RelicFired
-	49, // 45: waystone.v1.Event.relic_gained:type_name -> waystone.v1.RelicGained
-	50, // 46: waystone.v1.Event.run_option_chosen:type_name -> waystone.v1.RunOptionChosen
-	51, // 47: waystone.v1.Event.run_ended:type_name -> waystone.v1.RunEnded
-	52, // 48: waystone.v1.Event.run_gold_changed:type_name -> waystone.v1.RunGoldChanged
-	53, // 49: waystone.v1.Event.deck_changed:type_name -> waystone.v1.DeckChanged
-	54, // 50: waystone.v1.Event.turn_began:type_name -> waystone.v1.TurnBegan
-	55, // 51: waystone.v1.Event.cards_moved:type_name -> waystone.v1.CardsMoved
-	56, // 52: waystone.v1.Event.pile_shuffled:type_name -> waystone.v1.PileShuffled
-	57, // 53: waystone.v1.Event.card_played:type_name -> waystone.v1.CardPlayed
-	58, // 54: waystone.v1.Event.enemy_moved:type_name -> waystone.v1.EnemyMoved
-	59, // 55: waystone.v1.Event.run_hit:type_name -> waystone.v1.RunHit
-	60, // 56: waystone.v1.Event.run_blocked:type_name -> waystone.v1.RunBlocked
-	61, // 57: waystone.v1.Event.run_healed:type_name -> waystone.v1.RunHealed
-	62, // 58: waystone.v1.Event.run_status_changed:type_name -> waystone.v1.RunStatusChanged
-	63, // 59: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
-	64, // 60: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
-	65, // 61: waystone.v1.Event.relic_lost:type_name -> waystone.v1.RelicLost
-	66, // 62: waystone.v1.Event.story_started:type_name -> waystone.v1.StoryStarted
-	67, // 63: waystone.v1.Event.scene_entered:type_name -> waystone.v1.SceneEntered
-	68, // 64: waystone.v1.Event.scene_item_changed:type_name -> waystone.v1.SceneItemChanged
-	69, // 65: waystone.v1.Event.story_finished:type_name -> waystone.v1.StoryFinished
-	10, // 66: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
-	70, // 67: waystone.v1.Acted.move:type_name -> waystone.v1.Move
-	10, // 68: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
-	10, // 69: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
-	10, // 70: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
-	10, // 71: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
-	10, // 72: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
-	0,  // 73: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
-	71, // 74: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
-	72, // 75: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
-	71, // 76: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
-	1,  // 77: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
-	31, // 78: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
-	79, // [79:79] is the sub-list for method output_type
-	79, // [79:79] is the sub-list for method input_type
-	79, // [79:79] is the sub-list for extension type_name
-	79, // [79:79] is the sub-list for extension extendee
-	0,  // [0:79] is the sub-list for field type_name
+	33, // 3: waystone.v1.Event.parcel_changed:type_name -> waystone.v1.ParcelChanged
+	34, // 4: waystone.v1.Event.called_off:type_name -> waystone.v1.CalledOff
+	5,  // 5: waystone.v1.Event.name_changed:type_name -> waystone.v1.NameChanged
+	6,  // 6: waystone.v1.Event.travel_started:type_name -> waystone.v1.TravelStarted
+	7,  // 7: waystone.v1.Event.arrived:type_name -> waystone.v1.Arrived
+	8,  // 8: waystone.v1.Event.relocated:type_name -> waystone.v1.Relocated
+	9,  // 9: waystone.v1.Event.hunted:type_name -> waystone.v1.Hunted
+	10, // 10: waystone.v1.Event.fight_started:type_name -> waystone.v1.FightStarted
+	12, // 11: waystone.v1.Event.acted:type_name -> waystone.v1.Acted
+	13, // 12: waystone.v1.Event.damaged:type_name -> waystone.v1.Damaged
+	14, // 13: waystone.v1.Event.healed:type_name -> waystone.v1.Healed
+	15, // 14: waystone.v1.Event.status_changed:type_name -> waystone.v1.StatusChanged
+	16, // 15: waystone.v1.Event.interrupted:type_name -> waystone.v1.Interrupted
+	17, // 16: waystone.v1.Event.phase_entered:type_name -> waystone.v1.PhaseEntered
+	18, // 17: waystone.v1.Event.fight_ended:type_name -> waystone.v1.FightEnded
+	19, // 18: waystone.v1.Event.item_changed:type_name -> waystone.v1.ItemChanged
+	20, // 19: waystone.v1.Event.loot_left:type_name -> waystone.v1.LootLeft
+	21, // 20: waystone.v1.Event.equipment_changed:type_name -> waystone.v1.EquipmentChanged
+	22, // 21: waystone.v1.Event.coin_changed:type_name -> waystone.v1.CoinChanged
+	23, // 22: waystone.v1.Event.reputation_changed:type_name -> waystone.v1.ReputationChanged
+	24, // 23: waystone.v1.Event.renown_changed:type_name -> waystone.v1.RenownChanged
+	25, // 24: waystone.v1.Event.quest_changed:type_name -> waystone.v1.QuestChanged
+	26, // 25: waystone.v1.Event.buff_changed:type_name -> waystone.v1.BuffChanged
+	27, // 26: waystone.v1.Event.discovered:type_name -> waystone.v1.Discovered
+	28, // 27: waystone.v1.Event.said:type_name -> waystone.v1.Said
+	29, // 28: waystone.v1.Event.answered:type_name -> waystone.v1.Answered
+	30, // 29: waystone.v1.Event.item_lacked:type_name -> waystone.v1.ItemLacked
+	31, // 30: waystone.v1.Event.story_ended:type_name -> waystone.v1.StoryEnded
+	35, // 31: waystone.v1.Event.walked:type_name -> waystone.v1.Walked
+	36, // 32: waystone.v1.Event.chanced:type_name -> waystone.v1.Chanced
+	37, // 33: waystone.v1.Event.bout_fought:type_name -> waystone.v1.BoutFought
+	38, // 34: waystone.v1.Event.fled:type_name -> waystone.v1.Fled
+	39, // 35: waystone.v1.Event.level_reached:type_name -> waystone.v1.LevelReached
+	40, // 36: waystone.v1.Event.satchel_changed:type_name -> waystone.v1.SatchelChanged
+	41, // 37: waystone.v1.Event.dealt:type_name -> waystone.v1.Dealt
+	42, // 38: waystone.v1.Event.reborn:type_name -> waystone.v1.Reborn
+	43, // 39: waystone.v1.Event.robbed:type_name -> waystone.v1.Robbed
+	44, // 40: waystone.v1.Event.gold_changed:type_name -> waystone.v1.GoldChanged
+	45, // 41: waystone.v1.Event.run_started:type_name -> waystone.v1.RunStarted
+	46, // 42: waystone.v1.Event.run_travelled:type_name -> waystone.v1.RunTravelled
+	47, // 43: waystone.v1.Event.run_room_opened:type_name -> waystone.v1.RunRoomOpened
+	48, // 44: waystone.v1.Event.run_act_began:type_name -> waystone.v1.RunActBegan
+	49, // 45: waystone.v1.Event.relic_fired:type_name -> waystone.v1.RelicFired
+	50, // 46: waystone.v1.Event.relic_gained:type_name -> waystone.v1.RelicGained
+	51, // 47: waystone.v1.Event.run_option_chosen:type_name -> waystone.v1.RunOptionChosen
+	52, // 48: waystone.v1.Event.run_ended:type_name -> waystone.v1.RunEnded
+	53, // 49: waystone.v1.Event.run_gold_changed:type_name -> waystone.v1.RunGoldChanged
+	54, // 50: waystone.v1.Event.deck_changed:type_name -> waystone.v1.DeckChanged
+	55, // 51: waystone.v1.Event.turn_began:type_name -> waystone.v1.TurnBegan
+	56, // 52: waystone.v1.Event.cards_moved:type_name -> waystone.v1.CardsMoved
+	57, // 53: waystone.v1.Event.pile_shuffled:type_name -> waystone.v1.PileShuffled
+	58, // 54: waystone.v1.Event.card_played:type_name -> waystone.v1.CardPlayed
+	59, // 55: waystone.v1.Event.enemy_moved:type_name -> waystone.v1.EnemyMoved
+	60, // 56: waystone.v1.Event.run_hit:type_name -> waystone.v1.RunHit
+	61, // 57: waystone.v1.Event.run_blocked:type_name -> waystone.v1.RunBlocked
+	62, // 58: waystone.v1.Event.run_healed:type_name -> waystone.v1.RunHealed
+	63, // 59: waystone.v1.Event.run_status_changed:type_name -> waystone.v1.RunStatusChanged
+	64, // 60: waystone.v1.Event.run_died:type_name -> waystone.v1.RunDied
+	65, // 61: waystone.v1.Event.trigger_limit_reached:type_name -> waystone.v1.TriggerLimitReached
+	66, // 62: waystone.v1.Event.relic_lost:type_name -> waystone.v1.RelicLost
+	67, // 63: waystone.v1.Event.story_started:type_name -> waystone.v1.StoryStarted
+	68, // 64: waystone.v1.Event.scene_entered:type_name -> waystone.v1.SceneEntered
+	69, // 65: waystone.v1.Event.scene_item_changed:type_name -> waystone.v1.SceneItemChanged
+	70, // 66: waystone.v1.Event.story_finished:type_name -> waystone.v1.StoryFinished
+	11, // 67: waystone.v1.Acted.actor:type_name -> waystone.v1.Fighter
+	71, // 68: waystone.v1.Acted.move:type_name -> waystone.v1.Move
+	11, // 69: waystone.v1.Damaged.target:type_name -> waystone.v1.Fighter
+	11, // 70: waystone.v1.Healed.target:type_name -> waystone.v1.Fighter
+	11, // 71: waystone.v1.StatusChanged.target:type_name -> waystone.v1.Fighter
+	11, // 72: waystone.v1.Interrupted.target:type_name -> waystone.v1.Fighter
+	11, // 73: waystone.v1.PhaseEntered.monster:type_name -> waystone.v1.Fighter
+	0,  // 74: waystone.v1.FightEnded.outcome:type_name -> waystone.v1.Outcome
+	72, // 75: waystone.v1.ItemChanged.cause:type_name -> waystone.v1.Cause
+	73, // 76: waystone.v1.EquipmentChanged.slot:type_name -> waystone.content.v1.Slot
+	72, // 77: waystone.v1.CoinChanged.cause:type_name -> waystone.v1.Cause
+	1,  // 78: waystone.v1.QuestChanged.change:type_name -> waystone.v1.QuestChange
+	32, // 79: waystone.v1.BuffChanged.expire_time:type_name -> google.protobuf.Timestamp
+	80, // [80:80] is the sub-list for method output_type
+	80, // [80:80] is the sub-list for method input_type
+	80, // [80:80] is the sub-list for extension type_name
+	80, // [80:80] is the sub-list for extension extendee
+	0,  // [0:80] is the sub-list for field type_name
 }
 
 func init() { file_waystone_v1_event_proto_init() }
@@ -3355,6 +3412,7 @@ func file_waystone_v1_event_proto_init() {
 		(*Event_ModsChanged)(nil),
 		(*Event_ParcelChanged)(nil),
 		(*Event_CalledOff)(nil),
+		(*Event_NameChanged)(nil),
 		(*Event_TravelStarted)(nil),
 		(*Event_Arrived)(nil),
 		(*Event_Relocated)(nil),
@@ -3423,7 +3481,7 @@ func file_waystone_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_event_proto_rawDesc), len(file_waystone_v1_event_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   29,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

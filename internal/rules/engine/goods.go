@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -89,6 +90,19 @@ func (c *Content) CheckBundle(b *pb.Bundle) error {
 		}
 	}
 	return nil
+}
+
+// Spell lists a bundle's goods by name, such as "5 coin, 2 × Salve". It is empty for no goods.
+func (t *Turn) Spell(b *pb.Bundle) string {
+	var parts []string
+	for _, good := range goodsOf(b) {
+		if good.Kind == Coin {
+			parts = append(parts, fmt.Sprint(good.Quantity, " coin"))
+		} else {
+			parts = append(parts, fmt.Sprint(good.Quantity, " × ", t.namedGood(good).GetName()))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // give may fail halfway. What does not fit is tried again last, since another good may be a bag for it.

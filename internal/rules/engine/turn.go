@@ -75,8 +75,13 @@ func (t *Turn) Adopt(content *Content) {
 
 // Step takes an action on a settled turn. An error is a refusal.
 func (t *Turn) Step(action Action) error {
-	if _, ok := action.(*statev1.Rescue); ok {
+	switch a := action.(type) {
+	case *statev1.Rescue:
 		t.rescue()
+		return nil
+	case *statev1.Rename:
+		t.Name = a.GetName()
+		t.Emit(&pb.Event{Kind: &pb.Event_NameChanged{NameChanged: new(pb.NameChanged)}})
 		return nil
 	}
 	if err := t.stepInbox(action); !errors.Is(err, ErrForeign) {

@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/gate"
+	"github.com/waystone-games/waystone/services/internal/view"
 )
 
 const (
@@ -68,7 +69,7 @@ func (s *service) mailReset(ctx context.Context, email string) error {
 		return err
 	}
 	for attempt := 1; ; attempt++ {
-		if err = s.Mail.Send(ctx, reset.Email, resetSubject, fmt.Sprintf(resetText, s.PublicURL, s.resetURL(reset))); err == nil {
+		if err = s.Mail.Send(ctx, reset.Email, resetSubject, fmt.Sprintf(resetText, s.PublicURL, view.ResetURL(s.PublicURL, reset))); err == nil {
 			return nil
 		}
 		if attempt == mailAttempts {
@@ -82,17 +83,13 @@ func (s *service) mailReset(ctx context.Context, email string) error {
 	}
 }
 
-func (s *service) resetURL(reset *store.Reset) string {
-	return s.PublicURL + "/play/reset?code=" + reset.Code
-}
-
 func (s *service) CreatePasswordReset(ctx context.Context, req *pb.CreatePasswordResetRequest) (*pb.CreatePasswordResetResponse, error) {
 	id, _ := uuid.Parse(req.GetAccountId()) // It is empty if the email is given.
 	reset, err := s.store.IssueReset(ctx, gate.Caller(ctx), id, req.GetEmail())
 	if err != nil {
 		return nil, err
 	}
-	return &pb.CreatePasswordResetResponse{Url: s.resetURL(reset), Code: reset.Code, ExpireTime: timestamppb.New(reset.ExpireTime)}, nil
+	return &pb.CreatePasswordResetResponse{Url: view.ResetURL(s.PublicURL, reset), Code: reset.Code, ExpireTime: timestamppb.New(reset.ExpireTime)}, nil
 }
 
 func (s *service) ResetPassword(ctx context.Context, req *pb.ResetPasswordRequest) (*pb.ResetPasswordResponse, error) {

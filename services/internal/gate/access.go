@@ -48,6 +48,9 @@ func (g gate) identify(ctx context.Context, rule *pb.Access, header http.Header)
 	case err != nil:
 		return who, err
 	}
+	if err := g.store.CheckBan(who.Session); err != nil && !rule.GetDespiteBan() {
+		return who, err
+	}
 	if asked := header.Get(replayHeader); asked != "" {
 		who.ReplayVersion, err = permitReplay(rule, who.Session.Staff, asked)
 		return who, err
@@ -55,7 +58,7 @@ func (g gate) identify(ctx context.Context, rule *pb.Access, header http.Header)
 	return who, permit(rule, who.Session.Staff)
 }
 
-// replayHeader asks for a character as it was at a version.
+// replayHeader asks for a character as it was at a version, or as it is.
 const replayHeader = "Waystone-Replay-Version"
 
 func permitReplay(rule *pb.Access, staff *store.Staff, asked string) (version int64, err error) {
@@ -65,8 +68,11 @@ func permitReplay(rule *pb.Access, staff *store.Staff, asked string) (version in
 	if err := permit(&pb.Access{Staff: pb.Role_ROLE_SUPPORT}, staff); err != nil {
 		return 0, err
 	}
+	if asked == "now" {
+		return store.Present, nil
+	}
 	if version, err = strconv.ParseInt(asked, 10, 64); err != nil || version < 1 {
-		return 0, fault.Invalid(replayHeader, "must be a version, from 1")
+		return 0, fault.Invalid(replayHeader, `must be a version, from 1, or "now"`)
 	}
 	return version, nil
 }

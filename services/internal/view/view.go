@@ -34,3 +34,8 @@ func Staff(s *store.Staff) *pb.Staff {
 	}
 	return view
 }
+
+// ResetURL is the page on which a player spends a reset.
+func ResetURL(publicURL string, reset *store.Reset) string {
+	return publicURL + "/play/reset?code=" + reset.Code
+}

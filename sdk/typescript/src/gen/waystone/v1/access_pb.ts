@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/access.proto.
  */
 export const file_waystone_v1_access: GenFile = /*@__PURE__*/
-  fileDesc("Chh3YXlzdG9uZS92MS9hY2Nlc3MucHJvdG8SC3dheXN0b25lLnYxIqcBCgZBY2Nlc3MSDgoGYW55b25lGAEgASgIEg4KBnBsYXllchgCIAEoCBIgCgVzdGFmZhgDIAEoDjIRLndheXN0b25lLnYxLlJvbGUSIQoFc2NvcGUYBCABKA4yEi53YXlzdG9uZS52MS5TY29wZRIRCglzaWduZWRfaW4YBSABKAgSFQoNc2lnbl9pbl9saW1pdBgGIAEoCBIOCgZyZXBsYXkYByABKAgqdAoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASDwoLUk9MRV9WSUVXRVIQARIPCgtST0xFX0VESVRPUhACEhIKDlJPTEVfUFVCTElTSEVSEAMSEAoMUk9MRV9TVVBQT1JUEAQSDgoKUk9MRV9BRE1JThAFKmcKBVNjb3BlEhUKEVNDT1BFX1VOU1BFQ0lGSUVEEAASEAoMU0NPUEVfR1JBTlRTEAESDgoKU0NPUEVfRkVFRBACEhIKDlNDT1BFX0lERU5USVRZEAMSEQoNU0NPUEVfU1RPUkFHRRAEOk0KBmFjY2VzcxIeLmdvb2dsZS5wcm90b2J1Zi5NZXRob2RPcHRpb25zGICQAyABKAsyEy53YXlzdG9uZS52MS5BY2Nlc3NSBmFjY2Vzc2IGcHJvdG8z", [file_google_protobuf_descriptor]);
+  fileDesc("Chh3YXlzdG9uZS92MS9hY2Nlc3MucHJvdG8SC3dheXN0b25lLnYxIrwBCgZBY2Nlc3MSDgoGYW55b25lGAEgASgIEg4KBnBsYXllchgCIAEoCBIgCgVzdGFmZhgDIAEoDjIRLndheXN0b25lLnYxLlJvbGUSIQoFc2NvcGUYBCABKA4yEi53YXlzdG9uZS52MS5TY29wZRIRCglzaWduZWRfaW4YBSABKAgSFQoNc2lnbl9pbl9saW1pdBgGIAEoCBIOCgZyZXBsYXkYByABKAgSEwoLZGVzcGl0ZV9iYW4YCCABKAgqdAoEUm9sZRIUChBST0xFX1VOU1BFQ0lGSUVEEAASDwoLUk9MRV9WSUVXRVIQARIPCgtST0xFX0VESVRPUhACEhIKDlJPTEVfUFVCTElTSEVSEAMSEAoMUk9MRV9TVVBQT1JUEAQSDgoKUk9MRV9BRE1JThAFKmcKBVNjb3BlEhUKEVNDT1BFX1VOU1BFQ0lGSUVEEAASEAoMU0NPUEVfR1JBTlRTEAESDgoKU0NPUEVfRkVFRBACEhIKDlNDT1BFX0lERU5USVRZEAMSEQoNU0NPUEVfU1RPUkFHRRAEOk0KBmFjY2VzcxIeLmdvb2dsZS5wcm90b2J1Zi5NZXRob2RPcHRpb25zGICQAyABKAsyEy53YXlzdG9uZS52MS5BY2Nlc3NSBmFjY2Vzc2IGcHJvdG8z", [file_google_protobuf_descriptor]);
 
 /**
  * A caller who matches any one field is let in.
@@ -63,11 +63,18 @@ export type Access = Message<"waystone.v1.Access"> & {
   signInLimit: boolean;
 
   /**
-   * Support staff who send "Waystone-Replay-Version". It marks a read that can show any character as it was at that version.
+   * Support staff who send "Waystone-Replay-Version". It marks a read that can show any character as it was at that version, or as it is "now".
    *
    * @generated from field: bool replay = 7;
    */
   replay: boolean;
+
+  /**
+   * It lets nobody in. It marks a call that a banned player may still make.
+   *
+   * @generated from field: bool despite_ban = 8;
+   */
+  despiteBan: boolean;
 };
 
 /**

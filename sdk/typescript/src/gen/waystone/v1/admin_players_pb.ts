@@ -2,20 +2,291 @@
 // @generated from file waystone/v1/admin_players.proto (package waystone.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import { file_buf_validate_validate } from "../../buf/validate/validate_pb.js";
+import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Account } from "./account_pb.js";
+import { file_waystone_v1_account } from "./account_pb.js";
+import type { Bundle } from "./bundle_pb.js";
+import { file_waystone_v1_bundle } from "./bundle_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file waystone/v1/admin_players.proto.
  */
 export const file_waystone_v1_admin_players: GenFile = /*@__PURE__*/
-  fileDesc("Ch93YXlzdG9uZS92MS9hZG1pbl9wbGF5ZXJzLnByb3RvEgt3YXlzdG9uZS52MSIWChRTZWFyY2hQbGF5ZXJzUmVxdWVzdCIXChVTZWFyY2hQbGF5ZXJzUmVzcG9uc2UiEgoQR2V0UGxheWVyUmVxdWVzdCITChFHZXRQbGF5ZXJSZXNwb25zZSIVChNMaXN0VGltZWxpbmVSZXF1ZXN0IhYKFExpc3RUaW1lbGluZVJlc3BvbnNlIhgKFkFkanVzdENoYXJhY3RlclJlcXVlc3QiGQoXQWRqdXN0Q2hhcmFjdGVyUmVzcG9uc2UiGAoWUmVuYW1lQ2hhcmFjdGVyUmVxdWVzdCIZChdSZW5hbWVDaGFyYWN0ZXJSZXNwb25zZSIWChRGcmVlQ2hhcmFjdGVyUmVxdWVzdCIXChVGcmVlQ2hhcmFjdGVyUmVzcG9uc2UiEwoRQ3JlYXRlTm90ZVJlcXVlc3QiFAoSQ3JlYXRlTm90ZVJlc3BvbnNlIhsKGUlzc3VlUGFzc3dvcmRSZXNldFJlcXVlc3QiHAoaSXNzdWVQYXNzd29yZFJlc2V0UmVzcG9uc2UiEgoQQmFuUGxheWVyUmVxdWVzdCITChFCYW5QbGF5ZXJSZXNwb25zZSIQCg5MaWZ0QmFuUmVxdWVzdCIRCg9MaWZ0QmFuUmVzcG9uc2ViBnByb3RvMw");
+  fileDesc("Ch93YXlzdG9uZS92MS9hZG1pbl9wbGF5ZXJzLnByb3RvEgt3YXlzdG9uZS52MSKAAQoGUGxheWVyEiUKB2FjY291bnQYASABKAsyFC53YXlzdG9uZS52MS5BY2NvdW50EjAKCmNoYXJhY3RlcnMYAiADKAsyHC53YXlzdG9uZS52MS5QbGF5ZXJDaGFyYWN0ZXISHQoDYmFuGAMgASgLMhAud2F5c3RvbmUudjEuQmFuIn4KD1BsYXllckNoYXJhY3RlchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB3BhY2tfaWQYAyABKAkSLwoLY3JlYXRlX3RpbWUYBCABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg8KB3ZlcnNpb24YBSABKAMiRAoDQmFuEiwKCGVuZF90aW1lGAEgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIPCgdtZXNzYWdlGAIgASgJIqoBCgZSZW1hcmsSCgoCaWQYASABKAkSJQoEa2luZBgCIAEoDjIXLndheXN0b25lLnYxLlJlbWFya0tpbmQSKAoEdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGYXV0aG9yGAQgASgJEg8KB3N1bW1hcnkYBSABKAkSDAoEdGV4dBgGIAEoCRIUCgxjaGFyYWN0ZXJfaWQYByABKAkiuAEKDVRpbWVsaW5lRW50cnkSKAoEdGltZRgBIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDwoHdmVyc2lvbhgCIAEoAxIPCgdzdW1tYXJ5GAMgASgJEg0KBWxpbmVzGAQgAygJEg4KBmF1dGhvchgFIAEoCRIOCgZyZWFzb24YBiABKAkSLAoLcmVtYXJrX2tpbmQYByABKA4yFy53YXlzdG9uZS52MS5SZW1hcmtLaW5kIkgKC1BsYXllck1hdGNoEiMKBnBsYXllchgBIAEoCzITLndheXN0b25lLnYxLlBsYXllchIUCgxjaGFyYWN0ZXJfaWQYAiABKAkibQoUU2VhcmNoUGxheWVyc1JlcXVlc3QSGwoFcXVlcnkYASABKAlCDLpICXIHGP8BugEBABIaCglwYWdlX3NpemUYAiABKAVCB7pIBBoCKAASHAoKcGFnZV90b2tlbhgDIAEoCUIIukgFcgMYgCAiWwoVU2VhcmNoUGxheWVyc1Jlc3BvbnNlEikKB21hdGNoZXMYASADKAsyGC53YXlzdG9uZS52MS5QbGF5ZXJNYXRjaBIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkinwEKEEdldFBsYXllclJlcXVlc3QSHgoKYWNjb3VudF9pZBgBIAEoCUIIukgFcgOwAQFIABIgCgxjaGFyYWN0ZXJfaWQYAiABKAlCCLpIBXIDsAEBSAASGgoJcGFnZV9zaXplGAMgASgFQge6SAQaAigAEhwKCnBhZ2VfdG9rZW4YBCABKAlCCLpIBXIDGIAEQg8KBnBsYXllchIFukgCCAEiiQEKEUdldFBsYXllclJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLndheXN0b25lLnYxLlBsYXllchIkCgdyZW1hcmtzGAIgAygLMhMud2F5c3RvbmUudjEuUmVtYXJrEhcKD25leHRfcGFnZV90b2tlbhgDIAEoCRIQCghjYW5fbWFpbBgEIAEoCCJvChNMaXN0VGltZWxpbmVSZXF1ZXN0Eh4KDGNoYXJhY3Rlcl9pZBgBIAEoCUIIukgFcgOwAQESGgoJcGFnZV9zaXplGAIgASgFQge6SAQaAigAEhwKCnBhZ2VfdG9rZW4YAyABKAlCCLpIBXIDGIAgIlwKFExpc3RUaW1lbGluZVJlc3BvbnNlEisKB2VudHJpZXMYASADKAsyGi53YXlzdG9uZS52MS5UaW1lbGluZUVudHJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLfAQoWQWRqdXN0Q2hhcmFjdGVyUmVxdWVzdBIeCgxjaGFyYWN0ZXJfaWQYASABKAlCCLpIBXIDsAEBEisKBmJ1bmRsZRgCIAEoCzITLndheXN0b25lLnYxLkJ1bmRsZUIGukgDyAEBEgwKBHRha2UYAyABKAgSIAoGcmVhc29uGAQgASgJQhC6SA1yCxj0AzICXFO6AQEAEh0KB21lc3NhZ2UYBSABKAlCDLpICXIHGPQDugEBABIpCgpyZXF1ZXN0X2lkGAYgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQidQoXQWRqdXN0Q2hhcmFjdGVyUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoAxIQCghvcmRlcl9pZBgCIAEoCRIPCgd3YWl0aW5nGAMgASgIEiYKCXNob3J0ZmFsbBgEIAEoCzITLndheXN0b25lLnYxLkJ1bmRsZSKdAQoWUmVuYW1lQ2hhcmFjdGVyUmVxdWVzdBIeCgxjaGFyYWN0ZXJfaWQYASABKAlCCLpIBXIDsAEBEhYKBG5hbWUYAiABKAlCCLpIBXIDGIABEiAKBnJlYXNvbhgDIAEoCUIQukgNcgsY9AMyAlxTugEBABIpCgpyZXF1ZXN0X2lkGAQgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiOAoXUmVuYW1lQ2hhcmFjdGVyUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoAxIMCgRuYW1lGAIgASgJIoMBChRGcmVlQ2hhcmFjdGVyUmVxdWVzdBIeCgxjaGFyYWN0ZXJfaWQYASABKAlCCLpIBXIDsAEBEiAKBnJlYXNvbhgCIAEoCUIQukgNcgsY9AMyAlxTugEBABIpCgpyZXF1ZXN0X2lkGAMgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiKAoVRnJlZUNoYXJhY3RlclJlc3BvbnNlEg8KB3ZlcnNpb24YASABKAMifAoRQ3JlYXRlTm90ZVJlcXVlc3QSHAoKYWNjb3VudF9pZBgBIAEoCUIIukgFcgOwAQESHgoEdGV4dBgCIAEoCUIQukgNcgsY0A8yAlxTugEBABIpCgpyZXF1ZXN0X2lkGAMgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiJwoSQ3JlYXRlTm90ZVJlc3BvbnNlEhEKCXJlbWFya19pZBgBIAEoCSJkChlJc3N1ZVBhc3N3b3JkUmVzZXRSZXF1ZXN0EhwKCmFjY291bnRfaWQYASABKAlCCLpIBXIDsAEBEikKCnJlcXVlc3RfaWQYAiABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JCJNChpJc3N1ZVBhc3N3b3JkUmVzZXRSZXNwb25zZRIvCgtleHBpcmVfdGltZRgBIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAi4AEKEEJhblBsYXllclJlcXVlc3QSHAoKYWNjb3VudF9pZBgBIAEoCUIIukgFcgOwAQESQgoIZHVyYXRpb24YAiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb25CFbpIEsgBAaoBDCIGCICn5OALMgIIPBIgCgZyZWFzb24YAyABKAlCELpIDXILGPQDMgJcU7oBAQASHQoHbWVzc2FnZRgEIAEoCUIMukgJcgcY9AO6AQEAEikKCnJlcXVlc3RfaWQYBSABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JCJBChFCYW5QbGF5ZXJSZXNwb25zZRIsCghlbmRfdGltZRgBIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAiewoOTGlmdEJhblJlcXVlc3QSHAoKYWNjb3VudF9pZBgBIAEoCUIIukgFcgOwAQESIAoGcmVhc29uGAIgASgJQhC6SA1yCxj0AzICXFO6AQEAEikKCnJlcXVlc3RfaWQYAyABKAlCFbpIEnIQMg5eWyEtfl17MCwxMjh9JCIRCg9MaWZ0QmFuUmVzcG9uc2Uq7gEKClJlbWFya0tpbmQSGwoXUkVNQVJLX0tJTkRfVU5TUEVDSUZJRUQQABIUChBSRU1BUktfS0lORF9OT1RFEAESEwoPUkVNQVJLX0tJTkRfQkFOEAISGgoWUkVNQVJLX0tJTkRfQkFOX0xJRlRFRBADEh4KGlJFTUFSS19LSU5EX1BBU1NXT1JEX1JFU0VUEAQSFQoRUkVNQVJLX0tJTkRfR0lWRU4QBRIVChFSRU1BUktfS0lORF9UQUtFThAGEhcKE1JFTUFSS19LSU5EX1JFTkFNRUQQBxIVChFSRU1BUktfS0lORF9GUkVFRBAIYgZwcm90bzM", [file_buf_validate_validate, file_google_protobuf_duration, file_google_protobuf_timestamp, file_waystone_v1_account, file_waystone_v1_bundle]);
+
+/**
+ * An account as support sees it.
+ *
+ * @generated from message waystone.v1.Player
+ */
+export type Player = Message<"waystone.v1.Player"> & {
+  /**
+   * @generated from field: waystone.v1.Account account = 1;
+   */
+  account?: Account | undefined;
+
+  /**
+   * Oldest first.
+   *
+   * @generated from field: repeated waystone.v1.PlayerCharacter characters = 2;
+   */
+  characters: PlayerCharacter[];
+
+  /**
+   * Set while one is in force.
+   *
+   * @generated from field: waystone.v1.Ban ban = 3;
+   */
+  ban?: Ban | undefined;
+};
+
+/**
+ * Describes the message waystone.v1.Player.
+ * Use `create(PlayerSchema)` to create a new message.
+ */
+export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_players, 0);
+
+/**
+ * One of a player's characters. To see it as they do, make their own reads, such as GetCharacter,
+ * with the header "Waystone-Replay-Version: now".
+ *
+ * @generated from message waystone.v1.PlayerCharacter
+ */
+export type PlayerCharacter = Message<"waystone.v1.PlayerCharacter"> & {
+  /**
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string pack_id = 3;
+   */
+  packId: string;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp create_time = 4;
+   */
+  createTime?: Timestamp | undefined;
+
+  /**
+   * @generated from field: int64 version = 5;
+   */
+  version: bigint;
+};
+
+/**
+ * Describes the message waystone.v1.PlayerCharacter.
+ * Use `create(PlayerCharacterSchema)` to create a new message.
+ */
+export const PlayerCharacterSchema: GenMessage<PlayerCharacter> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_players, 1);
+
+/**
+ * A time in which a player is shut out.
+ *
+ * @generated from message waystone.v1.Ban
+ */
+export type Ban = Message<"waystone.v1.Ban"> & {
+  /**
+   * @generated from field: google.protobuf.Timestamp end_time = 1;
+   */
+  endTime?: Timestamp | undefined;
+
+  /**
+   * For the player to read.
+   *
+   * @generated from field: string message = 2;
+   */
+  message: string;
+};
+
+/**
+ * Describes the message waystone.v1.Ban.
+ * Use `create(BanSchema)` to create a new message.
+ */
+export const BanSchema: GenMessage<Ban> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_players, 2);
+
+/**
+ * Something that staff noted about a player, or did to one. The player never sees it.
+ *
+ * @generated from message waystone.v1.Remark
+ */
+export type Remark = Message<"waystone.v1.Remark"> & {
+  /**
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: waystone.v1.RemarkKind kind = 2;
+   */
+  kind: RemarkKind;
+
+  /**
+   * @generated from field: google.protobuf.Timestamp time = 3;
+   */
+  time?: Timestamp | undefined;
+
+  /**
+   * An email, or "key:" and an API key's name.
+   *
+   * @generated from field: string author = 4;
+   */
+  author: string;
+
+  /**
+   * What was done, in English.
+   *
+   * @generated from field: string summary = 5;
+   */
+  summary: string;
+
+  /**
+   * The note, or the reason.
+   *
+   * @generated from field: string text = 6;
+   */
+  text: string;
+
+  /**
+   * Set if it changed a character.
+   *
+   * @generated from field: string character_id = 7;
+   */
+  characterId: string;
+};
+
+/**
+ * Describes the message waystone.v1.Remark.
+ * Use `create(RemarkSchema)` to create a new message.
+ */
+export const RemarkSchema: GenMessage<Remark> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_players, 3);
+
+/**
+ * A change to a character, or a remark on its account.
+ *
+ * @generated from message waystone.v1.TimelineEntry
+ */
+export type TimelineEntry = Message<"waystone.v1.TimelineEntry"> & {
+  /**
+   * @generated from field: google.protobuf.Timestamp time = 1;
+   */
+  time?: Timestamp | undefined;
+
+  /**
+   * Its row of the journal. 0 for a remark on the account, or one whose row has been pruned.
+   *
+   * @generated from field: int64 version = 2;
+   */
+  version: bigint;
+
+  /**
+   * What was done, in English, such as "Start travel".
+   *
+   * @generated from field: string summary = 3;
+   */
+  summary: string;
+
+  /**
+   * What came of it, as the player read it.
+   *
+   * @generated from field: repeated string lines = 4;
+   */
+  lines: string[];
+
+  /**
+   * Set if staff or an API key did it: an email, or "key:" and the key's name.
+   *
+   * @generated from field: string author = 5;
+   */
+  author: string;
+
+  /**
+   * Their reason or note, if any.
+   *
+   * @generated from field: string reason = 6;
+   */
+  reason: string;
+
+  /**
+   * Set if it is a remark.
+   *
+   * @generated from field: waystone.v1.RemarkKind remark_kind = 7;
+   */
+  remarkKind: RemarkKind;
+};
+
+/**
+ * Describes the message waystone.v1.TimelineEntry.
+ * Use `create(TimelineEntrySchema)` to create a new message.
+ */
+export const TimelineEntrySchema: GenMessage<TimelineEntry> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_players, 4);
+
+/**
+ * A player who was found.
+ *
+ * @generated from message waystone.v1.PlayerMatch
+ */
+export type PlayerMatch = Message<"waystone.v1.PlayerMatch"> & {
+  /**
+   * @generated from field: waystone.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * The character that matched. Empty if the account did.
+   *
+   * @generated from field: string character_id = 2;
+   */
+  characterId: string;
+};
+
+/**
+ * Describes the message waystone.v1.PlayerMatch.
+ * Use `create(PlayerMatchSchema)` to create a new message.
+ */
+export const PlayerMatchSchema: GenMessage<PlayerMatch> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_admin_players, 5);
 
 /**
  * @generated from message waystone.v1.SearchPlayersRequest
  */
 export type SearchPlayersRequest = Message<"waystone.v1.SearchPlayersRequest"> & {
+  /**
+   * The start of a character's name, in any case; or the whole of a character's id, an account's
+   * id, an email or an external id. If it is empty, nobody is found.
+   *
+   * @generated from field: string query = 1;
+   */
+  query: string;
+
+  /**
+   * The most to return: 50 if unset, and never more than 500.
+   *
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * The next_page_token of the page before.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
 };
 
 /**
@@ -23,12 +294,25 @@ export type SearchPlayersRequest = Message<"waystone.v1.SearchPlayersRequest"> &
  * Use `create(SearchPlayersRequestSchema)` to create a new message.
  */
 export const SearchPlayersRequestSchema: GenMessage<SearchPlayersRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 0);
+  messageDesc(file_waystone_v1_admin_players, 6);
 
 /**
  * @generated from message waystone.v1.SearchPlayersResponse
  */
 export type SearchPlayersResponse = Message<"waystone.v1.SearchPlayersResponse"> & {
+  /**
+   * Those by an id or an email, and then those by name, in order of name.
+   *
+   * @generated from field: repeated waystone.v1.PlayerMatch matches = 1;
+   */
+  matches: PlayerMatch[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
 };
 
 /**
@@ -36,12 +320,44 @@ export type SearchPlayersResponse = Message<"waystone.v1.SearchPlayersResponse">
  * Use `create(SearchPlayersResponseSchema)` to create a new message.
  */
 export const SearchPlayersResponseSchema: GenMessage<SearchPlayersResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 1);
+  messageDesc(file_waystone_v1_admin_players, 7);
 
 /**
  * @generated from message waystone.v1.GetPlayerRequest
  */
 export type GetPlayerRequest = Message<"waystone.v1.GetPlayerRequest"> & {
+  /**
+   * @generated from oneof waystone.v1.GetPlayerRequest.player
+   */
+  player: {
+    /**
+     * @generated from field: string account_id = 1;
+     */
+    value: string;
+    case: "accountId";
+  } | {
+    /**
+     * Any of the player's characters.
+     *
+     * @generated from field: string character_id = 2;
+     */
+    value: string;
+    case: "characterId";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * The most remarks to return: 50 if unset, and never more than 500.
+   *
+   * @generated from field: int32 page_size = 3;
+   */
+  pageSize: number;
+
+  /**
+   * The next_page_token of the page before.
+   *
+   * @generated from field: string page_token = 4;
+   */
+  pageToken: string;
 };
 
 /**
@@ -49,12 +365,37 @@ export type GetPlayerRequest = Message<"waystone.v1.GetPlayerRequest"> & {
  * Use `create(GetPlayerRequestSchema)` to create a new message.
  */
 export const GetPlayerRequestSchema: GenMessage<GetPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 2);
+  messageDesc(file_waystone_v1_admin_players, 8);
 
 /**
  * @generated from message waystone.v1.GetPlayerResponse
  */
 export type GetPlayerResponse = Message<"waystone.v1.GetPlayerResponse"> & {
+  /**
+   * @generated from field: waystone.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * Newest first.
+   *
+   * @generated from field: repeated waystone.v1.Remark remarks = 2;
+   */
+  remarks: Remark[];
+
+  /**
+   * Leads to older remarks.
+   *
+   * @generated from field: string next_page_token = 3;
+   */
+  nextPageToken: string;
+
+  /**
+   * The server sends mail, so IssuePasswordReset works.
+   *
+   * @generated from field: bool can_mail = 4;
+   */
+  canMail: boolean;
 };
 
 /**
@@ -62,12 +403,30 @@ export type GetPlayerResponse = Message<"waystone.v1.GetPlayerResponse"> & {
  * Use `create(GetPlayerResponseSchema)` to create a new message.
  */
 export const GetPlayerResponseSchema: GenMessage<GetPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 3);
+  messageDesc(file_waystone_v1_admin_players, 9);
 
 /**
  * @generated from message waystone.v1.ListTimelineRequest
  */
 export type ListTimelineRequest = Message<"waystone.v1.ListTimelineRequest"> & {
+  /**
+   * @generated from field: string character_id = 1;
+   */
+  characterId: string;
+
+  /**
+   * The most to return: 50 if unset, and never more than 500.
+   *
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * The next_page_token of the page before.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
 };
 
 /**
@@ -75,12 +434,23 @@ export type ListTimelineRequest = Message<"waystone.v1.ListTimelineRequest"> & {
  * Use `create(ListTimelineRequestSchema)` to create a new message.
  */
 export const ListTimelineRequestSchema: GenMessage<ListTimelineRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 4);
+  messageDesc(file_waystone_v1_admin_players, 10);
 
 /**
  * @generated from message waystone.v1.ListTimelineResponse
  */
 export type ListTimelineResponse = Message<"waystone.v1.ListTimelineResponse"> & {
+  /**
+   * @generated from field: repeated waystone.v1.TimelineEntry entries = 1;
+   */
+  entries: TimelineEntry[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
 };
 
 /**
@@ -88,12 +458,51 @@ export type ListTimelineResponse = Message<"waystone.v1.ListTimelineResponse"> &
  * Use `create(ListTimelineResponseSchema)` to create a new message.
  */
 export const ListTimelineResponseSchema: GenMessage<ListTimelineResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 5);
+  messageDesc(file_waystone_v1_admin_players, 11);
 
 /**
  * @generated from message waystone.v1.AdjustCharacterRequest
  */
 export type AdjustCharacterRequest = Message<"waystone.v1.AdjustCharacterRequest"> & {
+  /**
+   * @generated from field: string character_id = 1;
+   */
+  characterId: string;
+
+  /**
+   * It must hold something, and only what the pack has.
+   *
+   * @generated from field: waystone.v1.Bundle bundle = 2;
+   */
+  bundle?: Bundle | undefined;
+
+  /**
+   * Take as much of the bundle as the character has, in place of giving it.
+   *
+   * @generated from field: bool take = 3;
+   */
+  take: boolean;
+
+  /**
+   * Why, for staff alone.
+   *
+   * @generated from field: string reason = 4;
+   */
+  reason: string;
+
+  /**
+   * For the player to read in their inbox. Goods that come with one wait there to be claimed.
+   *
+   * @generated from field: string message = 5;
+   */
+  message: string;
+
+  /**
+   * Sending it again returns the first response and changes nothing.
+   *
+   * @generated from field: string request_id = 6;
+   */
+  requestId: string;
 };
 
 /**
@@ -101,12 +510,39 @@ export type AdjustCharacterRequest = Message<"waystone.v1.AdjustCharacterRequest
  * Use `create(AdjustCharacterRequestSchema)` to create a new message.
  */
 export const AdjustCharacterRequestSchema: GenMessage<AdjustCharacterRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 6);
+  messageDesc(file_waystone_v1_admin_players, 12);
 
 /**
  * @generated from message waystone.v1.AdjustCharacterResponse
  */
 export type AdjustCharacterResponse = Message<"waystone.v1.AdjustCharacterResponse"> & {
+  /**
+   * The character's, after the change.
+   *
+   * @generated from field: int64 version = 1;
+   */
+  version: bigint;
+
+  /**
+   * What is given is a grant, which GrantService knows by this id.
+   *
+   * @generated from field: string order_id = 2;
+   */
+  orderId: string;
+
+  /**
+   * The goods wait in the inbox.
+   *
+   * @generated from field: bool waiting = 3;
+   */
+  waiting: boolean;
+
+  /**
+   * What could not be taken. Unset if there was none.
+   *
+   * @generated from field: waystone.v1.Bundle shortfall = 4;
+   */
+  shortfall?: Bundle | undefined;
 };
 
 /**
@@ -114,12 +550,37 @@ export type AdjustCharacterResponse = Message<"waystone.v1.AdjustCharacterRespon
  * Use `create(AdjustCharacterResponseSchema)` to create a new message.
  */
 export const AdjustCharacterResponseSchema: GenMessage<AdjustCharacterResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 7);
+  messageDesc(file_waystone_v1_admin_players, 13);
 
 /**
  * @generated from message waystone.v1.RenameCharacterRequest
  */
 export type RenameCharacterRequest = Message<"waystone.v1.RenameCharacterRequest"> & {
+  /**
+   * @generated from field: string character_id = 1;
+   */
+  characterId: string;
+
+  /**
+   * It follows the rules for a new character's.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * Why, for staff alone.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+
+  /**
+   * Sending it again returns the first response and changes nothing.
+   *
+   * @generated from field: string request_id = 4;
+   */
+  requestId: string;
 };
 
 /**
@@ -127,12 +588,25 @@ export type RenameCharacterRequest = Message<"waystone.v1.RenameCharacterRequest
  * Use `create(RenameCharacterRequestSchema)` to create a new message.
  */
 export const RenameCharacterRequestSchema: GenMessage<RenameCharacterRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 8);
+  messageDesc(file_waystone_v1_admin_players, 14);
 
 /**
  * @generated from message waystone.v1.RenameCharacterResponse
  */
 export type RenameCharacterResponse = Message<"waystone.v1.RenameCharacterResponse"> & {
+  /**
+   * The character's, after the change.
+   *
+   * @generated from field: int64 version = 1;
+   */
+  version: bigint;
+
+  /**
+   * As it is shown.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
 };
 
 /**
@@ -140,12 +614,30 @@ export type RenameCharacterResponse = Message<"waystone.v1.RenameCharacterRespon
  * Use `create(RenameCharacterResponseSchema)` to create a new message.
  */
 export const RenameCharacterResponseSchema: GenMessage<RenameCharacterResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 9);
+  messageDesc(file_waystone_v1_admin_players, 15);
 
 /**
  * @generated from message waystone.v1.FreeCharacterRequest
  */
 export type FreeCharacterRequest = Message<"waystone.v1.FreeCharacterRequest"> & {
+  /**
+   * @generated from field: string character_id = 1;
+   */
+  characterId: string;
+
+  /**
+   * Why, for staff alone.
+   *
+   * @generated from field: string reason = 2;
+   */
+  reason: string;
+
+  /**
+   * Sending it again returns the first response and changes nothing.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
 };
 
 /**
@@ -153,12 +645,18 @@ export type FreeCharacterRequest = Message<"waystone.v1.FreeCharacterRequest"> &
  * Use `create(FreeCharacterRequestSchema)` to create a new message.
  */
 export const FreeCharacterRequestSchema: GenMessage<FreeCharacterRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 10);
+  messageDesc(file_waystone_v1_admin_players, 16);
 
 /**
  * @generated from message waystone.v1.FreeCharacterResponse
  */
 export type FreeCharacterResponse = Message<"waystone.v1.FreeCharacterResponse"> & {
+  /**
+   * The character's, after the change.
+   *
+   * @generated from field: int64 version = 1;
+   */
+  version: bigint;
 };
 
 /**
@@ -166,12 +664,28 @@ export type FreeCharacterResponse = Message<"waystone.v1.FreeCharacterResponse">
  * Use `create(FreeCharacterResponseSchema)` to create a new message.
  */
 export const FreeCharacterResponseSchema: GenMessage<FreeCharacterResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 11);
+  messageDesc(file_waystone_v1_admin_players, 17);
 
 /**
  * @generated from message waystone.v1.CreateNoteRequest
  */
 export type CreateNoteRequest = Message<"waystone.v1.CreateNoteRequest"> & {
+  /**
+   * @generated from field: string account_id = 1;
+   */
+  accountId: string;
+
+  /**
+   * @generated from field: string text = 2;
+   */
+  text: string;
+
+  /**
+   * Sending it again returns the first response and changes nothing.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
 };
 
 /**
@@ -179,12 +693,16 @@ export type CreateNoteRequest = Message<"waystone.v1.CreateNoteRequest"> & {
  * Use `create(CreateNoteRequestSchema)` to create a new message.
  */
 export const CreateNoteRequestSchema: GenMessage<CreateNoteRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 12);
+  messageDesc(file_waystone_v1_admin_players, 18);
 
 /**
  * @generated from message waystone.v1.CreateNoteResponse
  */
 export type CreateNoteResponse = Message<"waystone.v1.CreateNoteResponse"> & {
+  /**
+   * @generated from field: string remark_id = 1;
+   */
+  remarkId: string;
 };
 
 /**
@@ -192,12 +710,26 @@ export type CreateNoteResponse = Message<"waystone.v1.CreateNoteResponse"> & {
  * Use `create(CreateNoteResponseSchema)` to create a new message.
  */
 export const CreateNoteResponseSchema: GenMessage<CreateNoteResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 13);
+  messageDesc(file_waystone_v1_admin_players, 19);
 
 /**
+ * The link goes by mail, and staff never see it. A server that sends none refuses with NO_MAIL:
+ * there, use AccountService.CreatePasswordReset.
+ *
  * @generated from message waystone.v1.IssuePasswordResetRequest
  */
 export type IssuePasswordResetRequest = Message<"waystone.v1.IssuePasswordResetRequest"> & {
+  /**
+   * @generated from field: string account_id = 1;
+   */
+  accountId: string;
+
+  /**
+   * Sending it again returns the first response and changes nothing.
+   *
+   * @generated from field: string request_id = 2;
+   */
+  requestId: string;
 };
 
 /**
@@ -205,12 +737,18 @@ export type IssuePasswordResetRequest = Message<"waystone.v1.IssuePasswordResetR
  * Use `create(IssuePasswordResetRequestSchema)` to create a new message.
  */
 export const IssuePasswordResetRequestSchema: GenMessage<IssuePasswordResetRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 14);
+  messageDesc(file_waystone_v1_admin_players, 20);
 
 /**
  * @generated from message waystone.v1.IssuePasswordResetResponse
  */
 export type IssuePasswordResetResponse = Message<"waystone.v1.IssuePasswordResetResponse"> & {
+  /**
+   * When the link stops working.
+   *
+   * @generated from field: google.protobuf.Timestamp expire_time = 1;
+   */
+  expireTime?: Timestamp | undefined;
 };
 
 /**
@@ -218,12 +756,44 @@ export type IssuePasswordResetResponse = Message<"waystone.v1.IssuePasswordReset
  * Use `create(IssuePasswordResetResponseSchema)` to create a new message.
  */
 export const IssuePasswordResetResponseSchema: GenMessage<IssuePasswordResetResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 15);
+  messageDesc(file_waystone_v1_admin_players, 21);
 
 /**
  * @generated from message waystone.v1.BanPlayerRequest
  */
 export type BanPlayerRequest = Message<"waystone.v1.BanPlayerRequest"> & {
+  /**
+   * @generated from field: string account_id = 1;
+   */
+  accountId: string;
+
+  /**
+   * From now: a minute to 100 years. It replaces any ban that is in force.
+   *
+   * @generated from field: google.protobuf.Duration duration = 2;
+   */
+  duration?: Duration | undefined;
+
+  /**
+   * Why, for staff alone.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+
+  /**
+   * For the player to read.
+   *
+   * @generated from field: string message = 4;
+   */
+  message: string;
+
+  /**
+   * Sending it again returns the first response and changes nothing.
+   *
+   * @generated from field: string request_id = 5;
+   */
+  requestId: string;
 };
 
 /**
@@ -231,12 +801,16 @@ export type BanPlayerRequest = Message<"waystone.v1.BanPlayerRequest"> & {
  * Use `create(BanPlayerRequestSchema)` to create a new message.
  */
 export const BanPlayerRequestSchema: GenMessage<BanPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 16);
+  messageDesc(file_waystone_v1_admin_players, 22);
 
 /**
  * @generated from message waystone.v1.BanPlayerResponse
  */
 export type BanPlayerResponse = Message<"waystone.v1.BanPlayerResponse"> & {
+  /**
+   * @generated from field: google.protobuf.Timestamp end_time = 1;
+   */
+  endTime?: Timestamp | undefined;
 };
 
 /**
@@ -244,12 +818,32 @@ export type BanPlayerResponse = Message<"waystone.v1.BanPlayerResponse"> & {
  * Use `create(BanPlayerResponseSchema)` to create a new message.
  */
 export const BanPlayerResponseSchema: GenMessage<BanPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 17);
+  messageDesc(file_waystone_v1_admin_players, 23);
 
 /**
+ * If no ban is in force, nothing is done.
+ *
  * @generated from message waystone.v1.LiftBanRequest
  */
 export type LiftBanRequest = Message<"waystone.v1.LiftBanRequest"> & {
+  /**
+   * @generated from field: string account_id = 1;
+   */
+  accountId: string;
+
+  /**
+   * Why, for staff alone.
+   *
+   * @generated from field: string reason = 2;
+   */
+  reason: string;
+
+  /**
+   * Sending it again returns the first response and changes nothing.
+   *
+   * @generated from field: string request_id = 3;
+   */
+  requestId: string;
 };
 
 /**
@@ -257,7 +851,7 @@ export type LiftBanRequest = Message<"waystone.v1.LiftBanRequest"> & {
  * Use `create(LiftBanRequestSchema)` to create a new message.
  */
 export const LiftBanRequestSchema: GenMessage<LiftBanRequest> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 18);
+  messageDesc(file_waystone_v1_admin_players, 24);
 
 /**
  * @generated from message waystone.v1.LiftBanResponse
@@ -270,5 +864,63 @@ export type LiftBanResponse = Message<"waystone.v1.LiftBanResponse"> & {
  * Use `create(LiftBanResponseSchema)` to create a new message.
  */
 export const LiftBanResponseSchema: GenMessage<LiftBanResponse> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_admin_players, 19);
+  messageDesc(file_waystone_v1_admin_players, 25);
+
+/**
+ * What a remark records.
+ *
+ * @generated from enum waystone.v1.RemarkKind
+ */
+export enum RemarkKind {
+  /**
+   * @generated from enum value: REMARK_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: REMARK_KIND_NOTE = 1;
+   */
+  NOTE = 1,
+
+  /**
+   * @generated from enum value: REMARK_KIND_BAN = 2;
+   */
+  BAN = 2,
+
+  /**
+   * @generated from enum value: REMARK_KIND_BAN_LIFTED = 3;
+   */
+  BAN_LIFTED = 3,
+
+  /**
+   * @generated from enum value: REMARK_KIND_PASSWORD_RESET = 4;
+   */
+  PASSWORD_RESET = 4,
+
+  /**
+   * @generated from enum value: REMARK_KIND_GIVEN = 5;
+   */
+  GIVEN = 5,
+
+  /**
+   * @generated from enum value: REMARK_KIND_TAKEN = 6;
+   */
+  TAKEN = 6,
+
+  /**
+   * @generated from enum value: REMARK_KIND_RENAMED = 7;
+   */
+  RENAMED = 7,
+
+  /**
+   * @generated from enum value: REMARK_KIND_FREED = 8;
+   */
+  FREED = 8,
+}
+
+/**
+ * Describes the enum waystone.v1.RemarkKind.
+ */
+export const RemarkKindSchema: GenEnum<RemarkKind> = /*@__PURE__*/
+  enumDesc(file_waystone_v1_admin_players, 0);
 

@@ -28,7 +28,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/event.proto.
  */
 export const file_waystone_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("Chd3YXlzdG9uZS92MS9ldmVudC5wcm90bxILd2F5c3RvbmUudjEipxkKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAMSDQoFaW5kZXgYAiABKAUSKAoEdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASJwoHcmVuYW1lZBgIIAEoCzIULndheXN0b25lLnYxLlJlbmFtZWRIABIwCgxtb2RzX2NoYW5nZWQYCSABKAsyGC53YXlzdG9uZS52MS5Nb2RzQ2hhbmdlZEgAEjQKDnBhcmNlbF9jaGFuZ2VkGAogASgLMhoud2F5c3RvbmUudjEuUGFyY2VsQ2hhbmdlZEgAEiwKCmNhbGxlZF9vZmYYCyABKAsyFi53YXlzdG9uZS52MS5DYWxsZWRPZmZIABI0Cg50cmF2ZWxfc3RhcnRlZBgQIAEoCzIaLndheXN0b25lLnYxLlRyYXZlbFN0YXJ0ZWRIABInCgdhcnJpdmVkGBEgASgLMhQud2F5c3RvbmUudjEuQXJyaXZlZEgAEisKCXJlbG9jYXRlZBgSIAEoCzIWLndheXN0b25lLnYxLlJlbG9jYXRlZEgAEiUKBmh1bnRlZBgTIAEoCzITLndheXN0b25lLnYxLkh1bnRlZEgAEjIKDWZpZ2h0X3N0YXJ0ZWQYFCABKAsyGS53YXlzdG9uZS52MS5GaWdodFN0YXJ0ZWRIABIjCgVhY3RlZBgVIAEoCzISLndheXN0b25lLnYxLkFjdGVkSAASJwoHZGFtYWdlZBgWIAEoCzIULndheXN0b25lLnYxLkRhbWFnZWRIABIlCgZoZWFsZWQYFyABKAsyEy53YXlzdG9uZS52MS5IZWFsZWRIABI0Cg5zdGF0dXNfY2hhbmdlZBgYIAEoCzIaLndheXN0b25lLnYxLlN0YXR1c0NoYW5nZWRIABIvCgtpbnRlcnJ1cHRlZBgZIAEoCzIYLndheXN0b25lLnYxLkludGVycnVwdGVkSAASMgoNcGhhc2VfZW50ZXJlZBgaIAEoCzIZLndheXN0b25lLnYxLlBoYXNlRW50ZXJlZEgAEi4KC2ZpZ2h0X2VuZGVkGBsgASgLMhcud2F5c3RvbmUudjEuRmlnaHRFbmRlZEgAEjAKDGl0ZW1fY2hhbmdlZBgcIAEoCzIYLndheXN0b25lLnYxLkl0ZW1DaGFuZ2VkSAASKgoJbG9vdF9sZWZ0GB0gASgLMhUud2F5c3RvbmUudjEuTG9vdExlZnRIABI6ChFlcXVpcG1lbnRfY2hhbmdlZBgeIAEoCzIdLndheXN0b25lLnYxLkVxdWlwbWVudENoYW5nZWRIABIwCgxjb2luX2NoYW5nZWQYHyABKAsyGC53YXlzdG9uZS52MS5Db2luQ2hhbmdlZEgAEjwKEnJlcHV0YXRpb25fY2hhbmdlZBggIAEoCzIeLndheXN0b25lLnYxLlJlcHV0YXRpb25DaGFuZ2VkSAASNAoOcmVub3duX2NoYW5nZWQYISABKAsyGi53YXlzdG9uZS52MS5SZW5vd25DaGFuZ2VkSAASMgoNcXVlc3RfY2hhbmdlZBgiIAEoCzIZLndheXN0b25lLnYxLlF1ZXN0Q2hhbmdlZEgAEjAKDGJ1ZmZfY2hhbmdlZBgjIAEoCzIYLndheXN0b25lLnYxLkJ1ZmZDaGFuZ2VkSAASLQoKZGlzY292ZXJlZBgkIAEoCzIXLndheXN0b25lLnYxLkRpc2NvdmVyZWRIABIhCgRzYWlkGCUgASgLMhEud2F5c3RvbmUudjEuU2FpZEgAEikKCGFuc3dlcmVkGCYgASgLMhUud2F5c3RvbmUudjEuQW5zd2VyZWRIABIuCgtpdGVtX2xhY2tlZBgnIAEoCzIXLndheXN0b25lLnYxLkl0ZW1MYWNrZWRIABIuCgtzdG9yeV9lbmRlZBgoIAEoCzIXLndheXN0b25lLnYxLlN0b3J5RW5kZWRIABIlCgZ3YWxrZWQYQCABKAsyEy53YXlzdG9uZS52MS5XYWxrZWRIABInCgdjaGFuY2VkGEEgASgLMhQud2F5c3RvbmUudjEuQ2hhbmNlZEgAEi4KC2JvdXRfZm91Z2h0GEIgASgLMhcud2F5c3RvbmUudjEuQm91dEZvdWdodEgAEiEKBGZsZWQYQyABKAsyES53YXlzdG9uZS52MS5GbGVkSAASMgoNbGV2ZWxfcmVhY2hlZBhEIAEoCzIZLndheXN0b25lLnYxLkxldmVsUmVhY2hlZEgAEjYKD3NhdGNoZWxfY2hhbmdlZBhFIAEoCzIbLndheXN0b25lLnYxLlNhdGNoZWxDaGFuZ2VkSAASIwoFZGVhbHQYRiABKAsyEi53YXlzdG9uZS52MS5EZWFsdEgAEiUKBnJlYm9ybhhHIAEoCzITLndheXN0b25lLnYxLlJlYm9ybkgAEiUKBnJvYmJlZBhIIAEoCzITLndheXN0b25lLnYxLlJvYmJlZEgAEjAKDGdvbGRfY2hhbmdlZBhJIAEoCzIYLndheXN0b25lLnYxLkdvbGRDaGFuZ2VkSAASLgoLcnVuX3N0YXJ0ZWQYYCABKAsyFy53YXlzdG9uZS52MS5SdW5TdGFydGVkSAASMgoNcnVuX3RyYXZlbGxlZBhhIAEoCzIZLndheXN0b25lLnYxLlJ1blRyYXZlbGxlZEgAEjUKD3J1bl9yb29tX29wZW5lZBhiIAEoCzIaLndheXN0b25lLnYxLlJ1blJvb21PcGVuZWRIABIxCg1ydW5fYWN0X2JlZ2FuGGMgASgLMhgud2F5c3RvbmUudjEuUnVuQWN0QmVnYW5IABIuCgtyZWxpY19maXJlZBhkIAEoCzIXLndheXN0b25lLnYxLlJlbGljRmlyZWRIABIwCgxyZWxpY19nYWluZWQYZSABKAsyGC53YXlzdG9uZS52MS5SZWxpY0dhaW5lZEgAEjkKEXJ1bl9vcHRpb25fY2hvc2VuGGYgASgLMhwud2F5c3RvbmUudjEuUnVuT3B0aW9uQ2hvc2VuSAASKgoJcnVuX2VuZGVkGGcgASgLMhUud2F5c3RvbmUudjEuUnVuRW5kZWRIABI3ChBydW5fZ29sZF9jaGFuZ2VkGGggASgLMhsud2F5c3RvbmUudjEuUnVuR29sZENoYW5nZWRIABIwCgxkZWNrX2NoYW5nZWQYaSABKAsyGC53YXlzdG9uZS52MS5EZWNrQ2hhbmdlZEgAEiwKCnR1cm5fYmVnYW4YaiABKAsyFi53YXlzdG9uZS52MS5UdXJuQmVnYW5IABIuCgtjYXJkc19tb3ZlZBhrIAEoCzIXLndheXN0b25lLnYxLkNhcmRzTW92ZWRIABIyCg1waWxlX3NodWZmbGVkGGwgASgLMhkud2F5c3RvbmUudjEuUGlsZVNodWZmbGVkSAASLgoLY2FyZF9wbGF5ZWQYbSABKAsyFy53YXlzdG9uZS52MS5DYXJkUGxheWVkSAASLgoLZW5lbXlfbW92ZWQYbiABKAsyFy53YXlzdG9uZS52MS5FbmVteU1vdmVkSAASJgoHcnVuX2hpdBhvIAEoCzITLndheXN0b25lLnYxLlJ1bkhpdEgAEi4KC3J1bl9ibG9ja2VkGHAgASgLMhcud2F5c3RvbmUudjEuUnVuQmxvY2tlZEgAEiwKCnJ1bl9oZWFsZWQYcSABKAsyFi53YXlzdG9uZS52MS5SdW5IZWFsZWRIABI7ChJydW5fc3RhdHVzX2NoYW5nZWQYciABKAsyHS53YXlzdG9uZS52MS5SdW5TdGF0dXNDaGFuZ2VkSAASKAoIcnVuX2RpZWQYcyABKAsyFC53YXlzdG9uZS52MS5SdW5EaWVkSAASQQoVdHJpZ2dlcl9saW1pdF9yZWFjaGVkGHQgASgLMiAud2F5c3RvbmUudjEuVHJpZ2dlckxpbWl0UmVhY2hlZEgAEiwKCnJlbGljX2xvc3QYdSABKAsyFi53YXlzdG9uZS52MS5SZWxpY0xvc3RIABIzCg1zdG9yeV9zdGFydGVkGIABIAEoCzIZLndheXN0b25lLnYxLlN0b3J5U3RhcnRlZEgAEjMKDXNjZW5lX2VudGVyZWQYgQEgASgLMhkud2F5c3RvbmUudjEuU2NlbmVFbnRlcmVkSAASPAoSc2NlbmVfaXRlbV9jaGFuZ2VkGIIBIAEoCzIdLndheXN0b25lLnYxLlNjZW5lSXRlbUNoYW5nZWRIABI1Cg5zdG9yeV9maW5pc2hlZBiDASABKAsyGi53YXlzdG9uZS52MS5TdG9yeUZpbmlzaGVkSABCBgoEa2luZCI9CgdSZW5hbWVkEhIKCmNvbGxlY3Rpb24YASABKAkSDgoGb2xkX2lkGAIgASgJEg4KBm5ld19pZBgDIAEoCSI1CgtNb2RzQ2hhbmdlZBITCgtzdGFydGVkX2lkcxgBIAMoCRIRCgllbmRlZF9pZHMYAiADKAkiOQoNVHJhdmVsU3RhcnRlZBIQCghyb3V0ZV9pZBgBIAEoCRIWCg50b19sb2NhdGlvbl9pZBgCIAEoCSIzCgdBcnJpdmVkEhMKC2xvY2F0aW9uX2lkGAEgASgJEhMKC2ZpcnN0X3Zpc2l0GAIgASgIIiAKCVJlbG9jYXRlZBITCgtsb2NhdGlvbl9pZBgBIAEoCSI0CgZIdW50ZWQSEwoLbG9jYXRpb25faWQYASABKAkSFQoNZW5jb3VudGVyX2lkcxgCIAMoCSJGCgxGaWdodFN0YXJ0ZWQSEAoIZmlnaHRfaWQYASABKAkSFAoMZW5jb3VudGVyX2lkGAIgASgJEg4KBmFtYnVzaBgDIAEoCCIrCgdGaWdodGVyEgwKBHNsb3QYASABKAUSEgoKbW9uc3Rlcl9pZBgCIAEoCSKBAQoFQWN0ZWQSDQoFcm91bmQYASABKAUSIwoFYWN0b3IYAiABKAsyFC53YXlzdG9uZS52MS5GaWdodGVyEh8KBG1vdmUYAyABKA4yES53YXlzdG9uZS52MS5Nb3ZlEhIKCmFiaWxpdHlfaWQYBCABKAkSDwoHaXRlbV9pZBgFIAEoCSJeCgdEYW1hZ2VkEiQKBnRhcmdldBgBIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISDgoGYW1vdW50GAIgASgFEgoKAmhwGAMgASgFEhEKCXN0YXR1c19pZBgEIAEoCSJdCgZIZWFsZWQSJAoGdGFyZ2V0GAEgASgLMhQud2F5c3RvbmUudjEuRmlnaHRlchIOCgZhbW91bnQYAiABKAUSCgoCaHAYAyABKAUSEQoJc3RhdHVzX2lkGAQgASgJIl0KDVN0YXR1c0NoYW5nZWQSJAoGdGFyZ2V0GAEgASgLMhQud2F5c3RvbmUudjEuRmlnaHRlchIRCglzdGF0dXNfaWQYAiABKAkSEwoLcm91bmRzX2xlZnQYAyABKAUiRwoLSW50ZXJydXB0ZWQSJAoGdGFyZ2V0GAEgASgLMhQud2F5c3RvbmUudjEuRmlnaHRlchISCgphYmlsaXR5X2lkGAIgASgJIlIKDFBoYXNlRW50ZXJlZBIlCgdtb25zdGVyGAEgASgLMhQud2F5c3RvbmUudjEuRmlnaHRlchINCgVwaGFzZRgCIAEoBRIMCgRsaW5lGAMgASgJImsKCkZpZ2h0RW5kZWQSEAoIZmlnaHRfaWQYASABKAkSFAoMZW5jb3VudGVyX2lkGAIgASgJEiUKB291dGNvbWUYAyABKA4yFC53YXlzdG9uZS52MS5PdXRjb21lEg4KBnJvdW5kcxgEIAEoBSJ1CgtJdGVtQ2hhbmdlZBIPCgdpdGVtX2lkGAEgASgJEg4KBmNoYW5nZRgCIAEoBRIPCgdiYWxhbmNlGAMgASgFEiEKBWNhdXNlGAQgASgOMhIud2F5c3RvbmUudjEuQ2F1c2USEQoJc291cmNlX2lkGAUgASgJIjsKCExvb3RMZWZ0Eg8KB2l0ZW1faWQYASABKAkSEAoIcXVhbnRpdHkYAiABKAUSDAoEbG9zdBgDIAEoCCJmChBFcXVpcG1lbnRDaGFuZ2VkEicKBHNsb3QYASABKA4yGS53YXlzdG9uZS5jb250ZW50LnYxLlNsb3QSDwoHaXRlbV9pZBgCIAEoCRIYChBwcmV2aW91c19pdGVtX2lkGAMgASgJImQKC0NvaW5DaGFuZ2VkEg4KBmNoYW5nZRgBIAEoBRIPCgdiYWxhbmNlGAIgASgFEiEKBWNhdXNlGAMgASgOMhIud2F5c3RvbmUudjEuQ2F1c2USEQoJc291cmNlX2lkGAQgASgJIlcKEVJlcHV0YXRpb25DaGFuZ2VkEhEKCXJlZ2lvbl9pZBgBIAEoCRIOCgZjaGFuZ2UYAiABKAUSDgoGcG9pbnRzGAMgASgFEg8KB3JhbmtfaWQYBCABKAkiQAoNUmVub3duQ2hhbmdlZBIOCgZjaGFuZ2UYASABKAUSDgoGcG9pbnRzGAIgASgFEg8KB3JhbmtfaWQYAyABKAkigwEKDFF1ZXN0Q2hhbmdlZBIQCghxdWVzdF9pZBgBIAEoCRIoCgZjaGFuZ2UYAiABKA4yGC53YXlzdG9uZS52MS5RdWVzdENoYW5nZRISCgpzdGVwc19kb25lGAMgASgFEg0KBWtpbGxzGAQgASgFEhQKDGtpbGxzX25lZWRlZBgFIAEoBSJPCgtCdWZmQ2hhbmdlZBIPCgdidWZmX2lkGAEgASgJEi8KC2V4cGlyZV90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcCIhCgpEaXNjb3ZlcmVkEhMKC2xvY2F0aW9uX2lkGAEgASgJIigKBFNhaWQSEgoKc3BlYWtlcl9pZBgBIAEoCRIMCgR0ZXh0GAIgASgJIisKCEFuc3dlcmVkEhEKCWNob2ljZV9pZBgBIAEoCRIMCgR0ZXh0GAIgASgJIi8KCkl0ZW1MYWNrZWQSDwoHaXRlbV9pZBgBIAEoCRIQCghxdWFudGl0eRgCIAEoBSIMCgpTdG9yeUVuZGVkKnUKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhMKD09VVENPTUVfVklDVE9SWRABEhIKDk9VVENPTUVfREVGRUFUEAISEAoMT1VUQ09NRV9GTEVEEAMSFgoST1VUQ09NRV9DQUxMRURfT0ZGEAQqsgEKC1F1ZXN0Q2hhbmdlEhwKGFFVRVNUX0NIQU5HRV9VTlNQRUNJRklFRBAAEhgKFFFVRVNUX0NIQU5HRV9TVEFSVEVEEAESGwoXUVVFU1RfQ0hBTkdFX1BST0dSRVNTRUQQAhIWChJRVUVTVF9DSEFOR0VfUkVBRFkQAxIaChZRVUVTVF9DSEFOR0VfQ09NUExFVEVEEAQSGgoWUVVFU1RfQ0hBTkdFX0FCQU5ET05FRBAFYgZwcm90bzM", [file_google_protobuf_timestamp, file_waystone_content_v1_realm_item, file_waystone_v1_bundle, file_waystone_v1_cause, file_waystone_v1_overworld_event, file_waystone_v1_realm, file_waystone_v1_run_event, file_waystone_v1_scene_view, file_waystone_v1_status]);
+  fileDesc("Chd3YXlzdG9uZS92MS9ldmVudC5wcm90bxILd2F5c3RvbmUudjEi2RkKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAMSDQoFaW5kZXgYAiABKAUSKAoEdGltZRgDIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASJwoHcmVuYW1lZBgIIAEoCzIULndheXN0b25lLnYxLlJlbmFtZWRIABIwCgxtb2RzX2NoYW5nZWQYCSABKAsyGC53YXlzdG9uZS52MS5Nb2RzQ2hhbmdlZEgAEjQKDnBhcmNlbF9jaGFuZ2VkGAogASgLMhoud2F5c3RvbmUudjEuUGFyY2VsQ2hhbmdlZEgAEiwKCmNhbGxlZF9vZmYYCyABKAsyFi53YXlzdG9uZS52MS5DYWxsZWRPZmZIABIwCgxuYW1lX2NoYW5nZWQYDCABKAsyGC53YXlzdG9uZS52MS5OYW1lQ2hhbmdlZEgAEjQKDnRyYXZlbF9zdGFydGVkGBAgASgLMhoud2F5c3RvbmUudjEuVHJhdmVsU3RhcnRlZEgAEicKB2Fycml2ZWQYESABKAsyFC53YXlzdG9uZS52MS5BcnJpdmVkSAASKwoJcmVsb2NhdGVkGBIgASgLMhYud2F5c3RvbmUudjEuUmVsb2NhdGVkSAASJQoGaHVudGVkGBMgASgLMhMud2F5c3RvbmUudjEuSHVudGVkSAASMgoNZmlnaHRfc3RhcnRlZBgUIAEoCzIZLndheXN0b25lLnYxLkZpZ2h0U3RhcnRlZEgAEiMKBWFjdGVkGBUgASgLMhIud2F5c3RvbmUudjEuQWN0ZWRIABInCgdkYW1hZ2VkGBYgASgLMhQud2F5c3RvbmUudjEuRGFtYWdlZEgAEiUKBmhlYWxlZBgXIAEoCzITLndheXN0b25lLnYxLkhlYWxlZEgAEjQKDnN0YXR1c19jaGFuZ2VkGBggASgLMhoud2F5c3RvbmUudjEuU3RhdHVzQ2hhbmdlZEgAEi8KC2ludGVycnVwdGVkGBkgASgLMhgud2F5c3RvbmUudjEuSW50ZXJydXB0ZWRIABIyCg1waGFzZV9lbnRlcmVkGBogASgLMhkud2F5c3RvbmUudjEuUGhhc2VFbnRlcmVkSAASLgoLZmlnaHRfZW5kZWQYGyABKAsyFy53YXlzdG9uZS52MS5GaWdodEVuZGVkSAASMAoMaXRlbV9jaGFuZ2VkGBwgASgLMhgud2F5c3RvbmUudjEuSXRlbUNoYW5nZWRIABIqCglsb290X2xlZnQYHSABKAsyFS53YXlzdG9uZS52MS5Mb290TGVmdEgAEjoKEWVxdWlwbWVudF9jaGFuZ2VkGB4gASgLMh0ud2F5c3RvbmUudjEuRXF1aXBtZW50Q2hhbmdlZEgAEjAKDGNvaW5fY2hhbmdlZBgfIAEoCzIYLndheXN0b25lLnYxLkNvaW5DaGFuZ2VkSAASPAoScmVwdXRhdGlvbl9jaGFuZ2VkGCAgASgLMh4ud2F5c3RvbmUudjEuUmVwdXRhdGlvbkNoYW5nZWRIABI0Cg5yZW5vd25fY2hhbmdlZBghIAEoCzIaLndheXN0b25lLnYxLlJlbm93bkNoYW5nZWRIABIyCg1xdWVzdF9jaGFuZ2VkGCIgASgLMhkud2F5c3RvbmUudjEuUXVlc3RDaGFuZ2VkSAASMAoMYnVmZl9jaGFuZ2VkGCMgASgLMhgud2F5c3RvbmUudjEuQnVmZkNoYW5nZWRIABItCgpkaXNjb3ZlcmVkGCQgASgLMhcud2F5c3RvbmUudjEuRGlzY292ZXJlZEgAEiEKBHNhaWQYJSABKAsyES53YXlzdG9uZS52MS5TYWlkSAASKQoIYW5zd2VyZWQYJiABKAsyFS53YXlzdG9uZS52MS5BbnN3ZXJlZEgAEi4KC2l0ZW1fbGFja2VkGCcgASgLMhcud2F5c3RvbmUudjEuSXRlbUxhY2tlZEgAEi4KC3N0b3J5X2VuZGVkGCggASgLMhcud2F5c3RvbmUudjEuU3RvcnlFbmRlZEgAEiUKBndhbGtlZBhAIAEoCzITLndheXN0b25lLnYxLldhbGtlZEgAEicKB2NoYW5jZWQYQSABKAsyFC53YXlzdG9uZS52MS5DaGFuY2VkSAASLgoLYm91dF9mb3VnaHQYQiABKAsyFy53YXlzdG9uZS52MS5Cb3V0Rm91Z2h0SAASIQoEZmxlZBhDIAEoCzIRLndheXN0b25lLnYxLkZsZWRIABIyCg1sZXZlbF9yZWFjaGVkGEQgASgLMhkud2F5c3RvbmUudjEuTGV2ZWxSZWFjaGVkSAASNgoPc2F0Y2hlbF9jaGFuZ2VkGEUgASgLMhsud2F5c3RvbmUudjEuU2F0Y2hlbENoYW5nZWRIABIjCgVkZWFsdBhGIAEoCzISLndheXN0b25lLnYxLkRlYWx0SAASJQoGcmVib3JuGEcgASgLMhMud2F5c3RvbmUudjEuUmVib3JuSAASJQoGcm9iYmVkGEggASgLMhMud2F5c3RvbmUudjEuUm9iYmVkSAASMAoMZ29sZF9jaGFuZ2VkGEkgASgLMhgud2F5c3RvbmUudjEuR29sZENoYW5nZWRIABIuCgtydW5fc3RhcnRlZBhgIAEoCzIXLndheXN0b25lLnYxLlJ1blN0YXJ0ZWRIABIyCg1ydW5fdHJhdmVsbGVkGGEgASgLMhkud2F5c3RvbmUudjEuUnVuVHJhdmVsbGVkSAASNQoPcnVuX3Jvb21fb3BlbmVkGGIgASgLMhoud2F5c3RvbmUudjEuUnVuUm9vbU9wZW5lZEgAEjEKDXJ1bl9hY3RfYmVnYW4YYyABKAsyGC53YXlzdG9uZS52MS5SdW5BY3RCZWdhbkgAEi4KC3JlbGljX2ZpcmVkGGQgASgLMhcud2F5c3RvbmUudjEuUmVsaWNGaXJlZEgAEjAKDHJlbGljX2dhaW5lZBhlIAEoCzIYLndheXN0b25lLnYxLlJlbGljR2FpbmVkSAASOQoRcnVuX29wdGlvbl9jaG9zZW4YZiABKAsyHC53YXlzdG9uZS52MS5SdW5PcHRpb25DaG9zZW5IABIqCglydW5fZW5kZWQYZyABKAsyFS53YXlzdG9uZS52MS5SdW5FbmRlZEgAEjcKEHJ1bl9nb2xkX2NoYW5nZWQYaCABKAsyGy53YXlzdG9uZS52MS5SdW5Hb2xkQ2hhbmdlZEgAEjAKDGRlY2tfY2hhbmdlZBhpIAEoCzIYLndheXN0b25lLnYxLkRlY2tDaGFuZ2VkSAASLAoKdHVybl9iZWdhbhhqIAEoCzIWLndheXN0b25lLnYxLlR1cm5CZWdhbkgAEi4KC2NhcmRzX21vdmVkGGsgASgLMhcud2F5c3RvbmUudjEuQ2FyZHNNb3ZlZEgAEjIKDXBpbGVfc2h1ZmZsZWQYbCABKAsyGS53YXlzdG9uZS52MS5QaWxlU2h1ZmZsZWRIABIuCgtjYXJkX3BsYXllZBhtIAEoCzIXLndheXN0b25lLnYxLkNhcmRQbGF5ZWRIABIuCgtlbmVteV9tb3ZlZBhuIAEoCzIXLndheXN0b25lLnYxLkVuZW15TW92ZWRIABImCgdydW5faGl0GG8gASgLMhMud2F5c3RvbmUudjEuUnVuSGl0SAASLgoLcnVuX2Jsb2NrZWQYcCABKAsyFy53YXlzdG9uZS52MS5SdW5CbG9ja2VkSAASLAoKcnVuX2hlYWxlZBhxIAEoCzIWLndheXN0b25lLnYxLlJ1bkhlYWxlZEgAEjsKEnJ1bl9zdGF0dXNfY2hhbmdlZBhyIAEoCzIdLndheXN0b25lLnYxLlJ1blN0YXR1c0NoYW5nZWRIABIoCghydW5fZGllZBhzIAEoCzIULndheXN0b25lLnYxLlJ1bkRpZWRIABJBChV0cmlnZ2VyX2xpbWl0X3JlYWNoZWQYdCABKAsyIC53YXlzdG9uZS52MS5UcmlnZ2VyTGltaXRSZWFjaGVkSAASLAoKcmVsaWNfbG9zdBh1IAEoCzIWLndheXN0b25lLnYxLlJlbGljTG9zdEgAEjMKDXN0b3J5X3N0YXJ0ZWQYgAEgASgLMhkud2F5c3RvbmUudjEuU3RvcnlTdGFydGVkSAASMwoNc2NlbmVfZW50ZXJlZBiBASABKAsyGS53YXlzdG9uZS52MS5TY2VuZUVudGVyZWRIABI8ChJzY2VuZV9pdGVtX2NoYW5nZWQYggEgASgLMh0ud2F5c3RvbmUudjEuU2NlbmVJdGVtQ2hhbmdlZEgAEjUKDnN0b3J5X2ZpbmlzaGVkGIMBIAEoCzIaLndheXN0b25lLnYxLlN0b3J5RmluaXNoZWRIAEIGCgRraW5kIj0KB1JlbmFtZWQSEgoKY29sbGVjdGlvbhgBIAEoCRIOCgZvbGRfaWQYAiABKAkSDgoGbmV3X2lkGAMgASgJIjUKC01vZHNDaGFuZ2VkEhMKC3N0YXJ0ZWRfaWRzGAEgAygJEhEKCWVuZGVkX2lkcxgCIAMoCSINCgtOYW1lQ2hhbmdlZCI5Cg1UcmF2ZWxTdGFydGVkEhAKCHJvdXRlX2lkGAEgASgJEhYKDnRvX2xvY2F0aW9uX2lkGAIgASgJIjMKB0Fycml2ZWQSEwoLbG9jYXRpb25faWQYASABKAkSEwoLZmlyc3RfdmlzaXQYAiABKAgiIAoJUmVsb2NhdGVkEhMKC2xvY2F0aW9uX2lkGAEgASgJIjQKBkh1bnRlZBITCgtsb2NhdGlvbl9pZBgBIAEoCRIVCg1lbmNvdW50ZXJfaWRzGAIgAygJIkYKDEZpZ2h0U3RhcnRlZBIQCghmaWdodF9pZBgBIAEoCRIUCgxlbmNvdW50ZXJfaWQYAiABKAkSDgoGYW1idXNoGAMgASgIIisKB0ZpZ2h0ZXISDAoEc2xvdBgBIAEoBRISCgptb25zdGVyX2lkGAIgASgJIoEBCgVBY3RlZBINCgVyb3VuZBgBIAEoBRIjCgVhY3RvchgCIAEoCzIULndheXN0b25lLnYxLkZpZ2h0ZXISHwoEbW92ZRgDIAEoDjIRLndheXN0b25lLnYxLk1vdmUSEgoKYWJpbGl0eV9pZBgEIAEoCRIPCgdpdGVtX2lkGAUgASgJIl4KB0RhbWFnZWQSJAoGdGFyZ2V0GAEgASgLMhQud2F5c3RvbmUudjEuRmlnaHRlchIOCgZhbW91bnQYAiABKAUSCgoCaHAYAyABKAUSEQoJc3RhdHVzX2lkGAQgASgJIl0KBkhlYWxlZBIkCgZ0YXJnZXQYASABKAsyFC53YXlzdG9uZS52MS5GaWdodGVyEg4KBmFtb3VudBgCIAEoBRIKCgJocBgDIAEoBRIRCglzdGF0dXNfaWQYBCABKAkiXQoNU3RhdHVzQ2hhbmdlZBIkCgZ0YXJnZXQYASABKAsyFC53YXlzdG9uZS52MS5GaWdodGVyEhEKCXN0YXR1c19pZBgCIAEoCRITCgtyb3VuZHNfbGVmdBgDIAEoBSJHCgtJbnRlcnJ1cHRlZBIkCgZ0YXJnZXQYASABKAsyFC53YXlzdG9uZS52MS5GaWdodGVyEhIKCmFiaWxpdHlfaWQYAiABKAkiUgoMUGhhc2VFbnRlcmVkEiUKB21vbnN0ZXIYASABKAsyFC53YXlzdG9uZS52MS5GaWdodGVyEg0KBXBoYXNlGAIgASgFEgwKBGxpbmUYAyABKAkiawoKRmlnaHRFbmRlZBIQCghmaWdodF9pZBgBIAEoCRIUCgxlbmNvdW50ZXJfaWQYAiABKAkSJQoHb3V0Y29tZRgDIAEoDjIULndheXN0b25lLnYxLk91dGNvbWUSDgoGcm91bmRzGAQgASgFInUKC0l0ZW1DaGFuZ2VkEg8KB2l0ZW1faWQYASABKAkSDgoGY2hhbmdlGAIgASgFEg8KB2JhbGFuY2UYAyABKAUSIQoFY2F1c2UYBCABKA4yEi53YXlzdG9uZS52MS5DYXVzZRIRCglzb3VyY2VfaWQYBSABKAkiOwoITG9vdExlZnQSDwoHaXRlbV9pZBgBIAEoCRIQCghxdWFudGl0eRgCIAEoBRIMCgRsb3N0GAMgASgIImYKEEVxdWlwbWVudENoYW5nZWQSJwoEc2xvdBgBIAEoDjIZLndheXN0b25lLmNvbnRlbnQudjEuU2xvdBIPCgdpdGVtX2lkGAIgASgJEhgKEHByZXZpb3VzX2l0ZW1faWQYAyABKAkiZAoLQ29pbkNoYW5nZWQSDgoGY2hhbmdlGAEgASgFEg8KB2JhbGFuY2UYAiABKAUSIQoFY2F1c2UYAyABKA4yEi53YXlzdG9uZS52MS5DYXVzZRIRCglzb3VyY2VfaWQYBCABKAkiVwoRUmVwdXRhdGlvbkNoYW5nZWQSEQoJcmVnaW9uX2lkGAEgASgJEg4KBmNoYW5nZRgCIAEoBRIOCgZwb2ludHMYAyABKAUSDwoHcmFua19pZBgEIAEoCSJACg1SZW5vd25DaGFuZ2VkEg4KBmNoYW5nZRgBIAEoBRIOCgZwb2ludHMYAiABKAUSDwoHcmFua19pZBgDIAEoCSKDAQoMUXVlc3RDaGFuZ2VkEhAKCHF1ZXN0X2lkGAEgASgJEigKBmNoYW5nZRgCIAEoDjIYLndheXN0b25lLnYxLlF1ZXN0Q2hhbmdlEhIKCnN0ZXBzX2RvbmUYAyABKAUSDQoFa2lsbHMYBCABKAUSFAoMa2lsbHNfbmVlZGVkGAUgASgFIk8KC0J1ZmZDaGFuZ2VkEg8KB2J1ZmZfaWQYASABKAkSLwoLZXhwaXJlX3RpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wIiEKCkRpc2NvdmVyZWQSEwoLbG9jYXRpb25faWQYASABKAkiKAoEU2FpZBISCgpzcGVha2VyX2lkGAEgASgJEgwKBHRleHQYAiABKAkiKwoIQW5zd2VyZWQSEQoJY2hvaWNlX2lkGAEgASgJEgwKBHRleHQYAiABKAkiLwoKSXRlbUxhY2tlZBIPCgdpdGVtX2lkGAEgASgJEhAKCHF1YW50aXR5GAIgASgFIgwKClN0b3J5RW5kZWQqdQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASEwoPT1VUQ09NRV9WSUNUT1JZEAESEgoOT1VUQ09NRV9ERUZFQVQQAhIQCgxPVVRDT01FX0ZMRUQQAxIWChJPVVRDT01FX0NBTExFRF9PRkYQBCqyAQoLUXVlc3RDaGFuZ2USHAoYUVVFU1RfQ0hBTkdFX1VOU1BFQ0lGSUVEEAASGAoUUVVFU1RfQ0hBTkdFX1NUQVJURUQQARIbChdRVUVTVF9DSEFOR0VfUFJPR1JFU1NFRBACEhYKElFVRVNUX0NIQU5HRV9SRUFEWRADEhoKFlFVRVNUX0NIQU5HRV9DT01QTEVURUQQBBIaChZRVUVTVF9DSEFOR0VfQUJBTkRPTkVEEAViBnByb3RvMw", [file_google_protobuf_timestamp, file_waystone_content_v1_realm_item, file_waystone_v1_bundle, file_waystone_v1_cause, file_waystone_v1_overworld_event, file_waystone_v1_realm, file_waystone_v1_run_event, file_waystone_v1_scene_view, file_waystone_v1_status]);
 
 /**
  * Something that happened to a character. The realm's events hold ids and numbers, so they read
@@ -85,6 +85,12 @@ export type Event = Message<"waystone.v1.Event"> & {
      */
     value: CalledOff;
     case: "calledOff";
+  } | {
+    /**
+     * @generated from field: waystone.v1.NameChanged name_changed = 12;
+     */
+    value: NameChanged;
+    case: "nameChanged";
   } | {
     /**
      * @generated from field: waystone.v1.TravelStarted travel_started = 16;
@@ -518,6 +524,21 @@ export const ModsChangedSchema: GenMessage<ModsChanged> = /*@__PURE__*/
   messageDesc(file_waystone_v1_event, 2);
 
 /**
+ * Staff gave the character another name, which its view has.
+ *
+ * @generated from message waystone.v1.NameChanged
+ */
+export type NameChanged = Message<"waystone.v1.NameChanged"> & {
+};
+
+/**
+ * Describes the message waystone.v1.NameChanged.
+ * Use `create(NameChangedSchema)` to create a new message.
+ */
+export const NameChangedSchema: GenMessage<NameChanged> = /*@__PURE__*/
+  messageDesc(file_waystone_v1_event, 3);
+
+/**
  * @generated from message waystone.v1.TravelStarted
  */
 export type TravelStarted = Message<"waystone.v1.TravelStarted"> & {
@@ -537,7 +558,7 @@ export type TravelStarted = Message<"waystone.v1.TravelStarted"> & {
  * Use `create(TravelStartedSchema)` to create a new message.
  */
 export const TravelStartedSchema: GenMessage<TravelStarted> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 3);
+  messageDesc(file_waystone_v1_event, 4);
 
 /**
  * @generated from message waystone.v1.Arrived
@@ -559,7 +580,7 @@ export type Arrived = Message<"waystone.v1.Arrived"> & {
  * Use `create(ArrivedSchema)` to create a new message.
  */
 export const ArrivedSchema: GenMessage<Arrived> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 4);
+  messageDesc(file_waystone_v1_event, 5);
 
 /**
  * The hero woke somewhere else: after a defeat, because their location was removed, or when staff freed them.
@@ -578,7 +599,7 @@ export type Relocated = Message<"waystone.v1.Relocated"> & {
  * Use `create(RelocatedSchema)` to create a new message.
  */
 export const RelocatedSchema: GenMessage<Relocated> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 5);
+  messageDesc(file_waystone_v1_event, 6);
 
 /**
  * @generated from message waystone.v1.Hunted
@@ -600,7 +621,7 @@ export type Hunted = Message<"waystone.v1.Hunted"> & {
  * Use `create(HuntedSchema)` to create a new message.
  */
 export const HuntedSchema: GenMessage<Hunted> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 6);
+  messageDesc(file_waystone_v1_event, 7);
 
 /**
  * @generated from message waystone.v1.FightStarted
@@ -627,7 +648,7 @@ export type FightStarted = Message<"waystone.v1.FightStarted"> & {
  * Use `create(FightStartedSchema)` to create a new message.
  */
 export const FightStartedSchema: GenMessage<FightStarted> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 7);
+  messageDesc(file_waystone_v1_event, 8);
 
 /**
  * Someone in a fight.
@@ -655,7 +676,7 @@ export type Fighter = Message<"waystone.v1.Fighter"> & {
  * Use `create(FighterSchema)` to create a new message.
  */
 export const FighterSchema: GenMessage<Fighter> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 8);
+  messageDesc(file_waystone_v1_event, 9);
 
 /**
  * A fighter made a move. Its consequences follow as events of their own.
@@ -694,7 +715,7 @@ export type Acted = Message<"waystone.v1.Acted"> & {
  * Use `create(ActedSchema)` to create a new message.
  */
 export const ActedSchema: GenMessage<Acted> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 9);
+  messageDesc(file_waystone_v1_event, 10);
 
 /**
  * @generated from message waystone.v1.Damaged
@@ -732,7 +753,7 @@ export type Damaged = Message<"waystone.v1.Damaged"> & {
  * Use `create(DamagedSchema)` to create a new message.
  */
 export const DamagedSchema: GenMessage<Damaged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 10);
+  messageDesc(file_waystone_v1_event, 11);
 
 /**
  * @generated from message waystone.v1.Healed
@@ -766,7 +787,7 @@ export type Healed = Message<"waystone.v1.Healed"> & {
  * Use `create(HealedSchema)` to create a new message.
  */
 export const HealedSchema: GenMessage<Healed> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 11);
+  messageDesc(file_waystone_v1_event, 12);
 
 /**
  * @generated from message waystone.v1.StatusChanged
@@ -795,7 +816,7 @@ export type StatusChanged = Message<"waystone.v1.StatusChanged"> & {
  * Use `create(StatusChangedSchema)` to create a new message.
  */
 export const StatusChangedSchema: GenMessage<StatusChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 12);
+  messageDesc(file_waystone_v1_event, 13);
 
 /**
  * A wind-up was cancelled.
@@ -819,7 +840,7 @@ export type Interrupted = Message<"waystone.v1.Interrupted"> & {
  * Use `create(InterruptedSchema)` to create a new message.
  */
 export const InterruptedSchema: GenMessage<Interrupted> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 13);
+  messageDesc(file_waystone_v1_event, 14);
 
 /**
  * @generated from message waystone.v1.PhaseEntered
@@ -848,7 +869,7 @@ export type PhaseEntered = Message<"waystone.v1.PhaseEntered"> & {
  * Use `create(PhaseEnteredSchema)` to create a new message.
  */
 export const PhaseEnteredSchema: GenMessage<PhaseEntered> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 14);
+  messageDesc(file_waystone_v1_event, 15);
 
 /**
  * @generated from message waystone.v1.FightEnded
@@ -882,7 +903,7 @@ export type FightEnded = Message<"waystone.v1.FightEnded"> & {
  * Use `create(FightEndedSchema)` to create a new message.
  */
 export const FightEndedSchema: GenMessage<FightEnded> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 15);
+  messageDesc(file_waystone_v1_event, 16);
 
 /**
  * The hero gained or lost items. These events account for everything held.
@@ -925,7 +946,7 @@ export type ItemChanged = Message<"waystone.v1.ItemChanged"> & {
  * Use `create(ItemChangedSchema)` to create a new message.
  */
 export const ItemChangedSchema: GenMessage<ItemChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 16);
+  messageDesc(file_waystone_v1_event, 17);
 
 /**
  * Loot did not fit and waits to be claimed, or was waiting and is now lost.
@@ -954,7 +975,7 @@ export type LootLeft = Message<"waystone.v1.LootLeft"> & {
  * Use `create(LootLeftSchema)` to create a new message.
  */
 export const LootLeftSchema: GenMessage<LootLeft> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 17);
+  messageDesc(file_waystone_v1_event, 18);
 
 /**
  * @generated from message waystone.v1.EquipmentChanged
@@ -985,7 +1006,7 @@ export type EquipmentChanged = Message<"waystone.v1.EquipmentChanged"> & {
  * Use `create(EquipmentChangedSchema)` to create a new message.
  */
 export const EquipmentChangedSchema: GenMessage<EquipmentChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 18);
+  messageDesc(file_waystone_v1_event, 19);
 
 /**
  * The hero gained or lost coin. These events account for all of it.
@@ -1021,7 +1042,7 @@ export type CoinChanged = Message<"waystone.v1.CoinChanged"> & {
  * Use `create(CoinChangedSchema)` to create a new message.
  */
 export const CoinChangedSchema: GenMessage<CoinChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 19);
+  messageDesc(file_waystone_v1_event, 20);
 
 /**
  * @generated from message waystone.v1.ReputationChanged
@@ -1055,7 +1076,7 @@ export type ReputationChanged = Message<"waystone.v1.ReputationChanged"> & {
  * Use `create(ReputationChangedSchema)` to create a new message.
  */
 export const ReputationChangedSchema: GenMessage<ReputationChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 20);
+  messageDesc(file_waystone_v1_event, 21);
 
 /**
  * @generated from message waystone.v1.RenownChanged
@@ -1084,7 +1105,7 @@ export type RenownChanged = Message<"waystone.v1.RenownChanged"> & {
  * Use `create(RenownChangedSchema)` to create a new message.
  */
 export const RenownChangedSchema: GenMessage<RenownChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 21);
+  messageDesc(file_waystone_v1_event, 22);
 
 /**
  * @generated from message waystone.v1.QuestChanged
@@ -1127,7 +1148,7 @@ export type QuestChanged = Message<"waystone.v1.QuestChanged"> & {
  * Use `create(QuestChangedSchema)` to create a new message.
  */
 export const QuestChangedSchema: GenMessage<QuestChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 22);
+  messageDesc(file_waystone_v1_event, 23);
 
 /**
  * @generated from message waystone.v1.BuffChanged
@@ -1151,7 +1172,7 @@ export type BuffChanged = Message<"waystone.v1.BuffChanged"> & {
  * Use `create(BuffChangedSchema)` to create a new message.
  */
 export const BuffChangedSchema: GenMessage<BuffChanged> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 23);
+  messageDesc(file_waystone_v1_event, 24);
 
 /**
  * The hero was told of a place.
@@ -1170,7 +1191,7 @@ export type Discovered = Message<"waystone.v1.Discovered"> & {
  * Use `create(DiscoveredSchema)` to create a new message.
  */
 export const DiscoveredSchema: GenMessage<Discovered> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 24);
+  messageDesc(file_waystone_v1_event, 25);
 
 /**
  * @generated from message waystone.v1.Said
@@ -1194,7 +1215,7 @@ export type Said = Message<"waystone.v1.Said"> & {
  * Use `create(SaidSchema)` to create a new message.
  */
 export const SaidSchema: GenMessage<Said> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 25);
+  messageDesc(file_waystone_v1_event, 26);
 
 /**
  * The hero picked a choice in a dialogue.
@@ -1218,7 +1239,7 @@ export type Answered = Message<"waystone.v1.Answered"> & {
  * Use `create(AnsweredSchema)` to create a new message.
  */
 export const AnsweredSchema: GenMessage<Answered> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 26);
+  messageDesc(file_waystone_v1_event, 27);
 
 /**
  * Something went no further, because the hero does not have these items.
@@ -1242,7 +1263,7 @@ export type ItemLacked = Message<"waystone.v1.ItemLacked"> & {
  * Use `create(ItemLackedSchema)` to create a new message.
  */
 export const ItemLackedSchema: GenMessage<ItemLacked> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 27);
+  messageDesc(file_waystone_v1_event, 28);
 
 /**
  * The hero finished the pack's final quest for the first time. The quest log has the ending.
@@ -1257,7 +1278,7 @@ export type StoryEnded = Message<"waystone.v1.StoryEnded"> & {
  * Use `create(StoryEndedSchema)` to create a new message.
  */
 export const StoryEndedSchema: GenMessage<StoryEnded> = /*@__PURE__*/
-  messageDesc(file_waystone_v1_event, 28);
+  messageDesc(file_waystone_v1_event, 29);
 
 /**
  * How a fight ended.
