@@ -105,7 +105,7 @@ func (s *Store) SearchPlayers(ctx context.Context, text string, after SearchCurs
 // matchIDs is in the order of the accounts.
 func (s *Store) matchIDs(ctx context.Context, text string, after uuid.UUID, limit int) ([]Match, error) {
 	// A device's subject is the hash of a secret, and is not for staff to search by.
-	rows, err := s.db.Identity.Query().Where(identity.AccountIDGT(after), identity.SubjectIn(text, strings.ToLower(text)), identity.Or(
+	rows, err := s.db.Identity.Query().Where(identity.SubjectIn(text, strings.ToLower(text)), identity.Or(
 		identity.Kind(int32(pb.IdentityKind_IDENTITY_KIND_EMAIL)),
 		identity.And(identity.Subject(text), identity.KindNEQ(int32(pb.IdentityKind_IDENTITY_KIND_DEVICE))),
 	)).Select(identity.FieldAccountID).All(ctx)

@@ -139,10 +139,15 @@ func (c *client) confirmErase(w http.ResponseWriter, r *http.Request) error {
 	return c.renderErase(w, r, nil)
 }
 
+// renderErase asks only what a banned player may.
 func (c *client) renderErase(w http.ResponseWriter, r *http.Request, refused error) error {
-	p, err := c.loadProfile(w, r, refused)
+	own, err := c.site.Account.GetAccount(r.Context(), &pb.GetAccountRequest{})
+	if err != nil {
+		return err
+	}
+	s, err := c.loadSheet(w, r, refused)
 	if err == nil {
-		c.site.Render(w, r, p.status, erasePage(p))
+		c.site.Render(w, r, s.status, erasePage(profile{sheet: s, account: own.GetAccount()}))
 	}
 	return err
 }

@@ -46,8 +46,12 @@ func TestEachRoleAgainstEachPage(t *testing.T) {
 	for _, path := range []string{"", "/" + hero, "/" + hero + "/1/screen", "/" + hero + "/1/screen/map"} {
 		least["/console/replay"+path] = support
 	}
+	account := members[admin].accountOf(hero)
+	for _, path := range []string{"", "/" + account, "/characters/" + hero, "/characters/" + hero + "/screen", "/characters/" + hero + "/screen/map"} {
+		least["/console/players"+path] = support
+	}
 	parameters := map[string]string{"/compare": "from=1&to=2", "/rollback": "to=1", "/review": "revert=2", "/picture": "path=hero.svg"}
-	filled := strings.NewReplacer("{character}", hero, "{version}", "1", "{rest...}", "map", "/console/webhooks/{webhook}", hook, "{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
+	filled := strings.NewReplacer("{account}", account, "{character}", hero, "{version}", "1", "{rest...}", "map", "/console/webhooks/{webhook}", hook, "{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
 	for _, route := range staff.Routes() {
 		path, isPage := strings.CutPrefix(filled.Replace(route), "GET ")
 		if !isPage {
@@ -121,6 +125,22 @@ func onAWebhook(action, form string) deed {
 	return func(admin *visitor) func(*visitor) { return posting(admin.webhook()+action, form)(admin) }
 }
 
+func (v *visitor) accountOf(characterID string) string {
+	req := &pb.GetPlayerRequest{Player: &pb.GetPlayerRequest_CharacterId{CharacterId: characterID}}
+	return apptest.Must(v.api.Admin.GetPlayer(v.t.Context(), req))(v.t).GetPlayer().GetAccount().GetId()
+}
+
+// onAPlayer sends a form about one who has an email, a grant and a ban.
+func onAPlayer(path, form string) deed {
+	return func(admin *visitor) func(*visitor) {
+		t, hero := admin.t, admin.app.Hero(admin.t)
+		account := apptest.Must(hero.Account.LinkEmail(t.Context(), &pb.LinkEmailRequest{Email: "ada@example.com", Password: apptest.Password}))(t).GetAccount().GetId()
+		apptest.Must(admin.api.Grant.CreateGrant(t.Context(), &pb.CreateGrantRequest{OrderId: "one", CharacterId: hero.ID, Bundle: &pb.Bundle{Coin: 1}}))(t)
+		posting("/console/players/"+account+"/ban", "length=1h&reason=why")(admin)(admin)
+		return posting("/console/players/"+strings.NewReplacer("{account}", account, "{character}", "characters/"+hero.ID).Replace(path), form+"&reason=why")(admin)
+	}
+}
+
 var deeds = []struct {
 	route string
 	least pb.Role
@@ -172,6 +192,14 @@ var deeds = []struct {
 	{"/balance/apply", admin, func(admin *visitor) func(*visitor) {
 		return sending(admin.get(balancePath).submit("/review", slots, "18"), "/apply")
 	}},
+	{"{account}/note", support, onAPlayer("{account}/note", "text=hello")},
+	{"{account}/reset", support, onAPlayer("{account}/reset", "")},
+	{"{account}/ban", support, onAPlayer("{account}/ban", "length=24h")},
+	{"{account}/lift", support, onAPlayer("{account}/lift", "")},
+	{"{character}/adjust", support, onAPlayer("{character}/adjust", "coin=5")},
+	{"{character}/rename", support, onAPlayer("{character}/rename", "name=Linnet")},
+	{"{character}/free", support, onAPlayer("{character}/free", "")},
+	{"{character}/reverse", support, onAPlayer("{character}/reverse", "order=one")},
 	{"/staff", admin, from("/console/staff", "/staff", "email", "ada@example.com", "role", "editor")},
 	{"/staff/revoke", admin, func(admin *visitor) func(*visitor) {
 		admin.get("/console/staff").submit("/staff", "email", "ada@example.com", "role", "editor")
