@@ -40,7 +40,7 @@ func (o tour) pop(button, selector string) {
 func TestEveryPageIsAccessible(t *testing.T) {
 	t.Parallel()
 	auditor := browsertest.NewAuditor(t)
-	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory, "levels": tourLevels, "lab": tourLab} {
+	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory, "levels": tourLevels, "lab": tourLab, "controls": tourControls} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			app := apptest.New(t, apptest.Front(console.New))
@@ -220,4 +220,21 @@ func tourLab(_ *testing.T, o tour) {
 	o.Wait("#more")
 	o.open(hollowmere+"/lab", "#goals .gauge")
 	o.open(hollowmere+"/publish", "#override-goals")
+}
+
+func tourControls(_ *testing.T, o tour) {
+	o.open(emberfall+"/controls?q=lane", "#found")
+	o.pop("#ask-found-0", "#found-0 form")
+	o.Fill("#announcement", "Double loot"+browsertest.Enter)
+	o.see("#announcements .rows")
+	o.Click("#close-game")
+	o.see("#open-game")
+	o.open(emberfall+"/sends/new", "#count")
+	o.Fill("#table", "Hero 2\nNobody")
+	o.Fill("#message", "Sorry"+browsertest.Enter)
+	o.see("#unmatched")
+	o.Click("#skip_unmatched")
+	o.Click("#send-now")
+	o.see("#send .added")
+	o.open(emberfall+"/sends", "#sends")
 }

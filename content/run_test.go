@@ -97,7 +97,7 @@ func TestEverythingInEmberfallsRunHasAPicture(t *testing.T) {
 func TestEmberfallsRunRewardsSkill(t *testing.T) {
 	report := climb(t, emberfall(t), 150, sim.Expert)
 	if won := report.Metric("win").Mean(); won < 0.3 || won > 0.6 {
-		t.Errorf("the competent bot won %.1f%% of its runs, want 30 to 60%%", 100*won)
+		t.Errorf("the expert bot won %.1f%% of its runs, want 30 to 60%%", 100*won)
 	}
 	if len(report.Obstacles) < 8 {
 		t.Errorf("too few things kill the bot: %v", report.Obstacles)
@@ -129,6 +129,6 @@ func TestNightlarderIsAGentleRun(t *testing.T) {
 		t.Fatal(checked.Diagnostics)
 	}
 	if won := climb(t, checked.Content, 100, sim.Expert).Metric("win").Mean(); won < 0.5 || won > 0.85 {
-		t.Errorf("the competent bot won %.1f%% of its runs, want 50 to 85%%", 100*won)
+		t.Errorf("the expert bot won %.1f%% of its runs, want 50 to 85%%", 100*won)
 	}
 }

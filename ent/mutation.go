@@ -17729,9 +17729,22 @@ func (m *RecipientMutation) OldProblem(ctx context.Context) (v string, err error
 	return oldValue.Problem, nil
 }
 
+// ClearProblem clears the value of the "problem" field.
+func (m *RecipientMutation) ClearProblem() {
+	m.problem = nil
+	m.clearedFields[recipient.FieldProblem] = struct{}{}
+}
+
+// ProblemCleared returns if the "problem" field was cleared in this mutation.
+func (m *RecipientMutation) ProblemCleared() bool {
+	_, ok := m.clearedFields[recipient.FieldProblem]
+	return ok
+}
+
 // ResetProblem resets all changes to the "problem" field.
 func (m *RecipientMutation) ResetProblem() {
 	m.problem = nil
+	delete(m.clearedFields, recipient.FieldProblem)
 }
 
 // ClearSend clears the "send" edge to the Send entity.
@@ -17922,7 +17935,11 @@ func (m *RecipientMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *RecipientMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(recipient.FieldProblem) {
+		fields = append(fields, recipient.FieldProblem)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -17935,6 +17952,11 @@ func (m *RecipientMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *RecipientMutation) ClearField(name string) error {
+	switch name {
+	case recipient.FieldProblem:
+		m.ClearProblem()
+		return nil
+	}
 	return fmt.Errorf("unknown Recipient nullable field %s", name)
 }
 

@@ -24,7 +24,7 @@ type Recipient struct {
 	CharacterID uuid.UUID `json:"character_id,omitempty"`
 	// Coin holds the value of the "coin" field.
 	Coin int32 `json:"coin,omitempty"`
-	// Empty while it waits.
+	// Null while it waits.
 	Problem string `json:"problem,omitempty"`
 	// Edges holds the relations/edges for other nodes in the graph.
 	// The values are being populated by the RecipientQuery when eager-loading is set.

@@ -67,7 +67,6 @@ func (_c *RecipientCreate) Mutation() *RecipientMutation {
 
 // Save creates the Recipient in the database.
 func (_c *RecipientCreate) Save(ctx context.Context) (*Recipient, error) {
-	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -93,14 +92,6 @@ func (_c *RecipientCreate) ExecX(ctx context.Context) {
 	}
 }
 
-// defaults sets the default values of the builder before save.
-func (_c *RecipientCreate) defaults() {
-	if _, ok := _c.mutation.Problem(); !ok {
-		v := recipient.DefaultProblem
-		_c.mutation.SetProblem(v)
-	}
-}
-
 // check runs all checks and user-defined validators on the builder.
 func (_c *RecipientCreate) check() error {
 	if _, ok := _c.mutation.SendID(); !ok {
@@ -111,9 +102,6 @@ func (_c *RecipientCreate) check() error {
 	}
 	if _, ok := _c.mutation.Coin(); !ok {
 		return &ValidationError{Name: "coin", err: errors.New(`ent: missing required field "Recipient.coin"`)}
-	}
-	if _, ok := _c.mutation.Problem(); !ok {
-		return &ValidationError{Name: "problem", err: errors.New(`ent: missing required field "Recipient.problem"`)}
 	}
 	if len(_c.mutation.SendIDs()) == 0 {
 		return &ValidationError{Name: "send", err: errors.New(`ent: missing required edge "Recipient.send"`)}
@@ -280,6 +268,12 @@ func (u *RecipientUpsert) UpdateProblem() *RecipientUpsert {
 	return u
 }
 
+// ClearProblem clears the value of the "problem" field.
+func (u *RecipientUpsert) ClearProblem() *RecipientUpsert {
+	u.SetNull(recipient.FieldProblem)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create.
 // Using this option is equivalent to using:
 //
@@ -383,6 +377,13 @@ func (u *RecipientUpsertOne) UpdateProblem() *RecipientUpsertOne {
 	})
 }
 
+// ClearProblem clears the value of the "problem" field.
+func (u *RecipientUpsertOne) ClearProblem() *RecipientUpsertOne {
+	return u.Update(func(s *RecipientUpsert) {
+		s.ClearProblem()
+	})
+}
+
 // Exec executes the query.
 func (u *RecipientUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -435,7 +436,6 @@ func (_c *RecipientCreateBulk) Save(ctx context.Context) ([]*Recipient, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
-			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*RecipientMutation)
 				if !ok {
@@ -647,6 +647,13 @@ func (u *RecipientUpsertBulk) SetProblem(v string) *RecipientUpsertBulk {
 func (u *RecipientUpsertBulk) UpdateProblem() *RecipientUpsertBulk {
 	return u.Update(func(s *RecipientUpsert) {
 		s.UpdateProblem()
+	})
+}
+
+// ClearProblem clears the value of the "problem" field.
+func (u *RecipientUpsertBulk) ClearProblem() *RecipientUpsertBulk {
+	return u.Update(func(s *RecipientUpsert) {
+		s.ClearProblem()
 	})
 }
 

@@ -92,6 +92,12 @@ func (_u *RecipientUpdate) SetNillableProblem(v *string) *RecipientUpdate {
 	return _u
 }
 
+// ClearProblem clears the value of the "problem" field.
+func (_u *RecipientUpdate) ClearProblem() *RecipientUpdate {
+	_u.mutation.ClearProblem()
+	return _u
+}
+
 // SetSend sets the "send" edge to the Send entity.
 func (_u *RecipientUpdate) SetSend(v *Send) *RecipientUpdate {
 	return _u.SetSendID(v.ID)
@@ -166,6 +172,9 @@ func (_u *RecipientUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Problem(); ok {
 		_spec.SetField(recipient.FieldProblem, field.TypeString, value)
+	}
+	if _u.mutation.ProblemCleared() {
+		_spec.ClearField(recipient.FieldProblem, field.TypeString)
 	}
 	if _u.mutation.SendCleared() {
 		edge := &sqlgraph.EdgeSpec{
@@ -279,6 +288,12 @@ func (_u *RecipientUpdateOne) SetNillableProblem(v *string) *RecipientUpdateOne 
 	return _u
 }
 
+// ClearProblem clears the value of the "problem" field.
+func (_u *RecipientUpdateOne) ClearProblem() *RecipientUpdateOne {
+	_u.mutation.ClearProblem()
+	return _u
+}
+
 // SetSend sets the "send" edge to the Send entity.
 func (_u *RecipientUpdateOne) SetSend(v *Send) *RecipientUpdateOne {
 	return _u.SetSendID(v.ID)
@@ -383,6 +398,9 @@ func (_u *RecipientUpdateOne) sqlSave(ctx context.Context) (_node *Recipient, er
 	}
 	if value, ok := _u.mutation.Problem(); ok {
 		_spec.SetField(recipient.FieldProblem, field.TypeString, value)
+	}
+	if _u.mutation.ProblemCleared() {
+		_spec.ClearField(recipient.FieldProblem, field.TypeString)
 	}
 	if _u.mutation.SendCleared() {
 		edge := &sqlgraph.EdgeSpec{

@@ -17,7 +17,6 @@ import (
 	"github.com/waystone-games/waystone/ent/move"
 	"github.com/waystone-games/waystone/ent/preview"
 	"github.com/waystone-games/waystone/ent/pulse"
-	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/release"
 	"github.com/waystone-games/waystone/ent/remark"
 	"github.com/waystone-games/waystone/ent/schema"
@@ -178,12 +177,6 @@ func init() {
 	pulseDescID := pulseFields[0].Descriptor()
 	// pulse.DefaultID holds the default value on creation for the id field.
 	pulse.DefaultID = pulseDescID.Default.(func() uuid.UUID)
-	recipientFields := schema.Recipient{}.Fields()
-	_ = recipientFields
-	// recipientDescProblem is the schema descriptor for problem field.
-	recipientDescProblem := recipientFields[3].Descriptor()
-	// recipient.DefaultProblem holds the default value on creation for the problem field.
-	recipient.DefaultProblem = recipientDescProblem.Default.(string)
 	releaseFields := schema.Release{}.Fields()
 	_ = releaseFields
 	// releaseDescID is the schema descriptor for id field.

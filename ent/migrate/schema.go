@@ -746,7 +746,7 @@ var (
 		{Name: "id", Type: field.TypeInt, Increment: true},
 		{Name: "character_id", Type: field.TypeUUID},
 		{Name: "coin", Type: field.TypeInt32},
-		{Name: "problem", Type: field.TypeString, Default: ""},
+		{Name: "problem", Type: field.TypeString, Nullable: true},
 		{Name: "send_id", Type: field.TypeUUID},
 	}
 	// RecipientsTable holds the schema information for the "recipients" table.
@@ -768,7 +768,7 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{RecipientsColumns[4], RecipientsColumns[0]},
 				Annotation: &entsql.IndexAnnotation{
-					Where: "problem::text = ''::text",
+					Where: "problem IS NULL",
 				},
 			},
 			{
@@ -776,7 +776,7 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{RecipientsColumns[4], RecipientsColumns[0]},
 				Annotation: &entsql.IndexAnnotation{
-					Where: "problem::text <> ''::text",
+					Where: "problem IS NOT NULL",
 				},
 			},
 			{
@@ -784,7 +784,7 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{RecipientsColumns[1]},
 				Annotation: &entsql.IndexAnnotation{
-					Where: "problem::text <> ''::text",
+					Where: "problem IS NOT NULL",
 				},
 			},
 		},

@@ -52,11 +52,6 @@ func ValidColumn(column string) bool {
 	return false
 }
 
-var (
-	// DefaultProblem holds the default value on creation for the "problem" field.
-	DefaultProblem string
-)
-
 // OrderOption defines the ordering options for the Recipient queries.
 type OrderOption func(*sql.Selector)
 

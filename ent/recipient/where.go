@@ -229,6 +229,16 @@ func ProblemHasSuffix(v string) predicate.Recipient {
 	return predicate.Recipient(sql.FieldHasSuffix(FieldProblem, v))
 }
 
+// ProblemIsNil applies the IsNil predicate on the "problem" field.
+func ProblemIsNil() predicate.Recipient {
+	return predicate.Recipient(sql.FieldIsNull(FieldProblem))
+}
+
+// ProblemNotNil applies the NotNil predicate on the "problem" field.
+func ProblemNotNil() predicate.Recipient {
+	return predicate.Recipient(sql.FieldNotNull(FieldProblem))
+}
+
 // ProblemEqualFold applies the EqualFold predicate on the "problem" field.
 func ProblemEqualFold(v string) predicate.Recipient {
 	return predicate.Recipient(sql.FieldEqualFold(FieldProblem, v))

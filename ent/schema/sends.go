@@ -39,7 +39,7 @@ func (Recipient) Fields() []ent.Field {
 		// Not a foreign key: making a send would lock every character's row.
 		reference("character_id"),
 		field.Int32("coin"),
-		field.String("problem").Default("").Comment("Empty while it waits."),
+		field.String("problem").Optional().Comment("Null while it waits."),
 	}
 }
 
@@ -49,8 +49,8 @@ func (Recipient) Edges() []ent.Edge { return []ent.Edge{belongsTo("send", Send.T
 // Indexes of a Recipient.
 func (Recipient) Indexes() []ent.Index {
 	return []ent.Index{
-		index.Fields("send_id", "id").StorageKey("recipients_waiting").Annotations(entsql.IndexWhere("problem::text = ''::text")),
-		index.Fields("send_id", "id").StorageKey("recipients_failed").Annotations(entsql.IndexWhere("problem::text <> ''::text")),
-		index.Fields("character_id").StorageKey("recipients_failed_characters").Annotations(entsql.IndexWhere("problem::text <> ''::text")),
+		index.Fields("send_id", "id").StorageKey("recipients_waiting").Annotations(entsql.IndexWhere("problem IS NULL")),
+		index.Fields("send_id", "id").StorageKey("recipients_failed").Annotations(entsql.IndexWhere("problem IS NOT NULL")),
+		index.Fields("character_id").StorageKey("recipients_failed_characters").Annotations(entsql.IndexWhere("problem IS NOT NULL")),
 	}
 }

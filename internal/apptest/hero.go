@@ -1,9 +1,12 @@
 package apptest
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
@@ -77,4 +80,14 @@ func (h *Hero) Finish() (last *pb.PlayRoundResponse) {
 		last = Must(h.Combat.PlayRound(h.t.Context(), h.Attack(fight.GetRound(), "")))(h.t)
 	}
 	return last
+}
+
+// Hold locks the hero's row, as another server would, until the test ends or it calls release.
+func (h *Hero) Hold() (release func()) {
+	db := Must(pgx.Connect(h.t.Context(), h.app.DatabaseURL))(h.t)
+	Must(db.Exec(h.t.Context(), "BEGIN"))(h.t)
+	Must(db.Exec(h.t.Context(), "SELECT FROM characters WHERE id = $1 FOR UPDATE", h.ID))(h.t)
+	release = func() { _ = db.Close(context.Background()) } // It only ends the transaction.
+	h.t.Cleanup(release)
+	return release
 }

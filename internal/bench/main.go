@@ -40,11 +40,11 @@ type result struct {
 func main() {
 	binary := flag.String("server", "bin/waystone", "the server to measure")
 	seconds := flag.Int("seconds", 10, "the length of each round")
-	lab := flag.Bool("lab", false, "measure what a balance diff costs players, in place of the floor")
+	beside := flag.String("beside", "", "measure what a balance `diff` or a send costs players, in place of the floor")
 	flag.Parse()
 	debug.SetGCPercent(1000) // The players share the cores with what they measure.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *binary, time.Duration(*seconds)*time.Second, *lab)
+	err := run(ctx, *binary, time.Duration(*seconds)*time.Second, *beside)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -52,7 +52,7 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, binary string, length time.Duration, lab bool) (err error) {
+func run(ctx context.Context, binary string, length time.Duration, beside string) (err error) {
 	// Beside the binary and not in the temporary folder, which may be memory and make fsync free.
 	dir, err := os.MkdirTemp(filepath.Dir(binary), "bench-")
 	if err != nil {
@@ -82,8 +82,12 @@ func run(ctx context.Context, binary string, length time.Duration, lab bool) (er
 		return err
 	}
 	defer crowd.leave()
-	if lab {
-		return measureLab(ctx, binary, cluster.URL(), crowd, length)
+	if beside != "" {
+		work, err := crowd.choreNamed(ctx, beside, cluster.URL())
+		if err != nil {
+			return err
+		}
+		return measureBeside(ctx, binary, cluster.URL(), crowd, length, work)
 	}
 
 	r, err := measure(ctx, floor, crowd, length)

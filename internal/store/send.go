@@ -120,7 +120,7 @@ func (tx *Tx) CancelSend(ctx context.Context, id uuid.UUID) (*pb.Send, error) {
 	if err != nil || !row.Running {
 		return report, err
 	}
-	if _, err := tx.db.Recipient.Delete().Where(recipient.SendID(id), waiting).Exec(ctx); err != nil {
+	if _, err := tx.db.Recipient.Delete().Where(recipient.SendID(id), recipient.ProblemIsNil()).Exec(ctx); err != nil {
 		return nil, err
 	}
 	report.State = pb.SendState_SEND_STATE_CANCELED
@@ -168,7 +168,7 @@ func (s *Store) SendProblems(ctx context.Context, id uuid.UUID, after, limit int
 	if _, err := s.Send(ctx, id); err != nil {
 		return nil, err
 	}
-	rows, err := s.db.Recipient.Query().Where(recipient.SendID(id), recipient.IDGT(after), troubled).Order(ent.Asc(recipient.FieldID)).Limit(limit).All(ctx)
+	rows, err := s.db.Recipient.Query().Where(recipient.SendID(id), recipient.IDGT(after), recipient.ProblemNotNil()).Order(ent.Asc(recipient.FieldID)).Limit(limit).All(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -184,6 +184,6 @@ func (s *Store) SendProblems(ctx context.Context, id uuid.UUID, after, limit int
 
 // eraseFromSends leaves the rows that wait, which their send drops when it finds nobody.
 func (tx *Tx) eraseFromSends(ctx context.Context, gone *ent.Character) error {
-	_, err := tx.db.Recipient.Delete().Where(recipient.CharacterID(gone.ID), troubled).Exec(ctx)
+	_, err := tx.db.Recipient.Delete().Where(recipient.CharacterID(gone.ID), recipient.ProblemNotNil()).Exec(ctx)
 	return err
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/character"
-	"github.com/waystone-games/waystone/ent/predicate"
 	"github.com/waystone-games/waystone/ent/recipient"
 	"github.com/waystone-games/waystone/ent/send"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
@@ -28,12 +27,6 @@ const (
 	restShare = 4
 	// lockedRest is how long it waits when all the characters that are next are locked.
 	lockedRest = 100 * time.Millisecond
-)
-
-// These are literals, so that a prepared plan can use the partial indexes.
-var (
-	waiting  predicate.Recipient = func(q *sql.Selector) { q.Where(sql.ExprP("problem = ''")) }
-	troubled predicate.Recipient = func(q *sql.Selector) { q.Where(sql.ExprP("problem <> ''")) }
 )
 
 func characterOf(r *ent.Recipient) uuid.UUID { return r.CharacterID }
@@ -93,7 +86,7 @@ func (r *round) play(ctx context.Context, tx *Tx, id uuid.UUID) (err error) {
 	if r.report, err = reportOf(r.row); err != nil {
 		return err
 	}
-	next, err := tx.db.Recipient.Query().Where(recipient.SendID(id), waiting).Order(ent.Asc(recipient.FieldID)).Limit(roundSize).All(ctx)
+	next, err := tx.db.Recipient.Query().Where(recipient.SendID(id), recipient.ProblemIsNil()).Order(ent.Asc(recipient.FieldID)).Limit(roundSize).All(ctx)
 	if err != nil {
 		return err
 	}
@@ -134,7 +127,7 @@ func (r *round) serveAll(ctx context.Context, tx *Tx, next []*ent.Recipient) err
 			return err
 		}
 	}
-	_, err = tx.db.Recipient.Delete().Where(recipient.IDIn(r.finished...), waiting).Exec(ctx)
+	_, err = tx.db.Recipient.Delete().Where(recipient.IDIn(r.finished...), recipient.ProblemIsNil()).Exec(ctx)
 	return err
 }
 

@@ -80,6 +80,9 @@ func (c caller) sign(header http.Header, token string) {
 	if token != "" {
 		header.Set("Authorization", "Bearer "+token)
 	}
+	if c.options.ClientVersion != "" {
+		header.Set("Waystone-Client-Version", c.options.ClientVersion)
+	}
 	if c.options.Language != "" && header.Get("Accept-Language") == "" {
 		header.Set("Accept-Language", c.options.Language)
 	}

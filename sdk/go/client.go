@@ -33,6 +33,8 @@ type Options struct {
 	OnToken func(token string)
 	// Language is sent as Accept-Language, such as "de" or "pt-BR, pt".
 	Language string
+	// ClientVersion is the game's own, such as "1.4.2". A pack that requires a later one refuses its calls.
+	ClientVersion string
 
 	// HTTPClient makes the requests: [http.DefaultClient] if nil. It must have no timeout of its own,
 	// which would cut streams short.

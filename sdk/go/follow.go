@@ -29,8 +29,8 @@ type Update struct {
 // Follow yields a character's events after a cursor, in order and once each. The cursor may be just
 // a character's version, or nil to start when the stream first connects.
 //
-// It reconnects for as long as it takes, and signs in again if it can. It ends with an error when
-// ctx does, or when trying again cannot help, as after the character was deleted.
+// It reconnects for as long as it takes, through maintenance too, and signs in again if it can. It ends
+// with an error when ctx does, or when trying again cannot help, as after the character was deleted.
 func (c *Client) Follow(ctx context.Context, characterID string, after *pb.EventCursor) iter.Seq2[Update, error] {
 	return func(yield func(Update, error) bool) {
 		f := follower{Client: c, characterID: characterID, cursor: after, yield: yield}
@@ -74,6 +74,7 @@ func (f *follower) run(ctx context.Context) error {
 			f.lost = true
 		case failure.Reason == pb.Reason_REASON_NOT_SIGNED_IN && f.refusals == 0 && f.session.reject(ctx, token):
 			f.refusals++
+		case failure.Reason == pb.Reason_REASON_MAINTENANCE:
 		case !failure.passing():
 			return failure
 		}

@@ -36,6 +36,8 @@ func (c *catalog) tell(e *pb.Event) line {
 	case *pb.Event_FightEnded:
 		end := endingOf(kind.FightEnded.GetOutcome())
 		return say(end.tone, "%s: %s.", end.heading, c.encounters.get(kind.FightEnded.GetEncounterId()).name)
+	case *pb.Event_CalledOff:
+		return calledOff
 	case *pb.Event_ParcelChanged:
 		return tellParcel(kind.ParcelChanged)
 	case *pb.Event_RunEnded:
@@ -87,3 +89,5 @@ func (c *catalog) tellItem(changed *pb.ItemChanged) line {
 }
 
 func (c *catalog) some(itemID string, n int32) string { return times(c.items.get(itemID).name, n) }
+
+var calledOff = say(notable, "The game's keepers have called off what you were doing.")

@@ -14,6 +14,8 @@ type inbox struct {
 	pack     *pb.Pack
 	coinName string
 	flash    web.Flash
+
+	announcements []*pb.Announcement
 }
 
 func (c *client) showInbox(w http.ResponseWriter, r *http.Request) error {
@@ -29,8 +31,14 @@ func (c *client) showInbox(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	var status *pb.GetPackStatusResponse
+	if len(res.GetCharacter().GetAnnouncementIds()) > 0 {
+		if status, err = c.site.Pack.GetPackStatus(r.Context(), &pb.GetPackStatusRequest{PackId: res.GetCharacter().GetPackId()}); err != nil {
+			return err
+		}
+	}
 	coinName := either(res.GetCharacter().GetRealm() != nil, cat.coinName, "gold")
-	c.site.Render(w, r, http.StatusOK, inboxPage(inbox{res, t.packByID(res.GetCharacter().GetPackId()), coinName, web.TakeFlash(w, r)}))
+	c.site.Render(w, r, http.StatusOK, inboxPage(inbox{res, t.packByID(res.GetCharacter().GetPackId()), coinName, web.TakeFlash(w, r), status.GetAnnouncements()}))
 	return nil
 }
 
@@ -58,7 +66,7 @@ func tellParcel(changed *pb.ParcelChanged) line {
 		pb.ParcelChange_PARCEL_CHANGE_HELD:       "A parcel waits in your inbox",
 		pb.ParcelChange_PARCEL_CHANGE_DELIVERED:  "You open a parcel",
 		pb.ParcelChange_PARCEL_CHANGE_WITHDRAWN:  "A parcel is withdrawn from your inbox",
-		pb.ParcelChange_PARCEL_CHANGE_TAKEN_BACK: "A parcel is taken back",
+		pb.ParcelChange_PARCEL_CHANGE_TAKEN_BACK: "Some goods are taken back",
 	}[changed.GetChange()]
 	if changed.GetMessage() != "" {
 		return say(notable, "%s: “%s”", text, changed.GetMessage())

@@ -11,6 +11,7 @@ import (
 
 // explanations words the refusals that a player can meet. The API's messages speak in ids.
 var explanations = map[pb.Reason]string{
+	pb.Reason_REASON_SWITCHED_OFF:        "That is switched off for now.",
 	pb.Reason_REASON_REQUEST_ID_REUSED:   "You had already acted from that page, so nothing more was done.",
 	pb.Reason_REASON_PACK_NOT_FOUND:      "That world is no longer on this server.",
 	pb.Reason_REASON_NAME_TAKEN:          "Someone in this world already has that name. Try another.",

@@ -33,6 +33,8 @@ func endingOf(outcome pb.Outcome) ending {
 		return ending{"Victory", good}
 	case pb.Outcome_OUTCOME_DEFEAT:
 		return ending{"Defeat", bad}
+	case pb.Outcome_OUTCOME_CALLED_OFF:
+		return ending{"Called off", plain}
 	default:
 		return ending{"Escaped", plain}
 	}

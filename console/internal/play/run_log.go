@@ -81,6 +81,8 @@ func (v climb) tellRun(e *pb.Event) line {
 	switch kind := e.GetKind().(type) {
 	case *pb.Event_RunActBegan:
 		return say(notable, "Act %d: %s.", kind.RunActBegan.GetAct(), kind.RunActBegan.GetName().GetName())
+	case *pb.Event_CalledOff:
+		return calledOff
 	case *pb.Event_ParcelChanged:
 		return tellParcel(kind.ParcelChanged)
 	case *pb.Event_RelicLost:

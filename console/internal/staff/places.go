@@ -15,7 +15,7 @@ type stop struct {
 
 // stops returns a pack's pages other than its collections.
 func (ws *workspace) stops() []stop {
-	return []stop{
+	stops := []stop{
 		{label: "Overview", path: ws.rootPath()},
 		{label: "Problems", path: ws.problemsPath()},
 		{label: "Publish", path: ws.publishPath()},
@@ -26,7 +26,12 @@ func (ws *workspace) stops() []stop {
 		{label: "Live play", path: ws.livePath(nil)},
 		{label: "Translations", path: ws.translationsPath()},
 		{label: "Art", path: ws.artPath(), counts: ws.draft.GetCollections()[pack.Assets]},
+		{label: "Controls", path: ws.controlsPath()},
 	}
+	if ws.is(pb.Role_ROLE_SUPPORT) {
+		stops = append(stops, stop{label: "Sends", path: ws.sendsPath()})
+	}
+	return stops
 }
 
 func (ws *workspace) stopsIn(s system) []stop {

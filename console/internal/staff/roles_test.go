@@ -46,12 +46,14 @@ func TestEachRoleAgainstEachPage(t *testing.T) {
 	for _, path := range []string{"", "/" + hero, "/" + hero + "/1/screen", "/" + hero + "/1/screen/map"} {
 		least["/console/replay"+path] = support
 	}
+	sent := packPath + "/sends/" + members[admin].mail()
+	least[packPath+"/sends"], least[sent] = support, support
 	account := members[admin].accountOf(hero)
 	for _, path := range []string{"", "/" + account, "/characters/" + hero, "/characters/" + hero + "/screen", "/characters/" + hero + "/screen/map"} {
 		least["/console/players"+path] = support
 	}
 	parameters := map[string]string{"/compare": "from=1&to=2", "/rollback": "to=1", "/review": "revert=2", "/picture": "path=hero.svg"}
-	filled := strings.NewReplacer("{account}", account, "{character}", hero, "{version}", "1", "{rest...}", "map", "/console/webhooks/{webhook}", hook, "{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
+	filled := strings.NewReplacer("/console/packs/{pack}/sends/{send}", sent, "{account}", account, "{character}", hero, "{version}", "1", "{rest...}", "map", "/console/webhooks/{webhook}", hook, "{pack}", "emberfall", "map/{collection}/{key}", "map/realm.locations/saltwick", "{collection}", "realm.monsters", "{key}", "ash-rat", "{$}", "", "api/{name}", "api/waystone.v1.Reason")
 	for _, route := range staff.Routes() {
 		path, isPage := strings.CutPrefix(filled.Replace(route), "GET ")
 		if !isPage {
@@ -119,6 +121,11 @@ func onAColleague(action string) deed {
 func (v *visitor) webhook() string {
 	settings := &pb.WebhookSettings{Url: "https://hooks.invalid", Types: []string{"release.published"}}
 	return "/console/webhooks/" + apptest.Must(v.api.Webhook.CreateWebhook(v.t.Context(), &pb.CreateWebhookRequest{Settings: settings}))(v.t).GetWebhook().GetId()
+}
+
+// mail sends a message to everyone, and returns the send's id.
+func (v *visitor) mail() string {
+	return apptest.Must(v.api.Admin.CreateSend(v.t.Context(), &pb.CreateSendRequest{PackId: "emberfall", Message: "Hello", Audience: new(pb.Audience)}))(v.t).GetSend().GetId()
 }
 
 func onAWebhook(action, form string) deed {
@@ -200,6 +207,26 @@ var deeds = []struct {
 	{"{character}/rename", support, onAPlayer("{character}/rename", "name=Linnet")},
 	{"{character}/free", support, onAPlayer("{character}/free", "")},
 	{"{character}/reverse", support, onAPlayer("{character}/reverse", "order=one")},
+	{"/controls/switch", admin, from(packPath+"/controls?q=harvest-lane", "/switch", "off", "")},
+	{"/controls/maintenance", admin, from(packPath+"/controls", "/maintenance", "enabled", "")},
+	{"/controls/client", admin, from(packPath+"/controls", "/client", "version", "2")},
+	{"/controls/announce", admin, from(packPath+"/controls", "/announce", "message", "Hello")},
+	{"/controls/withdraw", admin, func(admin *visitor) func(*visitor) {
+		made := apptest.Must(admin.api.Admin.CreateAnnouncement(admin.t.Context(), &pb.CreateAnnouncementRequest{PackId: "emberfall", Message: "Hello"}))(admin.t)
+		return posting(packPath+"/controls/withdraw", "id="+made.GetAnnouncement().GetId())(admin)
+	}},
+	{"/controls/retire", admin, func(admin *visitor) func(*visitor) {
+		admin.tune("realm.startingCoin", 50)
+		return posting(packPath+"/controls/retire", "release=1")(admin)
+	}},
+	{"/sends", admin, func(admin *visitor) func(*visitor) {
+		admin.app.Hero(admin.t)
+		return posting(packPath+"/sends", "message=Hello")(admin)
+	}},
+	{"/sends/cancel", admin, func(admin *visitor) func(*visitor) {
+		admin.app.Hero(admin.t).Hold()
+		return posting(packPath+"/sends/cancel", "id="+admin.mail())(admin)
+	}},
 	{"/staff", admin, from("/console/staff", "/staff", "email", "ada@example.com", "role", "editor")},
 	{"/staff/revoke", admin, func(admin *visitor) func(*visitor) {
 		admin.get("/console/staff").submit("/staff", "email", "ada@example.com", "role", "editor")
@@ -226,7 +253,7 @@ var deeds = []struct {
 // Every change by staff is audited, so the log shows whether a form did anything.
 func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
 	t.Parallel()
-	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step", "/levels/survey", "/lab", "/lab/diff", "/lab/report", "/lab/sweep", "/lab/tune", "/lab/run", "/live", "/live/trace"}
+	changeNothing := []string{"/preview", "/balance", "/balance/review", "/solver", "/solver/step", "/levels/survey", "/lab", "/lab/diff", "/lab/report", "/lab/sweep", "/lab/tune", "/lab/run", "/live", "/live/trace", "/sends/new"}
 	for _, route := range staff.Routes() {
 		ends := func(suffix string) bool { return strings.HasSuffix(route, suffix) }
 		tried := slices.ContainsFunc(changeNothing, ends)

@@ -169,6 +169,20 @@ func (p pages) routes() map[string]handler {
 		"GET " + replayPath + "/{character}/{version}/screen":           p.replayScreen,
 		"GET " + replayPath + "/{character}/{version}/screen/{rest...}": p.replayScreen,
 
+		"GET " + pack + "/controls":              p.controls,
+		"POST " + pack + "/controls/switch":      p.setSwitch,
+		"POST " + pack + "/controls/maintenance": p.setMaintenance,
+		"POST " + pack + "/controls/client":      p.requireClient,
+		"POST " + pack + "/controls/retire":      p.retireRelease,
+		"POST " + pack + "/controls/announce":    p.announce,
+		"POST " + pack + "/controls/withdraw":    p.withdrawAnnouncement,
+		"GET " + pack + "/sends":                 p.sends,
+		"POST " + pack + "/sends":                p.createSend,
+		"GET " + pack + "/sends/new":             p.showNewSend,
+		"POST " + pack + "/sends/new":            p.countSend,
+		"GET " + pack + "/sends/{send}":          p.send,
+		"POST " + pack + "/sends/cancel":         p.cancelSend,
+
 		"GET " + referencePath:             p.referenceIndex,
 		"GET " + referencePath + "/{name}": p.referenceEntry,
 

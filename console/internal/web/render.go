@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 
 	"github.com/a-h/templ"
@@ -39,6 +40,10 @@ func (s *Site) Fail(w http.ResponseWriter, r *http.Request, err error) {
 	if refusal.Reason == pb.Reason_REASON_UNSPECIFIED {
 		s.logFailure(r, err)
 		refusal.Message = "The request could not be carried out."
+	}
+	if refusal.Reason == pb.Reason_REASON_MAINTENANCE {
+		s.Render(w, r, refusal.Status, problemPage("Closed for maintenance", cmp.Or(refusal.Metadata["message"], "The game will be back soon.")))
+		return
 	}
 	switch refusal.Status {
 	case http.StatusNotFound:

@@ -32,8 +32,9 @@ func (g *game) Switchables(t *engine.Turn) (all []engine.Switchable) {
 		engine.SwitchablesOf(t, encounterSwitch, encounterCollection, src.GetEncounters()))
 }
 
+// heedSwitches lets a traveller arrive whose time has come, since that may have been long before the switch.
 func (h hero) heedSwitches() {
-	if h.turn.Off(routeSwitch, h.GetJourney().GetRoute()) || h.turn.Off(encounterSwitch, h.GetFight().GetEncounter()) {
+	if j := h.GetJourney(); (j.GetArrivesAt() > h.now && h.turn.Off(routeSwitch, j.GetRoute())) || h.turn.Off(encounterSwitch, h.GetFight().GetEncounter()) {
 		h.CallOff(h.turn, pb.CallOffCause_CALL_OFF_CAUSE_SWITCH)
 	}
 }

@@ -18,7 +18,7 @@ type bot struct {
 	moves   []move
 }
 
-// NewBot returns a competent player, who weighs intents, block and the deck.
+// NewBot returns an expert, who weighs intents, block and the deck.
 func (g *game) NewBot(*dice.Stream) engine.Bot { return &bot{game: g, choose: new(expert).choose} }
 
 // NewRandomBot returns one who makes any legal move, except to give up.

@@ -7,7 +7,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
-// An expert is the competent bot's mind.
+// An expert is the usual bot's mind.
 type expert struct{ book sketchbook }
 
 func (e *expert) choose(c *climber, moves []move) move {

@@ -8,7 +8,7 @@ import (
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 )
 
-// The competent bot counts in tenths of a point of damage dealt.
+// The expert bot counts in tenths of a point of damage dealt.
 const (
 	point = 10
 	// health is what a point of the hero's own is worth.

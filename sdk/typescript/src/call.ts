@@ -21,6 +21,7 @@ interface Settings {
   transport: Transport;
   clock: Clock;
   language: string | undefined;
+  clientVersion: string | undefined;
   timeoutMs: number;
   retryForMs: number;
 }
@@ -124,9 +125,10 @@ export class Caller implements Transport {
 
   private headers(given: HeadersInit | undefined, token: string): Headers {
     const headers = new Headers(given);
-    const { language } = this.settings;
+    const { language, clientVersion } = this.settings;
     if (token) headers.set("Authorization", `Bearer ${token}`);
     if (language && !headers.has("Accept-Language")) headers.set("Accept-Language", language);
+    if (clientVersion) headers.set("Waystone-Client-Version", clientVersion);
     return headers;
   }
 }

@@ -24,6 +24,8 @@ export interface Options {
   onToken?: (token: string) => void;
   /** Sent as Accept-Language, such as "de" or "pt-BR, pt". A browser sends its own otherwise. */
   language?: string;
+  /** The game's own, such as "1.4.2". A pack that requires a later one refuses its calls. */
+  clientVersion?: string;
   /** Makes the requests, in place of the global `fetch`. */
   fetch?: typeof fetch;
   /** Limits one attempt at a call: 15 seconds if unset. A long poll gets a minute more. */
@@ -55,6 +57,7 @@ export class Waystone extends Services {
       transport: createConnectTransport({ baseUrl, fetch: options.fetch, useBinaryFormat: true }),
       clock,
       language: options.language,
+      clientVersion: options.clientVersion,
       timeoutMs: options.timeoutMs ?? 15_000,
       retryForMs: Math.min(options.retryForMs ?? 30_000, longestRetryMs),
     };

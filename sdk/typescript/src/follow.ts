@@ -70,7 +70,7 @@ export async function* follow(
     if (signal?.aborted) return;
     if (failure.reason === Reason.CURSOR_EXPIRED || failure.reason === Reason.CURSOR_UNKNOWN) lost = true;
     else if (failure.reason === Reason.NOT_SIGNED_IN && !refused && session.reject(token)) refused = true;
-    else if (!isPassing(failure) && !isCutShort(failure)) throw failure;
+    else if (!isPassing(failure) && !isCutShort(failure) && failure.reason !== Reason.MAINTENANCE) throw failure;
     await sleep(backoffMs(failures++, failure), signal);
   }
 }
