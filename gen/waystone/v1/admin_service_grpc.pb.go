@@ -93,7 +93,7 @@ type AdminServiceClient interface {
 	FreeCharacter(ctx context.Context, in *FreeCharacterRequest, opts ...grpc.CallOption) (*FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(ctx context.Context, in *CreateNoteRequest, opts ...grpc.CallOption) (*CreateNoteResponse, error)
-	// IssuePasswordReset lets a player who has an email choose a new password.
+	// IssuePasswordReset mails a player a link by which to choose a new password.
 	IssuePasswordReset(ctx context.Context, in *IssuePasswordResetRequest, opts ...grpc.CallOption) (*IssuePasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(ctx context.Context, in *BanPlayerRequest, opts ...grpc.CallOption) (*BanPlayerResponse, error)
@@ -590,7 +590,7 @@ type AdminServiceServer interface {
 	FreeCharacter(context.Context, *FreeCharacterRequest) (*FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(context.Context, *CreateNoteRequest) (*CreateNoteResponse, error)
-	// IssuePasswordReset lets a player who has an email choose a new password.
+	// IssuePasswordReset mails a player a link by which to choose a new password.
 	IssuePasswordReset(context.Context, *IssuePasswordResetRequest) (*IssuePasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(context.Context, *BanPlayerRequest) (*BanPlayerResponse, error)

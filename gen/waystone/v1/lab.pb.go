@@ -547,7 +547,7 @@ type SystemComparison struct {
 	Identical bool `protobuf:"varint,2,opt,name=identical,proto3" json:"identical,omitempty"`
 	// How many figures were compared.
 	MetricCount int32 `protobuf:"varint,3,opt,name=metric_count,json=metricCount,proto3" json:"metric_count,omitempty"`
-	// Those that moved by more than noise would: win rates first, then the figures of a whole run, then the rest.
+	// Those that moved by more than noise would: first the win rate and what goals name, then foes' win rates, then the rest.
 	Changes       []*MetricChange `protobuf:"bytes,4,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -9,7 +9,6 @@ import (
 )
 
 type service struct {
-	rpc.UnimplementedAdminServiceHandler
 	store *store.Store
 	lab   *labs.Service
 	// tracer has a place for the one trace that may run.

@@ -169,7 +169,7 @@ type AdminServiceClient interface {
 	FreeCharacter(context.Context, *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(context.Context, *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error)
-	// IssuePasswordReset lets a player who has an email choose a new password.
+	// IssuePasswordReset mails a player a link by which to choose a new password.
 	IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error)
@@ -910,7 +910,7 @@ type AdminServiceHandler interface {
 	FreeCharacter(context.Context, *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(context.Context, *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error)
-	// IssuePasswordReset lets a player who has an email choose a new password.
+	// IssuePasswordReset mails a player a link by which to choose a new password.
 	IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error)

@@ -166,7 +166,7 @@ export const AdminService: GenService<{
     output: typeof CreateNoteResponseSchema;
   },
   /**
-   * IssuePasswordReset lets a player who has an email choose a new password.
+   * IssuePasswordReset mails a player a link by which to choose a new password.
    *
    * @generated from rpc waystone.v1.AdminService.IssuePasswordReset
    */

@@ -256,7 +256,7 @@ export type SystemComparison = Message<"waystone.v1.SystemComparison"> & {
   metricCount: number;
 
   /**
-   * Those that moved by more than noise would: win rates first, then the figures of a whole run, then the rest.
+   * Those that moved by more than noise would: first the win rate and what goals name, then foes' win rates, then the rest.
    *
    * @generated from field: repeated waystone.v1.MetricChange changes = 4;
    */
