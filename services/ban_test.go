@@ -29,7 +29,7 @@ func TestABanHoldsOnEveryReplicaAndLapses(t *testing.T) {
 	}
 	far.Get()
 	var streams []receiver
-	for _, f := range followers {
+	for _, f := range []follower{followers["Connect"], followers["gRPC-Web"], followers["long poll"]} {
 		streams = append(streams, f.fromNow(t, app, hero.Token, hero.ID), f.fromNow(t, replica, hero.Token, hero.ID))
 	}
 
