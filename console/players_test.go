@@ -2,7 +2,6 @@ package console_test
 
 import (
 	"fmt"
-	"os"
 	"testing"
 	"time"
 
@@ -26,21 +25,17 @@ func TestSupportHelpsAPlayer(t *testing.T) {
 
 	page := foundStaff(t, app)
 	page.Resize(1500, 1000)
-	shot := func(n string) { if d := os.Getenv("SHOTS"); d != "" { page.Screenshot(d + "/" + n + ".png") } } //SHOT
 	send := func(form, outcome string, typed ...string) {
 		page.Click("#ask-" + form)
 		for i := 0; i < len(typed); i += 2 {
 			page.Fill("#"+form+"-"+typed[i], typed[i+1])
 		}
-		shot("form-" + form) //SHOT
 		page.Click("#do-" + form)
 		page.WaitText("body", outcome)
 	}
 	page.Go(app.URL + "/console")
 	page.Click(`a[href="/console/players"]`)
 	page.Fill("#q", "hero"+browsertest.Enter)
-	page.Wait("#matches") //SHOT
-	shot("search") //SHOT
 	page.Click("#matches .character")
 	page.WaitText("#timeline", "Victory")
 	screen := page.Frame("#screen")
@@ -59,14 +54,9 @@ func TestSupportHelpsAPlayer(t *testing.T) {
 	screen.WaitText("body", "Linnet")
 	send("note", "The note is kept.", "text", "Wrote in twice")
 	send("ban", "Banned until", "reason", "Botting", "message", "Cool off")
-	page.Prefer("light") //SHOT
-	shot("character") //SHOT
-	page.Prefer("dark") //SHOT
-	shot("character-dark") //SHOT
 
 	page.Click("#player")
 	page.WaitText("#remarks", "Wrote in twice")
-	shot("player") //SHOT
 	send("lift", "The ban is lifted.", "reason", "A mistake")
 	send("reset", "whoever opens it")
 	page.Go(page.Text("#link"))
@@ -90,7 +80,6 @@ func TestABannedPlayerIsToldAndMayLeave(t *testing.T) {
 
 	apptest.Must(support.Admin.BanPlayer(t.Context(), &pb.BanPlayerRequest{AccountId: account, Duration: durationpb.New(time.Hour), Reason: "Botting", Message: "Cool off."}))(t)
 	page.WaitText("#banned", "UTC. Cool off.")
-	if d := os.Getenv("SHOTS"); d != "" { page.Screenshot(d + "/banned.png") } //SHOT
 	signIn()
 	page.WaitText("main", "This account is banned until")
 
