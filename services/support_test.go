@@ -2,6 +2,7 @@ package services_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/mail/mailtest"
+	"github.com/waystone-games/waystone/internal/store"
 )
 
 // A desk is a member of support.
@@ -216,4 +218,22 @@ func TestSupportMailsAResetAndNeverSeesIt(t *testing.T) {
 	apptest.Must(resetPassword(t, app, link[1], "spring at last"))(t)
 	wantInOrder(t, d.timeline(hero.ID, 50), "Mailed a link")
 	apptest.Refused(newDesk(t, apptest.New(t)).Admin.IssuePasswordReset(t.Context(), req))(t, "NO_MAIL")
+}
+
+func TestTheTimelineTellsEverySystem(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	d, player := newDesk(t, app), app.Player(t)
+	who := store.Caller{Session: apptest.Must(app.Store.Authenticate(t.Context(), player.Token))(t)}
+	for pack, want := range map[string]string{"nightlarder": "You play ", "lowtide": "You come to ", "hollowmere": "You walk "} {
+		made := apptest.Must(player.Character.CreateCharacter(t.Context(), &pb.CreateCharacterRequest{PackId: pack, Name: "Wren"}))(t)
+		r := rambler{store: app.Store, who: who, id: made.GetCharacter().GetId(), rng: rand.New(rand.NewPCG(7, 7))}
+		for range 60 {
+			apptest.Must(0, r.move(t.Context()))(t)
+		}
+		apptest.Must(d.Admin.FreeCharacter(t.Context(), &pb.FreeCharacterRequest{CharacterId: r.id, Reason: "stuck"}))(t)
+		apptest.Must(d.rename(r.id, "Linnet", "asked"))(t)
+		wantInOrder(t, d.timeline(r.id, 50), want, "Freed [stuck]", "Renamed from Wren")
+		replay(t, app, r.id)
+	}
 }
