@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-games/waystone/console/internal/web"
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/narrate"
 )
 
 // A catalog is the public part of a release in one language. Requests share it, so only its plans change.
@@ -34,6 +35,7 @@ type catalog struct {
 	npcs       shelf[*contentv1.Npc]
 	quests     shelf[*contentv1.Quest]
 
+	teller *narrate.Teller
 	runArt runArt
 	// assetURLs are by path, which is how a story's views name pictures and sounds.
 	assetURLs map[string]string
@@ -62,6 +64,7 @@ func newCatalog(res *pb.GetCatalogResponse) *catalog {
 		buffs:       shelve(realm.GetBuffs(), urls),
 		npcs:        shelve(realm.GetNpcs(), urls),
 		quests:      shelve(realm.GetQuests(), urls),
+		teller:      narrate.New(res.GetContent(), (*contentv1.Text).GetText),
 		runArt:      newRunArt(res),
 		assetURLs:   urls,
 	}

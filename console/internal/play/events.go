@@ -45,7 +45,7 @@ func (c *client) relayEvents(w http.ResponseWriter, r *http.Request) error {
 		req.Cursor, req.LiveReleaseHash, req.Wait = news.GetCursor(), news.GetLiveReleaseHash(), nil
 	}
 	switch reason := web.ReasonOf(err); reason {
-	case pb.Reason_REASON_CURSOR_EXPIRED, pb.Reason_REASON_CURSOR_UNKNOWN, pb.Reason_REASON_CHARACTER_NOT_FOUND, pb.Reason_REASON_MAINTENANCE:
+	case pb.Reason_REASON_CURSOR_EXPIRED, pb.Reason_REASON_CURSOR_UNKNOWN, pb.Reason_REASON_CHARACTER_NOT_FOUND, pb.Reason_REASON_MAINTENANCE, pb.Reason_REASON_BANNED:
 		push(w, "event: reload\ndata: %s", strings.TrimPrefix(reason.String(), "REASON_"))
 	}
 	return nil

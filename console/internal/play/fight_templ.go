@@ -353,7 +353,7 @@ func fightPage(b battle) templ.Component {
 								return templ_7745c5c3_Err
 							}
 							var templ_7745c5c3_Var17 string
-							templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(b.log.name(foe.GetSlot()))
+							templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(b.log.Name(foe.GetSlot()))
 							if templ_7745c5c3_Err != nil {
 								return templ.Error{Err: templ_7745c5c3_Err, FileName: `console/internal/play/fight.templ`, Line: 55, Col: 72}
 							}
@@ -526,7 +526,7 @@ func foeFigure(b battle, foe *pb.Foe) templ.Component {
 			}
 		}
 		var templ_7745c5c3_Var25 string
-		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(b.log.name(slot))
+		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(b.log.Name(slot))
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `console/internal/play/fight.templ`, Line: 85, Col: 22}
 		}

@@ -60,16 +60,3 @@ func obstacleTo(p *pb.Parcel) string {
 	}
 	return "It cannot be claimed just now. It will keep."
 }
-
-func tellParcel(changed *pb.ParcelChanged) line {
-	text := map[pb.ParcelChange]string{
-		pb.ParcelChange_PARCEL_CHANGE_HELD:       "A parcel waits in your inbox",
-		pb.ParcelChange_PARCEL_CHANGE_DELIVERED:  "You open a parcel",
-		pb.ParcelChange_PARCEL_CHANGE_WITHDRAWN:  "A parcel is withdrawn from your inbox",
-		pb.ParcelChange_PARCEL_CHANGE_TAKEN_BACK: "Some goods are taken back",
-	}[changed.GetChange()]
-	if changed.GetMessage() != "" {
-		return say(notable, "%s: “%s”", text, changed.GetMessage())
-	}
-	return say(notable, "%s.", text)
-}

@@ -90,7 +90,7 @@ func (c *catalog) rewardFacts(reward *pb.Reward) (facts []string) {
 		}
 	}
 	for _, gain := range reward.GetReputation() {
-		facts = append(facts, c.reputationGain(gain.GetRegion().GetId(), gain.GetPoints()))
+		facts = append(facts, c.teller.ReputationGain(gain.GetRegion().GetId(), gain.GetPoints()))
 	}
 	return facts
 }

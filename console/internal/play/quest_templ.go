@@ -451,7 +451,7 @@ func questCard(v view, q *pb.Quest) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, stack := range items {
-				templ_7745c5c3_Err = itemTile(v, v.items.of(stack.GetItem()), times("", stack.GetQuantity())).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = itemTile(v, v.items.of(stack.GetItem()), words.Times("", stack.GetQuantity())).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -21,25 +21,6 @@ type result struct {
 	quests     *pb.QuestLog
 }
 
-// An ending words an outcome.
-type ending struct {
-	heading string
-	tone    tone
-}
-
-func endingOf(outcome pb.Outcome) ending {
-	switch outcome {
-	case pb.Outcome_OUTCOME_VICTORY:
-		return ending{"Victory", good}
-	case pb.Outcome_OUTCOME_DEFEAT:
-		return ending{"Defeat", bad}
-	case pb.Outcome_OUTCOME_CALLED_OFF:
-		return ending{"Called off", plain}
-	default:
-		return ending{"Escaped", plain}
-	}
-}
-
 // showResult shows how the last fight ended, until the hero moves on.
 func (c *client) showResult(w http.ResponseWriter, r *http.Request) error {
 	res, err := c.site.Character.GetInventory(r.Context(), &pb.GetInventoryRequest{CharacterId: characterID(r)})

@@ -141,7 +141,7 @@ func (v climb) held(uid int32) *pb.RunCard {
 func relicFacts(relic *pb.RunRelic) []string {
 	facts := []string{relic.GetText()}
 	if relic.GetEvery() > 0 {
-		facts = append(facts, "Counted "+outOf(relic.GetCount(), relic.GetEvery()))
+		facts = append(facts, "Counted "+words.OutOf(relic.GetCount(), relic.GetEvery()))
 	}
 	return facts
 }

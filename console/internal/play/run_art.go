@@ -53,11 +53,7 @@ func hang[D interface {
 func (g gallery) of(n *pb.Named) exhibit { return g[n.GetId()] }
 
 // name falls back on the id, as it must for a built-in status.
-func (g gallery) name(id string) string { return cmp.Or(g[id].name, spelled(id)) }
-
-func spelled(id string) string {
-	return words.Capital(strings.NewReplacer("-", " ", "_", " ").Replace(id))
-}
+func (g gallery) name(id string) string { return cmp.Or(g[id].name, words.Spelled(id)) }
 
 // initials tell apart things that have no picture.
 func initials(name string) string {

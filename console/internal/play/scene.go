@@ -57,13 +57,6 @@ func (c *client) showStory(w http.ResponseWriter, r *http.Request) error {
 
 func finishesStory(e *pb.Event) bool { return e.GetStoryFinished() != nil }
 
-func tellStoryFinish(finished *pb.StoryFinished) line {
-	if finished.GetEndingId() == "" {
-		return say(plain, "You leave the tale unfinished.")
-	}
-	return say(good, "You see the tale to its end.")
-}
-
 func (v adventure) playing() bool { return v.scene.GetMode() == pb.StoryMode_STORY_MODE_PLAY }
 
 func (v adventure) ended() bool { return v.scene.GetMode() == pb.StoryMode_STORY_MODE_ENDED }

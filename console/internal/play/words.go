@@ -71,13 +71,9 @@ func (c *catalog) effectFact(effect *contentv1.Effect) string {
 	case *contentv1.Effect_Renown:
 		return stat{"renown", kind.Renown}.signed()
 	case *contentv1.Effect_Reputation:
-		return c.reputationGain(kind.Reputation.GetRegion(), kind.Reputation.GetAmount())
+		return c.teller.ReputationGain(kind.Reputation.GetRegion(), kind.Reputation.GetAmount())
 	}
 	return ""
-}
-
-func (c *catalog) reputationGain(regionID string, points int32) string {
-	return fmt.Sprintf("%+d reputation in %s", points, c.regions.get(regionID).name)
 }
 
 func (c *catalog) bonusFact(bonus *contentv1.SetBonus) string {
@@ -171,21 +167,6 @@ func itemKind(item *contentv1.Item) string {
 		kind = words.Enum(item.GetRarity()) + " " + kind
 	}
 	return words.Capital(kind)
-}
-
-func times(name string, n int32) string {
-	if n == 1 {
-		return name
-	}
-	return fmt.Sprintf("%s ×%d", name, n)
-}
-
-// outOf leaves out a goal that is not known.
-func outOf(n, goal int32) string {
-	if goal == 0 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%d of %d", n, goal)
 }
 
 func either[T any](first bool, a, b T) T {

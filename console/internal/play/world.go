@@ -8,6 +8,7 @@ import (
 	"github.com/waystone-games/waystone/console/internal/floorplan"
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 const (
@@ -119,15 +120,9 @@ func (c *client) showPlace(w http.ResponseWriter, r *http.Request, p place) erro
 
 // lineup names an offer's monsters, such as "Wolf ×2, Crow".
 func lineup(monsters []*pb.Named) string {
-	var names []string
-	numbers := map[string]int32{}
-	for _, m := range monsters {
-		if numbers[m.GetName()]++; numbers[m.GetName()] == 1 {
-			names = append(names, m.GetName())
-		}
+	names := make([]string, len(monsters))
+	for i, m := range monsters {
+		names[i] = m.GetName()
 	}
-	for i, name := range names {
-		names[i] = times(name, numbers[name])
-	}
-	return list(names)
+	return words.Lineup(names)
 }
