@@ -207,6 +207,8 @@ func tourLab(_ *testing.T, o tour) {
 	o.see("#report .heat")
 	o.Click(".heat .point")
 	o.see("#example iframe")
+	o.open(hollowmere+"/live", "main .empty")
+	o.open(hollowmere+"/live/trace", "#trace")
 	o.open(hollowmere+"/lab/sweep?q=turns", "#numbers")
 	o.open(hollowmere+"/lab/sweep?seeds=4&number="+dailyTurns, ".plot")
 	o.open(hollowmere+"/lab/tune?goal=*", "#numbers")

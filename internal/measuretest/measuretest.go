@@ -8,6 +8,7 @@ import (
 	"time"
 
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
+	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/rules"
@@ -143,6 +144,15 @@ func (a *audit) step(elapsed time.Duration) {
 
 func (a *audit) mark(m engine.Mark) {
 	a.Marks = append(a.Marks, m)
+	if ends := m.Kind == engine.Beat || m.Kind == engine.Fled || m.Kind == engine.Died; ends && !slices.ContainsFunc(a.Turn.Events, a.game.Decides) {
+		a.tb.Fatalf("seed %d: no event decides %+v", a.plan.Seed, m)
+	}
+	paid := func(e *pb.Event) bool {
+		return a.game.Payment(e) != nil && engine.SourceOf(a.game.Payment(e)) == m.Source
+	}
+	if m.Source != (engine.Source{}) && !slices.ContainsFunc(a.Turn.Events, paid) {
+		a.tb.Fatalf("seed %d: no event pays %+v", a.plan.Seed, m)
+	}
 	switch flows := m.Amount > 0 && word.MatchString(m.Currency) && word.MatchString(m.Cause) && m.Cause != "other"; {
 	case m.Kind == engine.Earned && flows:
 		a.purse[m.Currency] += m.Amount

@@ -34,7 +34,8 @@ type Trace struct {
 // may be in it, and whether it reaches into what was pruned. A page has the time of the oldest entry in its
 // sweep, so the stretch begins with the last sweep from before any of its commits can have begun.
 const traceSpanSQL = `
-SELECT COALESCE(min(last - length(entries) / 16), 0), COALESCE(max(last), 0), COALESCE(bool_or(entries = ''), false)
+SELECT COALESCE(min(last - length(entries) / 16), 0), COALESCE(max(last), 0),
+	COALESCE((SELECT entries = '' AND time >= $2 FROM feed_pages WHERE world_id = $1 ORDER BY last LIMIT 1), false)
 FROM feed_pages
 WHERE world_id = $1 AND time < $3 AND time >= COALESCE((SELECT max(time) FROM feed_pages WHERE world_id = $1 AND time < $2), $2)`
 

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -83,12 +84,14 @@ func (l ledger) describe(f *pb.CoinFlow, s engine.Source) *pb.CoinFlow {
 		f.Label += ": " + cmp.Or(label, l.topics[s.ID], s.ID)
 	}
 	if s.Cause == pb.Cause_CAUSE_SOLD {
-		offers := []string{s.ID}
+		var offers []string
 		if trader, ok := l.game.(engine.Trader); ok {
 			offers = trader.OffersOf(s.ID)
 		}
 		for _, t := range l.totals {
-			if bought := t.Mark.Source; t.Count > 0 && bought.Cause == pb.Cause_CAUSE_BOUGHT && slices.Contains(offers, bought.ID) {
+			// An offer that a fix has removed is known only by an id like its item's.
+			bought := t.Mark.Source
+			if t.Count > 0 && bought.Cause == pb.Cause_CAUSE_BOUGHT && (slices.Contains(offers, bought.ID) || path.Base(bought.ID) == s.ID) {
 				f.Purchases = append(f.Purchases, sourceView(bought))
 			}
 		}

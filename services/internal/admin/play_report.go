@@ -38,18 +38,32 @@ func measured(c *engine.Content, system string) (string, engine.MeasuredGame, er
 	return "", nil, fault.New(pb.Reason_REASON_SYSTEM_NOT_IN_PACK, "the pack has no such system with fights or coin")
 }
 
-func (s service) GetPlayReport(ctx context.Context, req *pb.GetPlayReportRequest) (*pb.GetPlayReportResponse, error) {
-	release, err := s.store.Release(ctx, req.GetPackId(), "")
-	if err == nil && req.GetReleaseNumber() > 0 {
-		release, err = s.store.Numbered(ctx, req.GetPackId(), req.GetReleaseNumber())
-	}
+// reported returns the content that names things in a report: the chosen release and mods, or else the live ones.
+func (s service) reported(ctx context.Context, req *pb.GetPlayReportRequest) (*engine.Content, error) {
+	live, err := s.store.Edition(ctx, store.Caller{}, req.GetPackId(), "")
 	if err != nil {
 		return nil, err
 	}
-	// A release that lacks the group's mods still has names for most things.
-	content, mods := release.Content, req.GetModGroup().GetModIds()
-	if edition, err := s.store.Modded(ctx, release, mods); err == nil {
-		content = edition.Content
+	release, content := live.Release, live.Content
+	if n := req.GetReleaseNumber(); n > 0 && n != release.Number {
+		if release, err = s.store.Numbered(ctx, req.GetPackId(), n); err != nil {
+			return nil, err
+		}
+		content = release.Content
+	}
+	if group := req.GetModGroup(); group != nil {
+		// The group may have played some other release.
+		if modded, err := s.store.Modded(ctx, release, group.GetModIds()); err == nil {
+			content = modded.Content
+		}
+	}
+	return content, nil
+}
+
+func (s service) GetPlayReport(ctx context.Context, req *pb.GetPlayReportRequest) (*pb.GetPlayReportResponse, error) {
+	content, err := s.reported(ctx, req)
+	if err != nil {
+		return nil, err
 	}
 	system, game, err := measured(content, req.GetSystem())
 	if err != nil {
@@ -58,7 +72,8 @@ func (s service) GetPlayReport(ctx context.Context, req *pb.GetPlayReportRequest
 	hours, present := cmp.Or(req.GetHours(), defaultHours), s.store.Now().Truncate(time.Hour)
 	start := present.Add(-time.Duration(hours-1) * time.Hour)
 	totals, err := s.store.PlayTotals(ctx, store.PlayFilter{
-		PackID: req.GetPackId(), System: system, Start: start, Release: req.GetReleaseNumber(), Mods: mods, ByMods: req.GetModGroup() != nil,
+		PackID: req.GetPackId(), System: system, Start: start, Release: req.GetReleaseNumber(),
+		Mods: req.GetModGroup().GetModIds(), ByMods: req.GetModGroup() != nil,
 	})
 	if err != nil {
 		return nil, err
