@@ -128,7 +128,7 @@ func (o *observer) closeFight() {
 // cancel any other, so it is then drawn again from the run's seed.
 func (o *observer) beaten() *encounter {
 	bossOf := func(number int32) *encounter {
-		then := climber{Run: &statev1.Run{Seed: o.GetSeed(), Act: number}, game: o.game}
+		then := climber{Run: &statev1.Run{Seed: o.GetSeed(), Act: number}, game: o.game, turn: o.turn}
 		then.Route = []int32{then.chart().boss()}
 		return then.lurking(then.stream("encounter"))
 	}
