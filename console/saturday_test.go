@@ -92,10 +92,10 @@ func TestSaturdayNight(t *testing.T) {
 	// Spot the source, and switch it off.
 	page.Click(`.sidebar a[href$="/live"]`)
 	look(".surge", "Notched Sword")
-	page.Click(".surge .switch")
-	for i, id := range []string{"nails-forge/notched-sword", "notched-sword"} {
-		page.Click(fmt.Sprint("#ask-found-", i))
-		page.Fill(fmt.Sprint("#why-found-", i), "sells back for more"+browsertest.Enter)
+	page.Click(".surge .switch-off")
+	for _, id := range []string{"nails-forge/notched-sword", "notched-sword"} {
+		page.Click("#ask-found-0")
+		page.Fill("#why-found-0", "sells back for more"+browsertest.Enter)
 		page.Wait(`#switched-off [data-switch="` + id + `"]`)
 	}
 	look(".flash", "is off")

@@ -15,7 +15,7 @@ WITH copies AS MATERIALIZED (
 	INSERT INTO accounts (id, create_time) SELECT account_id, now() FROM copies
 ), characters AS (
 	INSERT INTO characters
-	SELECT copy.* FROM copies, characters c, jsonb_populate_record(c, to_jsonb(copies) || jsonb_build_object('name_key', copies.name)) AS copy
+	SELECT copy.* FROM copies, characters c, jsonb_populate_record(c, to_jsonb(copies) || jsonb_build_object('name_key', copies.name, 'search_key', copies.name)) AS copy
 	WHERE c.id = $1
 )
 INSERT INTO journal

@@ -3,6 +3,7 @@ package staff
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,7 +65,7 @@ func (p pages) controls(w http.ResponseWriter, r *http.Request, ws *workspace) e
 		if err != nil {
 			return err
 		}
-		v.found, v.pager.next = listed.GetSwitches(), listed.GetNextPageToken()
+		v.found, v.pager.next = slices.DeleteFunc(listed.GetSwitches(), (*pb.Switch).GetOff), listed.GetNextPageToken()
 	}
 	return p.show(w, r, ws, http.StatusOK, controlsPage(ws, v, r.Form.Has("q")))
 }

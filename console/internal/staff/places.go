@@ -24,14 +24,13 @@ func (ws *workspace) stops() []stop {
 		{label: "Balance", path: ws.balancePath()},
 		{label: "Lab", path: ws.labPath(labGoals, nil)},
 		{label: "Live play", path: ws.livePath(nil)},
-		{label: "Translations", path: ws.translationsPath()},
-		{label: "Art", path: ws.artPath(), counts: ws.draft.GetCollections()[pack.Assets]},
 		{label: "Controls", path: ws.controlsPath()},
 	}
 	if ws.is(pb.Role_ROLE_SUPPORT) {
 		stops = append(stops, stop{label: "Sends", path: ws.sendsPath()})
 	}
-	return stops
+	return append(stops, stop{label: "Translations", path: ws.translationsPath()},
+		stop{label: "Art", path: ws.artPath(), counts: ws.draft.GetCollections()[pack.Assets]})
 }
 
 func (ws *workspace) stopsIn(s system) []stop {

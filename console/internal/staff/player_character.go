@@ -107,16 +107,16 @@ func (v casefile) action(name string) string { return characterPath(v.character.
 // postedGoods gives a count that is no number as -1, for the API to refuse.
 func postedGoods(r *http.Request) *pb.Bundle {
 	count := func(name, blank string) int32 {
-		n, err := strconv.ParseInt(cmp.Or(postedText(r, name), blank), 10, 32)
+		n, err := strconv.ParseInt(cmp.Or(typedText(r, name), blank), 10, 32)
 		if err != nil {
 			return -1
 		}
 		return int32(n)
 	}
 	bundle := &pb.Bundle{Coin: count("coin", "0")}
-	if id, ok := strings.CutPrefix(postedText(r, "good"), itemPrefix); ok {
+	if id, ok := strings.CutPrefix(typedText(r, "good"), itemPrefix); ok {
 		bundle.Items = []*pb.BundleItem{{ItemId: id, Quantity: count("quantity", "1")}}
-	} else if id, ok := strings.CutPrefix(postedText(r, "good"), relicPrefix); ok {
+	} else if id, ok := strings.CutPrefix(typedText(r, "good"), relicPrefix); ok {
 		bundle.RelicIds = []string{id}
 	}
 	return bundle
@@ -125,7 +125,7 @@ func postedGoods(r *http.Request) *pb.Bundle {
 func (p pages) adjustCharacter(w http.ResponseWriter, r *http.Request, _ *workspace) error {
 	req := &pb.AdjustCharacterRequest{
 		CharacterId: pathID(r, "character"), Bundle: postedGoods(r), Take: r.PostFormValue("do") == "take",
-		Reason: postedText(r, "reason"), Message: postedText(r, "message"), RequestId: web.RequestID(r),
+		Reason: typedText(r, "reason"), Message: typedText(r, "message"), RequestId: web.RequestID(r),
 	}
 	reply, err := p.Admin.AdjustCharacter(r.Context(), req)
 	outcome := "Given."
@@ -142,17 +142,17 @@ func (p pages) adjustCharacter(w http.ResponseWriter, r *http.Request, _ *worksp
 
 func (p pages) renameCharacter(w http.ResponseWriter, r *http.Request, _ *workspace) error {
 	id := pathID(r, "character")
-	reply, err := p.Admin.RenameCharacter(r.Context(), &pb.RenameCharacterRequest{CharacterId: id, Name: postedText(r, "name"), Reason: postedText(r, "reason"), RequestId: web.RequestID(r)})
+	reply, err := p.Admin.RenameCharacter(r.Context(), &pb.RenameCharacterRequest{CharacterId: id, Name: typedText(r, "name"), Reason: typedText(r, "reason"), RequestId: web.RequestID(r)})
 	return answer(w, r, characterPath(id), "Renamed to "+reply.GetName()+".", err)
 }
 
 func (p pages) freeCharacter(w http.ResponseWriter, r *http.Request, _ *workspace) error {
 	id := pathID(r, "character")
-	_, err := p.Admin.FreeCharacter(r.Context(), &pb.FreeCharacterRequest{CharacterId: id, Reason: postedText(r, "reason"), RequestId: web.RequestID(r)})
+	_, err := p.Admin.FreeCharacter(r.Context(), &pb.FreeCharacterRequest{CharacterId: id, Reason: typedText(r, "reason"), RequestId: web.RequestID(r)})
 	return answer(w, r, characterPath(id), "Freed. What it was in the midst of is called off, with no penalty.", err)
 }
 
 func (p pages) reverseGrant(w http.ResponseWriter, r *http.Request, _ *workspace) error {
-	_, err := p.Grant.ReverseGrant(r.Context(), &pb.ReverseGrantRequest{OrderId: postedText(r, "order"), Note: postedText(r, "reason")})
+	_, err := p.Grant.ReverseGrant(r.Context(), &pb.ReverseGrantRequest{OrderId: typedText(r, "order"), Note: typedText(r, "reason")})
 	return answer(w, r, characterPath(r.PathValue("character")), "The grant is reversed.", err)
 }

@@ -80,16 +80,11 @@ func (p pages) showPlayer(w http.ResponseWriter, r *http.Request, ws *workspace,
 	return p.show(w, r, ws, http.StatusOK, playerPage(ws, d))
 }
 
-// postedText has the line ends that were typed, which a browser sends as CRLF.
-func postedText(r *http.Request, name string) string {
-	return strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(r.PostFormValue(name), "?"), "\r\n", "\n"))
-}
-
 // answer ends a form about a player on a page that says how it went.
 func answer(w http.ResponseWriter, r *http.Request, path, outcome string, err error) error {
 	refusal := web.RefusalOf(err)
 	for _, field := range []string{"reason", "text"} {
-		if _, faulty := refusal.Violations[field]; faulty && postedText(r, field) == "" {
+		if _, faulty := refusal.Violations[field]; faulty && typedText(r, field) == "" {
 			return done(w, r, path, web.Flash{Text: "Nothing was done: the " + field + " must not be blank.", Problem: true})
 		}
 	}
@@ -108,20 +103,20 @@ func cameFrom(r *http.Request) string {
 }
 
 func (p pages) leaveNote(w http.ResponseWriter, r *http.Request, _ *workspace) error {
-	_, err := p.Admin.CreateNote(r.Context(), &pb.CreateNoteRequest{AccountId: pathID(r, "account"), Text: postedText(r, "text"), RequestId: web.RequestID(r)})
+	_, err := p.Admin.CreateNote(r.Context(), &pb.CreateNoteRequest{AccountId: pathID(r, "account"), Text: typedText(r, "text"), RequestId: web.RequestID(r)})
 	return answer(w, r, cameFrom(r), "The note is kept. Only staff see it.", err)
 }
 
 func (p pages) banPlayer(w http.ResponseWriter, r *http.Request, _ *workspace) error {
 	length, _ := time.ParseDuration(r.PostFormValue("length")) // The API refuses a length of 0.
 	_, err := p.Admin.BanPlayer(r.Context(), &pb.BanPlayerRequest{
-		AccountId: pathID(r, "account"), Duration: durationpb.New(length), Reason: postedText(r, "reason"), Message: postedText(r, "message"), RequestId: web.RequestID(r),
+		AccountId: pathID(r, "account"), Duration: durationpb.New(length), Reason: typedText(r, "reason"), Message: typedText(r, "message"), RequestId: web.RequestID(r),
 	})
 	return answer(w, r, cameFrom(r), "Banned. It holds on every server within seconds.", err)
 }
 
 func (p pages) liftBan(w http.ResponseWriter, r *http.Request, _ *workspace) error {
-	_, err := p.Admin.LiftBan(r.Context(), &pb.LiftBanRequest{AccountId: pathID(r, "account"), Reason: postedText(r, "reason"), RequestId: web.RequestID(r)})
+	_, err := p.Admin.LiftBan(r.Context(), &pb.LiftBanRequest{AccountId: pathID(r, "account"), Reason: typedText(r, "reason"), RequestId: web.RequestID(r)})
 	return answer(w, r, cameFrom(r), "The ban is lifted.", err)
 }
 
