@@ -1,6 +1,8 @@
 package services_test
 
 import (
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -10,9 +12,11 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services/internal/gate"
 )
 
 // A keeper is an admin at the controls of one pack.
@@ -152,6 +156,47 @@ func TestMaintenanceClosesOnePackAndEndsItsStreams(t *testing.T) {
 	}
 	apptest.Must(k.Admin.SetMaintenance(ctx, &pb.SetMaintenanceRequest{PackId: "emberfall"}))(t)
 	hero.Get()
+}
+
+func TestEveryCallThatPlaysHeedsTheControls(t *testing.T) {
+	t.Parallel()
+	app, ctx := apptest.New(t), t.Context()
+	hero, stopped := app.Hero(t), 0
+	apptest.Must(app.Admin(t).Admin.SetMaintenance(ctx, &pb.SetMaintenanceRequest{PackId: "emberfall", Enabled: true}))(t)
+	for procedure := range gate.PlayRPCs() {
+		if procedure == rpc.EventServiceStreamEventsProcedure {
+			continue
+		}
+		body := fmt.Sprintf(`{"characterId": %q, "packId": "emberfall"}`, hero.ID)
+		req := apptest.Must(http.NewRequestWithContext(ctx, http.MethodPost, app.URL+procedure, strings.NewReader(body)))(t)
+		req.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + hero.Token}}
+		response := apptest.Must(http.DefaultClient.Do(req))(t)
+		_ = response.Body.Close()
+		if response.StatusCode == http.StatusServiceUnavailable {
+			stopped++
+		} else if response.StatusCode != http.StatusBadRequest { // Some need more fields.
+			t.Errorf("%s gave %s", procedure, response.Status)
+		}
+	}
+	if stopped < len(gate.PlayRPCs())/2 {
+		t.Errorf("only %d calls were stopped", stopped)
+	}
+}
+
+func TestAFreedRunHandsBackItsRelicAndTheOrderStillReversesWhole(t *testing.T) {
+	app, r := newRunner(t, "")
+	ctx, seller, support := t.Context(), newShop(t, app), app.Staff(t, pb.Role_ROLE_SUPPORT).Admin
+	taken := apptest.Must(support.AdjustCharacter(ctx, &pb.AdjustCharacterRequest{CharacterId: r.id, Take: true, Reason: "test", Bundle: &pb.Bundle{RelicIds: []string{"purse"}}}))(t)
+	if taken.GetShortfall() != nil {
+		t.Fatalf("a relic that no grant gave was not taken: %v", taken)
+	}
+	seller.sell("order", r.id, &pb.Bundle{Coin: 5, RelicIds: []string{"purse"}}, delivered)
+	apptest.Must(support.FreeCharacter(ctx, &pb.FreeCharacterRequest{CharacterId: r.id, Reason: "test"}))(t)
+	if r.get().GetCharacter().GetInboxSize() != 1 {
+		t.Errorf("the relic is not in the inbox: %v", r.get())
+	}
+	seller.refund("order", &pb.Bundle{Coin: 5})
+	replay(t, app, r.id)
 }
 
 func TestOldClientsAreToldToUpdate(t *testing.T) {

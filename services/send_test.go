@@ -10,6 +10,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/store"
 )
 
 func (k keeper) trySend(req *pb.CreateSendRequest) (*pb.CreateSendResponse, error) {
@@ -55,6 +56,10 @@ func TestASendWaitsInTheInboxOfTheCharacterLastPlayed(t *testing.T) {
 	if claimed.GetCharacter().GetRealm().GetCoin() != before+30 || holds(t, hero, "pot-lid") != 1 {
 		t.Errorf("the claim gave %v", claimed)
 	}
+	account := apptest.Must(hero.Account.GetSession(ctx, new(pb.GetSessionRequest)))(t).GetSession().GetAccountId()
+	if twice := apptest.Must(k.trySend(&pb.CreateSendRequest{Audience: &pb.Audience{Csv: []byte("Alt\n" + account)}, ValidateOnly: true}))(t); twice.GetSend().GetRecipients() != 1 {
+		t.Errorf("a player who is listed twice gives %v", twice)
+	}
 	k.send(&pb.CreateSendRequest{Audience: &pb.Audience{EveryCharacter: true}})
 	if len(parcels(t, hero, hero.ID)) != 1 || len(parcels(t, hero, alt.GetId())) != 1 {
 		t.Error("a message to every character missed one")
@@ -72,6 +77,7 @@ func TestADryRunCountsAnAudienceAndChangesNothing(t *testing.T) {
 	app.Clock.Advance(time.Hour)
 	active.Walk("harvest-lane")
 	late := app.Hero(t)
+	apptest.Must(idle.Character.CreateCharacter(ctx, &pb.CreateCharacterRequest{PackId: "hollowmere", Name: "Elsewhere"}))(t)
 	newShop(t, app).sell("no-play", idle.ID, &pb.Bundle{Coin: 1}, delivered)
 	table := func(text string) *pb.Audience { return &pb.Audience{Csv: []byte(text)} }
 	for name, tc := range map[string]struct {
@@ -145,5 +151,17 @@ func TestASendGoesRoundLockedAndBrokenCharactersAndCanBeStopped(t *testing.T) {
 	k.awaitSend(ids[1], sendIsDone)
 	if got := parcels(t, locked, locked.ID); len(got) != 1 || got[0].GetId() != ids[1] || len(parcels(t, free, free.ID)) != 2 {
 		t.Errorf("the character that was locked has %v", got)
+	}
+}
+
+func TestATakeReachesACharacterThatIsPinnedBeforeARename(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	hero := app.Hero(t).Walk("harvest-lane")
+	hero.Engage("rat-nest")
+	apptest.Must(app.Store.Import(t.Context(), everythingRenamed(t), store.ImportOverwrite))(t)
+	send := newKeeper(t, app, "emberfall").send(&pb.CreateSendRequest{Take: true, Audience: new(pb.Audience), Bundle: bundleOf(0, renamedPrefix+"hearth-tonic", 2)})
+	if send.GetServed() != 1 || holds(t, hero, "hearth-tonic") != 0 {
+		t.Errorf("the send is %v", send)
 	}
 }

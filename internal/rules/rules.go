@@ -37,11 +37,14 @@ func Dress(pack *contentv1.Pack, system string, document proto.Message) {
 
 // Unpin readies a settled character for content that it must move to, by way of some renames: it calls off any play that would not fit.
 func Unpin(t *engine.Turn, next *engine.Content, renames []map[string]map[string]string) {
-	moved := &engine.Turn{State: proto.CloneOf(t.State)}
-	for _, newIDs := range renames {
-		Rename(moved, newIDs)
+	// The end of one system's play may finish a quest whose reward begins another's, so it looks once for each system.
+	for range t.Content.Games {
+		moved := &engine.Turn{State: proto.CloneOf(t.State)}
+		for _, newIDs := range renames {
+			Rename(moved, newIDs)
+		}
+		t.CallOff(pb.CallOffCause_CALL_OFF_CAUSE_RETIREMENT, func(g engine.PinningGame) bool { return !g.Pinned(moved.State) || g.Fits(moved.State, next) })
 	}
-	t.CallOff(pb.CallOffCause_CALL_OFF_CAUSE_RETIREMENT, func(g engine.PinningGame) bool { return g.Fits(moved.State, next) })
 }
 
 // Rename carries what a settled character holds over to new ids, given by collection and old id,

@@ -89,9 +89,8 @@ func (tx *Tx) newSwitch(ctx context.Context, w *ent.World, wanted engine.Switch,
 	}}
 	moves, err := renamingMoves(ctx, tx.db, w.ID, 0, w.Epoch)
 	id := wanted.ID
-	for _, m := range slices.Backward(moves) {
-		undone := column(m.renames, func(r pack.Rename) pack.Rename { return pack.Rename{Address: r.Address, From: r.To, To: r.From} })
-		if former := renamedSwitch(off.GetCollection(), id, undone); former != id {
+	for _, m := range undone(moves) {
+		if former := renamedSwitch(off.GetCollection(), id, m.renames); former != id {
 			id, off.FormerIds = former, slices.Insert(off.FormerIds, 0, &statev1.FormerId{Id: former, UntilEpoch: m.epoch})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-games/waystone/ent/grant"
 	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
@@ -115,7 +116,7 @@ func (s *Store) ReverseGrant(ctx context.Context, who Caller, req *pb.ReverseGra
 
 // takeBack follows the goods through the renames since their grant, as the character's own have gone.
 func (tx *Tx) takeBack(ctx context.Context, t *Turn, row *ent.Grant, bundle *pb.Bundle) (shortfall *pb.Bundle, err error) {
-	if bundle, err = tx.renameGoods(ctx, bundle, row.Epoch, t); err != nil {
+	if bundle, err = tx.renameGoods(ctx, bundle, min(row.Epoch, t.epoch), t); err != nil {
 		return nil, err
 	}
 	err = tx.act(ctx, t, &statev1.Reversal{ParcelId: row.OrderID, Bundle: bundle})
@@ -124,13 +125,16 @@ func (tx *Tx) takeBack(ctx context.Context, t *Turn, row *ent.Grant, bundle *pb.
 
 // renameGoods returns a bundle of some epoch by the ids of a character's.
 func (tx *Tx) renameGoods(ctx context.Context, bundle *pb.Bundle, epoch int64, t *Turn) (*pb.Bundle, error) {
-	if epoch >= t.epoch {
+	if epoch == t.epoch {
 		return bundle, nil
 	}
-	renames, err := newIDsBetween(ctx, tx.db, t.row.WorldID, epoch, t.epoch)
+	moves, err := renamingMoves(ctx, tx.db, t.row.WorldID, min(epoch, t.epoch), max(epoch, t.epoch))
+	if epoch > t.epoch {
+		moves = undone(moves)
+	}
 	parcel := &statev1.Parcel{Bundle: bundle}
-	for _, newIDs := range renames {
-		rules.Rename(&engine.Turn{State: &statev1.Character{Inbox: []*statev1.Parcel{parcel}}}, newIDs)
+	for _, m := range moves {
+		rules.Rename(&engine.Turn{State: &statev1.Character{Inbox: []*statev1.Parcel{parcel}}}, pack.NewIDs(m.renames))
 	}
 	return parcel.GetBundle(), err
 }

@@ -78,6 +78,9 @@ func (tx *Tx) ReadHerald(ctx context.Context, characterID string) ([]*pb.HeraldE
 	if err != nil {
 		return nil, missing(err, errNoCharacter)
 	}
+	if err := tx.store.admit(row.Edges.World, tx.who); err != nil {
+		return nil, err
+	}
 	end := row.Edges.World.HeraldLength
 	unread := tx.db.HeraldEntry.Query().Where(heraldentry.WorldID(row.WorldID), heraldentry.NumberGT(row.HeraldRead), heraldentry.NumberLTE(end))
 	public, err := unread.Clone().Where(heraldentry.Private(false), heraldentry.NumberGT(end-publicSpan)).Select(heraldentry.FieldNumber).Ints(ctx)

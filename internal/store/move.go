@@ -84,6 +84,14 @@ func renamingMoves(ctx context.Context, db *ent.Client, worldID uuid.UUID, after
 	return moves, err
 }
 
+// undone returns the renamings that lead back.
+func undone(moves []renaming) (back []renaming) {
+	for _, m := range slices.Backward(moves) {
+		back = append(back, renaming{m.epoch, column(m.renames, func(r pack.Rename) pack.Rename { return pack.Rename{Address: r.Address, From: r.To, To: r.From} })})
+	}
+	return back
+}
+
 // newIDsBetween returns the new ids of each of those moves, by collection and old id.
 func newIDsBetween(ctx context.Context, db *ent.Client, worldID uuid.UUID, after, upTo int64) ([]map[string]map[string]string, error) {
 	moves, err := renamingMoves(ctx, db, worldID, after, upTo)

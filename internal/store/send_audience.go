@@ -32,7 +32,7 @@ type audience struct {
 }
 
 type listing struct {
-	id uuid.UUID
+	id, account uuid.UUID
 	// share is the same for the characters that get one between them.
 	share uuid.UUID
 	row   sheet.RosterRow
@@ -41,15 +41,15 @@ type listing struct {
 // matchSQL finds the characters of a world that each row of a table names, and says whether it names them or their account.
 const matchSQL = `
 WITH r AS (SELECT * FROM unnest($2::uuid[], $3::uuid[], $4::text[], $5::text[], $6::text[]) WITH ORDINALITY AS r (character_id, account_id, email, name, folded, place))
-SELECT place, c.id, c.id FROM r JOIN characters c ON c.id = r.character_id WHERE c.world_id = $1
+SELECT place, c.id, c.account_id, c.id FROM r JOIN characters c ON c.id = r.character_id WHERE c.world_id = $1
 UNION ALL
-SELECT place, c.id, c.id FROM r, LATERAL (
-	SELECT id FROM characters WHERE world_id = $1 AND name_key IN (r.name, r.folded) ORDER BY name = r.name DESC LIMIT 1
+SELECT place, c.id, c.account_id, c.id FROM r, LATERAL (
+	SELECT id, account_id FROM characters WHERE world_id = $1 AND name_key IN (r.name, r.folded) ORDER BY name = r.name DESC LIMIT 1
 ) AS c WHERE r.name <> ''
 UNION ALL
-SELECT place, c.id, c.account_id FROM r JOIN characters c ON c.account_id = r.account_id WHERE c.world_id = $1
+SELECT place, c.id, c.account_id, c.account_id FROM r JOIN characters c ON c.account_id = r.account_id WHERE c.world_id = $1
 UNION ALL
-SELECT place, c.id, c.account_id FROM r
+SELECT place, c.id, c.account_id, c.account_id FROM r
 JOIN identities i ON i.subject = r.email AND i.kind = $7 JOIN characters c ON c.account_id = i.account_id WHERE c.world_id = $1
 ORDER BY 1`
 
@@ -68,8 +68,15 @@ func (tx *Tx) choose(ctx context.Context, w *ent.World, req *pb.CreateSendReques
 		return nil, err
 	}
 	matched, first := map[int]bool{}, map[uuid.UUID]sheet.RosterRow{}
+	// A row that names a character stands for any that names its player.
+	named := map[uuid.UUID]bool{}
 	for _, l := range found {
-		matched[l.row.Line] = true
+		named[l.account] = named[l.account] || l.share == l.id
+	}
+	for _, l := range found {
+		if matched[l.row.Line] = true; l.share != l.id && named[l.account] && !a.GetEveryCharacter() {
+			continue
+		}
 		if earlier, repeated := first[l.id]; !repeated {
 			first[l.id], a.listed = l.row, append(a.listed, l)
 		} else if earlier.Coin != l.row.Coin {
@@ -105,7 +112,7 @@ func (tx *Tx) match(ctx context.Context, worldID uuid.UUID, table []sheet.Roster
 			place int
 			l     listing
 		)
-		if err := rows.Scan(&place, &l.id, &l.share); err != nil {
+		if err := rows.Scan(&place, &l.id, &l.account, &l.share); err != nil {
 			return nil, err
 		}
 		l.row = table[place-1]

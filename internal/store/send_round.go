@@ -161,7 +161,7 @@ func (r *round) attempt(ctx context.Context, tx *Tx, to *ent.Recipient, row *ent
 	}
 	var action proto.Message = &statev1.Parcel{Id: r.report.GetId(), Bundle: bundle, Message: r.report.GetMessage(), SentAt: t.Now.UnixMilli(), Wait: true}
 	if r.report.GetTake() {
-		action = &statev1.Reversal{ParcelId: r.report.GetId(), Bundle: bundle, Message: r.report.GetMessage()}
+		action = &statev1.Reversal{ParcelId: r.report.GetId(), Bundle: bundle, Message: r.report.GetMessage(), Confiscate: true}
 	}
 	c, err := t.take(action)
 	if err != nil {

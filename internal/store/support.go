@@ -41,7 +41,7 @@ func (tx *Tx) confiscate(ctx context.Context, t *Turn, goods *statev1.Parcel, re
 	if err := t.Content.CheckBundle(goods.GetBundle()); err != nil {
 		return nil, err
 	}
-	if err := tx.act(ctx, t, &statev1.Reversal{ParcelId: goods.GetId(), Bundle: goods.GetBundle(), Message: goods.GetMessage()}); err != nil {
+	if err := tx.act(ctx, t, &statev1.Reversal{ParcelId: goods.GetId(), Bundle: goods.GetBundle(), Message: goods.GetMessage(), Confiscate: true}); err != nil {
 		return nil, err
 	}
 	reply, taken := &pb.AdjustCharacterResponse{Version: t.version()}, t.Spell(goods.GetBundle())

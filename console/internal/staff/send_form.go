@@ -20,8 +20,11 @@ import (
 type sendForm struct {
 	// typed has every field. A file is in "sheet", in base64, and its name in "sheet_name".
 	typed   url.Values
+	goods   wares
 	problem string
 	counted *pb.CreateSendResponse
+	// lastTake is the newest earlier one, which may have been for the same gains.
+	lastTake *pb.Send
 }
 
 // readSendForm leaves a problem in the form if it cannot be read.
@@ -45,13 +48,7 @@ func readSendForm(r *http.Request, ws *workspace) (*sendForm, *pb.CreateSendRequ
 	}
 	req := &pb.CreateSendRequest{
 		PackId: ws.packID(), Message: typedText(r, "message"), Note: typedText(r, "note"), Take: f.typed.Has("take"),
-		SkipUnmatched: f.typed.Has("skip_unmatched"), Bundle: &pb.Bundle{Coin: f.number("coin")}, Audience: f.audience(r),
-	}
-	if item := typedText(r, "item"); item != "" {
-		req.Bundle.Items = []*pb.BundleItem{{ItemId: item, Quantity: max(1, f.number("quantity"))}}
-	}
-	if relic := typedText(r, "relic"); relic != "" {
-		req.Bundle.RelicIds = []string{relic}
+		SkipUnmatched: f.typed.Has("skip_unmatched"), Bundle: postedGoods(r), Audience: f.audience(r),
 	}
 	return f, req, nil
 }
@@ -81,7 +78,7 @@ func (f *sendForm) number(name string) int32 {
 	text := strings.TrimSpace(f.typed.Get(name))
 	n, err := strconv.ParseInt(text, 10, 32)
 	if err != nil && text != "" {
-		f.problem = fmt.Sprintf("%q is not a whole number that fits.", text)
+		f.problem = "Give the least renown and level as whole numbers."
 	}
 	return int32(n)
 }

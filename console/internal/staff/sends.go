@@ -3,6 +3,7 @@ package staff
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/waystone-games/waystone/console/internal/web"
@@ -21,10 +22,10 @@ func goodsOfSend(s *pb.Send) string {
 	} else if each > 0 {
 		goods = append(goods, fmt.Sprint(each, " coin"))
 	}
-	for _, item := range s.GetBundle().GetItems() {
-		goods = append(goods, fmt.Sprint(item.GetQuantity(), " × ", item.GetItemId()))
+	if rest := wares(nil).spell(&pb.Bundle{Items: s.GetBundle().GetItems(), RelicIds: s.GetBundle().GetRelicIds()}); rest != "" {
+		goods = append(goods, rest)
 	}
-	return strings.Join(append(goods, s.GetBundle().GetRelicIds()...), ", ")
+	return strings.Join(goods, ", ")
 }
 
 // sendDeed says what a send does, such as "Give 5 coin to 2 characters".
@@ -53,7 +54,7 @@ func (p pages) sends(w http.ResponseWriter, r *http.Request, ws *workspace) erro
 }
 
 func (p pages) showNewSend(w http.ResponseWriter, r *http.Request, ws *workspace) error {
-	return p.show(w, r, ws, http.StatusOK, newSendPage(ws, new(sendForm)))
+	return p.showSendForm(w, r, ws, new(sendForm), nil)
 }
 
 // countSend only shows the form if it has no message yet, as when another page has filled in its table.
@@ -65,6 +66,13 @@ func (p pages) countSend(w http.ResponseWriter, r *http.Request, ws *workspace) 
 	if req.ValidateOnly = true; f.problem == "" && req.GetMessage() != "" {
 		f.counted, err = p.Admin.CreateSend(r.Context(), req)
 	}
+	if err == nil && req.GetTake() {
+		var listed *pb.ListSendsResponse
+		listed, err = p.Admin.ListSends(r.Context(), &pb.ListSendsRequest{PackId: ws.packID()})
+		if i := slices.IndexFunc(listed.GetSends(), (*pb.Send).GetTake); i >= 0 {
+			f.lastTake = listed.GetSends()[i]
+		}
+	}
 	return p.showSendForm(w, r, ws, f, err)
 }
 
@@ -72,6 +80,9 @@ func (p pages) showSendForm(w http.ResponseWriter, r *http.Request, ws *workspac
 	if isAuthorsDoing(err) {
 		f.problem = explain(web.RefusalOf(err))
 	} else if err != nil {
+		return err
+	}
+	if f.goods, err = p.waresOf(r, ws.packID()); err != nil {
 		return err
 	}
 	if f.problem != "" {

@@ -1193,7 +1193,7 @@ var File_waystone_v1_admin_controls_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_admin_controls_proto_rawDesc = "" +
 	"\n" +
-	" waystone/v1/admin_controls.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/status.proto\"\xa8\x02\n" +
+	" waystone/v1/admin_controls.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1dwaystone/v1/pack_status.proto\"\xa8\x02\n" +
 	"\bControls\x12:\n" +
 	"\vmaintenance\x18\x01 \x01(\v2\x18.waystone.v1.MaintenanceR\vmaintenance\x126\n" +
 	"\x06client\x18\x02 \x01(\v2\x1e.waystone.v1.ClientRequirementR\x06client\x12/\n" +
@@ -1355,7 +1355,7 @@ func file_waystone_v1_admin_controls_proto_init() {
 	if File_waystone_v1_admin_controls_proto != nil {
 		return
 	}
-	file_waystone_v1_status_proto_init()
+	file_waystone_v1_pack_status_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -2986,7 +2986,7 @@ var File_waystone_v1_event_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\x1a\x1cwaystone/v1/scene_view.proto\x1a\x18waystone/v1/status.proto\"\x9a \n" +
+	"\x17waystone/v1/event.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a$waystone/content/v1/realm_item.proto\x1a\x18waystone/v1/bundle.proto\x1a\x17waystone/v1/cause.proto\x1a!waystone/v1/overworld_event.proto\x1a\x1dwaystone/v1/pack_status.proto\x1a\x17waystone/v1/realm.proto\x1a\x1bwaystone/v1/run_event.proto\x1a\x1cwaystone/v1/scene_view.proto\"\x9a \n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x03R\aversion\x12\x14\n" +
 	"\x05index\x18\x02 \x01(\x05R\x05index\x12.\n" +
@@ -3403,10 +3403,10 @@ func file_waystone_v1_event_proto_init() {
 	file_waystone_v1_bundle_proto_init()
 	file_waystone_v1_cause_proto_init()
 	file_waystone_v1_overworld_event_proto_init()
+	file_waystone_v1_pack_status_proto_init()
 	file_waystone_v1_realm_proto_init()
 	file_waystone_v1_run_event_proto_init()
 	file_waystone_v1_scene_view_proto_init()
-	file_waystone_v1_status_proto_init()
 	file_waystone_v1_event_proto_msgTypes[0].OneofWrappers = []any{
 		(*Event_Renamed)(nil),
 		(*Event_ModsChanged)(nil),

@@ -591,7 +591,7 @@ var File_waystone_v1_pack_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_pack_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\x1a\x18waystone/v1/status.proto\"\xc9\x01\n" +
+	"\x1ewaystone/v1/pack_service.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a'waystone/content/v1/level_content.proto\x1a\x1ewaystone/content/v1/pack.proto\x1a\x18waystone/v1/access.proto\x1a\x1dwaystone/v1/pack_status.proto\"\xc9\x01\n" +
 	"\x04Pack\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
@@ -710,7 +710,7 @@ func file_waystone_v1_pack_service_proto_init() {
 		return
 	}
 	file_waystone_v1_access_proto_init()
-	file_waystone_v1_status_proto_init()
+	file_waystone_v1_pack_status_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -25,6 +25,8 @@ type Good struct {
 	Kind     GoodKind
 	ID       string
 	Quantity int32
+	// Anyhow is for taking a good back whether or not its order gave it.
+	Anyhow bool
 }
 
 // A Stockist is a game whose characters can be granted things.
@@ -42,13 +44,13 @@ type Stockist interface {
 
 func goodsOf(b *pb.Bundle) (goods []Good) {
 	if b.GetCoin() > 0 {
-		goods = append(goods, Good{Coin, "", b.GetCoin()})
+		goods = append(goods, Good{Kind: Coin, Quantity: b.GetCoin()})
 	}
 	for _, item := range b.GetItems() {
-		goods = append(goods, Good{Item, item.GetItemId(), item.GetQuantity()})
+		goods = append(goods, Good{Kind: Item, ID: item.GetItemId(), Quantity: item.GetQuantity()})
 	}
 	for _, id := range b.GetRelicIds() {
-		goods = append(goods, Good{Relic, id, 1})
+		goods = append(goods, Good{Kind: Relic, ID: id, Quantity: 1})
 	}
 	return goods
 }

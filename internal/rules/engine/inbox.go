@@ -83,14 +83,25 @@ func (t *Turn) claim(id string) error {
 }
 
 func (t *Turn) reverse(r *statev1.Reversal) {
+	goods := goodsOf(r.GetBundle())
 	if i := parcelIndex(t.State, r.GetParcelId()); i >= 0 {
+		// What waits may be only the relics that a run has handed back.
+		waiting := goodsOf(t.State.GetInbox()[i].GetBundle())
 		t.State.Inbox = slices.Delete(t.State.Inbox, i, i+1)
-		t.emitParcel(r.GetParcelId(), pb.ParcelChange_PARCEL_CHANGE_WITHDRAWN, "")
-		return
+		if t.emitParcel(r.GetParcelId(), pb.ParcelChange_PARCEL_CHANGE_WITHDRAWN, ""); len(waiting) >= len(goods) {
+			return
+		}
+		goods = slices.DeleteFunc(goods, func(g Good) bool { return slices.Contains(waiting, g) })
 	}
-	t.emitParcel(r.GetParcelId(), pb.ParcelChange_PARCEL_CHANGE_TAKEN_BACK, r.GetMessage())
+	// The message goes with the event only if the inbox has no room for it.
+	told, posted := "", r.GetMessage()
+	if len(t.State.GetInbox()) >= maxParcels {
+		told, posted = posted, ""
+	}
+	t.emitParcel(r.GetParcelId(), pb.ParcelChange_PARCEL_CHANGE_TAKEN_BACK, told)
 	t.Shortfall = new(pb.Bundle)
-	for _, good := range goodsOf(r.GetBundle()) {
+	for _, good := range goods {
+		good.Anyhow = r.GetConfiscate()
 		if s, err := t.Content.stockist(good); err == nil {
 			good.Quantity -= s.TakeBack(t, good, r.GetParcelId())
 		}
@@ -98,8 +109,8 @@ func (t *Turn) reverse(r *statev1.Reversal) {
 			good.addTo(t.Shortfall)
 		}
 	}
-	if r.GetMessage() != "" && len(t.State.GetInbox()) < maxParcels {
-		t.Post(&statev1.Parcel{Id: r.GetParcelId(), Message: r.GetMessage(), SentAt: t.Now.UnixMilli()})
+	if posted != "" {
+		t.Post(&statev1.Parcel{Id: r.GetParcelId(), Message: posted, SentAt: t.Now.UnixMilli()})
 	}
 }
 

@@ -48,7 +48,7 @@ func (h hero) advanceQuest() bool {
 			}
 			h.finishStep(e)
 		}
-		if e.quest.receiver == nil && h.ready(e) {
+		if e.quest.receiver == nil && h.ready(e) && !h.turn.Off(questSwitch, e.GetQuest()) {
 			h.completeQuest(e)
 			return true
 		}

@@ -34,7 +34,7 @@ func (g *game) Give(t *engine.Turn, good engine.Good, order string) error {
 	return nil
 }
 
-// TakeBack leaves a relic that the hero came by in some other way, and whatever a pickup did.
+// TakeBack leaves whatever a relic's pickup did.
 func (g *game) TakeBack(t *engine.Turn, good engine.Good, order string) (taken int32) {
 	c := g.climber(t)
 	if !c.live() {
@@ -45,7 +45,9 @@ func (g *game) TakeBack(t *engine.Turn, good engine.Good, order string) (taken i
 		c.addGold(-taken, pb.Cause_CAUSE_REVERSAL, order)
 		return taken
 	}
-	i := slices.IndexFunc(c.GetRelics(), func(owned *statev1.OwnedRelic) bool { return owned.GetId() == good.ID && owned.GetOrder() == order })
+	i := slices.IndexFunc(c.GetRelics(), func(owned *statev1.OwnedRelic) bool {
+		return owned.GetId() == good.ID && (good.Anyhow || owned.GetOrder() == order)
+	})
 	if i < 0 {
 		return 0
 	}

@@ -66,7 +66,7 @@ func (l ledger) flows(kind engine.MarkKind) (flows []*pb.CoinFlow, amount int64)
 		f := &pb.CoinFlow{Count: t.Count, Amount: t.Amount, RecentShare: float64(t.Recent) / float64(max(recent, 1))}
 		if usual > 0 {
 			f.UsualShare = new(float64(t.Usual) / float64(usual))
-			f.Surging = kind == engine.Earned && f.GetRecentShare() >= max(surgeShare, surgeFactor*f.GetUsualShare())
+			f.Surging = kind == engine.Earned && t.Mark.Source.Cause != pb.Cause_CAUSE_GRANT && f.GetRecentShare() >= max(surgeShare, surgeFactor*f.GetUsualShare())
 		}
 		if f.GetSurging() {
 			flows = slices.Insert(flows, slices.IndexFunc(append(flows, nil), func(f *pb.CoinFlow) bool { return !f.GetSurging() }), l.describe(f, t.Mark.Source))

@@ -257,7 +257,7 @@ var File_waystone_state_v1_controls_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_controls_proto_rawDesc = "" +
 	"\n" +
-	" waystone/state/v1/controls.proto\x12\x11waystone.state.v1\x1a waystone/v1/admin_controls.proto\x1a\x18waystone/v1/status.proto\"\x9f\x02\n" +
+	" waystone/state/v1/controls.proto\x12\x11waystone.state.v1\x1a waystone/v1/admin_controls.proto\x1a\x1dwaystone/v1/pack_status.proto\"\x9f\x02\n" +
 	"\bControls\x12:\n" +
 	"\vmaintenance\x18\x01 \x01(\v2\x18.waystone.v1.MaintenanceR\vmaintenance\x126\n" +
 	"\x06client\x18\x02 \x01(\v2\x1e.waystone.v1.ClientRequirementR\x06client\x125\n" +

@@ -107,7 +107,9 @@ type Reversal struct {
 	// By the ids that its goods have now.
 	Bundle *v1.Bundle `protobuf:"bytes,2,opt,name=bundle,proto3" json:"bundle,omitempty"`
 	// If it is set, it is left in the inbox.
-	Message       string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	Message string `protobuf:"bytes,3,opt,name=message,proto3" json:"message,omitempty"`
+	// It undoes no grant, and takes the goods however the character came by them.
+	Confiscate    bool `protobuf:"varint,4,opt,name=confiscate,proto3" json:"confiscate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -163,6 +165,13 @@ func (x *Reversal) GetMessage() string {
 	return ""
 }
 
+func (x *Reversal) GetConfiscate() bool {
+	if x != nil {
+		return x.Confiscate
+	}
+	return false
+}
+
 var File_waystone_state_v1_inbox_proto protoreflect.FileDescriptor
 
 const file_waystone_state_v1_inbox_proto_rawDesc = "" +
@@ -173,11 +182,14 @@ const file_waystone_state_v1_inbox_proto_rawDesc = "" +
 	"\x06bundle\x18\x02 \x01(\v2\x13.waystone.v1.BundleR\x06bundle\x12\x18\n" +
 	"\amessage\x18\x03 \x01(\tR\amessage\x12\x17\n" +
 	"\asent_at\x18\x04 \x01(\x03R\x06sentAt\x12\x12\n" +
-	"\x04wait\x18\x05 \x01(\bR\x04wait\"n\n" +
+	"\x04wait\x18\x05 \x01(\bR\x04wait\"\x8e\x01\n" +
 	"\bReversal\x12\x1b\n" +
 	"\tparcel_id\x18\x01 \x01(\tR\bparcelId\x12+\n" +
 	"\x06bundle\x18\x02 \x01(\v2\x13.waystone.v1.BundleR\x06bundle\x12\x18\n" +
-	"\amessage\x18\x03 \x01(\tR\amessageB\xcb\x01\n" +
+	"\amessage\x18\x03 \x01(\tR\amessage\x12\x1e\n" +
+	"\n" +
+	"confiscate\x18\x04 \x01(\bR\n" +
+	"confiscateB\xcb\x01\n" +
 	"\x15com.waystone.state.v1B\n" +
 	"InboxProtoP\x01Z@github.com/waystone-games/waystone/gen/waystone/state/v1;statev1\xa2\x02\x03WSX\xaa\x02\x11Waystone.State.V1\xca\x02\x11Waystone\\State\\V1\xe2\x02\x1dWaystone\\State\\V1\\GPBMetadata\xea\x02\x13Waystone::State::V1b\x06proto3"
 

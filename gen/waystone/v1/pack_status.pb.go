@@ -2,7 +2,7 @@
 // versions:
 // 	protoc-gen-go v1.36.12
 // 	protoc        (unknown)
-// source: waystone/v1/status.proto
+// source: waystone/v1/pack_status.proto
 
 package waystonev1
 
@@ -62,11 +62,11 @@ func (x CallOffCause) String() string {
 }
 
 func (CallOffCause) Descriptor() protoreflect.EnumDescriptor {
-	return file_waystone_v1_status_proto_enumTypes[0].Descriptor()
+	return file_waystone_v1_pack_status_proto_enumTypes[0].Descriptor()
 }
 
 func (CallOffCause) Type() protoreflect.EnumType {
-	return &file_waystone_v1_status_proto_enumTypes[0]
+	return &file_waystone_v1_pack_status_proto_enumTypes[0]
 }
 
 func (x CallOffCause) Number() protoreflect.EnumNumber {
@@ -75,7 +75,7 @@ func (x CallOffCause) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use CallOffCause.Descriptor instead.
 func (CallOffCause) EnumDescriptor() ([]byte, []int) {
-	return file_waystone_v1_status_proto_rawDescGZIP(), []int{0}
+	return file_waystone_v1_pack_status_proto_rawDescGZIP(), []int{0}
 }
 
 // A pack's players get REASON_MAINTENANCE while it lasts.
@@ -90,7 +90,7 @@ type Maintenance struct {
 
 func (x *Maintenance) Reset() {
 	*x = Maintenance{}
-	mi := &file_waystone_v1_status_proto_msgTypes[0]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -102,7 +102,7 @@ func (x *Maintenance) String() string {
 func (*Maintenance) ProtoMessage() {}
 
 func (x *Maintenance) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_status_proto_msgTypes[0]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -115,7 +115,7 @@ func (x *Maintenance) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Maintenance.ProtoReflect.Descriptor instead.
 func (*Maintenance) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_status_proto_rawDescGZIP(), []int{0}
+	return file_waystone_v1_pack_status_proto_rawDescGZIP(), []int{0}
 }
 
 func (x *Maintenance) GetMessage() string {
@@ -145,7 +145,7 @@ type ClientRequirement struct {
 
 func (x *ClientRequirement) Reset() {
 	*x = ClientRequirement{}
-	mi := &file_waystone_v1_status_proto_msgTypes[1]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -157,7 +157,7 @@ func (x *ClientRequirement) String() string {
 func (*ClientRequirement) ProtoMessage() {}
 
 func (x *ClientRequirement) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_status_proto_msgTypes[1]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -170,7 +170,7 @@ func (x *ClientRequirement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClientRequirement.ProtoReflect.Descriptor instead.
 func (*ClientRequirement) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_status_proto_rawDescGZIP(), []int{1}
+	return file_waystone_v1_pack_status_proto_rawDescGZIP(), []int{1}
 }
 
 func (x *ClientRequirement) GetMinVersion() string {
@@ -200,7 +200,7 @@ type Announcement struct {
 
 func (x *Announcement) Reset() {
 	*x = Announcement{}
-	mi := &file_waystone_v1_status_proto_msgTypes[2]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -212,7 +212,7 @@ func (x *Announcement) String() string {
 func (*Announcement) ProtoMessage() {}
 
 func (x *Announcement) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_status_proto_msgTypes[2]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -225,7 +225,7 @@ func (x *Announcement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Announcement.ProtoReflect.Descriptor instead.
 func (*Announcement) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_status_proto_rawDescGZIP(), []int{2}
+	return file_waystone_v1_pack_status_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Announcement) GetId() string {
@@ -268,7 +268,7 @@ type CalledOff struct {
 
 func (x *CalledOff) Reset() {
 	*x = CalledOff{}
-	mi := &file_waystone_v1_status_proto_msgTypes[3]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -280,7 +280,7 @@ func (x *CalledOff) String() string {
 func (*CalledOff) ProtoMessage() {}
 
 func (x *CalledOff) ProtoReflect() protoreflect.Message {
-	mi := &file_waystone_v1_status_proto_msgTypes[3]
+	mi := &file_waystone_v1_pack_status_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -293,7 +293,7 @@ func (x *CalledOff) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CalledOff.ProtoReflect.Descriptor instead.
 func (*CalledOff) Descriptor() ([]byte, []int) {
-	return file_waystone_v1_status_proto_rawDescGZIP(), []int{3}
+	return file_waystone_v1_pack_status_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *CalledOff) GetSystem() string {
@@ -310,11 +310,11 @@ func (x *CalledOff) GetCause() CallOffCause {
 	return CallOffCause_CALL_OFF_CAUSE_UNSPECIFIED
 }
 
-var File_waystone_v1_status_proto protoreflect.FileDescriptor
+var File_waystone_v1_pack_status_proto protoreflect.FileDescriptor
 
-const file_waystone_v1_status_proto_rawDesc = "" +
+const file_waystone_v1_pack_status_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/status.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"b\n" +
+	"\x1dwaystone/v1/pack_status.proto\x12\vwaystone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"b\n" +
 	"\vMaintenance\x12\x18\n" +
 	"\amessage\x18\x01 \x01(\tR\amessage\x129\n" +
 	"\n" +
@@ -336,24 +336,24 @@ const file_waystone_v1_status_proto_rawDesc = "" +
 	"\x1aCALL_OFF_CAUSE_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15CALL_OFF_CAUSE_SWITCH\x10\x01\x12\x1d\n" +
 	"\x19CALL_OFF_CAUSE_RETIREMENT\x10\x02\x12\x18\n" +
-	"\x14CALL_OFF_CAUSE_STAFF\x10\x03B\xaa\x01\n" +
-	"\x0fcom.waystone.v1B\vStatusProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
+	"\x14CALL_OFF_CAUSE_STAFF\x10\x03B\xae\x01\n" +
+	"\x0fcom.waystone.v1B\x0fPackStatusProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
-	file_waystone_v1_status_proto_rawDescOnce sync.Once
-	file_waystone_v1_status_proto_rawDescData []byte
+	file_waystone_v1_pack_status_proto_rawDescOnce sync.Once
+	file_waystone_v1_pack_status_proto_rawDescData []byte
 )
 
-func file_waystone_v1_status_proto_rawDescGZIP() []byte {
-	file_waystone_v1_status_proto_rawDescOnce.Do(func() {
-		file_waystone_v1_status_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_v1_status_proto_rawDesc), len(file_waystone_v1_status_proto_rawDesc)))
+func file_waystone_v1_pack_status_proto_rawDescGZIP() []byte {
+	file_waystone_v1_pack_status_proto_rawDescOnce.Do(func() {
+		file_waystone_v1_pack_status_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_waystone_v1_pack_status_proto_rawDesc), len(file_waystone_v1_pack_status_proto_rawDesc)))
 	})
-	return file_waystone_v1_status_proto_rawDescData
+	return file_waystone_v1_pack_status_proto_rawDescData
 }
 
-var file_waystone_v1_status_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_waystone_v1_status_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
-var file_waystone_v1_status_proto_goTypes = []any{
+var file_waystone_v1_pack_status_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
+var file_waystone_v1_pack_status_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_waystone_v1_pack_status_proto_goTypes = []any{
 	(CallOffCause)(0),             // 0: waystone.v1.CallOffCause
 	(*Maintenance)(nil),           // 1: waystone.v1.Maintenance
 	(*ClientRequirement)(nil),     // 2: waystone.v1.ClientRequirement
@@ -361,7 +361,7 @@ var file_waystone_v1_status_proto_goTypes = []any{
 	(*CalledOff)(nil),             // 4: waystone.v1.CalledOff
 	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
 }
-var file_waystone_v1_status_proto_depIdxs = []int32{
+var file_waystone_v1_pack_status_proto_depIdxs = []int32{
 	5, // 0: waystone.v1.Maintenance.start_time:type_name -> google.protobuf.Timestamp
 	5, // 1: waystone.v1.Announcement.start_time:type_name -> google.protobuf.Timestamp
 	5, // 2: waystone.v1.Announcement.end_time:type_name -> google.protobuf.Timestamp
@@ -373,27 +373,27 @@ var file_waystone_v1_status_proto_depIdxs = []int32{
 	0, // [0:4] is the sub-list for field type_name
 }
 
-func init() { file_waystone_v1_status_proto_init() }
-func file_waystone_v1_status_proto_init() {
-	if File_waystone_v1_status_proto != nil {
+func init() { file_waystone_v1_pack_status_proto_init() }
+func file_waystone_v1_pack_status_proto_init() {
+	if File_waystone_v1_pack_status_proto != nil {
 		return
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
-			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_status_proto_rawDesc), len(file_waystone_v1_status_proto_rawDesc)),
+			RawDescriptor: unsafe.Slice(unsafe.StringData(file_waystone_v1_pack_status_proto_rawDesc), len(file_waystone_v1_pack_status_proto_rawDesc)),
 			NumEnums:      1,
 			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
-		GoTypes:           file_waystone_v1_status_proto_goTypes,
-		DependencyIndexes: file_waystone_v1_status_proto_depIdxs,
-		EnumInfos:         file_waystone_v1_status_proto_enumTypes,
-		MessageInfos:      file_waystone_v1_status_proto_msgTypes,
+		GoTypes:           file_waystone_v1_pack_status_proto_goTypes,
+		DependencyIndexes: file_waystone_v1_pack_status_proto_depIdxs,
+		EnumInfos:         file_waystone_v1_pack_status_proto_enumTypes,
+		MessageInfos:      file_waystone_v1_pack_status_proto_msgTypes,
 	}.Build()
-	File_waystone_v1_status_proto = out.File
-	file_waystone_v1_status_proto_goTypes = nil
-	file_waystone_v1_status_proto_depIdxs = nil
+	File_waystone_v1_pack_status_proto = out.File
+	file_waystone_v1_pack_status_proto_goTypes = nil
+	file_waystone_v1_pack_status_proto_depIdxs = nil
 }
