@@ -77,7 +77,7 @@ func TestEverySettingOfEveryPackCanBeTuned(t *testing.T) {
 		if got := strings.Join(slices.Compact(slices.Sorted(slices.Values(seen))), " "); got != systems {
 			t.Errorf("%s has settings of %s, want %s", packID, got, systems)
 		}
-		apptest.Must(a.Admin.UpdateBalance(t.Context(), &pb.UpdateBalanceRequest{PackId: packID, Values: next}))(t)
+		apptest.Must(a.Admin.UpdateBalance(t.Context(), &pb.UpdateBalanceRequest{PackId: packID, Values: next, OverrideGoals: true}))(t)
 		for name, s := range a.settings(packID) {
 			if s.GetValue() != next[name] {
 				t.Errorf("%s has %s at %v, want %v", packID, name, s.GetValue(), next[name])
@@ -140,7 +140,8 @@ func TestAScheduledReleaseKeepsALaterBalanceFix(t *testing.T) {
 			t.Errorf("%s conflicts with %v, want %v", name, review.GetConflictingDrafts(), want)
 		}
 	}
-	apptest.Must(a.tune(values{"realm.dropMultiplier": 2, "realm.startingCoin": 9}))(t)
+	fix := &pb.UpdateBalanceRequest{PackId: "emberfall", Values: values{"realm.dropMultiplier": 2, "realm.startingCoin": 9}, OverrideGoals: true}
+	apptest.Must(a.Admin.UpdateBalance(t.Context(), fix))(t)
 	a.wantLive(values{"realm.dropMultiplier": 2, "realm.startingCoin": 9, "realm.inventorySlots": 16})
 
 	app.Clock.Advance(time.Hour)

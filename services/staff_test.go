@@ -150,7 +150,7 @@ func TestTheAuditLogIsSearchedAndHoldsNoSecret(t *testing.T) {
 	apptest.Must(a.publish())(t)
 	app.Clock.Advance(time.Hour)
 	later := timestamppb.New(app.Clock.Now())
-	apptest.Must(a.Admin.UpdateBalance(t.Context(), &pb.UpdateBalanceRequest{PackId: "hollowmere", Values: values{"overworld.daily_turns": 99}, Note: "100% more"}))(t)
+	apptest.Must(a.Admin.UpdateBalance(t.Context(), &pb.UpdateBalanceRequest{PackId: "hollowmere", Values: values{"overworld.bestow_daily_budget": 99}, Note: "100% more"}))(t)
 	invited := apptest.Must(a.invite("ada@example.com", pb.Role_ROLE_EDITOR))(t)
 	ada := apptest.Must(a.accept(invited.GetCode(), "ada@example.com"))(t)
 	apptest.Must(a.Account.ChangePassword(t.Context(), &pb.ChangePasswordRequest{CurrentPassword: apptest.Password, NewPassword: "a new password"}))(t)

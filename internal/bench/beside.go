@@ -15,6 +15,9 @@ import (
 	"google.golang.org/grpc/metadata"
 )
 
+// longestBeside is when no further round begins.
+const longestBeside = 2 * time.Minute
+
 // A chore is long work for the server, which it does each time that it is called.
 type chore func(context.Context) error
 
@@ -41,8 +44,8 @@ func measureBeside(ctx context.Context, binary, databaseURL string, c *crowd, le
 	}
 	rate := float64(len(peak)) / length.Seconds() / 4
 	pace := time.Duration(float64(players) / rate * float64(time.Second))
-	results := make([]besideResult, rounds)
-	for i := range results {
+	var results []besideResult
+	for began := time.Now(); len(results) < rounds && time.Since(began) < longestBeside; {
 		quiet, err := c.play(ctx, length, pace)
 		if err != nil {
 			return err
@@ -53,11 +56,11 @@ func measureBeside(ctx context.Context, binary, databaseURL string, c *crowd, le
 		}
 		r := besideResult{QuietMillis: percentile(quiet, 99), BusyMillis: percentile(busy, 99), ActionsPerSecond: math.Round(rate), ChoreSeconds: hundredths(took.Seconds())}
 		r.Ratio = hundredths(r.BusyMillis / r.QuietMillis)
-		results[i] = r
-		fmt.Printf("round %d: p99 %.1f ms, and %.1f ms beside %.1f s of work\n", i+1, r.QuietMillis, r.BusyMillis, r.ChoreSeconds)
+		results = append(results, r)
+		fmt.Printf("round %d: p99 %.1f ms, and %.1f ms beside %.1f s of work\n", len(results), r.QuietMillis, r.BusyMillis, r.ChoreSeconds)
 	}
 	slices.SortFunc(results, func(a, b besideResult) int { return cmp.Compare(a.Ratio, b.Ratio) })
-	return json.NewEncoder(os.Stdout).Encode(results[rounds/2])
+	return json.NewEncoder(os.Stdout).Encode(results[len(results)/2])
 }
 
 // playBeside returns the players' latencies while some work lasts, to within a second, and how long that was.

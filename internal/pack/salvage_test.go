@@ -71,7 +71,8 @@ func TestEveryBundledDocumentIsStaged(t *testing.T) {
 		for _, c := range schema.Content().Collections {
 			for place := range c.Documents(decoded.ProtoReflect()) {
 				turn, opening := staged(proto.CloneOf(decoded), c.GetPath(), place)
-				played := c.System == "" || slices.Contains(turn.Content.Systems, c.System)
+				// A goal is about the whole game, and has no place in it to open at.
+				played := (c.System == "" && c.GetPath() != "goals") || slices.Contains(turn.Content.Systems, c.System)
 				if opening.GetCaption() == "" || (opening.GetCaption() == engine.FromTheStart && !c.Single && played) {
 					t.Errorf("%s: %s %d opens with %q", id, c.GetPath(), place, opening.GetCaption())
 				}
