@@ -170,7 +170,10 @@ func TestEveryCallThatPlaysHeedsTheControls(t *testing.T) {
 		body := fmt.Sprintf(`{"characterId": %q, "packId": "emberfall"}`, hero.ID)
 		req := apptest.Must(http.NewRequestWithContext(ctx, http.MethodPost, app.URL+procedure, strings.NewReader(body)))(t)
 		req.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + hero.Token}}
-		response := apptest.Must(http.DefaultClient.Do(req))(t)
+		response, err := http.DefaultClient.Do(req)
+		if err != nil {
+			t.Fatal(err)
+		}
 		_ = response.Body.Close()
 		if response.StatusCode == http.StatusServiceUnavailable {
 			stopped++

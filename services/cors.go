@@ -11,9 +11,9 @@ import (
 
 	connectcors "connectrpc.com/cors"
 	"github.com/rs/cors"
+	"golang.org/x/net/idna"
 
 	"github.com/waystone-games/waystone/services/internal/gate"
-	"golang.org/x/net/idna"
 )
 
 // preflightSeconds is the longest that Chromium keeps the answer to a preflight.

@@ -79,8 +79,9 @@ func TestOneBoxFindsAPlayer(t *testing.T) {
 	apptest.Must(app.Key(t, pb.Scope_SCOPE_IDENTITY).Account.LinkExternal(t.Context(),
 		&pb.LinkExternalRequest{AccountId: account, ExternalId: &pb.ExternalId{Provider: "steam", Id: "Wrenna"}}))(t)
 
+	sloppy := " wrenna  öL "
 	for text, want := range map[string]string{
-		"wren": "Wren, WREN, Wrenna Ölund", " wrenna  öL ": "Wrenna Ölund", "wreck_%": "Wreck_%", "wre_": "", "%": "", "": "", "ren": "",
+		"wren": "Wren, WREN, Wrenna Ölund", sloppy: "Wrenna Ölund", "wreck_%": "Wreck_%", "wre_": "", "%": "", "": "", "ren": "",
 		"ADA@example.com": "Wren's account", "ada@": "", strings.ToUpper(account): "Wren's account", wren.id: "Wren",
 		"Wrenna": "Wren's account, Wrenna Ölund", "WRENNA": "Wrenna Ölund",
 	} {

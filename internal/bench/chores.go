@@ -26,7 +26,11 @@ func (c *crowd) choreNamed(ctx context.Context, name, databaseURL string) (chore
 			return nil, err
 		}
 		defer func() { _ = db.Close(ctx) }()
-		return sending(conn), throng.Copy(ctx, db, c.players[0].character.GetId(), sendPlayers)
+		if err := throng.Copy(ctx, db, c.players[0].character.GetId(), sendPlayers); err != nil {
+			return nil, err
+		}
+		_, err = db.Exec(ctx, "CHECKPOINT") // Or writing the copies out would slow the round that is meant to be quiet.
+		return sending(conn), err
 	}
 	return nil, fmt.Errorf("-beside takes diff or send, not %q", name)
 }

@@ -27,6 +27,6 @@ func Copy(ctx context.Context, db *pgx.Conn, characterID string, n int) error {
 	if _, err := db.Exec(ctx, copySQL, characterID, n); err != nil {
 		return err
 	}
-	_, err := db.Exec(ctx, "ANALYZE")
+	_, err := db.Exec(ctx, "VACUUM ANALYZE")
 	return err
 }

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,22 +13,11 @@ const heroSlot = 0
 // A tone says how a line bears on the player. Each is a class in the stylesheet.
 type tone narrate.Tone
 
-const (
-	plain   = tone(narrate.Plain)
-	good    = tone(narrate.Good)
-	bad     = tone(narrate.Bad)
-	notable = tone(narrate.Notable)
-	quiet   = tone(narrate.Quiet)
-	flavour = tone(narrate.Flavour)
-)
-
 // A line is an event in words.
 type line struct {
 	text string
 	tone tone
 }
-
-func say(t tone, format string, args ...any) line { return line{fmt.Sprintf(format, args...), t} }
 
 func told(l narrate.Line) line { return line{l.Text, tone(l.Tone)} }
 

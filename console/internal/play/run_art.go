@@ -1,12 +1,10 @@
 package play
 
 import (
-	"cmp"
 	"strings"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
-	"github.com/waystone-games/waystone/internal/rules/words"
 )
 
 // runArt is what the catalogue adds to the views of a run.
@@ -51,9 +49,6 @@ func hang[D interface {
 }
 
 func (g gallery) of(n *pb.Named) exhibit { return g[n.GetId()] }
-
-// name falls back on the id, as it must for a built-in status.
-func (g gallery) name(id string) string { return cmp.Or(g[id].name, words.Spelled(id)) }
 
 // initials tell apart things that have no picture.
 func initials(name string) string {
