@@ -74,7 +74,7 @@ func explain(err error) *Error {
 func (e *Error) passing() bool {
 	switch e.Reason {
 	case pb.Reason_REASON_UNAVAILABLE, pb.Reason_REASON_SERVER_STOPPING, pb.Reason_REASON_DEADLINE_EXCEEDED, pb.Reason_REASON_RATE_LIMITED,
-		pb.Reason_REASON_ISSUER_UNAVAILABLE:
+		pb.Reason_REASON_OVERLOADED, pb.Reason_REASON_ISSUER_UNAVAILABLE:
 		return true
 	}
 	if connect.IsWireError(e.cause) {

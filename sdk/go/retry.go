@@ -28,7 +28,7 @@ func (c caller) retried(ctx context.Context, req connect.AnyRequest, next connec
 			return reply, nil
 		}
 		failure := explain(err)
-		safe := repeatable || failure.Reason == pb.Reason_REASON_RATE_LIMITED
+		safe := repeatable || failure.Reason == pb.Reason_REASON_RATE_LIMITED || failure.Reason == pb.Reason_REASON_OVERLOADED
 		pause := backoff(failures, failure)
 		switch {
 		case !safe || !failure.passing() || time.Until(last) < pause:

@@ -38,8 +38,13 @@ const (
 	Reason_REASON_REQUEST_ID_REUSED Reason = 4
 	// The caller gave up.
 	Reason_REASON_CANCELED Reason = 5
-	// The caller's deadline passed. Send the same request again to learn the outcome.
+	// The caller's deadline passed, or the server's own. Send the same request again to learn the outcome.
 	Reason_REASON_DEADLINE_EXCEEDED Reason = 6
+	// The server has as many calls in progress as it may, and this one did nothing. Send it again, to
+	// any server, after the delay in the google.rpc.RetryInfo detail.
+	Reason_REASON_OVERLOADED Reason = 7
+	// The request is larger than its RPC takes. The metadata's "limit" is in bytes.
+	Reason_REASON_REQUEST_TOO_LARGE Reason = 8
 	// The token is missing, unknown, expired or revoked.
 	Reason_REASON_NOT_SIGNED_IN Reason = 20
 	// The caller is signed in, but may not make this call.
@@ -352,6 +357,8 @@ var (
 		4:   "REASON_REQUEST_ID_REUSED",
 		5:   "REASON_CANCELED",
 		6:   "REASON_DEADLINE_EXCEEDED",
+		7:   "REASON_OVERLOADED",
+		8:   "REASON_REQUEST_TOO_LARGE",
 		20:  "REASON_NOT_SIGNED_IN",
 		21:  "REASON_NOT_ALLOWED",
 		22:  "REASON_WRONG_CREDENTIALS",
@@ -511,6 +518,8 @@ var (
 		"REASON_REQUEST_ID_REUSED":       4,
 		"REASON_CANCELED":                5,
 		"REASON_DEADLINE_EXCEEDED":       6,
+		"REASON_OVERLOADED":              7,
+		"REASON_REQUEST_TOO_LARGE":       8,
 		"REASON_NOT_SIGNED_IN":           20,
 		"REASON_NOT_ALLOWED":             21,
 		"REASON_WRONG_CREDENTIALS":       22,
@@ -714,7 +723,7 @@ var File_waystone_v1_reason_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\n" +
-	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xc6;\n" +
+	"\x18waystone/v1/reason.proto\x12\vwaystone.v1\x1a google/protobuf/descriptor.proto*\xa4<\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12!\n" +
 	"\x0fREASON_INTERNAL\x10\x01\x1a\f\x82\x80\x19\binternal\x12'\n" +
@@ -722,7 +731,9 @@ const file_waystone_v1_reason_proto_rawDesc = "" +
 	"\x16REASON_INVALID_REQUEST\x10\x03\x1a\x14\x82\x80\x19\x10invalid_argument\x122\n" +
 	"\x18REASON_REQUEST_ID_REUSED\x10\x04\x1a\x14\x82\x80\x19\x10invalid_argument\x12!\n" +
 	"\x0fREASON_CANCELED\x10\x05\x1a\f\x82\x80\x19\bcanceled\x123\n" +
-	"\x18REASON_DEADLINE_EXCEEDED\x10\x06\x1a\x15\x82\x80\x19\x11deadline_exceeded\x12-\n" +
+	"\x18REASON_DEADLINE_EXCEEDED\x10\x06\x1a\x15\x82\x80\x19\x11deadline_exceeded\x12&\n" +
+	"\x11REASON_OVERLOADED\x10\a\x1a\x0f\x82\x80\x19\vunavailable\x124\n" +
+	"\x18REASON_REQUEST_TOO_LARGE\x10\b\x1a\x16\x82\x80\x19\x12resource_exhausted\x12-\n" +
 	"\x14REASON_NOT_SIGNED_IN\x10\x14\x1a\x13\x82\x80\x19\x0funauthenticated\x12-\n" +
 	"\x12REASON_NOT_ALLOWED\x10\x15\x1a\x15\x82\x80\x19\x11permission_denied\x121\n" +
 	"\x18REASON_WRONG_CREDENTIALS\x10\x16\x1a\x13\x82\x80\x19\x0funauthenticated\x12.\n" +

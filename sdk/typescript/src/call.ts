@@ -112,7 +112,7 @@ export class Caller implements Transport {
         return await send(token, attempt.signal);
       } catch (error) {
         const failure = explain(error);
-        const safe = repeatable || failure.reason === Reason.RATE_LIMITED;
+        const safe = repeatable || failure.reason === Reason.RATE_LIMITED || failure.reason === Reason.OVERLOADED;
         const pause = backoffMs(failures, failure);
         if (!safe || !isPassing(failure) || Date.now() + pause >= last) throw failure;
         await sleep(pause, signal);

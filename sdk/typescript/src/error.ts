@@ -52,6 +52,7 @@ const passingReasons = [
   Reason.SERVER_STOPPING,
   Reason.DEADLINE_EXCEEDED,
   Reason.RATE_LIMITED,
+  Reason.OVERLOADED,
   Reason.ISSUER_UNAVAILABLE,
 ];
 const networkCodes = [Code.Unavailable, Code.DeadlineExceeded, Code.Unknown, Code.Internal, Code.Canceled];
