@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/store"
 )
 
 // fighting returns a hero in round 1 of a fight, as two servers see it.
@@ -168,4 +169,38 @@ func TestACharacterThatIsHeldForLongIsUnavailable(t *testing.T) {
 	tx := apptest.Must(database(t, app).Begin(t.Context()))(t)
 	apptest.Must(tx.Exec(t.Context(), "SELECT FROM characters FOR UPDATE"))(t)
 	apptest.Refused(hero[0].Combat.PlayRound(t.Context(), hero[0].Attack(1, "")))(t, "UNAVAILABLE")
+}
+
+func TestAPanicInOneActionHarmsNoOther(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t)
+	heroes := make([]*apptest.Hero, 12)
+	for i := range heroes {
+		heroes[i] = app.Hero(t).Walk("harvest-lane")
+		heroes[i].Engage("rat-nest")
+	}
+	// A third panic after the rules have changed their state in place, on a cached row or under the lock.
+	_, errs := together(len(heroes), func(i int) (reply *pb.PlayRoundResponse, err error) {
+		hero := heroes[i]
+		if i%3 > 0 {
+			return hero.Combat.PlayRound(t.Context(), hero.Attack(1, "first"))
+		}
+		defer func() { _ = recover() }()
+		session, err := app.Store.Authenticate(t.Context(), hero.Token)
+		if err != nil {
+			return nil, err
+		}
+		return store.ActWith(t.Context(), app.Store, store.Caller{Session: session}, hero.Attack(1, "first"), []string{"", "nobody"}[i%2],
+			func(*store.Turn) (*pb.PlayRoundResponse, error) { panic("a bug") })
+	})
+	if got := reasons(errs); got[""] != len(heroes) {
+		t.Fatalf("outcomes are %v", got)
+	}
+	for i, hero := range heroes {
+		want := int32(min(i%3, 1) + 1)
+		if round := hero.Get().GetRealm().GetFight().GetRound(); round != want {
+			t.Errorf("hero %d is in round %d, want %d", i, round, want)
+		}
+		apptest.Must(hero.Combat.PlayRound(t.Context(), hero.Attack(want, "second")))(t)
+	}
 }

@@ -10,9 +10,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/maypok86/otter/v2"
-
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/sim"
 )
 
@@ -27,8 +26,8 @@ var queues = [...]int{20, DefaultSeeds}
 type Lab struct {
 	crew    sim.Crew
 	turns   [len(queues) + 1]chan struct{}
-	batches *otter.Cache[batchKey, *batch]
-	grids   *otter.Cache[batchKey, []int]
+	batches *cache.Cache[batchKey, *batch]
+	grids   *cache.Cache[batchKey, []int]
 }
 
 // A batchKey has the hash of one system's content.
@@ -41,8 +40,8 @@ type batchKey struct {
 func New(crew sim.Crew) *Lab {
 	l := &Lab{
 		crew:    crew.Shared(),
-		batches: otter.Must(&otter.Options[batchKey, *batch]{MaximumWeight: keptFigures, Weigher: func(_ batchKey, b *batch) uint32 { return b.weight() }}),
-		grids:   otter.Must(&otter.Options[batchKey, []int]{MaximumSize: 64}),
+		batches: cache.New[batchKey](cache.Options[*batch]{Size: keptFigures, Weigh: (*batch).weight}),
+		grids:   cache.Sized[batchKey, []int](64),
 	}
 	for i := range l.turns {
 		l.turns[i] = make(chan struct{}, 1)
@@ -82,7 +81,7 @@ func (j *Job) advance(n int) {
 }
 
 // once returns what the cache has, or else waits its turn to work that out. It counts for so much of the job's progress.
-func once[T any](ctx context.Context, j *Job, cache *otter.Cache[batchKey, T], key batchKey, size int, work func(sim.Crew) (T, error)) (result T, err error) {
+func once[T any](ctx context.Context, j *Job, cache *cache.Cache[batchKey, T], key batchKey, size int, work func(sim.Crew) (T, error)) (result T, err error) {
 	if _, kept := cache.GetIfPresent(key); !kept {
 		queue, _ := slices.BinarySearch(queues[:], key.plan.Seeds)
 		select {

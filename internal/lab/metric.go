@@ -24,12 +24,12 @@ type batch struct {
 	plan sim.Plan
 }
 
-func (b *batch) weight() uint32 {
+func (b *batch) weight() int {
 	figures := b.plan.Seeds * (4*len(b.Metrics) + len(b.Tallies))
 	for _, track := range b.Tracks {
 		figures += 10 * len(track)
 	}
-	return uint32(min(figures, math.MaxUint32))
+	return min(figures, math.MaxUint32)
 }
 
 // totals adds some tallies up, run by run.

@@ -10,14 +10,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maypok86/otter/v2"
 	_ "golang.org/x/image/webp" // Likewise.
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
+	"github.com/waystone-games/waystone/internal/cache"
 )
 
 // sizes are by hash. A zero one stands for a picture that does not say.
-var sizes = otter.Must(&otter.Options[string, image.Point]{MaximumSize: 10_000})
+var sizes = cache.Sized[string, image.Point](10_000)
 
 func (in inspector) Measure(path string) (*contentv1.Size, error) {
 	asset := in.source.Asset(path)

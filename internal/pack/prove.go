@@ -1,16 +1,16 @@
 package pack
 
 import (
-	"github.com/maypok86/otter/v2"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 )
 
 // proofs are by the hash of their subject, so that a story is solved once however many mods,
 // drafts and releases leave it as it is.
-var proofs = otter.Must(&otter.Options[string, *pb.StoryProof]{MaximumSize: 256})
+var proofs = cache.Sized[string, *pb.StoryProof](256)
 
 // prove runs the solver of each game that has one, if it was asked for and there is no error.
 func (l *loader) prove(compiled *engine.Content, carryOn func(states int) bool) (proof *pb.StoryProof) {

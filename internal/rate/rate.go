@@ -11,9 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
@@ -71,12 +70,12 @@ func (l Limit) Take(debt time.Duration) (next, wait time.Duration) {
 type Limiter[K comparable] struct {
 	limit Limit
 	// whole holds Unix nanoseconds.
-	whole *otter.Cache[K, *atomic.Int64]
+	whole *cache.Cache[K, *atomic.Int64]
 }
 
 // NewLimiter returns a limiter that knows no key yet.
 func NewLimiter[K comparable](limit Limit) *Limiter[K] {
-	return &Limiter[K]{limit, otter.Must(&otter.Options[K, *atomic.Int64]{MaximumSize: maxKeys})}
+	return &Limiter[K]{limit, cache.Sized[K, *atomic.Int64](maxKeys)}
 }
 
 // Take spends one of a key's calls and returns 0, or else how long it must wait for one.
@@ -86,7 +85,7 @@ func (l *Limiter[K]) Take(key K, now time.Time) (wait time.Duration) {
 	}
 	whole, known := l.whole.GetIfPresent(key)
 	if !known {
-		whole, _ = l.whole.SetIfAbsent(key, new(atomic.Int64))
+		whole = l.whole.SetIfAbsent(key, new(atomic.Int64))
 	}
 	for at := now.UnixNano(); ; {
 		was := whole.Load()

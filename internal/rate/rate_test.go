@@ -76,7 +76,7 @@ func TestAFloodOfKeysNeitherFillsMemoryNorFreesABusyOne(t *testing.T) {
 			admitted++
 		}
 	}
-	if limiter.whole.CleanUp(); limiter.whole.EstimatedSize() > maxKeys || admitted != 5 {
+	if limiter.whole.EstimatedSize() > maxKeys || admitted != 5 {
 		t.Errorf("it holds %d keys, and admitted the busy one %d times", limiter.whole.EstimatedSize(), admitted)
 	}
 }

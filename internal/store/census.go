@@ -2,9 +2,10 @@ package store
 
 import (
 	"context"
+	"slices"
 
-	"entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/character"
@@ -15,6 +16,8 @@ const (
 	// censusSize is the most characters that a census reads, give or take chance.
 	censusSize  = 20_000
 	censusBatch = 2000
+	// surveyPages is how much of the table is read to estimate the size of a larger world.
+	surveyPages = 4000
 )
 
 // A Holding is a document as a character knows it.
@@ -36,20 +39,17 @@ func (s *Store) Census(ctx context.Context, packID string, wanted map[Holding]bo
 	if err != nil {
 		return c, err
 	}
-	if c.All, err = s.db.Character.Query().Where(character.WorldID(w.ID)).Count(ctx); err != nil || c.All == 0 || len(wanted) == 0 {
+	if c.All, c.Estimated, err = s.population(ctx, w.ID); err != nil || c.All == 0 || len(wanted) == 0 {
 		return c, err
 	}
-	// Stamps are random, so those that a number divides are a fair sample.
-	weight := (c.All + censusSize - 1) / censusSize
-	c.Estimated = weight > 1
-	sampled := func(q *sql.Selector) {
-		q.Where(sql.P(func(b *sql.Builder) { b.WriteString("stamp % ").Arg(weight).WriteString(" = 0") }))
+	sample, err := s.sample(ctx, w.ID, c)
+	if err != nil {
+		return c, err
 	}
 	renames := map[int64][]map[string]map[string]string{}
-	for after := uuid.Nil; ; {
-		rows, err := s.db.Character.Query().Where(character.WorldID(w.ID), character.IDGT(after), sampled).
-			Select(character.FieldState, character.FieldEpoch).Order(ent.Asc(character.FieldID)).Limit(censusBatch).All(ctx)
-		if err != nil || len(rows) == 0 {
+	for ids := range slices.Chunk(sample, censusBatch) {
+		rows, err := s.db.Character.Query().Where(among(ids)).Select(character.FieldState, character.FieldEpoch).All(ctx)
+		if err != nil {
 			return c, err
 		}
 		for _, row := range rows {
@@ -63,12 +63,45 @@ func (s *Store) Census(ctx context.Context, packID string, wanted map[Holding]bo
 				return c, err
 			}
 			for h := range held {
-				c.Holders[h] = min(c.Holders[h]+weight, c.All)
+				c.Holders[h]++
 			}
-			c.Affected = min(c.Affected+weight*min(len(held), 1), c.All)
+			c.Affected += min(len(held), 1)
 		}
-		after = rows[len(rows)-1].ID
 	}
+	for h, n := range c.Holders {
+		c.Holders[h] = n * c.All / len(sample)
+	}
+	c.Affected = c.Affected * c.All / max(len(sample), 1)
+	return c, nil
+}
+
+const (
+	countSQL = `SELECT count(*) FROM (SELECT FROM characters WHERE world_id = $1 ORDER BY name_key LIMIT $2) AS few`
+	// Whole pages are sampled, so that the cost does not grow with the table.
+	surveySQL = `
+WITH survey AS (SELECT least(1, $2::float8 * current_setting('block_size')::int / pg_relation_size('characters')) AS share)
+SELECT round(count(*) / (SELECT share FROM survey))::bigint
+FROM characters TABLESAMPLE SYSTEM (100 * (SELECT share FROM survey)) REPEATABLE (0) WHERE world_id = $1`
+	everyoneSQL = `SELECT id FROM characters WHERE world_id = $1`
+	sampleSQL   = `SELECT id FROM characters TABLESAMPLE SYSTEM ($2) REPEATABLE (0) WHERE world_id = $1`
+)
+
+// population counts a world's characters up to [censusSize], and estimates them beyond it.
+func (s *Store) population(ctx context.Context, worldID uuid.UUID) (n int, estimated bool, err error) {
+	if err := s.pool.QueryRow(ctx, countSQL, worldID, censusSize+1).Scan(&n); err != nil || n <= censusSize {
+		return n, false, err
+	}
+	err = s.pool.QueryRow(ctx, surveySQL, worldID, surveyPages).Scan(&n)
+	return max(n, censusSize+1), true, err
+}
+
+func (s *Store) sample(ctx context.Context, worldID uuid.UUID, c Census) ([][16]byte, error) {
+	query, args := everyoneSQL, []any{worldID}
+	if c.Estimated {
+		query, args = sampleSQL, append(args, 100*float32(censusSize)/float32(c.All))
+	}
+	rows, _ := s.pool.Query(ctx, query, args...) // The rows have any error.
+	return pgx.CollectRows(rows, pgx.RowTo[[16]byte])
 }
 
 // holdings follows the renames that a character who has been away has yet to take.

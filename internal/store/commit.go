@@ -12,7 +12,6 @@ import (
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/character"
-	statev1 "github.com/waystone-games/waystone/gen/waystone/state/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
@@ -112,14 +111,15 @@ type call[R proto.Message] struct {
 	other   string
 	audited bool
 	reply   func(*Turn) (R, error)
+	// roaming is for the character's next [lastSeen].
+	roaming int
 }
 
 // lockedAttempts covers a dropped connection or a failover, and still answers within a second.
 const lockedAttempts = 3
 
-// commit first plays on the cached row and shares a commit with other characters. The database
-// accepts that only if the guess was right. Anything else, be it a stale cache, a retry, a
-// refusal, a new release, mod or control, a second row or a commit of unknown outcome, is decided under the row's lock.
+// commit first tries to share a commit with other characters. Anything else, be it a retry, a refusal,
+// a new release, mod or control, a second row or a commit of unknown outcome, is decided under the row's lock.
 func (c *call[R]) commit(ctx context.Context) (reply R, err error) {
 	unlock, err := c.store.turns.lock(ctx, c.key)
 	if err != nil {
@@ -129,7 +129,7 @@ func (c *call[R]) commit(ctx context.Context) (reply R, err error) {
 	if c.requestID == "" {
 		c.requestID = rand.Text()
 	}
-	if reply, ok := c.guess(ctx); ok {
+	if reply, ok := c.share(ctx); ok {
 		return reply, nil
 	}
 	for attempt := 1; ; attempt++ {
@@ -139,61 +139,6 @@ func (c *call[R]) commit(ctx context.Context) (reply R, err error) {
 		}
 		time.Sleep(time.Duration(attempt) * 100 * time.Millisecond)
 	}
-}
-
-func (c *call[R]) guess(ctx context.Context) (reply R, ok bool) {
-	row, ok := c.store.characters.GetIfPresent(c.key)
-	if !ok || c.other != "" || c.audited {
-		return reply, false
-	}
-	controls := c.store.lastControls(row.WorldID)
-	if controls.admit(c.who) != nil {
-		return reply, false
-	}
-	t, err := c.resume(ctx, row)
-	if err != nil {
-		return reply, false
-	}
-	t.govern(controls)
-	t.Settle()
-	pinned := t.Pinned()
-	if t.retired || (!pinned && t.modsAreDue()) {
-		return reply, false
-	}
-	if (c.action != nil && t.Step(c.action) != nil) || len(t.Notices) > 0 {
-		return reply, false
-	}
-	reply, change, err := c.answer(t)
-	if err != nil || change == nil {
-		return reply, false
-	}
-	change.needsLive, change.controlsStamp = !pinned, &controls.stamp
-	if !c.store.writer.commit(change) {
-		return reply, false
-	}
-	c.store.count(change.turn)
-	c.store.characters.Set(c.key, change.next)
-	if c.action != nil { // A read lends its turn to the caller.
-		c.store.states.Set(c.key, decoded{change.next, t.State})
-	}
-	c.store.hints.add(c.key.ID)
-	return reply, true
-}
-
-// A decoded is a row, and the state that it was encoded from.
-type decoded struct {
-	row   *ent.Character
-	state *statev1.Character
-}
-
-// resume spares a character in the midst of play the decoding of its row. The state leaves the
-// cache, since the turn will change it whether or not that is committed. Earlier replies may
-// still be on their way out, so no view may share memory that the rules change in place.
-func (c *call[R]) resume(ctx context.Context, row *ent.Character) (*Turn, error) {
-	if last, ok := c.store.states.Invalidate(c.key); ok && last.row == row {
-		return c.store.beginWith(ctx, c.store.db, c.who, row, last.state)
-	}
-	return c.store.begin(ctx, c.store.db, c.who, row)
 }
 
 // answer makes the reply to a turn that was not refused, and what must be written first, if anything.

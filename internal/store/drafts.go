@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/maypok86/otter/v2"
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/draft"
 	"github.com/waystone-games/waystone/ent/edit"
 	entpack "github.com/waystone-games/waystone/ent/pack"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
@@ -40,11 +40,10 @@ type DraftName interface {
 func Named(packID, name string) DraftName { return &pb.GetDraftRequest{PackId: packID, Draft: name} }
 
 // newDraftCache holds the last version seen of each draft, which the row's stamp must confirm.
-func newDraftCache() *otter.Cache[uuid.UUID, *Draft] {
-	return otter.Must(&otter.Options[uuid.UUID, *Draft]{
-		MaximumWeight:    cachedDraftDocuments,
-		Weigher:          func(_ uuid.UUID, d *Draft) uint32 { return uint32(min(500+len(d.entries), cachedDraftDocuments/2)) },
-		ExpiryCalculator: otter.ExpiryAccessing[uuid.UUID, *Draft](cachedDraftLife),
+func newDraftCache() *cache.Cache[uuid.UUID, *Draft] {
+	return cache.New[uuid.UUID](cache.Options[*Draft]{
+		Size: cachedDraftDocuments, Life: cachedDraftLife, Idle: true,
+		Weigh: func(d *Draft) int { return min(500+len(d.entries), cachedDraftDocuments/2) },
 	})
 }
 

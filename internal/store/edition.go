@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/maypok86/otter/v2"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/pack"
@@ -75,10 +74,10 @@ func (s *Store) edition(ctx context.Context, r *Release, mods modList) (*Edition
 	if mods == "" {
 		return r.plain, nil
 	}
-	return s.editions.Get(ctx, editionKey{r.ID, mods}, otter.LoaderFunc[editionKey, *Edition](func(context.Context, editionKey) (*Edition, error) {
+	return s.editions.Load(ctx, editionKey{r.ID, mods}, func() (*Edition, error) {
 		decoded := pack.Decode(r.Source, mods.ids()...)
 		return &Edition{r, pack.ModHash(r.Source, r.Hash, mods.ids()), decoded, rules.Compile(decoded), mods}, nil
-	}))
+	})
 }
 
 // common returns a release with the mods that everyone has at a time.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
-	"github.com/maypok86/otter/v2"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/waystone-games/waystone/ent"
@@ -15,6 +14,7 @@ import (
 	entsnapshot "github.com/waystone-games/waystone/ent/snapshot"
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/rollout"
 	"github.com/waystone-games/waystone/internal/pack/schema"
@@ -26,10 +26,10 @@ import (
 const cachedSnapshotBytes = 8 << 20
 
 // newSnapshotCache is apart from that of releases, so that authors who type cannot push those out.
-func newSnapshotCache() *otter.Cache[uuid.UUID, *snapshot] {
-	return otter.Must(&otter.Options[uuid.UUID, *snapshot]{
-		MaximumWeight: cachedSnapshotBytes,
-		Weigher:       func(_ uuid.UUID, s *snapshot) uint32 { return uint32(min(s.size+1024, cachedSnapshotBytes/4)) },
+func newSnapshotCache() *cache.Cache[uuid.UUID, *snapshot] {
+	return cache.New[uuid.UUID](cache.Options[*snapshot]{
+		Size:  cachedSnapshotBytes,
+		Weigh: func(s *snapshot) int { return min(s.size+1024, cachedSnapshotBytes/4) },
 	})
 }
 

@@ -18,16 +18,21 @@ import (
 )
 
 // pruneSQL cuts each journal at the last checkpoint that is no newer than its oldest row to keep,
-// so that what remains can still be replayed.
+// so that what remains can still be replayed. One probe passes over a journal with a single checkpoint, as
+// that of everyone who has stopped playing soon is.
 const pruneSQL = `
+WITH long AS MATERIALIZED (
+	SELECT id, version FROM characters c
+	WHERE id = ANY($1) AND version - (SELECT min(version) FROM journal WHERE character_id = c.id) >= $3
+)
 DELETE FROM journal j
-USING characters c, LATERAL (
+USING long c, LATERAL (
 	SELECT version FROM journal
 	WHERE character_id = c.id AND checkpoint IS NOT NULL AND version <= COALESCE(
 		(SELECT version FROM journal WHERE character_id = c.id AND time >= $2 ORDER BY version LIMIT 1), c.version)
 	ORDER BY version DESC LIMIT 1
 ) AS cut
-WHERE c.id = ANY($1) AND j.character_id = c.id AND j.version < cut.version`
+WHERE j.character_id = c.id AND j.version < cut.version`
 
 // pruneBatch keeps each statement short, so that it holds no lock for long.
 const pruneBatch = 200
@@ -55,7 +60,7 @@ func (s *Store) pruneJournals(ctx context.Context, before time.Time) error {
 		if err != nil || len(ids) == 0 {
 			return err
 		}
-		if _, err := s.pool.Exec(ctx, pruneSQL, ids, before); err != nil {
+		if _, err := s.pool.Exec(ctx, pruneSQL, ids, before, checkpointEvery); err != nil {
 			return err
 		}
 		after = ids[len(ids)-1]

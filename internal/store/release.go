@@ -63,8 +63,7 @@ func (s *Store) release(ctx context.Context, db *ent.Client, id uuid.UUID) (*Rel
 	if err != nil {
 		return nil, fmt.Errorf("loading release %s: %w", id, err)
 	}
-	loaded, _ := s.releases.SetIfAbsent(id, newRelease(infoOf(row), source))
-	return loaded, nil
+	return s.releases.SetIfAbsent(id, newRelease(infoOf(row), source)), nil
 }
 
 func errNoPack(packID string) error {

@@ -24,10 +24,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/rate"
 	"github.com/waystone-games/waystone/internal/webhook"
 )
@@ -49,6 +49,8 @@ const (
 	cachedEditions   = 128
 	cachedControls   = 1024
 	cachedSessions   = 50_000
+	// contentLife is how long a compiled release stays in memory once nobody uses it.
+	contentLife = 3 * time.Minute
 )
 
 // Options configures a Store. Only URL is required.
@@ -79,21 +81,23 @@ type Store struct {
 	options Options
 	pool    *pgxpool.Pool
 	db      *ent.Client
-	writer  *writer
+	reader  batcher[Owned, *ent.Character]
+	writer  batcher[*change, bool]
 	turns   keyedLock[Owned]
 	actions atomic.Uint64
 	// transactions leaves some connections for reads and shared commits, whatever is waiting for a lock.
 	transactions *semaphore.Weighted
 
 	// characters holds guesses. Nothing may rest on one until the database has confirmed it.
-	characters *otter.Cache[Owned, *ent.Character]
-	states     *otter.Cache[Owned, decoded]
-	releases   *otter.Cache[uuid.UUID, *Release]
-	editions   *otter.Cache[editionKey, *Edition]
-	controls   *otter.Cache[uuid.UUID, *Controls]
-	snapshots  *otter.Cache[uuid.UUID, *snapshot]
-	sessions   *otter.Cache[string, *Session]
-	drafts     *otter.Cache[uuid.UUID, *Draft]
+	characters *cache.Cache[Owned, lastSeen]
+	states     *cache.Cache[Owned, decoded]
+	releases   *cache.Cache[uuid.UUID, *Release]
+	editions   *cache.Cache[editionKey, *Edition]
+	controls   *cache.Cache[uuid.UUID, *Controls]
+	snapshots  *cache.Cache[uuid.UUID, *snapshot]
+	sessions   *cache.Cache[string, *Session]
+	drafts     *cache.Cache[uuid.UUID, *Draft]
+	boards     *cache.Cache[uuid.UUID, []Leader]
 	// checks has a place for each check of a draft that may run at once.
 	checks chan struct{}
 	// solver has a place for the one search that may run.
@@ -158,34 +162,26 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		pool:         pool,
 		db:           ent.NewClient(ent.Driver(entsql.OpenDB(dialect.Postgres, db))),
 		transactions: semaphore.NewWeighted(max(1, int64(pool.Config().MaxConns)*3/4)),
-		writer:       &writer{pool: pool, log: o.Log},
-		characters: otter.Must(&otter.Options[Owned, *ent.Character]{
-			MaximumWeight: cachedCharacterBytes,
-			Weigher:       func(_ Owned, row *ent.Character) uint32 { return uint32(len(row.State)) + 512 },
-		}),
-		states: otter.Must(&otter.Options[Owned, decoded]{
-			MaximumWeight: cachedStateBytes,
-			Weigher:       func(_ Owned, d decoded) uint32 { return uint32(len(d.row.State)) + 128 },
-		}),
-		releases:  otter.Must(&otter.Options[uuid.UUID, *Release]{MaximumSize: cachedReleases}),
-		editions:  otter.Must(&otter.Options[editionKey, *Edition]{MaximumSize: cachedEditions}),
-		controls:  otter.Must(&otter.Options[uuid.UUID, *Controls]{MaximumSize: cachedControls}),
-		snapshots: newSnapshotCache(),
-		sessions: otter.Must(&otter.Options[string, *Session]{
-			MaximumSize:      cachedSessions,
-			ExpiryCalculator: otter.ExpiryWriting[string, *Session](revocationDelay),
-		}),
-		drafts:    newDraftCache(),
-		checks:    make(chan struct{}, checksAtOnce),
-		solver:    make(chan struct{}, 1),
-		schedules: newSignal(),
-		arrivals:  newSignal(),
-		outbox:    newSignal(),
-		sends:     newSignal(),
-		name:      rand.Text(),
-		hints:     newTopicSet(),
-		feeds:     newFeedSet(),
+		characters:   cache.New[Owned](cache.Options[lastSeen]{Size: cachedCharacterBytes, Weigh: func(last lastSeen) int { return len(last.row.State) + 512 }}),
+		states:       cache.New[Owned](cache.Options[decoded]{Size: cachedStateBytes, Weigh: func(d decoded) int { return len(d.row.State) + 128 }}),
+		releases:     cache.New[uuid.UUID](cache.Options[*Release]{Size: cachedReleases, Life: contentLife, Idle: true}),
+		editions:     cache.New[editionKey](cache.Options[*Edition]{Size: cachedEditions, Life: contentLife, Idle: true}),
+		controls:     cache.Sized[uuid.UUID, *Controls](cachedControls),
+		snapshots:    newSnapshotCache(),
+		sessions:     cache.New[string](cache.Options[*Session]{Size: cachedSessions, Life: revocationDelay}),
+		drafts:       newDraftCache(),
+		boards:       newMilestoneCache(),
+		checks:       make(chan struct{}, checksAtOnce),
+		solver:       make(chan struct{}, 1),
+		schedules:    newSignal(),
+		arrivals:     newSignal(),
+		outbox:       newSignal(),
+		sends:        newSignal(),
+		name:         rand.Text(),
+		hints:        newTopicSet(),
+		feeds:        newFeedSet(),
 	}
+	s.reader.run, s.writer.run = s.readBatch, s.writeBatch
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.life = ctx
 	firstPoll := o.Now().Add(pollEvery)
@@ -234,8 +230,6 @@ func (s *Store) Close() {
 	s.flush(s.life)
 	_ = s.db.Close() // Its connections are the pool's.
 	s.pool.Close()
-	s.sessions.StopAllGoroutines()
-	s.drafts.StopAllGoroutines()
 }
 
 // Ping reports whether the database answers.

@@ -6,10 +6,9 @@ import (
 	"log/slog"
 	"net/http"
 
-	"github.com/maypok86/otter/v2"
-
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/cache"
 )
 
 // A Site reaches the services in process, through the same checks as any other client. A call
@@ -36,7 +35,7 @@ type Site struct {
 	Webhook   waystonev1connect.WebhookServiceClient
 
 	// atlases are by release hash.
-	atlases *otter.Cache[string, *pb.Atlas]
+	atlases *cache.Cache[string, *pb.Atlas]
 	static  *Static
 	log     *slog.Logger
 }
@@ -65,7 +64,7 @@ func NewSite(api http.Handler, static *Static, log *slog.Logger) *Site {
 		Travel:    waystonev1connect.NewTravelServiceClient(client, base),
 		Lab:       waystonev1connect.NewLabServiceClient(client, base),
 		Webhook:   waystonev1connect.NewWebhookServiceClient(client, base),
-		atlases:   otter.Must(&otter.Options[string, *pb.Atlas]{MaximumSize: cachedAtlases}),
+		atlases:   cache.Sized[string, *pb.Atlas](cachedAtlases),
 		static:    static,
 		log:       log,
 	}

@@ -4,11 +4,11 @@ package authoring
 import (
 	"context"
 
-	"github.com/maypok86/otter/v2"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/npclines"
 	"github.com/waystone-games/waystone/internal/pack/schema"
 	"github.com/waystone-games/waystone/internal/rules/fault"
@@ -19,14 +19,14 @@ import (
 
 type service struct {
 	store  *store.Store
-	labels *otter.Cache[version, label]
+	labels *cache.Cache[version, label]
 	writer npclines.Model
 	lab    *labs.Service
 }
 
 // New returns the service. With no model, templates write NPCs' lines.
 func New(s *store.Store, lab *labs.Service, writer npclines.Model) rpc.AuthoringServiceHandler {
-	return service{store: s, lab: lab, writer: writer, labels: otter.Must(&otter.Options[version, label]{MaximumSize: cachedLabels})}
+	return service{store: s, lab: lab, writer: writer, labels: cache.Sized[version, label](cachedLabels)}
 }
 
 // A draftRequest changes a draft, and can be sent again.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/maypok86/otter/v2"
 	"google.golang.org/protobuf/proto"
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/store"
@@ -32,13 +32,13 @@ type catalog struct {
 }
 
 type catalogs struct {
-	cache *otter.Cache[catalogKey, catalog]
+	cache *cache.Cache[catalogKey, catalog]
 }
 
 func newCatalogs() catalogs {
-	return catalogs{otter.Must(&otter.Options[catalogKey, catalog]{
-		MaximumWeight: cachedBytes,
-		Weigher:       func(_ catalogKey, c catalog) uint32 { return uint32(min(proto.Size(c.reply)+1024, cachedBytes/2)) },
+	return catalogs{cache.New[catalogKey](cache.Options[catalog]{
+		Size:  cachedBytes,
+		Weigh: func(c catalog) int { return min(proto.Size(c.reply)+1024, cachedBytes/2) },
 	})}
 }
 
@@ -60,7 +60,7 @@ func (c catalogs) resolve(ctx context.Context, e *store.Edition, wanted engine.L
 }
 
 func (c catalogs) get(ctx context.Context, e *store.Edition, languages engine.Languages) (catalog, error) {
-	return c.cache.Get(ctx, catalogKey{e.Hash, strings.Join(languages, ",")}, otter.LoaderFunc[catalogKey, catalog](func(context.Context, catalogKey) (catalog, error) {
+	return c.cache.Load(ctx, catalogKey{e.Hash, strings.Join(languages, ",")}, func() (catalog, error) {
 		translated := map[string]bool{}
 		content, files := pack.Catalog(e.Pack, e.Release.Source.Assets, func(text *contentv1.Text) string {
 			for tag := range text.GetTranslations() {
@@ -69,5 +69,5 @@ func (c catalogs) get(ctx context.Context, e *store.Edition, languages engine.La
 			return e.Content.Say(text, languages)
 		})
 		return catalog{&pb.GetCatalogResponse{ReleaseHash: e.Hash, Content: content, AssetUrls: assets.URLs(files)}, translated}, nil
-	}))
+	})
 }

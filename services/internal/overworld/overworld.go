@@ -4,11 +4,11 @@ package overworld
 import (
 	"context"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/singleflight"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	rules "github.com/waystone-games/waystone/internal/rules/overworld"
 	"github.com/waystone-games/waystone/internal/store"
@@ -20,13 +20,13 @@ const watchedWorlds = 64
 type service struct {
 	store *store.Store
 	// watched holds the last answer to spectators, by pack id.
-	watched  *otter.Cache[string, *pb.WatchOverworldResponse]
+	watched  *cache.Cache[string, *pb.WatchOverworldResponse]
 	watching singleflight.Group
 }
 
 // New returns the service.
 func New(s *store.Store) rpc.OverworldServiceHandler {
-	return &service{store: s, watched: otter.Must(&otter.Options[string, *pb.WatchOverworldResponse]{MaximumSize: watchedWorlds})}
+	return &service{store: s, watched: cache.Sized[string, *pb.WatchOverworldResponse](watchedWorlds)}
 }
 
 // world refuses a pack that has no overworld.

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/semaphore"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
+	"github.com/waystone-games/waystone/internal/cache"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services/internal/gate"
@@ -19,12 +19,12 @@ type service struct {
 	store    *store.Store
 	salvages *semaphore.Weighted
 	// latest has the last salvage of a pack, by its id.
-	latest *otter.Cache[string, pack.Salvage]
+	latest *cache.Cache[string, pack.Salvage]
 }
 
 // New returns the service.
 func New(s *store.Store) rpc.PreviewServiceHandler {
-	return service{s, semaphore.NewWeighted(salvagesAtOnce), otter.Must(&otter.Options[string, pack.Salvage]{MaximumSize: rememberedPacks})}
+	return service{s, semaphore.NewWeighted(salvagesAtOnce), cache.Sized[string, pack.Salvage](rememberedPacks)}
 }
 
 func (s service) CreatePreview(ctx context.Context, req *pb.CreatePreviewRequest) (*pb.CreatePreviewResponse, error) {
