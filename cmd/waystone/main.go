@@ -23,6 +23,7 @@ type commands struct {
 
 	Replay       replayCommand       `cmd:"" help:"Play characters' journals again, and confirm that they give what is stored. Exits 2 if one does not."`
 	RecoverAdmin recoverAdminCommand `cmd:"" help:"Print a one-time link that makes someone an admin, with a new password."`
+	Loadtest     loadtestCommand     `cmd:"" help:"Play many players against a server of yours for a set time, and report what they waited. Exits 2 if a call fails."`
 	Protos       protosCommand       `cmd:"" help:"Export the protos with their imports, to generate a client in any language."`
 
 	Newpack  newpackCommand  `cmd:"" group:"Packs" help:"Start a pack from a bundled one, with a manual and JSON Schemas."`

@@ -33,10 +33,11 @@ type remote struct {
 }
 
 func (f remoteFlags) dial() (remote, error) {
-	address := strings.TrimRight(f.Server, "/")
-	if u, err := url.Parse(address); err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil {
-		return remote{}, errors.New("give --server as a URL with no password, such as https://games.example.com")
+	server, err := serverURL(f.Server)
+	if err != nil {
+		return remote{}, err
 	}
+	address := server.String()
 	key := strings.TrimSpace(f.Key)
 	if key == "" {
 		return remote{}, errors.New("give an API key in WAYSTONE_KEY or --key; 'waystone keys create' makes one")
@@ -48,6 +49,14 @@ func (f remoteFlags) dial() (remote, error) {
 		}
 	})
 	return remote{rpc.NewAuthoringServiceClient(http.DefaultClient, address, connect.WithInterceptors(sign), connect.WithReadMaxBytes(pack.MaxPackBytes)), address}, nil
+}
+
+func serverURL(typed string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimRight(strings.TrimSpace(typed), "/"))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.User != nil {
+		return nil, errors.New("give --server as a URL with no password, such as https://games.example.com")
+	}
+	return u, nil
 }
 
 // explain words a failed call for someone at a terminal.

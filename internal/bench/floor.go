@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/waystone-games/waystone/internal/postgres"
 )
 
@@ -30,12 +28,11 @@ const (
 	inlineBytes = 1920
 )
 
-func newFloor(ctx context.Context, cluster *postgres.Cluster, dir string, size int) (*floor, error) {
-	conn, err := pgx.Connect(ctx, cluster.URL())
+func (r *rig) newFloor(ctx context.Context, size int) (*floor, error) {
+	conn, err := r.connect(ctx, r.cluster.URL())
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = conn.Close(ctx) }()
 	table := fmt.Sprint("floor_", size)
 	_, err = conn.Exec(ctx, fmt.Sprintf(`
 		CREATE TABLE %[1]s (id int PRIMARY KEY, version bigint NOT NULL DEFAULT 0, state bytea);
@@ -45,7 +42,7 @@ func newFloor(ctx context.Context, cluster *postgres.Cluster, dir string, size i
 	}
 	state := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(state) // It never fails.
-	f := &floor{cluster, filepath.Join(dir, table+".sql")}
+	f := &floor{r.cluster, filepath.Join(r.dir, table+".sql")}
 	update := fmt.Appendf(nil, `UPDATE %s SET version = version + 1, state = '\x%x' WHERE id = :client_id;`, table, state)
 	return f, os.WriteFile(f.script, update, 0o600)
 }
@@ -53,9 +50,9 @@ func newFloor(ctx context.Context, cluster *postgres.Cluster, dir string, size i
 var tps = regexp.MustCompile(`tps = ([0-9.]+) \((without|excluding)`)
 
 // run returns writes a second.
-func (f *floor) run(ctx context.Context, length time.Duration) (float64, error) {
+func (f *floor) run(ctx context.Context, clients int, length time.Duration) (float64, error) {
 	out, err := exec.CommandContext(ctx, f.cluster.Program("pgbench"), "--no-vacuum", "--protocol=prepared", "--jobs=2",
-		fmt.Sprint("--client=", players), fmt.Sprint("--time=", int(length.Seconds())), "--file="+f.script, f.cluster.URL()).CombinedOutput()
+		fmt.Sprint("--client=", clients), fmt.Sprint("--time=", int(length.Seconds())), "--file="+f.script, f.cluster.URL()).CombinedOutput()
 	if err != nil {
 		return 0, fmt.Errorf("pgbench: %w\n%s", err, out)
 	}

@@ -2,50 +2,47 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
 
-	"github.com/waystone-games/waystone/content"
+	"connectrpc.com/connect"
+	"github.com/jackc/pgx/v5"
 )
-
-const packID = "emberfall"
 
 // A server is the real binary, in a process of its own so that its memory can be measured.
 type server struct {
 	process *exec.Cmd
-	address string
+	url     *url.URL
+	// databaseURL is where db leads.
+	databaseURL string
+	db          *pgx.Conn
 }
 
-// writePack copies Emberfall without its waits. The fights are as they ship.
-func writePack(dir string) error {
-	if err := os.CopyFS(dir, content.Packs()[packID]); err != nil {
-		return err
+func (r *rig) connect(ctx context.Context, databaseURL string) (*pgx.Conn, error) {
+	db, err := pgx.Connect(ctx, databaseURL)
+	if err == nil {
+		r.later(func() { _ = db.Close(ctx) })
 	}
-	path := filepath.Join(dir, "realm", "settings.json")
-	settings, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	settings = regexp.MustCompile(`"huntCooldownSeconds": \d+`).ReplaceAll(settings, []byte(`"huntCooldownSeconds": 0, "travelTimeMultiplier": 0`))
-	settings = regexp.MustCompile(`"regenerationPerMinute": \d+`).ReplaceAll(settings, []byte(`"regenerationPerMinute": 100000`))
-	return os.WriteFile(path, settings, 0o600)
+	return db, err
 }
 
-func startServer(ctx context.Context, binary, databaseURL, dir string) (*server, error) {
-	pack := filepath.Join(dir, "pack")
-	if err := writePack(pack); err != nil {
+func (r *rig) serve(ctx context.Context, databaseURL string) (_ *server, err error) {
+	s := &server{databaseURL: databaseURL, process: exec.CommandContext(ctx, r.binary, "serve",
+		"--listen=127.0.0.1:0", "--database-url="+databaseURL, "--pack="+r.packDir(), "--log-level=warn",
+		// The limiter runs, and lets any machine go as fast as it can.
+		"--account-limit=1000000/s", "--address-limit=10000000/s", "--sign-in-limit=1000000/s")}
+	if s.db, err = r.connect(ctx, databaseURL); err != nil {
 		return nil, err
 	}
-	s := &server{process: exec.CommandContext(ctx, binary, "serve",
-		"--listen=127.0.0.1:0", "--database-url="+databaseURL, "--pack="+pack, "--log-level=warn",
-		// The limiter runs, and lets any machine go as fast as it can.
-		"--account-limit=1000000/s", "--address-limit=10000000/s")}
 	s.process.Stderr = os.Stderr
 	out, err := s.process.StdoutPipe()
 	if err != nil {
@@ -54,18 +51,38 @@ func startServer(ctx context.Context, binary, databaseURL, dir string) (*server,
 	if err := s.process.Start(); err != nil {
 		return nil, err
 	}
+	r.later(func() {
+		_ = s.process.Process.Kill()
+		_ = s.process.Wait()
+	})
 	greeting, err := bufio.NewReader(out).ReadString('\n')
 	if err != nil {
-		s.stop()
 		return nil, fmt.Errorf("the server did not start: %w", err)
 	}
-	_, s.address, _ = strings.Cut(strings.TrimSpace(greeting), "http://")
+	_, address, _ := strings.Cut(strings.TrimSpace(greeting), "http://")
+	s.url = &url.URL{Scheme: "http", Host: address}
 	return s, nil
 }
 
-func (s *server) stop() {
-	_ = s.process.Process.Kill()
-	_ = s.process.Wait()
+// asAdmin returns a context whose calls are made with a new API key.
+func (s *server) asAdmin(ctx context.Context) (context.Context, error) {
+	out, err := exec.CommandContext(ctx, s.process.Path, "keys", "create", "--scope=admin", "--json", "--database-url="+s.databaseURL).Output()
+	var made struct{ Key string }
+	if err = cmp.Or(err, json.Unmarshal(out, &made)); err != nil {
+		return nil, fmt.Errorf("making a key: %w", err)
+	}
+	return signed(ctx, made.Key), nil
+}
+
+func signed(ctx context.Context, token string) context.Context {
+	ctx, call := connect.NewClientContext(ctx)
+	call.RequestHeader().Set("Authorization", "Bearer "+token)
+	return ctx
+}
+
+// clientOf calls a generated constructor for a server.
+func clientOf[C any](s *server, construct func(connect.HTTPClient, string, ...connect.ClientOption) C) C {
+	return construct(http.DefaultClient, s.url.String())
 }
 
 var peakRSS = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
