@@ -29,6 +29,12 @@ bench: build
 	@scripts/need.sh postgres
 	@go run ./internal/bench $(ARGS)
 
+## faults: break servers under load, and check what is stored. Pass flags as ARGS="-seed 7".
+.PHONY: faults
+faults:
+	@scripts/need.sh postgres pgbouncer
+	go test ./internal/faults -v -count=1 -timeout 60m -full $(ARGS)
+
 ## generate: rebuild all that follows from proto/, ent/schema and the .templ files.
 generate: generate-proto generate-ent generate-templ
 

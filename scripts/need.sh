@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: scripts/need.sh [--optional] NAME...
 #
-# Makes sure that each NAME (postgres, chromium, protoc, godot3-server, tiled) is present, and is silent if it is.
+# Makes sure that each NAME (postgres, pgbouncer, chromium, protoc, godot3-server, tiled) is present, and is silent if it is.
 # Otherwise installs it from the system's packages or, failing that, prints the
 # command to run and exits 1; with --optional, 0.
 set -eu
@@ -56,10 +56,11 @@ has_chromium() {
 present() {
 	case $1 in
 	postgres) has_postgres ;;
+	pgbouncer) has pgbouncer || has /usr/sbin/pgbouncer ;;
 	chromium) has_chromium ;;
 	protoc | godot3-server | tiled) has "$1" ;;
 	*)
-		echo "usage: $0 [--optional] postgres|chromium|protoc|godot3-server|tiled..." >&2
+		echo "usage: $0 [--optional] postgres|pgbouncer|chromium|protoc|godot3-server|tiled..." >&2
 		exit 2
 		;;
 	esac

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"os/exec"
 	"strings"
 	"sync"
 
@@ -45,6 +46,7 @@ type Options struct {
 type Cluster struct {
 	folder   folder
 	lock     *lock
+	user     account
 	programs programs
 	endpoint *endpoint
 	server   *process
@@ -89,11 +91,10 @@ func (c *Cluster) start(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	user, err := accountFor(c.folder.cluster())
-	if err != nil {
+	if c.user, err = accountFor(c.folder.cluster()); err != nil {
 		return err
 	}
-	if c.programs, err = newFinder(o, user).find(ctx, major); err != nil {
+	if c.programs, err = newFinder(o, c.user).find(ctx, major); err != nil {
 		return err
 	}
 	if c.endpoint, err = newEndpoint(ctx, c.folder); err != nil {
@@ -105,7 +106,7 @@ func (c *Cluster) start(ctx context.Context, o Options) error {
 	}
 	defer log.close()
 
-	run := launcher{c.folder, c.programs, c.endpoint, user, log, o.Volatile}
+	run := launcher{c.folder, c.programs, c.endpoint, c.user, log, o.Volatile}
 	if major == anyMajor {
 		o.Logger.InfoContext(ctx, "creating the database", "dir", c.folder.cluster(), "postgres", c.programs.major)
 		if err := run.initdb(ctx); err != nil {
@@ -150,6 +151,13 @@ func (c *Cluster) URL() string { return c.endpoint.url(database) }
 // The file may not exist: a downloaded build has no client programs.
 func (c *Cluster) Program(name string) string { return c.programs.path(name) }
 
+// Command prepares any program to run as the same user as Postgres, who is never root.
+func (c *Cluster) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	c.user.apply(cmd)
+	return cmd
+}
+
 // Done returns a channel that is closed once Postgres has exited, for whatever reason.
 // The data folder stays locked until Stop is called.
 func (c *Cluster) Done() <-chan struct{} { return c.server.done }
@@ -164,6 +172,12 @@ func (c *Cluster) Stop() error {
 		}
 	})
 	return c.stopErr
+}
+
+// Crash is like Stop, but Postgres writes nothing more, and must recover at its next start.
+func (c *Cluster) Crash() {
+	c.server.abort()
+	_ = c.Stop() // It can only say that Postgres crashed.
 }
 
 func (c *Cluster) release() {

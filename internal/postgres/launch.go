@@ -121,7 +121,7 @@ func (l launcher) postgres(ctx context.Context) (*process, error) {
 	}
 	for {
 		// Trying to connect instead would fill the log with refusals.
-		if said := readPIDFile(l.folder.cluster()); said.pid == strconv.Itoa(p.pid()) && said.status == "ready" {
+		if said := readPIDFile(l.folder.cluster()); said.pid == strconv.Itoa(p.pid()) && (said.status == "ready" || said.status == "standby") {
 			return p, nil
 		}
 		select {
