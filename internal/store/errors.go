@@ -19,12 +19,13 @@ var errMalformedURL = errors.New("the database URL is malformed: write postgres:
 const (
 	duplicate    = "23505"
 	readOnly     = "25006"
+	idleTooLong  = "25P03"
 	lockTimedOut = "55P03"
 )
 
 // transientCodes also has the classes for a lost connection, a deadlock, a lack of resources and
 // a server that is shutting down.
-var transientCodes = []string{readOnly, lockTimedOut, "08", "40", "53", "57"}
+var transientCodes = []string{readOnly, idleTooLong, lockTimedOut, "08", "40", "53", "57"}
 
 // Transient reports whether the same call may succeed if it is made again.
 func Transient(err error) bool {
@@ -35,7 +36,7 @@ func Transient(err error) bool {
 		return slices.ContainsFunc(transientCodes, func(prefix string) bool { return strings.HasPrefix(refused.Code, prefix) })
 	}
 	_, network := errors.AsType[net.Error](err)
-	return network || pgconn.SafeToRetry(err) || errors.Is(err, driver.ErrBadConn) ||
+	return network || pgconn.SafeToRetry(err) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed) ||
 		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
