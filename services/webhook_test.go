@@ -187,3 +187,30 @@ func TestAKeyIsMadeAndRevokedOverTheAPI(t *testing.T) {
 	apptest.Refused(charts.Feed.ReadFeed(t.Context(), feed))(t, "NOT_SIGNED_IN")
 	apptest.Refused(admin.Admin.RevokeAPIKey(t.Context(), revoke))(t, "API_KEY_NOT_FOUND")
 }
+
+// Deleting a character locks its deliveries in any order, so a courier that waited for one could deadlock with it.
+func TestACourierWaitsForNoLockedDelivery(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t, apptest.SendingWebhooks)
+	ada := author{app.Admin(t), t}
+	r := apptest.Receive(t, ada.Client, "emberfall", equipped)
+	r.Answer(answering(http.StatusBadGateway))
+	for range 2 {
+		ada.ping(r)
+		ada.tried(r, 1)
+	}
+	posted, locked := make(chan struct{}, 2), make(chan struct{})
+	r.Answer(func(*http.Request) int {
+		posted <- struct{}{}
+		<-locked
+		return http.StatusOK
+	})
+	apptest.Must(ada.Webhook.Redeliver(t.Context(), &pb.RedeliverRequest{WebhookId: r.ID}))(t)
+	_, _ = <-posted, <-posted
+	eraser := apptest.Must(database(t, app).Begin(t.Context()))(t)
+	apptest.Must(eraser.Exec(t.Context(), "DELETE FROM deliveries WHERE id = $1", ada.deliveries(r)[1].GetId()))(t)
+	close(locked)
+	if got := ada.tried(r, 2); got.GetState() != pb.DeliveryState_DELIVERY_STATE_SUCCEEDED {
+		t.Errorf("the other delivery is %v", got)
+	}
+}
