@@ -35,6 +35,10 @@ func (tx *Tx) CreateCharacter(ctx context.Context, packID, name string) (*Turn, 
 	if err := tx.checkRoom(ctx); err != nil {
 		return nil, err
 	}
+	// Joining locks the world's log, which must not stay locked for long if this server falls silent.
+	if err := tx.limit(ctx, patience{lock: patient.lock, idle: brisk.idle}); err != nil {
+		return nil, err
+	}
 	row, err := tx.db.Character.Create().
 		SetAccountID(tx.who.account()).SetWorldID(world.ID).SetReleaseID(world.ReleaseID).SetEpoch(world.Epoch).
 		SetMods(string(live.modsFor(tx.who.account(), tx.store.Now()))).

@@ -59,7 +59,8 @@ func (s *Store) keepDelivering(ctx context.Context) {
 			id  uuid.UUID
 			due time.Time
 		)
-		rows, _ := s.pool.Query(ctx, dueSQL) // Reading them reports the error.
+		brief, cancel := context.WithTimeout(ctx, answerTimeout)
+		rows, _ := s.pool.Query(brief, dueSQL) // Reading them reports the error.
 		_, err := pgx.ForEachRow(rows, []any{&id, &due}, func() error {
 			if due.After(now) {
 				next = slices.MinFunc([]time.Time{next, due}, time.Time.Compare)
@@ -73,6 +74,7 @@ func (s *Store) keepDelivering(ctx context.Context) {
 			}
 			return nil
 		})
+		cancel()
 		if err != nil && ctx.Err() == nil {
 			s.options.Log.Warn("cannot look for webhooks to send; they will be late", "error", err)
 		}
@@ -149,8 +151,17 @@ func (tx *Tx) logRound(ctx context.Context, hook *ent.Webhook, taken []*ent.Deli
 			return err
 		}
 	}
+	// Whoever has one locked is erasing it or queueing it again, and may be waiting for another of these.
+	ids := column(taken, func(d *ent.Delivery) uuid.UUID { return d.ID })
+	free, err := tx.db.Delivery.Query().Where(delivery.IDIn(ids...)).ForUpdate(sql.WithLockAction(sql.SkipLocked)).IDs(ctx)
+	if err != nil {
+		return err
+	}
 	now := tx.store.Now()
 	for i, d := range taken {
+		if !slices.Contains(free, d.ID) {
+			continue
+		}
 		a := attempts[i]
 		// If its lease has changed, it was queued again or taken by another server, and is theirs to log.
 		update := tx.db.Delivery.Update().Where(delivery.ID(d.ID), delivery.NextTime(*d.NextTime))

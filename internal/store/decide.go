@@ -25,7 +25,7 @@ type verdict[R proto.Message] struct {
 // decide plays a call on the true row, under its lock.
 func (c *call[R]) decide(ctx context.Context) (R, error) {
 	var v verdict[R]
-	err := c.store.transactWithin(ctx, c.who, lockPatience, func(ctx context.Context, tx *Tx) error {
+	err := c.store.transactWithin(ctx, c.who, brisk, func(ctx context.Context, tx *Tx) error {
 		row, other, err := c.lock(ctx, tx)
 		if err != nil {
 			return err

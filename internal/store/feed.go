@@ -91,7 +91,7 @@ func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
 		before := f.cursor
 		if known.behind || (!f.due.IsZero() && !now.Before(f.due)) {
 			var err error
-			if events, err = f.read(ctx); err != nil {
+			if events, err = briefly(ctx, f.read); err != nil {
 				return News{}, err
 			}
 		}

@@ -133,7 +133,7 @@ func (s *Store) check(ctx context.Context, feeds []*Feed) error {
 	if len(feeds) == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, commitTimeout)
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	ids, versions, tokens, lives := make([][16]byte, len(feeds)), make([]int64, len(feeds)), make([]string, len(feeds)), make([]string, len(feeds))
 	controls := make([]int64, len(feeds))

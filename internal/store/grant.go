@@ -141,7 +141,7 @@ func (tx *Tx) renameGoods(ctx context.Context, bundle *pb.Bundle, epoch int64, t
 
 // withOrder runs do under an order's lock, with its grant or nil, and returns the grant as that leaves it.
 func (s *Store) withOrder(ctx context.Context, who Caller, orderID string, do func(context.Context, *Tx, *ent.Grant) error) (view *pb.Grant, err error) {
-	err = s.transactWithin(ctx, who, lockPatience, func(ctx context.Context, tx *Tx) error {
+	err = s.transactWithin(ctx, who, brisk, func(ctx context.Context, tx *Tx) error {
 		if err := tx.lock(ctx, requestKey(uuid.Nil, "order "+orderID)); err != nil {
 			return err
 		}
@@ -151,6 +151,11 @@ func (s *Store) withOrder(ctx context.Context, who Caller, orderID string, do fu
 		}
 		if err := do(ctx, tx, row); err != nil {
 			return err
+		}
+		if row != nil { // As in [Once], a repeat must wait for a standby too.
+			if _, err := tx.db.Grant.Query().Where(grant.ID(row.ID)).ForUpdate().IDs(ctx); err != nil {
+				return err
+			}
 		}
 		view, err = findGrant(ctx, tx.db, orderID)
 		return err

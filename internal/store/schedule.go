@@ -99,8 +99,8 @@ func (s *Store) keepSchedules(ctx context.Context) {
 
 // publishDue returns when the next draft is due, or the zero time. One that fails holds up no other.
 func (s *Store) publishDue(ctx context.Context) (next time.Time, failed error) {
-	waiting, err := s.db.Draft.Query().Where(draft.PublishTimeNotNil()).Select(draft.FieldPackID, draft.FieldName, draft.FieldPublishTime).
-		Order(ent.Asc(draft.FieldPublishTime, draft.FieldUpdateTime, draft.FieldID)).All(ctx)
+	waiting, err := briefly(ctx, s.db.Draft.Query().Where(draft.PublishTimeNotNil()).Select(draft.FieldPackID, draft.FieldName, draft.FieldPublishTime).
+		Order(ent.Asc(draft.FieldPublishTime, draft.FieldUpdateTime, draft.FieldID)).All)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -46,14 +46,14 @@ func (s *Store) keepSending(ctx context.Context) {
 // another server holds is left to it.
 func (s *Store) sendAll(ctx context.Context) (failure error) {
 	for busy := true; busy && ctx.Err() == nil; {
-		ids, err := s.db.Send.Query().Where(func(q *sql.Selector) { q.Where(sql.ExprP("running")) }).IDs(ctx)
+		ids, err := briefly(ctx, s.db.Send.Query().Where(func(q *sql.Selector) { q.Where(sql.ExprP("running")) }).IDs)
 		if err != nil {
 			return err
 		}
 		busy, failure = false, nil
 		for _, id := range ids {
 			start, actions, r := time.Now(), s.Actions(), round{}
-			err := s.transactWithin(ctx, Caller{}, lockPatience, func(ctx context.Context, tx *Tx) error { return r.play(ctx, tx, id) })
+			err := s.transactWithin(ctx, Caller{}, steady, func(ctx context.Context, tx *Tx) error { return r.play(ctx, tx, id) })
 			busy, failure = busy || (r.report != nil && err == nil), errors.Join(failure, err)
 			if r.report != nil && len(r.finished) == 0 {
 				pause(ctx, lockedRest)

@@ -22,6 +22,7 @@ import (
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"golang.org/x/sync/semaphore"
@@ -142,7 +143,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 			return func() { timer.Stop() }
 		}
 	}
-	direct, err := connect(ctx, cmp.Or(o.DirectURL, o.URL))
+	direct, err := connect(ctx, cmp.Or(o.DirectURL, o.URL), false)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +153,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	if err := migrate(ctx, migrator); err != nil {
 		return nil, err
 	}
-	pool, err := connect(ctx, o.URL)
+	pool, err := connect(ctx, o.URL, o.DirectURL != "")
 	if err != nil {
 		return nil, err
 	}
@@ -198,7 +199,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 	return s, nil
 }
 
-func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
+func connect(ctx context.Context, url string, pooled bool) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if err != nil {
 		// The parser quotes the URL, and cannot always find the password in a malformed one.
@@ -207,6 +208,11 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultConnections
 	}
+	if pooled && !strings.Contains(url, "default_query_exec_mode") {
+		// Not every pooler can take a named statement from one of its connections to another.
+		config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	}
+	config.PingTimeout = cmp.Or(config.PingTimeout, answerTimeout)
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, defaultConnectTimeout)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {

@@ -40,11 +40,11 @@ func (s *Store) keepSweeping(ctx context.Context) {
 // pass a number whose commit is still to come. Each leaves an arrival, and whoever holds the feed's
 // lock numbers the arrivals that it can see.
 func (s *Store) sweep(ctx context.Context) error {
-	if waiting, err := s.db.Arrival.Query().Exist(ctx); err != nil || !waiting {
+	if waiting, err := briefly(ctx, s.db.Arrival.Query().Exist); err != nil || !waiting {
 		return err
 	}
 	for swept := arrivalsAtOnce; swept == arrivalsAtOnce && ctx.Err() == nil; {
-		err := s.transactWithin(ctx, Caller{}, lockPatience, func(ctx context.Context, tx *Tx) (err error) {
+		err := s.transactWithin(ctx, Caller{}, steady, func(ctx context.Context, tx *Tx) (err error) {
 			swept, err = tx.sweep(ctx)
 			return err
 		})

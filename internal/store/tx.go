@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,12 +13,25 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/waystone-games/waystone/ent"
+	"github.com/waystone-games/waystone/ent/receipt"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
 // commitTimeout bounds a write, which its caller cannot cancel.
 const commitTimeout = time.Minute
+
+// A patience is how long a transaction waits for a lock, how long Postgres waits for its next
+// statement before it frees its locks, and how long it may take in all.
+type patience struct{ lock, idle, whole time.Duration }
+
+var (
+	patient = patience{commitTimeout, commitTimeout, commitTimeout}
+	// brisk is for a character or two, whose players are waiting.
+	brisk = patience{lockPatience, 2 * answerTimeout, 2 * answerTimeout}
+	// steady is for a long run of quick statements.
+	steady = patience{lockPatience, 2 * answerTimeout, commitTimeout}
+)
 
 // A Request can be sent again without acting again.
 type Request interface {
@@ -44,14 +60,14 @@ func (tx *Tx) wake(s signal) { tx.signals = append(tx.signals, s) }
 
 // transact commits what do wrote, unless it fails. A caller who hangs up does not stop it.
 func (s *Store) transact(ctx context.Context, who Caller, do func(context.Context, *Tx) error) error {
-	return s.transactWithin(ctx, who, commitTimeout, do)
+	return s.transactWithin(ctx, who, patient, do)
 }
 
 // limitSQL also has Postgres end a transaction whose server has frozen, and so free its locks.
 const limitSQL = `SELECT set_config('lock_timeout', $1, true), set_config('idle_in_transaction_session_timeout', $2, true)`
 
-// transactWithin is like transact, but gives up on any lock that it has waited so long for.
-func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Duration, do func(context.Context, *Tx) error) (err error) {
+// transactWithin is like transact, but may give up sooner.
+func (s *Store) transactWithin(ctx context.Context, who Caller, p patience, do func(context.Context, *Tx) error) (err error) {
 	if err := s.transactions.Acquire(ctx, 1); err != nil {
 		return err
 	}
@@ -61,17 +77,22 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 			s.pool.Reset() // After a failover, its connections lead to what is now a standby.
 		}
 	}()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commitTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.whole)
 	defer cancel()
+	defer func() {
+		if errors.Is(err, sql.ErrTxDone) { // Its time ran out between two statements.
+			err = cmp.Or(ctx.Err(), err)
+		}
+	}()
 	tx, err := s.db.Tx(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // After a commit it does nothing.
-	if _, err := tx.ExecContext(ctx, limitSQL, fmt.Sprint(patience.Milliseconds()), fmt.Sprint(commitTimeout.Milliseconds())); err != nil {
+	work := &Tx{store: s, db: tx.Client(), who: who}
+	if err := work.limit(ctx, p); err != nil {
 		return err
 	}
-	work := &Tx{store: s, db: tx.Client(), who: who}
 	if err := do(ctx, work); err != nil {
 		return err
 	}
@@ -91,6 +112,12 @@ func (s *Store) transactWithin(ctx context.Context, who Caller, patience time.Du
 		s.count(c.turn)
 	}
 	return nil
+}
+
+// limit sets how long Postgres waits, for the rest of the transaction.
+func (tx *Tx) limit(ctx context.Context, p patience) error {
+	_, err := tx.db.ExecContext(ctx, limitSQL, fmt.Sprint(p.lock.Milliseconds()), fmt.Sprint(p.idle.Milliseconds()))
+	return err
 }
 
 // lock waits for any other transaction that has locked the same id.
@@ -119,7 +146,8 @@ func Once[R proto.Message](ctx context.Context, s *Store, who Caller, req Reques
 			return err
 		}
 		hash := digest(nameOf(req) + " " + string(request))
-		switch first, err := tx.db.Receipt.Get(ctx, id); {
+		// Locking a row is a write, so a repeat too waits for a synchronous standby, which may still lack the first.
+		switch first, err := tx.db.Receipt.Query().Where(receipt.ID(id)).ForUpdate().Only(ctx); {
 		case ent.IsNotFound(err):
 		case err != nil:
 			return err

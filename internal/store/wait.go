@@ -5,6 +5,17 @@ import (
 	"time"
 )
 
+// answerTimeout is how long a small query may take before its connection is taken for dead. Only
+// that tells of a network which has gone silent.
+const answerTimeout = 5 * time.Second
+
+// briefly runs a small query that no caller's deadline bounds.
+func briefly[T any](ctx context.Context, query func(context.Context) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	return query(ctx)
+}
+
 // A signal wakes one waiter, once, however often it was raised meanwhile.
 type signal chan struct{}
 

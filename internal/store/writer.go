@@ -15,7 +15,7 @@ const planSQL = `SELECT
 // writeBatch reports which changes are durable. After an error, they may or may not have been written.
 // It takes no two changes to one character.
 func (s *Store) writeBatch(changes []*change) ([]bool, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), commitTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
 	defer cancel()
 	written := make([]bool, len(changes))
 
