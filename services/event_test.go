@@ -274,25 +274,12 @@ func TestAnAccountHasOnlySoManyStreams(t *testing.T) {
 	}
 }
 
-// A hastyWriter brings each write deadline forward, so that a test need not wait for it.
-type hastyWriter struct{ http.ResponseWriter }
-
-func (w hastyWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
-
-func (w hastyWriter) SetWriteDeadline(deadline time.Time) error {
-	if !deadline.IsZero() {
-		deadline = time.Now().Add(100 * time.Millisecond)
-	}
-	return http.NewResponseController(w.ResponseWriter).SetWriteDeadline(deadline)
-}
-
 func TestASlowReaderIsDroppedAndDelaysNobody(t *testing.T) {
 	t.Parallel()
 	dropped := make(chan struct{})
-	app := apptest.New(t, apptest.Front(func(api http.Handler, _ *slog.Logger) http.Handler {
+	app := apptest.New(t, impatient, apptest.Front(func(api http.Handler, _ *slog.Logger) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Header.Get("Slow") != "" {
-				w = hastyWriter{w}
 				defer close(dropped)
 			}
 			api.ServeHTTP(w, r)

@@ -2,13 +2,17 @@
 package services
 
 import (
+	"crypto/tls"
 	"log/slog"
 	"net/http"
 	"strings"
+	"time"
 
 	"connectrpc.com/connect"
 	"connectrpc.com/grpchealth"
 	"connectrpc.com/grpcreflect"
+	"github.com/prometheus/client_golang/prometheus"
+	"go.opentelemetry.io/otel/trace"
 
 	rpc "github.com/waystone-games/waystone/gen/waystone/v1/waystonev1connect"
 	"github.com/waystone-games/waystone/internal/idtoken"
@@ -39,18 +43,10 @@ import (
 	"github.com/waystone-games/waystone/services/internal/webhooks"
 )
 
-const (
-	maxRequestBytes = 16 << 10
-	maxStorageBytes = 1 << 20
-	// A document may hold 1 MiB, and JSON may spend six bytes on each of them.
-	// A picture or a table may hold 8 MiB and a zip 32, and JSON spends a third more on them.
-	maxAuthoringBytes = 12 << 20
-	maxZipBytes       = 44 << 20
-	// Below this, compressing a reply costs more time than it saves.
-	compressMinBytes = 4 << 10
-)
+// Below this, compressing a reply costs more time than it saves.
+const compressMinBytes = 4 << 10
 
-// Options configures the API. Only Log is required.
+// Options configures the API and its server. Only Log is required.
 type Options struct {
 	Log *slog.Logger
 	// PublicURL is where players reach the server, with no slash at the end. Links begin with it.
@@ -64,31 +60,40 @@ type Options struct {
 	CORSOrigins []Origin
 	// Writer, if it is set, writes NPCs' lines in place of the templates.
 	Writer npclines.Model
+	// Metrics and Traces, if they are set, are told of every call.
+	Metrics prometheus.Registerer
+	Traces  trace.TracerProvider
+	// Draining is closed to say that the server is no longer ready. It goes on serving.
+	Draining <-chan struct{}
+
+	TLS *tls.Config
+	// StallTimeout is how long a client may take to send or read each 64 KiB.
+	StallTimeout time.Duration
 }
 
-// Limits are on the rate of calls. The zero Limits allow everything.
+// Limits are on the rate, the number and the time of calls. The zero Limits allow everything.
 type Limits = gate.Limits
 
-// New returns a handler for every RPC, gRPC reflection and health, GET /healthz and GET /assets/.
+// New returns a handler for every RPC, gRPC reflection and health, GET /healthz, /livez and /assets/.
 // gRPC clients need it to be served over HTTP/2, as [NewServer] does.
 func New(s *store.Store, o Options) http.Handler {
 	mux := http.NewServeMux()
+	guard := gate.New(s, gate.Options{Log: o.Log, Limits: o.Limits, MaxBytes: maxBytes, Metrics: o.Metrics, Traces: o.Traces})
+	guarded := connect.WithHandlerOptions(connect.WithCompressMinBytes(compressMinBytes), guard.HandlerOption())
 	var names []string
 	mount := func(path string, handler http.Handler) {
-		mux.Handle(path, handler)
+		mux.Handle(path, guard.Wrap(handler))
 		names = append(names, strings.Trim(path, "/"))
 	}
-	limits := connect.WithHandlerOptions(connect.WithReadMaxBytes(maxRequestBytes), connect.WithCompressMinBytes(compressMinBytes))
-	guarded := connect.WithHandlerOptions(limits, gate.New(s, o.Log, o.Limits))
 
 	accounts := account.Options{Log: o.Log, PublicURL: o.PublicURL, Mail: o.Mail, OIDCClients: o.OIDCClients}
 	lab := labs.New(s)
 	mount(rpc.NewAccountServiceHandler(account.New(s, accounts), guarded))
-	mount(rpc.NewAdminServiceHandler(admin.New(s, lab, o.Mail, o.PublicURL), guarded, connect.WithConditionalHandlerOptions(adminLimits)))
-	mount(rpc.NewAuthoringServiceHandler(authoring.New(s, lab, o.Writer), guarded, connect.WithConditionalHandlerOptions(authoringLimits)))
+	mount(rpc.NewAdminServiceHandler(admin.New(s, lab, o.Mail, o.PublicURL), guarded))
+	mount(rpc.NewAuthoringServiceHandler(authoring.New(s, lab, o.Writer), guarded))
 	mount(rpc.NewCharacterServiceHandler(character.New(s), guarded))
 	mount(rpc.NewCombatServiceHandler(combat.New(s), guarded))
-	mount(event.DropSlowReaders(rpc.NewEventServiceHandler(event.New(s), guarded)))
+	mount(rpc.NewEventServiceHandler(event.New(s), guarded))
 	mount(rpc.NewFeedServiceHandler(feed.New(s), guarded))
 	mount(rpc.NewGrantServiceHandler(grant.New(s), guarded))
 	mount(rpc.NewHuntServiceHandler(hunt.New(s), guarded))
@@ -101,29 +106,19 @@ func New(s *store.Store, o Options) http.Handler {
 	mount(rpc.NewReplayServiceHandler(replay.New(s), guarded))
 	mount(rpc.NewRunServiceHandler(run.New(s), guarded))
 	mount(rpc.NewSceneServiceHandler(scene.New(s), guarded))
-	mount(rpc.NewStorageServiceHandler(storage.New(s), guarded, connect.WithReadMaxBytes(maxStorageBytes)))
+	mount(rpc.NewStorageServiceHandler(storage.New(s), guarded))
 	mount(rpc.NewTravelServiceHandler(travel.New(s), guarded))
 	mount(rpc.NewWebhookServiceHandler(webhooks.New(s), guarded))
 
+	limits := connect.WithHandlerOptions(connect.WithReadMaxBytes(maxRequestBytes), connect.WithCompressMinBytes(compressMinBytes))
 	reflector := grpcreflect.NewStaticReflector(names...)
 	mux.Handle(grpcreflect.NewHandlerV1(reflector, limits))
 	mux.Handle(grpcreflect.NewHandlerV1Alpha(reflector, limits))
-	mux.Handle(grpchealth.NewHandler(health{s, names}, limits))
-	mux.Handle("GET /healthz", health{s, names})
-	mux.Handle(assets.NewHandler(s, o.Log))
+	readiness := &health{store: s, services: names, draining: o.Draining}
+	mux.Handle(grpchealth.NewHandler(readiness, limits))
+	mux.Handle("GET /healthz", readiness)
+	mux.HandleFunc("GET /livez", alive)
+	path, files := assets.NewHandler(s, o.Log)
+	mux.Handle(path, guard.WrapPlain(files))
 	return allowOrigins(o.CORSOrigins, mux)
-}
-
-func authoringLimits(spec connect.Spec) []connect.HandlerOption {
-	if spec.Procedure == rpc.AuthoringServiceCreatePackProcedure || spec.Procedure == rpc.AuthoringServiceImportLevelsProcedure {
-		return []connect.HandlerOption{connect.WithReadMaxBytes(maxZipBytes)}
-	}
-	return []connect.HandlerOption{connect.WithReadMaxBytes(maxAuthoringBytes)}
-}
-
-func adminLimits(spec connect.Spec) []connect.HandlerOption {
-	if spec.Procedure == rpc.AdminServiceCreateSendProcedure {
-		return []connect.HandlerOption{connect.WithReadMaxBytes(maxAuthoringBytes)}
-	}
-	return nil
 }

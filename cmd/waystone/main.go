@@ -26,6 +26,9 @@ type commands struct {
 	Loadtest     loadtestCommand     `cmd:"" help:"Play many players against a server of yours for a set time, and report what they waited. Exits 2 if a call fails."`
 	Protos       protosCommand       `cmd:"" help:"Export the protos with their imports, to generate a client in any language."`
 
+	Version     versionCommand   `cmd:"" help:"Print the version."`
+	VersionFlag kong.VersionFlag `name:"version" env:"-" help:"Print the version."`
+
 	Newpack  newpackCommand  `cmd:"" group:"Packs" help:"Start a pack from a bundled one, with a manual and JSON Schemas."`
 	Worlds   worldsCommand   `cmd:"" group:"Packs" help:"List the bundled packs."`
 	Validate validateCommand `cmd:"" group:"Packs" help:"Check a pack. Exits 0 if it is sound, and 2 if it is flawed."`
@@ -55,20 +58,23 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], terminal{os.Stdout, os.Stderr}))
 }
 
-func run(ctx context.Context, args []string, term terminal) int {
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	parser := kong.Must(new(commands),
+func newParser(ctx context.Context, term terminal) *kong.Kong {
+	return kong.Must(new(commands),
 		kong.Name("waystone"),
 		kong.Description("Checks a game's world pack, publishes it and runs it for every player."),
-		kong.Vars{"model": claude.DefaultModel},
+		kong.Vars{"model": claude.DefaultModel, "version": "waystone " + version()},
 		kong.DefaultEnvars("WAYSTONE"),
 		kong.Writers(term.out, term.err),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(term),
 	)
-	command, err := parser.Parse(args)
+}
+
+func run(ctx context.Context, args []string, term terminal) int {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := newParser(ctx, term).Parse(args)
 	if err != nil {
 		err = fmt.Errorf("%w (see waystone --help)", err)
 	} else {

@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"net"
-	"os"
-	"strconv"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/waystone-games/waystone/console"
@@ -19,61 +15,60 @@ import (
 	"github.com/waystone-games/waystone/services"
 )
 
-const (
-	shutdownGrace = 10 * time.Second
-	pruneEvery    = time.Hour
-)
+const pruneEvery = time.Hour
 
 type serveCommand struct {
-	Listen   string        `default:"127.0.0.1:7420" placeholder:"HOST:PORT" help:"The address to serve on (default: ${default})."`
-	Database databaseFlags `embed:""`
-	Packs    packFlags     `embed:""`
-	Accounts accountFlags  `embed:"" group:"Accounts"`
-	Writer   writerFlags   `embed:"" group:"NPC lines"`
-
-	CORSOrigin []services.Origin `name:"cors-origin" placeholder:"ORIGIN" help:"Let the pages of an origin, such as https://game.example.com, call the API. May be repeated."`
-
-	MaxCharacters    int           `default:"10" help:"The most characters that one account may have."`
-	JournalRetention time.Duration `default:"720h" help:"How long a character's history is kept: at least 24h."`
-	WebhookAllow     []network     `placeholder:"CIDR" help:"A private or loopback address or range that webhooks may reach, such as 127.0.0.1 or 10.2.0.0/16. Repeat it for more."`
-	LogLevel         slog.Level    `default:"info" help:"debug, info, warn or error. At debug, every call is logged."`
-	LogFormat        string        `default:"text" enum:"text,json" help:"text or json."`
+	Network          networkFlags   `embed:"" group:"Network"`
+	Database         databaseFlags  `embed:"" group:"Database"`
+	JournalRetention time.Duration  `group:"Database" default:"720h" placeholder:"DURATION" help:"How long a character's history is kept: at least 24h (default: ${default})."`
+	Packs            packFlags      `embed:"" group:"Packs"`
+	Accounts         accountFlags   `embed:"" group:"Accounts"`
+	Limits           limitFlags     `embed:"" group:"Limits"`
+	Telemetry        telemetryFlags `embed:"" group:"Telemetry"`
+	Writer           writerFlags    `embed:"" group:"NPC lines"`
 }
 
 func (c *serveCommand) Validate() error {
 	switch {
-	case c.MaxCharacters < 1:
-		return errors.New("--max-characters must be at least 1")
 	case c.Packs.Watch && len(c.Packs.Pack) == 0:
 		return errors.New("--watch needs a folder to watch: give --pack DIR")
 	case c.JournalRetention < store.RetryWindow:
 		return errors.New("--journal-retention must be at least 24h, for retries to be recognised")
 	}
-	return c.Accounts.apply(new(services.Options), "http://localhost")
+	return c.Accounts.apply(new(services.Options), c.Network.PublicURL, "http://localhost")
 }
 
 func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
-	log := c.logger(term.err)
+	log := c.Telemetry.logger(term.err)
 	tuneGC()
-	writer, err := c.Writer.model()
+	options, err := c.options(ctx, log)
 	if err != nil {
 		return err
 	}
 	// The port comes first: it is the quickest thing to be wrong.
-	listener, err := listen(ctx, c.Listen)
+	listener, err := listen(ctx, "--listen", c.Network.Listen)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = listener.Close() }() // Serving closes it too.
+	url := urlOf(listener.Addr(), options.TLS != nil)
+	if err := c.Accounts.apply(&options, c.Network.PublicURL, url); err != nil {
+		return err
+	}
 
 	db, err := c.Database.open(ctx, store.Options{
-		MaxCharacters: c.MaxCharacters, SessionLife: c.Accounts.SessionLife, PasswordLimit: c.Accounts.PasswordLimit,
-		Webhooks: webhook.NewSender(prefixes(c.WebhookAllow)), Log: log,
+		MaxCharacters: c.Accounts.MaxCharacters, SessionLife: c.Accounts.SessionLife, PasswordLimit: c.Limits.PasswordLimit,
+		Webhooks: webhook.NewSender(prefixes(c.Network.WebhookAllow)), Log: log,
 	})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, db.close()) }()
+	metricsURL, stopTelemetry, err := c.Telemetry.start(ctx, db.Store, &options)
+	if err != nil {
+		return err
+	}
+	defer stopTelemetry()
 	packs := &publisher{packFlags: c.Packs, store: db.Store, term: term, log: log}
 	if err := packs.start(ctx); err != nil {
 		return err
@@ -92,35 +87,34 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 		background.Go(func() { packs.watch(ctx) })
 	}
 
-	options := services.Options{
-		Log:         log,
-		CORSOrigins: c.CORSOrigin,
-		Writer:      writer,
-	}
-	if err := c.Accounts.apply(&options, urlOf(listener.Addr())); err != nil {
-		return err
-	}
-	server := services.NewServer(console.New(services.New(db.Store, options), log), log)
+	server := services.NewServer(console.New(services.New(db.Store, options), log), options)
 	failed := make(chan error, 1)
 	background.Go(func() { failed <- server.Serve(listener) })
-	welcome(term.out, urlOf(listener.Addr()), code)
+	welcome(term.out, url, metricsURL, code)
 
 	select {
 	case err = <-failed:
 	case <-db.gone(): // Closing the database says why.
 	case <-ctx.Done():
+		time.Sleep(c.Limits.DrainDelay) // For a load balancer to see that /healthz fails.
 	}
 	db.EndFeeds()
-	server.Stop(shutdownGrace)
+	server.Stop(c.Limits.DrainTimeout)
 	return err
 }
 
-func (c *serveCommand) logger(w io.Writer) *slog.Logger {
-	options := &slog.HandlerOptions{Level: c.LogLevel}
-	if c.LogFormat == "json" {
-		return slog.New(slog.NewJSONHandler(w, options))
+func (c *serveCommand) options(ctx context.Context, log *slog.Logger) (o services.Options, err error) {
+	o = services.Options{
+		Log: log, CORSOrigins: c.Network.CORSOrigin, Draining: ctx.Done(),
+		Limits: c.Limits.limits(c.Network.TrustedProxy), StallTimeout: c.Limits.StallTimeout,
 	}
-	return slog.New(slog.NewTextHandler(w, options))
+	if c.Network.TLSCert != "" {
+		if o.TLS, err = loadCertificate(c.Network.TLSCert, c.Network.TLSKey, log); err != nil {
+			return o, err
+		}
+	}
+	o.Writer, err = c.Writer.model()
+	return o, err
 }
 
 func (c *serveCommand) prune(ctx context.Context, s *store.Store, log *slog.Logger) {
@@ -136,30 +130,13 @@ func (c *serveCommand) prune(ctx context.Context, s *store.Store, log *slog.Logg
 	}
 }
 
-func listen(ctx context.Context, address string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	switch {
-	case err == nil:
-		return listener, nil
-	case errors.Is(err, syscall.EADDRINUSE):
-		return nil, fmt.Errorf("%s is in use: stop what is serving there, or choose another address with --listen", address)
-	case errors.Is(err, os.ErrPermission):
-		return nil, fmt.Errorf("you may not listen on %s: choose a port above 1023 with --listen", address)
+func welcome(w io.Writer, url, metricsURL, code string) {
+	text := fmt.Sprintf("Waystone is serving on %[1]s\n\n  Play      %[1]s/play\n  Console   %[1]s/console\n", url)
+	if metricsURL != "" {
+		text += "  Metrics   " + metricsURL + "\n"
 	}
-	return nil, fmt.Errorf("%w; give --listen as HOST:PORT, such as 127.0.0.1:7420", err)
-}
-
-func urlOf(address net.Addr) string {
-	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		return "http://localhost:" + strconv.Itoa(tcp.Port)
-	}
-	return "http://" + address.String()
-}
-
-func welcome(w io.Writer, url, code string) {
-	text := fmt.Sprintf("Waystone is serving on %[1]s\n\n  Play      %[1]s/play\n  Console   %[1]s/console\n\n", url)
 	if code != "" {
-		text += fmt.Sprintf("This link makes the first admin. It works once, for a day:\n\n  %s/console/setup?code=%s\n\n", url, code)
+		text += fmt.Sprintf("\nThis link makes the first admin. It works once, for a day:\n\n  %s/console/setup?code=%s\n", url, code)
 	}
-	printf(w, "%s", text)
+	printf(w, "%s\n", text)
 }

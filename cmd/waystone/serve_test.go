@@ -37,6 +37,8 @@ func TestStartupProblemsGetOneLineOfAdvice(t *testing.T) {
 		"plain issuer":     {"--oidc-client=http://id.example.com=game", "https"},
 		"half a limit":     {"--sign-in-limit=100", "100/10s"},
 		"named proxy":      {"--trusted-proxy=nginx", "10.0.0.0/8"},
+		"lone certificate": {"--tls-cert=cert.pem", "--tls-key"},
+		"no calls":         {"--max-calls=0", "--max-calls"},
 		"unknown flag":     {"--lisen=:80", "--listen"},
 	} {
 		got := waystone(t, "serve", "--data", t.TempDir(), tc.flag)

@@ -118,7 +118,7 @@ func (a *App) start(t testing.TB) {
 		handler = a.front(handler, a.log)
 	}
 	listener := Must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))(t)
-	server := services.NewServer(handler, a.log)
+	server := services.NewServer(handler, served)
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() {
 		a.Store.EndFeeds()

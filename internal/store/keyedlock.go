@@ -36,9 +36,15 @@ func (l *keyedLock[K]) lock(ctx context.Context, key K) (unlock func(), err erro
 			delete(l.gates, key)
 		}
 	}
+	unlock = func() { <-g.held; leave() }
+	select {
+	case g.held <- struct{}{}: // Asking for ctx.Done would set the call's timer.
+		return unlock, nil
+	default:
+	}
 	select {
 	case g.held <- struct{}{}:
-		return func() { <-g.held; leave() }, nil
+		return unlock, nil
 	case <-ctx.Done():
 		leave()
 		return nil, ctx.Err()

@@ -15,9 +15,6 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
-// relayPatience is how long a write may wait for a browser that has stopped reading.
-const relayPatience = 10 * time.Second
-
 // relayEvents serves EventService as Server-Sent Events, since a page's script cannot read the token.
 // It starts from Last-Event-ID, else from the Character.version in "after", else from now.
 //
@@ -53,13 +50,8 @@ func (c *client) relayEvents(w http.ResponseWriter, r *http.Request) error {
 
 // push sends one message, and reports whether the browser is still there.
 func push(w http.ResponseWriter, format string, args ...any) bool {
-	response := http.NewResponseController(w)
-	_ = response.SetWriteDeadline(time.Now().Add(relayPatience)) // If the connection has failed, so will the write.
-	if _, err := fmt.Fprintf(w, format+"\n\n", args...); err != nil || response.Flush() != nil {
-		return false
-	}
-	_ = response.SetWriteDeadline(time.Time{})
-	return true
+	_, err := fmt.Fprintf(w, format+"\n\n", args...)
+	return err == nil && http.NewResponseController(w).Flush() == nil
 }
 
 // eventID spells a response's cursor, which is always at the end of a change.

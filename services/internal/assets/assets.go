@@ -3,6 +3,8 @@ package assets
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"regexp"
@@ -42,7 +44,7 @@ func NewHandler(s *store.Store, log *slog.Logger) (string, http.Handler) {
 			file, err = s.Asset(r.Context(), hash)
 		}
 		switch {
-		case r.Context().Err() != nil:
+		case errors.Is(r.Context().Err(), context.Canceled):
 		case err != nil:
 			log.ErrorContext(r.Context(), "cannot read an asset", "error", err)
 			http.Error(w, "the database is out of reach", http.StatusServiceUnavailable)

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"connectrpc.com/connect"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -19,15 +18,6 @@ import (
 	"github.com/waystone-games/waystone/internal/store"
 )
 
-// accessOf returns an RPC's rule, or nil, which lets nobody in.
-func accessOf(spec connect.Spec) *pb.Access {
-	method, ok := spec.Schema.(protoreflect.MethodDescriptor)
-	if !ok {
-		return nil
-	}
-	return ruleOf(method)
-}
-
 func ruleOf(method protoreflect.MethodDescriptor) *pb.Access {
 	rule, _ := proto.GetExtension(method.Options(), pb.E_Access).(*pb.Access)
 	return rule
@@ -35,7 +25,7 @@ func ruleOf(method protoreflect.MethodDescriptor) *pb.Access {
 
 // identify ignores the token of a call that is open to anyone, so that a stale one cannot keep
 // a client from signing in again. Only a preview's counts there, since it sees another world.
-func (g gate) identify(ctx context.Context, rule *pb.Access, header http.Header) (who store.Caller, err error) {
+func (g *Gate) identify(ctx context.Context, rule *pb.Access, header http.Header) (who store.Caller, err error) {
 	who.Languages = engine.ParseLanguages(header.Get("Accept-Language"))
 	token := bearer(header)
 	if rule.GetAnyone() && !strings.HasPrefix(token, store.PreviewTokenPrefix) {

@@ -1,23 +1,20 @@
 package gate
 
 import (
-	"context"
-
 	"connectrpc.com/connect"
 
 	"github.com/waystone-games/waystone/internal/store"
 )
 
 // count adds a finished call to the server's pulse. Of staff, keys and previews, only the faults count.
-func (g gate) count(ctx context.Context, spec connect.Spec, sent *connect.Error, faulty bool) {
-	who, rule := Caller(ctx), accessOf(spec)
-	switch {
-	case faulty:
+func (g *Gate) count(c *call, o outcome) {
+	switch who := c.who; {
+	case o.faulty:
 		g.store.CountCall(who, store.CallFailed)
-	case who.Previewing(), who.Session != nil && who.Session.Staff != nil, !rule.GetPlayer() && !rule.GetAnyone():
-	case sent != nil && sent.Code() != connect.CodeCanceled:
+	case who.Previewing(), who.Session != nil && who.Session.Staff != nil, !c.procedure.forPlayers():
+	case o.sent != nil && o.sent.Code() != connect.CodeCanceled:
 		g.store.CountCall(who, store.CallRefused)
-	case sent == nil && who.PlayRPC != "" && spec.StreamType == connect.StreamTypeUnary && spec.IdempotencyLevel != connect.IdempotencyNoSideEffects:
+	case o.sent == nil && who.PlayRPC != "" && c.procedure.acts:
 		g.store.CountCall(who, store.CallActed)
 	default:
 		g.store.CountCall(who, store.CallAnswered)

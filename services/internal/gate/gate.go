@@ -1,5 +1,5 @@
-// Package gate is what every call passes through: rate limits, sign-in and access, validation,
-// the mapping of errors, and the log.
+// Package gate is what every call passes through: limits on rate, load, time and size, sign-in and
+// access, validation, the mapping of errors, and the log, metrics and traces.
 package gate
 
 import (
@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"connectrpc.com/connect"
+	"github.com/prometheus/client_golang/prometheus"
+	"go.opentelemetry.io/otel/trace"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -21,24 +23,93 @@ import (
 // maxUserAgent is how many characters of one a session keeps.
 const maxUserAgent = 200
 
-type gate struct {
-	store   *store.Store
-	log     *slog.Logger
-	limiter *limiter
+// Options configures a Gate. Metrics and Traces may be nil.
+type Options struct {
+	Log    *slog.Logger
+	Limits Limits
+	// MaxBytes gives the size of the largest request that a procedure takes.
+	MaxBytes func(procedure string) int
+	Metrics  prometheus.Registerer
+	Traces   trace.TracerProvider
 }
 
-// New returns the options that guard a service. A caller is checked before the request is read.
-func New(s *store.Store, log *slog.Logger, limits Limits) connect.HandlerOption {
-	g := gate{s, log, newLimiter(limits)}
-	return connect.WithHandlerOptions(connect.WithRequestGate(g.admit), connect.WithInterceptors(g))
+// A Gate guards services. Each needs both [Gate.HandlerOption] and [Gate.Wrap].
+type Gate struct {
+	store          *store.Store
+	options        Options
+	limiter        *limiter
+	calls, streams slots
+	// procedures is complete once the handlers have been made.
+	procedures map[string]*procedure
+	metrics    *metrics
+	tracer     trace.Tracer
 }
 
-type callerKey struct{}
+// New returns a gate.
+func New(s *store.Store, o Options) *Gate {
+	g := &Gate{store: s, options: o, limiter: newLimiter(o.Limits), procedures: map[string]*procedure{}}
+	g.calls.limit, g.streams.limit = int64(o.Limits.MaxCalls), int64(o.Limits.MaxStreams)
+	if o.Metrics != nil {
+		g.metrics = newMetrics(o.Metrics, g)
+	}
+	if o.Traces != nil {
+		g.tracer = o.Traces.Tracer("github.com/waystone-games/waystone")
+	}
+	return g
+}
+
+// HandlerOption has a caller checked before the request is read, and the request before it is handled.
+func (g *Gate) HandlerOption() connect.HandlerOption {
+	return connect.WithConditionalHandlerOptions(func(spec connect.Spec) []connect.HandlerOption {
+		p := g.describe(spec)
+		g.procedures[spec.Procedure] = p
+		return []connect.HandlerOption{connect.WithReadMaxBytes(p.maxBytes), connect.WithRequestGate(g.admit), connect.WithInterceptors(g)}
+	})
+}
+
+// Wrap goes around a handler that was made with [Gate.HandlerOption].
+func (g *Gate) Wrap(service http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		c := &call{Context: r.Context(), response: response{ResponseWriter: w}}
+		service.ServeHTTP(&c.response, r.WithContext(c))
+		if c.response.held {
+			c.response.replace(r, g.finish(c, c, unreadable(c.procedure, c.response.heldError())))
+		}
+	})
+}
+
+// A call is one request's context.
+type call struct {
+	context.Context
+	procedure *procedure
+	who       store.Caller
+	start     time.Time
+	span      trace.Span
+	response  response
+	// identifying and handling are its two spells of work. Between them it waits for the client.
+	identifying, handling deadline
+}
+
+type callKey struct{}
+
+func (c *call) Value(key any) any {
+	if key == (callKey{}) {
+		return c
+	}
+	return c.Context.Value(key)
+}
+
+func callOf(ctx context.Context) *call {
+	c, _ := ctx.Value(callKey{}).(*call)
+	return c
+}
 
 // Caller returns who is making a call. They have passed the RPC's access rule.
 func Caller(ctx context.Context) store.Caller {
-	who, _ := ctx.Value(callerKey{}).(store.Caller)
-	return who
+	if c := callOf(ctx); c != nil {
+		return c.who
+	}
+	return store.Caller{}
 }
 
 // Token returns what a call was sent with. It must reach nobody but the caller.
@@ -47,31 +118,59 @@ func Token(ctx context.Context) string {
 	return bearer(call.RequestHeader())
 }
 
-func (g gate) admit(ctx context.Context, spec connect.Spec, peer connect.Peer, header http.Header) (context.Context, error) {
-	start, now, rule, address := time.Now(), g.store.Now(), accessOf(spec), g.limiter.addressOf(peer.Addr, header)
+func (g *Gate) admit(ctx context.Context, spec connect.Spec, peer connect.Peer, header http.Header) (context.Context, error) {
+	c := callOf(ctx)
+	c.procedure, c.start = g.procedures[spec.Procedure], time.Now()
+	if g.tracer != nil {
+		c.span = g.startSpan(ctx, c.procedure, header)
+	}
+	timed := c.identifying.begin(ctx, c.start, g.options.Limits.CallTimeout)
+	defer c.identifying.end()
+	if err := g.check(timed, c, peer, header); err != nil {
+		return nil, g.finish(timed, c, err)
+	}
+	c.response.held = true
+	return ctx, nil
+}
+
+func (g *Gate) check(ctx context.Context, c *call, peer connect.Peer, header http.Header) (err error) {
+	now, rule, address := g.store.Now(), c.procedure.rule, g.limiter.addressOf(peer.Addr, header)
 	if err := g.limiter.admitAddress(address, rule, now); err != nil {
-		return nil, g.finish(ctx, spec, start, err)
+		return err
 	}
+	if !g.calls.take() {
+		return errOverloaded
+	}
+	defer g.calls.free()
 	who, err := g.identify(ctx, rule, header)
-	if err == nil {
-		err = g.limiter.admitAccount(who.Session, now)
-	}
 	if err != nil {
-		return nil, g.finish(ctx, spec, start, err)
+		return err
+	}
+	if err := g.limiter.admitAccount(who.Session, now); err != nil {
+		return err
 	}
 	if who.Session == nil || who.Session.Staff == nil {
-		who.PlayRPC, who.ClientVersion = PlayRPCs()[spec.Procedure], header.Get(ClientVersionHeader)
+		who.PlayRPC, who.ClientVersion = c.procedure.playRPC, header.Get(ClientVersionHeader)
 	}
 	if rule.GetSignInLimit() {
 		who.Address, who.UserAgent = address, fmt.Sprintf("%.*s", maxUserAgent, strings.ToValidUTF8(header.Get("User-Agent"), ""))
 	}
-	return context.WithValue(ctx, callerKey{}, who), nil
+	c.who = who
+	return nil
 }
 
-func (g gate) WrapUnary(next connect.UnaryFunc) connect.UnaryFunc {
+// WrapUnary makes a Gate a [connect.Interceptor].
+func (g *Gate) WrapUnary(next connect.UnaryFunc) connect.UnaryFunc {
 	return func(ctx context.Context, req connect.AnyRequest) (reply connect.AnyResponse, err error) {
-		start := time.Now()
-		defer func() { err = g.finish(ctx, req.Spec(), start, orPanic(err, recover())) }()
+		c := callOf(ctx)
+		c.response.held = false
+		if !c.procedure.slots.take() {
+			return nil, g.finish(ctx, c, errOverloaded)
+		}
+		defer c.procedure.slots.free()
+		ctx = c.handling.begin(ctx, time.Now(), c.procedure.timeout)
+		defer c.handling.end()
+		defer func() { err = g.finish(ctx, c, orPanic(err, recover())) }()
 		message, _ := req.Any().(proto.Message)
 		if err := validate(message); err != nil {
 			return nil, err
@@ -87,36 +186,39 @@ func orPanic(err error, recovered any) error {
 	return err
 }
 
-// finish logs a call, and returns its error as the client may see it.
-func (g gate) finish(ctx context.Context, spec connect.Spec, start time.Time, err error) error {
-	level := slog.LevelDebug
-	var sent *connect.Error
-	var outcome []slog.Attr
+// finish records a call, and returns its error as the client may see it.
+func (g *Gate) finish(ctx context.Context, c *call, err error) error {
+	var o outcome
 	if err != nil {
 		refusal := refusalOf(ctx, err)
-		sent = onTheWire(refusal, err)
-		outcome = []slog.Attr{slog.String("reason", nameOf(refusal.Reason)), slog.Any("error", err)}
-		if sent.Code() == connect.CodeInternal || refusal.Reason == pb.Reason_REASON_UNAVAILABLE {
-			level = slog.LevelError
-		}
+		o.sent, o.reason = onTheWire(refusal, err), nameOf(refusal.Reason)
+		o.faulty = o.sent.Code() == connect.CodeInternal || refusal.Reason == pb.Reason_REASON_UNAVAILABLE || c.identifying.passed() || c.handling.passed()
 	}
-	g.count(ctx, spec, sent, level == slog.LevelError)
-	if g.log.Enabled(ctx, level) {
-		attrs := []slog.Attr{slog.String("procedure", spec.Procedure), slog.Duration("duration", time.Since(start)), callerAttr(Caller(ctx).Session)}
-		g.log.LogAttrs(ctx, level, "call", append(attrs, outcome...)...)
+	g.count(c, o)
+	if g.metrics != nil {
+		g.metrics.observe(c, o)
 	}
-	if sent == nil {
+	if c.span != nil {
+		endSpan(c, o)
+	}
+	g.logCall(ctx, c, o, err)
+	if o.sent == nil {
 		return nil
 	}
-	return sent
+	return o.sent
 }
 
-func callerAttr(session *store.Session) slog.Attr {
-	switch {
-	case session == nil:
-		return slog.Attr{}
-	case session.Staff != nil:
-		return slog.String("staff", session.Staff.ID.String())
+// An outcome is how a call ended. The zero outcome is success.
+type outcome struct {
+	sent   *connect.Error
+	reason string
+	// faulty means that the server is to blame.
+	faulty bool
+}
+
+func (o outcome) code() string {
+	if o.sent == nil {
+		return "ok"
 	}
-	return slog.String("account", session.Account.String())
+	return o.sent.Code().String()
 }

@@ -22,6 +22,10 @@ type Limits struct {
 	Address, SignIn rate.Limit
 	// TrustedProxies are the peers whose X-Forwarded-For is believed.
 	TrustedProxies []netip.Prefix
+	// MaxCalls bounds the calls that are being worked on, and MaxStreams the streams and long polls.
+	MaxCalls, MaxStreams int
+	// CallTimeout is how long a player's call may be worked on.
+	CallTimeout time.Duration
 }
 
 type limiter struct {

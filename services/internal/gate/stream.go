@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"time"
 
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/proto"
@@ -12,19 +11,26 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/fault"
 )
 
-func (gate) WrapStreamingClient(next connect.StreamingClientFunc) connect.StreamingClientFunc {
+// WrapStreamingClient makes a Gate a [connect.Interceptor].
+func (*Gate) WrapStreamingClient(next connect.StreamingClientFunc) connect.StreamingClientFunc {
 	return next
 }
 
-func (g gate) WrapStreamingHandler(next connect.StreamingHandlerFunc) connect.StreamingHandlerFunc {
+// WrapStreamingHandler makes a Gate a [connect.Interceptor].
+func (g *Gate) WrapStreamingHandler(next connect.StreamingHandlerFunc) connect.StreamingHandlerFunc {
 	return func(ctx context.Context, conn connect.StreamingHandlerConn) (err error) {
-		start := time.Now()
+		c := callOf(ctx)
+		c.response.held = false
+		if !c.procedure.slots.take() {
+			return g.finish(ctx, c, errOverloaded)
+		}
+		defer c.procedure.slots.free()
 		defer func() {
-			err = orPanic(err, recover())
-			// Only Connect makes these, of a request that it cannot read. A unary call gets the same.
-			if _, unreadable := errors.AsType[*connect.Error](err); !unreadable {
-				err = g.finish(ctx, conn.Spec(), start, err)
+			// Only Connect makes these, of a request that it cannot read.
+			if failed, ok := errors.AsType[*connect.Error](err); ok {
+				err = unreadable(c.procedure, failed)
 			}
+			err = g.finish(ctx, c, orPanic(err, recover()))
 		}()
 		return next(ctx, guardedStream{conn})
 	}
