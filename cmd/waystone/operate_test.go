@@ -57,7 +57,7 @@ func TestMetricsAndProfilesAreOnThePrivatePortAlone(t *testing.T) {
 		`waystone_calls_total{code="ok",procedure="/waystone.v1.CharacterService/UnequipItem",reason=""} 1`,
 		`waystone_calls_total{code="invalid_argument",procedure="/waystone.v1.HuntService/StartHunt",reason="INVALID_REQUEST"} 1`,
 		`waystone_call_duration_seconds_count{procedure="/waystone.v1.CharacterService/UnequipItem"} 1`,
-		"waystone_calls_in_progress 0", "waystone_streams_in_progress 1", "waystone_actions_total 1",
+		"waystone_calls_in_progress 0", "waystone_streams_in_progress 1", "waystone_actions_total 1", "waystone_shared_changes_total 1",
 		`waystone_cache_entries{cache="characters"} 1`, `waystone_database_connections{state="idle"}`, "go_goroutines ",
 	} {
 		if !strings.Contains(metrics, "\n"+want) {

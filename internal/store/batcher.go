@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -19,6 +20,9 @@ const (
 type batcher[In, Out any] struct {
 	// run returns an output for each input, in their order.
 	run func([]In) ([]Out, error)
+
+	// batches counts the runs, and batched their inputs.
+	batches, batched atomic.Uint64
 
 	mu      sync.Mutex
 	waiting []*errand[In, Out]
@@ -65,6 +69,8 @@ func (b *batcher[In, Out]) try(ins []In) (outs []Out, err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
+	b.batches.Add(1)
+	b.batched.Add(uint64(len(ins)))
 	return b.run(ins)
 }
 

@@ -8,7 +8,9 @@ import (
 type Stats struct {
 	// Actions counts those that players have asked for, retries and refusals included.
 	Actions uint64
-	Pool    *pgxpool.Stat
+	// SharedCommits counts the writer's statements, and SharedChanges the changes that they were given.
+	SharedCommits, SharedChanges uint64
+	Pool                         *pgxpool.Stat
 	// Cached is how many entries each cache has, by name.
 	Cached map[string]int
 }
@@ -16,8 +18,10 @@ type Stats struct {
 // Stats asks nothing of the database.
 func (s *Store) Stats() Stats {
 	return Stats{
-		Actions: s.Actions(),
-		Pool:    s.pool.Stat(),
+		Actions:       s.Actions(),
+		SharedCommits: s.writer.batches.Load(),
+		SharedChanges: s.writer.batched.Load(),
+		Pool:          s.pool.Stat(),
 		Cached: map[string]int{
 			"characters": s.characters.EstimatedSize(),
 			"releases":   s.releases.EstimatedSize(),

@@ -32,6 +32,8 @@ func collect(s store.Stats, to chan<- prometheus.Metric) {
 		to <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, nil), prometheus.CounterValue, value)
 	}
 	counter("waystone_actions_total", "Actions that players have asked for.", float64(s.Actions))
+	counter("waystone_shared_commits_total", "Commits that changes have shared.", float64(s.SharedCommits))
+	counter("waystone_shared_changes_total", "Changes that were given to those commits.", float64(s.SharedChanges))
 	counter("waystone_database_waits_total", "Queries that found no idle connection.", float64(s.Pool.EmptyAcquireCount()))
 	counter("waystone_database_wait_seconds_total", "How long they waited for one.", s.Pool.EmptyAcquireWaitTime().Seconds())
 
