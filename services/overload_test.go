@@ -41,10 +41,10 @@ func loaded(t *testing.T, limits services.Limits) (_ *apptest.App, await func(ga
 	}
 }
 
-// hang makes every query of packs wait.
+// hang makes every list of packs wait.
 func hang(t *testing.T, app *apptest.App) (resume func()) {
 	db := database(t, app)
-	apptest.Must(db.Exec(t.Context(), "BEGIN; LOCK TABLE packs"))(t)
+	apptest.Must(db.Exec(t.Context(), "BEGIN; LOCK TABLE worlds"))(t)
 	return func() { apptest.Must(db.Exec(t.Context(), "COMMIT"))(t) }
 }
 
@@ -60,7 +60,9 @@ func TestOverloadIsRefusedAtOnceAndPassesByItself(t *testing.T) {
 		_, errs := together(3, list)
 		stuck <- errs
 	}()
-	for query[int](t, database(t, app), "SELECT count(*) FROM pg_locks WHERE relation = 'packs'::regclass AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())") == 0 {
+	const waiting = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%"pack_id" >%'`
+	ctx, _ := bounded(t)
+	for db := database(t, app); ctx.Err() == nil && query[int](t, db, waiting) < 3; {
 		time.Sleep(20 * time.Millisecond)
 	}
 	await("waystone_calls_in_progress", 3)
