@@ -122,7 +122,7 @@ func (r *rig) serveHere(ctx context.Context, now func() time.Time) (*store.Store
 	if err != nil {
 		return nil, nil, err
 	}
-	server := services.NewServer(services.New(s, services.Options{Log: log}), log)
+	server := services.NewServer(services.New(s, services.Options{Log: log}), services.Options{Log: log})
 	go func() { _ = server.Serve(listener) }() // If it fails, so do the players.
 	r.later(func() { server.Stop(0) })
 	return s, &url.URL{Scheme: "http", Host: listener.Addr().String()}, nil
