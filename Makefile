@@ -35,6 +35,21 @@ faults:
 	@scripts/need.sh postgres pgbouncer
 	go test ./internal/faults -v -count=1 -timeout 60m -full $(ARGS)
 
+VERSION   ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+.PHONY: release fixtures
+
+## release: write an archive for each of PLATFORMS into dist/.
+release:
+	scripts/release.sh $(VERSION) $(PLATFORMS)
+
+## fixtures: store a database and packs that every later release must read. Give VERSION=v1.2.0.
+fixtures:
+	@echo $(VERSION) | grep -Eq '^v[0-9]+\.[0-9]+\.[0-9]+$$' || { echo "name the release: make fixtures VERSION=v1.2.0" >&2; exit 2; }
+	@scripts/need.sh postgres
+	go test ./internal/upgrade -count=1 -run TestRecord -record $(VERSION)
+	go test ./internal/upgrade -count=1 -run TestEvery
+
 ## generate: rebuild all that follows from proto/, ent/schema and the .templ files.
 generate: generate-proto generate-ent generate-templ
 

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/waystone-games/waystone/internal/postgres"
 	"github.com/waystone-games/waystone/internal/store"
@@ -40,7 +42,7 @@ func (f databaseFlags) open(ctx context.Context, options store.Options) (db data
 		}
 		return db, nil
 	}
-	db.cluster, err = postgres.Start(ctx, postgres.Options{Dir: f.Data, BinDir: f.PostgresBin, NoFetch: f.NoPostgresDownload, Logger: options.Log})
+	db.cluster, err = f.startCluster(ctx, options.Log)
 	if err != nil {
 		return db, err
 	}
@@ -51,18 +53,38 @@ func (f databaseFlags) open(ctx context.Context, options store.Options) (db data
 	return db, nil
 }
 
-// visit opens the database for one task, whether or not a server is running on it.
-func (f databaseFlags) visit(ctx context.Context, task func(*store.Store) error) (err error) {
-	if f.DatabaseURL == "" {
-		if f.DatabaseURL, err = postgres.Attach(ctx, f.Data); err != nil {
-			return err
-		}
+// reach gives one task the database's URL, whether or not a server is running on it.
+func (f databaseFlags) reach(ctx context.Context, task func(url string) error) error {
+	if f.DatabaseURL != "" {
+		return task(cmp.Or(f.DatabaseDirectURL, f.DatabaseURL))
 	}
-	db, err := f.open(ctx, store.Options{})
+	switch url, err := postgres.Attach(ctx, f.Data); {
+	case err != nil:
+		return err
+	case url != "":
+		return task(url)
+	}
+	cluster, err := f.startCluster(ctx, nil)
 	if err != nil {
 		return err
 	}
-	return errors.Join(task(db.Store), db.close())
+	return errors.Join(task(cluster.URL()), cluster.Stop())
+}
+
+// visit is like reach, but migrates the database and opens it.
+func (f databaseFlags) visit(ctx context.Context, task func(*store.Store) error) error {
+	return f.reach(ctx, func(url string) error {
+		f.DatabaseURL = cmp.Or(f.DatabaseURL, url)
+		db, err := f.open(ctx, store.Options{})
+		if err != nil {
+			return err
+		}
+		return errors.Join(task(db.Store), db.close())
+	})
+}
+
+func (f databaseFlags) startCluster(ctx context.Context, log *slog.Logger) (*postgres.Cluster, error) {
+	return postgres.Start(ctx, postgres.Options{Dir: f.Data, BinDir: f.PostgresBin, NoFetch: f.NoPostgresDownload, Logger: log})
 }
 
 // gone is closed if the private cluster exits.

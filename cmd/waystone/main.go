@@ -21,6 +21,9 @@ type commands struct {
 	Serve serveCommand `cmd:"" help:"Run the server."`
 	Keys  keysCommand  `cmd:"" help:"Manage the API keys of scripts and other services."`
 
+	Backup  backupCommand  `cmd:"" help:"Write one consistent copy of the database, even while servers run."`
+	Restore restoreCommand `cmd:"" help:"Fill an empty database from a backup."`
+
 	Replay       replayCommand       `cmd:"" help:"Play characters' journals again, and confirm that they give what is stored. Exits 2 if one does not."`
 	RecoverAdmin recoverAdminCommand `cmd:"" help:"Print a one-time link that makes someone an admin, with a new password."`
 	Loadtest     loadtestCommand     `cmd:"" help:"Play many players against a server of yours for a set time, and report what they waited. Exits 2 if a call fails."`
