@@ -62,12 +62,10 @@ func TestTheCheckerCatchesSabotage(t *testing.T) {
 		},
 		{
 			name: "a character's row is not written", want: backwards,
-			before: func(r *rig) { r.tamper("UPDATE ON characters", "NEW.version = 9", "RETURN NULL") },
 			during: func(r *rig) {
-				r.awaitRow("version = 9 AND action LIKE '%.PlayRoundRequest'")
-				for range 3 {
-					r.awaitProgress()
-				}
+				r.tamper("UPDATE ON characters", "true", "RETURN NULL")
+				r.awaitRow("version > (SELECT version FROM characters WHERE id = j.character_id)")
+				r.awaitProgress()
 			},
 		},
 		{
@@ -78,11 +76,9 @@ func TestTheCheckerCatchesSabotage(t *testing.T) {
 		{
 			name: "a write fails for good", want: badError,
 			before: func(r *rig) { r.tamper("INSERT ON grants", "true", "RAISE 'no'") },
-			during: func(*rig) {},
 		},
 		{
 			name: "a lock is never freed", want: stuck,
-			before: func(*rig) {},
 			during: func(r *rig) {
 				conn, hangUp := r.db.primary().connect()
 				defer hangUp()
@@ -95,11 +91,16 @@ func TestTheCheckerCatchesSabotage(t *testing.T) {
 			continue
 		}
 		t.Run(tc.name, func(t *testing.T) {
+			t.Parallel()
 			r := newRig(t, false)
-			tc.before(r)
+			if tc.before != nil {
+				tc.before(r)
+			}
 			r.startLoad()
 			r.patience = 5 * time.Second // Streams may never catch up with what was lost.
-			tc.during(r)
+			if tc.during != nil {
+				tc.during(r)
+			}
 			findings := r.check()
 			for breach, all := range findings {
 				t.Logf("%s, %d times, such as: %s", breach, len(all), all[0])
