@@ -2,11 +2,12 @@ package services_test
 
 import (
 	"bytes"
-	"context"
+	"errors"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -163,11 +164,13 @@ func TestStalledClientsAreCutOffAndQuietOnesAreNot(t *testing.T) {
 		trickle:                                                                "",
 	} {
 		got, err := io.ReadAll(conn)
-		if timeout, ok := err.(net.Error); ok && timeout.Timeout() || !strings.Contains(string(got), want) { //nolint:errorlint // It is not wrapped.
+		if errors.Is(err, os.ErrDeadlineExceeded) || !strings.Contains(string(got), want) {
 			t.Errorf("got %q and %v, want %q and then the end", got, err, want)
 		}
 	}
-	if ctx, _ := bounded(t); !received(ctx, cut) {
+	select {
+	case <-cut:
+	case <-time.After(time.Minute):
 		t.Error("a reader that has stopped still has its response")
 	}
 
@@ -176,23 +179,29 @@ func TestStalledClientsAreCutOffAndQuietOnesAreNot(t *testing.T) {
 	apptest.Must(stream())(t)
 }
 
-func received(ctx context.Context, from <-chan error) bool {
-	select {
-	case <-from:
-		return true
-	case <-ctx.Done():
-		return false
-	}
+func TestAGRPCRequestThatNeverEndsIsCutOff(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t, impatient)
+	ctx, _ := bounded(t)
+	client := connect.NewClient[pb.ListPacksRequest, pb.ListPacksResponse](&http.Client{Transport: overHTTP2(t)}, app.URL+rpc.PackServiceListPacksProcedure, connect.WithGRPC())
+	unended := client.CallBidiStream(ctx)
+	defer func() { _, _ = unended.CloseRequest(), unended.CloseResponse() }()
+	apptest.Must(0, unended.Send(&pb.ListPacksRequest{}))(t)
+	apptest.Refused(unended.Receive())(t, "DEADLINE_EXCEEDED")
+}
+
+func overHTTP2(t *testing.T) http.RoundTripper {
+	transport := &http.Transport{Protocols: new(http.Protocols)}
+	transport.Protocols.SetUnencryptedHTTP2(true)
+	t.Cleanup(transport.CloseIdleConnections)
+	return transport
 }
 
 func TestUnreadableRequestsGetAReasonInEveryProtocol(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	token := app.Player(t).Token
-	h2 := &http.Transport{Protocols: new(http.Protocols)}
-	h2.Protocols.SetUnencryptedHTTP2(true)
-	defer h2.CloseIdleConnections()
-	web := &http.Client{Transport: apptest.Signed(h2, token)}
+	web := &http.Client{Transport: apptest.Signed(overHTTP2(t), token)}
 	for protocol, option := range map[string]connect.ClientOption{
 		"Connect": connect.WithClientOptions(), "gzip": connect.WithSendGzip(), "gRPC": connect.WithGRPC(), "gRPC-Web": connect.WithGRPCWeb(),
 	} {
