@@ -14,6 +14,7 @@ type actionsResult struct {
 	ActionsPerSecond float64 `json:"actions_per_second"`
 	FloorPerSecond   float64 `json:"floor_per_second"`
 	GRPCRatio        float64 `json:"grpc_ratio"`
+	GRPCRSSMiB       float64 `json:"grpc_rss_mib"`
 	InlineRatio      float64 `json:"inline_ratio"`
 	P50Millis        float64 `json:"p50_ms"`
 	P99Millis        float64 `json:"p99_ms"`
@@ -38,7 +39,12 @@ func (r *rig) actions(ctx context.Context) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	overGRPC, err := r.muster(ctx, load.Options{Players: players, GRPC: true}, s)
+	// A server of its own, so that the first's memory is that of 64 players.
+	other, err := r.serve(ctx, r.cluster.URL())
+	if err != nil {
+		return nil, err
+	}
+	overGRPC, err := r.muster(ctx, load.Options{Players: players, GRPC: true}, other)
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +80,9 @@ func (r *rig) actions(ctx context.Context) (any, error) {
 	}
 	fmt.Printf("with rows of %d bytes, which stay in their page, the floor is %.0f writes a second\n", inlineBytes, inlineRate)
 	result.InlineRatio, result.GRPCRatio = hundredths(result.ActionsPerSecond/inlineRate), median(grpcRatios)
+	if result.GRPCRSSMiB, err = other.peakMiB(); err != nil {
+		return nil, err
+	}
 	result.RSSMiB, err = s.peakMiB()
 	return result, err
 }

@@ -182,7 +182,7 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	}
 	next := *t.row
 	next.Name, next.Edges = t.Name, ent.CharacterEdges{}
-	next.State = append([]byte{}, marshal(t.State)...) // An empty state is not a null one.
+	next.State = marshal(t.State) // An empty state gives no bytes, but not nil.
 	next.Version, next.Stamp = t.version(), rand.Int64()
 	next.ReleaseID, next.Epoch, next.Mods = t.edition.Release.ID, t.epoch, string(t.edition.mods)
 	next.Level, next.Xp, next.Renown = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp(), t.State.GetRealm().GetRenown()

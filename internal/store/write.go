@@ -1,9 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"sync"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/internal/rules"
@@ -32,6 +36,12 @@ type change struct {
 	checkpoint             bool
 }
 
+const largeValues = 4
+
+func (c *change) large() [largeValues][]byte {
+	return [...][]byte{c.next.State, c.request, c.reply, c.events}
+}
+
 // writeSQL is the only statement that changes a character. It writes the changes whose guards
 // hold, whose rows nobody else has locked and whose requests are new, and returns their places
 // in the batch, counted from 1. Those with events go to the feed by way of one arrival: see [Store.sweep].
@@ -39,13 +49,15 @@ const writeSQL = `
 WITH batch AS (
 	SELECT b.*, guard.world_id
 	FROM unnest(
-		$1::uuid[], $2::bigint[], $3::bool[], $4::bytea[], $5::bigint[], $6::bigint[], $7::uuid[], $8::bigint[],
-		$9::uuid[], $10::text[], $11::text[], $12::bytea[], $13::bytea[], $14::bytea[], $15::timestamptz[], $16::bigint[],
-		$17::bytea[], $18::bool[], $19::int[], $20::int[], $21::int[], $22::text[], $23::text[], $24::text[], $25::bigint[]
+		$1::uuid[], $2::bigint[], $3::bool[], $4::bigint[], $5::bigint[], $6::uuid[], $7::bigint[],
+		$8::uuid[], $9::text[], $10::text[], $11::timestamptz[], $12::bigint[],
+		$13::bytea[], $14::bool[], $15::int[], $16::int[], $17::int[], $18::text[], $19::text[], $20::text[], $21::bigint[],
+		$22::int[], $23::int[], $24::int[], $25::int[], $26::int[], $27::int[], $28::int[], $29::int[]
 	) WITH ORDINALITY AS b (
-		character_id, old_stamp, needs_live, state, version, stamp, release_id, epoch,
-		id, request_id, action, request, reply, events, time, seed,
-		counterpart, checkpoint, level, xp, renown, mods, languages, switches, controls_stamp, place
+		character_id, old_stamp, needs_live, version, stamp, release_id, epoch,
+		id, request_id, action, time, seed,
+		counterpart, checkpoint, level, xp, renown, mods, languages, switches, controls_stamp,
+		state_at, state_size, request_at, request_size, reply_at, reply_size, events_at, events_size, place
 	), LATERAL (
 		SELECT world_id FROM characters c
 		WHERE c.id = b.character_id AND c.stamp = b.old_stamp
@@ -58,27 +70,35 @@ WITH batch AS (
 	) AS guard
 ), updated AS (
 	UPDATE characters c
-	SET state = b.state, version = b.version, stamp = b.stamp, release_id = b.release_id, epoch = b.epoch, mods = b.mods,
+	SET state = substr($31::bytea, state_at, state_size), version = b.version, stamp = b.stamp, release_id = b.release_id, epoch = b.epoch, mods = b.mods,
 		level = b.level, xp = b.xp, renown = b.renown
 	FROM batch b
 	WHERE c.id = b.character_id
 ), journaled AS (
 	INSERT INTO journal (id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, switches, counterpart, rules_version, checkpoint)
-	SELECT id, character_id, version, request_id, action, request, reply, events, time, release_id, epoch, mods, seed, languages, switches, counterpart, $26::int,
-		CASE WHEN checkpoint THEN state END
+	SELECT id, character_id, version, request_id, action,
+		substr($31, request_at, request_size), substr($31, reply_at, reply_size), substr($31, events_at, events_size),
+		time, release_id, epoch, mods, seed, languages, switches, counterpart, $30::int,
+		CASE WHEN checkpoint THEN substr($31, state_at, state_size) END
 	FROM batch
 ), arrived AS (
 	INSERT INTO arrivals (world_id, time, entries)
-	SELECT world_id, min(time), string_agg(uuid_send(id), '') FROM batch WHERE events IS NOT NULL GROUP BY world_id
+	SELECT world_id, min(time), string_agg(uuid_send(id), '') FROM batch WHERE events_size IS NOT NULL GROUP BY world_id
 )
 SELECT place FROM batch`
 
-func writeArgs(batch []*change) []any {
-	return []any{
+// bulks holds the buffers of [writeArgs].
+var bulks = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// writeArgs returns the arguments of writeSQL, which last until release is called.
+//
+// The large values go end to end in the last one. As arrays, the driver would copy them over and over
+// as its buffers grow, and that would be half of a server's garbage.
+func writeArgs(batch []*change) (args []any, release func()) {
+	args = []any{
 		column(batch, func(c *change) [16]byte { return c.next.ID }),
 		column(batch, func(c *change) int64 { return c.oldStamp }),
 		column(batch, func(c *change) bool { return c.needsLive }),
-		column(batch, func(c *change) []byte { return c.next.State }),
 		column(batch, func(c *change) int64 { return c.next.Version }),
 		column(batch, func(c *change) int64 { return c.next.Stamp }),
 		column(batch, func(c *change) [16]byte { return c.next.ReleaseID }),
@@ -86,9 +106,6 @@ func writeArgs(batch []*change) []any {
 		column(batch, func(c *change) [16]byte { return requestKey(c.next.ID, c.requestID) }),
 		column(batch, func(c *change) string { return c.requestID }),
 		column(batch, func(c *change) string { return c.action }),
-		column(batch, func(c *change) []byte { return c.request }),
-		column(batch, func(c *change) []byte { return c.reply }),
-		column(batch, func(c *change) []byte { return c.events }),
 		column(batch, func(c *change) time.Time { return c.time }),
 		column(batch, func(c *change) int64 { return int64(c.seed) }),
 		column(batch, func(c *change) []byte { return c.counterpart }),
@@ -100,8 +117,20 @@ func writeArgs(batch []*change) []any {
 		column(batch, func(c *change) string { return c.languages }),
 		column(batch, func(c *change) string { return string(c.switches) }),
 		column(batch, func(c *change) *int64 { return c.controlsStamp }),
-		rules.Version,
 	}
+	bulk := bulks.Get().(*bytes.Buffer)
+	bulk.Reset()
+	for part := range largeValues {
+		places, sizes := make([]int32, len(batch)), make(pgtype.FlatArray[pgtype.Int4], len(batch))
+		for i, c := range batch {
+			value := c.large()[part]
+			places[i], sizes[i] = int32(bulk.Len())+1, pgtype.Int4{Int32: int32(len(value)), Valid: value != nil}
+			bulk.Write(value)
+		}
+		args = append(args, places, sizes)
+	}
+	bulk.WriteByte(0) // No bytes at all would be null.
+	return append(args, rules.Version, bulk.Bytes()), func() { bulks.Put(bulk) }
 }
 
 // column returns one value of each row.
@@ -124,7 +153,9 @@ func (tx *Tx) write(ctx context.Context, t *Turn, c *change, other *Turn) error 
 
 // writeAll saves the changes of characters that the transaction has locked.
 func (tx *Tx) writeAll(ctx context.Context, changes ...*change) error {
-	result, err := tx.db.ExecContext(ctx, writeSQL, writeArgs(changes)...)
+	args, release := writeArgs(changes)
+	defer release()
+	result, err := tx.db.ExecContext(ctx, writeSQL, args...)
 	if err != nil {
 		return err
 	}

@@ -18,11 +18,13 @@ func (s *Store) writeBatch(changes []*change) ([]bool, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
 	defer cancel()
 	written := make([]bool, len(changes))
+	args, release := writeArgs(changes)
+	defer release()
 
 	// The statements of a pgx.Batch are one transaction, and one round trip.
 	var statements pgx.Batch
 	statements.Queue(planSQL)
-	statements.Queue(writeSQL, writeArgs(changes)...).Query(func(rows pgx.Rows) error {
+	statements.Queue(writeSQL, args...).Query(func(rows pgx.Rows) error {
 		var place int
 		_, err := pgx.ForEachRow(rows, []any{&place}, func() error {
 			written[place-1] = true
