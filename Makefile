@@ -56,6 +56,7 @@ generate: generate-proto generate-ent generate-templ
 generate-proto: protodeps node_modules
 	$(BUF) format -w proto
 	$(BUF) generate
+	$(BUF) generate --template buf.gen.state.yaml
 	$(BUF) build proto --path proto/waystone/content --exclude-imports --as-file-descriptor-set -o internal/pack/schema/content.binpb
 	$(BUF) generate --template sdk/typescript/buf.gen.yaml
 	$(BUF) build proto -o - | go run -C tools/gen ./sdkgen ../../sdk

@@ -88,7 +88,7 @@ func TestARevokedKeyLeavesNoInvitationBehind(t *testing.T) {
 	apptest.Must(0, err)(t)
 	thief := author{apptest.Dial(app.URL, secret), t}
 	code := apptest.Must(thief.invite("eve@example.com", pb.Role_ROLE_ADMIN))(t).GetCode()
-	apptest.Must(app.Admin(t).Admin.RevokeAPIKey(t.Context(), &pb.RevokeAPIKeyRequest{ApiKeyId: key.ID.String()}))(t)
+	apptest.Must(app.Admin(t).Admin.RevokeApiKey(t.Context(), &pb.RevokeApiKeyRequest{ApiKeyId: key.ID.String()}))(t)
 	apptest.Refused(thief.accept(code, "eve@example.com"))(t, "INVITATION_NOT_FOUND")
 }
 

@@ -202,11 +202,11 @@ func TestSupportMailsAResetAndNeverSeesIt(t *testing.T) {
 	server := mailtest.New(t, mailtest.StartTLS)
 	app := apptest.New(t, withMail(t, server))
 	d, hero := newDesk(t, app), app.Hero(t)
-	req := &pb.IssuePasswordResetRequest{AccountId: d.account(hero.ID), RequestId: "reset"}
-	apptest.Refused(d.Admin.IssuePasswordReset(t.Context(), req))(t, "NO_EMAIL")
+	req := &pb.MailPasswordResetRequest{AccountId: d.account(hero.ID), RequestId: "reset"}
+	apptest.Refused(d.Admin.MailPasswordReset(t.Context(), req))(t, "NO_EMAIL")
 	linkEmail(t, hero.Client, "ada@example.com")
 	for range 2 {
-		apptest.Must(d.Admin.IssuePasswordReset(t.Context(), req))(t)
+		apptest.Must(d.Admin.MailPasswordReset(t.Context(), req))(t)
 	}
 	got := server.Next(t)
 	link := resetLink.FindStringSubmatch(got.Text)
@@ -218,7 +218,7 @@ func TestSupportMailsAResetAndNeverSeesIt(t *testing.T) {
 	}
 	apptest.Must(resetPassword(t, app, link[1], "spring at last"))(t)
 	wantInOrder(t, d.timeline(hero.ID, 50), "Mailed a link")
-	apptest.Refused(newDesk(t, apptest.New(t)).Admin.IssuePasswordReset(t.Context(), req))(t, "NO_MAIL")
+	apptest.Refused(newDesk(t, apptest.New(t)).Admin.MailPasswordReset(t.Context(), req))(t, "NO_MAIL")
 }
 
 func TestTheTimelineTellsEverySystem(t *testing.T) {

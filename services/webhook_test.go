@@ -174,18 +174,18 @@ func TestAKeyIsMadeAndRevokedOverTheAPI(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	admin, feed := app.Admin(t), &pb.ReadFeedRequest{PackId: "emberfall"}
-	apptest.Refused(admin.Admin.CreateAPIKey(t.Context(), &pb.CreateAPIKeyRequest{Name: "idle"}))(t, "INVALID_REQUEST")
-	apptest.Refused(admin.Admin.CreateAPIKey(t.Context(), &pb.CreateAPIKeyRequest{Name: "two\nlines", Role: pb.Role_ROLE_VIEWER}))(t, "INVALID_REQUEST")
-	made := apptest.Must(admin.Admin.CreateAPIKey(t.Context(), &pb.CreateAPIKeyRequest{Name: "charts", Scopes: []pb.Scope{pb.Scope_SCOPE_FEED}}))(t)
+	apptest.Refused(admin.Admin.CreateApiKey(t.Context(), &pb.CreateApiKeyRequest{Name: "idle"}))(t, "INVALID_REQUEST")
+	apptest.Refused(admin.Admin.CreateApiKey(t.Context(), &pb.CreateApiKeyRequest{Name: "two\nlines", Role: pb.Role_ROLE_VIEWER}))(t, "INVALID_REQUEST")
+	made := apptest.Must(admin.Admin.CreateApiKey(t.Context(), &pb.CreateApiKeyRequest{Name: "charts", Scopes: []pb.Scope{pb.Scope_SCOPE_FEED}}))(t)
 	charts := apptest.Dial(app.Replica(t).URL, made.GetSecret())
 	apptest.Must(charts.Feed.ReadFeed(t.Context(), feed))(t)
-	if listed := apptest.Must(admin.Admin.ListAPIKeys(t.Context(), &pb.ListAPIKeysRequest{}))(t).GetApiKeys(); len(listed) != 1 || !strings.Contains(listed[0].GetCreator(), "@") {
+	if listed := apptest.Must(admin.Admin.ListApiKeys(t.Context(), &pb.ListApiKeysRequest{}))(t).GetApiKeys(); len(listed) != 1 || !strings.Contains(listed[0].GetCreator(), "@") {
 		t.Errorf("the keys are %v", listed)
 	}
-	revoke := &pb.RevokeAPIKeyRequest{ApiKeyId: made.GetApiKey().GetId()}
-	apptest.Must(admin.Admin.RevokeAPIKey(t.Context(), revoke))(t)
+	revoke := &pb.RevokeApiKeyRequest{ApiKeyId: made.GetApiKey().GetId()}
+	apptest.Must(admin.Admin.RevokeApiKey(t.Context(), revoke))(t)
 	apptest.Refused(charts.Feed.ReadFeed(t.Context(), feed))(t, "NOT_SIGNED_IN")
-	apptest.Refused(admin.Admin.RevokeAPIKey(t.Context(), revoke))(t, "API_KEY_NOT_FOUND")
+	apptest.Refused(admin.Admin.RevokeApiKey(t.Context(), revoke))(t, "API_KEY_NOT_FOUND")
 }
 
 // Deleting a character locks its deliveries in any order, so a courier that waited for one could deadlock with it.

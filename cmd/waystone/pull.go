@@ -21,7 +21,7 @@ import (
 type pullCommand struct {
 	Dir    string      `arg:"" help:"The pack's folder, which need not exist, or a zip to write."`
 	Remote remoteFlags `embed:""`
-	ID     string      `placeholder:"ID" help:"The pack to pull (default: the one in the folder, or else the folder's name)."`
+	PackID string      `name:"pack-id" placeholder:"ID" help:"The pack to pull (default: the one in the folder, or else the folder's name)."`
 	Force  bool        `help:"Make the folder the same as the draft, even if that undoes changes that were never pushed."`
 }
 
@@ -40,7 +40,7 @@ func (c *pullCommand) Run(ctx context.Context, term terminal) error {
 	}
 	draft, pushed, err := server.draft(ctx, id)
 	if connect.CodeOf(err) == connect.CodeNotFound {
-		return fmt.Errorf("%s has no pack %q; name another with --id", server.url, id)
+		return fmt.Errorf("%s has no pack %q; name another with --pack-id", server.url, id)
 	} else if err != nil {
 		return server.explain(err)
 	}
@@ -104,7 +104,7 @@ func (c *pullCommand) packID(files *pack.Source, seen base) string {
 	if name = filepath.Base(name); pack.IsZip(name) {
 		name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
-	return cmp.Or(c.ID, files.ID(), seen.Pack, pack.IDFor(name))
+	return cmp.Or(c.PackID, files.ID(), seen.Pack, pack.IDFor(name))
 }
 
 // plan sorts the parts that differ: those that only the draft has changed, only the files, or both.

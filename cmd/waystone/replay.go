@@ -15,21 +15,21 @@ import (
 const charactersAtOnce = 500
 
 type replayCommand struct {
-	ID   string `arg:"" optional:"" help:"The character's id."`
-	Pack string `placeholder:"ID" help:"The pack, for --name or --all."`
-	Name string `help:"The character's name, in place of its id."`
-	All  bool   `help:"Replay every character of the pack, and list only those that differ or have rows that were skipped."`
-	JSON bool   `help:"Print one JSON object instead of text."`
+	ID     string `arg:"" optional:"" help:"The character's id."`
+	PackID string `name:"pack-id" placeholder:"ID" help:"The pack, for --name or --all."`
+	Name   string `help:"The character's name, in place of its id."`
+	All    bool   `help:"Replay every character of the pack, and list only those that differ or have rows that were skipped."`
+	JSON   bool   `help:"Print one JSON object instead of text."`
 
 	Database databaseFlags `embed:""`
 }
 
 func (c *replayCommand) Validate() error {
 	byID, byName := c.ID != "", c.Name != ""
-	if (byID && !byName && !c.All && c.Pack == "") || (!byID && byName != c.All && c.Pack != "") {
+	if (byID && !byName && !c.All && c.PackID == "") || (!byID && byName != c.All && c.PackID != "") {
 		return nil
 	}
-	return errors.New("give a character's id, or --pack with either --name or --all")
+	return errors.New("give a character's id, or --pack-id with either --name or --all")
 }
 
 func (c *replayCommand) Run(ctx context.Context, term terminal) error {
@@ -58,7 +58,7 @@ func (c *replayCommand) Run(ctx context.Context, term terminal) error {
 
 func (c *replayCommand) replayAll(ctx context.Context, s *store.Store, report *replayReport) error {
 	for after := uuid.Nil; ; {
-		ids, err := s.CharacterIDs(ctx, c.Pack, after, charactersAtOnce)
+		ids, err := s.CharacterIDs(ctx, c.PackID, after, charactersAtOnce)
 		if err != nil || len(ids) == 0 {
 			return err
 		}
@@ -76,7 +76,7 @@ func (c *replayCommand) replayAll(ctx context.Context, s *store.Store, report *r
 
 // replay goes through a whole journal. With no id, it takes the character that the flags name.
 func (c *replayCommand) replay(ctx context.Context, s *store.Store, id string) (journalReport, error) {
-	journal, err := s.FindJournal(ctx, id, c.Pack, c.Name)
+	journal, err := s.FindJournal(ctx, id, c.PackID, c.Name)
 	if err != nil {
 		return journalReport{}, err
 	}

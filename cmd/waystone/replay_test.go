@@ -30,9 +30,9 @@ func TestReplayConfirmsCharactersOrNamesWhatDiffers(t *testing.T) {
 		return got.out
 	}
 	want(0, "replays to its stored state", id)
-	want(0, id, "--pack=emberfall", "--name=wren")
-	want(0, "2 characters: 4 rows verified", "--pack=emberfall", "--all")
-	want(1, "no such character", "--pack=emberfall", "--name=Nobody")
+	want(0, id, "--pack-id=emberfall", "--name=wren")
+	want(0, "2 characters: 4 rows verified", "--pack-id=emberfall", "--all")
+	want(1, "no such character", "--pack-id=emberfall", "--name=Nobody")
 	want(1, "--name or --all", "--all")
 
 	db := apptest.Must(pgx.Connect(t.Context(), url))(t)
@@ -40,7 +40,7 @@ func TestReplayConfirmsCharactersOrNamesWhatDiffers(t *testing.T) {
 	apptest.Must(db.Exec(t.Context(), "UPDATE characters SET renown = 999 WHERE name = 'Wren'"))(t)
 	want(2, "first differs at version 2\n  1              verified\n  2              differs from what is stored\n    character.renown: stored 999, replayed 0\n", id)
 	var report replayReport
-	if err := json.Unmarshal([]byte(want(2, id, "--pack=emberfall", "--all", "--json")), &report); err != nil || report.Matches || len(report.Journals) != 1 || report.Journals[0].FirstMismatch != 2 {
+	if err := json.Unmarshal([]byte(want(2, id, "--pack-id=emberfall", "--all", "--json")), &report); err != nil || report.Matches || len(report.Journals) != 1 || report.Journals[0].FirstMismatch != 2 {
 		t.Errorf("the report is %+v (error: %v)", report, err)
 	}
 }

@@ -171,7 +171,7 @@ func (r *rig) checkReplay(packID string) (rows int) {
 		Matches                               bool
 		Mismatched, RowsVerified, RowsSkipped int
 	}
-	out, err := r.replicas[0].command("replay", "--pack="+packID, "--all", "--json").Output()
+	out, err := r.replicas[0].command("replay", "--pack-id="+packID, "--all", "--json").Output()
 	if json.Unmarshal(out, &report) != nil || !report.Matches || report.RowsSkipped > 0 || report.RowsVerified == 0 {
 		r.ledger.find(diverged, "%s: %+v (%v)", packID, report, err)
 	}

@@ -90,8 +90,11 @@ func (p *player) call(ctx context.Context, request proto.Message) (proto.Message
 	if m.requestID != nil {
 		message.Set(m.requestID, protoreflect.ValueOfString(strconv.Itoa(p.turn)))
 	}
-	reply := m.reply.New().Interface()
-	return reply, p.wires[p.turn%len(p.wires)].call(ctx, m.procedure, p.token, request, reply)
+	reply, err := p.wires[p.turn%len(p.wires)].call(ctx, m.procedure, p.token, request)
+	if err != nil {
+		return nil, err
+	}
+	return m.decode(reply)
 }
 
 // play lets its last call finish, so that every change is counted.

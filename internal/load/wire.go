@@ -22,6 +22,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/emptypb"
 )
 
 const (
@@ -31,7 +32,8 @@ const (
 
 // A wire is one player's connection to one server. It makes one call at a time, and fails with a [*connect.Error].
 type wire interface {
-	call(ctx context.Context, procedure, token string, request, reply proto.Message) error
+	// call returns the reply undecoded. It lasts until the next call.
+	call(ctx context.Context, procedure, token string, request proto.Message) ([]byte, error)
 	close()
 }
 
@@ -51,13 +53,14 @@ func dial(server *url.URL, overGRPC bool) (wire, error) {
 
 type grpcWire struct{ conn *grpc.ClientConn }
 
-func (w grpcWire) call(ctx context.Context, procedure, token string, request, reply proto.Message) error {
+func (w grpcWire) call(ctx context.Context, procedure, token string, request proto.Message) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token), callTimeout)
 	defer cancel()
+	reply := new(emptypb.Empty)
 	if failed := status.Convert(w.conn.Invoke(ctx, procedure, request, reply)); failed != nil {
-		return connect.NewError(connect.Code(failed.Code()), errors.New(failed.Message()))
+		return nil, connect.NewError(connect.Code(failed.Code()), errors.New(failed.Message()))
 	}
-	return nil
+	return reply.ProtoReflect().GetUnknown(), nil
 }
 
 func (w grpcWire) close() { _ = w.conn.Close() }
@@ -74,23 +77,23 @@ type connectWire struct {
 	buffer bytes.Buffer
 }
 
-func (w *connectWire) call(ctx context.Context, procedure, token string, request, reply proto.Message) error {
+func (w *connectWire) call(ctx context.Context, procedure, token string, request proto.Message) ([]byte, error) {
 	code, err := w.post(ctx, procedure, token, request)
 	if err != nil {
 		w.close()
-		return connect.NewError(connect.CodeUnavailable, err)
+		return nil, connect.NewError(connect.CodeUnavailable, err)
 	}
 	var failed struct {
 		Code    connect.Code
 		Message string
 	}
 	switch {
-	case code == http.StatusOK && proto.Unmarshal(w.buffer.Bytes(), reply) == nil:
-		return nil
+	case code == http.StatusOK:
+		return w.buffer.Bytes(), nil
 	case json.Unmarshal(w.buffer.Bytes(), &failed) != nil || failed.Code == 0:
-		return connect.NewError(connect.CodeUnknown, fmt.Errorf("HTTP status %d, with a body that is not Waystone's", code))
+		return nil, connect.NewError(connect.CodeUnknown, fmt.Errorf("HTTP status %d, with a body that is not Waystone's", code))
 	}
-	return connect.NewError(failed.Code, errors.New(failed.Message))
+	return nil, connect.NewError(failed.Code, errors.New(failed.Message))
 }
 
 // post leaves the response's body in the buffer.

@@ -98,7 +98,7 @@ func (s *Store) beginFrom(ctx context.Context, db *ent.Client, row *ent.Characte
 
 func stateOf(row *ent.Character) (*statev1.Character, error) {
 	state := new(statev1.Character)
-	if err := proto.Unmarshal(row.State, state); err != nil {
+	if err := state.UnmarshalVT(row.State); err != nil {
 		return nil, fmt.Errorf("decoding character %s: %w", row.ID, err)
 	}
 	return state, nil
@@ -182,7 +182,7 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 	}
 	next := *t.row
 	next.Name, next.Edges = t.Name, ent.CharacterEdges{}
-	next.State = marshal(t.State) // An empty state gives no bytes, but not nil.
+	next.State, err = t.State.MarshalVT() // An empty state gives no bytes, but not nil.
 	next.Version, next.Stamp = t.version(), rand.Int64()
 	next.ReleaseID, next.Epoch, next.Mods = t.edition.Release.ID, t.epoch, string(t.edition.mods)
 	next.Level, next.Xp, next.Renown = t.State.GetOverworld().GetLevel(), t.State.GetOverworld().GetXp(), t.State.GetRealm().GetRenown()

@@ -22,10 +22,10 @@ var scopeSummaries = []struct {
 
 // A keyring is the page of API keys.
 type keyring struct {
-	keys  []*pb.APIKey
+	keys  []*pb.ApiKey
 	pager pager
 	// typed is the form, which gave either a secret or a problem.
-	typed           *pb.CreateAPIKeyRequest
+	typed           *pb.CreateApiKeyRequest
 	secret, problem string
 }
 
@@ -35,7 +35,7 @@ func (p pages) keys(w http.ResponseWriter, r *http.Request, ws *workspace) error
 
 func (p pages) showKeys(w http.ResponseWriter, r *http.Request, ws *workspace, v keyring, status int) error {
 	v.pager = pagerOf(r)
-	listed, err := p.Admin.ListAPIKeys(r.Context(), &pb.ListAPIKeysRequest{PageSize: pageSize, PageToken: v.pager.token()})
+	listed, err := p.Admin.ListApiKeys(r.Context(), &pb.ListApiKeysRequest{PageSize: pageSize, PageToken: v.pager.token()})
 	if err != nil {
 		return err
 	}
@@ -45,11 +45,11 @@ func (p pages) showKeys(w http.ResponseWriter, r *http.Request, ws *workspace, v
 
 // createKey shows the secret in its own answer, so that it is in no address, cookie or log.
 func (p pages) createKey(w http.ResponseWriter, r *http.Request, ws *workspace) error {
-	req := &pb.CreateAPIKeyRequest{Name: strings.ToValidUTF8(r.PostFormValue("name"), "?"), Role: postedRole(r)}
+	req := &pb.CreateApiKeyRequest{Name: strings.ToValidUTF8(r.PostFormValue("name"), "?"), Role: postedRole(r)}
 	for _, scope := range r.PostForm["scope"] {
 		req.Scopes = append(req.Scopes, pb.Scope(pb.Scope_value["SCOPE_"+strings.ToUpper(scope)]))
 	}
-	made, err := p.Admin.CreateAPIKey(r.Context(), req)
+	made, err := p.Admin.CreateApiKey(r.Context(), req)
 	if refusal := web.RefusalOf(err); refusal.Reason == pb.Reason_REASON_INVALID_REQUEST {
 		return p.showKeys(w, r, ws, keyring{typed: req, problem: explain(refusal)}, refusal.Status)
 	} else if err != nil {
@@ -59,7 +59,7 @@ func (p pages) createKey(w http.ResponseWriter, r *http.Request, ws *workspace) 
 }
 
 func (p pages) revokeKey(w http.ResponseWriter, r *http.Request, _ *workspace) error {
-	if _, err := p.Admin.RevokeAPIKey(r.Context(), &pb.RevokeAPIKeyRequest{ApiKeyId: r.PostFormValue("id"), RequestId: web.RequestID(r)}); err != nil {
+	if _, err := p.Admin.RevokeApiKey(r.Context(), &pb.RevokeApiKeyRequest{ApiKeyId: r.PostFormValue("id"), RequestId: web.RequestID(r)}); err != nil {
 		return refused(w, r, keysPath, err)
 	}
 	return done(w, r, keysPath, web.Flash{Text: "Revoked. That key no longer works on any server."})

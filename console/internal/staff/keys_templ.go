@@ -117,7 +117,7 @@ func keysPage(ws *workspace, v keyring) templ.Component {
 	})
 }
 
-func keyRow(key *pb.APIKey) templ.Component {
+func keyRow(key *pb.ApiKey) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

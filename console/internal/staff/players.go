@@ -123,7 +123,7 @@ func (p pages) liftBan(w http.ResponseWriter, r *http.Request, _ *workspace) err
 // resetPlayerPassword shows the link only if the server cannot mail it, and then in its own answer, so that it is in no address, cookie or log.
 func (p pages) resetPlayerPassword(w http.ResponseWriter, r *http.Request, ws *workspace) error {
 	id := pathID(r, "account")
-	_, err := p.Admin.IssuePasswordReset(r.Context(), &pb.IssuePasswordResetRequest{AccountId: id, RequestId: web.RequestID(r)})
+	_, err := p.Admin.MailPasswordReset(r.Context(), &pb.MailPasswordResetRequest{AccountId: id, RequestId: web.RequestID(r)})
 	switch refusal := web.RefusalOf(err); refusal.Reason {
 	case pb.Reason_REASON_NO_MAIL:
 	case pb.Reason_REASON_UNAVAILABLE:

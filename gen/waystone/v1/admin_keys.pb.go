@@ -24,7 +24,7 @@ const (
 )
 
 // What lets a script or another service in. It has a role, some scopes or both.
-type APIKey struct {
+type ApiKey struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Id     string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Name   string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
@@ -37,20 +37,20 @@ type APIKey struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *APIKey) Reset() {
-	*x = APIKey{}
+func (x *ApiKey) Reset() {
+	*x = ApiKey{}
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[0]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *APIKey) String() string {
+func (x *ApiKey) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*APIKey) ProtoMessage() {}
+func (*ApiKey) ProtoMessage() {}
 
-func (x *APIKey) ProtoReflect() protoreflect.Message {
+func (x *ApiKey) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[0]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -62,54 +62,54 @@ func (x *APIKey) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use APIKey.ProtoReflect.Descriptor instead.
-func (*APIKey) Descriptor() ([]byte, []int) {
+// Deprecated: Use ApiKey.ProtoReflect.Descriptor instead.
+func (*ApiKey) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_keys_proto_rawDescGZIP(), []int{0}
 }
 
-func (x *APIKey) GetId() string {
+func (x *ApiKey) GetId() string {
 	if x != nil {
 		return x.Id
 	}
 	return ""
 }
 
-func (x *APIKey) GetName() string {
+func (x *ApiKey) GetName() string {
 	if x != nil {
 		return x.Name
 	}
 	return ""
 }
 
-func (x *APIKey) GetRole() Role {
+func (x *ApiKey) GetRole() Role {
 	if x != nil {
 		return x.Role
 	}
 	return Role_ROLE_UNSPECIFIED
 }
 
-func (x *APIKey) GetScopes() []Scope {
+func (x *ApiKey) GetScopes() []Scope {
 	if x != nil {
 		return x.Scopes
 	}
 	return nil
 }
 
-func (x *APIKey) GetCreator() string {
+func (x *ApiKey) GetCreator() string {
 	if x != nil {
 		return x.Creator
 	}
 	return ""
 }
 
-func (x *APIKey) GetCreateTime() *timestamppb.Timestamp {
+func (x *ApiKey) GetCreateTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.CreateTime
 	}
 	return nil
 }
 
-type CreateAPIKeyRequest struct {
+type CreateApiKeyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What it is for, as releases, grants and the audit log will show it: one line.
 	Name          string  `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -119,20 +119,20 @@ type CreateAPIKeyRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *CreateAPIKeyRequest) Reset() {
-	*x = CreateAPIKeyRequest{}
+func (x *CreateApiKeyRequest) Reset() {
+	*x = CreateApiKeyRequest{}
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *CreateAPIKeyRequest) String() string {
+func (x *CreateApiKeyRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*CreateAPIKeyRequest) ProtoMessage() {}
+func (*CreateApiKeyRequest) ProtoMessage() {}
 
-func (x *CreateAPIKeyRequest) ProtoReflect() protoreflect.Message {
+func (x *CreateApiKeyRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -144,55 +144,55 @@ func (x *CreateAPIKeyRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use CreateAPIKeyRequest.ProtoReflect.Descriptor instead.
-func (*CreateAPIKeyRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use CreateApiKeyRequest.ProtoReflect.Descriptor instead.
+func (*CreateApiKeyRequest) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_keys_proto_rawDescGZIP(), []int{1}
 }
 
-func (x *CreateAPIKeyRequest) GetName() string {
+func (x *CreateApiKeyRequest) GetName() string {
 	if x != nil {
 		return x.Name
 	}
 	return ""
 }
 
-func (x *CreateAPIKeyRequest) GetRole() Role {
+func (x *CreateApiKeyRequest) GetRole() Role {
 	if x != nil {
 		return x.Role
 	}
 	return Role_ROLE_UNSPECIFIED
 }
 
-func (x *CreateAPIKeyRequest) GetScopes() []Scope {
+func (x *CreateApiKeyRequest) GetScopes() []Scope {
 	if x != nil {
 		return x.Scopes
 	}
 	return nil
 }
 
-type CreateAPIKeyResponse struct {
+type CreateApiKeyResponse struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
-	ApiKey *APIKey                `protobuf:"bytes,1,opt,name=api_key,json=apiKey,proto3" json:"api_key,omitempty"`
+	ApiKey *ApiKey                `protobuf:"bytes,1,opt,name=api_key,json=apiKey,proto3" json:"api_key,omitempty"`
 	// Sent like a token. It is stored only as a hash, and never shown again.
 	Secret        string `protobuf:"bytes,2,opt,name=secret,proto3" json:"secret,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *CreateAPIKeyResponse) Reset() {
-	*x = CreateAPIKeyResponse{}
+func (x *CreateApiKeyResponse) Reset() {
+	*x = CreateApiKeyResponse{}
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *CreateAPIKeyResponse) String() string {
+func (x *CreateApiKeyResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*CreateAPIKeyResponse) ProtoMessage() {}
+func (*CreateApiKeyResponse) ProtoMessage() {}
 
-func (x *CreateAPIKeyResponse) ProtoReflect() protoreflect.Message {
+func (x *CreateApiKeyResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -204,26 +204,26 @@ func (x *CreateAPIKeyResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use CreateAPIKeyResponse.ProtoReflect.Descriptor instead.
-func (*CreateAPIKeyResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use CreateApiKeyResponse.ProtoReflect.Descriptor instead.
+func (*CreateApiKeyResponse) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_keys_proto_rawDescGZIP(), []int{2}
 }
 
-func (x *CreateAPIKeyResponse) GetApiKey() *APIKey {
+func (x *CreateApiKeyResponse) GetApiKey() *ApiKey {
 	if x != nil {
 		return x.ApiKey
 	}
 	return nil
 }
 
-func (x *CreateAPIKeyResponse) GetSecret() string {
+func (x *CreateApiKeyResponse) GetSecret() string {
 	if x != nil {
 		return x.Secret
 	}
 	return ""
 }
 
-type ListAPIKeysRequest struct {
+type ListApiKeysRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The most to return: 50 if unset, and never more than 500.
 	PageSize int32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
@@ -233,20 +233,20 @@ type ListAPIKeysRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *ListAPIKeysRequest) Reset() {
-	*x = ListAPIKeysRequest{}
+func (x *ListApiKeysRequest) Reset() {
+	*x = ListApiKeysRequest{}
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *ListAPIKeysRequest) String() string {
+func (x *ListApiKeysRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*ListAPIKeysRequest) ProtoMessage() {}
+func (*ListApiKeysRequest) ProtoMessage() {}
 
-func (x *ListAPIKeysRequest) ProtoReflect() protoreflect.Message {
+func (x *ListApiKeysRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -258,48 +258,48 @@ func (x *ListAPIKeysRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use ListAPIKeysRequest.ProtoReflect.Descriptor instead.
-func (*ListAPIKeysRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use ListApiKeysRequest.ProtoReflect.Descriptor instead.
+func (*ListApiKeysRequest) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_keys_proto_rawDescGZIP(), []int{3}
 }
 
-func (x *ListAPIKeysRequest) GetPageSize() int32 {
+func (x *ListApiKeysRequest) GetPageSize() int32 {
 	if x != nil {
 		return x.PageSize
 	}
 	return 0
 }
 
-func (x *ListAPIKeysRequest) GetPageToken() string {
+func (x *ListApiKeysRequest) GetPageToken() string {
 	if x != nil {
 		return x.PageToken
 	}
 	return ""
 }
 
-type ListAPIKeysResponse struct {
+type ListApiKeysResponse struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
-	ApiKeys []*APIKey              `protobuf:"bytes,1,rep,name=api_keys,json=apiKeys,proto3" json:"api_keys,omitempty"`
+	ApiKeys []*ApiKey              `protobuf:"bytes,1,rep,name=api_keys,json=apiKeys,proto3" json:"api_keys,omitempty"`
 	// Empty on the last page.
 	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *ListAPIKeysResponse) Reset() {
-	*x = ListAPIKeysResponse{}
+func (x *ListApiKeysResponse) Reset() {
+	*x = ListApiKeysResponse{}
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *ListAPIKeysResponse) String() string {
+func (x *ListApiKeysResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*ListAPIKeysResponse) ProtoMessage() {}
+func (*ListApiKeysResponse) ProtoMessage() {}
 
-func (x *ListAPIKeysResponse) ProtoReflect() protoreflect.Message {
+func (x *ListApiKeysResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -311,26 +311,26 @@ func (x *ListAPIKeysResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use ListAPIKeysResponse.ProtoReflect.Descriptor instead.
-func (*ListAPIKeysResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use ListApiKeysResponse.ProtoReflect.Descriptor instead.
+func (*ListApiKeysResponse) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_keys_proto_rawDescGZIP(), []int{4}
 }
 
-func (x *ListAPIKeysResponse) GetApiKeys() []*APIKey {
+func (x *ListApiKeysResponse) GetApiKeys() []*ApiKey {
 	if x != nil {
 		return x.ApiKeys
 	}
 	return nil
 }
 
-func (x *ListAPIKeysResponse) GetNextPageToken() string {
+func (x *ListApiKeysResponse) GetNextPageToken() string {
 	if x != nil {
 		return x.NextPageToken
 	}
 	return ""
 }
 
-type RevokeAPIKeyRequest struct {
+type RevokeApiKeyRequest struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	ApiKeyId string                 `protobuf:"bytes,1,opt,name=api_key_id,json=apiKeyId,proto3" json:"api_key_id,omitempty"`
 	// Any unique text, such as a UUID. Sending it again returns the first response and changes nothing.
@@ -339,20 +339,20 @@ type RevokeAPIKeyRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *RevokeAPIKeyRequest) Reset() {
-	*x = RevokeAPIKeyRequest{}
+func (x *RevokeApiKeyRequest) Reset() {
+	*x = RevokeApiKeyRequest{}
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *RevokeAPIKeyRequest) String() string {
+func (x *RevokeApiKeyRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*RevokeAPIKeyRequest) ProtoMessage() {}
+func (*RevokeApiKeyRequest) ProtoMessage() {}
 
-func (x *RevokeAPIKeyRequest) ProtoReflect() protoreflect.Message {
+func (x *RevokeApiKeyRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -364,45 +364,45 @@ func (x *RevokeAPIKeyRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use RevokeAPIKeyRequest.ProtoReflect.Descriptor instead.
-func (*RevokeAPIKeyRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use RevokeApiKeyRequest.ProtoReflect.Descriptor instead.
+func (*RevokeApiKeyRequest) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_keys_proto_rawDescGZIP(), []int{5}
 }
 
-func (x *RevokeAPIKeyRequest) GetApiKeyId() string {
+func (x *RevokeApiKeyRequest) GetApiKeyId() string {
 	if x != nil {
 		return x.ApiKeyId
 	}
 	return ""
 }
 
-func (x *RevokeAPIKeyRequest) GetRequestId() string {
+func (x *RevokeApiKeyRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
 	}
 	return ""
 }
 
-type RevokeAPIKeyResponse struct {
+type RevokeApiKeyResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *RevokeAPIKeyResponse) Reset() {
-	*x = RevokeAPIKeyResponse{}
+func (x *RevokeApiKeyResponse) Reset() {
+	*x = RevokeApiKeyResponse{}
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *RevokeAPIKeyResponse) String() string {
+func (x *RevokeApiKeyResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*RevokeAPIKeyResponse) ProtoMessage() {}
+func (*RevokeApiKeyResponse) ProtoMessage() {}
 
-func (x *RevokeAPIKeyResponse) ProtoReflect() protoreflect.Message {
+func (x *RevokeApiKeyResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_keys_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -414,8 +414,8 @@ func (x *RevokeAPIKeyResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use RevokeAPIKeyResponse.ProtoReflect.Descriptor instead.
-func (*RevokeAPIKeyResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use RevokeApiKeyResponse.ProtoReflect.Descriptor instead.
+func (*RevokeApiKeyResponse) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_keys_proto_rawDescGZIP(), []int{6}
 }
 
@@ -424,7 +424,7 @@ var File_waystone_v1_admin_keys_proto protoreflect.FileDescriptor
 const file_waystone_v1_admin_keys_proto_rawDesc = "" +
 	"\n" +
 	"\x1cwaystone/v1/admin_keys.proto\x12\vwaystone.v1\x1a\x1bbuf/validate/validate.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x18waystone/v1/access.proto\"\xd6\x01\n" +
-	"\x06APIKey\x12\x0e\n" +
+	"\x06ApiKey\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12%\n" +
 	"\x04role\x18\x03 \x01(\x0e2\x11.waystone.v1.RoleR\x04role\x12*\n" +
@@ -432,26 +432,26 @@ const file_waystone_v1_admin_keys_proto_rawDesc = "" +
 	"\acreator\x18\x05 \x01(\tR\acreator\x12;\n" +
 	"\vcreate_time\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\"\xa3\x01\n" +
-	"\x13CreateAPIKeyRequest\x12\x1c\n" +
+	"\x13CreateApiKeyRequest\x12\x1c\n" +
 	"\x04name\x18\x01 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x02R\x04name\x12/\n" +
 	"\x04role\x18\x02 \x01(\x0e2\x11.waystone.v1.RoleB\b\xbaH\x05\x82\x01\x02\x10\x01R\x04role\x12=\n" +
 	"\x06scopes\x18\x03 \x03(\x0e2\x12.waystone.v1.ScopeB\x11\xbaH\x0e\x92\x01\v\x10 \"\a\x82\x01\x04\x10\x01 \x00R\x06scopes\"a\n" +
-	"\x14CreateAPIKeyResponse\x12,\n" +
-	"\aapi_key\x18\x01 \x01(\v2\x13.waystone.v1.APIKeyR\x06apiKey\x12\x1b\n" +
+	"\x14CreateApiKeyResponse\x12,\n" +
+	"\aapi_key\x18\x01 \x01(\v2\x13.waystone.v1.ApiKeyR\x06apiKey\x12\x1b\n" +
 	"\x06secret\x18\x02 \x01(\tB\x03\x80\x01\x01R\x06secret\"c\n" +
-	"\x12ListAPIKeysRequest\x12$\n" +
+	"\x12ListApiKeysRequest\x12$\n" +
 	"\tpage_size\x18\x01 \x01(\x05B\a\xbaH\x04\x1a\x02(\x00R\bpageSize\x12'\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tB\b\xbaH\x05r\x03\x18\x80\x04R\tpageToken\"m\n" +
-	"\x13ListAPIKeysResponse\x12.\n" +
-	"\bapi_keys\x18\x01 \x03(\v2\x13.waystone.v1.APIKeyR\aapiKeys\x12&\n" +
+	"\x13ListApiKeysResponse\x12.\n" +
+	"\bapi_keys\x18\x01 \x03(\v2\x13.waystone.v1.ApiKeyR\aapiKeys\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"s\n" +
-	"\x13RevokeAPIKeyRequest\x12&\n" +
+	"\x13RevokeApiKeyRequest\x12&\n" +
 	"\n" +
 	"api_key_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\bapiKeyId\x124\n" +
 	"\n" +
 	"request_id\x18\x02 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"\x16\n" +
-	"\x14RevokeAPIKeyResponseB\xad\x01\n" +
+	"\x14RevokeApiKeyResponseB\xad\x01\n" +
 	"\x0fcom.waystone.v1B\x0eAdminKeysProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
 var (
@@ -468,25 +468,25 @@ func file_waystone_v1_admin_keys_proto_rawDescGZIP() []byte {
 
 var file_waystone_v1_admin_keys_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_waystone_v1_admin_keys_proto_goTypes = []any{
-	(*APIKey)(nil),                // 0: waystone.v1.APIKey
-	(*CreateAPIKeyRequest)(nil),   // 1: waystone.v1.CreateAPIKeyRequest
-	(*CreateAPIKeyResponse)(nil),  // 2: waystone.v1.CreateAPIKeyResponse
-	(*ListAPIKeysRequest)(nil),    // 3: waystone.v1.ListAPIKeysRequest
-	(*ListAPIKeysResponse)(nil),   // 4: waystone.v1.ListAPIKeysResponse
-	(*RevokeAPIKeyRequest)(nil),   // 5: waystone.v1.RevokeAPIKeyRequest
-	(*RevokeAPIKeyResponse)(nil),  // 6: waystone.v1.RevokeAPIKeyResponse
+	(*ApiKey)(nil),                // 0: waystone.v1.ApiKey
+	(*CreateApiKeyRequest)(nil),   // 1: waystone.v1.CreateApiKeyRequest
+	(*CreateApiKeyResponse)(nil),  // 2: waystone.v1.CreateApiKeyResponse
+	(*ListApiKeysRequest)(nil),    // 3: waystone.v1.ListApiKeysRequest
+	(*ListApiKeysResponse)(nil),   // 4: waystone.v1.ListApiKeysResponse
+	(*RevokeApiKeyRequest)(nil),   // 5: waystone.v1.RevokeApiKeyRequest
+	(*RevokeApiKeyResponse)(nil),  // 6: waystone.v1.RevokeApiKeyResponse
 	(Role)(0),                     // 7: waystone.v1.Role
 	(Scope)(0),                    // 8: waystone.v1.Scope
 	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
 }
 var file_waystone_v1_admin_keys_proto_depIdxs = []int32{
-	7, // 0: waystone.v1.APIKey.role:type_name -> waystone.v1.Role
-	8, // 1: waystone.v1.APIKey.scopes:type_name -> waystone.v1.Scope
-	9, // 2: waystone.v1.APIKey.create_time:type_name -> google.protobuf.Timestamp
-	7, // 3: waystone.v1.CreateAPIKeyRequest.role:type_name -> waystone.v1.Role
-	8, // 4: waystone.v1.CreateAPIKeyRequest.scopes:type_name -> waystone.v1.Scope
-	0, // 5: waystone.v1.CreateAPIKeyResponse.api_key:type_name -> waystone.v1.APIKey
-	0, // 6: waystone.v1.ListAPIKeysResponse.api_keys:type_name -> waystone.v1.APIKey
+	7, // 0: waystone.v1.ApiKey.role:type_name -> waystone.v1.Role
+	8, // 1: waystone.v1.ApiKey.scopes:type_name -> waystone.v1.Scope
+	9, // 2: waystone.v1.ApiKey.create_time:type_name -> google.protobuf.Timestamp
+	7, // 3: waystone.v1.CreateApiKeyRequest.role:type_name -> waystone.v1.Role
+	8, // 4: waystone.v1.CreateApiKeyRequest.scopes:type_name -> waystone.v1.Scope
+	0, // 5: waystone.v1.CreateApiKeyResponse.api_key:type_name -> waystone.v1.ApiKey
+	0, // 6: waystone.v1.ListApiKeysResponse.api_keys:type_name -> waystone.v1.ApiKey
 	7, // [7:7] is the sub-list for method output_type
 	7, // [7:7] is the sub-list for method input_type
 	7, // [7:7] is the sub-list for extension type_name

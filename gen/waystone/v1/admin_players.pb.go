@@ -763,7 +763,7 @@ type GetPlayerResponse struct {
 	Remarks []*Remark `protobuf:"bytes,2,rep,name=remarks,proto3" json:"remarks,omitempty"`
 	// Leads to older remarks.
 	NextPageToken string `protobuf:"bytes,3,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
-	// The server sends mail, so IssuePasswordReset works.
+	// The server sends mail, so MailPasswordReset works.
 	CanMail       bool `protobuf:"varint,4,opt,name=can_mail,json=canMail,proto3" json:"can_mail,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1442,7 +1442,7 @@ func (x *CreateNoteResponse) GetRemarkId() string {
 
 // The link goes by mail, and staff never see it. A server that sends none refuses with NO_MAIL:
 // there, use AccountService.CreatePasswordReset.
-type IssuePasswordResetRequest struct {
+type MailPasswordResetRequest struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	AccountId string                 `protobuf:"bytes,1,opt,name=account_id,json=accountId,proto3" json:"account_id,omitempty"`
 	// Sending it again returns the first response and changes nothing.
@@ -1451,20 +1451,20 @@ type IssuePasswordResetRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *IssuePasswordResetRequest) Reset() {
-	*x = IssuePasswordResetRequest{}
+func (x *MailPasswordResetRequest) Reset() {
+	*x = MailPasswordResetRequest{}
 	mi := &file_waystone_v1_admin_players_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *IssuePasswordResetRequest) String() string {
+func (x *MailPasswordResetRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*IssuePasswordResetRequest) ProtoMessage() {}
+func (*MailPasswordResetRequest) ProtoMessage() {}
 
-func (x *IssuePasswordResetRequest) ProtoReflect() protoreflect.Message {
+func (x *MailPasswordResetRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_players_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -1476,26 +1476,26 @@ func (x *IssuePasswordResetRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use IssuePasswordResetRequest.ProtoReflect.Descriptor instead.
-func (*IssuePasswordResetRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use MailPasswordResetRequest.ProtoReflect.Descriptor instead.
+func (*MailPasswordResetRequest) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{20}
 }
 
-func (x *IssuePasswordResetRequest) GetAccountId() string {
+func (x *MailPasswordResetRequest) GetAccountId() string {
 	if x != nil {
 		return x.AccountId
 	}
 	return ""
 }
 
-func (x *IssuePasswordResetRequest) GetRequestId() string {
+func (x *MailPasswordResetRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
 	}
 	return ""
 }
 
-type IssuePasswordResetResponse struct {
+type MailPasswordResetResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// When the link stops working.
 	ExpireTime    *timestamppb.Timestamp `protobuf:"bytes,1,opt,name=expire_time,json=expireTime,proto3" json:"expire_time,omitempty"`
@@ -1503,20 +1503,20 @@ type IssuePasswordResetResponse struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *IssuePasswordResetResponse) Reset() {
-	*x = IssuePasswordResetResponse{}
+func (x *MailPasswordResetResponse) Reset() {
+	*x = MailPasswordResetResponse{}
 	mi := &file_waystone_v1_admin_players_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *IssuePasswordResetResponse) String() string {
+func (x *MailPasswordResetResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*IssuePasswordResetResponse) ProtoMessage() {}
+func (*MailPasswordResetResponse) ProtoMessage() {}
 
-func (x *IssuePasswordResetResponse) ProtoReflect() protoreflect.Message {
+func (x *MailPasswordResetResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_waystone_v1_admin_players_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -1528,12 +1528,12 @@ func (x *IssuePasswordResetResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use IssuePasswordResetResponse.ProtoReflect.Descriptor instead.
-func (*IssuePasswordResetResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use MailPasswordResetResponse.ProtoReflect.Descriptor instead.
+func (*MailPasswordResetResponse) Descriptor() ([]byte, []int) {
 	return file_waystone_v1_admin_players_proto_rawDescGZIP(), []int{21}
 }
 
-func (x *IssuePasswordResetResponse) GetExpireTime() *timestamppb.Timestamp {
+func (x *MailPasswordResetResponse) GetExpireTime() *timestamppb.Timestamp {
 	if x != nil {
 		return x.ExpireTime
 	}
@@ -1869,13 +1869,13 @@ const file_waystone_v1_admin_players_proto_rawDesc = "" +
 	"\n" +
 	"request_id\x18\x03 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"1\n" +
 	"\x12CreateNoteResponse\x12\x1b\n" +
-	"\tremark_id\x18\x01 \x01(\tR\bremarkId\"z\n" +
-	"\x19IssuePasswordResetRequest\x12'\n" +
+	"\tremark_id\x18\x01 \x01(\tR\bremarkId\"y\n" +
+	"\x18MailPasswordResetRequest\x12'\n" +
 	"\n" +
 	"account_id\x18\x01 \x01(\tB\b\xbaH\x05r\x03\xb0\x01\x01R\taccountId\x124\n" +
 	"\n" +
-	"request_id\x18\x02 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"Y\n" +
-	"\x1aIssuePasswordResetResponse\x12;\n" +
+	"request_id\x18\x02 \x01(\tB\x15\xbaH\x12r\x102\x0e^[!-~]{0,128}$R\trequestId\"X\n" +
+	"\x19MailPasswordResetResponse\x12;\n" +
 	"\vexpire_time\x18\x01 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"expireTime\"\x91\x02\n" +
 	"\x10BanPlayerRequest\x12'\n" +
@@ -1923,37 +1923,37 @@ func file_waystone_v1_admin_players_proto_rawDescGZIP() []byte {
 var file_waystone_v1_admin_players_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_waystone_v1_admin_players_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_waystone_v1_admin_players_proto_goTypes = []any{
-	(RemarkKind)(0),                    // 0: waystone.v1.RemarkKind
-	(*Player)(nil),                     // 1: waystone.v1.Player
-	(*PlayerCharacter)(nil),            // 2: waystone.v1.PlayerCharacter
-	(*Ban)(nil),                        // 3: waystone.v1.Ban
-	(*Remark)(nil),                     // 4: waystone.v1.Remark
-	(*TimelineEntry)(nil),              // 5: waystone.v1.TimelineEntry
-	(*PlayerMatch)(nil),                // 6: waystone.v1.PlayerMatch
-	(*SearchPlayersRequest)(nil),       // 7: waystone.v1.SearchPlayersRequest
-	(*SearchPlayersResponse)(nil),      // 8: waystone.v1.SearchPlayersResponse
-	(*GetPlayerRequest)(nil),           // 9: waystone.v1.GetPlayerRequest
-	(*GetPlayerResponse)(nil),          // 10: waystone.v1.GetPlayerResponse
-	(*ListTimelineRequest)(nil),        // 11: waystone.v1.ListTimelineRequest
-	(*ListTimelineResponse)(nil),       // 12: waystone.v1.ListTimelineResponse
-	(*AdjustCharacterRequest)(nil),     // 13: waystone.v1.AdjustCharacterRequest
-	(*AdjustCharacterResponse)(nil),    // 14: waystone.v1.AdjustCharacterResponse
-	(*RenameCharacterRequest)(nil),     // 15: waystone.v1.RenameCharacterRequest
-	(*RenameCharacterResponse)(nil),    // 16: waystone.v1.RenameCharacterResponse
-	(*FreeCharacterRequest)(nil),       // 17: waystone.v1.FreeCharacterRequest
-	(*FreeCharacterResponse)(nil),      // 18: waystone.v1.FreeCharacterResponse
-	(*CreateNoteRequest)(nil),          // 19: waystone.v1.CreateNoteRequest
-	(*CreateNoteResponse)(nil),         // 20: waystone.v1.CreateNoteResponse
-	(*IssuePasswordResetRequest)(nil),  // 21: waystone.v1.IssuePasswordResetRequest
-	(*IssuePasswordResetResponse)(nil), // 22: waystone.v1.IssuePasswordResetResponse
-	(*BanPlayerRequest)(nil),           // 23: waystone.v1.BanPlayerRequest
-	(*BanPlayerResponse)(nil),          // 24: waystone.v1.BanPlayerResponse
-	(*LiftBanRequest)(nil),             // 25: waystone.v1.LiftBanRequest
-	(*LiftBanResponse)(nil),            // 26: waystone.v1.LiftBanResponse
-	(*Account)(nil),                    // 27: waystone.v1.Account
-	(*timestamppb.Timestamp)(nil),      // 28: google.protobuf.Timestamp
-	(*Bundle)(nil),                     // 29: waystone.v1.Bundle
-	(*durationpb.Duration)(nil),        // 30: google.protobuf.Duration
+	(RemarkKind)(0),                   // 0: waystone.v1.RemarkKind
+	(*Player)(nil),                    // 1: waystone.v1.Player
+	(*PlayerCharacter)(nil),           // 2: waystone.v1.PlayerCharacter
+	(*Ban)(nil),                       // 3: waystone.v1.Ban
+	(*Remark)(nil),                    // 4: waystone.v1.Remark
+	(*TimelineEntry)(nil),             // 5: waystone.v1.TimelineEntry
+	(*PlayerMatch)(nil),               // 6: waystone.v1.PlayerMatch
+	(*SearchPlayersRequest)(nil),      // 7: waystone.v1.SearchPlayersRequest
+	(*SearchPlayersResponse)(nil),     // 8: waystone.v1.SearchPlayersResponse
+	(*GetPlayerRequest)(nil),          // 9: waystone.v1.GetPlayerRequest
+	(*GetPlayerResponse)(nil),         // 10: waystone.v1.GetPlayerResponse
+	(*ListTimelineRequest)(nil),       // 11: waystone.v1.ListTimelineRequest
+	(*ListTimelineResponse)(nil),      // 12: waystone.v1.ListTimelineResponse
+	(*AdjustCharacterRequest)(nil),    // 13: waystone.v1.AdjustCharacterRequest
+	(*AdjustCharacterResponse)(nil),   // 14: waystone.v1.AdjustCharacterResponse
+	(*RenameCharacterRequest)(nil),    // 15: waystone.v1.RenameCharacterRequest
+	(*RenameCharacterResponse)(nil),   // 16: waystone.v1.RenameCharacterResponse
+	(*FreeCharacterRequest)(nil),      // 17: waystone.v1.FreeCharacterRequest
+	(*FreeCharacterResponse)(nil),     // 18: waystone.v1.FreeCharacterResponse
+	(*CreateNoteRequest)(nil),         // 19: waystone.v1.CreateNoteRequest
+	(*CreateNoteResponse)(nil),        // 20: waystone.v1.CreateNoteResponse
+	(*MailPasswordResetRequest)(nil),  // 21: waystone.v1.MailPasswordResetRequest
+	(*MailPasswordResetResponse)(nil), // 22: waystone.v1.MailPasswordResetResponse
+	(*BanPlayerRequest)(nil),          // 23: waystone.v1.BanPlayerRequest
+	(*BanPlayerResponse)(nil),         // 24: waystone.v1.BanPlayerResponse
+	(*LiftBanRequest)(nil),            // 25: waystone.v1.LiftBanRequest
+	(*LiftBanResponse)(nil),           // 26: waystone.v1.LiftBanResponse
+	(*Account)(nil),                   // 27: waystone.v1.Account
+	(*timestamppb.Timestamp)(nil),     // 28: google.protobuf.Timestamp
+	(*Bundle)(nil),                    // 29: waystone.v1.Bundle
+	(*durationpb.Duration)(nil),       // 30: google.protobuf.Duration
 }
 var file_waystone_v1_admin_players_proto_depIdxs = []int32{
 	27, // 0: waystone.v1.Player.account:type_name -> waystone.v1.Account
@@ -1972,7 +1972,7 @@ var file_waystone_v1_admin_players_proto_depIdxs = []int32{
 	5,  // 13: waystone.v1.ListTimelineResponse.entries:type_name -> waystone.v1.TimelineEntry
 	29, // 14: waystone.v1.AdjustCharacterRequest.bundle:type_name -> waystone.v1.Bundle
 	29, // 15: waystone.v1.AdjustCharacterResponse.shortfall:type_name -> waystone.v1.Bundle
-	28, // 16: waystone.v1.IssuePasswordResetResponse.expire_time:type_name -> google.protobuf.Timestamp
+	28, // 16: waystone.v1.MailPasswordResetResponse.expire_time:type_name -> google.protobuf.Timestamp
 	30, // 17: waystone.v1.BanPlayerRequest.duration:type_name -> google.protobuf.Duration
 	28, // 18: waystone.v1.BanPlayerResponse.end_time:type_name -> google.protobuf.Timestamp
 	19, // [19:19] is the sub-list for method output_type

@@ -24,7 +24,7 @@ var File_waystone_v1_admin_service_proto protoreflect.FileDescriptor
 
 const file_waystone_v1_admin_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1fwaystone/v1/admin_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a\x1dwaystone/v1/admin_audit.proto\x1a\x1fwaystone/v1/admin_balance.proto\x1a waystone/v1/admin_controls.proto\x1a\x1cwaystone/v1/admin_keys.proto\x1a\x1cwaystone/v1/admin_play.proto\x1a\x1fwaystone/v1/admin_players.proto\x1a\x1dwaystone/v1/admin_sends.proto\x1a\x1dwaystone/v1/admin_staff.proto2\xb0\x1d\n" +
+	"\x1fwaystone/v1/admin_service.proto\x12\vwaystone.v1\x1a\x18waystone/v1/access.proto\x1a\x1dwaystone/v1/admin_audit.proto\x1a\x1fwaystone/v1/admin_balance.proto\x1a waystone/v1/admin_controls.proto\x1a\x1cwaystone/v1/admin_keys.proto\x1a\x1cwaystone/v1/admin_play.proto\x1a\x1fwaystone/v1/admin_players.proto\x1a\x1dwaystone/v1/admin_sends.proto\x1a\x1dwaystone/v1/admin_staff.proto2\xad\x1d\n" +
 	"\fAdminService\x12X\n" +
 	"\n" +
 	"GetBalance\x12\x1e.waystone.v1.GetBalanceRequest\x1a\x1f.waystone.v1.GetBalanceResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12^\n" +
@@ -40,8 +40,8 @@ const file_waystone_v1_admin_service_proto_rawDesc = "" +
 	"\x0fRenameCharacter\x12#.waystone.v1.RenameCharacterRequest\x1a$.waystone.v1.RenameCharacterResponse\"\x06\x82\x80\x19\x02\x18\x04\x12^\n" +
 	"\rFreeCharacter\x12!.waystone.v1.FreeCharacterRequest\x1a\".waystone.v1.FreeCharacterResponse\"\x06\x82\x80\x19\x02\x18\x04\x12U\n" +
 	"\n" +
-	"CreateNote\x12\x1e.waystone.v1.CreateNoteRequest\x1a\x1f.waystone.v1.CreateNoteResponse\"\x06\x82\x80\x19\x02\x18\x04\x12m\n" +
-	"\x12IssuePasswordReset\x12&.waystone.v1.IssuePasswordResetRequest\x1a'.waystone.v1.IssuePasswordResetResponse\"\x06\x82\x80\x19\x02\x18\x04\x12R\n" +
+	"CreateNote\x12\x1e.waystone.v1.CreateNoteRequest\x1a\x1f.waystone.v1.CreateNoteResponse\"\x06\x82\x80\x19\x02\x18\x04\x12j\n" +
+	"\x11MailPasswordReset\x12%.waystone.v1.MailPasswordResetRequest\x1a&.waystone.v1.MailPasswordResetResponse\"\x06\x82\x80\x19\x02\x18\x04\x12R\n" +
 	"\tBanPlayer\x12\x1d.waystone.v1.BanPlayerRequest\x1a\x1e.waystone.v1.BanPlayerResponse\"\x06\x82\x80\x19\x02\x18\x04\x12L\n" +
 	"\aLiftBan\x12\x1b.waystone.v1.LiftBanRequest\x1a\x1c.waystone.v1.LiftBanResponse\"\x06\x82\x80\x19\x02\x18\x04\x12[\n" +
 	"\vGetControls\x12\x1f.waystone.v1.GetControlsRequest\x1a .waystone.v1.GetControlsResponse\"\t\x82\x80\x19\x02\x18\x01\x90\x02\x01\x12a\n" +
@@ -65,9 +65,9 @@ const file_waystone_v1_admin_service_proto_rawDesc = "" +
 	"\x10CreateInvitation\x12$.waystone.v1.CreateInvitationRequest\x1a%.waystone.v1.CreateInvitationResponse\"\x06\x82\x80\x19\x02\x18\x05\x12g\n" +
 	"\x0fListInvitations\x12#.waystone.v1.ListInvitationsRequest\x1a$.waystone.v1.ListInvitationsResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01\x12g\n" +
 	"\x10DeleteInvitation\x12$.waystone.v1.DeleteInvitationRequest\x1a%.waystone.v1.DeleteInvitationResponse\"\x06\x82\x80\x19\x02\x18\x05\x12[\n" +
-	"\fCreateAPIKey\x12 .waystone.v1.CreateAPIKeyRequest\x1a!.waystone.v1.CreateAPIKeyResponse\"\x06\x82\x80\x19\x02\x18\x05\x12[\n" +
-	"\vListAPIKeys\x12\x1f.waystone.v1.ListAPIKeysRequest\x1a .waystone.v1.ListAPIKeysResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01\x12[\n" +
-	"\fRevokeAPIKey\x12 .waystone.v1.RevokeAPIKeyRequest\x1a!.waystone.v1.RevokeAPIKeyResponse\"\x06\x82\x80\x19\x02\x18\x05\x12j\n" +
+	"\fCreateApiKey\x12 .waystone.v1.CreateApiKeyRequest\x1a!.waystone.v1.CreateApiKeyResponse\"\x06\x82\x80\x19\x02\x18\x05\x12[\n" +
+	"\vListApiKeys\x12\x1f.waystone.v1.ListApiKeysRequest\x1a .waystone.v1.ListApiKeysResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01\x12[\n" +
+	"\fRevokeApiKey\x12 .waystone.v1.RevokeApiKeyRequest\x1a!.waystone.v1.RevokeApiKeyResponse\"\x06\x82\x80\x19\x02\x18\x05\x12j\n" +
 	"\x10ListAuditEntries\x12$.waystone.v1.ListAuditEntriesRequest\x1a%.waystone.v1.ListAuditEntriesResponse\"\t\x82\x80\x19\x02\x18\x05\x90\x02\x01B\xb0\x01\n" +
 	"\x0fcom.waystone.v1B\x11AdminServiceProtoP\x01Z=github.com/waystone-games/waystone/gen/waystone/v1;waystonev1\xa2\x02\x03WXX\xaa\x02\vWaystone.V1\xca\x02\vWaystone\\V1\xe2\x02\x17Waystone\\V1\\GPBMetadata\xea\x02\fWaystone::V1b\x06proto3"
 
@@ -85,7 +85,7 @@ var file_waystone_v1_admin_service_proto_goTypes = []any{
 	(*RenameCharacterRequest)(nil),      // 10: waystone.v1.RenameCharacterRequest
 	(*FreeCharacterRequest)(nil),        // 11: waystone.v1.FreeCharacterRequest
 	(*CreateNoteRequest)(nil),           // 12: waystone.v1.CreateNoteRequest
-	(*IssuePasswordResetRequest)(nil),   // 13: waystone.v1.IssuePasswordResetRequest
+	(*MailPasswordResetRequest)(nil),    // 13: waystone.v1.MailPasswordResetRequest
 	(*BanPlayerRequest)(nil),            // 14: waystone.v1.BanPlayerRequest
 	(*LiftBanRequest)(nil),              // 15: waystone.v1.LiftBanRequest
 	(*GetControlsRequest)(nil),          // 16: waystone.v1.GetControlsRequest
@@ -107,9 +107,9 @@ var file_waystone_v1_admin_service_proto_goTypes = []any{
 	(*CreateInvitationRequest)(nil),     // 32: waystone.v1.CreateInvitationRequest
 	(*ListInvitationsRequest)(nil),      // 33: waystone.v1.ListInvitationsRequest
 	(*DeleteInvitationRequest)(nil),     // 34: waystone.v1.DeleteInvitationRequest
-	(*CreateAPIKeyRequest)(nil),         // 35: waystone.v1.CreateAPIKeyRequest
-	(*ListAPIKeysRequest)(nil),          // 36: waystone.v1.ListAPIKeysRequest
-	(*RevokeAPIKeyRequest)(nil),         // 37: waystone.v1.RevokeAPIKeyRequest
+	(*CreateApiKeyRequest)(nil),         // 35: waystone.v1.CreateApiKeyRequest
+	(*ListApiKeysRequest)(nil),          // 36: waystone.v1.ListApiKeysRequest
+	(*RevokeApiKeyRequest)(nil),         // 37: waystone.v1.RevokeApiKeyRequest
 	(*ListAuditEntriesRequest)(nil),     // 38: waystone.v1.ListAuditEntriesRequest
 	(*GetBalanceResponse)(nil),          // 39: waystone.v1.GetBalanceResponse
 	(*UpdateBalanceResponse)(nil),       // 40: waystone.v1.UpdateBalanceResponse
@@ -124,7 +124,7 @@ var file_waystone_v1_admin_service_proto_goTypes = []any{
 	(*RenameCharacterResponse)(nil),     // 49: waystone.v1.RenameCharacterResponse
 	(*FreeCharacterResponse)(nil),       // 50: waystone.v1.FreeCharacterResponse
 	(*CreateNoteResponse)(nil),          // 51: waystone.v1.CreateNoteResponse
-	(*IssuePasswordResetResponse)(nil),  // 52: waystone.v1.IssuePasswordResetResponse
+	(*MailPasswordResetResponse)(nil),   // 52: waystone.v1.MailPasswordResetResponse
 	(*BanPlayerResponse)(nil),           // 53: waystone.v1.BanPlayerResponse
 	(*LiftBanResponse)(nil),             // 54: waystone.v1.LiftBanResponse
 	(*GetControlsResponse)(nil),         // 55: waystone.v1.GetControlsResponse
@@ -146,9 +146,9 @@ var file_waystone_v1_admin_service_proto_goTypes = []any{
 	(*CreateInvitationResponse)(nil),    // 71: waystone.v1.CreateInvitationResponse
 	(*ListInvitationsResponse)(nil),     // 72: waystone.v1.ListInvitationsResponse
 	(*DeleteInvitationResponse)(nil),    // 73: waystone.v1.DeleteInvitationResponse
-	(*CreateAPIKeyResponse)(nil),        // 74: waystone.v1.CreateAPIKeyResponse
-	(*ListAPIKeysResponse)(nil),         // 75: waystone.v1.ListAPIKeysResponse
-	(*RevokeAPIKeyResponse)(nil),        // 76: waystone.v1.RevokeAPIKeyResponse
+	(*CreateApiKeyResponse)(nil),        // 74: waystone.v1.CreateApiKeyResponse
+	(*ListApiKeysResponse)(nil),         // 75: waystone.v1.ListApiKeysResponse
+	(*RevokeApiKeyResponse)(nil),        // 76: waystone.v1.RevokeApiKeyResponse
 	(*ListAuditEntriesResponse)(nil),    // 77: waystone.v1.ListAuditEntriesResponse
 }
 var file_waystone_v1_admin_service_proto_depIdxs = []int32{
@@ -165,7 +165,7 @@ var file_waystone_v1_admin_service_proto_depIdxs = []int32{
 	10, // 10: waystone.v1.AdminService.RenameCharacter:input_type -> waystone.v1.RenameCharacterRequest
 	11, // 11: waystone.v1.AdminService.FreeCharacter:input_type -> waystone.v1.FreeCharacterRequest
 	12, // 12: waystone.v1.AdminService.CreateNote:input_type -> waystone.v1.CreateNoteRequest
-	13, // 13: waystone.v1.AdminService.IssuePasswordReset:input_type -> waystone.v1.IssuePasswordResetRequest
+	13, // 13: waystone.v1.AdminService.MailPasswordReset:input_type -> waystone.v1.MailPasswordResetRequest
 	14, // 14: waystone.v1.AdminService.BanPlayer:input_type -> waystone.v1.BanPlayerRequest
 	15, // 15: waystone.v1.AdminService.LiftBan:input_type -> waystone.v1.LiftBanRequest
 	16, // 16: waystone.v1.AdminService.GetControls:input_type -> waystone.v1.GetControlsRequest
@@ -187,9 +187,9 @@ var file_waystone_v1_admin_service_proto_depIdxs = []int32{
 	32, // 32: waystone.v1.AdminService.CreateInvitation:input_type -> waystone.v1.CreateInvitationRequest
 	33, // 33: waystone.v1.AdminService.ListInvitations:input_type -> waystone.v1.ListInvitationsRequest
 	34, // 34: waystone.v1.AdminService.DeleteInvitation:input_type -> waystone.v1.DeleteInvitationRequest
-	35, // 35: waystone.v1.AdminService.CreateAPIKey:input_type -> waystone.v1.CreateAPIKeyRequest
-	36, // 36: waystone.v1.AdminService.ListAPIKeys:input_type -> waystone.v1.ListAPIKeysRequest
-	37, // 37: waystone.v1.AdminService.RevokeAPIKey:input_type -> waystone.v1.RevokeAPIKeyRequest
+	35, // 35: waystone.v1.AdminService.CreateApiKey:input_type -> waystone.v1.CreateApiKeyRequest
+	36, // 36: waystone.v1.AdminService.ListApiKeys:input_type -> waystone.v1.ListApiKeysRequest
+	37, // 37: waystone.v1.AdminService.RevokeApiKey:input_type -> waystone.v1.RevokeApiKeyRequest
 	38, // 38: waystone.v1.AdminService.ListAuditEntries:input_type -> waystone.v1.ListAuditEntriesRequest
 	39, // 39: waystone.v1.AdminService.GetBalance:output_type -> waystone.v1.GetBalanceResponse
 	40, // 40: waystone.v1.AdminService.UpdateBalance:output_type -> waystone.v1.UpdateBalanceResponse
@@ -204,7 +204,7 @@ var file_waystone_v1_admin_service_proto_depIdxs = []int32{
 	49, // 49: waystone.v1.AdminService.RenameCharacter:output_type -> waystone.v1.RenameCharacterResponse
 	50, // 50: waystone.v1.AdminService.FreeCharacter:output_type -> waystone.v1.FreeCharacterResponse
 	51, // 51: waystone.v1.AdminService.CreateNote:output_type -> waystone.v1.CreateNoteResponse
-	52, // 52: waystone.v1.AdminService.IssuePasswordReset:output_type -> waystone.v1.IssuePasswordResetResponse
+	52, // 52: waystone.v1.AdminService.MailPasswordReset:output_type -> waystone.v1.MailPasswordResetResponse
 	53, // 53: waystone.v1.AdminService.BanPlayer:output_type -> waystone.v1.BanPlayerResponse
 	54, // 54: waystone.v1.AdminService.LiftBan:output_type -> waystone.v1.LiftBanResponse
 	55, // 55: waystone.v1.AdminService.GetControls:output_type -> waystone.v1.GetControlsResponse
@@ -226,9 +226,9 @@ var file_waystone_v1_admin_service_proto_depIdxs = []int32{
 	71, // 71: waystone.v1.AdminService.CreateInvitation:output_type -> waystone.v1.CreateInvitationResponse
 	72, // 72: waystone.v1.AdminService.ListInvitations:output_type -> waystone.v1.ListInvitationsResponse
 	73, // 73: waystone.v1.AdminService.DeleteInvitation:output_type -> waystone.v1.DeleteInvitationResponse
-	74, // 74: waystone.v1.AdminService.CreateAPIKey:output_type -> waystone.v1.CreateAPIKeyResponse
-	75, // 75: waystone.v1.AdminService.ListAPIKeys:output_type -> waystone.v1.ListAPIKeysResponse
-	76, // 76: waystone.v1.AdminService.RevokeAPIKey:output_type -> waystone.v1.RevokeAPIKeyResponse
+	74, // 74: waystone.v1.AdminService.CreateApiKey:output_type -> waystone.v1.CreateApiKeyResponse
+	75, // 75: waystone.v1.AdminService.ListApiKeys:output_type -> waystone.v1.ListApiKeysResponse
+	76, // 76: waystone.v1.AdminService.RevokeApiKey:output_type -> waystone.v1.RevokeApiKeyResponse
 	77, // 77: waystone.v1.AdminService.ListAuditEntries:output_type -> waystone.v1.ListAuditEntriesResponse
 	39, // [39:78] is the sub-list for method output_type
 	0,  // [0:39] is the sub-list for method input_type

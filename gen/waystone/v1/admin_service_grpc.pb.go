@@ -32,7 +32,7 @@ const (
 	AdminService_RenameCharacter_FullMethodName     = "/waystone.v1.AdminService/RenameCharacter"
 	AdminService_FreeCharacter_FullMethodName       = "/waystone.v1.AdminService/FreeCharacter"
 	AdminService_CreateNote_FullMethodName          = "/waystone.v1.AdminService/CreateNote"
-	AdminService_IssuePasswordReset_FullMethodName  = "/waystone.v1.AdminService/IssuePasswordReset"
+	AdminService_MailPasswordReset_FullMethodName   = "/waystone.v1.AdminService/MailPasswordReset"
 	AdminService_BanPlayer_FullMethodName           = "/waystone.v1.AdminService/BanPlayer"
 	AdminService_LiftBan_FullMethodName             = "/waystone.v1.AdminService/LiftBan"
 	AdminService_GetControls_FullMethodName         = "/waystone.v1.AdminService/GetControls"
@@ -54,9 +54,9 @@ const (
 	AdminService_CreateInvitation_FullMethodName    = "/waystone.v1.AdminService/CreateInvitation"
 	AdminService_ListInvitations_FullMethodName     = "/waystone.v1.AdminService/ListInvitations"
 	AdminService_DeleteInvitation_FullMethodName    = "/waystone.v1.AdminService/DeleteInvitation"
-	AdminService_CreateAPIKey_FullMethodName        = "/waystone.v1.AdminService/CreateAPIKey"
-	AdminService_ListAPIKeys_FullMethodName         = "/waystone.v1.AdminService/ListAPIKeys"
-	AdminService_RevokeAPIKey_FullMethodName        = "/waystone.v1.AdminService/RevokeAPIKey"
+	AdminService_CreateApiKey_FullMethodName        = "/waystone.v1.AdminService/CreateApiKey"
+	AdminService_ListApiKeys_FullMethodName         = "/waystone.v1.AdminService/ListApiKeys"
+	AdminService_RevokeApiKey_FullMethodName        = "/waystone.v1.AdminService/RevokeApiKey"
 	AdminService_ListAuditEntries_FullMethodName    = "/waystone.v1.AdminService/ListAuditEntries"
 )
 
@@ -93,8 +93,8 @@ type AdminServiceClient interface {
 	FreeCharacter(ctx context.Context, in *FreeCharacterRequest, opts ...grpc.CallOption) (*FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(ctx context.Context, in *CreateNoteRequest, opts ...grpc.CallOption) (*CreateNoteResponse, error)
-	// IssuePasswordReset mails a player a link by which to choose a new password.
-	IssuePasswordReset(ctx context.Context, in *IssuePasswordResetRequest, opts ...grpc.CallOption) (*IssuePasswordResetResponse, error)
+	// MailPasswordReset mails a player a link by which to choose a new password.
+	MailPasswordReset(ctx context.Context, in *MailPasswordResetRequest, opts ...grpc.CallOption) (*MailPasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(ctx context.Context, in *BanPlayerRequest, opts ...grpc.CallOption) (*BanPlayerResponse, error)
 	// LiftBan ends a ban early.
@@ -140,12 +140,12 @@ type AdminServiceClient interface {
 	ListInvitations(ctx context.Context, in *ListInvitationsRequest, opts ...grpc.CallOption) (*ListInvitationsResponse, error)
 	// DeleteInvitation voids an invitation.
 	DeleteInvitation(ctx context.Context, in *DeleteInvitationRequest, opts ...grpc.CallOption) (*DeleteInvitationResponse, error)
-	// CreateAPIKey makes a key for a script or another service.
-	CreateAPIKey(ctx context.Context, in *CreateAPIKeyRequest, opts ...grpc.CallOption) (*CreateAPIKeyResponse, error)
-	// ListAPIKeys returns them oldest first, without their secrets.
-	ListAPIKeys(ctx context.Context, in *ListAPIKeysRequest, opts ...grpc.CallOption) (*ListAPIKeysResponse, error)
-	// RevokeAPIKey ends a key at once, on every server, with the invitations made in its name.
-	RevokeAPIKey(ctx context.Context, in *RevokeAPIKeyRequest, opts ...grpc.CallOption) (*RevokeAPIKeyResponse, error)
+	// CreateApiKey makes a key for a script or another service.
+	CreateApiKey(ctx context.Context, in *CreateApiKeyRequest, opts ...grpc.CallOption) (*CreateApiKeyResponse, error)
+	// ListApiKeys returns them oldest first, without their secrets.
+	ListApiKeys(ctx context.Context, in *ListApiKeysRequest, opts ...grpc.CallOption) (*ListApiKeysResponse, error)
+	// RevokeApiKey ends a key at once, on every server, with the invitations made in its name.
+	RevokeApiKey(ctx context.Context, in *RevokeApiKeyRequest, opts ...grpc.CallOption) (*RevokeApiKeyResponse, error)
 	// ListAuditEntries searches what staff have done, newest first.
 	ListAuditEntries(ctx context.Context, in *ListAuditEntriesRequest, opts ...grpc.CallOption) (*ListAuditEntriesResponse, error)
 }
@@ -297,10 +297,10 @@ func (c *adminServiceClient) CreateNote(ctx context.Context, in *CreateNoteReque
 	return out, nil
 }
 
-func (c *adminServiceClient) IssuePasswordReset(ctx context.Context, in *IssuePasswordResetRequest, opts ...grpc.CallOption) (*IssuePasswordResetResponse, error) {
+func (c *adminServiceClient) MailPasswordReset(ctx context.Context, in *MailPasswordResetRequest, opts ...grpc.CallOption) (*MailPasswordResetResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(IssuePasswordResetResponse)
-	err := c.cc.Invoke(ctx, AdminService_IssuePasswordReset_FullMethodName, in, out, cOpts...)
+	out := new(MailPasswordResetResponse)
+	err := c.cc.Invoke(ctx, AdminService_MailPasswordReset_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -517,30 +517,30 @@ func (c *adminServiceClient) DeleteInvitation(ctx context.Context, in *DeleteInv
 	return out, nil
 }
 
-func (c *adminServiceClient) CreateAPIKey(ctx context.Context, in *CreateAPIKeyRequest, opts ...grpc.CallOption) (*CreateAPIKeyResponse, error) {
+func (c *adminServiceClient) CreateApiKey(ctx context.Context, in *CreateApiKeyRequest, opts ...grpc.CallOption) (*CreateApiKeyResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(CreateAPIKeyResponse)
-	err := c.cc.Invoke(ctx, AdminService_CreateAPIKey_FullMethodName, in, out, cOpts...)
+	out := new(CreateApiKeyResponse)
+	err := c.cc.Invoke(ctx, AdminService_CreateApiKey_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
 	return out, nil
 }
 
-func (c *adminServiceClient) ListAPIKeys(ctx context.Context, in *ListAPIKeysRequest, opts ...grpc.CallOption) (*ListAPIKeysResponse, error) {
+func (c *adminServiceClient) ListApiKeys(ctx context.Context, in *ListApiKeysRequest, opts ...grpc.CallOption) (*ListApiKeysResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(ListAPIKeysResponse)
-	err := c.cc.Invoke(ctx, AdminService_ListAPIKeys_FullMethodName, in, out, cOpts...)
+	out := new(ListApiKeysResponse)
+	err := c.cc.Invoke(ctx, AdminService_ListApiKeys_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
 	return out, nil
 }
 
-func (c *adminServiceClient) RevokeAPIKey(ctx context.Context, in *RevokeAPIKeyRequest, opts ...grpc.CallOption) (*RevokeAPIKeyResponse, error) {
+func (c *adminServiceClient) RevokeApiKey(ctx context.Context, in *RevokeApiKeyRequest, opts ...grpc.CallOption) (*RevokeApiKeyResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(RevokeAPIKeyResponse)
-	err := c.cc.Invoke(ctx, AdminService_RevokeAPIKey_FullMethodName, in, out, cOpts...)
+	out := new(RevokeApiKeyResponse)
+	err := c.cc.Invoke(ctx, AdminService_RevokeApiKey_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -590,8 +590,8 @@ type AdminServiceServer interface {
 	FreeCharacter(context.Context, *FreeCharacterRequest) (*FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(context.Context, *CreateNoteRequest) (*CreateNoteResponse, error)
-	// IssuePasswordReset mails a player a link by which to choose a new password.
-	IssuePasswordReset(context.Context, *IssuePasswordResetRequest) (*IssuePasswordResetResponse, error)
+	// MailPasswordReset mails a player a link by which to choose a new password.
+	MailPasswordReset(context.Context, *MailPasswordResetRequest) (*MailPasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(context.Context, *BanPlayerRequest) (*BanPlayerResponse, error)
 	// LiftBan ends a ban early.
@@ -637,12 +637,12 @@ type AdminServiceServer interface {
 	ListInvitations(context.Context, *ListInvitationsRequest) (*ListInvitationsResponse, error)
 	// DeleteInvitation voids an invitation.
 	DeleteInvitation(context.Context, *DeleteInvitationRequest) (*DeleteInvitationResponse, error)
-	// CreateAPIKey makes a key for a script or another service.
-	CreateAPIKey(context.Context, *CreateAPIKeyRequest) (*CreateAPIKeyResponse, error)
-	// ListAPIKeys returns them oldest first, without their secrets.
-	ListAPIKeys(context.Context, *ListAPIKeysRequest) (*ListAPIKeysResponse, error)
-	// RevokeAPIKey ends a key at once, on every server, with the invitations made in its name.
-	RevokeAPIKey(context.Context, *RevokeAPIKeyRequest) (*RevokeAPIKeyResponse, error)
+	// CreateApiKey makes a key for a script or another service.
+	CreateApiKey(context.Context, *CreateApiKeyRequest) (*CreateApiKeyResponse, error)
+	// ListApiKeys returns them oldest first, without their secrets.
+	ListApiKeys(context.Context, *ListApiKeysRequest) (*ListApiKeysResponse, error)
+	// RevokeApiKey ends a key at once, on every server, with the invitations made in its name.
+	RevokeApiKey(context.Context, *RevokeApiKeyRequest) (*RevokeApiKeyResponse, error)
 	// ListAuditEntries searches what staff have done, newest first.
 	ListAuditEntries(context.Context, *ListAuditEntriesRequest) (*ListAuditEntriesResponse, error)
 	mustEmbedUnimplementedAdminServiceServer()
@@ -694,8 +694,8 @@ func (UnimplementedAdminServiceServer) FreeCharacter(context.Context, *FreeChara
 func (UnimplementedAdminServiceServer) CreateNote(context.Context, *CreateNoteRequest) (*CreateNoteResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CreateNote not implemented")
 }
-func (UnimplementedAdminServiceServer) IssuePasswordReset(context.Context, *IssuePasswordResetRequest) (*IssuePasswordResetResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method IssuePasswordReset not implemented")
+func (UnimplementedAdminServiceServer) MailPasswordReset(context.Context, *MailPasswordResetRequest) (*MailPasswordResetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method MailPasswordReset not implemented")
 }
 func (UnimplementedAdminServiceServer) BanPlayer(context.Context, *BanPlayerRequest) (*BanPlayerResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method BanPlayer not implemented")
@@ -760,14 +760,14 @@ func (UnimplementedAdminServiceServer) ListInvitations(context.Context, *ListInv
 func (UnimplementedAdminServiceServer) DeleteInvitation(context.Context, *DeleteInvitationRequest) (*DeleteInvitationResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method DeleteInvitation not implemented")
 }
-func (UnimplementedAdminServiceServer) CreateAPIKey(context.Context, *CreateAPIKeyRequest) (*CreateAPIKeyResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method CreateAPIKey not implemented")
+func (UnimplementedAdminServiceServer) CreateApiKey(context.Context, *CreateApiKeyRequest) (*CreateApiKeyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CreateApiKey not implemented")
 }
-func (UnimplementedAdminServiceServer) ListAPIKeys(context.Context, *ListAPIKeysRequest) (*ListAPIKeysResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method ListAPIKeys not implemented")
+func (UnimplementedAdminServiceServer) ListApiKeys(context.Context, *ListApiKeysRequest) (*ListApiKeysResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListApiKeys not implemented")
 }
-func (UnimplementedAdminServiceServer) RevokeAPIKey(context.Context, *RevokeAPIKeyRequest) (*RevokeAPIKeyResponse, error) {
-	return nil, status.Error(codes.Unimplemented, "method RevokeAPIKey not implemented")
+func (UnimplementedAdminServiceServer) RevokeApiKey(context.Context, *RevokeApiKeyRequest) (*RevokeApiKeyResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RevokeApiKey not implemented")
 }
 func (UnimplementedAdminServiceServer) ListAuditEntries(context.Context, *ListAuditEntriesRequest) (*ListAuditEntriesResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListAuditEntries not implemented")
@@ -1020,20 +1020,20 @@ func _AdminService_CreateNote_Handler(srv interface{}, ctx context.Context, dec 
 	return interceptor(ctx, in, info, handler)
 }
 
-func _AdminService_IssuePasswordReset_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(IssuePasswordResetRequest)
+func _AdminService_MailPasswordReset_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MailPasswordResetRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(AdminServiceServer).IssuePasswordReset(ctx, in)
+		return srv.(AdminServiceServer).MailPasswordReset(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: AdminService_IssuePasswordReset_FullMethodName,
+		FullMethod: AdminService_MailPasswordReset_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).IssuePasswordReset(ctx, req.(*IssuePasswordResetRequest))
+		return srv.(AdminServiceServer).MailPasswordReset(ctx, req.(*MailPasswordResetRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1416,56 +1416,56 @@ func _AdminService_DeleteInvitation_Handler(srv interface{}, ctx context.Context
 	return interceptor(ctx, in, info, handler)
 }
 
-func _AdminService_CreateAPIKey_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(CreateAPIKeyRequest)
+func _AdminService_CreateApiKey_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CreateApiKeyRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(AdminServiceServer).CreateAPIKey(ctx, in)
+		return srv.(AdminServiceServer).CreateApiKey(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: AdminService_CreateAPIKey_FullMethodName,
+		FullMethod: AdminService_CreateApiKey_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).CreateAPIKey(ctx, req.(*CreateAPIKeyRequest))
+		return srv.(AdminServiceServer).CreateApiKey(ctx, req.(*CreateApiKeyRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
 
-func _AdminService_ListAPIKeys_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(ListAPIKeysRequest)
+func _AdminService_ListApiKeys_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListApiKeysRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(AdminServiceServer).ListAPIKeys(ctx, in)
+		return srv.(AdminServiceServer).ListApiKeys(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: AdminService_ListAPIKeys_FullMethodName,
+		FullMethod: AdminService_ListApiKeys_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).ListAPIKeys(ctx, req.(*ListAPIKeysRequest))
+		return srv.(AdminServiceServer).ListApiKeys(ctx, req.(*ListApiKeysRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
 
-func _AdminService_RevokeAPIKey_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(RevokeAPIKeyRequest)
+func _AdminService_RevokeApiKey_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RevokeApiKeyRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(AdminServiceServer).RevokeAPIKey(ctx, in)
+		return srv.(AdminServiceServer).RevokeApiKey(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: AdminService_RevokeAPIKey_FullMethodName,
+		FullMethod: AdminService_RevokeApiKey_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(AdminServiceServer).RevokeAPIKey(ctx, req.(*RevokeAPIKeyRequest))
+		return srv.(AdminServiceServer).RevokeApiKey(ctx, req.(*RevokeApiKeyRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -1544,8 +1544,8 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AdminService_CreateNote_Handler,
 		},
 		{
-			MethodName: "IssuePasswordReset",
-			Handler:    _AdminService_IssuePasswordReset_Handler,
+			MethodName: "MailPasswordReset",
+			Handler:    _AdminService_MailPasswordReset_Handler,
 		},
 		{
 			MethodName: "BanPlayer",
@@ -1632,16 +1632,16 @@ var AdminService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _AdminService_DeleteInvitation_Handler,
 		},
 		{
-			MethodName: "CreateAPIKey",
-			Handler:    _AdminService_CreateAPIKey_Handler,
+			MethodName: "CreateApiKey",
+			Handler:    _AdminService_CreateApiKey_Handler,
 		},
 		{
-			MethodName: "ListAPIKeys",
-			Handler:    _AdminService_ListAPIKeys_Handler,
+			MethodName: "ListApiKeys",
+			Handler:    _AdminService_ListApiKeys_Handler,
 		},
 		{
-			MethodName: "RevokeAPIKey",
-			Handler:    _AdminService_RevokeAPIKey_Handler,
+			MethodName: "RevokeApiKey",
+			Handler:    _AdminService_RevokeApiKey_Handler,
 		},
 		{
 			MethodName: "ListAuditEntries",

@@ -89,12 +89,12 @@ func (s service) CreateNote(ctx context.Context, req *pb.CreateNoteRequest) (*pb
 	})
 }
 
-// IssuePasswordReset mails before it commits, so that a reset is on record only if its mail was taken, and a retry sends no second.
-func (s service) IssuePasswordReset(ctx context.Context, req *pb.IssuePasswordResetRequest) (*pb.IssuePasswordResetResponse, error) {
+// MailPasswordReset mails before it commits, so that a reset is on record only if its mail was taken, and a retry sends no second.
+func (s service) MailPasswordReset(ctx context.Context, req *pb.MailPasswordResetRequest) (*pb.MailPasswordResetResponse, error) {
 	if s.mail == nil {
 		return nil, fault.New(pb.Reason_REASON_NO_MAIL, "this server sends no mail; get a link to hand over from AccountService.CreatePasswordReset")
 	}
-	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.IssuePasswordResetResponse, error) {
+	return store.Once(ctx, s.store, gate.Caller(ctx), req, func(ctx context.Context, tx *store.Tx) (*pb.MailPasswordResetResponse, error) {
 		reset, err := tx.ResetToMailFor(ctx, accountID(req))
 		if err != nil {
 			return nil, err
@@ -104,7 +104,7 @@ func (s service) IssuePasswordReset(ctx context.Context, req *pb.IssuePasswordRe
 		if err := s.mail.Send(ctx, reset.Email, resetSubject, fmt.Sprintf(resetText, s.publicURL, view.ResetURL(s.publicURL, reset))); err != nil {
 			return nil, fmt.Errorf("%w: %w", fault.New(pb.Reason_REASON_UNAVAILABLE, "the mail server did not take the message; try again"), err)
 		}
-		return &pb.IssuePasswordResetResponse{ExpireTime: timestamppb.New(reset.ExpireTime)}, nil
+		return &pb.MailPasswordResetResponse{ExpireTime: timestamppb.New(reset.ExpireTime)}, nil
 	})
 }
 

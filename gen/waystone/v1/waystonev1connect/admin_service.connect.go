@@ -68,9 +68,9 @@ const (
 	AdminServiceFreeCharacterProcedure = "/waystone.v1.AdminService/FreeCharacter"
 	// AdminServiceCreateNoteProcedure is the fully-qualified name of the AdminService's CreateNote RPC.
 	AdminServiceCreateNoteProcedure = "/waystone.v1.AdminService/CreateNote"
-	// AdminServiceIssuePasswordResetProcedure is the fully-qualified name of the AdminService's
-	// IssuePasswordReset RPC.
-	AdminServiceIssuePasswordResetProcedure = "/waystone.v1.AdminService/IssuePasswordReset"
+	// AdminServiceMailPasswordResetProcedure is the fully-qualified name of the AdminService's
+	// MailPasswordReset RPC.
+	AdminServiceMailPasswordResetProcedure = "/waystone.v1.AdminService/MailPasswordReset"
 	// AdminServiceBanPlayerProcedure is the fully-qualified name of the AdminService's BanPlayer RPC.
 	AdminServiceBanPlayerProcedure = "/waystone.v1.AdminService/BanPlayer"
 	// AdminServiceLiftBanProcedure is the fully-qualified name of the AdminService's LiftBan RPC.
@@ -126,15 +126,15 @@ const (
 	// AdminServiceDeleteInvitationProcedure is the fully-qualified name of the AdminService's
 	// DeleteInvitation RPC.
 	AdminServiceDeleteInvitationProcedure = "/waystone.v1.AdminService/DeleteInvitation"
-	// AdminServiceCreateAPIKeyProcedure is the fully-qualified name of the AdminService's CreateAPIKey
+	// AdminServiceCreateApiKeyProcedure is the fully-qualified name of the AdminService's CreateApiKey
 	// RPC.
-	AdminServiceCreateAPIKeyProcedure = "/waystone.v1.AdminService/CreateAPIKey"
-	// AdminServiceListAPIKeysProcedure is the fully-qualified name of the AdminService's ListAPIKeys
+	AdminServiceCreateApiKeyProcedure = "/waystone.v1.AdminService/CreateApiKey"
+	// AdminServiceListApiKeysProcedure is the fully-qualified name of the AdminService's ListApiKeys
 	// RPC.
-	AdminServiceListAPIKeysProcedure = "/waystone.v1.AdminService/ListAPIKeys"
-	// AdminServiceRevokeAPIKeyProcedure is the fully-qualified name of the AdminService's RevokeAPIKey
+	AdminServiceListApiKeysProcedure = "/waystone.v1.AdminService/ListApiKeys"
+	// AdminServiceRevokeApiKeyProcedure is the fully-qualified name of the AdminService's RevokeApiKey
 	// RPC.
-	AdminServiceRevokeAPIKeyProcedure = "/waystone.v1.AdminService/RevokeAPIKey"
+	AdminServiceRevokeApiKeyProcedure = "/waystone.v1.AdminService/RevokeApiKey"
 	// AdminServiceListAuditEntriesProcedure is the fully-qualified name of the AdminService's
 	// ListAuditEntries RPC.
 	AdminServiceListAuditEntriesProcedure = "/waystone.v1.AdminService/ListAuditEntries"
@@ -169,8 +169,8 @@ type AdminServiceClient interface {
 	FreeCharacter(context.Context, *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(context.Context, *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error)
-	// IssuePasswordReset mails a player a link by which to choose a new password.
-	IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error)
+	// MailPasswordReset mails a player a link by which to choose a new password.
+	MailPasswordReset(context.Context, *v1.MailPasswordResetRequest) (*v1.MailPasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error)
 	// LiftBan ends a ban early.
@@ -216,12 +216,12 @@ type AdminServiceClient interface {
 	ListInvitations(context.Context, *v1.ListInvitationsRequest) (*v1.ListInvitationsResponse, error)
 	// DeleteInvitation voids an invitation.
 	DeleteInvitation(context.Context, *v1.DeleteInvitationRequest) (*v1.DeleteInvitationResponse, error)
-	// CreateAPIKey makes a key for a script or another service.
-	CreateAPIKey(context.Context, *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error)
-	// ListAPIKeys returns them oldest first, without their secrets.
-	ListAPIKeys(context.Context, *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error)
-	// RevokeAPIKey ends a key at once, on every server, with the invitations made in its name.
-	RevokeAPIKey(context.Context, *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error)
+	// CreateApiKey makes a key for a script or another service.
+	CreateApiKey(context.Context, *v1.CreateApiKeyRequest) (*v1.CreateApiKeyResponse, error)
+	// ListApiKeys returns them oldest first, without their secrets.
+	ListApiKeys(context.Context, *v1.ListApiKeysRequest) (*v1.ListApiKeysResponse, error)
+	// RevokeApiKey ends a key at once, on every server, with the invitations made in its name.
+	RevokeApiKey(context.Context, *v1.RevokeApiKeyRequest) (*v1.RevokeApiKeyResponse, error)
 	// ListAuditEntries searches what staff have done, newest first.
 	ListAuditEntries(context.Context, *v1.ListAuditEntriesRequest) (*v1.ListAuditEntriesResponse, error)
 }
@@ -323,10 +323,10 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(adminServiceMethods.ByName("CreateNote")),
 			connect.WithClientOptions(opts...),
 		),
-		issuePasswordReset: connect.NewClient[v1.IssuePasswordResetRequest, v1.IssuePasswordResetResponse](
+		mailPasswordReset: connect.NewClient[v1.MailPasswordResetRequest, v1.MailPasswordResetResponse](
 			httpClient,
-			baseURL+AdminServiceIssuePasswordResetProcedure,
-			connect.WithSchema(adminServiceMethods.ByName("IssuePasswordReset")),
+			baseURL+AdminServiceMailPasswordResetProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("MailPasswordReset")),
 			connect.WithClientOptions(opts...),
 		),
 		banPlayer: connect.NewClient[v1.BanPlayerRequest, v1.BanPlayerResponse](
@@ -462,23 +462,23 @@ func NewAdminServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(adminServiceMethods.ByName("DeleteInvitation")),
 			connect.WithClientOptions(opts...),
 		),
-		createAPIKey: connect.NewClient[v1.CreateAPIKeyRequest, v1.CreateAPIKeyResponse](
+		createApiKey: connect.NewClient[v1.CreateApiKeyRequest, v1.CreateApiKeyResponse](
 			httpClient,
-			baseURL+AdminServiceCreateAPIKeyProcedure,
-			connect.WithSchema(adminServiceMethods.ByName("CreateAPIKey")),
+			baseURL+AdminServiceCreateApiKeyProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("CreateApiKey")),
 			connect.WithClientOptions(opts...),
 		),
-		listAPIKeys: connect.NewClient[v1.ListAPIKeysRequest, v1.ListAPIKeysResponse](
+		listApiKeys: connect.NewClient[v1.ListApiKeysRequest, v1.ListApiKeysResponse](
 			httpClient,
-			baseURL+AdminServiceListAPIKeysProcedure,
-			connect.WithSchema(adminServiceMethods.ByName("ListAPIKeys")),
+			baseURL+AdminServiceListApiKeysProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("ListApiKeys")),
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
-		revokeAPIKey: connect.NewClient[v1.RevokeAPIKeyRequest, v1.RevokeAPIKeyResponse](
+		revokeApiKey: connect.NewClient[v1.RevokeApiKeyRequest, v1.RevokeApiKeyResponse](
 			httpClient,
-			baseURL+AdminServiceRevokeAPIKeyProcedure,
-			connect.WithSchema(adminServiceMethods.ByName("RevokeAPIKey")),
+			baseURL+AdminServiceRevokeApiKeyProcedure,
+			connect.WithSchema(adminServiceMethods.ByName("RevokeApiKey")),
 			connect.WithClientOptions(opts...),
 		),
 		listAuditEntries: connect.NewClient[v1.ListAuditEntriesRequest, v1.ListAuditEntriesResponse](
@@ -506,7 +506,7 @@ type adminServiceClient struct {
 	renameCharacter     *connect.Client[v1.RenameCharacterRequest, v1.RenameCharacterResponse]
 	freeCharacter       *connect.Client[v1.FreeCharacterRequest, v1.FreeCharacterResponse]
 	createNote          *connect.Client[v1.CreateNoteRequest, v1.CreateNoteResponse]
-	issuePasswordReset  *connect.Client[v1.IssuePasswordResetRequest, v1.IssuePasswordResetResponse]
+	mailPasswordReset   *connect.Client[v1.MailPasswordResetRequest, v1.MailPasswordResetResponse]
 	banPlayer           *connect.Client[v1.BanPlayerRequest, v1.BanPlayerResponse]
 	liftBan             *connect.Client[v1.LiftBanRequest, v1.LiftBanResponse]
 	getControls         *connect.Client[v1.GetControlsRequest, v1.GetControlsResponse]
@@ -528,9 +528,9 @@ type adminServiceClient struct {
 	createInvitation    *connect.Client[v1.CreateInvitationRequest, v1.CreateInvitationResponse]
 	listInvitations     *connect.Client[v1.ListInvitationsRequest, v1.ListInvitationsResponse]
 	deleteInvitation    *connect.Client[v1.DeleteInvitationRequest, v1.DeleteInvitationResponse]
-	createAPIKey        *connect.Client[v1.CreateAPIKeyRequest, v1.CreateAPIKeyResponse]
-	listAPIKeys         *connect.Client[v1.ListAPIKeysRequest, v1.ListAPIKeysResponse]
-	revokeAPIKey        *connect.Client[v1.RevokeAPIKeyRequest, v1.RevokeAPIKeyResponse]
+	createApiKey        *connect.Client[v1.CreateApiKeyRequest, v1.CreateApiKeyResponse]
+	listApiKeys         *connect.Client[v1.ListApiKeysRequest, v1.ListApiKeysResponse]
+	revokeApiKey        *connect.Client[v1.RevokeApiKeyRequest, v1.RevokeApiKeyResponse]
 	listAuditEntries    *connect.Client[v1.ListAuditEntriesRequest, v1.ListAuditEntriesResponse]
 }
 
@@ -647,9 +647,9 @@ func (c *adminServiceClient) CreateNote(ctx context.Context, req *v1.CreateNoteR
 	return nil, err
 }
 
-// IssuePasswordReset calls waystone.v1.AdminService.IssuePasswordReset.
-func (c *adminServiceClient) IssuePasswordReset(ctx context.Context, req *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error) {
-	response, err := c.issuePasswordReset.CallUnary(ctx, connect.NewRequest(req))
+// MailPasswordReset calls waystone.v1.AdminService.MailPasswordReset.
+func (c *adminServiceClient) MailPasswordReset(ctx context.Context, req *v1.MailPasswordResetRequest) (*v1.MailPasswordResetResponse, error) {
+	response, err := c.mailPasswordReset.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -845,27 +845,27 @@ func (c *adminServiceClient) DeleteInvitation(ctx context.Context, req *v1.Delet
 	return nil, err
 }
 
-// CreateAPIKey calls waystone.v1.AdminService.CreateAPIKey.
-func (c *adminServiceClient) CreateAPIKey(ctx context.Context, req *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error) {
-	response, err := c.createAPIKey.CallUnary(ctx, connect.NewRequest(req))
+// CreateApiKey calls waystone.v1.AdminService.CreateApiKey.
+func (c *adminServiceClient) CreateApiKey(ctx context.Context, req *v1.CreateApiKeyRequest) (*v1.CreateApiKeyResponse, error) {
+	response, err := c.createApiKey.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
 	return nil, err
 }
 
-// ListAPIKeys calls waystone.v1.AdminService.ListAPIKeys.
-func (c *adminServiceClient) ListAPIKeys(ctx context.Context, req *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error) {
-	response, err := c.listAPIKeys.CallUnary(ctx, connect.NewRequest(req))
+// ListApiKeys calls waystone.v1.AdminService.ListApiKeys.
+func (c *adminServiceClient) ListApiKeys(ctx context.Context, req *v1.ListApiKeysRequest) (*v1.ListApiKeysResponse, error) {
+	response, err := c.listApiKeys.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
 	return nil, err
 }
 
-// RevokeAPIKey calls waystone.v1.AdminService.RevokeAPIKey.
-func (c *adminServiceClient) RevokeAPIKey(ctx context.Context, req *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error) {
-	response, err := c.revokeAPIKey.CallUnary(ctx, connect.NewRequest(req))
+// RevokeApiKey calls waystone.v1.AdminService.RevokeApiKey.
+func (c *adminServiceClient) RevokeApiKey(ctx context.Context, req *v1.RevokeApiKeyRequest) (*v1.RevokeApiKeyResponse, error) {
+	response, err := c.revokeApiKey.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -910,8 +910,8 @@ type AdminServiceHandler interface {
 	FreeCharacter(context.Context, *v1.FreeCharacterRequest) (*v1.FreeCharacterResponse, error)
 	// CreateNote leaves a note on a player, for staff alone.
 	CreateNote(context.Context, *v1.CreateNoteRequest) (*v1.CreateNoteResponse, error)
-	// IssuePasswordReset mails a player a link by which to choose a new password.
-	IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error)
+	// MailPasswordReset mails a player a link by which to choose a new password.
+	MailPasswordReset(context.Context, *v1.MailPasswordResetRequest) (*v1.MailPasswordResetResponse, error)
 	// BanPlayer shuts a player out for a time, and ends their streams.
 	BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error)
 	// LiftBan ends a ban early.
@@ -957,12 +957,12 @@ type AdminServiceHandler interface {
 	ListInvitations(context.Context, *v1.ListInvitationsRequest) (*v1.ListInvitationsResponse, error)
 	// DeleteInvitation voids an invitation.
 	DeleteInvitation(context.Context, *v1.DeleteInvitationRequest) (*v1.DeleteInvitationResponse, error)
-	// CreateAPIKey makes a key for a script or another service.
-	CreateAPIKey(context.Context, *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error)
-	// ListAPIKeys returns them oldest first, without their secrets.
-	ListAPIKeys(context.Context, *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error)
-	// RevokeAPIKey ends a key at once, on every server, with the invitations made in its name.
-	RevokeAPIKey(context.Context, *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error)
+	// CreateApiKey makes a key for a script or another service.
+	CreateApiKey(context.Context, *v1.CreateApiKeyRequest) (*v1.CreateApiKeyResponse, error)
+	// ListApiKeys returns them oldest first, without their secrets.
+	ListApiKeys(context.Context, *v1.ListApiKeysRequest) (*v1.ListApiKeysResponse, error)
+	// RevokeApiKey ends a key at once, on every server, with the invitations made in its name.
+	RevokeApiKey(context.Context, *v1.RevokeApiKeyRequest) (*v1.RevokeApiKeyResponse, error)
 	// ListAuditEntries searches what staff have done, newest first.
 	ListAuditEntries(context.Context, *v1.ListAuditEntriesRequest) (*v1.ListAuditEntriesResponse, error)
 }
@@ -1060,10 +1060,10 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(adminServiceMethods.ByName("CreateNote")),
 		connect.WithHandlerOptions(opts...),
 	)
-	adminServiceIssuePasswordResetHandler := connect.NewUnaryHandlerSimple(
-		AdminServiceIssuePasswordResetProcedure,
-		svc.IssuePasswordReset,
-		connect.WithSchema(adminServiceMethods.ByName("IssuePasswordReset")),
+	adminServiceMailPasswordResetHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceMailPasswordResetProcedure,
+		svc.MailPasswordReset,
+		connect.WithSchema(adminServiceMethods.ByName("MailPasswordReset")),
 		connect.WithHandlerOptions(opts...),
 	)
 	adminServiceBanPlayerHandler := connect.NewUnaryHandlerSimple(
@@ -1199,23 +1199,23 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(adminServiceMethods.ByName("DeleteInvitation")),
 		connect.WithHandlerOptions(opts...),
 	)
-	adminServiceCreateAPIKeyHandler := connect.NewUnaryHandlerSimple(
-		AdminServiceCreateAPIKeyProcedure,
-		svc.CreateAPIKey,
-		connect.WithSchema(adminServiceMethods.ByName("CreateAPIKey")),
+	adminServiceCreateApiKeyHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceCreateApiKeyProcedure,
+		svc.CreateApiKey,
+		connect.WithSchema(adminServiceMethods.ByName("CreateApiKey")),
 		connect.WithHandlerOptions(opts...),
 	)
-	adminServiceListAPIKeysHandler := connect.NewUnaryHandlerSimple(
-		AdminServiceListAPIKeysProcedure,
-		svc.ListAPIKeys,
-		connect.WithSchema(adminServiceMethods.ByName("ListAPIKeys")),
+	adminServiceListApiKeysHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceListApiKeysProcedure,
+		svc.ListApiKeys,
+		connect.WithSchema(adminServiceMethods.ByName("ListApiKeys")),
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
-	adminServiceRevokeAPIKeyHandler := connect.NewUnaryHandlerSimple(
-		AdminServiceRevokeAPIKeyProcedure,
-		svc.RevokeAPIKey,
-		connect.WithSchema(adminServiceMethods.ByName("RevokeAPIKey")),
+	adminServiceRevokeApiKeyHandler := connect.NewUnaryHandlerSimple(
+		AdminServiceRevokeApiKeyProcedure,
+		svc.RevokeApiKey,
+		connect.WithSchema(adminServiceMethods.ByName("RevokeApiKey")),
 		connect.WithHandlerOptions(opts...),
 	)
 	adminServiceListAuditEntriesHandler := connect.NewUnaryHandlerSimple(
@@ -1253,8 +1253,8 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 			adminServiceFreeCharacterHandler.ServeHTTP(w, r)
 		case AdminServiceCreateNoteProcedure:
 			adminServiceCreateNoteHandler.ServeHTTP(w, r)
-		case AdminServiceIssuePasswordResetProcedure:
-			adminServiceIssuePasswordResetHandler.ServeHTTP(w, r)
+		case AdminServiceMailPasswordResetProcedure:
+			adminServiceMailPasswordResetHandler.ServeHTTP(w, r)
 		case AdminServiceBanPlayerProcedure:
 			adminServiceBanPlayerHandler.ServeHTTP(w, r)
 		case AdminServiceLiftBanProcedure:
@@ -1297,12 +1297,12 @@ func NewAdminServiceHandler(svc AdminServiceHandler, opts ...connect.HandlerOpti
 			adminServiceListInvitationsHandler.ServeHTTP(w, r)
 		case AdminServiceDeleteInvitationProcedure:
 			adminServiceDeleteInvitationHandler.ServeHTTP(w, r)
-		case AdminServiceCreateAPIKeyProcedure:
-			adminServiceCreateAPIKeyHandler.ServeHTTP(w, r)
-		case AdminServiceListAPIKeysProcedure:
-			adminServiceListAPIKeysHandler.ServeHTTP(w, r)
-		case AdminServiceRevokeAPIKeyProcedure:
-			adminServiceRevokeAPIKeyHandler.ServeHTTP(w, r)
+		case AdminServiceCreateApiKeyProcedure:
+			adminServiceCreateApiKeyHandler.ServeHTTP(w, r)
+		case AdminServiceListApiKeysProcedure:
+			adminServiceListApiKeysHandler.ServeHTTP(w, r)
+		case AdminServiceRevokeApiKeyProcedure:
+			adminServiceRevokeApiKeyHandler.ServeHTTP(w, r)
 		case AdminServiceListAuditEntriesProcedure:
 			adminServiceListAuditEntriesHandler.ServeHTTP(w, r)
 		default:
@@ -1366,8 +1366,8 @@ func (UnimplementedAdminServiceHandler) CreateNote(context.Context, *v1.CreateNo
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CreateNote is not implemented"))
 }
 
-func (UnimplementedAdminServiceHandler) IssuePasswordReset(context.Context, *v1.IssuePasswordResetRequest) (*v1.IssuePasswordResetResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.IssuePasswordReset is not implemented"))
+func (UnimplementedAdminServiceHandler) MailPasswordReset(context.Context, *v1.MailPasswordResetRequest) (*v1.MailPasswordResetResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.MailPasswordReset is not implemented"))
 }
 
 func (UnimplementedAdminServiceHandler) BanPlayer(context.Context, *v1.BanPlayerRequest) (*v1.BanPlayerResponse, error) {
@@ -1454,16 +1454,16 @@ func (UnimplementedAdminServiceHandler) DeleteInvitation(context.Context, *v1.De
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.DeleteInvitation is not implemented"))
 }
 
-func (UnimplementedAdminServiceHandler) CreateAPIKey(context.Context, *v1.CreateAPIKeyRequest) (*v1.CreateAPIKeyResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CreateAPIKey is not implemented"))
+func (UnimplementedAdminServiceHandler) CreateApiKey(context.Context, *v1.CreateApiKeyRequest) (*v1.CreateApiKeyResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.CreateApiKey is not implemented"))
 }
 
-func (UnimplementedAdminServiceHandler) ListAPIKeys(context.Context, *v1.ListAPIKeysRequest) (*v1.ListAPIKeysResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListAPIKeys is not implemented"))
+func (UnimplementedAdminServiceHandler) ListApiKeys(context.Context, *v1.ListApiKeysRequest) (*v1.ListApiKeysResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.ListApiKeys is not implemented"))
 }
 
-func (UnimplementedAdminServiceHandler) RevokeAPIKey(context.Context, *v1.RevokeAPIKeyRequest) (*v1.RevokeAPIKeyResponse, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.RevokeAPIKey is not implemented"))
+func (UnimplementedAdminServiceHandler) RevokeApiKey(context.Context, *v1.RevokeApiKeyRequest) (*v1.RevokeApiKeyResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("waystone.v1.AdminService.RevokeApiKey is not implemented"))
 }
 
 func (UnimplementedAdminServiceHandler) ListAuditEntries(context.Context, *v1.ListAuditEntriesRequest) (*v1.ListAuditEntriesResponse, error) {

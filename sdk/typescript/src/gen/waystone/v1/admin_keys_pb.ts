@@ -15,14 +15,14 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file waystone/v1/admin_keys.proto.
  */
 export const file_waystone_v1_admin_keys: GenFile = /*@__PURE__*/
-  fileDesc("Chx3YXlzdG9uZS92MS9hZG1pbl9rZXlzLnByb3RvEgt3YXlzdG9uZS52MSKpAQoGQVBJS2V5EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSHwoEcm9sZRgDIAEoDjIRLndheXN0b25lLnYxLlJvbGUSIgoGc2NvcGVzGAQgAygOMhIud2F5c3RvbmUudjEuU2NvcGUSDwoHY3JlYXRvchgFIAEoCRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAijwEKE0NyZWF0ZUFQSUtleVJlcXVlc3QSFgoEbmFtZRgBIAEoCUIIukgFcgMYgAISKQoEcm9sZRgCIAEoDjIRLndheXN0b25lLnYxLlJvbGVCCLpIBYIBAhABEjUKBnNjb3BlcxgDIAMoDjISLndheXN0b25lLnYxLlNjb3BlQhG6SA6SAQsQICIHggEEEAEgACJRChRDcmVhdGVBUElLZXlSZXNwb25zZRIkCgdhcGlfa2V5GAEgASgLMhMud2F5c3RvbmUudjEuQVBJS2V5EhMKBnNlY3JldBgCIAEoCUIDgAEBIk4KEkxpc3RBUElLZXlzUmVxdWVzdBIaCglwYWdlX3NpemUYASABKAVCB7pIBBoCKAASHAoKcGFnZV90b2tlbhgCIAEoCUIIukgFcgMYgAQiVQoTTGlzdEFQSUtleXNSZXNwb25zZRIlCghhcGlfa2V5cxgBIAMoCzITLndheXN0b25lLnYxLkFQSUtleRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiXgoTUmV2b2tlQVBJS2V5UmVxdWVzdBIcCgphcGlfa2V5X2lkGAEgASgJQgi6SAVyA7ABARIpCgpyZXF1ZXN0X2lkGAIgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiFgoUUmV2b2tlQVBJS2V5UmVzcG9uc2ViBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_timestamp, file_waystone_v1_access]);
+  fileDesc("Chx3YXlzdG9uZS92MS9hZG1pbl9rZXlzLnByb3RvEgt3YXlzdG9uZS52MSKpAQoGQXBpS2V5EgoKAmlkGAEgASgJEgwKBG5hbWUYAiABKAkSHwoEcm9sZRgDIAEoDjIRLndheXN0b25lLnYxLlJvbGUSIgoGc2NvcGVzGAQgAygOMhIud2F5c3RvbmUudjEuU2NvcGUSDwoHY3JlYXRvchgFIAEoCRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXAijwEKE0NyZWF0ZUFwaUtleVJlcXVlc3QSFgoEbmFtZRgBIAEoCUIIukgFcgMYgAISKQoEcm9sZRgCIAEoDjIRLndheXN0b25lLnYxLlJvbGVCCLpIBYIBAhABEjUKBnNjb3BlcxgDIAMoDjISLndheXN0b25lLnYxLlNjb3BlQhG6SA6SAQsQICIHggEEEAEgACJRChRDcmVhdGVBcGlLZXlSZXNwb25zZRIkCgdhcGlfa2V5GAEgASgLMhMud2F5c3RvbmUudjEuQXBpS2V5EhMKBnNlY3JldBgCIAEoCUIDgAEBIk4KEkxpc3RBcGlLZXlzUmVxdWVzdBIaCglwYWdlX3NpemUYASABKAVCB7pIBBoCKAASHAoKcGFnZV90b2tlbhgCIAEoCUIIukgFcgMYgAQiVQoTTGlzdEFwaUtleXNSZXNwb25zZRIlCghhcGlfa2V5cxgBIAMoCzITLndheXN0b25lLnYxLkFwaUtleRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiXgoTUmV2b2tlQXBpS2V5UmVxdWVzdBIcCgphcGlfa2V5X2lkGAEgASgJQgi6SAVyA7ABARIpCgpyZXF1ZXN0X2lkGAIgASgJQhW6SBJyEDIOXlshLX5dezAsMTI4fSQiFgoUUmV2b2tlQXBpS2V5UmVzcG9uc2ViBnByb3RvMw", [file_buf_validate_validate, file_google_protobuf_timestamp, file_waystone_v1_access]);
 
 /**
  * What lets a script or another service in. It has a role, some scopes or both.
  *
- * @generated from message waystone.v1.APIKey
+ * @generated from message waystone.v1.ApiKey
  */
-export type APIKey = Message<"waystone.v1.APIKey"> & {
+export type ApiKey = Message<"waystone.v1.ApiKey"> & {
   /**
    * @generated from field: string id = 1;
    */
@@ -57,16 +57,16 @@ export type APIKey = Message<"waystone.v1.APIKey"> & {
 };
 
 /**
- * Describes the message waystone.v1.APIKey.
- * Use `create(APIKeySchema)` to create a new message.
+ * Describes the message waystone.v1.ApiKey.
+ * Use `create(ApiKeySchema)` to create a new message.
  */
-export const APIKeySchema: GenMessage<APIKey> = /*@__PURE__*/
+export const ApiKeySchema: GenMessage<ApiKey> = /*@__PURE__*/
   messageDesc(file_waystone_v1_admin_keys, 0);
 
 /**
- * @generated from message waystone.v1.CreateAPIKeyRequest
+ * @generated from message waystone.v1.CreateApiKeyRequest
  */
-export type CreateAPIKeyRequest = Message<"waystone.v1.CreateAPIKeyRequest"> & {
+export type CreateApiKeyRequest = Message<"waystone.v1.CreateApiKeyRequest"> & {
   /**
    * What it is for, as releases, grants and the audit log will show it: one line.
    *
@@ -86,20 +86,20 @@ export type CreateAPIKeyRequest = Message<"waystone.v1.CreateAPIKeyRequest"> & {
 };
 
 /**
- * Describes the message waystone.v1.CreateAPIKeyRequest.
- * Use `create(CreateAPIKeyRequestSchema)` to create a new message.
+ * Describes the message waystone.v1.CreateApiKeyRequest.
+ * Use `create(CreateApiKeyRequestSchema)` to create a new message.
  */
-export const CreateAPIKeyRequestSchema: GenMessage<CreateAPIKeyRequest> = /*@__PURE__*/
+export const CreateApiKeyRequestSchema: GenMessage<CreateApiKeyRequest> = /*@__PURE__*/
   messageDesc(file_waystone_v1_admin_keys, 1);
 
 /**
- * @generated from message waystone.v1.CreateAPIKeyResponse
+ * @generated from message waystone.v1.CreateApiKeyResponse
  */
-export type CreateAPIKeyResponse = Message<"waystone.v1.CreateAPIKeyResponse"> & {
+export type CreateApiKeyResponse = Message<"waystone.v1.CreateApiKeyResponse"> & {
   /**
-   * @generated from field: waystone.v1.APIKey api_key = 1;
+   * @generated from field: waystone.v1.ApiKey api_key = 1;
    */
-  apiKey?: APIKey | undefined;
+  apiKey?: ApiKey | undefined;
 
   /**
    * Sent like a token. It is stored only as a hash, and never shown again.
@@ -110,16 +110,16 @@ export type CreateAPIKeyResponse = Message<"waystone.v1.CreateAPIKeyResponse"> &
 };
 
 /**
- * Describes the message waystone.v1.CreateAPIKeyResponse.
- * Use `create(CreateAPIKeyResponseSchema)` to create a new message.
+ * Describes the message waystone.v1.CreateApiKeyResponse.
+ * Use `create(CreateApiKeyResponseSchema)` to create a new message.
  */
-export const CreateAPIKeyResponseSchema: GenMessage<CreateAPIKeyResponse> = /*@__PURE__*/
+export const CreateApiKeyResponseSchema: GenMessage<CreateApiKeyResponse> = /*@__PURE__*/
   messageDesc(file_waystone_v1_admin_keys, 2);
 
 /**
- * @generated from message waystone.v1.ListAPIKeysRequest
+ * @generated from message waystone.v1.ListApiKeysRequest
  */
-export type ListAPIKeysRequest = Message<"waystone.v1.ListAPIKeysRequest"> & {
+export type ListApiKeysRequest = Message<"waystone.v1.ListApiKeysRequest"> & {
   /**
    * The most to return: 50 if unset, and never more than 500.
    *
@@ -136,20 +136,20 @@ export type ListAPIKeysRequest = Message<"waystone.v1.ListAPIKeysRequest"> & {
 };
 
 /**
- * Describes the message waystone.v1.ListAPIKeysRequest.
- * Use `create(ListAPIKeysRequestSchema)` to create a new message.
+ * Describes the message waystone.v1.ListApiKeysRequest.
+ * Use `create(ListApiKeysRequestSchema)` to create a new message.
  */
-export const ListAPIKeysRequestSchema: GenMessage<ListAPIKeysRequest> = /*@__PURE__*/
+export const ListApiKeysRequestSchema: GenMessage<ListApiKeysRequest> = /*@__PURE__*/
   messageDesc(file_waystone_v1_admin_keys, 3);
 
 /**
- * @generated from message waystone.v1.ListAPIKeysResponse
+ * @generated from message waystone.v1.ListApiKeysResponse
  */
-export type ListAPIKeysResponse = Message<"waystone.v1.ListAPIKeysResponse"> & {
+export type ListApiKeysResponse = Message<"waystone.v1.ListApiKeysResponse"> & {
   /**
-   * @generated from field: repeated waystone.v1.APIKey api_keys = 1;
+   * @generated from field: repeated waystone.v1.ApiKey api_keys = 1;
    */
-  apiKeys: APIKey[];
+  apiKeys: ApiKey[];
 
   /**
    * Empty on the last page.
@@ -160,16 +160,16 @@ export type ListAPIKeysResponse = Message<"waystone.v1.ListAPIKeysResponse"> & {
 };
 
 /**
- * Describes the message waystone.v1.ListAPIKeysResponse.
- * Use `create(ListAPIKeysResponseSchema)` to create a new message.
+ * Describes the message waystone.v1.ListApiKeysResponse.
+ * Use `create(ListApiKeysResponseSchema)` to create a new message.
  */
-export const ListAPIKeysResponseSchema: GenMessage<ListAPIKeysResponse> = /*@__PURE__*/
+export const ListApiKeysResponseSchema: GenMessage<ListApiKeysResponse> = /*@__PURE__*/
   messageDesc(file_waystone_v1_admin_keys, 4);
 
 /**
- * @generated from message waystone.v1.RevokeAPIKeyRequest
+ * @generated from message waystone.v1.RevokeApiKeyRequest
  */
-export type RevokeAPIKeyRequest = Message<"waystone.v1.RevokeAPIKeyRequest"> & {
+export type RevokeApiKeyRequest = Message<"waystone.v1.RevokeApiKeyRequest"> & {
   /**
    * @generated from field: string api_key_id = 1;
    */
@@ -184,22 +184,22 @@ export type RevokeAPIKeyRequest = Message<"waystone.v1.RevokeAPIKeyRequest"> & {
 };
 
 /**
- * Describes the message waystone.v1.RevokeAPIKeyRequest.
- * Use `create(RevokeAPIKeyRequestSchema)` to create a new message.
+ * Describes the message waystone.v1.RevokeApiKeyRequest.
+ * Use `create(RevokeApiKeyRequestSchema)` to create a new message.
  */
-export const RevokeAPIKeyRequestSchema: GenMessage<RevokeAPIKeyRequest> = /*@__PURE__*/
+export const RevokeApiKeyRequestSchema: GenMessage<RevokeApiKeyRequest> = /*@__PURE__*/
   messageDesc(file_waystone_v1_admin_keys, 5);
 
 /**
- * @generated from message waystone.v1.RevokeAPIKeyResponse
+ * @generated from message waystone.v1.RevokeApiKeyResponse
  */
-export type RevokeAPIKeyResponse = Message<"waystone.v1.RevokeAPIKeyResponse"> & {
+export type RevokeApiKeyResponse = Message<"waystone.v1.RevokeApiKeyResponse"> & {
 };
 
 /**
- * Describes the message waystone.v1.RevokeAPIKeyResponse.
- * Use `create(RevokeAPIKeyResponseSchema)` to create a new message.
+ * Describes the message waystone.v1.RevokeApiKeyResponse.
+ * Use `create(RevokeApiKeyResponseSchema)` to create a new message.
  */
-export const RevokeAPIKeyResponseSchema: GenMessage<RevokeAPIKeyResponse> = /*@__PURE__*/
+export const RevokeApiKeyResponseSchema: GenMessage<RevokeApiKeyResponse> = /*@__PURE__*/
   messageDesc(file_waystone_v1_admin_keys, 6);
 
