@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -16,6 +18,9 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/sim"
 )
+
+// jobGCPercent trades memory for time. Bots keep little and discard much.
+const jobGCPercent = 300
 
 const (
 	maxDays  = 3650
@@ -80,7 +85,9 @@ func openEdition(w io.Writer, dir string, modIDs ...string) (*lab.Edition, error
 
 // runJob gives a job every core, and shows its progress.
 func runJob(ctx context.Context, w io.Writer, work func(*lab.Job) error) error {
-	tuneGC()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(jobGCPercent)
+	}
 	job, done, bar := lab.New(sim.Crew{Workers: runtime.GOMAXPROCS(0)}).NewJob(), make(chan error, 1), progress(w, "Starting", 1)
 	go func() { done <- work(job) }()
 	for tick := time.Tick(100 * time.Millisecond); ; {

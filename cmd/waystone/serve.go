@@ -40,7 +40,6 @@ func (c *serveCommand) Validate() error {
 
 func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	log := c.Telemetry.logger(term.err)
-	tuneGC()
 	options, err := c.options(ctx, log)
 	if err != nil {
 		return err

@@ -25,8 +25,12 @@ func newcomer(packID string) *engine.Turn {
 // reloaded is the same turn with its state saved and loaded, as the server would have it.
 func reloaded(t *testing.T, turn *engine.Turn) *engine.Turn {
 	state := new(statev1.Character)
-	if saved, err := proto.Marshal(turn.State); err != nil || proto.Unmarshal(saved, state) != nil {
+	saved, err := turn.State.MarshalVT()
+	if err != nil || state.UnmarshalVT(saved) != nil {
 		t.Fatal("the state does not survive saving:", err)
+	}
+	if plain, err := proto.Marshal(turn.State); err != nil || !slices.Equal(plain, saved) {
+		t.Fatal("the generated codec and the reflective one disagree:", err)
 	}
 	return &engine.Turn{State: state, Content: turn.Content, Now: turn.Now, Seed: turn.Seed}
 }

@@ -94,6 +94,9 @@ func (c *call[R]) guess(ctx context.Context, row *ent.Character) (reply R, ok bo
 	c.store.characters.Set(c.key, lastSeen{change.next, c.roaming})
 	if c.action != nil { // A read lends its turn to the caller.
 		c.store.states.Set(c.key, decoded{change.next, t.State})
+		if c.who.Journaled != nil {
+			*c.who.Journaled = Encoded{reply, change.reply}
+		}
 	}
 	c.store.hints.add(c.key.ID)
 	return reply, true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/waystone-games/waystone/ent"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -61,6 +62,14 @@ type Caller struct {
 	// Address and UserAgent are set only for a call that shows credentials.
 	Address   netip.Addr
 	UserAgent string
+	// Journaled, if it is set, may be given the reply to an action as the journal has it.
+	Journaled *Encoded
+}
+
+// Encoded is a message with its bytes.
+type Encoded struct {
+	Message proto.Message
+	Bytes   []byte
 }
 
 func (c Caller) account() uuid.UUID {

@@ -86,6 +86,7 @@ type call struct {
 	start     time.Time
 	span      trace.Span
 	response  response
+	encoded   store.Encoded
 	// identifying and handling are its two spells of work. Between them it waits for the client.
 	identifying, handling deadline
 }
@@ -155,6 +156,7 @@ func (g *Gate) check(ctx context.Context, c *call, peer connect.Peer, header htt
 	if rule.GetSignInLimit() {
 		who.Address, who.UserAgent = address, fmt.Sprintf("%.*s", maxUserAgent, strings.ToValidUTF8(header.Get("User-Agent"), ""))
 	}
+	who.Journaled = &c.encoded
 	c.who = who
 	return nil
 }
@@ -175,7 +177,10 @@ func (g *Gate) WrapUnary(next connect.UnaryFunc) connect.UnaryFunc {
 		if err := validate(message); err != nil {
 			return nil, err
 		}
-		return next(ctx, req)
+		if reply, err = next(ctx, req); err != nil {
+			return nil, err
+		}
+		return c.asEncoded(req, reply), nil
 	}
 }
 
