@@ -13,24 +13,29 @@ import (
 type fault struct {
 	name   string
 	strike func(*rig)
-	// slow ones last until something times out.
-	slow bool
 }
 
-var faults = []fault{
-	{name: "kill a replica in mid-commit", strike: (*rig).killReplica},
-	{name: "restart the replicas one by one", strike: (*rig).restartReplicas},
-	{name: "restart Postgres", strike: (*rig).restartPostgres},
-	{name: "crash Postgres", strike: (*rig).crashPostgres},
-	{name: "fail over", strike: (*rig).failOver},
-	{name: "cut before commits", strike: func(r *rig) { r.cutCommits(false) }},
-	{name: "cut after commits", strike: func(r *rig) { r.cutCommits(true) }},
-	{name: "silence before a shared commit", slow: true, strike: func(r *rig) { r.spring(&trap{commit: shared, silent: true}) }},
-	{name: "silence after a shared commit", slow: true, strike: func(r *rig) { r.spring(&trap{commit: shared, silent: true, after: true}) }},
-	{name: "silence before a locked commit", slow: true, strike: func(r *rig) { r.spring(&trap{commit: locked, silent: true}) }},
-	{name: "silence after a locked commit", slow: true, strike: func(r *rig) { r.spring(&trap{commit: locked, silent: true, after: true}) }},
-	{name: "silence every connection", slow: true, strike: (*rig).silenceAll},
-}
+var (
+	serverFaults = []fault{
+		{name: "kill a replica in mid-commit", strike: (*rig).killReplica},
+		{name: "restart the replicas one by one", strike: (*rig).restartReplicas},
+		{name: "restart Postgres", strike: (*rig).restartPostgres},
+		{name: "crash Postgres", strike: (*rig).crashPostgres},
+	}
+	connectionFaults = []fault{
+		{name: "fail over", strike: (*rig).failOver},
+		{name: "cut before commits", strike: func(r *rig) { r.cutCommits(false) }},
+		{name: "cut after commits", strike: func(r *rig) { r.cutCommits(true) }},
+	}
+	// silences last until something times out.
+	silences = []fault{
+		{name: "silence before a shared commit", strike: func(r *rig) { r.spring(&trap{commit: shared, silent: true}) }},
+		{name: "silence after a shared commit", strike: func(r *rig) { r.spring(&trap{commit: shared, silent: true, after: true}) }},
+		{name: "silence before a locked commit", strike: func(r *rig) { r.spring(&trap{commit: locked, silent: true}) }},
+		{name: "silence after a locked commit", strike: func(r *rig) { r.spring(&trap{commit: locked, silent: true, after: true}) }},
+		{name: "silence every connection", strike: (*rig).silenceAll},
+	}
+)
 
 // spring sets a trap for all replicas, and returns the one that walked into it.
 func (r *rig) spring(t *trap) *replica {
@@ -118,11 +123,9 @@ func (r *rig) silenceAll() {
 // suffer strikes with each fault in a seeded order, and waits for the game to go on after each.
 func (r *rig) suffer(faults []fault) {
 	for _, i := range r.dice.Perm(len(faults)) {
-		if f := faults[i]; *full || !f.slow {
-			f.strike(r)
-			over := time.Now()
-			r.awaitProgress()
-			r.t.Logf("%-32s all went on after %.1f s", f.name, time.Since(over).Seconds())
-		}
+		faults[i].strike(r)
+		over := time.Now()
+		r.awaitProgress()
+		r.t.Logf("%-32s all went on after %.1f s", faults[i].name, time.Since(over).Seconds())
 	}
 }

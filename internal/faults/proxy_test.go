@@ -69,14 +69,13 @@ func newProxy(t *testing.T, socket func() string) *proxy {
 	return p
 }
 
-// each does something to every open connection, and returns how many there were.
-func (p *proxy) each(do func(*link)) int {
+// each does something to every open connection.
+func (p *proxy) each(do func(*link)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for l := range p.links {
 		do(l)
 	}
-	return len(p.links)
 }
 
 func (p *proxy) carry(l *link) {

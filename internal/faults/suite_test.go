@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,19 +12,21 @@ import (
 
 func TestFaults(t *testing.T) {
 	t.Parallel()
-	endure(newRig(t, false))
+	endure(newRig(t, false), slices.Concat(serverFaults, connectionFaults))
 }
 
 func TestFaultsBehindPgBouncer(t *testing.T) {
 	t.Parallel()
-	endure(newRig(t, true))
+	endure(newRig(t, true), connectionFaults)
 }
 
-func endure(r *rig) {
+// endure is given the faults of the short run. The full one has them all.
+func endure(r *rig, faults []fault) {
 	r.t.Logf("seed %d, PostgreSQL %s", *seed, value[string](r.db.primary(), "SHOW server_version"))
 	// A delivery that a killed replica had taken waits out its lease, which is too long for the short run.
 	var receiver *apptest.Receiver
 	if *full {
+		faults = slices.Concat(serverFaults, connectionFaults, silences)
 		receiver = apptest.Receive(r.t, apptest.Dial("http://"+*r.replicas[0].address.Load(), r.key), overworldPack, "character.parcel_changed")
 	}
 	r.startLoad()
