@@ -3,7 +3,6 @@ package load
 import (
 	"sync"
 
-	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
@@ -17,8 +16,6 @@ type method struct {
 	request, reply  protoreflect.MessageType
 	// These are nil if the request has no such field. Only one that changes something takes a request id.
 	characterID, requestID protoreflect.FieldDescriptor
-	// events is the reply's field of that name, or nil.
-	events protoreflect.FieldDescriptor
 }
 
 var methods = sync.OnceValue(func() map[protoreflect.Name]*method {
@@ -32,7 +29,6 @@ var methods = sync.OnceValue(func() map[protoreflect.Name]*method {
 					name: string(service.Name() + "/" + m.Name()), procedure: "/" + string(service.FullName()) + "/" + string(m.Name()),
 					request: typeOf(m.Input()), reply: typeOf(m.Output()),
 					characterID: m.Input().Fields().ByName("character_id"), requestID: m.Input().Fields().ByName("request_id"),
-					events: m.Output().Fields().ByName("events"),
 				}
 			}
 		}
@@ -48,22 +44,4 @@ func typeOf(d protoreflect.MessageDescriptor) protoreflect.MessageType {
 
 func methodOf(request proto.Message) *method {
 	return methods()[request.ProtoReflect().Descriptor().Name()]
-}
-
-// decode passes over a reply's events, which no player here reads.
-func (m *method) decode(encoded []byte) (proto.Message, error) {
-	reply := m.reply.New().Interface()
-	for len(encoded) > 0 {
-		number, _, size := protowire.ConsumeField(encoded)
-		if size < 0 {
-			return nil, protowire.ParseError(size)
-		}
-		if m.events == nil || number != m.events.Number() {
-			if err := (proto.UnmarshalOptions{Merge: true}).Unmarshal(encoded[:size], reply); err != nil {
-				return nil, err
-			}
-		}
-		encoded = encoded[size:]
-	}
-	return reply, nil
 }

@@ -94,7 +94,8 @@ func (p *player) call(ctx context.Context, request proto.Message) (proto.Message
 	if err != nil {
 		return nil, err
 	}
-	return m.decode(reply)
+	decoded := m.reply.New()
+	return decoded.Interface(), skim(reply, decoded)
 }
 
 // play lets its last call finish, so that every change is counted.

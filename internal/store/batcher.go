@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -76,6 +77,7 @@ func (b *batcher[In, Out]) try(ins []In) (outs []Out, err error) {
 
 // take returns the next batch. If it is nil, the caller must stop.
 func (b *batcher[In, Out]) take() []*errand[In, Out] {
+	runtime.Gosched() // On a busy server, callers who are nearly ready get their turn first. An idle one does not wait.
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	n := min(len(b.waiting), maxBatch)

@@ -111,8 +111,8 @@ type call[R proto.Message] struct {
 	other   string
 	audited bool
 	reply   func(*Turn) (R, error)
-	// roaming is for the character's next [lastSeen].
-	roaming int
+	// last is the character's entry in the cache, if it has one.
+	last *lastSeen
 }
 
 // lockedAttempts covers a dropped connection or a failover, and still answers within a second.

@@ -40,7 +40,7 @@ func (c *call[R]) decide(ctx context.Context) (R, error) {
 		c.store.characters.Invalidate(c.key)
 		return v.reply, err
 	}
-	c.store.characters.Set(c.key, lastSeen{v.row, c.roaming})
+	c.remember(v.row, nil)
 	return v.reply, v.refusal
 }
 

@@ -78,7 +78,6 @@ func (tx *Tx) erase(ctx context.Context, rows ...*ent.Character) error {
 		}
 		// Other servers' caches are guesses, which the database will no longer confirm.
 		tx.store.characters.Invalidate(Owned{row.AccountID, row.ID})
-		tx.store.states.Invalidate(Owned{row.AccountID, row.ID})
 		tx.hints = append(tx.hints, row.ID)
 	}
 	return nil

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"weak"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -12,19 +13,39 @@ import (
 // roamingFor is for how many actions a character is read afresh, once another server has moved it.
 const roamingFor = 8
 
-// A lastSeen is a character as this server last knew it.
+// A lastSeen is a character as this server last knew it. Only whoever holds its turn may use it.
 type lastSeen struct {
 	row *ent.Character
+	// state is the row decoded, for as long as it escapes the garbage collector. It spares a
+	// character in the midst of play the decoding.
+	state weak.Pointer[statev1.Character]
 	// roaming counts down the actions for which the row is too likely stale to be worth a guess.
 	roaming int
+	// room is the size of state that the cache has counted. It never changes.
+	room int
+}
+
+func (l *lastSeen) weight() int { return l.room + 512 }
+
+// remember keeps a row that the database has confirmed. The state may be nil.
+func (c *call[R]) remember(row *ent.Character, state *statev1.Character) {
+	if c.last == nil || len(row.State) > c.last.room {
+		grown := &lastSeen{room: len(row.State) + 128}
+		if c.last != nil {
+			grown.roaming = c.last.roaming
+		}
+		c.last = grown
+		c.store.characters.Set(c.key, grown)
+	}
+	c.last.row, c.last.state = row, weak.Make(state)
 }
 
 // share tries to make a call part of a shared commit: on the cached row, and failing that on a fresh one.
 func (c *call[R]) share(ctx context.Context) (reply R, ok bool) {
-	if c.other != "" || c.audited {
+	last, cached := c.store.characters.GetIfPresent(c.key)
+	if c.last = last; c.other != "" || c.audited {
 		return reply, false
 	}
-	last, cached := c.store.characters.GetIfPresent(c.key)
 	trusted := cached && last.roaming == 0
 	if trusted {
 		if reply, ok = c.guess(ctx, last.row); ok {
@@ -37,11 +58,11 @@ func (c *call[R]) share(ctx context.Context) (reply R, ok bool) {
 		return reply, false
 	case !cached:
 	case row.Stamp != last.row.Stamp:
-		c.roaming = roamingFor
+		last.roaming = roamingFor
 	case trusted: // The row was right, so something else stands in the way.
 		return reply, false
 	default:
-		row, c.roaming = last.row, last.roaming-1
+		row, last.roaming = last.row, last.roaming-1
 	}
 	return c.guess(ctx, row)
 }
@@ -91,29 +112,23 @@ func (c *call[R]) guess(ctx context.Context, row *ent.Character) (reply R, ok bo
 		return reply, false
 	}
 	c.store.count(change.turn)
-	c.store.characters.Set(c.key, lastSeen{change.next, c.roaming})
-	if c.action != nil { // A read lends its turn to the caller.
-		c.store.states.Set(c.key, decoded{change.next, t.State})
-		if c.who.Journaled != nil {
-			*c.who.Journaled = Encoded{reply, change.reply}
-		}
+	if c.action == nil { // A read lends its turn to the caller.
+		c.remember(change.next, nil)
+	} else if c.remember(change.next, t.State); c.who.Journaled != nil {
+		*c.who.Journaled = Encoded{reply, change.reply}
 	}
 	c.store.hints.add(c.key.ID)
 	return reply, true
 }
 
-// A decoded is a row, and the state that it was encoded from.
-type decoded struct {
-	row   *ent.Character
-	state *statev1.Character
-}
-
-// resume spares a character in the midst of play the decoding of its row. The state leaves the
-// cache, since the turn will change it whether or not that is committed. Earlier replies may
-// still be on their way out, so no view may share memory that the rules change in place.
+// resume takes the decoded state out of the cache, since the turn will change it whether or not that is
+// committed. Earlier replies may still be on their way out, so no view may share memory that the rules change in place.
 func (c *call[R]) resume(ctx context.Context, row *ent.Character) (*Turn, error) {
-	if last, ok := c.store.states.Invalidate(c.key); ok && last.row == row {
-		return c.store.beginWith(ctx, c.store.db, c.who, row, last.state)
+	if c.last != nil && c.last.row == row {
+		state := c.last.state.Value()
+		if c.last.state = (weak.Pointer[statev1.Character]{}); state != nil {
+			return c.store.beginWith(ctx, c.store.db, c.who, row, state)
+		}
 	}
 	return c.store.begin(ctx, c.store.db, c.who, row)
 }

@@ -44,12 +44,10 @@ const (
 	defaultConnections    = 16
 	defaultConnectTimeout = 10 * time.Second
 	cachedCharacterBytes  = 32 << 20
-	// cachedStateBytes counts states as they are stored. Decoded, they take several times as much.
-	cachedStateBytes = 1 << 20
-	cachedReleases   = 64
-	cachedEditions   = 128
-	cachedControls   = 1024
-	cachedSessions   = 50_000
+	cachedReleases        = 64
+	cachedEditions        = 128
+	cachedControls        = 1024
+	cachedSessions        = 50_000
 	// contentLife is how long a compiled release stays in memory once nobody uses it.
 	contentLife = 3 * time.Minute
 )
@@ -90,8 +88,7 @@ type Store struct {
 	transactions *semaphore.Weighted
 
 	// characters holds guesses. Nothing may rest on one until the database has confirmed it.
-	characters *cache.Cache[Owned, lastSeen]
-	states     *cache.Cache[Owned, decoded]
+	characters *cache.Cache[Owned, *lastSeen]
 	releases   *cache.Cache[uuid.UUID, *Release]
 	editions   *cache.Cache[editionKey, *Edition]
 	controls   *cache.Cache[uuid.UUID, *Controls]
@@ -163,8 +160,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		pool:         pool,
 		db:           ent.NewClient(ent.Driver(entsql.OpenDB(dialect.Postgres, db))),
 		transactions: semaphore.NewWeighted(max(1, int64(pool.Config().MaxConns)*3/4)),
-		characters:   cache.New[Owned](cache.Options[lastSeen]{Size: cachedCharacterBytes, Weigh: func(last lastSeen) int { return len(last.row.State) + 512 }}),
-		states:       cache.New[Owned](cache.Options[decoded]{Size: cachedStateBytes, Weigh: func(d decoded) int { return len(d.row.State) + 128 }}),
+		characters:   cache.New[Owned](cache.Options[*lastSeen]{Size: cachedCharacterBytes, Weigh: (*lastSeen).weight}),
 		releases:     cache.New[uuid.UUID](cache.Options[*Release]{Size: cachedReleases, Life: contentLife, Idle: true}),
 		editions:     cache.New[editionKey](cache.Options[*Edition]{Size: cachedEditions, Life: contentLife, Idle: true}),
 		controls:     cache.Sized[uuid.UUID, *Controls](cachedControls),

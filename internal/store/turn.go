@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/google/uuid"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -194,9 +196,30 @@ func (t *Turn) change(requestID string, request, reply proto.Message) (c *change
 		c.action, c.request, c.reply = nameOf(request), marshal(request), marshal(reply)
 	}
 	if len(t.Events) > 0 {
-		c.events = marshal(&statev1.Events{Events: t.Events})
+		if c.events = t.eventsIn(reply, c.reply); c.events == nil {
+			c.events = marshal(&statev1.Events{Events: t.Events})
+		}
 	}
 	return c, err
+}
+
+var eventsField = (*statev1.Events)(nil).ProtoReflect().Descriptor().Fields().ByName("events").Number()
+
+// eventsIn copies the turn's events out of an encoded reply, as a [statev1.Events]. It returns nil unless the reply has just those.
+func (t *Turn) eventsIn(reply proto.Message, encoded []byte) (events []byte) {
+	if r, ok := reply.(interface{ GetEvents() []*pb.Event }); !ok || !slices.Equal(r.GetEvents(), t.Events) {
+		return nil
+	}
+	wanted := reply.ProtoReflect().Descriptor().Fields().ByName("events").Number()
+	for len(encoded) > 0 {
+		number, _, size := protowire.ConsumeField(encoded)
+		if number == wanted {
+			events = protowire.AppendTag(slices.Grow(events, len(encoded)), eventsField, protowire.BytesType)
+			events = append(events, encoded[protowire.SizeTag(number):size]...)
+		}
+		encoded = encoded[size:]
+	}
+	return events
 }
 
 // settled returns what must be kept of a turn that has no reply to remember, or nil. The refused

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/waystone-games/waystone/ent"
@@ -43,22 +44,21 @@ func (c *change) large() [largeValues][]byte {
 }
 
 // writeSQL is the only statement that changes a character. It writes the changes whose guards
-// hold, whose rows nobody else has locked and whose requests are new, and returns their places
-// in the batch, counted from 1. Those with events go to the feed by way of one arrival: see [Store.sweep].
+// hold, whose rows nobody else has locked and whose requests are new, and returns their new
+// stamps. Those with events go to the feed by way of one arrival: see [Store.sweep].
 const writeSQL = `
 WITH batch AS (
 	SELECT b.*, guard.world_id
-	FROM unnest(
-		$1::uuid[], $2::bigint[], $3::bool[], $4::bigint[], $5::bigint[], $6::uuid[], $7::bigint[],
-		$8::uuid[], $9::text[], $10::text[], $11::timestamptz[], $12::bigint[],
-		$13::bytea[], $14::bool[], $15::int[], $16::int[], $17::int[], $18::text[], $19::text[], $20::text[], $21::bigint[],
-		$22::int[], $23::int[], $24::int[], $25::int[], $26::int[], $27::int[], $28::int[], $29::int[]
-	) WITH ORDINALITY AS b (
-		character_id, old_stamp, needs_live, version, stamp, release_id, epoch,
-		id, request_id, action, time, seed,
-		counterpart, checkpoint, level, xp, renown, mods, languages, switches, controls_stamp,
-		state_at, state_size, request_at, request_size, reply_at, reply_size, events_at, events_size, place
-	), LATERAL (
+	FROM (
+		SELECT unnest($1::uuid[]) AS character_id, unnest($2::bigint[]) AS old_stamp, unnest($3::bool[]) AS needs_live,
+			unnest($4::bigint[]) AS version, unnest($5::bigint[]) AS stamp, unnest($6::uuid[]) AS release_id, unnest($7::bigint[]) AS epoch,
+			unnest($8::uuid[]) AS id, unnest($9::text[]) AS request_id, unnest($10::text[]) AS action, unnest($11::timestamptz[]) AS time,
+			unnest($12::bigint[]) AS seed, unnest($13::bytea[]) AS counterpart, unnest($14::bool[]) AS checkpoint,
+			unnest($15::int[]) AS level, unnest($16::int[]) AS xp, unnest($17::int[]) AS renown, unnest($18::text[]) AS mods,
+			unnest($19::text[]) AS languages, unnest($20::text[]) AS switches, unnest($21::bigint[]) AS controls_stamp,
+			unnest($22::int[]) AS state_at, unnest($23::int[]) AS state_size, unnest($24::int[]) AS request_at, unnest($25::int[]) AS request_size,
+			unnest($26::int[]) AS reply_at, unnest($27::int[]) AS reply_size, unnest($28::int[]) AS events_at, unnest($29::int[]) AS events_size
+	) AS b, LATERAL (
 		SELECT world_id FROM characters c
 		WHERE c.id = b.character_id AND c.stamp = b.old_stamp
 			AND (
@@ -85,7 +85,7 @@ WITH batch AS (
 	INSERT INTO arrivals (world_id, time, entries)
 	SELECT world_id, min(time), string_agg(uuid_send(id), '') FROM batch WHERE events_size IS NOT NULL GROUP BY world_id
 )
-SELECT place FROM batch`
+SELECT stamp FROM batch`
 
 // bulks holds the buffers of [writeArgs].
 var bulks = sync.Pool{New: func() any { return new(bytes.Buffer) }}
@@ -96,14 +96,14 @@ var bulks = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 // as its buffers grow, and that would be half of a server's garbage.
 func writeArgs(batch []*change) (args []any, release func()) {
 	args = []any{
-		column(batch, func(c *change) [16]byte { return c.next.ID }),
+		uuids(batch, func(c *change) uuid.UUID { return c.next.ID }),
 		column(batch, func(c *change) int64 { return c.oldStamp }),
 		column(batch, func(c *change) bool { return c.needsLive }),
 		column(batch, func(c *change) int64 { return c.next.Version }),
 		column(batch, func(c *change) int64 { return c.next.Stamp }),
-		column(batch, func(c *change) [16]byte { return c.next.ReleaseID }),
+		uuids(batch, func(c *change) uuid.UUID { return c.next.ReleaseID }),
 		column(batch, func(c *change) int64 { return c.next.Epoch }),
-		column(batch, func(c *change) [16]byte { return requestKey(c.next.ID, c.requestID) }),
+		uuids(batch, func(c *change) uuid.UUID { return requestKey(c.next.ID, c.requestID) }),
 		column(batch, func(c *change) string { return c.requestID }),
 		column(batch, func(c *change) string { return c.action }),
 		column(batch, func(c *change) time.Time { return c.time }),
@@ -140,6 +140,11 @@ func column[R, T any](rows []R, value func(R) T) []T {
 		values[i] = value(row)
 	}
 	return values
+}
+
+// uuids is like [column], in the form that the driver encodes without reflection.
+func uuids[R any](rows []R, value func(R) uuid.UUID) pgtype.FlatArray[pgtype.UUID] {
+	return column(rows, func(row R) pgtype.UUID { return pgtype.UUID{Bytes: value(row), Valid: true} })
 }
 
 // write saves the turn of a character that the transaction has locked, with its notices. The

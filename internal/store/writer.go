@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -17,7 +18,7 @@ const planSQL = `SELECT
 func (s *Store) writeBatch(changes []*change) ([]bool, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
 	defer cancel()
-	written := make([]bool, len(changes))
+	var stamps []int64
 	args, release := writeArgs(changes)
 	defer release()
 
@@ -25,16 +26,13 @@ func (s *Store) writeBatch(changes []*change) ([]bool, error) {
 	var statements pgx.Batch
 	statements.Queue(planSQL)
 	statements.Queue(writeSQL, args...).Query(func(rows pgx.Rows) error {
-		var place int
-		_, err := pgx.ForEachRow(rows, []any{&place}, func() error {
-			written[place-1] = true
-			return nil
-		})
+		var err error
+		stamps, err = pgx.CollectRows(rows, pgx.RowTo[int64])
 		return err
 	})
 	err := s.pool.SendBatch(ctx, &statements).Close()
 	if err != nil {
 		s.options.Log.Warn("a shared commit failed; its actions are tried one by one", "actions", len(changes), "error", err)
 	}
-	return written, err
+	return column(changes, func(c *change) bool { return slices.Contains(stamps, c.next.Stamp) }), err
 }
