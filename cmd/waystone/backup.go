@@ -29,8 +29,8 @@ func (c *backupCommand) Validate() error {
 }
 
 func (c *backupCommand) Run(ctx context.Context, term terminal) error {
-	if _, err := os.Stat(c.Database.Data); err != nil && c.Database.DatabaseURL == "" {
-		return fmt.Errorf("there is no data folder at %s: give --data or --database-url", c.Database.Data)
+	if err := c.Database.exists(); err != nil {
+		return err
 	}
 	var summary backup.Summary
 	write := func(w io.Writer) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 
 	"github.com/waystone-games/waystone/internal/postgres"
 	"github.com/waystone-games/waystone/internal/store"
@@ -30,6 +31,21 @@ func (f databaseFlags) Validate() error {
 		return errors.New("--database-direct-url needs --database-url")
 	}
 	return nil
+}
+
+// exists keeps a command that was run in the wrong folder from making a database there.
+func (f databaseFlags) exists() error {
+	if _, err := os.Stat(f.Data); err != nil && f.DatabaseURL == "" {
+		return fmt.Errorf("there is no data folder at %s: give --data or --database-url", f.Data)
+	}
+	return nil
+}
+
+// warnIfNew is for a command that may come before a server's first start.
+func (f databaseFlags) warnIfNew(term terminal) {
+	if f.exists() != nil {
+		printf(term.err, "Making a new database in %s. For that of a server which has run, give its --data or --database-url.\n", f.Data)
+	}
 }
 
 func (f databaseFlags) open(ctx context.Context, options store.Options) (db database, err error) {

@@ -13,8 +13,8 @@ import (
 )
 
 type diffCommand struct {
-	From string `arg:"" name:"a" help:"The pack as it was: a folder or a zip."`
-	To   string `arg:"" name:"b" help:"The pack as it is."`
+	From string `arg:"" help:"The pack as it was: a folder or a zip."`
+	To   string `arg:"" help:"The pack as it is."`
 	JSON bool   `help:"Print one JSON object instead of text."`
 }
 

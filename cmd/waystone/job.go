@@ -32,12 +32,16 @@ const (
 	exitMissed exitCode = 3
 )
 
+// A systemFlag is apart from the plan, since a sweep plays the system that its number is in.
+type systemFlag struct {
+	System string `placeholder:"NAME" help:"The game system to play: realm, run, scenes or overworld (default: the pack's first)."`
+}
+
 type planFlags struct {
-	System string `placeholder:"NAME" help:"The game system to play, if the pack has several."`
-	Bot    string `default:"expert" enum:"expert,novice,random" help:"Who plays: expert, novice, or random where the system has such a bot."`
-	Days   int    `default:"30" help:"The days that each run lasts."`
-	Seed   uint64 `default:"1" help:"The seed of the first run."`
-	Seeds  int    `default:"200" help:"The number of runs."`
+	Bot   string `default:"expert" enum:"expert,novice,random" placeholder:"BOT" help:"Who plays: expert or novice, or random to simulate a run (default: ${default})."`
+	Days  int    `default:"30" placeholder:"N" help:"The days that each run lasts (default: ${default})."`
+	Seed  uint64 `default:"1" placeholder:"N" help:"The seed of the first run (default: ${default})."`
+	Seeds int    `default:"200" placeholder:"N" help:"The number of runs (default: ${default})."`
 }
 
 func (f planFlags) Validate() error {

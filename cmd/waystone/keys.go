@@ -35,8 +35,8 @@ func viewKey(key store.APIKey, secret string) keyView {
 }
 
 type createKeyCommand struct {
-	Scope []string `required:"" enum:"viewer,editor,publisher,support,admin,grants,feed,identity,storage" placeholder:"SCOPE" help:"What it may do, as a list with at most one staff role in it: ${enum}."`
-	Name  string   `default:"unnamed" help:"What it is for, as releases and the audit trail will show it."`
+	Scope []string `required:"" enum:"viewer,editor,publisher,support,admin,grants,feed,identity,storage" placeholder:"SCOPE" help:"What it may do: any of grants, feed, identity and storage, and at most one role of viewer, editor, publisher, support and admin."`
+	Name  string   `default:"unnamed" placeholder:"NAME" help:"What it is for, as releases and the audit log will show it (default: ${default})."`
 	JSON  bool     `help:"Print one JSON object instead of text."`
 }
 
@@ -60,6 +60,7 @@ func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand, term term
 	if err != nil {
 		return err
 	}
+	keys.Database.warnIfNew(term)
 	return keys.Database.visit(ctx, func(s *store.Store) error {
 		key, secret, err := s.CreateKey(ctx, store.Caller{}, c.Name, powers)
 		switch {
@@ -79,6 +80,9 @@ type listKeysCommand struct {
 }
 
 func (c *listKeysCommand) Run(ctx context.Context, keys *keysCommand, term terminal) error {
+	if err := keys.Database.exists(); err != nil {
+		return err
+	}
 	return keys.Database.visit(ctx, func(s *store.Store) error {
 		all, err := s.Keys(ctx)
 		if err != nil {
@@ -101,9 +105,12 @@ func (c *listKeysCommand) Run(ctx context.Context, keys *keysCommand, term termi
 }
 
 type revokeKeyCommand struct {
-	ID uuid.UUID `arg:"" help:"The key's id, from keys list."`
+	ID uuid.UUID `arg:"" help:"The key's id, from 'waystone keys list'."`
 }
 
 func (c *revokeKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
+	if err := keys.Database.exists(); err != nil {
+		return err
+	}
 	return keys.Database.visit(ctx, func(s *store.Store) error { return s.RevokeKey(ctx, c.ID) })
 }

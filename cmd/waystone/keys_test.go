@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -34,5 +36,18 @@ func TestKeysWorkWhetherOrNotTheServerIsRunning(t *testing.T) {
 	apptest.Refused(apptest.Dial(s.url, admin.Key).Authoring.PublishDraft(t.Context(), publish))(t, "NOT_SIGNED_IN")
 	if got := waystone(t, "keys", "list", data).out; !strings.Contains(got, viewer.ID.String()) || strings.Contains(got, admin.ID.String()) || strings.Contains(got, viewer.Key) {
 		t.Errorf("keys list printed:\n%s", got)
+	}
+}
+
+func TestReadingTheWrongFolderMakesNoDatabase(t *testing.T) {
+	t.Parallel()
+	missing := filepath.Join(t.TempDir(), "missing")
+	for _, args := range [][]string{{"keys", "list"}, {"replay", "--pack-id=emberfall", "--all"}} {
+		if got := waystone(t, append(args, "--data="+missing)...); got.code != 1 || !strings.Contains(got.err, "there is no data folder") {
+			t.Errorf("%s gave %+v", args, got)
+		}
+	}
+	if _, err := os.Stat(missing); err == nil {
+		t.Error("the folder was made")
 	}
 }

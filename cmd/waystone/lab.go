@@ -26,7 +26,7 @@ type labCommand struct {
 // labFlags are those of every command of the lab.
 type labFlags struct {
 	Dir  string `arg:"" help:"The pack's folder or zip."`
-	JSON bool   `help:"Print one JSON object, as LabService would reply."`
+	JSON bool   `help:"Print one JSON object instead of text, as LabService would reply."`
 }
 
 // run opens the pack, and gives it to a job.
@@ -64,10 +64,11 @@ func (c *labGoalsCommand) Run(ctx context.Context, term terminal) error {
 }
 
 type labReportCommand struct {
-	Pack    labFlags  `embed:""`
-	Plan    planFlags `embed:""`
-	Section []string  `enum:"progress,deaths,currency,grid,effects,unused" placeholder:"NAME" help:"Only these of: ${enum}. Without it, all but effects, which plays again for each relic and card."`
-	CSV     string    `name:"csv" placeholder:"DIR" help:"Also write each table into this folder."`
+	Pack    labFlags   `embed:""`
+	Game    systemFlag `embed:""`
+	Plan    planFlags  `embed:""`
+	Section []string   `enum:"progress,deaths,currency,grid,effects,unused" placeholder:"NAME" help:"Only these of progress, deaths, currency, grid, effects and unused. Without it, all but effects, which plays again for each relic and card."`
+	CSV     string     `name:"csv" placeholder:"DIR" help:"Also write each table into this folder."`
 }
 
 func (c *labReportCommand) Validate() error { return c.Plan.observable() }
@@ -75,7 +76,7 @@ func (c *labReportCommand) Validate() error { return c.Plan.observable() }
 func (c *labReportCommand) Run(ctx context.Context, term terminal) error {
 	reply := new(pb.DrawReportResponse)
 	err := c.Pack.run(ctx, term, func(job *lab.Job, e *lab.Edition) (err error) {
-		reply.Plan, reply.Charts, err = job.Report(ctx, e, c.Plan.System, c.Plan.plan(), c.Section)
+		reply.Plan, reply.Charts, err = job.Report(ctx, e, c.Game.System, c.Plan.plan(), c.Section)
 		return err
 	})
 	if err != nil {
@@ -110,12 +111,12 @@ const maxSteps = 1000
 
 type labSweepCommand struct {
 	Pack      labFlags  `embed:""`
-	Number    string    `arg:"" help:"The number's name, or an end of it that no other has, such as start_hp."`
-	Metric    string    `default:"win" help:"What to measure."`
-	Statistic string    `default:"mean" enum:"mean,p10,p50,p90" help:"One of ${enum}."`
+	Number    string    `arg:"" help:"The number's name, or an end of it that no other has, such as start_hp. Its system is the one that is played."`
+	Metric    string    `default:"win" placeholder:"NAME" help:"What to measure, from 'waystone lab metrics' (default: ${default})."`
+	Statistic string    `default:"mean" enum:"mean,p10,p50,p90" placeholder:"NAME" help:"mean, p10, p50 or p90 (default: ${default})."`
 	From      *float64  `placeholder:"N" help:"The lowest value (default: half the present one)."`
 	To        *float64  `placeholder:"N" help:"The highest value (default: twice the present one)."`
-	Steps     int32     `default:"9" help:"How many values to play."`
+	Steps     int32     `default:"9" placeholder:"N" help:"How many values to play (default: ${default})."`
 	Plan      planFlags `embed:""`
 }
 

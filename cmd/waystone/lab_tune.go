@@ -19,17 +19,24 @@ import (
 type labTuneCommand struct {
 	Pack    labFlags `embed:""`
 	Numbers []string `arg:"" help:"The numbers that may move, by name or by an end of it. A * matches anything."`
-	Goal    string   `xor:"aim" required:"" placeholder:"ID" help:"One of the pack's goals."`
+	Goal    string   `xor:"aim" placeholder:"ID" help:"One of the pack's goals."`
 	Write   bool     `help:"Write the change into the pack's files, if it is confirmed."`
 
-	Metric    string   `xor:"aim" required:"" group:"Or any other goal" help:"What to measure."`
-	Statistic string   `default:"mean" enum:"mean,p10,p50,p90" group:"Or any other goal" help:"One of ${enum}."`
+	Metric    string   `xor:"aim" placeholder:"NAME" group:"Or any other goal" help:"What to measure, from 'waystone lab metrics'."`
+	Statistic string   `default:"mean" enum:"mean,p10,p50,p90" placeholder:"NAME" group:"Or any other goal" help:"mean, p10, p50 or p90 (default: ${default})."`
 	Min       *float64 `placeholder:"N" group:"Or any other goal" help:"The lowest that it should be."`
 	Max       *float64 `placeholder:"N" group:"Or any other goal" help:"The highest that it should be."`
-	System    string   `placeholder:"NAME" group:"Or any other goal" help:"The game system to play, if the pack has several."`
-	Bot       string   `default:"expert" enum:"expert,novice" group:"Or any other goal" help:"One of ${enum}."`
-	Days      int32    `default:"30" group:"Or any other goal" help:"The days that each run lasts."`
-	Seeds     int32    `default:"200" group:"Or any other goal" help:"The number of runs."`
+	System    string   `placeholder:"NAME" group:"Or any other goal" help:"The game system to play: realm, run, scenes or overworld (default: the pack's first)."`
+	Bot       string   `default:"expert" enum:"expert,novice" placeholder:"BOT" group:"Or any other goal" help:"Who plays: expert or novice (default: ${default})."`
+	Days      int32    `default:"30" placeholder:"N" group:"Or any other goal" help:"The days that each run lasts (default: ${default})."`
+	Seeds     int32    `default:"200" placeholder:"N" group:"Or any other goal" help:"The number of runs (default: ${default})."`
+}
+
+func (c *labTuneCommand) Validate() error {
+	if c.Goal == "" && c.Metric == "" {
+		return errors.New("give --goal, or --metric with --min or --max")
+	}
+	return nil
 }
 
 func (c *labTuneCommand) goal(e *lab.Edition) (*contentv1.Goal, error) {

@@ -21,7 +21,7 @@ type levelsExportCommand struct {
 	GDD      string   `arg:"" optional:"" name:"gdd" help:"The game design, unless it is in FILE or in a gdd.json beside it."`
 	Format   string   `required:"" enum:"phaser,tmj,tmx" placeholder:"phaser|tmj|tmx" help:"A Phaser game's files, or a Tiled map for each level in JSON or XML."`
 	Out      string   `required:"" placeholder:"DIR" help:"The folder to write into. For Phaser, the game's own."`
-	Level    []string `sep:"none" placeholder:"ID" help:"Export only this level. Repeat it for more."`
+	Level    []string `sep:"none" placeholder:"ID" help:"Export only this level. May be repeated."`
 	Dialogue string   `placeholder:"FILE" help:"The npc-dialogue.json, for levels that are in no pack."`
 	JSON     bool     `help:"Print one JSON object instead of text."`
 }

@@ -10,7 +10,7 @@ import (
 
 type levelsGenerateCommand struct {
 	GDD  string `arg:"" name:"gdd" help:"The game design: a GDD, a game-state.json or a pack."`
-	Seed uint64 `default:"1" help:"The same design and seed always give the same levels."`
+	Seed uint64 `default:"1" placeholder:"N" help:"The same design and seed always give the same levels (default: ${default})."`
 	Out  string `placeholder:"FILE" help:"The levels.json to write, or a game-state.json or a pack whose levels to replace. Without it, they are printed."`
 }
 

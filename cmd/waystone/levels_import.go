@@ -20,17 +20,17 @@ import (
 
 type levelsImportCommand struct {
 	File   string `arg:"" help:"A Tiled map, an LDtk project, or a zip of one with its companions."`
-	GDD    string `name:"gdd" placeholder:"GDD" help:"The game design to match it to. By default, that of --out; with none, one is proposed."`
-	Out    string `placeholder:"FILE" help:"A levels.json, a game-state.json or a pack, to put the levels in the place of those it has. With none, nothing is written."`
-	Add    bool   `help:"Keep the levels that --out has, apart from any with an imported one's id."`
+	GDD    string `name:"gdd" placeholder:"GDD" help:"The game design to match it to (default: that of the game that is written into). With none, one is proposed."`
+	Out    string `placeholder:"FILE" help:"The levels.json to write, or a game-state.json or a pack whose levels to replace. Without it, nothing is written."`
+	Add    bool   `help:"Keep the levels that are there, apart from any with an imported one's id."`
 	GDDOut string `name:"gdd-out" placeholder:"FILE" help:"A new file for the proposed design. A game-state.json or a pack takes it without this."`
 
-	Layer   []string          `sep:"none" placeholder:"NAME" help:"Take tiles only from this layer. Repeat it for more."`
-	Tile    map[string]string `mapsep:"none" placeholder:"KEY=ID" help:"Make a tile of the report a palette entry, as in dungeon:17=FLOOR. Repeat it for more."`
-	Entity  map[string]string `mapsep:"none" placeholder:"KEY=ID" help:"Make an object of the report an entity, or \"goal\"; no ID drops it. Repeat it for more."`
+	Layer   []string          `sep:"none" placeholder:"NAME" help:"Take tiles only from this layer. May be repeated."`
+	Tile    map[string]string `mapsep:"none" placeholder:"KEY=ID" help:"Make a tile of the report a palette entry, as in dungeon:17=FLOOR. May be repeated."`
+	Entity  map[string]string `mapsep:"none" placeholder:"KEY=ID" help:"Make an object of the report an entity, or \"goal\"; no ID drops it. May be repeated."`
 	Mapping string            `placeholder:"FILE" help:"The same in a JSON file, under \"tiles\" and \"entities\"."`
 
-	Root  string `placeholder:"DIR" help:"The folder that tilesets, templates and level files must be in. By default, the map's own."`
+	Root  string `placeholder:"DIR" help:"The folder that tilesets, templates and level files must be in (default: the map's own)."`
 	Inner string `placeholder:"PATH" help:"The map to read, if FILE is a zip of several."`
 	JSON  bool   `help:"Print one JSON object instead of text."`
 }

@@ -23,12 +23,12 @@ const (
 type loadtestCommand struct {
 	Server   []string      `default:"http://127.0.0.1:7420" placeholder:"URL" help:"A server of yours (default: ${default}). Repeat it to call several in turn."`
 	PackID   []string      `name:"pack-id" placeholder:"ID" help:"A published pack to play. May be repeated. Without it, the players spread over them all."`
-	Players  int           `default:"64" help:"How many play at once."`
-	Rate     float64       `default:"200" help:"Calls a second, of all the players together. At 0, each calls as soon as they are answered."`
-	Duration time.Duration `default:"30s" help:"How long they play: at most 1h."`
-	Protocol string        `default:"connect" enum:"connect,grpc" help:"connect or grpc."`
+	Players  int           `default:"64" placeholder:"N" help:"How many play at once (default: ${default})."`
+	Rate     float64       `default:"200" placeholder:"N" help:"Calls a second, of all the players together (default: ${default}). At 0, each calls as soon as they are answered."`
+	Duration time.Duration `default:"30s" placeholder:"DURATION" help:"How long they play: at most 1h (default: ${default})."`
+	Protocol string        `default:"connect" enum:"connect,grpc" placeholder:"NAME" help:"connect or grpc (default: ${default})."`
 	Streams  bool          `default:"true" negatable:"" help:"Have each player follow their events."`
-	Seed     uint64        `default:"1" help:"Decides the players' choices."`
+	Seed     uint64        `default:"1" placeholder:"N" help:"Decides the players' choices (default: ${default})."`
 	JSON     bool          `help:"Print one JSON object instead of text."`
 }
 

@@ -35,7 +35,7 @@ type commands struct {
 	Newpack  newpackCommand  `cmd:"" group:"Packs" help:"Start a pack from a bundled one, with a manual and JSON Schemas."`
 	Worlds   worldsCommand   `cmd:"" group:"Packs" help:"List the bundled packs."`
 	Validate validateCommand `cmd:"" group:"Packs" help:"Check a pack. Exits 0 if it is sound, and 2 if it is flawed."`
-	Simulate simulateCommand `cmd:"" group:"Packs" help:"Have a bot play a pack over many seeds, check its goals, and compare it with another version."`
+	Simulate simulateCommand `cmd:"" group:"Packs" help:"Have a bot play a pack over many seeds, check its goals, and compare it with another version. Exits 3 if a goal is missed."`
 	Lab      labCommand      `cmd:"" group:"Balance" help:"Study a pack's balance with bots."`
 	Diff     diffCommand     `cmd:"" group:"Packs" help:"Compare two packs by document and field."`
 	Pull     pullCommand     `cmd:"" group:"Packs" help:"Copy a server's draft into a folder."`
@@ -79,7 +79,7 @@ func run(ctx context.Context, args []string, term terminal) int {
 	}
 	command, err := newParser(ctx, term).Parse(args)
 	if err != nil {
-		err = fmt.Errorf("%w (see waystone --help)", err)
+		err = fmt.Errorf("%w (see %s --help)", err, commandOf(err))
 	} else {
 		err = command.Run()
 	}
@@ -91,6 +91,14 @@ func run(ctx context.Context, args []string, term terminal) int {
 	}
 	printf(term.err, "waystone: %s\n", strings.Join(strings.Fields(err.Error()), " "))
 	return 1
+}
+
+// commandOf names the command whose arguments could not be parsed.
+func commandOf(err error) string {
+	if failed, ok := errors.AsType[*kong.ParseError](err); ok && failed.Context != nil && failed.Context.Selected() != nil {
+		return failed.Context.Selected().FullPath()
+	}
+	return "waystone"
 }
 
 // printf writes to a terminal, where a failure has nowhere to be reported.

@@ -23,8 +23,8 @@ const gitignore = "# The database of a server that was started in this folder.\n
 
 type newpackCommand struct {
 	Dir      string `arg:"" help:"A new or empty folder."`
-	Template string `default:"emberfall" placeholder:"ID" help:"The bundled pack to copy: emberfall unless given. See waystone worlds."`
-	ID       string `help:"The new pack's id, if not the one that the folder's name suggests."`
+	Template string `default:"emberfall" placeholder:"ID" help:"The bundled pack to copy, from 'waystone worlds' (default: ${default})."`
+	PackID   string `name:"pack-id" placeholder:"ID" help:"The new pack's id, if not the one that the folder's name suggests."`
 	Refresh  bool   `help:"Copy nothing, and bring the manual and schemas of the pack in the folder up to date."`
 }
 
@@ -33,8 +33,8 @@ func (c *newpackCommand) Validate() error {
 		return fmt.Errorf("there is no template %q; --template must be one of %s", c.Template, strings.Join(bundledIDs(), ", "))
 	}
 	id := schema.Content().Collection(pack.Manifest.Collection).Message.Field("id")
-	if c.ID != "" && !regexp.MustCompile(id.Rules.GetString().GetPattern()).MatchString(c.ID) {
-		return fmt.Errorf("%q cannot be a pack's id; try --id %s", c.ID, pack.IDFor(c.ID))
+	if c.PackID != "" && !regexp.MustCompile(id.Rules.GetString().GetPattern()).MatchString(c.PackID) {
+		return fmt.Errorf("%q cannot be a pack's id; try --pack-id %s", c.PackID, pack.IDFor(c.PackID))
 	}
 	return nil
 }
@@ -55,7 +55,7 @@ func (c *newpackCommand) Run(term terminal) error {
 		printf(term.err, "waystone: %s is not an empty folder, so nothing was written; name a new one\n", c.Dir)
 		return exitOccupied
 	}
-	id := cmp.Or(c.ID, pack.IDFor(filepath.Base(dir)))
+	id := cmp.Or(c.PackID, pack.IDFor(filepath.Base(dir)))
 	if err := copyTemplate(dir, content.Packs()[c.Template], id); err != nil {
 		return err
 	}

@@ -79,7 +79,7 @@ func TestTheManualOfEachTemplateCanBeFollowed(t *testing.T) {
 func TestEveryFileOfANewPackHasASchema(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	wantClean(t, "newpack", dir, "--id", "ours")
+	wantClean(t, "newpack", dir, "--pack-id", "ours")
 	var settings struct {
 		Schemas []struct {
 			FileMatch []string
@@ -115,7 +115,7 @@ func TestNewpackRefusals(t *testing.T) {
 		{[]string{dir}, 2, "not an empty folder"},
 		{[]string{filepath.Join(dir, ".notes")}, 2, "not an empty folder"},
 		{[]string{filepath.Join(dir, "new"), "--template", "vale"}, 1, "emberfall, hollowmere, lowtide, nightlarder"},
-		{[]string{filepath.Join(dir, "new"), "--id", "My Game"}, 1, "try --id my-game"},
+		{[]string{filepath.Join(dir, "new"), "--pack-id", "My Game"}, 1, "try --pack-id my-game"},
 		{[]string{dir, "--refresh"}, 2, "The pack is flawed:"},
 	} {
 		got := waystone(t, append([]string{"newpack"}, tc.args...)...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/url"
 
 	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/pack"
@@ -59,6 +60,16 @@ func (p *publisher) start(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// playPath leads to the first folder's pack, which a bundled one would otherwise hide.
+func (p *publisher) playPath() string {
+	for id, f := range p.owners {
+		if f == p.folders[0] && id != "" {
+			return "/play?pack=" + url.QueryEscape(id)
+		}
+	}
+	return "/play"
 }
 
 // claim refuses a second folder with one id, since each would publish over the other.

@@ -19,7 +19,7 @@ type pushCommand struct {
 	Dir           string      `arg:"" help:"The pack's folder, or a zip."`
 	Remote        remoteFlags `embed:""`
 	Publish       bool        `help:"Make the draft the live release too."`
-	Note          string      `default:"Pushed from files." help:"What the release changes, and why."`
+	Note          string      `default:"Pushed from files." placeholder:"TEXT" help:"What the release changes, and why."`
 	OverrideGoals bool        `help:"Publish even if the pack misses some of its goals. The audit log records that."`
 	Force         bool        `help:"Make the draft the same as the files, even if that undoes changes that were never pulled."`
 }

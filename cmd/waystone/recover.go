@@ -14,10 +14,10 @@ import (
 )
 
 type recoverAdminCommand struct {
-	Email    string        `arg:"" help:"Who is to be an admin. If they are on the staff already, the link replaces their password."`
-	Server   string        `default:"http://127.0.0.1:7420" placeholder:"URL" help:"The server's address, for the link (default: ${default})."`
-	Database databaseFlags `embed:""`
-	JSON     bool          `help:"Print one JSON object instead of text."`
+	Email     string        `arg:"" help:"Who is to be an admin. If they are on the staff already, the link replaces their password."`
+	PublicURL string        `default:"http://127.0.0.1:7420" placeholder:"URL" help:"Where the server is reached. The link begins with it (default: ${default})."`
+	Database  databaseFlags `embed:""`
+	JSON      bool          `help:"Print one JSON object instead of text."`
 }
 
 // recoveryView is the link as --json prints it.
@@ -32,12 +32,13 @@ func (c *recoverAdminCommand) Run(ctx context.Context, term terminal) error {
 	if protovalidate.Validate(&pb.CreateInvitationRequest{Email: c.Email, Role: pb.Role_ROLE_ADMIN}) != nil {
 		return errors.New("give an email address, such as ada@example.com")
 	}
+	c.Database.warnIfNew(term)
 	return c.Database.visit(ctx, func(s *store.Store) error {
 		made, err := s.RecoverAdmin(ctx, c.Email)
 		if err != nil {
 			return err
 		}
-		link := strings.TrimRight(c.Server, "/") + "/console/setup?" + url.Values{"code": {made.Code}, "email": {made.Email}}.Encode()
+		link := strings.TrimRight(c.PublicURL, "/") + "/console/setup?" + url.Values{"code": {made.Code}, "email": {made.Email}}.Encode()
 		if c.JSON {
 			return printJSON(term.out, recoveryView{link, made.Code, made.Email, made.ExpireTime.UTC()})
 		}

@@ -14,7 +14,7 @@ func TestAnAdminIsRecoveredWhetherOrNotTheServerIsRunning(t *testing.T) {
 	data := "--data=" + t.TempDir()
 	printed := func() (view recoveryView) {
 		t.Helper()
-		got := waystone(t, "recover-admin", "Ada@example.com", "--json", "--server=https://games.example.com/", data)
+		got := waystone(t, "recover-admin", "Ada@example.com", "--json", "--public-url=https://games.example.com/", data)
 		if json.Unmarshal([]byte(got.out), &view) != nil || view.Link != "https://games.example.com/console/setup?code="+view.Code+"&email=ada%40example.com" {
 			t.Fatalf("recover-admin gave %+v", got)
 		}

@@ -15,9 +15,9 @@ import (
 const charactersAtOnce = 500
 
 type replayCommand struct {
-	ID     string `arg:"" optional:"" help:"The character's id."`
+	ID     string `arg:"" optional:"" name:"character-id" help:"The character's id."`
 	PackID string `name:"pack-id" placeholder:"ID" help:"The pack, for --name or --all."`
-	Name   string `help:"The character's name, in place of its id."`
+	Name   string `placeholder:"NAME" help:"The character's name, in place of its id."`
 	All    bool   `help:"Replay every character of the pack, and list only those that differ or have rows that were skipped."`
 	JSON   bool   `help:"Print one JSON object instead of text."`
 
@@ -33,6 +33,9 @@ func (c *replayCommand) Validate() error {
 }
 
 func (c *replayCommand) Run(ctx context.Context, term terminal) error {
+	if err := c.Database.exists(); err != nil {
+		return err
+	}
 	report := replayReport{Matches: true, Journals: []journalReport{}}
 	err := c.Database.visit(ctx, func(s *store.Store) error {
 		if c.All {

@@ -77,6 +77,8 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 		return err
 	}
 
+	playPath := packs.playPath() // Before the watcher begins.
+
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -89,7 +91,7 @@ func (c *serveCommand) Run(ctx context.Context, term terminal) (err error) {
 	server := services.NewServer(console.New(services.New(db.Store, options), log), options)
 	failed := make(chan error, 1)
 	background.Go(func() { failed <- server.Serve(listener) })
-	welcome(term.out, url, metricsURL, code)
+	welcome(term.out, url, playPath, metricsURL, code)
 
 	select {
 	case err = <-failed:
@@ -129,8 +131,8 @@ func (c *serveCommand) prune(ctx context.Context, s *store.Store, log *slog.Logg
 	}
 }
 
-func welcome(w io.Writer, url, metricsURL, code string) {
-	text := fmt.Sprintf("Waystone is serving on %[1]s\n\n  Play      %[1]s/play\n  Console   %[1]s/console\n", url)
+func welcome(w io.Writer, url, playPath, metricsURL, code string) {
+	text := fmt.Sprintf("Waystone is serving on %[1]s\n\n  Play      %[1]s%[2]s\n  Console   %[1]s/console\n", url, playPath)
 	if metricsURL != "" {
 		text += "  Metrics   " + metricsURL + "\n"
 	}

@@ -58,6 +58,9 @@ func TestPackFoldersArePublishedWhenTheyChange(t *testing.T) {
 		want  string
 	}{{[]string{"--pack", first}, "First 1"}, {[]string{"--pack", first}, "First 1"}, {[]string{"--pack", second}, "Second 2"}, {nil, "Second 2"}} {
 		s := start(t, command(t, append([]string{"serve", database}, tc.flags...)...))
+		if link := s.await(t, `Play +(\S+)`); strings.HasSuffix(link, "/play?pack=emberfall") != (tc.flags != nil) {
+			t.Errorf("with %v the link is %s", tc.flags, link)
+		}
 		live := apptest.Must(apptest.Dial(s.url, "").Pack.ListPacks(t.Context(), &pb.ListPacksRequest{}))(t).GetPacks()[0]
 		if got := fmt.Sprint(live.GetName(), " ", live.GetReleaseNumber()); got != tc.want {
 			t.Errorf("with %v the live release is %s, want %s", tc.flags, got, tc.want)

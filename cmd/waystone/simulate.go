@@ -12,12 +12,13 @@ import (
 )
 
 type simulateCommand struct {
-	Dir     string    `arg:"" help:"The pack's folder or zip."`
-	Against string    `placeholder:"DIR" help:"An earlier version of the pack, to play on the same seeds and say what has moved since."`
-	Plan    planFlags `embed:""`
-	Mod     []string  `placeholder:"ID" help:"Play with a mod on, whatever its switch says. May be repeated. Without it, none is on."`
-	Goals   bool      `default:"true" negatable:"" help:"Check the pack's goals for each system that is played, and exit 3 if one is missed. A mod turns this off."`
-	JSON    bool      `help:"Print one JSON object instead of text."`
+	Dir     string     `arg:"" help:"The pack's folder or zip."`
+	Against string     `placeholder:"DIR" help:"An earlier version of the pack, to play on the same seeds and say what has moved since."`
+	Game    systemFlag `embed:""`
+	Plan    planFlags  `embed:""`
+	Mod     []string   `placeholder:"ID" help:"Play with a mod on, whatever its switch says. May be repeated. Without it, none is on."`
+	Goals   bool       `default:"true" negatable:"" help:"Check the pack's goals for each system that is played, and exit 3 if one is missed. A mod turns this off."`
+	JSON    bool       `help:"Print one JSON object instead of text."`
 }
 
 // A simulation is all that the command found.
@@ -68,16 +69,16 @@ func (c *simulateCommand) Run(ctx context.Context, term terminal) error {
 func (c *simulateCommand) simulate(ctx context.Context, job *lab.Job, edition, earlier *lab.Edition) (s simulation, err error) {
 	plan := c.Plan.plan()
 	plan.Observe = earlier != nil || plan.Seeds <= lab.DefaultSeeds // A goal may then share these runs.
-	if s.Report, s.system, err = job.Simulate(ctx, edition, c.Plan.System, plan); err != nil {
+	if s.Report, s.system, err = job.Simulate(ctx, edition, c.Game.System, plan); err != nil {
 		return s, err
 	}
 	goals := edition.Goals(s.system)
 	if earlier != nil {
-		if s.comparison, err = job.Compare(ctx, earlier, edition, c.Plan.System, plan); err != nil {
+		if s.comparison, err = job.Compare(ctx, earlier, edition, c.Game.System, plan); err != nil {
 			return s, err
 		}
 		for _, goal := range edition.GoalsSince(earlier) {
-			if c.Plan.System == "" && !slices.Contains(goals, goal) {
+			if c.Game.System == "" && !slices.Contains(goals, goal) {
 				goals = append(goals, goal)
 			}
 		}

@@ -93,6 +93,8 @@ func TestTheLabRefusesWhatItCannotAnswer(t *testing.T) {
 	for want, args := range map[string][]string{
 		"--steps must be":   {"lab", "sweep", dir, "xp_base", "--steps=2000000000"},
 		"can only go from":  {"lab", "sweep", dir, "xp_base", "--to=NaN"},
+		"lab sweep --help":  {"lab", "sweep", dir, "xp_base", "--system=run"},
+		"give --goal":       {"lab", "tune", dir, "xp_base"},
 		"--seeds must be":   {"lab", "report", dir, "--seeds=1000000"},
 		"expert or novice":  {"lab", "report", dir, "--bot=random"},
 		"--seed must be":    {"simulate", dir, "--seed=18446744073709551615"},

@@ -16,7 +16,7 @@ import (
 type validateCommand struct {
 	Dir    string `arg:"" help:"The pack's folder or zip."`
 	JSON   bool   `help:"Print one JSON object instead of text."`
-	Format string `enum:"text,json,github" default:"text" help:"One of text, json and github, which adds annotations for GitHub Actions."`
+	Format string `enum:"text,json,github" default:"text" placeholder:"FORMAT" help:"text, json, or github to add annotations for GitHub Actions (default: ${default})."`
 }
 
 // A verdict is what validate prints. Only a sound pack has a report.
