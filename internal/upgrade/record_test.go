@@ -125,7 +125,7 @@ func withoutArt(t *testing.T, files fs.FS) fs.FS {
 func (r *recorder) staff() string {
 	session := r.app.Admin(r.t).Token
 	r.read(session, "AdminService/ListStaff", `{}`)
-	r.read(session, "AdminService/ListAPIKeys", `{}`)
+	r.read(session, "AdminService/ListApiKeys", `{}`)
 	r.read(session, "AdminService/ListAuditEntries", `{}`)
 	r.later("", "AccountService/SignInStaff", `{"email": "staff-1@example.com", "password": %q}`, apptest.Password)
 	r.do(session, "WebhookService/CreateWebhook", `{"settings": {"url": "https://hooks.invalid", "types": ["character.parcel_changed"]}}`)
