@@ -91,7 +91,7 @@ func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
 		before := f.cursor
 		if known.behind || (!f.due.IsZero() && !now.Before(f.due)) {
 			var err error
-			if events, err = briefly(ctx, f.read); err != nil {
+			if events, err = f.readInTurn(ctx); err != nil {
 				return News{}, err
 			}
 		}
@@ -104,6 +104,14 @@ func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
 			return News{}, err
 		}
 	}
+}
+
+func (f *Feed) readInTurn(ctx context.Context) ([]*pb.Event, error) {
+	if err := f.store.feedReads.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer f.store.feedReads.Release(1)
+	return briefly(ctx, f.read)
 }
 
 // read settles the character, and moves the cursor over the next stretch of its journal.

@@ -50,8 +50,23 @@ type Release struct {
 	editions func() map[string]modList
 }
 
+// A loading is the reading of one release, which a publish has every player ask for at once. A transaction
+// queues only behind another, since anyone else may be waiting for its connection.
+type loading struct {
+	release       uuid.UUID
+	inTransaction bool
+}
+
 // release reads through db, so that a transaction never waits for a second connection.
 func (s *Store) release(ctx context.Context, db *ent.Client, id uuid.UUID) (*Release, error) {
+	if cached, ok := s.releases.GetIfPresent(id); ok {
+		return cached, nil
+	}
+	unlock, err := s.loadings.lock(ctx, loading{id, db != s.db})
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	if cached, ok := s.releases.GetIfPresent(id); ok {
 		return cached, nil
 	}

@@ -86,6 +86,9 @@ type Store struct {
 	actions atomic.Uint64
 	// transactions leaves some connections for reads and shared commits, whatever is waiting for a lock.
 	transactions *semaphore.Weighted
+	// feedReads leaves some for players' calls, when a change of controls wakes every feed at once.
+	feedReads *semaphore.Weighted
+	loadings  keyedLock[loading]
 
 	// characters holds guesses. Nothing may rest on one until the database has confirmed it.
 	characters *cache.Cache[Owned, *lastSeen]
@@ -160,6 +163,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		pool:         pool,
 		db:           ent.NewClient(ent.Driver(entsql.OpenDB(dialect.Postgres, db))),
 		transactions: semaphore.NewWeighted(max(1, int64(pool.Config().MaxConns)*3/4)),
+		feedReads:    semaphore.NewWeighted(max(1, int64(pool.Config().MaxConns)/2)),
 		characters:   cache.New[Owned](cache.Options[*lastSeen]{Size: cachedCharacterBytes, Weigh: (*lastSeen).weight}),
 		releases:     cache.New[uuid.UUID](cache.Options[*Release]{Size: cachedReleases, Life: contentLife, Idle: true}),
 		editions:     cache.New[editionKey](cache.Options[*Edition]{Size: cachedEditions, Life: contentLife, Idle: true}),
