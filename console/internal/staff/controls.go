@@ -5,9 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
-
-	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/waystone-games/waystone/console/internal/web"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -35,20 +32,6 @@ func switchKindLabel(kind pb.SwitchKind) string {
 		return label
 	}
 	return words.Capital(words.Enum(kind))
-}
-
-// typedText returns a field as Protobuf can carry it.
-func typedText(r *http.Request, name string) string {
-	return strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(r.FormValue(name), "?"), "\r\n", "\n"))
-}
-
-// typedTime returns nil for a field that is blank. Its input's data-instant is its name and "_instant".
-func typedTime(r *http.Request, name string) (*timestamppb.Timestamp, error) {
-	if r.PostFormValue(name) == "" {
-		return nil, nil
-	}
-	at, err := postedTime(r.PostFormValue(name), r.PostFormValue(name+"_instant"))
-	return timestamppb.New(at), err
 }
 
 func (p pages) controls(w http.ResponseWriter, r *http.Request, ws *workspace) error {

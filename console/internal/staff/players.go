@@ -51,9 +51,6 @@ type dossier struct {
 
 func (d dossier) path() string { return playerPath(d.GetPlayer().GetAccount().GetId()) }
 
-// pathID is fit for Protobuf, whatever the address holds.
-func pathID(r *http.Request, name string) string { return strings.ToValidUTF8(r.PathValue(name), "?") }
-
 // loadDossier takes an id that is none for a page that does not exist.
 func (p pages) loadDossier(r *http.Request, req *pb.GetPlayerRequest) (d dossier, err error) {
 	d.GetPlayerResponse, err = p.Admin.GetPlayer(r.Context(), req)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/a-h/templ"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -96,12 +95,4 @@ func (p pages) publish(w http.ResponseWriter, r *http.Request, ws *workspace) er
 		v.refused = "The draft has changed since you reviewed it. This is how it stands now."
 	}
 	return p.showReview(w, r, ws, v, refusal.Status)
-}
-
-// postedTime takes what the script made of a typed time in the author's zone. With no script, it is in UTC.
-func postedTime(typed, instant string) (time.Time, error) {
-	if instant != "" {
-		return time.Parse(time.RFC3339, instant)
-	}
-	return time.Parse("2006-01-02T15:04", typed)
 }
