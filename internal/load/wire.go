@@ -28,6 +28,8 @@ import (
 const (
 	callTimeout   = 15 * time.Second
 	maxReplyBytes = 8 << 20
+	// longestIdle is less than a server or a proxy takes to close a connection that is not used.
+	longestIdle = 30 * time.Second
 )
 
 // A wire is one player's connection to one server. It makes one call at a time, and fails with a [*connect.Error].
@@ -75,6 +77,7 @@ type connectWire struct {
 	conn   net.Conn
 	reader *bufio.Reader
 	buffer bytes.Buffer
+	used   time.Time
 }
 
 func (w *connectWire) call(ctx context.Context, procedure, token string, request proto.Message) ([]byte, error) {
@@ -98,6 +101,11 @@ func (w *connectWire) call(ctx context.Context, procedure, token string, request
 
 // post leaves the response's body in the buffer.
 func (w *connectWire) post(ctx context.Context, procedure, token string, request proto.Message) (code int, err error) {
+	now := time.Now()
+	if now.Sub(w.used) > longestIdle {
+		w.close()
+	}
+	w.used = now
 	body, err := proto.Marshal(request)
 	if err == nil && w.conn == nil {
 		err = w.open(ctx)
@@ -109,7 +117,7 @@ func (w *connectWire) post(ctx context.Context, procedure, token string, request
 	fmt.Fprintf(&w.buffer, "POST %s%s HTTP/1.1\r\nHost: %s\r\nUser-Agent: waystone-loadtest\r\nAuthorization: Bearer %s\r\n"+
 		"Content-Type: application/proto\r\nConnect-Protocol-Version: 1\r\nContent-Length: %d\r\n\r\n%s",
 		w.server.EscapedPath(), procedure, w.server.Host, token, len(body), body)
-	_ = w.conn.SetDeadline(time.Now().Add(callTimeout)) // If it is closed, the write says so.
+	_ = w.conn.SetDeadline(now.Add(callTimeout)) // If it is closed, the write says so.
 	if _, err := w.buffer.WriteTo(w.conn); err != nil {
 		return 0, err
 	}

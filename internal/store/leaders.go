@@ -38,14 +38,16 @@ func (l Leader) compare(other Leader) int {
 
 // Each of these reads two stretches of the board's index: those who tie with a place, and the rest. Written
 // as one condition, it would pass over every tie. Ids rise with time, so a tie goes to the older character.
+//
+// The ANY keeps the world in a tie's order. Without it, Postgres may get that order by walking the whole primary key.
 const (
 	belowSQL = `
-(SELECT renown, id, name FROM characters WHERE world_id = $1 AND renown > 0 AND renown = $2::bigint AND id > $3 ORDER BY id LIMIT $4)
+(SELECT renown, id, name FROM characters WHERE world_id = ANY(ARRAY[$1::uuid]) AND renown > 0 AND renown = $2::bigint AND id > $3 ORDER BY world_id, id LIMIT $4)
 UNION ALL
 (SELECT renown, id, name FROM characters WHERE world_id = $1 AND renown > 0 AND renown < $2::bigint ORDER BY renown DESC, id LIMIT $4)
 ORDER BY renown DESC, id LIMIT $4`
 	aboveSQL = `
-(SELECT renown, id FROM characters WHERE world_id = $1 AND renown > 0 AND renown = $2::bigint AND id < $3 ORDER BY id DESC LIMIT $4)
+(SELECT renown, id FROM characters WHERE world_id = ANY(ARRAY[$1::uuid]) AND renown > 0 AND renown = $2::bigint AND id < $3 ORDER BY world_id DESC, id DESC LIMIT $4)
 UNION ALL
 (SELECT renown, id FROM characters WHERE world_id = $1 AND renown > 0 AND renown > $2::bigint ORDER BY renown, id DESC LIMIT $4)
 ORDER BY renown, id DESC LIMIT $4`
