@@ -73,7 +73,10 @@ func TestOverloadIsRefusedAtOnceAndPassesByItself(t *testing.T) {
 		t.Errorf("the calls past the limit got %v, such as %v", got, errs[0])
 	}
 	for path, want := range map[string]int{"/livez": http.StatusOK, "/assets/ab": http.StatusServiceUnavailable} {
-		reply := apptest.Must(http.DefaultClient.Do(apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, app.URL+path, nil))(t)))(t)
+		reply, err := http.DefaultClient.Do(apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, app.URL+path, nil))(t))
+		if err != nil {
+			t.Fatal(err)
+		}
 		if _ = reply.Body.Close(); reply.StatusCode != want {
 			t.Errorf("%s gave %s", path, reply.Status)
 		}
@@ -132,7 +135,7 @@ func send(t *testing.T, app *apptest.App, text string) net.Conn {
 
 func TestStalledClientsAreCutOffAndQuietOnesAreNot(t *testing.T) {
 	t.Parallel()
-	cut := make(chan error, 1)
+	cut := make(chan struct{})
 	app := apptest.New(t, impatient, apptest.Front(func(api http.Handler, _ *slog.Logger) http.Handler {
 		mux := http.NewServeMux()
 		mux.Handle("/", api)
@@ -141,7 +144,7 @@ func TestStalledClientsAreCutOffAndQuietOnesAreNot(t *testing.T) {
 			for page := make([]byte, 1<<20); err == nil; {
 				_, err = w.Write(page)
 			}
-			cut <- err
+			close(cut)
 		})
 		return mux
 	}))

@@ -21,7 +21,8 @@ const (
 )
 
 type loadtestCommand struct {
-	Server   []string      `default:"http://127.0.0.1:7420" placeholder:"URL" help:"A server of yours (default: ${default}). Repeat it to call several in turn."`
+	// WAYSTONE_SERVER often names the server that real players are on.
+	Server   []string      `env:"WAYSTONE_LOADTEST_SERVER" default:"http://127.0.0.1:7420" placeholder:"URL" help:"A server of yours (default: ${default}). Repeat it to call several in turn."`
 	PackID   []string      `name:"pack-id" placeholder:"ID" help:"A published pack to play. May be repeated. Without it, the players spread over them all."`
 	Players  int           `default:"64" placeholder:"N" help:"How many play at once (default: ${default})."`
 	Rate     float64       `default:"200" placeholder:"N" help:"Calls a second, of all the players together (default: ${default}). At 0, each calls as soon as they are answered."`
@@ -71,7 +72,7 @@ func (c *loadtestCommand) Run(ctx context.Context, term terminal) (err error) {
 	case err != nil:
 		return err
 	}
-	printf(term.err, "%d players are playing for %s.\n", c.Players, c.Duration)
+	printf(term.err, "%d players are playing on %s for %s.\n", c.Players, strings.Join(c.Server, " and "), c.Duration)
 	report := crowd.Play(ctx, c.Duration, c.Rate)
 	if c.JSON {
 		err = printJSON(term.out, report)

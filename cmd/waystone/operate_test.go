@@ -31,7 +31,10 @@ import (
 
 func get(t *testing.T, url string) (status int, body string) {
 	t.Helper()
-	reply := apptest.Must(http.DefaultClient.Do(apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))(t)))(t)
+	reply, err := http.DefaultClient.Do(apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))(t))
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer func() { _ = reply.Body.Close() }()
 	return reply.StatusCode, string(apptest.Must(io.ReadAll(reply.Body))(t))
 }
@@ -160,7 +163,10 @@ func TestTLSServesEveryProtocolAndTakesUpANewCertificate(t *testing.T) {
 	form := url.Values{"code": {code}, "email": {"ada@example.com"}, "password": {apptest.Password}}
 	req := apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, s.url+"/console/setup", strings.NewReader(form.Encode())))(t)
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	reply := apptest.Must((&http.Transport{TLSClientConfig: first, DisableKeepAlives: true}).RoundTrip(req))(t)
+	reply, err := (&http.Transport{TLSClientConfig: first, DisableKeepAlives: true}).RoundTrip(req)
+	if err != nil {
+		t.Fatal(err)
+	}
 	_ = reply.Body.Close()
 	if cookies := reply.Cookies(); len(cookies) == 0 || !cookies[0].Secure {
 		t.Errorf("signing up gave %s, with the cookies %v", reply.Status, cookies)

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -11,7 +12,7 @@ func (r *Report) String() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "RPC\tcalls\trefused\tfailed\tp50 ms\tp99 ms\tmax ms") // A builder never fails.
-	for _, one := range append(r.RPCs[:len(r.RPCs):len(r.RPCs)], RPCReport{RPC: "all", Figures: r.Figures}) {
+	for _, one := range append(slices.Clip(r.RPCs), RPCReport{RPC: "all", Figures: r.Figures}) {
 		_, _ = fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%.1f\t%.1f\t%.1f\n", one.RPC, one.Calls, one.Refused, one.Failed, one.P50Millis, one.P99Millis, one.MaxMillis)
 	}
 	_ = table.Flush()

@@ -43,7 +43,10 @@ func (c call) send(t *testing.T, app *apptest.App) json.RawMessage {
 	t.Helper()
 	req := apptest.Must(http.NewRequestWithContext(t.Context(), http.MethodPost, app.URL+"/waystone.v1."+c.Procedure, bytes.NewReader(c.Request)))(t)
 	req.Header.Set("Content-Type", "application/json")
-	reply := apptest.Must(apptest.Signed(http.DefaultTransport, c.Token).RoundTrip(req))(t)
+	reply, err := apptest.Signed(http.DefaultTransport, c.Token).RoundTrip(req)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer func() { _ = reply.Body.Close() }()
 	body := apptest.Must(io.ReadAll(reply.Body))(t)
 	if reply.StatusCode != http.StatusOK {

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 )
@@ -37,7 +38,7 @@ func (d *deadline) end() {
 // passed reports whether this deadline has ended the work, as opposed to the caller's own.
 func (d *deadline) passed() bool {
 	t := d.armed.Load()
-	return t != nil && t.Err() == context.DeadlineExceeded && time.Until(d.at) <= 0
+	return t != nil && errors.Is(t.Err(), context.DeadlineExceeded) && time.Until(d.at) <= 0
 }
 
 func (d *deadline) arm() context.Context {
