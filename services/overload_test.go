@@ -2,6 +2,8 @@ package services_test
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"log/slog"
@@ -9,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -131,6 +134,32 @@ func send(t *testing.T, app *apptest.App, text string) net.Conn {
 	apptest.Must(0, conn.SetDeadline(time.Now().Add(time.Minute)))(t)
 	apptest.Must(io.WriteString(conn, text))(t)
 	return conn
+}
+
+func TestOnePlayerCannotTakeEverySlot(t *testing.T) {
+	t.Parallel()
+	app, _ := loaded(t, services.Limits{MaxCalls: 32})
+	greedy, other := app.Hero(t), app.Hero(t)
+	release := sync.OnceFunc(greedy.Hold())
+	ctx, _ := bounded(t)
+	limited, stop := context.WithCancel(ctx)
+	defer stop()
+	_, errs := together(24, func(int) (_ any, err error) {
+		for limited.Err() == nil {
+			_, err = greedy.Travel.StartTravel(ctx, &pb.StartTravelRequest{CharacterId: greedy.ID, RouteId: "harvest-lane"})
+			if apptest.Info(err).GetReason() == "RATE_LIMITED" {
+				stop()
+				_, failed := other.Character.GetCharacter(ctx, &pb.GetCharacterRequest{CharacterId: other.ID})
+				release()
+				return nil, cmp.Or(failed, err)
+			}
+		}
+		return nil, err
+	})
+	if got := reasons(errs); got["RATE_LIMITED"] == 0 || got["OVERLOADED"] > 0 {
+		t.Errorf("got %v", got)
+	}
+	greedy.Get()
 }
 
 func TestStalledClientsAreCutOffAndQuietOnesAreNot(t *testing.T) {

@@ -39,6 +39,7 @@ type Gate struct {
 	options        Options
 	limiter        *limiter
 	calls, streams slots
+	shares         *shares
 	// procedures is complete once the handlers have been made.
 	procedures map[string]*procedure
 	metrics    *metrics
@@ -47,7 +48,7 @@ type Gate struct {
 
 // New returns a gate.
 func New(s *store.Store, o Options) *Gate {
-	g := &Gate{store: s, options: o, limiter: newLimiter(o.Limits), procedures: map[string]*procedure{}}
+	g := &Gate{store: s, options: o, limiter: newLimiter(o.Limits), shares: newShares(o.Limits.MaxCalls), procedures: map[string]*procedure{}}
 	g.calls.limit, g.streams.limit = int64(o.Limits.MaxCalls), int64(o.Limits.MaxStreams)
 	if o.Metrics != nil {
 		g.metrics = newMetrics(o.Metrics, g)
@@ -166,6 +167,12 @@ func (g *Gate) WrapUnary(next connect.UnaryFunc) connect.UnaryFunc {
 	return func(ctx context.Context, req connect.AnyRequest) (reply connect.AnyResponse, err error) {
 		c := callOf(ctx)
 		c.response.held = false
+		if session := c.who.Session; session != nil && session.Staff == nil && !c.procedure.lasts {
+			if !g.shares.take(session.Account) {
+				return nil, g.finish(ctx, c, errOverShare)
+			}
+			defer g.shares.free(session.Account)
+		}
 		if !c.procedure.slots.take() {
 			return nil, g.finish(ctx, c, errOverloaded)
 		}
