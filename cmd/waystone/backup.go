@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/waystone-games/waystone/internal/backup"
 )
 
@@ -21,11 +23,11 @@ type backupCommand struct {
 	JSON     bool          `help:"Print one JSON object instead of text."`
 }
 
-func (c *backupCommand) Validate() error {
+func (c *backupCommand) Validate(line *kong.Context) error {
 	if c.JSON && c.File == standardStream {
 		return errors.New("--json and the backup cannot share standard output")
 	}
-	return nil
+	return c.Database.oneDatabase(line)
 }
 
 func (c *backupCommand) Run(ctx context.Context, term terminal) error {
@@ -73,6 +75,8 @@ type restoreCommand struct {
 	Database databaseFlags `embed:""`
 	JSON     bool          `help:"Print one JSON object instead of text."`
 }
+
+func (c *restoreCommand) Validate(line *kong.Context) error { return c.Database.oneDatabase(line) }
 
 func (c *restoreCommand) Run(ctx context.Context, term terminal) (err error) {
 	file := os.Stdin

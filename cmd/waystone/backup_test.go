@@ -51,3 +51,16 @@ func TestAGameMovesFromThePrivateClusterWhileItRuns(t *testing.T) {
 		t.Errorf("replay gave %+v", got)
 	}
 }
+
+func TestAVariableCannotSwapTheDatabaseThatWasTyped(t *testing.T) {
+	t.Parallel()
+	for variable, flag := range map[string]string{"WAYSTONE_DATABASE_URL": "--data=" + t.TempDir(), "WAYSTONE_DATABASE_DIRECT_URL": "--database-url=" + pgtest.Empty(t)} {
+		for _, name := range []string{"backup", "restore"} {
+			cmd := command(t, name, "-", flag)
+			cmd.Env = append(cmd.Env, variable+"="+apptest.Database(t))
+			if said, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(said), variable) {
+				t.Errorf("%s with %s gave %.200q", name, variable, said)
+			}
+		}
+	}
+}

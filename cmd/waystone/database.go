@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
+
+	"github.com/alecthomas/kong"
 
 	"github.com/waystone-games/waystone/internal/postgres"
 	"github.com/waystone-games/waystone/internal/store"
@@ -29,6 +32,20 @@ type database struct {
 func (f databaseFlags) Validate() error {
 	if f.DatabaseDirectURL != "" && f.DatabaseURL == "" {
 		return errors.New("--database-direct-url needs --database-url")
+	}
+	return nil
+}
+
+// oneDatabase refuses a flag that a variable would overrule, where the wrong database would go unnoticed.
+func (f databaseFlags) oneDatabase(line *kong.Context) error {
+	typed := func(name string) bool {
+		return slices.ContainsFunc(line.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == name })
+	}
+	switch {
+	case typed("data") && f.DatabaseURL != "":
+		return errors.New("--data names one database, and --database-url or WAYSTONE_DATABASE_URL another: leave one out")
+	case typed("database-url") && f.DatabaseDirectURL != "" && !typed("database-direct-url"):
+		return errors.New("WAYSTONE_DATABASE_DIRECT_URL would be used in place of --database-url: unset it, or give --database-direct-url too")
 	}
 	return nil
 }

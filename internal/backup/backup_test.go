@@ -167,6 +167,27 @@ func TestABadArchiveLeavesTheDatabaseReadyForAGoodOne(t *testing.T) {
 	}
 }
 
+func TestABackupBehindARewriteFailsRatherThanMissRows(t *testing.T) {
+	t.Parallel()
+	url := apptest.Database(t)
+	migration := apptest.Must(pgx.Connect(t.Context(), url))(t)
+	defer func() { _ = migration.Close(t.Context()) }()
+	apptest.Must(migration.Exec(t.Context(), "BEGIN; ALTER TABLE packs ADD COLUMN luck float DEFAULT random()"))(t)
+	done := make(chan error)
+	go func() {
+		_, err := backup.Write(t.Context(), url, io.Discard, "v9")
+		done <- err
+	}()
+	apptest.Eventually(t, func() bool {
+		return query(t, url, "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'") == "1"
+	})
+	apptest.Must(migration.Exec(t.Context(), "COMMIT"))(t)
+	if err := <-done; err == nil || !strings.Contains(err.Error(), "try again") {
+		t.Errorf("got %v", err)
+	}
+	write(t, url)
+}
+
 func TestALaterBuildMigratesAnArchiveAndBacksUpItsNewTables(t *testing.T) {
 	old := write(t, apptest.Database(t))
 	later := fstest.MapFS{"9000_later.sql": {Data: []byte(`-- +goose Up

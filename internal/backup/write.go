@@ -57,14 +57,22 @@ func describe(ctx context.Context, tx pgx.Tx, h *Header) (tables []section, err 
 	if h.SchemaVersion == 0 {
 		return nil, ErrNoGame
 	}
-	// A migration that rewrote a table would make it look empty to this snapshot.
 	if _, err := tx.Exec(ctx, "LOCK TABLE "+quoted(namesOf(tables)...)+" IN ACCESS SHARE MODE"); err != nil {
 		return nil, err
 	}
-	err = tx.QueryRow(ctx, "SELECT current_setting('server_version'), now()").Scan(&h.Postgres, &h.CreateTime)
-	h.CreateTime = h.CreateTime.UTC()
+	var rewritten bool
+	err = tx.QueryRow(ctx, lockedSQL, namesOf(tables)).Scan(&h.Postgres, &h.CreateTime, &rewritten)
+	if h.CreateTime = h.CreateTime.UTC(); rewritten {
+		return nil, errors.New("a table was rewritten as the backup began, as by a migration: try again")
+	}
 	return tables, err
 }
+
+// lockedSQL also finds a table that was rewritten between the snapshot and the lock, and so would look empty.
+const lockedSQL = `SELECT current_setting('server_version'), now(), EXISTS (
+	SELECT FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+	WHERE n.nspname = current_schema() AND c.relname = ANY($1) AND c.relfilenode <> pg_relation_filenode(c.oid)
+)`
 
 // sequencesSQL may see past the snapshot, which leaves only a gap.
 const sequencesSQL = `SELECT coalesce(json_object_agg(sequencename, last_value), '{}') FROM pg_sequences
