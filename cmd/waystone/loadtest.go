@@ -60,6 +60,7 @@ func (c *loadtestCommand) Run(ctx context.Context, term terminal) (err error) {
 	defer func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), dismissTimeout)
 		defer cancel()
+		defer time.AfterFunc(5*time.Second, func() { printf(term.err, "Deleting the test's accounts, for up to %s.\n", dismissTimeout) }).Stop()
 		if failed := crowd.Dismiss(ctx); failed != nil {
 			printf(term.err, "Some of the test's accounts are left (%s). Their characters' names begin with \"Load\".\n", oneLine(failed.Error()))
 		}

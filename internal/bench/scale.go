@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
@@ -34,6 +35,8 @@ type probeResult struct {
 	Ratio       float64 `json:"ratio"`
 	SmallMillis float64 `json:"small_ms"`
 	LargeMillis float64 `json:"large_ms"`
+	// SlowestMillis is as a rule the large world's first, with nothing cached.
+	SlowestMillis float64 `json:"large_max_ms"`
 }
 
 // scale compares a world of a million characters with one of a tenth the size.
@@ -69,7 +72,7 @@ func compareProbes(small, large probe) (probeResult, error) {
 		}
 	}
 	less, more := median(times[0]), median(times[1])
-	return probeResult{hundredths(more / less), hundredths(less), hundredths(more)}, nil
+	return probeResult{hundredths(more / less), hundredths(less), hundredths(more), hundredths(slices.Max(times[1]))}, nil
 }
 
 func (r *rig) newTown(ctx context.Context, characters int) (_ *town, err error) {

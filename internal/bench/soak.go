@@ -31,7 +31,7 @@ const (
 	soakRate    = 500
 	// soakLeap is how far the server's clock jumps in each round, so that a day's retention lasts six.
 	soakLeap = store.RetryWindow / 6
-	// soakGrowth is by how much the last quarter's peak may exceed that of the quarter before.
+	// soakGrowth is by how much the last quarter's peak may exceed that of the second.
 	soakGrowth = 1.15
 )
 
@@ -93,8 +93,8 @@ func (r *rig) soak(ctx context.Context) (any, error) {
 	fmt.Print(report)
 	err = group.Wait()
 	for i, last := range peaks[3].all() {
-		if *last > soakGrowth**peaks[2].all()[i] {
-			err = cmp.Or(err, fmt.Errorf("it has not levelled off: from %+v to %+v", peaks[2], peaks[3]))
+		if *last > soakGrowth**peaks[1].all()[i] {
+			err = cmp.Or(err, fmt.Errorf("it has not levelled off: from %+v to %+v", peaks[1], peaks[3]))
 		}
 	}
 	if report.Failed > 0 {

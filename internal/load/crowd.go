@@ -3,6 +3,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"connectrpc.com/connect"
 	"golang.org/x/sync/errgroup"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
@@ -130,15 +132,24 @@ func (c *Crowd) Play(ctx context.Context, length time.Duration, perSecond float6
 	return counts.report(time.Since(start))
 }
 
-// Dismiss deletes the players' accounts, and hangs up.
+// Dismiss deletes the players' accounts, and hangs up. It waits out a rate limit, until the context ends.
 func (c *Crowd) Dismiss(ctx context.Context) error {
 	defer c.HangUp()
-	return c.each(ctx, func(ctx context.Context, _ int, p *player) (err error) {
-		if p.accountID != "" {
-			_, err = p.call(ctx, &pb.DeleteAccountRequest{AccountId: p.accountID})
+	var (
+		mu      sync.Mutex
+		failure error
+	)
+	err := c.each(ctx, func(calling context.Context, _ int, p *player) error {
+		err := p.leave(calling)
+		for connect.CodeOf(err) == connect.CodeResourceExhausted && sleepUntil(ctx, time.Now().Add(time.Second)) {
+			err = p.leave(calling)
 		}
-		return err
+		mu.Lock()
+		defer mu.Unlock()
+		failure = cmp.Or(failure, err)
+		return nil // One account that stays must not keep the others.
 	})
+	return cmp.Or(failure, err)
 }
 
 // HangUp closes the players' connections.

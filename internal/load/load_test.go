@@ -15,6 +15,9 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/rate"
+	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/services"
 )
 
 func TestMain(m *testing.M) { apptest.Main(m) }
@@ -55,6 +58,25 @@ func TestACrowdPlaysEverySystemAndLeavesNothingBehind(t *testing.T) {
 	}
 }
 
+func TestACrowdWaitsOutTheLimitOnDeletingAccounts(t *testing.T) {
+	t.Parallel()
+	app := apptest.New(t, apptest.Configure(func(_ *store.Options, o *services.Options) {
+		o.Limits.SignIn = rate.Limit{Count: 3, Period: time.Minute}
+	}))
+	crowd := apptest.Must(Gather(t.Context(), Options{Servers: serversOf(t, app), Players: 3}))(t)
+	done := make(chan error, 1)
+	go func() { done <- crowd.Dismiss(t.Context()) }()
+	for {
+		select {
+		case err := <-done:
+			apptest.Must(0, err)(t)
+			return
+		case <-time.After(200 * time.Millisecond):
+			app.Clock.Advance(time.Minute)
+		}
+	}
+}
+
 func TestAnUnknownPackIsNamed(t *testing.T) {
 	t.Parallel()
 	crowd, err := Gather(t.Context(), Options{Servers: serversOf(t, apptest.New(t)), Players: 1, Packs: []string{"emberfell"}})
@@ -86,7 +108,7 @@ func TestAnOverloadIsAFailureAndNoRefusal(t *testing.T) {
 	counts.add(m, 0, connect.NewError(connect.CodeFailedPrecondition, errors.New("wrong round")))
 	counts.add(m, 0, connect.NewError(connect.CodeResourceExhausted, errors.New("busy")))
 	counts.add(m, 0, nil)
-	if r := counts.report(time.Second); r.Refused != 1 || r.Failed != 1 || r.Changes != 1 || !strings.Contains(r.RPCs[0].FirstError, "busy") {
+	if r := counts.report(time.Second); r.Refused != 1 || r.Failed != 1 || r.CallsPerSecond != 2 || r.Changes != 1 || !strings.Contains(r.RPCs[0].FirstError, "busy") {
 		t.Errorf("got %+v", r)
 	}
 }

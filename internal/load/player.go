@@ -80,6 +80,13 @@ func (p *player) join(ctx context.Context, pack *pb.Pack, name string) error {
 	return nil
 }
 
+func (p *player) leave(ctx context.Context) (err error) {
+	if p.accountID != "" {
+		_, err = p.call(ctx, &pb.DeleteAccountRequest{AccountId: p.accountID})
+	}
+	return err
+}
+
 // call fills in a request's character and request id, and sends it to the next server.
 func (p *player) call(ctx context.Context, request proto.Message) (proto.Message, error) {
 	p.turn++

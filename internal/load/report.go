@@ -13,7 +13,8 @@ import (
 
 // A Report is what a crowd met. Its figures are those of all the calls together.
 type Report struct {
-	Seconds        float64 `json:"seconds"`
+	Seconds float64 `json:"seconds"`
+	// CallsPerSecond leaves out those that failed.
 	CallsPerSecond float64 `json:"calls_per_second"`
 	// Changes counts the calls that succeeded and were durable writes.
 	Changes          int64   `json:"changes"`
@@ -33,7 +34,7 @@ type RPCReport struct {
 	FirstError string `json:"first_error,omitempty"`
 }
 
-// Figures are counts of calls, and their latencies to within 1%.
+// Figures are counts of calls, and the latencies of those that did not fail, to within 1%.
 type Figures struct {
 	Calls int64 `json:"calls"`
 	// Refused were against the rules of the game. Failed met anything else: an overload, a limit, a broken connection.
@@ -87,10 +88,11 @@ func (t *tally) add(m *method, latency time.Duration, err error) {
 
 func (c *count) add(bucket int, err error) {
 	c.Calls++
-	c.latencies[bucket]++
 	switch {
 	case err == nil:
+		c.latencies[bucket]++
 	case isRefusal(err):
+		c.latencies[bucket]++
 		c.Refused++
 		c.first = cmp.Or(c.first, err)
 	default:
@@ -109,7 +111,7 @@ func (c *count) figures() Figures {
 func (c *count) percentile(p int64) float64 {
 	var seen int64
 	for bucket, n := range c.latencies {
-		if seen += n; n > 0 && seen*100 >= c.Calls*p {
+		if seen += n; n > 0 && seen*100 >= (c.Calls-c.Failed)*p {
 			return math.Round(math.Pow(bucketRatio, float64(bucket)+0.5)/10) / 100
 		}
 	}
@@ -119,7 +121,7 @@ func (c *count) percentile(p int64) float64 {
 func (t *tally) report(took time.Duration) *Report {
 	r := &Report{
 		Seconds: took.Round(time.Millisecond).Seconds(), Changes: t.changes, Events: t.events.Load(), Figures: t.all.figures(),
-		CallsPerSecond: math.Round(float64(t.all.Calls) / took.Seconds()), ChangesPerSecond: math.Round(float64(t.changes) / took.Seconds()),
+		CallsPerSecond: math.Round(float64(t.all.Calls-t.all.Failed) / took.Seconds()), ChangesPerSecond: math.Round(float64(t.changes) / took.Seconds()),
 	}
 	for m, c := range t.methods {
 		one := RPCReport{RPC: m.name, Figures: c.figures()}
