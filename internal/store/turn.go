@@ -101,7 +101,8 @@ func (s *Store) beginFrom(ctx context.Context, db *ent.Client, row *ent.Characte
 func stateOf(row *ent.Character) (*statev1.Character, error) {
 	state := new(statev1.Character)
 	if err := state.UnmarshalVT(row.State); err != nil {
-		return nil, fmt.Errorf("decoding character %s: %w", row.ID, err)
+		// The generated codec's own error may be io.ErrUnexpectedEOF, which would pass for a lost connection.
+		return nil, fmt.Errorf("decoding character %s: %w: %s", row.ID, proto.Error, err.Error())
 	}
 	return state, nil
 }
