@@ -22,8 +22,14 @@ func unreadable(p *procedure, err *connect.Error) error {
 	case code == connect.CodeDeadlineExceeded, code == connect.CodeCanceled, code == connect.CodeUnknown, strings.HasSuffix(err.Message(), "i/o timeout"):
 		return fault.New(pb.Reason_REASON_DEADLINE_EXCEEDED, "the request did not arrive in time; send it again")
 	}
-	return fault.Invalid("body", strings.ToValidUTF8(err.Message(), ""))
+	return malformedError{fault.Invalid("body", strings.ToValidUTF8(err.Message(), ""))}
 }
+
+// A malformedError keeps the parser's words for the caller alone, since they may quote a password.
+type malformedError struct{ refusal error }
+
+func (malformedError) Error() string   { return "the body is malformed" }
+func (e malformedError) Unwrap() error { return e.refusal }
 
 // A response can hold back what Connect writes. Connect answers a unary request that it cannot
 // read by itself, past every interceptor, with an error that has no reason.
