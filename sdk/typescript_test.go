@@ -83,7 +83,7 @@ func TestTypeScript(t *testing.T) {
 			run(t, project, tool(t, "tsc"), "--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "browser.ts")
 		},
 		"its behaviour": func(t *testing.T) {
-			run(t, project, "node", "behaviour.js", newNetwork(t).URL)
+			run(t, project, "node", "--expose-gc", "behaviour.js", newNetwork(t).URL)
 		},
 		"an issuer and a limit": func(t *testing.T) {
 			n, token := guarded(t)

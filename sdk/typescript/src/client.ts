@@ -54,7 +54,7 @@ export class Waystone extends Services {
     }
     const clock = new Clock();
     const settings = {
-      transport: createConnectTransport({ baseUrl, fetch: options.fetch, useBinaryFormat: true }),
+      transport: createConnectTransport({ baseUrl, fetch: abortable(options.fetch), useBinaryFormat: true }),
       clock,
       language: options.language,
       clientVersion: options.clientVersion,
@@ -110,4 +110,12 @@ export class Waystone extends Services {
   ): AsyncGenerator<Update, void> {
     return follow(this, this.#session, characterId, after, this.#streamTimeoutMs, options.signal);
   }
+}
+
+/**
+ * Connect asks for `redirect: "error"`, with which Node's `fetch` may lose its signal to the garbage collector, so
+ * that a reply which stalls is waited for for ever. "manual" follows no redirect either.
+ */
+function abortable(given: typeof fetch | undefined): typeof fetch {
+  return (input, init) => (given ?? fetch)(input, { ...init, redirect: "manual" });
 }

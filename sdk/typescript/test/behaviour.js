@@ -171,4 +171,11 @@ test("starts over when events are gone", async () => {
   }
 });
 
+test("gives up on a stalled reply, even if garbage is collected meanwhile", { timeout: 30_000 }, async (t) => {
+  const collecting = setInterval(globalThis.gc, 100);
+  t.after(() => clearInterval(collecting));
+  await script("ListPacks", "stall");
+  await new Waystone(url, { timeoutMs: 1000 }).pack.listPacks({});
+});
+
 test("has the content's types", () => assert.equal(MonsterSchema.typeName, "waystone.content.v1.Monster"));
