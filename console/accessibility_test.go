@@ -8,6 +8,7 @@ import (
 	"github.com/waystone-games/waystone/console"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // A tour is an admin's browser, which audits what it is shown.
@@ -42,10 +43,13 @@ func TestEveryPageIsAccessible(t *testing.T) {
 	auditor := browsertest.NewAuditor(t)
 	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory, "levels": tourLevels, "lab": tourLab, "controls": tourControls} {
 		t.Run(name, func(t *testing.T) {
+			if name != "controls" {
+				suite.Long(t)
+			}
 			t.Parallel()
 			app := apptest.New(t, apptest.Front(console.New))
 			app.Hero(t)
-			walk(t, tour{foundStaff(t, app), auditor, app.URL})
+			walk(t, tour{signedIn(t, app), auditor, app.URL})
 		})
 	}
 }
@@ -53,7 +57,7 @@ func TestEveryPageIsAccessible(t *testing.T) {
 const emberfall = "/packs/emberfall"
 
 func tourServer(_ *testing.T, o tour) {
-	o.see(".cover")
+	o.open(emberfall, ".cover")
 	o.open("", ".covers")
 	o.open("/packs", "#create")
 	o.open("/audit", "#entries")

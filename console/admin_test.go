@@ -11,7 +11,7 @@ import (
 func TestAnAdminTunesRevertsAndFindsItInTheLog(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	page.Go(app.URL + "/console/packs/emberfall/balance")
 	page.Click(`[name="default"][value="realm.inventorySlots"]`)
 	page.Fill(`[name="set/realm.dropMultiplier"]`, "1.5")
@@ -39,7 +39,7 @@ func TestAnAdminTunesRevertsAndFindsItInTheLog(t *testing.T) {
 func TestAColleagueIsInvitedPromotedAndRemoved(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	page.Go(app.URL + "/console/staff")
 	page.Fill("#email", "ada@example.com"+browsertest.Enter)
 

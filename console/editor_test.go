@@ -26,7 +26,7 @@ type editing struct {
 func edit(t *testing.T, system, name, key string) editing {
 	t.Helper()
 	app := apptest.New(t, apptest.Front(console.New))
-	e := editing{foundStaff(t, app), t, app, app.Admin(t), system + "/" + name, key}
+	e := editing{signedIn(t, app), t, app, app.Admin(t), system + "/" + name, key}
 	e.Go(app.URL + "/console/packs/emberfall/content/" + system + "." + name + "/" + key)
 	return e
 }

@@ -9,6 +9,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const (
@@ -76,6 +77,9 @@ func TestAPointOfEachSystemsReportOpensItsRun(t *testing.T) {
 	t.Parallel()
 	for system, pack := range map[string]string{"overworld": "hollowmere", "realm": "emberfall", "run": "nightlarder"} {
 		t.Run(system, func(t *testing.T) {
+			if system != "run" {
+				suite.Long(t)
+			}
 			t.Parallel()
 			d := draw(t, pack)
 			for point, caption := range map[string]string{".plot .point:nth-of-type(3) rect": "bot", ".bars .point": "bot", ".heat .point": ""} {

@@ -30,7 +30,7 @@ func TestAModelWritesARealmNPCsLines(t *testing.T) {
 	const npcs, hessa = "realm/npcs", "hessa-brandreth"
 	model := make(slowModel)
 	app := apptest.New(t, apptest.Front(console.New), apptest.Configure(func(_ *store.Options, o *services.Options) { o.Writer = model }))
-	d := drawing{foundStaff(t, app), t, app, app.Admin(t), "emberfall", ""}
+	d := drawing{signedIn(t, app), t, app, app.Admin(t), "emberfall", ""}
 	d.set(npcs, hessa, "/traits", "{}")
 	d.open("/content/realm.npcs/" + hessa)
 	d.Fill(at("/traits/backstory"), "She once kept bees.")

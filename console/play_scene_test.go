@@ -16,9 +16,11 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/scene"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestEmberfallsStoryIsFinishedByClicking(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	way := scene.Prove(rules.Compile(pack.Check(pack.Read(content.Packs()["emberfall"])).Content)).GetEndings()[0]
 	app, r := apptest.New(t, apptest.Front(console.New)), reader{browsertest.New(t)}
@@ -178,7 +180,7 @@ func TestAStoryOfAnotherSizeKeepsItsHUD(t *testing.T) {
 func TestAuthorWalksThroughAStorysScenes(t *testing.T) {
 	t.Parallel()
 	app := newStudy(t)
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	page.Go(app.URL + "/console/packs/study/content/scenes.scenes/vault?view=form")
 	game := page.Frame("#preview iframe")
 	game.WaitText("h1", "The vault")

@@ -13,7 +13,7 @@ import (
 func TestAuthorFightsTheMonsterBeingEdited(t *testing.T) {
 	t.Parallel()
 	app, ctx := apptest.New(t, apptest.Front(console.New)), t.Context()
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	page.Go(app.URL + "/play?pack=emberfall")
 	page.Fill(`[name="name"]`, "Wren"+browsertest.Enter)
 	page.WaitText(".who", "Wren")

@@ -21,7 +21,7 @@ func TestStaffStepThroughAJournalInThePlayersScreen(t *testing.T) {
 	hero.Finish()
 	now := hero.Get()
 
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	page.Resize(1500, 1000)
 	page.Go(app.URL + "/console")
 	page.Click(`a[href="/console/replay"]`)

@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder for pictures of each page of the Saturday story")
@@ -59,6 +60,7 @@ func keepPlaying(ctx context.Context, heroes ...*apptest.Hero) (stop func() erro
 }
 
 func TestSaturdayNight(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app, ctx := apptest.New(t, apptest.Front(console.New)), t.Context()
 	page, replica, shots := foundStaff(t, app), app.Replica(t), 0

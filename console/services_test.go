@@ -14,7 +14,7 @@ import (
 func TestAKeyFromTheConsoleFillsAPlayersInbox(t *testing.T) {
 	t.Parallel()
 	app, auditor := apptest.New(t, apptest.Front(console.New)), browsertest.NewAuditor(t)
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	page.Go(app.URL + "/console/keys")
 	page.Fill("#name", "<b>Shop</b>"+browsertest.Enter)
 	page.WaitText("[role=alert]", "a key needs a scope or a role")
@@ -57,7 +57,7 @@ func TestAKeyFromTheConsoleFillsAPlayersInbox(t *testing.T) {
 func TestAWebhookIsMadeWatchedAndRedeliveredInTheConsole(t *testing.T) {
 	t.Parallel()
 	app, auditor := apptest.New(t, apptest.Front(console.New), apptest.SendingWebhooks), browsertest.NewAuditor(t)
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	receiver := apptest.Receive(t, app.Admin(t), "hollowmere", "release.published")
 	receiver.Answer(func(*http.Request) int { return http.StatusBadGateway })
 

@@ -17,6 +17,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // A designer has only the console: no API, no typed address and no JSON.
@@ -83,6 +84,7 @@ func join(t *testing.T, app *apptest.App, pack string) gameClient {
 }
 
 func TestADesignerShipsAWorldAndRollsItBack(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	d := designer{foundStaff(t, app)}

@@ -26,6 +26,17 @@ func foundStaff(t *testing.T, app *apptest.App) *browsertest.Page {
 	return page
 }
 
+// signedIn makes the same admin as [foundStaff] through the API, and leaves the browser at no page.
+func signedIn(t *testing.T, app *apptest.App) *browsertest.Page {
+	t.Helper()
+	page := browsertest.New(t)
+	joined := apptest.Must(apptest.Dial(app.URL, "").Account.AcceptInvitation(t.Context(), &pb.AcceptInvitationRequest{
+		Code: app.InvitationCode, Email: "author@example.com", Password: apptest.Password,
+	}))(t)
+	page.SetCookie(app.URL, "/console", "waystone_staff", joined.GetToken())
+	return page
+}
+
 func wantRatHP(t *testing.T, character *pb.Character, want int32) {
 	t.Helper()
 	for _, foe := range character.GetRealm().GetFight().GetMonsters() {
@@ -93,7 +104,7 @@ func TestAuthorPublishesAMonster(t *testing.T) {
 func TestBrowserChangesOnlyWhatWasEdited(t *testing.T) {
 	t.Parallel()
 	app, ctx := apptest.New(t, apptest.Front(console.New)), t.Context()
-	page := foundStaff(t, app)
+	page := signedIn(t, app)
 	authoring := app.Admin(t).Authoring
 	const awkward = `{"hp":1.0e1,"id":"odd","name":"a\nb","description":"\n</textarea>\u000d\nx\u0000","art":" gone.png","attack":"2",` +
 		`"weapon_damage":null,"boss":false,"category":"","tags":[],"note":{"x":[1]},"pattern":["gnaw"]}`

@@ -10,6 +10,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const (
@@ -185,6 +186,7 @@ func TestAFlawedLevelLosesNothingToThePainter(t *testing.T) {
 }
 
 func TestTheLargestLevelIsPainted(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	d.openLevel()

@@ -28,7 +28,7 @@ type drawing struct {
 func draw(t *testing.T, pack string) drawing {
 	t.Helper()
 	app := apptest.New(t, apptest.Front(console.New))
-	return drawing{foundStaff(t, app), t, app, app.Admin(t), pack, ""}
+	return drawing{signedIn(t, app), t, app, app.Admin(t), pack, ""}
 }
 
 func (d drawing) open(page string) {

@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/sim"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // builds are the tags that mark the cards of each of Emberfall's builds.
@@ -108,6 +109,7 @@ func TestEmberfallsRunRewardsSkill(t *testing.T) {
 }
 
 func TestEachOfEmberfallsBuildsWinsAlone(t *testing.T) {
+	suite.Long(t)
 	for _, build := range builds {
 		p, own := emberfall(t), 0
 		for _, card := range p.GetRun().GetCards() {

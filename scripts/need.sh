@@ -1,7 +1,8 @@
 #!/bin/sh
 # Usage: scripts/need.sh [--optional] NAME...
 #
-# Makes sure that each NAME (postgres, pgbouncer, chromium, protoc, godot3-server, tiled) is present, and is silent if it is.
+# Makes sure that each NAME (postgres, pgbouncer, chromium, chromium-headless-shell, protoc, godot3-server, tiled)
+# is present, and is silent if it is.
 # Otherwise installs it from the system's packages or, failing that, prints the
 # command to run and exits 1; with --optional, 0.
 set -eu
@@ -58,9 +59,11 @@ present() {
 	postgres) has_postgres ;;
 	pgbouncer) has pgbouncer || has /usr/sbin/pgbouncer ;;
 	chromium) has_chromium ;;
+	# It only makes the tests quicker, so it is not missed where there is no such package.
+	chromium-headless-shell) has "$1" || ! apt-cache show "$1" >/dev/null 2>&1 ;;
 	protoc | godot3-server | tiled) has "$1" ;;
 	*)
-		echo "usage: $0 [--optional] postgres|pgbouncer|chromium|protoc|godot3-server|tiled..." >&2
+		echo "usage: $0 [--optional] postgres|pgbouncer|chromium|chromium-headless-shell|protoc|godot3-server|tiled..." >&2
 		exit 2
 		;;
 	esac

@@ -8,6 +8,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 	waystone "github.com/waystone-games/waystone/sdk/go"
 )
 
@@ -61,7 +62,7 @@ func (a account) check(t *testing.T, n *network) {
 
 func TestGoPlaysThroughALossyNetwork(t *testing.T) {
 	t.Parallel()
-	for seed := uint64(1); seed <= 3; seed++ {
+	for seed := uint64(1); seed <= suite.Size[uint64](1, 3); seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			n := newNetwork(t)

@@ -11,9 +11,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 )
 
 // dearTonics has the forge buy a tonic for 50 that it sells for 1.
@@ -69,7 +69,7 @@ func TestTotalsAreKeptByReleaseAndModsOnEveryServer(t *testing.T) {
 		preview.attack()
 	}
 	app.Clock.Advance(3 * time.Hour)
-	publishMods(t, app, content.Packs()["emberfall"], dearTonics)
+	publishMods(t, app, packtest.Packs()["emberfall"], dearTonics)
 	flipTonics(t, trader, 2)
 	flipTonics(t, trader.On(other), 1)
 	apptest.Eventually(t, func() bool { return report(&pb.GetPlayReportRequest{ReleaseNumber: 2}).GetEarned() == 150 })
@@ -144,7 +144,7 @@ func TestTheOverviewCountsPlayersOnceAndTellsFaultsFromRefusals(t *testing.T) {
 	stream.Receive()
 	app.Clock.Advance(10 * time.Minute)
 	keys, opens, _ := window(app)
-	publishMods(t, app, content.Packs()["emberfall"], moonCharms(keys))
+	publishMods(t, app, packtest.Packs()["emberfall"], moonCharms(keys))
 	apptest.Must(admin.Admin.CreateAnnouncement(ctx, &pb.CreateAnnouncementRequest{PackId: "emberfall", Message: "Soon", StartTime: timestamppb.New(opens.Add(time.Minute))}))(t)
 	apptest.Must(admin.Admin.SetMaintenance(ctx, &pb.SetMaintenanceRequest{PackId: "hollowmere", Enabled: true}))(t)
 	got := overview()
@@ -163,7 +163,7 @@ func TestTheOverviewCountsPlayersOnceAndTellsFaultsFromRefusals(t *testing.T) {
 func TestATraceListsWhoGainedInItsTime(t *testing.T) {
 	t.Parallel()
 	app, ctx := apptest.New(t), t.Context()
-	publishMods(t, app, content.Packs()["emberfall"], dearTonics)
+	publishMods(t, app, packtest.Packs()["emberfall"], dearTonics)
 	support, small, great := app.Staff(t, pb.Role_ROLE_SUPPORT), app.Hero(t), app.Hero(t)
 	flipTonics(t, small, 4)
 	app.Clock.Advance(time.Hour)

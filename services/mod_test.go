@@ -9,11 +9,11 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
-	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/store"
 )
 
@@ -62,7 +62,7 @@ func TestAFightKeepsItsModsAndWhatTheyGaveLiesDormant(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	switches, opens, closes := window(app)
-	publishMods(t, app, content.Packs()["emberfall"], moonCharms(switches))
+	publishMods(t, app, packtest.Packs()["emberfall"], moonCharms(switches))
 	hero := app.Hero(t).Walk("harvest-lane")
 	elsewhere := hero.On(app.Replica(t))
 	want := func(mods string, hasCharm bool) *pb.Character {
@@ -94,7 +94,7 @@ func TestAFightKeepsItsModsAndWhatTheyGaveLiesDormant(t *testing.T) {
 	want("", false)
 	fightRat(12)
 	hero.Finish()
-	publishMods(t, app, content.Packs()["emberfall"], moonCharms(`"enabled": true`))
+	publishMods(t, app, packtest.Packs()["emberfall"], moonCharms(`"enabled": true`))
 	want("moon", true)
 	replay(t, app, hero.ID)
 }
@@ -103,7 +103,7 @@ func TestACachedCharacterMissesNoWindow(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	switches, opens, closes := window(app)
-	publishMods(t, app, content.Packs()["emberfall"], moonCharms(switches))
+	publishMods(t, app, packtest.Packs()["emberfall"], moonCharms(switches))
 	hero := app.Hero(t).Walk("harvest-lane")
 	for _, step := range []struct {
 		at   time.Time
@@ -123,7 +123,7 @@ func TestOnlyATesterSeesATrial(t *testing.T) {
 	app := apptest.New(t)
 	tester, other := app.Hero(t), app.Hero(t)
 	account := apptest.Must(tester.Account.GetSession(t.Context(), &pb.GetSessionRequest{}))(t).GetSession().GetAccountId()
-	publishMods(t, app, content.Packs()["emberfall"],
+	publishMods(t, app, packtest.Packs()["emberfall"],
 		`{"id": "secret", "enabled": false}`, moonCharms(`"percent": 0, "testers": ["`+account+`"]`), `{"id": "thrift", "settings": {"startingCoin": 77}}`)
 	if c := app.Hero(t).Get(); modsOf(c) != "thrift" || c.GetRealm().GetCoin() != 77 {
 		t.Errorf("a new hero is %v", c)
@@ -150,7 +150,7 @@ func TestAStreamHearsAWindowOpenAndClose(t *testing.T) {
 	eachFollower(t, func(t *testing.T, follow follower) {
 		app := apptest.New(t)
 		switches, opens, closes := window(app)
-		publishMods(t, app, content.Packs()["emberfall"], moonCharms(switches))
+		publishMods(t, app, packtest.Packs()["emberfall"], moonCharms(switches))
 		hero := app.Hero(t)
 		version := hero.Get().GetVersion()
 		next := follow.fromNow(t, app.Replica(t), hero.Token, hero.ID)
@@ -168,7 +168,7 @@ func TestTheAtlasHasTheModsOfThoseWhoWalkIt(t *testing.T) {
 	t.Parallel()
 	app := apptest.New(t)
 	switches, opens, _ := window(app)
-	publishMods(t, app, content.Packs()["hollowmere"], `{"id": "flood", `+switches+`, "patch": {"world": {"name": "The Flood"}}}`)
+	publishMods(t, app, packtest.Packs()["hollowmere"], `{"id": "flood", `+switches+`, "patch": {"world": {"name": "The Flood"}}}`)
 	player := app.Player(t)
 	for _, flooded := range []bool{false, true} {
 		joined := apptest.Must(player.Overworld.JoinOverworld(t.Context(), &pb.JoinOverworldRequest{PackId: "hollowmere", Name: "Wren"}))(t)

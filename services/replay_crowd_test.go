@@ -14,12 +14,13 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var replayMoves = flag.Int("replay-moves", 3, "how many moves each character makes between changes to its world, in the test of a thousand")
@@ -68,7 +69,7 @@ func TestReplayMatchesOnAThousandCharacters(t *testing.T) {
 	_, key, err := app.Store.CreateKey(ctx, store.Caller{}, "test", store.Powers{Role: pb.Role_ROLE_ADMIN})
 	admin, db := apptest.Dial(app.URL, apptest.Must(key, err)(t)), database(t, app)
 	packs := []string{"emberfall", "emberfall", "emberfall", "emberfall", "nightlarder", "nightlarder", "lowtide", "hollowmere", "dell", "dell"}
-	crowd := make([]*rambler, 1000)
+	crowd := make([]*rambler, suite.Size(300, 1000))
 	everyone := func(do func(i int, r *rambler) error) {
 		t.Helper()
 		var group errgroup.Group
@@ -126,7 +127,7 @@ func TestReplayMatchesOnAThousandCharacters(t *testing.T) {
 		},
 		func() {
 			closes := app.Clock.Now().Add(36 * time.Hour).Format(time.RFC3339)
-			publishMods(t, app, content.Packs()["emberfall"], moonCharms(fmt.Sprintf(`"percent": 50, "endTime": %q`, closes)))
+			publishMods(t, app, packtest.Packs()["emberfall"], moonCharms(fmt.Sprintf(`"percent": 50, "endTime": %q`, closes)))
 		},
 		func() {},
 	} {

@@ -11,8 +11,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 )
 
 // asCommand makes the test binary stand in for the real one.
@@ -93,7 +93,7 @@ func (s *server) stop(t *testing.T) {
 // packFolder writes Emberfall out, with pairs of replacements made in one file.
 func packFolder(t *testing.T, name string, replacements ...string) string {
 	dir := filepath.Join(t.TempDir(), "my pack")
-	if err := os.CopyFS(dir, content.Packs()["emberfall"]); err != nil {
+	if err := os.CopyFS(dir, packtest.Packs()["emberfall"]); err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(dir, name)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func textAt(t *testing.T, path ...string) string {
@@ -65,10 +66,10 @@ func TestTheManualOfEachTemplateCanBeFollowed(t *testing.T) {
 			}
 			seeds, least := "4", 1.0
 			if template == "nightlarder" {
-				seeds, least = "100", 0.5 // a climb is meant to be lost now and then
+				seeds, least = suite.Size("20", "100"), 0.5 // a climb is meant to be lost now and then
 			}
 			var report struct{ Metrics map[string]figures }
-			out := wantClean(t, "simulate", dir, "--seeds", seeds, "--json")
+			out := wantClean(t, "simulate", dir, "--seeds", seeds, "--json", suite.Size("--no-goals", "--goals"))
 			if err := json.Unmarshal([]byte(out), &report); err != nil || *report.Metrics["win"].Mean < least {
 				t.Error(err, out)
 			}

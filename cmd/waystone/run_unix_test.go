@@ -31,6 +31,13 @@ func clone(t *testing.T) string {
 func TestMakeRunKeepsEverythingAcrossARestart(t *testing.T) {
 	t.Parallel()
 	dir := clone(t)
+	var build []string
+	if testing.Short() {
+		// In a new folder the whole module is compiled again, so the test binary stands in for the result.
+		build = []string{"--old-file=build"}
+		apptest.Must(0, os.Mkdir(filepath.Join(dir, "bin"), 0o755))(t)
+		apptest.Must(exec.CommandContext(t.Context(), "cp", apptest.Must(os.Executable())(t), filepath.Join(dir, "bin", "waystone")).Output())(t)
+	}
 	makeRun := func(args ...string) *exec.Cmd {
 		cmd := exec.CommandContext(t.Context(), "make", append([]string{"run"}, args...)...)
 		cmd.Dir, cmd.Env = dir, command(t).Env
@@ -50,7 +57,7 @@ func TestMakeRunKeepsEverythingAcrossARestart(t *testing.T) {
 			t.Errorf("after a restart the characters are %v", kept)
 		}
 	}
-	t.Run("as this user", func(t *testing.T) { twice(t, func() *exec.Cmd { return makeRun() }) })
+	t.Run("as this user", func(t *testing.T) { twice(t, func() *exec.Cmd { return makeRun(build...) }) })
 	t.Run("as an ordinary user", func(t *testing.T) {
 		if os.Geteuid() != 0 {
 			t.Skip("this user is an ordinary one")

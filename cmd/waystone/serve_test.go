@@ -15,6 +15,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/postgres/pgtest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestStartupProblemsGetOneLineOfAdvice(t *testing.T) {
@@ -120,7 +121,7 @@ func TestEveryAcknowledgedActionSurvivesSIGKILL(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	s := start(t, command(t, "serve", "--data", data))
-	fidgets := make([]*fidget, 16)
+	fidgets := make([]*fidget, suite.Size(4, 16))
 	var underway, stopped sync.WaitGroup
 	for i := range fidgets {
 		name := fmt.Sprint("Fidget ", i)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestSimulate(t *testing.T) {
@@ -46,10 +48,16 @@ func fen(t *testing.T, replacements ...string) string {
 func TestAMissedGoalFailsASimulationUntilItIsTuned(t *testing.T) {
 	t.Parallel()
 	live, draft := fen(t), fen(t, `"xp_base": 120`, `"xp_base": 170`)
-	if same := wantClean(t, "simulate", live, "--against", live, "--json"); !strings.Contains(same, `"changes":[]`) {
+	if testing.Short() {
+		for _, dir := range []string{live, draft} {
+			putText(t, strings.ReplaceAll(textAt(t, dir, "goals.json"), `"metric":`, `"seeds": 30, "metric":`), dir, "goals.json")
+		}
+	}
+	seeds := suite.Size("--seeds=30", "--seeds=200")
+	if same := wantClean(t, "simulate", live, "--against", live, seeds, "--json"); !strings.Contains(same, `"changes":[]`) {
 		t.Errorf("against itself: %s", same)
 	}
-	got := waystone(t, "simulate", draft, "--against", live, "--json")
+	got := waystone(t, "simulate", draft, "--against", live, seeds, "--json")
 	var report struct {
 		Changes []changeObject
 		Goals   []goalObject

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/postgres/pgtest"
 	"github.com/waystone-games/waystone/internal/store"
 	"github.com/waystone-games/waystone/services"
@@ -31,7 +31,7 @@ var published = pgtest.NewTemplate(func(ctx context.Context, url string) error {
 		return err
 	}
 	defer s.Close()
-	for _, files := range content.Packs() {
+	for _, files := range packtest.Packs() {
 		if _, err := s.Import(ctx, pack.Read(files), store.ImportOnce); err != nil {
 			return err
 		}
@@ -107,6 +107,7 @@ func (a *App) start(t testing.TB) {
 	t.Helper()
 	// Tests run side by side on one cluster, whose connections are limited.
 	stored := store.Options{URL: a.DatabaseURL + "&pool_max_conns=6", Now: a.Clock.Now, Alarm: a.Clock.alarm, Seed: a.seed, Log: a.log}
+	stored.WeakHashes = testing.Short()
 	served := services.Options{Log: a.log}
 	for _, tune := range a.tuning {
 		tune(&stored, &served)

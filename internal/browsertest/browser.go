@@ -44,6 +44,14 @@ func New(tb testing.TB) *Page {
 		chromedp.Flag("disable-sync", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root, it will not start otherwise
 	)
+	if testing.Short() {
+		// Drawing animations without a GPU, and a new frame for each page, is a third of the work.
+		options = append(options,
+			chromedp.Flag("force-prefers-reduced-motion", true),
+			chromedp.Flag("disable-features", "Translate,RenderDocument,BackForwardCache,PaintHolding,SpareRendererForSitePerProcess"),
+			chromedp.Flag("disable-site-isolation-trials", true),
+		)
+	}
 	browser, stop := chromedp.NewExecAllocator(context.WithoutCancel(tb.Context()), options...)
 	tab, closeTab := chromedp.NewContext(browser)
 	p := &Page{t: tb, tab: tab}
@@ -65,7 +73,8 @@ func New(tb testing.TB) *Page {
 
 func findChromium(tb testing.TB) string {
 	tb.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	// The shell is the same engine with no window around it, and needs far less of the processor.
+	for _, name := range []string{"chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}

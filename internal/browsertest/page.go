@@ -143,6 +143,15 @@ func (p *Page) Cookie(name string) string {
 	return ""
 }
 
+// SetCookie gives the browser a cookie for the pages of a site under a path, which no script may read.
+func (p *Page) SetCookie(site, path, name, value string) {
+	p.t.Helper()
+	must(p, "set the cookie "+name, func(ctx context.Context, _ *chromedp.Target) (chromedp.Void, error) {
+		_, err := chromedp.Call(ctx, network.SetCookie, network.SetCookieParams{URL: site, Path: path, Name: name, Value: value, HTTPOnly: new(true)})
+		return chromedp.Void{}, err
+	})
+}
+
 // SaveDownloads has the browser put what it downloads in a folder.
 func (p *Page) SaveDownloads(dir string) {
 	p.t.Helper()

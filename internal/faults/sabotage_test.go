@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // tamper has the database run some code on each row before it is written.
@@ -25,11 +26,12 @@ func (r *rig) awaitRow(where string) {
 }
 
 func TestTheCheckerCatchesSabotage(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	for _, tc := range []struct {
 		name string
 		want breach
-		// always runs it in the short version too.
+		// always runs it without -full too.
 		always bool
 		// before is done to the database before the load, and during under it.
 		before, during func(*rig)

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestFaults(t *testing.T) {
@@ -17,7 +18,7 @@ func TestFaults(t *testing.T) {
 
 func TestFaultsBehindPgBouncer(t *testing.T) {
 	t.Parallel()
-	endure(newRig(t, true), connectionFaults)
+	endure(newRig(t, true), suite.Size(connectionFaults[2:], connectionFaults))
 }
 
 // endure is given the faults of the short run. The full one has them all.

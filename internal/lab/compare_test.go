@@ -18,6 +18,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/sim"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestAPackAgainstItselfReportsNothing(t *testing.T) {
@@ -42,6 +43,7 @@ func TestAPackAgainstItselfReportsNothing(t *testing.T) {
 
 // On seeds of their own, two batches of one pack differ in nearly every figure, and all of it is noise.
 func TestNoiseRaisesAnAlarmAsSeldomAsIsStated(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	const comparisons, seeds = 200, 25
 	s, alone, alarms, figures := bundled("hollowmere").find(""), New(shared.crew).NewJob(), 0, 0
@@ -76,6 +78,9 @@ func TestAPlantedChangeIsFoundAndPutDownToItsDocument(t *testing.T) {
 		{"emberfall", "realm", 20, []any{"realm/monsters/bellwarden.hp", 480}, "minutes_to_boss.bellwarden", "The Bellwarden", []any{"realm/monsters/astronomer.hp", 500}},
 	} {
 		t.Run(tc.system, func(t *testing.T) {
+			if tc.system != "overworld" {
+				suite.Long(t)
+			}
 			t.Parallel()
 			live := bundled(tc.pack)
 			draft := set(t, live, slices.Concat(tc.planted, tc.harmlessEdit)...)
@@ -148,7 +153,7 @@ func TestARenameMovesNothingAndHidesNothing(t *testing.T) {
 		{"nightlarder", "run", `"below-the-sink"`, `"below-the-tap"`}, {"hollowmere", "overworld", `"Eel Poacher"`, `"Eel Thief"`},
 	} {
 		live := bundled(tc[0])
-		if found := changes(live, replaced(t, live, tc[1], tc[2], tc[3]), tc[1], 20); len(found) > 0 {
+		if found := changes(live, replaced(t, live, tc[1], tc[2], tc[3]), tc[1], suite.Size[int32](6, 20)); len(found) > 0 {
 			t.Errorf("renaming %s moves\n%s", tc[2], told(found))
 		}
 	}

@@ -9,20 +9,26 @@ import (
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/words"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestTheBundledPacksMeetTheirGoals(t *testing.T) {
 	t.Parallel()
 	for id := range content.Packs() {
-		e := bundled(id)
-		if len(e.Goals("")) == 0 {
-			t.Errorf("%s has no goals", id)
-		}
-		for _, r := range must(shared.NewJob().Judge(t.Context(), e, e.Goals("")))(t) {
-			if r.GetVerdict() != pb.GoalVerdict_GOAL_VERDICT_MET {
-				t.Errorf("%s, %s: %s", id, r.GetGoal().GetId(), r.GetSummary())
+		t.Run(id, func(t *testing.T) {
+			if id == "emberfall" || id == "nightlarder" {
+				suite.Long(t)
 			}
-		}
+			e := bundled(id)
+			if len(e.Goals("")) == 0 {
+				t.Error("it has no goals")
+			}
+			for _, r := range must(shared.NewJob().Judge(t.Context(), e, e.Goals("")))(t) {
+				if r.GetVerdict() != pb.GoalVerdict_GOAL_VERDICT_MET {
+					t.Errorf("%s: %s", r.GetGoal().GetId(), r.GetSummary())
+				}
+			}
+		})
 	}
 }
 
@@ -71,6 +77,7 @@ func changesOf(tuning *pb.Tuning) string {
 }
 
 func TestTuningMakesTheHarshValeKind(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	harsh, goal := set(t, vale(t), "start_hp", 8, "rest_cost", 40, "growth.def", 0), median("first_win_day", 12, 15)
 	tuning := must(shared.NewJob().Tune(t.Context(), harsh, goal, []string{"start_hp", "rest_cost", "growth.def"}))(t)
@@ -86,6 +93,7 @@ func TestTuningMakesTheHarshValeKind(t *testing.T) {
 }
 
 func TestTuningRepairsAPlantedFaultAndLeavesTheRestAlone(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	broken := set(t, bundled("emberfall"), "realm/monsters/bellwarden.hp", 1200)
 	goal := median("minutes_to_boss.bellwarden", 15, 30)

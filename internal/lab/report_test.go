@@ -13,6 +13,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/sim"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func chartsOf(t *testing.T, e *Edition, system string, plan sim.Plan, sections ...string) map[string]*pb.Chart {
@@ -69,6 +70,7 @@ func TestEverySystemsReportAgreesWithItsRuns(t *testing.T) {
 }
 
 func TestAnOverpoweredRelicStandsOutAndUnusedContentIsListed(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	e := bundled("nightlarder")
 	needle := Search(e.Numbers(), "Darning effects.0.amount")[0]

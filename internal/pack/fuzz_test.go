@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules"
 	"github.com/waystone-games/waystone/internal/rules/dice"
 	"github.com/waystone-games/waystone/internal/rules/engine"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // bareHollowmere lays the bundled overworld out as Understone would.
@@ -50,8 +51,8 @@ func FuzzOverworldFile(f *testing.F) { fuzzFile(f, bareHollowmere(f)) }
 
 func fuzzFile(f *testing.F, files fstest.MapFS) {
 	names := jsonNames(files)
-	for i, name := range names {
-		f.Add(uint8(i), files[name].Data)
+	for i := 0; i < len(names); i += suite.Size(6, 1) {
+		f.Add(uint8(i), files[names[i]].Data)
 	}
 	f.Fuzz(func(t *testing.T, which uint8, data []byte) {
 		survive(t, Read(replacing(files, names[int(which)%len(names)], data)))

@@ -24,6 +24,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/overworld"
 	"github.com/waystone-games/waystone/internal/rules/realm"
 	"github.com/waystone-games/waystone/internal/rules/run"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var vandals = flag.Uint64("vandals", 6, "how many damaged drafts of each pack to preview")
@@ -105,7 +106,7 @@ func vandalised(source *pack.Source, rng *dice.Stream) *pack.Source {
 func TestWhatIsSalvagedCanBePlayed(t *testing.T) {
 	t.Parallel()
 	for id, files := range content.Packs() {
-		for seed := range *vandals {
+		for seed := range suite.Size(2, *vandals) {
 			t.Run(fmt.Sprint(id, "/", seed), func(t *testing.T) {
 				source, rng := stored(pack.Read(files)), dice.New(seed, id)
 				subject := source.Documents[rng.Pick(int64(len(source.Documents)))].Address

@@ -14,6 +14,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/dice"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/fault"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func newcomer(packID string) *engine.Turn {
@@ -42,7 +43,7 @@ func listed(actions []engine.Action, action engine.Action) bool {
 // Every system is played at random. Actions that were legal at some time stand in for all others.
 func TestExactlyTheLegalActionsSucceed(t *testing.T) {
 	for packID := range content.Packs() {
-		for seed := range uint64(6) {
+		for seed := range suite.Size[uint64](1, 6) {
 			rng, turn := dice.New(seed, "harness"), newcomer(packID)
 			var met []engine.Action
 			for range 600 {

@@ -74,7 +74,7 @@ func (s *Store) tryPassword(ctx context.Context, who Caller, door, password, has
 	}
 	var matches bool
 	if hash == "" {
-		_, err = hashPassword(ctx, password) // An unknown email takes as long as a wrong password.
+		_, err = s.hashPassword(ctx, password) // An unknown email takes as long as a wrong password.
 	} else {
 		matches, err = checkPassword(ctx, password, hash)
 	}

@@ -62,7 +62,7 @@ func (s *Store) LinkEmail(ctx context.Context, who Caller, email, password strin
 	old, err := emailOf(ctx, s.db, who.account())
 	switch {
 	case ent.IsNotFound(err):
-		hash, err = hashPassword(ctx, password)
+		hash, err = s.hashPassword(ctx, password)
 	case err == nil:
 		hash, err = old.PasswordHash, s.confirmPassword(ctx, who, old, "password", password)
 	}
@@ -113,7 +113,7 @@ func (s *Store) ChangePassword(ctx context.Context, who Caller, current, next st
 	if err := s.confirmPassword(ctx, who, row, "current_password", current); err != nil {
 		return err
 	}
-	hash, err := hashPassword(ctx, next)
+	hash, err := s.hashPassword(ctx, next)
 	if err != nil {
 		return err
 	}

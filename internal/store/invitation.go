@@ -134,7 +134,7 @@ func (s *Store) AcceptInvitation(ctx context.Context, code, email, password stri
 	if _, err := s.openInvitation(ctx, s.db, digest(code)); err != nil {
 		return "", nil, err
 	}
-	hash, err := hashPassword(ctx, password)
+	hash, err := s.hashPassword(ctx, password)
 	if err != nil {
 		return "", nil, err
 	}

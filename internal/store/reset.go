@@ -121,7 +121,7 @@ func (s *Store) ResetPassword(ctx context.Context, who Caller, code, password st
 	if err != nil {
 		return "", nil, err
 	}
-	hash, err := hashPassword(ctx, password)
+	hash, err := s.hashPassword(ctx, password)
 	if err != nil {
 		return "", nil, err
 	}

@@ -166,7 +166,7 @@ func (s *Store) changeStaffPassword(ctx context.Context, who Caller, current, ne
 	if err := s.tryPassword(ctx, who, staffDoor+row.Email, current, row.PasswordHash, wrong); err != nil {
 		return err
 	}
-	hash, err := hashPassword(ctx, next)
+	hash, err := s.hashPassword(ctx, next)
 	if err != nil {
 		return err
 	}

@@ -64,6 +64,8 @@ type Options struct {
 	SessionLife time.Duration
 	// PasswordLimit is for wrong passwords, by email and address. The zero Limit allows any number.
 	PasswordLimit rate.Limit
+	// WeakHashes makes passwords quick to hash, and so to crack. It is only for tests.
+	WeakHashes bool
 	// Now and Seed are the rules' time and chance. They must be safe for concurrent use.
 	Now  func() time.Time
 	Seed func() uint64

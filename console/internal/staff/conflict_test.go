@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/store"
 )
 
@@ -69,7 +69,7 @@ func TestConflictWithLiveIsSettledByChoice(t *testing.T) {
 	v.get(ratPath).save("at/hp", "20", "at/attack", "9")
 
 	const monsters = "realm/monsters.json"
-	files, dir := content.Packs()["emberfall"], t.TempDir()
+	files, dir := packtest.Packs()["emberfall"], t.TempDir()
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}

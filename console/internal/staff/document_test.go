@@ -20,7 +20,11 @@ func TestOpeningAndSavingEveryDocumentChangesNothing(t *testing.T) {
 			return apptest.Must(v.api.Authoring.GetDraft(t.Context(), &pb.GetDraftRequest{PackId: id}))(t).GetDraft().GetEtag()
 		}
 		before := etag()
+		tried := map[string]int{}
 		for _, doc := range pack.Read(files).Documents {
+			if tried[doc.Collection]++; testing.Short() && tried[doc.Collection] > 1 {
+				continue
+			}
 			v.get("/console/packs/"+id+"/content/"+strings.ReplaceAll(doc.Collection, "/", ".")+"/"+doc.Key).save("autosave", "on", "do", "auto").want(http.StatusOK, "Saved")
 		}
 		if etag() != before {

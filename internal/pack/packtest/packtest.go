@@ -9,13 +9,12 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/waystone-games/waystone/content"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 )
 
-// Bundled returns a copy of a bundled pack's files.
+// Bundled returns a copy of a bundled pack's files, as [Packs] has them.
 func Bundled(tb testing.TB, id string) fstest.MapFS {
-	files, source := fstest.MapFS{}, content.Packs()[id]
+	files, source := fstest.MapFS{}, Packs()[id]
 	err := fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[path] = new(fstest.MapFile)

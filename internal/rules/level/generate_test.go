@@ -13,6 +13,7 @@ import (
 
 	contentv1 "github.com/waystone-games/waystone/gen/waystone/content/v1"
 	"github.com/waystone-games/waystone/internal/rules/dice"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var designs = flag.Uint64("designs", 2000, "how many random designs to generate levels for")
@@ -76,7 +77,7 @@ func randomDesign(rng *dice.Stream) *contentv1.GameDesign {
 
 func TestAnyDesignGeneratesAFlawlessLevel(t *testing.T) {
 	t.Parallel()
-	for seed := range *designs {
+	for seed := range suite.Size(300, *designs) {
 		rng := dice.New(seed, "design")
 		d := NewDesign(randomDesign(rng))
 		place := int(rng.Pick(int64(d.Count())))

@@ -11,6 +11,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // wantRoundTrip saves a document untouched, from its form and from its JSON.
@@ -122,7 +123,7 @@ func TestAnyDocumentSurvivesItsForm(t *testing.T) {
 		}
 		return document
 	})
-	for seed := range 500 {
+	for seed := range suite.Size(100, 500) {
 		document := documents.Example(seed)
 		wantRoundTrip(t, m, document)
 
