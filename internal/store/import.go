@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	entpack "github.com/waystone-games/waystone/ent/pack"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/pack/diff"
 )
@@ -41,6 +42,12 @@ func (e *ConflictError) Error() string {
 // Import publishes a pack's files, and returns the new release, or nil if nothing changed.
 // It fails with a [*FlawedError] or a [*ConflictError] before it changes anything.
 func (s *Store) Import(ctx context.Context, files *pack.Source, mode ImportMode) (published *ReleaseInfo, err error) {
+	if mode == ImportOnce {
+		// Every start offers the bundled packs, and proving them would be most of its work.
+		if exists, err := s.db.Pack.Query().Where(entpack.ID(files.ID())).Exist(ctx); err != nil || exists {
+			return nil, err
+		}
+	}
 	report, err := pack.Prove(ctx, files, nil)
 	if err != nil {
 		return nil, err
