@@ -14,12 +14,13 @@ build:
 	go build -o bin/waystone ./cmd/waystone
 
 ## test: run the short suite, on real Postgres and in Chromium. FULL=1 runs every test at its full size.
-# The tests trade memory for less collecting of garbage, and leave vet to make lint.
+# The tests trade memory for less collecting of garbage, and leave vet to make lint. Many of them
+# wait for timers, so it takes four at once to keep two cores busy.
 test:
 	@scripts/need.sh postgres
 	@scripts/need.sh --optional chromium chromium-headless-shell protoc
 	@! command -v npm >/dev/null || $(MAKE) --silent node_modules || echo "the tests that need Node will be skipped; run: npm ci" >&2
-	GOGC=400 go test -vet=off -timeout 30m $(if $(FULL),,-short) $(TESTFLAGS) ./...
+	GOGC=400 go test -vet=off -parallel 4 -timeout 30m $(if $(FULL),,-short) $(TESTFLAGS) ./...
 
 ## seeds: play 10,000 seeds of each run at random, where make test plays a sample.
 seeds:

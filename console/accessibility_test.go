@@ -39,13 +39,11 @@ func (o tour) pop(button, selector string) {
 }
 
 func TestEveryPageIsAccessible(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	auditor := browsertest.NewAuditor(t)
 	for name, walk := range map[string]func(*testing.T, tour){"server": tourServer, "lists": tourLists, "editors": tourEditors, "releases": tourReleases, "story": tourStory, "levels": tourLevels, "lab": tourLab, "controls": tourControls} {
 		t.Run(name, func(t *testing.T) {
-			if name != "controls" {
-				suite.Long(t)
-			}
 			t.Parallel()
 			app := apptest.New(t, apptest.Front(console.New))
 			app.Hero(t)

@@ -59,6 +59,7 @@ func TestAMissedGoalIsShownOverriddenAndAudited(t *testing.T) {
 }
 
 func TestABalanceChangeIsPlayedBeforeItIsApplied(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := withGoal(t)
 	apptest.Must(d.colleague.Authoring.PublishDraft(t.Context(), &pb.PublishDraftRequest{PackId: d.pack}))(t)
@@ -104,6 +105,7 @@ func TestEffectsAreMeasuredOnRequest(t *testing.T) {
 }
 
 func TestALabJobIsCancelledOrSaysWhyItFailed(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "emberfall")
 	d.open("/lab/report?seeds=2000&days=365")
@@ -175,6 +177,7 @@ func TestAMissedGoalIsTunedAcceptedAndUndone(t *testing.T) {
 }
 
 func TestAGoalIsMadeUpForOneTuning(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "hollowmere")
 	d.open("/lab/tune?q=daily_turns")

@@ -8,6 +8,7 @@ import (
 	"github.com/waystone-games/waystone/console"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/suite"
 	"github.com/waystone-games/waystone/services"
 )
 
@@ -46,6 +47,7 @@ func TestAModelWritesARealmNPCsLines(t *testing.T) {
 }
 
 func TestTemplatesWriteTheLinesThatADesignLacks(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	d.open("/content/levels.gdd")

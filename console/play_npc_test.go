@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestAQuestIsPlayedByKeyboard(t *testing.T) {
@@ -65,6 +66,7 @@ func TestAQuestIsPlayedByKeyboard(t *testing.T) {
 }
 
 func TestAPurchaseIsMadeByKeyboard(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	page := enterFord(t, newFord(t))
 	page.Press("1")

@@ -7,9 +7,11 @@ import (
 	"testing"
 
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestARunIsWonByKeyboard(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	page := enterCellar(t, newCellar(t))
 	press := func(key, scene string) { t.Helper(); page.Press(key); page.Wait(`[data-scene="run-` + scene + `"]`) }
@@ -102,6 +104,7 @@ func TestARunIsLostByMouse(t *testing.T) {
 }
 
 func TestAHostedRunLeadsBackToItsPlace(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	page := enterFord(t, newHostedCellar(t, ""))
 	page.WaitText(".side", "The Trapdoor")

@@ -105,6 +105,7 @@ func TestAStoryIsPlayedWithTheRingAndKeys(t *testing.T) {
 }
 
 func TestAStoryResumesAfterAReloadAndIsAccessible(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	auditor := browsertest.NewAuditor(t)
 	app := newStudy(t)

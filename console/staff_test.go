@@ -11,6 +11,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // foundStaff follows the server's setup link, and leaves the browser at the pack's overview.
@@ -102,6 +103,7 @@ func TestAuthorPublishesAMonster(t *testing.T) {
 
 // The form's own tests imitate a browser. This one checks them against a real one.
 func TestBrowserChangesOnlyWhatWasEdited(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app, ctx := apptest.New(t, apptest.Front(console.New)), t.Context()
 	page := signedIn(t, app)

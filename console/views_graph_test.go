@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const dialogues = "realm/dialogs"
@@ -50,6 +51,7 @@ func TestADialogueIsEditedAsAGraph(t *testing.T) {
 }
 
 func TestAnNPCIsGivenADialogue(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	const npc = `{"id":"hessa-brandreth","name":"Hessa","location":"lantern-rest"}`
 	d := draw(t, "emberfall")

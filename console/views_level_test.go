@@ -133,6 +133,7 @@ func TestALevelIsPaintedWithItsFaultsInSight(t *testing.T) {
 }
 
 func TestAProblemLeadsToItsSpawnEvenOffTheLevel(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	was := d.stored(tileLevels, "1-1")
@@ -161,6 +162,7 @@ func TestADesignsColoursAndTraitsHaveTheirOwnInputs(t *testing.T) {
 }
 
 func TestAFlawedLevelLosesNothingToThePainter(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	const rows = `[[1,1e999,"x",{"a":[0]},1.50,9,0,0,0,0],7,[0]]`
@@ -276,6 +278,7 @@ const walkable = `async (json) => {
 }`
 
 func TestAWalkReachesWhatTheRulesSay(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d, dice := drawRoom(t), rand.New(rand.NewPCG(9, 9))
 	for _, tc := range []struct{ genre, tiles string }{{"puzzle", "00011"}, {"platformer", "0000000000000001112"}} {

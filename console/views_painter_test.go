@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const worlds = "overworld/world"
@@ -73,6 +74,7 @@ func TestAWorldIsPainted(t *testing.T) {
 }
 
 func TestTheLargestWorldIsPaintedThoughItIsWrong(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "hollowmere")
 	for pointer, json := range map[string]string{

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const storyScenes = "scenes/scenes"
@@ -158,6 +159,7 @@ func TestScenesAreShownAsAGraph(t *testing.T) {
 }
 
 func TestAStorysFormsKeepWhatAFileMeans(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	const settings, line = "scenes/settings", `{"en":"No.","de":"Nein."}`
 	d := draw(t, "lowtide")

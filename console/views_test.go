@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // A drawing is a browser at one of the purpose-built editors, and a colleague who uses the API.
@@ -87,6 +88,7 @@ func compact(t *testing.T, json string) string {
 }
 
 func TestAScheduledDraftsViewsOnlyShow(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "emberfall")
 	d.set("realm/monsters", "ash-rat", "/hp", "13")

@@ -13,6 +13,7 @@ import (
 	"github.com/waystone-games/waystone/internal/rules/dice"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/rules/ratio"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // holdings returns a hero's items by id, and coin under "".
@@ -37,7 +38,7 @@ func TestEveryCoinAndItemIsAccountedFor(t *testing.T) {
 	rich.GetRealm().Coin = ratio.Ceiling - 20
 	for seed, hero := range []*apptest.Hero{app.Hero(t), implant(t, app, db, rich)} {
 		rng, first, skip := dice.New(uint64(seed), "ledger"), see(t, app, hero), len(history(t, hero))
-		for step := 0; step < 300; {
+		for step := 0; step < suite.Size(100, 300); {
 			turn := see(t, servers[rng.Pick(2)], hero)
 			// A new bot each time, since no one bot would see what the rivals did.
 			action, wait := turn.Content.Games[0].NewBot(rng).Next(turn)

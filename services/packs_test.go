@@ -15,6 +15,9 @@ func TestAPackTravelsAsAZip(t *testing.T) {
 	t.Parallel()
 	here, there, ctx := apptest.New(t).Admin(t), apptest.New(t).Admin(t), t.Context()
 	for _, template := range apptest.Must(here.Authoring.ListTemplates(ctx, &pb.ListTemplatesRequest{}))(t).GetTemplates() {
+		if testing.Short() && template.GetId() != "lowtide" {
+			continue // The others' goals take long to check.
+		}
 		id := "my-" + template.GetId()
 		create := &pb.CreatePackRequest{PackId: id, Name: "Mine", Source: &pb.CreatePackRequest_Template{Template: template.GetId()}}
 		apptest.Must(here.Authoring.CreatePack(ctx, create))(t)

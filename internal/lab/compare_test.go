@@ -153,7 +153,7 @@ func TestARenameMovesNothingAndHidesNothing(t *testing.T) {
 		{"nightlarder", "run", `"below-the-sink"`, `"below-the-tap"`}, {"hollowmere", "overworld", `"Eel Poacher"`, `"Eel Thief"`},
 	} {
 		live := bundled(tc[0])
-		if found := changes(live, replaced(t, live, tc[1], tc[2], tc[3]), tc[1], suite.Size[int32](6, 20)); len(found) > 0 {
+		if found := changes(live, replaced(t, live, tc[1], tc[2], tc[3]), tc[1], suite.Size[int32](10, 20)); len(found) > 0 {
 			t.Errorf("renaming %s moves\n%s", tc[2], told(found))
 		}
 	}

@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/waystone-games/waystone/content"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/pack/packtest"
 )
 
 func TestOpeningAndSavingEveryDocumentChangesNothing(t *testing.T) {
 	t.Parallel()
 	v := member(t, newApp(t), pb.Role_ROLE_EDITOR)
-	for id, files := range content.Packs() {
+	for id, files := range packtest.Packs() {
 		etag := func() string {
 			return apptest.Must(v.api.Authoring.GetDraft(t.Context(), &pb.GetDraftRequest{PackId: id}))(t).GetDraft().GetEtag()
 		}

@@ -9,16 +9,18 @@ import (
 )
 
 var quickGoals = fstest.MapFS{"goals.json": {Data: []byte(`[
-  {"id": "the-wick-is-a-gamble", "system": "run", "metric": "win", "min": 0.35, "max": 0.65, "seeds": 10}
+  {"id": "winnable", "system": "run", "metric": "win", "min": 0.35, "max": 0.8, "seeds": 10}
 ]
 `)}}
 
-// Packs returns the bundled packs. In the short suite Emberfall has one quick goal in place of its
-// own, which bots would play before each of the many times that tests publish it.
+// Packs returns the bundled packs. In the short suite Emberfall and Nightlarder have one quick goal
+// in place of their own, which bots would play before each of the many times that tests publish them.
 func Packs() map[string]fs.FS {
 	packs := content.Packs()
 	if testing.Short() {
-		packs["emberfall"] = withQuickGoals{packs["emberfall"]}
+		for _, id := range []string{"emberfall", "nightlarder"} {
+			packs[id] = withQuickGoals{packs[id]}
+		}
 	}
 	return packs
 }
