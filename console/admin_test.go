@@ -6,9 +6,11 @@ import (
 	"github.com/waystone-games/waystone/console"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestAnAdminTunesRevertsAndFindsItInTheLog(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	page := signedIn(t, app)
@@ -37,6 +39,7 @@ func TestAnAdminTunesRevertsAndFindsItInTheLog(t *testing.T) {
 }
 
 func TestAColleagueIsInvitedPromotedAndRemoved(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	page := signedIn(t, app)

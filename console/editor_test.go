@@ -12,6 +12,7 @@ import (
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
 	"github.com/waystone-games/waystone/internal/pack/jsontree"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // An editing is a browser at a document's form, and a colleague who uses the API.
@@ -81,6 +82,7 @@ func TestAutosaveMergesUndoesAndLeavesTheCaretAlone(t *testing.T) {
 }
 
 func TestAutosaveOutlastsASignOutAndAReload(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	e := edit(t, "realm", "monsters", "ash-rat")
 	const year = 365 * 24 * time.Hour

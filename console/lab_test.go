@@ -149,6 +149,7 @@ func TestANumberIsSweptFromItsDocument(t *testing.T) {
 }
 
 func TestAMissedGoalIsTunedAcceptedAndUndone(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := withGoal(t)
 	d.starve()

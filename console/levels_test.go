@@ -12,6 +12,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestLevelsAreGeneratedFromASeed(t *testing.T) {
@@ -113,6 +114,7 @@ func TestAMapIsMatchedAndImported(t *testing.T) {
 }
 
 func TestRemovingATileWarnsOfRepainting(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	d.open("/content/levels.gdd")

@@ -148,6 +148,7 @@ func TestAStoryResumesAfterAReloadAndIsAccessible(t *testing.T) {
 }
 
 func TestAStoryScalesByWholeNumbers(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	r := enterStudy(t, newStudy(t))
 	for _, tc := range []struct {
@@ -168,6 +169,7 @@ func TestAStoryScalesByWholeNumbers(t *testing.T) {
 }
 
 func TestAStoryOfAnotherSizeKeepsItsHUD(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	r := enterStudy(t, newStudy(t, `"player"`, `"screen": [800, 300], "sceneRect": [0, 0, 800, 300], "windowScale": 1, "player"`))
 	from, to := r.Spot("#picture", 0, 0), r.Spot("#picture", 1, 1)
@@ -179,6 +181,7 @@ func TestAStoryOfAnotherSizeKeepsItsHUD(t *testing.T) {
 }
 
 func TestAuthorWalksThroughAStorysScenes(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := newStudy(t)
 	page := signedIn(t, app)

@@ -11,9 +11,11 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestSupportHelpsAPlayer(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	hero := app.Hero(t).Walk("harvest-lane")
@@ -64,6 +66,7 @@ func TestSupportHelpsAPlayer(t *testing.T) {
 }
 
 func TestABannedPlayerIsToldAndMayLeave(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	hero, support := app.Hero(t), app.Staff(t, pb.Role_ROLE_SUPPORT)

@@ -10,9 +10,11 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestStaffStepThroughAJournalInThePlayersScreen(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	hero := app.Hero(t).Walk("harvest-lane")

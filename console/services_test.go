@@ -9,9 +9,11 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestAKeyFromTheConsoleFillsAPlayersInbox(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app, auditor := apptest.New(t, apptest.Front(console.New)), browsertest.NewAuditor(t)
 	page := signedIn(t, app)
@@ -55,6 +57,7 @@ func TestAKeyFromTheConsoleFillsAPlayersInbox(t *testing.T) {
 }
 
 func TestAWebhookIsMadeWatchedAndRedeliveredInTheConsole(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app, auditor := apptest.New(t, apptest.Front(console.New), apptest.SendingWebhooks), browsertest.NewAuditor(t)
 	page := signedIn(t, app)

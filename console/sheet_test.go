@@ -7,9 +7,11 @@ import (
 
 	"github.com/waystone-games/waystone/console"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestASheetIsCorrectedAndImported(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	page := foundStaff(t, app)

@@ -184,6 +184,7 @@ func TestADesignerShipsAWorldAndRollsItBack(t *testing.T) {
 }
 
 func TestProblemsLeadFromNothingToAPlayableRealm(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.Front(console.New))
 	d := designer{foundStaff(t, app)}

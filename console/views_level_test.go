@@ -148,6 +148,7 @@ func TestAProblemLeadsToItsSpawnEvenOffTheLevel(t *testing.T) {
 }
 
 func TestADesignsColoursAndTraitsHaveTheirOwnInputs(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	d.set(designs, "gdd", "/entities/2/personality", "{}")
@@ -310,6 +311,7 @@ func TestAWalkReachesWhatTheRulesSay(t *testing.T) {
 }
 
 func TestALevelThatCannotBeEditedIsStillWalked(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	d.schedule()

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const places, routes = "realm/locations", "realm/routes"
@@ -65,6 +66,7 @@ func TestPlacesAndRoutesAreDrawnOnTheMap(t *testing.T) {
 }
 
 func TestTheMapBearsWrongDocuments(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "emberfall")
 	d.set(places, "saltwick", "/position", `["NaN",{}]`)

@@ -95,6 +95,7 @@ func TestTheLargestWorldIsPaintedThoughItIsWrong(t *testing.T) {
 }
 
 func TestTwoPaintersChooseBetweenTheirMaps(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "hollowmere")
 	was := d.stored(worlds, "world")

@@ -117,6 +117,7 @@ func TestAuthorStepsIntoADeadEnd(t *testing.T) {
 }
 
 func TestTheSolverIsCancelledAndNothingElseWaitsForIt(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "lowtide")
 	was := d.stored(storyScenes, "hut")

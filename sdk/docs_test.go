@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var played = regexp.MustCompile(`^Wren[ \w]* reaches .+ in \ds\nFighting: .+\nOutcome: (OUTCOME_)?VICTORY\n(Loot: \d+ \S+\n)+$`)
@@ -24,6 +25,7 @@ func wantPlayed(t *testing.T, out string) {
 }
 
 func TestTheGoExample(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	example := filepath.Join(t.TempDir(), "example")
 	run(t, ".", "go", "build", "-o", example, "./go/example")

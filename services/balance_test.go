@@ -12,6 +12,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const realmSettings = "realm/settings"
@@ -55,6 +56,7 @@ func (a author) differences(from, to int32) string {
 }
 
 func TestEverySettingOfEveryPackCanBeTuned(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	a := author{apptest.New(t).Admin(t), t}
 	for packID, systems := range map[string]string{"emberfall": "realm run", "hollowmere": "overworld", "nightlarder": "run"} {

@@ -64,12 +64,13 @@ func unlessRefused[R any](_ R, err error) error {
 }
 
 func TestReplayMatchesOnAThousandCharacters(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app, ctx := newDell(t), t.Context()
 	_, key, err := app.Store.CreateKey(ctx, store.Caller{}, "test", store.Powers{Role: pb.Role_ROLE_ADMIN})
 	admin, db := apptest.Dial(app.URL, apptest.Must(key, err)(t)), database(t, app)
 	packs := []string{"emberfall", "emberfall", "emberfall", "emberfall", "nightlarder", "nightlarder", "lowtide", "hollowmere", "dell", "dell"}
-	crowd := make([]*rambler, suite.Size(300, 1000))
+	crowd := make([]*rambler, 1000)
 	everyone := func(do func(i int, r *rambler) error) {
 		t.Helper()
 		var group errgroup.Group

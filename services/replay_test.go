@@ -15,6 +15,7 @@ import (
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules/words"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // replay checks that every row of a short journal that is kept plays again, and ends in the stored character.
@@ -112,6 +113,7 @@ func TestReplayFindsWhatWasAlteredOrCannotBePlayed(t *testing.T) {
 }
 
 func TestALongJournalIsReplayedInPages(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t)
 	hero, support := pacer(t, app, 1010), app.Staff(t, pb.Role_ROLE_SUPPORT).Replay

@@ -11,12 +11,14 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/postgres/pgtest"
+	"github.com/waystone-games/waystone/internal/suite"
 	"github.com/waystone-games/waystone/internal/throng"
 )
 
 var sendPlayers = flag.Int("send-players", 5000, "how many players the test of a killed server sends to")
 
 func TestASendOutlivesItsServersAndServesEachOnce(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	ctx, url := t.Context(), pgtest.Empty(t)
 	serve := func() *server { return start(t, command(t, "serve", "--database-url="+url)) }

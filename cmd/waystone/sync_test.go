@@ -14,6 +14,7 @@ import (
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/postgres/pgtest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const monstersJSON = "realm/monsters.json"
@@ -98,6 +99,7 @@ func TestPullAndPushNeverUndoUnseenChanges(t *testing.T) {
 }
 
 func TestABuildPushesAgainAndAgainWithAStaleBase(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	ada, dir := newStudio(t), filepath.Join(t.TempDir(), "emberfall")
 	build := studio{ada.app.Staff(t, pb.Role_ROLE_PUBLISHER), ada.app, t}
@@ -124,6 +126,7 @@ func TestABuildPushesAgainAndAgainWithAStaleBase(t *testing.T) {
 }
 
 func TestPushCreatesAPackAndCarriesOrderAndPictures(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	s, dir := newStudio(t), packFolder(t, "pack.json", `"emberfall"`, `"fresh"`)
 	archive := filepath.Join(t.TempDir(), "fresh.zip")

@@ -17,8 +17,9 @@ func TestFaults(t *testing.T) {
 }
 
 func TestFaultsBehindPgBouncer(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
-	endure(newRig(t, true), suite.Size(connectionFaults[2:], connectionFaults))
+	endure(newRig(t, true), connectionFaults)
 }
 
 // endure is given the faults of the short run. The full one has them all.

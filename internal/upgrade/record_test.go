@@ -29,6 +29,7 @@ import (
 	"github.com/waystone-games/waystone/internal/postgres/pgtest"
 	"github.com/waystone-games/waystone/internal/rules/engine"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var release = flag.String("record", "", "write the fixtures of this release, such as v1.2.0, into testdata")
@@ -63,6 +64,7 @@ func (r *recorder) later(token, procedure, request string, args ...any) {
 
 // TestRecord writes into a temporary folder without -record, so that it keeps working between releases.
 func TestRecord(t *testing.T) {
+	suite.Long(t)
 	dir, url := t.TempDir(), pgtest.Empty(t)
 	if *release != "" {
 		dir = filepath.Join("testdata", *release)

@@ -10,6 +10,7 @@ import (
 	"github.com/waystone-games/waystone/console/internal/staff"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const viewer, editor, publisher, support, admin = pb.Role_ROLE_VIEWER, pb.Role_ROLE_EDITOR, pb.Role_ROLE_PUBLISHER, pb.Role_ROLE_SUPPORT, pb.Role_ROLE_ADMIN
@@ -264,7 +265,10 @@ func TestEachRoleAndAnotherSiteAgainstEachForm(t *testing.T) {
 			t.Errorf("%s is not tried", route)
 		}
 	}
-	for _, tc := range deeds {
+	for i, tc := range deeds {
+		if i%suite.Size(4, 1) != 0 {
+			continue
+		}
 		t.Run(tc.route, func(t *testing.T) {
 			t.Parallel()
 			members, outsiders := everyone(t, newApp(t))

@@ -17,10 +17,12 @@ import (
 	"github.com/waystone-games/waystone/internal/pack/manual"
 	"github.com/waystone-games/waystone/internal/pack/packtest"
 	"github.com/waystone-games/waystone/internal/pack/schema"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // The fields come from the descriptors, so one that is added to a message is tried here too.
 func TestEveryNumberInTheSchemaAppearsEverywhere(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	v, ctx, tried := member(t, newApp(t), pb.Role_ROLE_EDITOR), t.Context(), 0
 	for id := range content.Packs() {

@@ -14,6 +14,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/rules/scene"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const (
@@ -78,6 +79,7 @@ func TestUsingANeededItemUpIsEmberfallsDeadEnd(t *testing.T) {
 }
 
 func TestNoCompanionOfEmberfallChangesTheWorld(t *testing.T) {
+	suite.Long(t)
 	talks := 0
 	var converse func(r *reader, before string, depth int)
 	converse = func(r *reader, before string, depth int) {
