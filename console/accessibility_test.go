@@ -193,6 +193,7 @@ func tourReleases(_ *testing.T, o tour) {
 	o.open(emberfall+"/drafts", "#drafts")
 	o.pop("#ask-discard-main", "#discard-main")
 	o.Go(o.url + "/console" + emberfall + "/publish")
+	o.Wait("#verdict .notice") // The form moves when the solver has its say.
 	o.Click("#later")
 	o.see("#at")
 	o.open(emberfall+"/releases", "#releases")
