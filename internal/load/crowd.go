@@ -17,12 +17,17 @@ import (
 
 	"connectrpc.com/connect"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
 
-// joinAtOnce keeps the making of players from being a load test of its own.
-const joinAtOnce = 8
+const (
+	// joinAtOnce keeps the making of players, and the opening of their streams, from being a load test of its own.
+	joinAtOnce = 8
+	// openingTime is how long play waits for the streams.
+	openingTime = time.Minute
+)
 
 // Options says who plays what, and where.
 type Options struct {
@@ -112,9 +117,13 @@ func (c *Crowd) Characters() (ids []string) {
 //
 // At a rate, calls are due on a fixed schedule and each one's latency counts from when it was due, so a
 // server that stalls is charged for the calls that it held up. At a rate of zero, each player calls as
-// soon as they are answered.
+// soon as they are answered. The time begins once the streams are open.
 func (c *Crowd) Play(ctx context.Context, length time.Duration, perSecond float64) *Report {
-	start, counts := time.Now(), newTally()
+	counts := newTally()
+	if c.options.Streams {
+		defer c.follow(ctx, counts)()
+	}
+	start := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
 	var pace time.Duration
@@ -124,12 +133,30 @@ func (c *Crowd) Play(ctx context.Context, length time.Duration, perSecond float6
 	var playing sync.WaitGroup
 	for i, p := range c.players {
 		playing.Go(func() { p.play(ctx, counts, start.Add(pace/time.Duration(len(c.players))*time.Duration(i)), pace) })
-		if c.options.Streams {
-			playing.Go(func() { p.follow(ctx, c.options.Servers[i%len(c.options.Servers)], counts) })
-		}
 	}
 	playing.Wait()
 	return counts.report(time.Since(start))
+}
+
+// follow opens the players' streams a few at a time, and returns what closes them.
+func (c *Crowd) follow(ctx context.Context, counts *tally) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var following sync.WaitGroup
+	opening, enough := context.WithTimeout(ctx, openingTime)
+	defer enough()
+	turns := semaphore.NewWeighted(joinAtOnce)
+	for i, p := range c.players {
+		opened := func() {}
+		if turns.Acquire(opening, 1) == nil {
+			opened = sync.OnceFunc(func() { turns.Release(1) })
+		}
+		following.Go(func() { p.follow(ctx, c.options.Servers[i%len(c.options.Servers)], counts, opened) })
+	}
+	_ = turns.Acquire(opening, joinAtOnce) // Any that are late open during play.
+	return func() {
+		cancel()
+		following.Wait()
+	}
 }
 
 // Dismiss deletes the players' accounts, and hangs up. It waits out a rate limit, until the context ends.

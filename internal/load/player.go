@@ -138,8 +138,8 @@ func (p *player) next() proto.Message {
 	return p.habit.move(p)
 }
 
-// follow holds an event stream, and opens it again if it breaks.
-func (p *player) follow(ctx context.Context, server *url.URL, counts *tally) {
+// follow holds an event stream, and opens it again if it breaks. It calls answered after each message and each break.
+func (p *player) follow(ctx context.Context, server *url.URL, counts *tally, answered func()) {
 	transport := new(http.Transport)
 	defer transport.CloseIdleConnections()
 	client := rpc.NewEventServiceClient(&http.Client{Transport: transport}, server.String())
@@ -154,11 +154,12 @@ func (p *player) follow(ctx context.Context, server *url.URL, counts *tally) {
 		if err == nil {
 			for stream.Receive() {
 				counts.events.Add(int64(len(stream.Msg().GetEvents())))
+				answered()
 			}
 			err = stream.Err()
 			_ = stream.Close() // It has ended.
 		}
-		if err != nil && ctx.Err() == nil {
+		if answered(); err != nil && ctx.Err() == nil {
 			counts.add(methodOf(new(pb.StreamEventsRequest)), 0, err)
 		}
 	}
