@@ -58,16 +58,20 @@ func (s *Store) See(ctx context.Context, who Caller, characterID string) (*Turn,
 	if who.ReplayVersion > 0 {
 		return s.seeAt(ctx, who, characterID)
 	}
-	key := keyOf(who, characterID)
-	row, err := key.query(s.db).Only(ctx)
+	row, err := keyOf(who, characterID).query(s.db).Only(ctx)
 	if err != nil {
 		return nil, missing(err, errNoCharacter)
 	}
+	return s.seeRow(ctx, who, row)
+}
+
+// seeRow does the rest of [Store.See], for a row that was just read with its world.
+func (s *Store) seeRow(ctx context.Context, who Caller, row *ent.Character) (*Turn, error) {
 	t, err := s.catchUp(ctx, s.db, who, row)
 	if err != nil || !t.Touched() {
 		return t, err
 	}
-	c := call[*emptypb.Empty]{store: s, who: who, key: key, reply: func(committed *Turn) (*emptypb.Empty, error) {
+	c := call[*emptypb.Empty]{store: s, who: who, key: Owned{row.AccountID, row.ID}, reply: func(committed *Turn) (*emptypb.Empty, error) {
 		t = committed
 		return nil, nil
 	}}

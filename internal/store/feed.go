@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/waystone-games/waystone/ent"
 	"github.com/waystone-games/waystone/ent/session"
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
@@ -91,7 +92,7 @@ func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
 		before := f.cursor
 		if known.behind || (!f.due.IsZero() && !now.Before(f.due)) {
 			var err error
-			if events, err = f.readInTurn(ctx); err != nil {
+			if events, err = f.read(ctx); err != nil {
 				return News{}, err
 			}
 		}
@@ -106,18 +107,29 @@ func (f *Feed) Next(ctx context.Context, wait time.Duration) (News, error) {
 	}
 }
 
-func (f *Feed) readInTurn(ctx context.Context) ([]*pb.Event, error) {
+// read fetches the character along with those of the other feeds that woke, and then waits its turn for the rest.
+func (f *Feed) read(ctx context.Context) ([]*pb.Event, error) {
+	f.learn(func(k *knowledge) { k.behind = false })
+	row, err := f.store.followed.do(f.key)
+	if row == nil {
+		return nil, cmp.Or[error](err, errNoCharacter)
+	}
 	if err := f.store.feedReads.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer f.store.feedReads.Release(1)
-	return briefly(ctx, f.read)
+	return briefly(ctx, func(ctx context.Context) ([]*pb.Event, error) { return f.moveOn(ctx, row) })
 }
 
-// read settles the character, and moves the cursor over the next stretch of its journal.
-func (f *Feed) read(ctx context.Context) (events []*pb.Event, err error) {
-	f.learn(func(k *knowledge) { k.behind = false })
-	t, err := f.store.See(ctx, f.who, f.key.ID.String())
+func (s *Store) readFollowed(keys []Owned) ([]*ent.Character, error) {
+	return briefly(context.Background(), func(ctx context.Context) ([]*ent.Character, error) {
+		return readOwned(ctx, s.db.Character.Query().WithWorld(), keys)
+	})
+}
+
+// moveOn settles the character, and moves the cursor over the next stretch of its journal.
+func (f *Feed) moveOn(ctx context.Context, row *ent.Character) (events []*pb.Event, err error) {
+	t, err := f.store.seeRow(ctx, f.who, row)
 	if err != nil {
 		return nil, err
 	}

@@ -67,11 +67,15 @@ func (c *call[R]) share(ctx context.Context) (reply R, ok bool) {
 	return c.guess(ctx, row)
 }
 
-// readBatch returns nil for a character that its account does not have.
 func (s *Store) readBatch(keys []Owned) ([]*ent.Character, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
-	rows, err := s.db.Character.Query().Where(among(column(keys, func(k Owned) [16]byte { return k.ID }))).All(ctx)
+	return readOwned(ctx, s.db.Character.Query(), keys)
+}
+
+// readOwned returns nil for a character that its account does not have.
+func readOwned(ctx context.Context, query *ent.CharacterQuery, keys []Owned) ([]*ent.Character, error) {
+	rows, err := query.Where(among(column(keys, func(k Owned) [16]byte { return k.ID }))).All(ctx)
 	found := make(map[Owned]*ent.Character, len(rows))
 	for _, row := range rows {
 		found[Owned{row.AccountID, row.ID}] = row

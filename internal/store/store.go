@@ -90,7 +90,9 @@ type Store struct {
 	transactions *semaphore.Weighted
 	// feedReads leaves some for players' calls, when a change of controls wakes every feed at once.
 	feedReads *semaphore.Weighted
-	loadings  keyedLock[loading]
+	// followed reads the characters of feeds that wake together.
+	followed batcher[Owned, *ent.Character]
+	loadings keyedLock[loading]
 
 	// characters holds guesses. Nothing may rest on one until the database has confirmed it.
 	characters *cache.Cache[Owned, *lastSeen]
@@ -184,7 +186,7 @@ func Open(ctx context.Context, o Options) (*Store, error) {
 		hints:        newTopicSet(),
 		feeds:        newFeedSet(),
 	}
-	s.reader.run, s.writer.run = s.readBatch, s.writeBatch
+	s.reader.run, s.writer.run, s.followed.run = s.readBatch, s.writeBatch, s.readFollowed
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.life = ctx
 	firstPoll := o.Now().Add(pollEvery)
