@@ -204,6 +204,8 @@ func tourReleases(_ *testing.T, o tour) {
 func tourLab(_ *testing.T, o tour) {
 	const hollowmere = "/packs/hollowmere"
 	o.Go(o.url + "/console/packs/nightlarder/lab/report?seeds=2")
+	o.Wait("#report .heat") // It pushes the button down.
+	o.WaitText("#weighing button", "Measure the effects")
 	o.Click("#weighing button")
 	o.Wait("#effects .bars")
 	o.Click("#report summary")
