@@ -100,6 +100,7 @@ func TestAutosaveOutlastsASignOutAndAReload(t *testing.T) {
 }
 
 func TestARelicIsBuiltFromSentencesAndPickers(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	e := edit(t, "run", "relics", "hessas-flask")
 	e.Select(at("/triggers/0/on"), "turn_start")

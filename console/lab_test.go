@@ -32,6 +32,7 @@ func withGoal(t *testing.T) drawing {
 func (d drawing) starve() { d.set(worldCollection, "world", "/settings/daily_turns", "2") }
 
 func TestAMissedGoalIsShownOverriddenAndAudited(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := withGoal(t)
 	d.open("/publish")

@@ -12,9 +12,11 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestASurgeOfCoinIsSpottedAndTraced(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d, ctx, auditor := draw(t, "emberfall"), t.Context(), browsertest.NewAuditor(t)
 	d.open("/live")

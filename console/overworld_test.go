@@ -17,6 +17,7 @@ import (
 	"github.com/waystone-games/waystone/internal/browsertest"
 	"github.com/waystone-games/waystone/internal/pack"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // publishDell publishes the rules' small test world, with a theme.
@@ -86,6 +87,7 @@ func TestAnOverworldIsWonByKeyboard(t *testing.T) {
 }
 
 func TestTheWatchFollowsAWorld(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	var down atomic.Bool
 	app := apptest.New(t, apptest.Front(func(api http.Handler, log *slog.Logger) http.Handler {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestAQuestIsPlayedByKeyboard(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := newFord(t)
 	page := enterFord(t, app)
@@ -157,6 +158,7 @@ func TestMarkupInAPackOrANameStaysText(t *testing.T) {
 }
 
 func TestTheLeaderboardPagesAndFindsTheHero(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := newFord(t)
 	rival := func(n int) {

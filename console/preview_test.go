@@ -8,9 +8,11 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/browsertest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestAuthorFightsTheMonsterBeingEdited(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app, ctx := apptest.New(t, apptest.Front(console.New)), t.Context()
 	page := signedIn(t, app)

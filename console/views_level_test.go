@@ -226,6 +226,7 @@ func (d drawing) signal(code string, events ...string) {
 }
 
 func TestALevelIsWalked(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := drawRoom(t)
 	d.set(tileLevels, "1-1", "/spawns/-", `{"entity":"MOLE","x":2,"y":1}`)

@@ -13,6 +13,7 @@ const places, routes = "realm/locations", "realm/routes"
 var position = regexp.MustCompile(`"position":\[(\d+),(\d+)\]`)
 
 func TestPlacesAndRoutesAreDrawnOnTheMap(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "emberfall")
 	d.set(places, "saltwick", "/regenerationMultiplier", "2.50")

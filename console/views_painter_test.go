@@ -14,6 +14,7 @@ const worlds = "overworld/world"
 func rows(each ...string) string { return `["` + strings.Join(each, `","`) + `"]` }
 
 func TestAWorldIsPainted(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	const turf = "........"
 	blank := rows(turf, turf, turf, turf, turf, turf, turf, turf)

@@ -27,6 +27,7 @@ func (d drawing) outlined(pointer, corners string) {
 }
 
 func TestAHotspotIsDrawnOnItsBackground(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	const key, chest = "hut", `{"setFlag":"chest-emptied"}]}}]}`
 	d := draw(t, "lowtide")
@@ -195,6 +196,7 @@ func TestAStorysFormsKeepWhatAFileMeans(t *testing.T) {
 }
 
 func TestASoundIsUploadedHeardAndPicked(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	d := draw(t, "lowtide")
 	d.open("/new/scenes.sounds")

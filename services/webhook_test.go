@@ -13,6 +13,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/store"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 const equipped = "character.equipment_changed"
@@ -79,6 +80,7 @@ func TestWebhooksTellOfChosenEventsAndOfReleases(t *testing.T) {
 }
 
 func TestADeliveryBacksOffFailsAndIsRedelivered(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	app := apptest.New(t, apptest.SendingWebhooks)
 	_, key, err := app.Store.CreateKey(t.Context(), store.Caller{}, "ops", store.Powers{Role: pb.Role_ROLE_ADMIN}) // It outlasts a session.

@@ -10,9 +10,11 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/postgres/pgtest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 func TestAGameMovesFromThePrivateClusterWhileItRuns(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	data, file, elsewhere := t.TempDir(), filepath.Join(t.TempDir(), "game.backup"), "--database-url="+pgtest.Empty(t)
 	s := start(t, command(t, "serve", "--data", data))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/waystone-games/waystone/internal/apptest"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // A mapFolder has a map of a yard, whose tileset is in another folder.
@@ -97,6 +98,7 @@ func TestAProposedDesignCanBeKept(t *testing.T) {
 }
 
 func TestAnImportAddsToAPacksLevelsOrReplacesThem(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	s, dir := newMapFolder(t), packFolder(t, "pack.json")
 	count := func() int { return strings.Count(s.levels(0, "", "validate", dir, "--json").out, `"reachable"`) }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var pantry = filepath.Join("..", "..", "internal", "pack", "levelfile", "testdata", "pantry")
@@ -30,6 +32,7 @@ func levelsSummary(t *testing.T, args ...string) string {
 }
 
 func TestTheLevelsOfRealGamesHaveTheirKnownFaults(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	games := filepath.Join("..", "..", "..", "shared", "samples", "game-exa")
 	if _, err := os.Stat(games); err != nil {

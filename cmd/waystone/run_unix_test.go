@@ -11,6 +11,7 @@ import (
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/apptest"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 // clone copies what `make run` needs into a folder with spaces in its path, which anyone can reach.
@@ -29,6 +30,7 @@ func clone(t *testing.T) string {
 }
 
 func TestMakeRunKeepsEverythingAcrossARestart(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	dir := clone(t)
 	var build []string

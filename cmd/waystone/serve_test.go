@@ -51,6 +51,7 @@ func TestStartupProblemsGetOneLineOfAdvice(t *testing.T) {
 }
 
 func TestPackFoldersArePublishedWhenTheyChange(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	database := "--database-url=" + pgtest.Empty(t)
 	first, second := packFolder(t, "pack.json", `"Emberfall"`, `"First"`), packFolder(t, "pack.json", `"Emberfall"`, `"Second"`)

@@ -46,6 +46,7 @@ func fen(t *testing.T, replacements ...string) string {
 }
 
 func TestAMissedGoalFailsASimulationUntilItIsTuned(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	live, draft := fen(t), fen(t, `"xp_base": 120`, `"xp_base": 170`)
 	if testing.Short() {

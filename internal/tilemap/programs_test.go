@@ -16,6 +16,7 @@ import (
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 	"github.com/waystone-games/waystone/internal/browsertest"
 	"github.com/waystone-games/waystone/internal/pack"
+	"github.com/waystone-games/waystone/internal/suite"
 	"github.com/waystone-games/waystone/internal/tilemap"
 )
 
@@ -32,6 +33,7 @@ func exportFirst(t *testing.T, game tilemap.Game, format pb.LevelFormat, dir str
 }
 
 func TestPhaserLoadsALevelAndCollidesWithItsWalls(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	game, dir := emberfall(t), t.TempDir()
 	public := filepath.Join(dir, "public")

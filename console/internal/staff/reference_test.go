@@ -12,11 +12,13 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
+	"github.com/waystone-games/waystone/internal/suite"
 )
 
 var referenceLinks = regexp.MustCompile(`href="/console/api/([^"]+)"`)
 
 func TestTheReferenceLinksToEveryRPCAndReason(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	v := member(t, newApp(t), pb.Role_ROLE_VIEWER)
 	pages := map[string]string{}
