@@ -12,6 +12,7 @@ import (
 )
 
 func TestFaults(t *testing.T) {
+	suite.Long(t)
 	t.Parallel()
 	endure(newRig(t, false), slices.Concat(serverFaults, connectionFaults))
 }
