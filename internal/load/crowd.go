@@ -17,7 +17,6 @@ import (
 
 	"connectrpc.com/connect"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	pb "github.com/waystone-games/waystone/gen/waystone/v1"
 )
@@ -144,15 +143,12 @@ func (c *Crowd) follow(ctx context.Context, counts *tally) (stop func()) {
 	var following sync.WaitGroup
 	opening, enough := context.WithTimeout(ctx, openingTime)
 	defer enough()
-	turns := semaphore.NewWeighted(joinAtOnce)
-	for i, p := range c.players {
-		opened := func() {}
-		if turns.Acquire(opening, 1) == nil {
-			opened = sync.OnceFunc(func() { turns.Release(1) })
-		}
-		following.Go(func() { p.follow(ctx, c.options.Servers[i%len(c.options.Servers)], counts, opened) })
-	}
-	_ = turns.Acquire(opening, joinAtOnce) // Any that are late open during play.
+	_ = c.each(ctx, func(_ context.Context, i int, p *player) error { // It fails only if play is off.
+		waiting, answered := context.WithCancel(opening)
+		following.Go(func() { p.follow(ctx, c.options.Servers[i%len(c.options.Servers)], counts, answered) })
+		<-waiting.Done() // Any that are late open during play.
+		return nil
+	})
 	return func() {
 		cancel()
 		following.Wait()
